@@ -1,0 +1,5 @@
+// Package version names this build of attest.
+package version
+
+// Number is the release that this source builds.
+const Number = "1.0.0"
