@@ -1,0 +1,84 @@
+package account
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"attest/internal/money"
+)
+
+// A Side is the direction of an order.
+type Side string
+
+// The two sides. There is no shorting, so a sell needs a position.
+const (
+	Buy  Side = "buy"
+	Sell Side = "sell"
+)
+
+// A Request is an order as the agent asked for it, normalised. It has exactly
+// one size: Quantity, Notional or All. A zero amount is an absent one.
+type Request struct {
+	Symbol        Symbol       `json:"symbol"`
+	Side          Side         `json:"side"`
+	Quantity      money.Amount `json:"quantity,omitzero"`
+	Notional      money.Amount `json:"notional,omitzero"`
+	All           bool         `json:"all,omitempty"`
+	LimitPrice    money.Amount `json:"limit_price,omitzero"`
+	ClientOrderID string       `json:"client_order_id,omitempty"`
+	Note          string       `json:"note,omitempty"`
+}
+
+// String describes what the request would trade: "buy 500 USDT of BTC". Two
+// requests are the same order exactly when their descriptions are equal.
+func (r Request) String() string {
+	var text strings.Builder
+	switch {
+	case r.All:
+		fmt.Fprintf(&text, "%s all %s", r.Side, r.Symbol.Coin())
+	case r.Notional.IsZero():
+		fmt.Fprintf(&text, "%s %s %s", r.Side, r.Quantity.Grouped(), r.Symbol.Coin())
+	default:
+		fmt.Fprintf(&text, "%s %s USDT of %s", r.Side, r.Notional.Grouped(), r.Symbol.Coin())
+	}
+	if !r.LimitPrice.IsZero() {
+		fmt.Fprintf(&text, ", limit %s", r.LimitPrice.Grouped())
+	}
+	return text.String()
+}
+
+// Terms are the owner's settings that decide an order.
+type Terms struct {
+	FeeBps             money.Amount `json:"fee_bps"`
+	SlippageBps        money.Amount `json:"slippage_bps"`
+	MaxOrderNotional   money.Amount `json:"max_order_notional"`
+	MaxDailyLoss       money.Amount `json:"max_daily_loss"`
+	MaxQuoteAgeSeconds money.Amount `json:"max_quote_age_seconds"`
+}
+
+// MaxQuoteAge is the age past which a quote neither fills nor marks.
+func (t Terms) MaxQuoteAge() time.Duration {
+	return time.Duration(t.MaxQuoteAgeSeconds.Shift(9).Int64())
+}
+
+// An Order is a request that passed every check, with the terms of that moment.
+type Order struct {
+	ID int64 `json:"id"`
+	Request
+	Terms  Terms     `json:"terms"`
+	Placed time.Time `json:"placed"`
+}
+
+// A Status is where an order stands.
+type Status string
+
+// StatusFilled is the status of an order that has traded.
+const StatusFilled Status = "filled"
+
+// An OrderEvent changes where an order stands. It carries the whole order, so
+// the latest one alone describes it.
+type OrderEvent interface {
+	Event
+	Standing() (Order, Status)
+}

@@ -1,0 +1,42 @@
+package account
+
+import "fmt"
+
+// A Code names a kind of refusal. Codes are part of the public contract.
+type Code string
+
+// The refusals of an order, in the order that they are checked.
+const (
+	BadConfig            Code = "bad_config"
+	UnknownAccount       Code = "unknown_account"
+	InvalidOrder         Code = "invalid_order"
+	UnsupportedSymbol    Code = "unsupported_symbol"
+	OrderIDReused        Code = "order_id_reused"
+	PossibleDuplicate    Code = "possible_duplicate"
+	KillSwitch           Code = "kill_switch"
+	NoQuote              Code = "no_quote"
+	RiskUnknown          Code = "risk_unknown"
+	LimitNotMarketable   Code = "limit_not_marketable"
+	OrderTooLarge        Code = "order_too_large"
+	InsufficientCash     Code = "insufficient_cash"
+	InsufficientPosition Code = "insufficient_position"
+)
+
+// The refusals of other operations.
+const (
+	InvalidArgument Code = "invalid_argument"
+	AccountExists   Code = "account_exists"
+)
+
+// A Refusal is an ordinary answer, not a fault. Its reason gives the figures
+// and says what to do next. Models read it, so it never names a command that is
+// the owner's alone.
+type Refusal struct {
+	Code   Code   `json:"code"`
+	Reason string `json:"reason"`
+}
+
+// Refuse returns a refusal with a formatted reason.
+func Refuse(code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Reason: fmt.Sprintf(format, args...)}
+}

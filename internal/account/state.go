@@ -1,0 +1,101 @@
+// Package account holds the rules of a paper account as pure functions. It
+// reads no clock, network or database: time, prices and terms are passed in.
+//
+// Every change is an Event. Decide turns an order into events or a refusal, and
+// State.Apply folds an event into the books. Trading and auditing both go
+// through Apply, so the journal of events always explains the balances.
+package account
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"attest/internal/money"
+)
+
+// State is an account after some number of events. The zero value is an account
+// that has not been opened.
+type State struct {
+	// Seq counts the events applied, and MovedSeq is the last that moved money.
+	Seq      int64 `json:"seq"`
+	MovedSeq int64 `json:"moved_seq"`
+	// LastOrderID outlives a reset, so that no id is used twice.
+	LastOrderID int64 `json:"last_order_id"`
+	Run
+}
+
+// A Run is everything that a reset starts afresh.
+type Run struct {
+	Number          int                 `json:"run"`
+	Started         time.Time           `json:"started"`
+	StartingBalance money.Amount        `json:"starting_balance"`
+	Cash            money.Amount        `json:"cash"`
+	Realized        money.Amount        `json:"realized_pnl"`
+	Fees            money.Amount        `json:"fees"`
+	Buys            int64               `json:"buys"`
+	Sells           int64               `json:"sells"`
+	Positions       map[Symbol]Position `json:"positions"`
+	Day             Day                 `json:"day"`
+	// RecentFills holds the Seq of the latest fills, oldest first.
+	RecentFills []int64 `json:"recent_fills,omitempty"`
+	// UnofficialHost last priced a fill without being an exchange's own host.
+	UnofficialHost string `json:"unofficial_host,omitempty"`
+}
+
+// A Position is a coin held. Its cost includes the fees paid to buy it.
+type Position struct {
+	Quantity money.Amount `json:"quantity"`
+	Cost     money.Amount `json:"cost"`
+	// Source and Price are those of the coin's last fill.
+	Source string       `json:"source"`
+	Price  money.Amount `json:"price"`
+}
+
+// AverageCost is what one unit of the position cost.
+func (p Position) AverageCost() money.Amount { return p.Cost.DivNearest(p.Quantity, ratioDecimals) }
+
+// Held lists the symbols of the open positions in alphabetical order.
+func (s State) Held() []Symbol { return slices.Sorted(maps.Keys(s.Positions)) }
+
+// Clone returns a copy that can be changed without changing s.
+func (s State) Clone() State {
+	s.Positions = maps.Clone(s.Positions)
+	s.RecentFills = slices.Clone(s.RecentFills)
+	return s
+}
+
+// Apply folds the next event into the state. After an error the state is not
+// to be used: the event does not belong to these books.
+func (s *State) Apply(event Event) error {
+	if _, opens := event.(Opened); opens != (s.Seq == 0) {
+		return errors.New("an account is opened by its first entry and by no other")
+	}
+	s.Seq++
+	if err := event.apply(s); err != nil {
+		return err
+	}
+	return s.Check()
+}
+
+// Check reports books that do not balance. Cash and the cost of the positions
+// must add up to the starting balance and the realized P&L, which is why
+// equity − starting balance = realized + unrealized at any prices.
+func (s State) Check() error {
+	if s.Cash.IsNegative() || !s.StartingBalance.IsPositive() {
+		return fmt.Errorf("cash is %s from a starting balance of %s", s.Cash, s.StartingBalance)
+	}
+	assets := s.Cash
+	for symbol, position := range s.Positions {
+		if !position.Quantity.IsPositive() || position.Cost.IsNegative() {
+			return fmt.Errorf("%s has quantity %s and cost %s", symbol, position.Quantity, position.Cost)
+		}
+		assets = assets.Add(position.Cost)
+	}
+	if earned := s.StartingBalance.Add(s.Realized); !assets.Equal(earned) {
+		return fmt.Errorf("cash and costs come to %s, but starting balance and realized P&L to %s", assets, earned)
+	}
+	return nil
+}

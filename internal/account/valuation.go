@@ -1,0 +1,80 @@
+package account
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"attest/internal/money"
+)
+
+// Marks are the prices that positions are valued at.
+type Marks map[Symbol]money.Amount
+
+// Marks returns the bids.
+func (p Prices) Marks() Marks {
+	marks := make(Marks, len(p.Quotes))
+	for symbol, quote := range p.Quotes {
+		marks[symbol] = quote.Bid
+	}
+	return marks
+}
+
+// Asked reports whether the market was asked for a symbol, whatever it said.
+func (p Prices) Asked(symbol Symbol) bool {
+	_, quoted := p.Quotes[symbol]
+	_, missing := p.Missing[symbol]
+	return quoted || missing
+}
+
+// Why gives the reason that a symbol has no quote.
+func (p Prices) Why(symbol Symbol) string {
+	if reason, asked := p.Missing[symbol]; asked {
+		return reason
+	}
+	return "it was bought while prices were being fetched"
+}
+
+// Live returns the prices with every quote that is too old now counted as missing.
+func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
+	live := Prices{Quotes: make(map[Symbol]Quote, len(p.Quotes)), Missing: map[Symbol]string{}}
+	maps.Copy(live.Missing, p.Missing)
+	for symbol, quote := range p.Quotes {
+		if age := now.Sub(quote.Time).Abs(); age > maxAge {
+			live.Missing[symbol] = fmt.Sprintf("%s: the quote was %s old by the time it was used (limit %s)",
+				quote.Source, age.Round(time.Millisecond), maxAge)
+		} else {
+			live.Quotes[symbol] = quote
+		}
+	}
+	return live
+}
+
+// A Valuation is what an account is worth at some marks.
+type Valuation struct {
+	Equity, Unrealized, TotalPnL money.Amount
+}
+
+// Value marks the positions. If some have no mark it lists them instead, since
+// equity is then unknown.
+func (s State) Value(marks Marks) (v Valuation, unmarked []Symbol) {
+	v.Equity = s.Cash
+	for _, symbol := range s.Held() {
+		mark, known := marks[symbol]
+		if !known {
+			unmarked = append(unmarked, symbol)
+		}
+		v.Equity = v.Equity.Add(s.Positions[symbol].Quantity.Mul(mark))
+	}
+	if unmarked != nil {
+		return Valuation{}, unmarked
+	}
+	v.TotalPnL = v.Equity.Sub(s.StartingBalance)
+	v.Unrealized = v.TotalPnL.Sub(s.Realized)
+	return v, nil
+}
+
+// Percent returns part as a percentage of whole, which must not be zero.
+func Percent(part, whole money.Amount) money.Amount {
+	return part.Shift(2).DivNearest(whole, ratioDecimals)
+}
