@@ -1,0 +1,107 @@
+package market
+
+import (
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"attest/internal/account"
+)
+
+// maxParallel bounds the requests in which one source is asked pair by pair.
+const maxParallel = 32
+
+type quoteResults = map[account.Symbol]result[account.Quote]
+
+// askShared gets sound quotes from one venue, joining any request for the same
+// pair that is under way in this process.
+func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+	results := make(quoteResults, len(symbols))
+	var askable []account.Symbol
+	for _, symbol := range symbols {
+		if err := checkNamesake(v.Source, symbol); err != nil {
+			results[symbol] = result[account.Quote]{err: err}
+		} else {
+			askable = append(askable, symbol)
+		}
+	}
+	maps.Copy(results, f.cache.flights.share(ctx, v.key, askable, overdue,
+		func(ctx context.Context, symbols []account.Symbol, overdue func()) quoteResults {
+			ctx, cancel := withDeadline(ctx)
+			defer cancel()
+			results := f.ask(ctx, v, symbols, overdue)
+			f.keep(v, results)
+			return results
+		}))
+	return results
+}
+
+// ask gets a result for every symbol, in one request if the source allows it.
+func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+	var tickers map[account.Symbol]Ticker
+	err := v.send(ctx, overdue, func() (err error) {
+		tickers, err = v.source.Tickers(ctx, symbols)
+		return err
+	})
+	if err != nil && KindOf(err) == NoSuchPair && len(symbols) > 1 {
+		return f.askEach(ctx, v, symbols, overdue)
+	}
+	arrived := f.now()
+	results := make(quoteResults, len(symbols))
+	for _, symbol := range symbols {
+		r := result[account.Quote]{err: err}
+		if err == nil {
+			r.value, r.err = f.read(v, tickers, symbol, arrived)
+		}
+		results[symbol] = r
+	}
+	return results
+}
+
+// askEach keeps one unknown pair from spoiling the answer for the others.
+func (f *Feed) askEach(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+	results := make(quoteResults, len(symbols))
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(maxParallel)
+	for _, symbol := range symbols {
+		group.Go(func() error {
+			one := f.ask(ctx, v, []account.Symbol{symbol}, overdue)
+			mu.Lock()
+			defer mu.Unlock()
+			maps.Copy(results, one)
+			return nil
+		})
+	}
+	_ = group.Wait() // the failures are in results
+	return results
+}
+
+func (f *Feed) read(v *venue, tickers map[account.Symbol]Ticker, symbol account.Symbol, arrived time.Time) (account.Quote, error) {
+	ticker, listed := tickers[symbol]
+	if !listed {
+		return account.Quote{}, Unlisted()
+	}
+	if f.demo == DemoStale {
+		ticker.Time = arrived.Add(-demoAge)
+	}
+	return ticker.quote(v.Origin, arrived)
+}
+
+// keep puts the quotes that just arrived in the cache.
+func (f *Feed) keep(v *venue, results quoteResults) {
+	if f.cacheFor <= 0 {
+		return
+	}
+	kept := span{f.now(), f.cacheFor}
+	v.update(func(r *record, _ time.Time) {
+		for symbol, got := range results {
+			if got.err == nil {
+				r.keep(symbol, keptQuote{kept, got.value})
+			}
+		}
+	})
+}

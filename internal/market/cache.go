@@ -1,0 +1,153 @@
+package market
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"attest/internal/account"
+)
+
+const (
+	cacheFile     = "market.json"
+	maxCacheBytes = 4 << 20
+	// lockWait is far longer than a running process holds the lock. One that was
+	// suspended while holding it is left alone for lockRetry.
+	lockWait  = 500 * time.Millisecond
+	lockRetry = 5 * time.Second
+)
+
+// A Cache holds recent quotes and what each source is owed: pauses, Retry-After
+// and pacing. Processes share it through one file. It is disposable: when the
+// file is damaged or cannot be written, the process goes on with what it has in
+// memory. It is safe for concurrent use.
+type Cache struct {
+	dir     string
+	flights flights
+
+	mu      sync.RWMutex // never held during I/O
+	records records
+
+	fileMu       sync.Mutex
+	lockFailedAt time.Time
+}
+
+// OpenCache returns the cache kept in a folder, or in memory alone if dir is
+// empty. It does no I/O, and the folder is made when first needed.
+func OpenCache(dir string) *Cache {
+	return &Cache{dir: dir, records: records{}, flights: flights{active: map[flightKey]*flight{}}}
+}
+
+// quote returns the quote in memory, or one whose span covers no time.
+func (c *Cache) quote(key string, symbol account.Symbol) keptQuote {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if r := c.records[key]; r != nil {
+		return r.Quotes[symbol]
+	}
+	return keptQuote{}
+}
+
+// record returns what memory holds about a source, apart from its quotes.
+func (c *Cache) record(key string) record {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if r := c.records[key]; r != nil {
+		return record{Pause: r.Pause, RetryAfter: r.RetryAfter, Backlog: r.Backlog}
+	}
+	return record{}
+}
+
+// refresh learns what other processes have written.
+func (c *Cache) refresh(clock func() time.Time) { c.sync(clock, func(time.Time) {}) }
+
+// update changes a source's record for every process.
+func (c *Cache) update(key string, clock func() time.Time, change func(r *record, now time.Time)) {
+	c.sync(clock, func(now time.Time) { change(c.records.of(key), now) })
+}
+
+// sync merges the file into memory, applies a change and writes the result back,
+// all under the file's lock.
+func (c *Cache) sync(clock func() time.Time, change func(now time.Time)) {
+	c.fileMu.Lock()
+	defer c.fileMu.Unlock()
+	lock := c.lockFile()
+	if lock == nil {
+		c.apply(nil, clock(), change)
+		return
+	}
+	defer func() { _ = lock.Unlock() }()
+
+	path := filepath.Join(c.dir, cacheFile)
+	before, stored := readRecords(path)
+	// The clock is read under the lock, so nothing stored is later than it.
+	c.apply(stored, clock(), change)
+	// Writers hold fileMu, so the records can be read here without mu.
+	if after, err := json.Marshal(c.records); err == nil && !bytes.Equal(before, after) {
+		replaceFile(path, after)
+	}
+}
+
+func (c *Cache) apply(stored records, now time.Time, change func(now time.Time)) {
+	stored.expire(now)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.records.expire(now)
+	for key, r := range stored {
+		c.records.of(key).merge(r)
+	}
+	change(now)
+}
+
+// lockFile returns the held lock, or nil if the file is not to be had.
+func (c *Cache) lockFile() *flock.Flock {
+	if c.dir == "" || time.Since(c.lockFailedAt) < lockRetry || os.MkdirAll(c.dir, 0o700) != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(filepath.Join(c.dir, cacheFile+".lock"))
+	if held, _ := lock.TryLockContext(ctx, time.Millisecond); !held {
+		c.lockFailedAt = time.Now()
+		return nil
+	}
+	return lock
+}
+
+// readRecords returns the file's bytes and whatever in them is sound.
+func readRecords(path string) (data []byte, stored records) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil
+	}
+	defer func() { _ = file.Close() }()
+	data, err = io.ReadAll(io.LimitReader(file, maxCacheBytes))
+	if err != nil || json.Unmarshal(data, &stored) != nil {
+		return nil, nil
+	}
+	for _, r := range stored {
+		if r != nil {
+			maps.DeleteFunc(r.Quotes, func(_ account.Symbol, kept keptQuote) bool {
+				_, err := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}.quote(kept.Quote.Origin, kept.Start)
+				return err != nil
+			})
+		}
+	}
+	return data, stored
+}
+
+// replaceFile survives a killed process but, lacking a sync, not a power cut.
+// After a failure the next change tries again.
+func replaceFile(path string, data []byte) {
+	if os.WriteFile(path+".new", data, 0o600) == nil {
+		_ = os.Rename(path+".new", path)
+	}
+}

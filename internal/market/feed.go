@@ -1,0 +1,191 @@
+package market
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// A DemoMode makes the feed fail on purpose, to show what attest then does.
+type DemoMode string
+
+// The values of the setting demo_feed.
+const (
+	DemoOff   DemoMode = "off"
+	DemoStale DemoMode = "stale" // every quote is demoAge old
+	DemoDown  DemoMode = "down"  // every source fails and nothing is sent
+)
+
+const demoAge = time.Minute
+
+// Config is what a Feed is made of.
+type Config struct {
+	// Sources are asked in this order.
+	Sources []Source
+	// MaxAge is the age past which a quote is refused. CacheFor is how long after
+	// its arrival a quote is reused.
+	MaxAge, CacheFor time.Duration
+	Demo             DemoMode
+	// Cache defaults to one of the feed's own, in memory.
+	Cache *Cache
+	// Now defaults to the system's clock.
+	Now func() time.Time
+}
+
+// A Feed gets quotes from its sources. It is safe for concurrent use.
+type Feed struct {
+	venues           []*venue
+	maxAge, cacheFor time.Duration
+	demo             DemoMode
+	cache            *Cache
+	now              func() time.Time
+}
+
+// NewFeed returns a feed, without I/O. What outlasts a feed is in its Cache.
+func NewFeed(config Config) *Feed {
+	if config.Cache == nil || config.Demo == DemoStale || config.Demo == DemoDown {
+		config.Cache = OpenCache("")
+	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	// UTC also drops the monotonic reading, which stands still while a laptop sleeps.
+	now := func() time.Time { return config.Now().UTC() }
+	f := &Feed{maxAge: config.MaxAge, cacheFor: config.CacheFor, demo: config.Demo, cache: config.Cache, now: now}
+	for _, source := range config.Sources {
+		info := source.Info()
+		f.venues = append(f.venues, &venue{
+			source: source, Info: info, key: info.Source + " " + info.BaseURL,
+			cache: f.cache, now: now, switchedOff: f.demo == DemoDown,
+		})
+	}
+	return f
+}
+
+// A Want asks for one pair's quote.
+type Want struct {
+	Symbol account.Symbol
+	// Venue and LastPrice are set for a held coin: the source of its last fill
+	// and its last accepted price.
+	Venue     string
+	LastPrice money.Amount
+}
+
+// Quotes answers every want with a quote, or with each source's reason for
+// giving none.
+func (f *Feed) Quotes(ctx context.Context, wants []Want) account.Prices {
+	prices := account.Prices{
+		Quotes:  make(map[account.Symbol]account.Quote, len(wants)),
+		Missing: map[account.Symbol]string{},
+	}
+	open := f.takeCached(distinct(wants), prices)
+	if len(open) > 0 {
+		f.cache.refresh(f.now)
+		open = f.takeCached(open, prices)
+	}
+	if len(open) > 0 {
+		f.fetch(ctx, open, prices)
+	}
+	return prices
+}
+
+// distinct keeps one want per symbol: that of the held coin, which is stricter.
+func distinct(wants []Want) []Want {
+	if len(wants) < 2 {
+		return wants
+	}
+	bySymbol := make(map[account.Symbol]Want, len(wants))
+	for _, want := range wants {
+		if bySymbol[want.Symbol].Venue == "" {
+			bySymbol[want.Symbol] = want
+		}
+	}
+	return slices.Collect(maps.Values(bySymbol))
+}
+
+// takeCached fills in the quotes that are in memory and returns the other wants.
+func (f *Feed) takeCached(wants []Want, prices account.Prices) (open []Want) {
+	now := f.now()
+	for _, want := range wants {
+		if quote, found := f.cached(want, now); found {
+			prices.Quotes[want.Symbol] = quote
+		} else {
+			open = append(open, want)
+		}
+	}
+	return open
+}
+
+func (f *Feed) cached(want Want, now time.Time) (account.Quote, bool) {
+	for _, v := range f.venues {
+		kept := f.cache.quote(v.key, want.Symbol)
+		recent := span{Start: kept.Start, Length: f.cacheFor}.covers(now)
+		if recent && checkNamesake(v.Source, want.Symbol) == nil && f.check(want, kept.Quote, now) == nil {
+			return kept.Quote, true
+		}
+	}
+	return account.Quote{}, false
+}
+
+// check decides whether a sound quote serves this want at this time.
+func (f *Feed) check(want Want, quote account.Quote, now time.Time) error {
+	if err := checkAge(quote.Time, now, f.maxAge); err != nil {
+		return err
+	}
+	return want.checkSameCoin(quote)
+}
+
+func (f *Feed) fetch(ctx context.Context, wants []Want, prices account.Prices) {
+	wanted := make(map[account.Symbol]Want, len(wants))
+	for _, want := range wants {
+		wanted[want.Symbol] = want
+	}
+	symbols := slices.Sorted(maps.Keys(wanted))
+	quotes, causes := race(ctx, f.inAskingOrder(), symbols,
+		func(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+			results := f.askShared(ctx, v, symbols, overdue)
+			for symbol, r := range results {
+				if r.err == nil {
+					r.err = f.check(wanted[symbol], r.value, f.now())
+					results[symbol] = r
+				}
+			}
+			return results
+		})
+	maps.Copy(prices.Quotes, quotes)
+	for _, symbol := range symbols {
+		if _, quoted := quotes[symbol]; !quoted {
+			prices.Missing[symbol] = f.explain(causes[symbol])
+		}
+	}
+}
+
+// inAskingOrder puts the paused sources last, where they are asked only if no
+// other gives an answer.
+func (f *Feed) inAskingOrder() []*venue {
+	var ready, paused []*venue
+	for _, v := range f.venues {
+		if v.paused() {
+			paused = append(paused, v)
+		} else {
+			ready = append(ready, v)
+		}
+	}
+	return append(ready, paused...)
+}
+
+func (f *Feed) explain(causes map[*venue]error) string {
+	if len(f.venues) == 0 {
+		return "no price source is configured"
+	}
+	clauses := make([]string, len(f.venues))
+	for i, v := range f.venues {
+		clauses[i] = v.Source + ": " + causes[v].Error()
+	}
+	return strings.Join(clauses, "; ")
+}

@@ -1,0 +1,82 @@
+package market
+
+import (
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+func unusable(format string, args ...any) error {
+	return &Failure{Kind: Unusable, Reason: fmt.Sprintf(format, args...)}
+}
+
+// quote reads a ticker that arrived at the given time, unless it is broken.
+func (t Ticker) quote(origin account.Origin, arrived time.Time) (account.Quote, error) {
+	if t.Err != nil {
+		return account.Quote{}, t.Err
+	}
+	bid, err := parsePrice("bid", t.Bid)
+	if err != nil {
+		return account.Quote{}, err
+	}
+	ask, err := parsePrice("ask", t.Ask)
+	if err != nil {
+		return account.Quote{}, err
+	}
+	if t.Time.IsZero() {
+		t.Time = arrived
+	}
+	quote := account.Quote{Bid: bid, Ask: ask, Time: t.Time.UTC().Truncate(time.Millisecond), Origin: origin}
+	switch {
+	case bid.Above(ask):
+		return account.Quote{}, unusable("broken quote (bid %s is above ask %s)", bid, ask)
+	case ask.Above(bid.Mul(money.New(11, -1))):
+		return account.Quote{}, unusable("broken quote (ask %s is over 10%% above bid %s)", ask, bid)
+	}
+	return quote, nil
+}
+
+func parsePrice(side, text string) (money.Amount, error) {
+	price, err := money.Parse(text)
+	switch {
+	case text == "" || err == nil && price.IsZero():
+		return money.Zero, unusable("not trading (no %s)", side)
+	case err != nil || price.IsNegative() || price.Above(money.New(1, 18)) || !price.RoundDown(money.MaxDecimals).Equal(price):
+		return money.Zero, unusable("broken quote (%s %q is not a price)", side, Excerpt(text))
+	}
+	return price, nil
+}
+
+// checkAge refuses a time that is further than maxAge from now, on either side.
+func checkAge(stamp, now time.Time, maxAge time.Duration) error {
+	switch age := now.Sub(stamp); {
+	case age > maxAge:
+		return unusable("stale quote (%s old, limit %s)", age.Round(time.Millisecond), maxAge)
+	case age < -maxAge:
+		return unusable("the quote is dated %s in the future, so check this machine's clock", age.Abs().Round(time.Millisecond))
+	}
+	return nil
+}
+
+// checkNamesake refuses a source whose ticker is known to mean something else.
+func checkNamesake(source string, symbol account.Symbol) error {
+	if other := namesake(source, symbol.Coin()); other != "" {
+		return unusable("not asked (its %s is %s)", symbol.Coin(), other)
+	}
+	return nil
+}
+
+// checkSameCoin guards a held coin against the collisions that nobody has listed.
+func (w Want) checkSameCoin(quote account.Quote) error {
+	if w.Venue == "" || w.Venue == quote.Source || majorCoins.has(w.Symbol.Coin()) {
+		return nil
+	}
+	two := money.Int(2)
+	if quote.Bid.Mul(two).Below(w.LastPrice) || quote.Bid.Above(w.LastPrice.Mul(two)) {
+		return unusable("its bid of %s is not between half and twice the last accepted price (%s), so it may be another coin than the one traded on %s",
+			quote.Bid.Price(), w.LastPrice.Price(), w.Venue)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+// Package kraken reads Kraken's public spot market.
+package kraken
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/market/rest"
+)
+
+// DefaultURL is Kraken's public REST host.
+const DefaultURL = "https://api.kraken.com"
+
+type client struct{ rest.Client }
+
+// New returns the source at a base URL, without I/O.
+func New(baseURL string) market.Source {
+	return client{rest.New(rest.API{
+		Name:    "kraken",
+		Hosts:   []string{"api.kraken.com"},
+		Pace:    market.Pace{Interval: time.Second, Burst: 1},
+		Failure: failure,
+	}, baseURL)}
+}
+
+// Tickers asks for all pairs when it needs several: one unknown name would fail a
+// list, and a second request must wait a second.
+func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Ticker, error) {
+	var query url.Values
+	if len(symbols) == 1 {
+		query = url.Values{"pair": {pairID(symbols[0])}}
+	}
+	var reply struct {
+		Result map[string]struct {
+			Bid [1]string `json:"b"`
+			Ask [1]string `json:"a"`
+		} `json:"result"`
+	}
+	if err := c.Get(ctx, "/0/public/Ticker", query, &reply); err != nil {
+		return nil, err
+	}
+	if reply.Result == nil {
+		return nil, rest.Malformed()
+	}
+	tickers := make(map[account.Symbol]market.Ticker, len(symbols))
+	for _, symbol := range symbols {
+		id := pairID(symbol)
+		if len(symbols) == 1 && len(reply.Result) == 1 {
+			for id = range reply.Result { // Kraken may answer under another id than was asked for
+				break
+			}
+		}
+		if row, listed := reply.Result[id]; listed {
+			tickers[symbol] = market.Ticker{Bid: row.Bid[0], Ask: row.Ask[0]}
+		}
+	}
+	return tickers, nil
+}
+
+// Time returns the middle of the whole second that Kraken names.
+func (c client) Time(ctx context.Context) (time.Time, error) {
+	var reply struct {
+		Result struct {
+			Seconds int64 `json:"unixtime"`
+		} `json:"result"`
+	}
+	if err := c.Get(ctx, "/0/public/Time", nil, &reply); err != nil {
+		return time.Time{}, err
+	}
+	if reply.Result.Seconds <= 0 {
+		return time.Time{}, rest.Malformed()
+	}
+	return time.Unix(reply.Result.Seconds, 0).Add(time.Second / 2), nil
+}
+
+func pairID(symbol account.Symbol) string {
+	switch symbol.Coin() {
+	case "BTC":
+		return "XBTUSDT"
+	case "DOGE":
+		return "XDGUSDT"
+	}
+	return string(symbol)
+}
+
+func failure(body []byte) *market.Failure {
+	var reply struct {
+		Messages []string `json:"error"`
+	}
+	if json.Unmarshal(body, &reply) != nil {
+		return nil
+	}
+	for _, message := range reply.Messages {
+		is := func(prefix string) bool { return strings.HasPrefix(message, prefix) }
+		switch {
+		case is("EQuery:Unknown asset pair"), is("EQuery:Invalid asset pair"), is("EGeneral:Invalid arguments"):
+			return market.Unlisted()
+		case is("EGeneral:Too many requests"), is("EAPI:Rate limit exceeded"):
+			return rest.Stated(market.RateLimited, message)
+		case !is("W"): // a warning comes with a result
+			return rest.Stated(market.Down, message)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+// Package okx reads OKX's public spot market.
+package okx
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/market/rest"
+)
+
+// DefaultURL is OKX's public REST host.
+const DefaultURL = "https://www.okx.com"
+
+type client struct{ rest.Client }
+
+// New returns the source at a base URL, without I/O.
+func New(baseURL string) market.Source {
+	return client{rest.New(rest.API{
+		Name:    "okx",
+		Hosts:   []string{"www.okx.com", "okx.com", "openapi.okx.com", "app.okx.com", "eea.okx.com", "my.okx.com", "tr.okx.com", "us.okx.com"},
+		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10}, // 20 in any 2 s
+		Failure: failure,
+	}, baseURL)}
+}
+
+// Tickers asks for all pairs when it needs several, since OKX takes no list.
+func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Ticker, error) {
+	path, query := "/market/tickers", url.Values{"instType": {"SPOT"}}
+	if len(symbols) == 1 {
+		path, query = "/market/ticker", url.Values{"instId": {symbols[0].Coin() + "-USDT"}}
+	}
+	rows, err := get[struct {
+		ID    string `json:"instId"`
+		Bid   string `json:"bidPx"`
+		Ask   string `json:"askPx"`
+		Stamp string `json:"ts"`
+	}](ctx, c, path, query)
+	if err != nil {
+		return nil, err
+	}
+	tickers := make(map[account.Symbol]market.Ticker, len(rows))
+	for _, row := range rows {
+		if coin, found := strings.CutSuffix(row.ID, "-USDT"); found {
+			stamp, err := parseStamp(row.Stamp)
+			tickers[account.SymbolOf(coin)] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
+		}
+	}
+	return tickers, nil
+}
+
+func (c client) Time(ctx context.Context) (time.Time, error) {
+	rows, err := get[struct {
+		Stamp string `json:"ts"`
+	}](ctx, c, "/public/time", nil)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return parseStamp(rows[0].Stamp)
+}
+
+// get returns the rows inside OKX's envelope, of which there is at least one.
+func get[Row any](ctx context.Context, c client, path string, query url.Values) ([]Row, error) {
+	var reply struct {
+		Code string `json:"code"`
+		Data []Row  `json:"data"`
+	}
+	if err := c.Get(ctx, "/api/v5"+path, query, &reply); err != nil {
+		return nil, err
+	}
+	if reply.Code != "0" || len(reply.Data) == 0 {
+		return nil, rest.Malformed()
+	}
+	return reply.Data, nil
+}
+
+func parseStamp(text string) (time.Time, error) {
+	millis, err := strconv.ParseUint(text, 10, 47) // up to the year 6429, which JSON can hold
+	if err != nil {
+		return time.Time{}, &market.Failure{Kind: market.Unusable, Reason: "broken reply (no valid timestamp)"}
+	}
+	return time.UnixMilli(int64(millis)), nil
+}
+
+func failure(body []byte) *market.Failure {
+	var reply struct {
+		Code    string `json:"code"`
+		Message string `json:"msg"`
+	}
+	if json.Unmarshal(body, &reply) != nil || reply.Code == "" || reply.Code == "0" {
+		return nil
+	}
+	kind := market.Down
+	switch reply.Code {
+	case "51001", "51000": // the pair is the only parameter that can be bad
+		kind = market.NoSuchPair
+	case "50011", "50013":
+		kind = market.RateLimited
+	}
+	return rest.Stated(kind, reply.Code+" "+reply.Message)
+}

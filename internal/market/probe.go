@@ -1,0 +1,72 @@
+package market
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"attest/internal/account"
+)
+
+// A Probe is how one source answered when asked for BTC and for the time.
+type Probe struct {
+	Origin account.Origin
+	// Quote is also set when Err refuses it for its age.
+	Quote   account.Quote
+	Latency time.Duration
+	// ClockOffset is how far the source's clock is ahead of this machine's.
+	ClockOffset time.Duration
+	HasClock    bool
+	// Err is why the source gave no usable quote. KindOf classifies it.
+	Err error
+}
+
+// Probe asks all sources at once, paused or not, and takes no quote from the
+// cache. The results are in the sources' order.
+func (f *Feed) Probe(ctx context.Context) []Probe {
+	probes := make([]Probe, len(f.venues))
+	var group sync.WaitGroup
+	for i, v := range f.venues {
+		group.Go(func() { probes[i] = f.probe(ctx, v) })
+	}
+	group.Wait()
+	return probes
+}
+
+func (f *Feed) probe(ctx context.Context, v *venue) Probe {
+	p := Probe{Origin: v.Origin}
+	btc := account.SymbolOf("BTC")
+	var tickers map[account.Symbol]Ticker
+	p.Latency, p.Err = v.timed(ctx, func(ctx context.Context) (err error) {
+		tickers, err = v.source.Tickers(ctx, []account.Symbol{btc})
+		return err
+	})
+	if p.Err != nil {
+		return p
+	}
+	if p.Quote, p.Err = f.read(v, tickers, btc, f.now()); p.Err == nil {
+		p.Err = checkAge(p.Quote.Time, f.now(), f.maxAge)
+	}
+
+	var theirs, ours time.Time
+	roundTrip, err := v.timed(ctx, func(ctx context.Context) (err error) {
+		theirs, err = v.source.Time(ctx)
+		ours = f.now()
+		return err
+	})
+	if err == nil {
+		p.ClockOffset, p.HasClock = theirs.Sub(ours.Add(-roundTrip/2)), true
+	}
+	return p
+}
+
+// timed sends one request and measures it, leaving out the wait for its turn.
+func (v *venue) timed(ctx context.Context, request func(context.Context) error) (took time.Duration, err error) {
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	err = v.send(ctx, func() {}, func() error {
+		defer func(sent time.Time) { took = v.now().Sub(sent) }(v.now())
+		return request(ctx)
+	})
+	return took, err
+}

@@ -1,0 +1,121 @@
+package market
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"attest/internal/account"
+)
+
+// maxKeptQuotes bounds one source's quotes in the cache.
+const maxKeptQuotes = 1000
+
+// A span is a stretch of time. Keeping its start as well as its length shows when
+// the clock has been set back.
+type span struct {
+	Start  time.Time     `json:"start"`
+	Length time.Duration `json:"length"`
+}
+
+func (s span) end() time.Time { return s.Start.Add(s.Length) }
+
+func (s span) covers(now time.Time) bool { return !now.Before(s.Start) && now.Before(s.end()) }
+
+// left is how much of the span is still to come, at most all of it.
+func (s span) left(now time.Time) time.Duration { return max(0, min(s.Length, s.end().Sub(now))) }
+
+// owed returns a wait that must be served whatever the clock does: nothing if it
+// is over, and the whole of it afresh if the clock went back past its start.
+func (s span) owed(now time.Time) span {
+	switch {
+	case s.left(now) == 0:
+		return span{}
+	case now.Before(s.Start):
+		return span{now, s.Length}
+	}
+	return s
+}
+
+func lastToEnd(a, b span) span {
+	if b.end().After(a.end()) {
+		return b
+	}
+	return a
+}
+
+// A pause stays on record when it is lifted, or a process that still remembers it
+// would bring it back.
+type pause struct {
+	span
+	Lifted bool `json:"lifted,omitempty"`
+}
+
+// A keptQuote's span starts at its arrival.
+type keptQuote struct {
+	span
+	Quote account.Quote `json:"quote"`
+}
+
+// A record is what is known about one source. Everything in it expires.
+type record struct {
+	Quotes     map[account.Symbol]keptQuote `json:"quotes,omitempty"`
+	Pause      pause                        `json:"pause,omitzero"`
+	RetryAfter span                         `json:"retry_after,omitzero"`
+	// Backlog is how long the requests made so far take at the source's pace.
+	Backlog span `json:"backlog,omitzero"`
+}
+
+func (r *record) keep(symbol account.Symbol, quote keptQuote) {
+	if r.Quotes == nil {
+		r.Quotes = map[account.Symbol]keptQuote{}
+	}
+	if old, known := r.Quotes[symbol]; !quote.Start.Before(old.Start) && (known || len(r.Quotes) < maxKeptQuotes) {
+		r.Quotes[symbol] = quote
+	}
+}
+
+func (r record) checkRetryAfter(now time.Time) error {
+	left := r.RetryAfter.left(now)
+	if left == 0 {
+		return nil
+	}
+	wholeSeconds := (left + time.Second - 1).Truncate(time.Second)
+	return &Failure{Kind: RateLimited, Reason: fmt.Sprintf("not asked (its Retry-After holds for another %s)", wholeSeconds)}
+}
+
+// expire drops what no longer holds and reports whether anything is left.
+func (r *record) expire(now time.Time) bool {
+	maps.DeleteFunc(r.Quotes, func(_ account.Symbol, quote keptQuote) bool { return !quote.covers(now) })
+	if !r.Pause.covers(now) {
+		r.Pause = pause{}
+	}
+	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(now)
+	return len(r.Quotes) > 0 || r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
+}
+
+// merge adds what another process knows.
+func (r *record) merge(other *record) {
+	for symbol, quote := range other.Quotes {
+		r.keep(symbol, quote)
+	}
+	if !other.Pause.Start.Before(r.Pause.Start) {
+		r.Pause = other.Pause
+	}
+	r.RetryAfter = lastToEnd(r.RetryAfter, other.RetryAfter)
+	r.Backlog = lastToEnd(r.Backlog, other.Backlog)
+}
+
+// records holds a record for each source, by its name and base URL.
+type records map[string]*record
+
+func (rs records) of(key string) *record {
+	if rs[key] == nil {
+		rs[key] = &record{}
+	}
+	return rs[key]
+}
+
+func (rs records) expire(now time.Time) {
+	maps.DeleteFunc(rs, func(_ string, r *record) bool { return r == nil || !r.expire(now) })
+}

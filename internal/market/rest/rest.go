@@ -1,0 +1,176 @@
+// Package rest is the HTTP that the exchanges' clients have in common: a keyless
+// GET whose every way of going wrong becomes a market.Failure.
+package rest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/version"
+)
+
+const (
+	// maxBodyBytes is three times the longest real reply, OKX's list of pairs.
+	maxBodyBytes = 4 << 20
+	// maxRetryAfter is over twice the longest documented ban, Binance's three days.
+	maxRetryAfter = 7 * 24 * time.Hour
+)
+
+// An API describes one exchange.
+type API struct {
+	Name string
+	// Hosts are the exchange's own hosts that serve its real market.
+	Hosts []string
+	Pace  market.Pace
+	// Failure returns the error that a reply states in the exchange's own format,
+	// or nil if it states none.
+	Failure func(body []byte) *market.Failure
+}
+
+// A Client sends requests to one base URL.
+type Client struct {
+	baseURL string
+	info    market.Info
+	failure func(body []byte) *market.Failure
+}
+
+// New returns a client, without I/O. A base URL that does not parse fails each request.
+func New(api API, baseURL string) Client {
+	c := Client{baseURL: strings.TrimRight(baseURL, "/"), failure: api.Failure}
+	c.info = market.Info{Origin: account.Origin{Source: api.Name, Unofficial: true}, Pace: api.Pace}
+	base, err := url.Parse(c.baseURL)
+	if err != nil {
+		return c
+	}
+	c.info.BaseURL, c.info.Host = base.Redacted(), strings.ToLower(base.Host)
+	c.info.Unofficial = base.Scheme != "https" || !slices.Contains(api.Hosts, strings.TrimSuffix(c.info.Host, ":443"))
+	if address, _ := netip.ParseAddr(base.Hostname()); address.IsLoopback() || strings.EqualFold(base.Hostname(), "localhost") {
+		c.info.Pace = market.Pace{}
+	}
+	return c
+}
+
+// Info describes the source that the client talks to.
+func (c Client) Info() market.Info { return c.info }
+
+var httpClient = sync.OnceValue(func() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:                  http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost:    8,
+			IdleConnTimeout:        time.Minute,
+			TLSHandshakeTimeout:    10 * time.Second,
+			MaxResponseHeaderBytes: 64 << 10,
+			// A long-lived process must notice a connection that died while idle.
+			HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 3 * time.Second},
+		},
+		// A fill records the host that answered, so it must be the one that was asked.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+})
+
+// Get decodes the JSON reply to one request into reply.
+func (c Client) Get(ctx context.Context, path string, query url.Values, reply any) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.baseURL+path, http.NoBody)
+	if err != nil {
+		return down("bad base URL", err)
+	}
+	request.URL.RawQuery = query.Encode()
+	request.Header.Set("User-Agent", "attest/"+version.Number)
+	request.Header.Set("Accept", "application/json")
+	response, err := httpClient().Do(request)
+	if err != nil {
+		return down("unreachable", err)
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	if failure := c.decode(response, reply); failure != nil {
+		failure.RetryAfter = retryAfter(response.Header)
+		return failure
+	}
+	return nil
+}
+
+func (c Client) decode(response *http.Response, reply any) *market.Failure {
+	status := response.StatusCode
+	if status == http.StatusTooManyRequests || status == http.StatusTeapot { // Binance bans with 418
+		return &market.Failure{Kind: market.RateLimited, Reason: fmt.Sprintf("rate limited (HTTP %d)", status)}
+	}
+	if status/100 == 3 {
+		return &market.Failure{Reason: fmt.Sprintf("answered with a redirect (HTTP %d), which is not followed", status)}
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes+1))
+	if err != nil {
+		return down("the reply broke off", err)
+	}
+	if len(body) > maxBodyBytes {
+		return &market.Failure{Reason: fmt.Sprintf("the reply is longer than %d MiB", maxBodyBytes>>20)}
+	}
+	switch stated := c.failure(body); {
+	case stated != nil && stated.Kind == market.Down && status != http.StatusOK:
+		return &market.Failure{Reason: fmt.Sprintf("HTTP %d, %s", status, stated.Reason)}
+	case stated != nil:
+		return stated
+	case status != http.StatusOK:
+		return &market.Failure{Reason: strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))}
+	case json.Unmarshal(body, reply) != nil:
+		return Malformed()
+	}
+	return nil
+}
+
+// Malformed returns the failure of a reply that is not in the exchange's format,
+// such as a firewall's page.
+func Malformed() *market.Failure {
+	return &market.Failure{Kind: market.Down, Reason: "the reply is not the exchange's JSON"}
+}
+
+// Stated returns a failure that an exchange put in its own words.
+func Stated(kind market.Kind, words string) *market.Failure {
+	if kind == market.NoSuchPair {
+		return market.Unlisted()
+	}
+	label := "error"
+	if kind == market.RateLimited {
+		label = "rate limited"
+	}
+	return &market.Failure{Kind: kind, Reason: fmt.Sprintf("%s %q", label, market.Excerpt(words))}
+}
+
+func down(what string, err error) *market.Failure {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // without the URL, which is long and may hold a password
+	}
+	return &market.Failure{Kind: market.Down, Reason: fmt.Sprintf("%s (%s)", what, market.Excerpt(err.Error()))}
+}
+
+// retryAfter reads the header as seconds or as a date. A date is measured on the
+// server's clock where that is given, since ours may be wrong.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now().Truncate(time.Second)
+	}
+	return max(0, min(until.Sub(now), maxRetryAfter))
+}

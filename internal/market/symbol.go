@@ -1,0 +1,162 @@
+package market
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"attest/internal/account"
+)
+
+const (
+	maxSymbolLength = 64
+	maxTickerLength = 20
+	maxEchoLength   = 32
+
+	dollars     words = " USDT USD "
+	derivatives words = " PERP PERPETUAL SWAP FUT FUTURE FUTURES "
+	// otherQuotes are what coins are priced in, besides dollars.
+	otherQuotes words = " USDC FDUSD TUSD BUSD DAI EUR GBP JPY TRY BRL AUD CAD CHF KRW INR BTC XBT ETH BNB SOL "
+	// krakenCoins begin the oldest of Kraken's pair ids, such as XXBTZUSD.
+	krakenCoins words = " XXBT XXDG XETH XETC XLTC XMLN XREP XXLM XXMR XXRP XZEC "
+)
+
+// Each error completes a sentence that begins with the offending text.
+var (
+	errNoTicker   = errors.New("is not a ticker; give one coin's ticker or its pair against USDT, such as BTC or BTCUSDT")
+	errDerivative = errors.New("is a derivative, and attest trades spot only; give the coin's ticker, such as BTC")
+	errCash       = errors.New("is the account's cash; give the coin to trade against USDT, such as BTC")
+)
+
+// ParseSymbol reads a coin or its pair against USDT as people and models write
+// it: BTC, btc/usdt, BTC-USD, $btc, XBT. The error is a whole reason for a
+// refusal, remedy included.
+func ParseSymbol(text string) (account.Symbol, error) {
+	text = strings.TrimSpace(text)
+	coin, err := parseCoin(text)
+	if err != nil {
+		if echo := fmt.Sprintf("%.*s", maxEchoLength, text); len(echo) < len(text) {
+			text = echo + "…"
+		}
+		return "", fmt.Errorf("%q %w", text, err)
+	}
+	return account.SymbolOf(coin), nil
+}
+
+func parseCoin(text string) (string, error) {
+	// Upper-casing would turn some letters outside ASCII into ones inside it.
+	if len(text) > maxSymbolLength || strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return "", errNoTicker
+	}
+	text = strings.ToUpper(strings.TrimPrefix(text, "$"))
+	if text == "" || isSeparator(rune(text[0])) || isSeparator(rune(text[len(text)-1])) {
+		return "", errNoTicker
+	}
+	parts := strings.FieldsFunc(text, isSeparator)
+	if slices.ContainsFunc(parts, isNotTicker) && !isDerivative(parts) {
+		return "", errNoTicker
+	}
+	if ticker, found := tickerOfName(text); found {
+		return "", nameError(ticker)
+	}
+	switch {
+	case isDerivative(parts):
+		return "", errDerivative
+	case len(parts) == 1:
+		return coinOfPair(splitJoined(text))
+	case len(parts) == 2:
+		return coinOfPair(parts[0], parts[1])
+	}
+	return "", errNoTicker
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune("/-_:. ", r) }
+
+func isNotTicker(text string) bool {
+	return !strings.ContainsFunc(text, unicode.IsLetter) ||
+		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// isDerivative knows BTC-PERP, BTCPERP, BTC-USDT-SWAP, BTC/USDT:USDT, BTCUSDT.P
+// and BTCUSD_250328.
+func isDerivative(parts []string) bool {
+	if len(parts) == 1 {
+		stem, found := strings.CutSuffix(parts[0], "PERP")
+		return found && len(stem) > 1
+	}
+	pairThenMore := len(parts) > 2 && dollars.has(parts[1])
+	joinedPair := strings.HasSuffix(parts[0], "USDT") || strings.HasSuffix(parts[0], "USD")
+	marked := parts[1] == "P" || strings.Trim(parts[1], "0123456789") == ""
+	return pairThenMore || joinedPair && marked || slices.ContainsFunc(parts[1:], derivatives.has)
+}
+
+// splitJoined finds the coin and the currency in text that has no separator. A
+// bare coin is priced in USDT.
+func splitJoined(text string) (coin, currency string) {
+	if IsKnownCoin(text) || dollars.has(text) {
+		return text, "USDT"
+	}
+	if coin, found := strings.CutSuffix(text, "USDT"); found {
+		return coin, "USDT"
+	}
+	if len(text) == 8 && krakenCoins.has(text[:4]) && (text[4] == 'Z' || text[4] == 'X') {
+		return text[1:4], text[5:]
+	}
+	// One letter before USD is a stablecoin far more often than a pair.
+	stem, inDollars := strings.CutSuffix(text, "USD")
+	inDollars = inDollars && len(stem) > 1
+	if inDollars && IsKnownCoin(stem) {
+		return stem, "USD" // DOTUSD is not DO against TUSD
+	}
+	for currency := range strings.FieldsSeq(string(otherQuotes)) {
+		coin, found := strings.CutSuffix(text, currency)
+		// Many coins end in BTC, ETH or TRY, but no long one in USDC or EUR.
+		unmistakable := len(coin) > 2 && (currency == "USDC" || currency == "EUR")
+		if found && (unmistakable || IsKnownCoin(usualTicker(coin)) || dollars.has(coin)) {
+			return coin, currency
+		}
+	}
+	if inDollars {
+		return stem, "USD"
+	}
+	return text, "USDT"
+}
+
+func coinOfPair(coin, currency string) (string, error) {
+	coin = usualTicker(coin)
+	if ticker, found := tickerOfName(coin); found {
+		return "", nameError(ticker)
+	}
+	switch {
+	case dollars.has(coin):
+		return "", errCash
+	case isNotTicker(coin) || len(coin) > maxTickerLength || strings.HasSuffix(coin, "USDT"):
+		return "", errNoTicker
+	case dollars.has(currency):
+		return coin, nil
+	case otherQuotes.has(currency):
+		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; give the coin's ticker alone, such as BTC", currency)
+	}
+	return "", errNoTicker
+}
+
+// usualTicker undoes Kraken's own spellings.
+func usualTicker(coin string) string {
+	switch coin {
+	case "XBT", "XXBT":
+		return "BTC"
+	case "XDG", "XXDG":
+		return "DOGE"
+	case "USDTZ":
+		return "USDT"
+	}
+	return coin
+}
+
+// nameError refuses to guess, since a name can be another coin's ticker: there
+// is a meme coin called BITCOIN.
+func nameError(ticker string) error {
+	return fmt.Errorf("is a name, not a ticker; use %s", ticker)
+}

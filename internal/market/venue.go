@@ -1,0 +1,141 @@
+package market
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// sourceDeadline is all that a source gets for one question, queueing included.
+	sourceDeadline = 3 * time.Second
+	// patience is how long a source may be silent before the next is asked.
+	patience = time.Second
+	// maxQueue is the longest wait for a turn that leaves time for an answer.
+	maxQueue = sourceDeadline - patience
+	pauseFor = 30 * time.Second
+)
+
+var (
+	errDeadline  = errors.New("no answer within 3s")
+	errCancelled = errors.New("the call ended before it answered")
+)
+
+// A venue is a source and the manners owed to it. Every request, whatever it asks
+// for, goes through send.
+type venue struct {
+	Info
+	source      Source
+	key         string // in the cache
+	cache       *Cache
+	now         func() time.Time
+	switchedOff bool
+}
+
+// send makes one request when the source's pace and Retry-After allow, and
+// records what the outcome says about the source. It calls overdue if the answer
+// is slow in coming. The caller bounds ctx by sourceDeadline.
+func (v *venue) send(ctx context.Context, overdue func(), request func() error) error {
+	if err := v.awaitTurn(ctx, overdue); err != nil {
+		return err
+	}
+	// The pause is written before the next source is asked, because this process
+	// may exit as soon as that one answers.
+	silence := time.AfterFunc(patience, func() {
+		v.pause(0)
+		overdue()
+	})
+	err := request()
+	prompt := silence.Stop()
+
+	failure, _ := errors.AsType[*Failure](err)
+	switch {
+	case failure != nil && failure.RetryAfter > 0:
+		v.pause(failure.RetryAfter)
+		return fmt.Errorf("%w, and asks for no request for %s", err, failure.RetryAfter)
+	case err != nil && ctx.Err() != nil:
+		return unanswered(ctx)
+	case err != nil && (KindOf(err) == Down || KindOf(err) == RateLimited):
+		v.pause(0)
+	case prompt && v.paused():
+		v.update(func(r *record, now time.Time) { r.Pause = pause{span: span{now, pauseFor}, Lifted: true} })
+	}
+	return err
+}
+
+// awaitTurn returns once a request may be sent.
+func (v *venue) awaitTurn(ctx context.Context, overdue func()) error {
+	switch {
+	case v.switchedOff:
+		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)"}
+	case ctx.Err() != nil:
+		return unanswered(ctx)
+	}
+	wait, err := v.takeTurn()
+	if err != nil || wait == 0 {
+		return err
+	}
+	if wait >= patience {
+		overdue()
+	}
+	select {
+	case <-ctx.Done():
+		return unanswered(ctx)
+	case <-time.After(wait):
+		v.cache.refresh(v.now) // an earlier request may have been told to stop
+		return v.checkRetryAfter()
+	}
+}
+
+// takeTurn joins the queue that all processes share and returns the wait.
+func (v *venue) takeTurn() (wait time.Duration, err error) {
+	if v.Pace == (Pace{}) {
+		v.cache.refresh(v.now)
+		return 0, v.checkRetryAfter()
+	}
+	v.update(func(r *record, now time.Time) {
+		if err = r.checkRetryAfter(now); err != nil {
+			return
+		}
+		backlog := r.Backlog.left(now) + v.Pace.Interval
+		wait = max(0, backlog-time.Duration(v.Pace.Burst)*v.Pace.Interval)
+		if wait > maxQueue {
+			err = &Failure{Kind: RateLimited, Reason: "not asked (attest is at this source's rate limit; try again in a few seconds)"}
+			return
+		}
+		r.Backlog = span{now, backlog}
+	})
+	return wait, err
+}
+
+func (v *venue) checkRetryAfter() error { return v.cache.record(v.key).checkRetryAfter(v.now()) }
+
+func (v *venue) paused() bool {
+	p := v.cache.record(v.key).Pause
+	return !p.Lifted && p.covers(v.now())
+}
+
+// pause sends the source to the back of the order, and bars it for retryAfter.
+func (v *venue) pause(retryAfter time.Duration) {
+	v.update(func(r *record, now time.Time) {
+		r.Pause = pause{span: span{now, pauseFor}}
+		if retryAfter > r.RetryAfter.left(now) {
+			r.RetryAfter = span{now, retryAfter}
+		}
+	})
+}
+
+func (v *venue) update(change func(r *record, now time.Time)) { v.cache.update(v.key, v.now, change) }
+
+func unanswered(ctx context.Context) error {
+	if errors.Is(context.Cause(ctx), errDeadline) {
+		return errDeadline
+	}
+	return errCancelled
+}
+
+// withDeadline starts the time that a source gets for one question.
+func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, sourceDeadline, errDeadline)
+}
