@@ -1,0 +1,214 @@
+package claims
+
+import "unicode"
+
+// longestLabel bounds every look around a figure, which keeps reading linear.
+const longestLabel = 24
+
+// A label is a figure with the words that name it, before it ("your cash is")
+// and behind it ("in cash").
+type label struct {
+	*figure
+	// at is the figure's index, and end the index after the words behind it.
+	at, end int
+	// words are the roles on both sides, and behind those of that side alone.
+	words, behind role
+	ticker        string
+	// clear means that every word back to the start of the clause is known.
+	// One stranger, as in "Tesla holds" or "cash needed", may change everything.
+	clear bool
+	// opens means that the label begins its sentence.
+	opens bool
+	// follows means that it runs on from the previous figure, and listed that
+	// no more than a comma or an "and" lies between.
+	follows, listed bool
+	// reached means that the figure is where a change or a sum ends.
+	reached bool
+}
+
+func (l label) named() bool { return l.words.has(nouns) }
+
+func (p *passage) labelOf(i int) label {
+	l := label{figure: p.tokens[i].figure, at: i, end: i + 1, clear: true}
+	behind := p.wordsBehind(i)
+	p.readBefore(&l, summarize(behind).roles.has(levels|changes))
+	// In "Cash $9,500 Equity $10,100" the words behind one figure name the next.
+	if next := roleAt(p.tokens, i+1+len(behind)); next.has(numeral|colon) && l.words.has(nouns|coin) &&
+		len(behind) > 0 && !behind[0].is(link) && (!behind[0].is(units|coin) || l.ticker != "" && behind[0].is(coin) && behind[0].ticker != l.ticker) {
+		behind = nil
+	}
+	said := summarize(behind)
+	if said.roles.has(levels | changes) {
+		if said.roles.has(levels) && !said.roles.has(changes) {
+			l.words &^= changes &^ pnl
+		}
+		l.words &^= levels | worth
+	}
+	if said.ticker != "" {
+		l.ticker = said.ticker
+	}
+	l.end, l.behind = l.end+len(behind), said.roles
+	l.words |= said.roles
+	if l.opens && l.words&^(colon|dash|filler|copula|direction|spare) == 0 {
+		l.words |= p.within.caption & (nouns | total | lifetime | direction | colon)
+	}
+	return l
+}
+
+// wordsBehind returns the words after a figure that belong to it: "shares of
+// SOL", "in unrealized gains", "on your BTC position".
+func (p *passage) wordsBehind(i int) []token {
+	const naming = nouns | spare | direction | total | lifetime | coin | position | portfolio | plan
+	end := i + 1
+	for j := i + 1; j < len(p.tokens) && j <= i+longestLabel; j++ {
+		switch t := p.tokens[j]; {
+		case t.is(copula | to | boundary):
+			return p.tokens[i+1 : end]
+		case t.is(link) && end > i+1 && !roleAt(p.tokens, j+1).has(coin|owner|definite|position|total):
+			return p.tokens[i+1 : end]
+		case t.is(naming):
+			end = j + 1
+		case !t.is(link|filler|present) && (!t.is(owner|definite) || !p.tokens[j-1].is(link)):
+			return p.tokens[i+1 : end]
+		}
+	}
+	return p.tokens[i+1 : end]
+}
+
+// readBefore walks left from a figure to the start of its clause.
+func (p *passage) readBefore(l *label, namedBehind bool) {
+	for i, steps := l.at-1, 0; i >= 0; i, steps = i-1, steps+1 {
+		switch t := p.tokens[i]; {
+		case steps == longestLabel:
+			l.clear = false
+			return
+		case i < p.last.end && !l.reached, t.is(numeral):
+			if i = p.stepOverFigure(l, i); i < 0 {
+				return
+			}
+		case t.is(boundary) && !t.is(copula):
+			l.listed = p.onlyJointsBefore(i)
+			return
+		case t.is(closing):
+			i = p.readAside(l, i)
+		case t.is(colon|dash|opening) && l.words.has(levels|changes|avgCost|coin) && !p.qualifies(l, i):
+			return
+		case t.role == 0:
+			if !p.isAdjective(i) {
+				l.clear = l.words.has(colon|dash) && (namedBehind || l.words.has(owner)) || l.words.has(opening) && namedBehind
+				return
+			}
+		default:
+			if l.add(t); t.is(owner|definite) && p.endsLabel(l, i) {
+				return
+			}
+		}
+	}
+	l.opens = true
+}
+
+func (l *label) add(t token) {
+	if t.is(coin) {
+		if l.ticker != "" && l.ticker != t.ticker {
+			l.clear = false
+		}
+		l.ticker = t.ticker
+	}
+	if t.is(to) && !l.named() {
+		l.reached = true
+	}
+	l.words |= t.role
+}
+
+// qualifies reports whether the words before a colon narrow the label after it,
+// as in "BTC: P&L +$40" and "Fees: total $3".
+func (p *passage) qualifies(l *label, i int) bool {
+	return i > p.last.end && l.ticker == "" && !l.words.has(levels|owner) && p.tokens[i-1].is(coin|other|realized|unrealized)
+}
+
+// endsLabel reports whether "your" or "the" begins the label, which it does not
+// in "the fee on your account".
+func (p *passage) endsLabel(l *label, i int) bool {
+	if roleAt(p.tokens, i-1).has(link) && l.words.has(nouns|holdings|coin) && i-1 > p.last.end {
+		return false
+	}
+	return p.tokens[i].is(owner) || l.words.has(nouns|holdings|coin) || l.at == i+1
+}
+
+// isAdjective guesses at an unknown word, as in "a respectable 4%".
+func (p *passage) isAdjective(i int) bool {
+	return roleAt(p.tokens, i-1).has(article) && unicode.IsLower(rune(p.source[p.tokens[i].start]))
+}
+
+func (p *passage) onlyJointsBefore(i int) bool {
+	if roleAt(p.tokens, i-1).has(pause) {
+		i--
+	}
+	return p.last.end > 0 && (i == p.last.end || p.tokens[max(0, i-1)].is(closing))
+}
+
+// readAside takes from brackets before a figure only what narrows its label,
+// and returns the index of the opening bracket.
+func (p *passage) readAside(l *label, end int) int {
+	for i := end - 1; i >= 0 && i >= end-longestLabel; i-- {
+		if !p.tokens[i].is(opening) {
+			continue
+		}
+		said := summarize(p.tokens[i+1 : end])
+		if said.figures > 0 {
+			l.follows = true
+			return min(i+1, end)
+		}
+		if said.roles.has(realized) != said.roles.has(unrealized) {
+			l.words |= said.roles & (realized | unrealized)
+		}
+		l.words |= said.roles & (lasting&^dealing | partial | lifetime | currency | percent | about)
+		if said.roles == cash {
+			l.words |= cash
+		}
+		if said.roles == coin && said.ticker != "" {
+			l.add(p.tokens[i+1])
+			if roleAt(p.tokens, i-1) == 0 {
+				return 0 // the coin's full name
+			}
+		}
+		return i
+	}
+	return 0
+}
+
+// stepOverFigure decides what an earlier figure means to the walk. It returns
+// the index to go on before, or -1 if the label ends here.
+func (p *passage) stepOverFigure(l *label, i int) int {
+	switch {
+	case l.reached && !l.named():
+		// "from $9,000 to", "up 2% to": the name comes earlier still.
+		l.words &^= at | link
+		return i
+	case l.words.has(equals) && !l.named():
+		if start := p.startOfSum(i); start >= 0 {
+			l.reached = true
+			return start + 1
+		}
+	}
+	l.follows = true
+	if l.words.has(link) && l.words.has(levels) && i+1 < l.at && p.tokens[i+1].is(link) {
+		l.clear = false // "10% of your cash is"
+	}
+	return -1
+}
+
+// startOfSum returns the index of the colon or equals sign that opens a sum ending at i, or -1.
+func (p *passage) startOfSum(i int) int {
+	const longestSum = 4 * longestLabel
+	start, isSum := -1, false
+	for j := i; j >= 0 && j > i-longestSum && !p.tokens[j].is(boundary); j-- {
+		isSum = isSum || p.tokens[j].is(operator|dash)
+		if isSum && p.tokens[j].is(colon|equals) {
+			if start = j; p.tokens[j].is(colon) {
+				break
+			}
+		}
+	}
+	return start
+}

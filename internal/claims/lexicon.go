@@ -1,0 +1,163 @@
+package claims
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed words/*.yaml
+var wordFiles embed.FS
+
+// baseTable is the language whose words count in every other, since replies in
+// any language borrow "P&L" and "cash".
+const baseTable = "words/en.yaml"
+
+// A wordTable is one language's file. Lists are separated by commas.
+type wordTable struct {
+	DecimalComma bool `yaml:"decimal_comma"`
+	// Roles maps one or more role names to the phrases that play them.
+	Roles map[string]string `yaml:"roles"`
+	// Scales maps a power of ten to the words that multiply a number by it.
+	Scales map[int32]string `yaml:"scales"`
+	// Coins maps a ticker to the coin's names.
+	Coins map[string]string `yaml:"coins"`
+	// Tickers are words that, written in capitals, are tickers instead.
+	Tickers string `yaml:"tickers"`
+}
+
+// A sense is what a phrase means in one language.
+type sense struct {
+	role   role
+	scale  int32
+	ticker string
+}
+
+// A phrase is a node of the tree of all known phrases, one word to an edge.
+type phrase struct {
+	next map[string]*phrase
+	// senses has an entry for each language, or is nil if no phrase ends here.
+	senses []sense
+}
+
+// A lexicon holds every language. The base language is number 0.
+type lexicon struct {
+	root    phrase
+	tables  []wordTable
+	tickers []string
+}
+
+var loadLexicon = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles) })
+
+func readLexicon(files fs.FS) (*lexicon, error) {
+	names, err := fs.Glob(files, "words/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == baseTable }), 0, baseTable)
+	lex := &lexicon{tables: make([]wordTable, len(names))}
+	for language, name := range names {
+		if err := lex.read(files, name, language); err != nil {
+			return nil, fmt.Errorf("word table %s: %w", name, err)
+		}
+	}
+	return lex, nil
+}
+
+func (lex *lexicon) read(files fs.FS, name string, language int) error {
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return err
+	}
+	table := &lex.tables[language]
+	if err := yaml.Unmarshal(data, table); err != nil {
+		return err
+	}
+	known := roleNames()
+	for key, list := range table.Roles {
+		var roles role
+		for name := range strings.FieldsSeq(key) {
+			if known[name] == 0 {
+				return fmt.Errorf("there is no role %q", name)
+			}
+			roles |= known[name]
+		}
+		lex.define(list, language, func(s *sense) { s.role |= roles })
+	}
+	for scale, list := range table.Scales {
+		lex.define(list, language, func(s *sense) { s.scale = scale })
+	}
+	for ticker, list := range table.Coins {
+		lex.define(list, language, func(s *sense) { s.role, s.ticker = coin, ticker })
+	}
+	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
+	return nil
+}
+
+func (lex *lexicon) define(list string, language int, set func(*sense)) {
+	var words []token
+	for text := range strings.SplitSeq(list, ",") {
+		node := &lex.root
+		words = scan(words[:0], text, span{0, len(text)})
+		for _, word := range words {
+			if node.next == nil {
+				node.next = map[string]*phrase{}
+			}
+			if node.next[word.text] == nil {
+				node.next[word.text] = &phrase{}
+			}
+			node = node.next[word.text]
+		}
+		if node.senses == nil {
+			node.senses = make([]sense, len(lex.tables))
+		}
+		set(&node.senses[language])
+	}
+}
+
+// longest returns the sense of the longest phrase that the words begin with,
+// and its length. An unknown word has no sense and length 1.
+func (lex *lexicon) longest(words []token, language int) (found sense, length int) {
+	length = 1
+	node := &lex.root
+	for i := range words {
+		if node = node.next[words[i].text]; node == nil {
+			break
+		}
+		switch {
+		case node.senses == nil:
+		case node.senses[language] != sense{}:
+			found, length = node.senses[language], i+1
+		case node.senses[0] != sense{}:
+			found, length = node.senses[0], i+1
+		}
+	}
+	return found, length
+}
+
+// language picks the table that knows most of the words. A tie keeps the
+// language of the text before.
+func (lex *lexicon) language(words []token, before int) int {
+	votes := make([]int, len(lex.tables))
+	for i := range words {
+		for node, j := &lex.root, i; j < len(words) && words[j].role == 0; j++ {
+			if node = node.next[words[j].text]; node == nil {
+				break
+			}
+			for language, s := range node.senses {
+				if s.role&^(currency|percent|coin|about|equals|to) != 0 {
+					votes[language]++
+				}
+			}
+		}
+	}
+	if most := slices.Max(votes); votes[before] < most {
+		return slices.Index(votes, most)
+	}
+	return before
+}

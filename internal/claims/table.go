@@ -1,0 +1,138 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+)
+
+// Tables are split here and not by the Markdown parser, because replies also
+// draw them in code blocks, with box characters or with spaces alone.
+
+const (
+	cellBorders = "|│┃║"
+	ruleMarks   = cellBorders + "-=:+ \t\r\n─━═┼├┤┌┐└┘┬┴╞╡╪"
+	maxColumns  = 32
+)
+
+// tableRows returns the cells of each line of the table that lines begin with, if they do.
+func (f *finder) tableRows(lines []line) [][]span {
+	header := f.cells(lines[0])
+	if len(header) < 2 || len(lines) < 2 {
+		return nil
+	}
+	if ruled := f.isRule(lines[1].span); !ruled && (len(header) < 3 || strings.ContainsAny(f.text(lines[0].span), "0123456789")) {
+		return nil
+	}
+	rows := [][]span{header}
+	for _, l := range lines[1:] {
+		cells := f.cells(l)
+		switch {
+		case f.isRule(l.span):
+			cells = nil
+		case len(cells) < 2 || l.opensBlock:
+			return rows
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+func (f *finder) isRule(s span) bool {
+	return strings.Trim(f.text(s), ruleMarks) == "" && strings.TrimSpace(f.text(s)) != ""
+}
+
+func (f *finder) cells(l line) []span {
+	row := strings.TrimRight(f.text(l.span), " \t\r\n")
+	border := "  "
+	if at := strings.IndexAny(row, cellBorders); at >= 0 {
+		border = string([]rune(row[at:min(len(row), at+len("│"))])[0])
+	} else if !l.code {
+		return nil
+	}
+	var cells []span
+	start := l.start
+	for cell := range strings.SplitSeq(row, border) {
+		edge := len(cells) == 0 && start == l.start || start == l.start+len(row)
+		if blank := strings.TrimSpace(cell) == ""; len(cells) < maxColumns && (!blank || !edge && border != "  ") {
+			cells = append(cells, span{start, start + len(cell)})
+		}
+		start += len(cell) + len(border)
+	}
+	return cells
+}
+
+// readTable reads each cell as the line "row name, column name: cell", so one
+// set of rules serves prose and tables in both directions.
+func (f *finder) readTable(rows [][]span, within scope) {
+	header := f.tokenizeRow(rows[0])
+	var columns role
+	for i, name := range header {
+		if said := summarize(name); said.figures > 0 && len(header) == 2 {
+			// The first pair of a list was put where the header belongs.
+			f.readRow(header, make([][]token, 2), within)
+			header = make([][]token, 2)
+			break
+		} else if i > 0 {
+			columns |= said.roles
+		}
+	}
+	if columns.has(units|position|hold|avgCost|unrealized) || columns.has(worth) && len(header) > 2 {
+		within.roles |= position
+	}
+	within.caption, f.listed = 0, 0
+	for _, row := range rows[1:] {
+		// With a cell missing, there is no telling which column the others are in.
+		if len(row) == len(header) || len(row) > 0 && strings.ContainsAny(f.source[row[0].end:row[1].start], cellBorders) {
+			f.readRow(f.tokenizeRow(row), header, within)
+		}
+	}
+}
+
+func (f *finder) tokenizeRow(row []span) [][]token {
+	cells := make([][]token, len(row))
+	for i, cell := range row {
+		cells[i] = f.tokenize(cell)
+	}
+	return cells
+}
+
+func (f *finder) readRow(cells, header [][]token, within scope) {
+	cells = cells[:min(len(cells), len(header))]
+	var name []token
+	for i, cell := range cells {
+		switch said := summarize(cell); {
+		case said.figures > 0:
+		case name == nil && said.ticker != "" && said.roles&^(coin|opening|closing|dash) == 0:
+			name = []token{{sense: sense{role: coin, ticker: said.ticker}}}
+		case i == 0 && said.roles.has(date|dealing) && len(cells) > 2, len(cell) == 1 && said.roles.has(bought|sold):
+			within.roles |= past | period | dealing
+		case i == 0:
+			name = cell
+		case len(cell) == 1 && said.roles.has(dealing) && summarize(header[i]).roles.has(dealing):
+			within.roles |= dealing
+		}
+	}
+	for i, cell := range cells {
+		if summarize(cell).figures > 0 {
+			f.readLabelled(slices.Concat(clip(name), clip(header[i])), cell, within)
+		}
+	}
+}
+
+// clip keeps one more word of a name than a label can have, so that a name too long is still no label.
+func clip(name []token) []token { return name[:min(len(name), longestLabel+1)] }
+
+// readLabelled reads a value whose name stands elsewhere in the text.
+func (f *finder) readLabelled(name, value []token, within scope) {
+	tokens := make([]token, 0, len(name)+1+len(value))
+	for _, t := range name {
+		if t.is(numeral) {
+			t.role = 0
+		}
+		if !t.is(boundary | colon | dash) {
+			tokens = append(tokens, t)
+		}
+	}
+	tokens = append(tokens, token{sense: sense{role: colon}})
+	f.readProse(append(tokens, value...), within)
+}

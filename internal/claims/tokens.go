@@ -1,0 +1,201 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A span is a range of bytes of the reply.
+type span struct{ start, end int }
+
+// A token is a word, a known phrase, a figure or a mark of punctuation.
+type token struct {
+	span
+	// text is in lower case. Of a phrase it is the first word.
+	text string
+	sense
+	figure *figure
+}
+
+func (t token) is(wanted role) bool { return t.role.has(wanted) }
+
+// roleAt is the role of tokens[i]. Beyond either end, the sentence is over.
+func roleAt(tokens []token, i int) role {
+	if i < 0 || i >= len(tokens) {
+		return stop
+	}
+	return tokens[i].role
+}
+
+// scan appends the words, numbers and punctuation of a span. Emphasis, HTML
+// tags and most emoji leave no token. Inline markup is dropped here and not
+// parsed, because matching it up takes quadratic time on some texts.
+func scan(tokens []token, source string, s span) []token {
+	for i := s.start; i < s.end; {
+		rest := source[i:s.end]
+		r, size := utf8.DecodeRuneInString(rest)
+		var kind role
+		keep := true
+		switch {
+		case r == ' ':
+			keep = false
+		case isDigit(r), r == '.' && startsWithDigit(rest[1:]) && i > s.start && strings.ContainsRune(" $", rune(source[i-1])):
+			size, kind = scanNumber(rest)
+		case unicode.Is(unicode.Han, r):
+		case unicode.IsLetter(r):
+			size = wordLength(rest)
+		case (r == '\'' || r == '’') && endsInLetter(source[s.start:i]) && startsWithLetter(rest[size:]):
+			length := size + wordLength(rest[size:])
+			tokens = append(tokens, token{span: span{i, i + length}, text: "'" + strings.ToLower(rest[size:length])})
+			size, keep = length, false
+		case r == '<' && tagLength(rest) > 0:
+			size, keep = tagLength(rest), false
+		case strings.HasPrefix(rest, "~~"):
+			size, kind = 2, quote
+		case strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "=>"):
+			size = 2
+		default:
+			kind, keep = punctuation(r, source[s.start:i], rest[size:])
+		}
+		if keep {
+			tokens = append(tokens, token{span: span{i, i + size}, text: strings.ToLower(rest[:size]), sense: sense{role: kind}})
+		}
+		i += size
+	}
+	return tokens
+}
+
+// punctuation gives the role of a mark between two texts, and whether it is a token at all.
+func punctuation(r rune, before, after string) (role, bool) {
+	switch r {
+	case '.':
+		return stop, !startsWithLetter(after) || len(after) > 1 && after[0] < 'a' && after[1] >= 'a'
+	case '!', '?', ';', '。', '！', '？', '；':
+		return stop, true
+	case ',', '，', '、', '•', '·', '{', '}':
+		return pause, true
+	case ':', '：':
+		return colon, true
+	case '(', '（', '[':
+		return opening, true
+	case ')', '）', ']':
+		return closing, true
+	case '"', '“', '”', '„', '«', '»', '「', '」':
+		return quote, true
+	case '-', '‑', '/':
+		return dash, !endsInLetter(before) || !startsWithLetter(after)
+	case '−', '–', '—', '－', '|', '│':
+		return dash, true
+	case '+', '＋', '×', '÷':
+		return operator, true
+	case '*':
+		return operator, strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+	}
+	return 0, strings.ContainsRune("%％~～≈=@&<>≤≥±→➜➡⇒▲▼↑↓🔻🔴", r) || unicode.Is(unicode.Sc, r)
+}
+
+func wordLength(text string) int {
+	for i, r := range text {
+		inside := r == '&' && startsWithLetter(text[i+1:]) || isDigit(r) && !strings.HasPrefix(text, "USD")
+		if !inside && !isLetter(r) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// tagLength measures the HTML tag that text begins with, as chat hosts use them.
+func tagLength(text string) int {
+	const longest = 16
+	if !startsWithLetter(strings.TrimPrefix(text[1:], "/")) {
+		return 0
+	}
+	return strings.IndexByte(text[:min(len(text), longest)], '>') + 1
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// isLetter leaves out Chinese characters, each of which is a word by itself.
+func isLetter(r rune) bool {
+	return unicode.IsLetter(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Han, r))
+}
+
+func startsWithDigit(text string) bool { return text != "" && isDigit(rune(text[0])) }
+
+func startsWithLetter(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return isLetter(r)
+}
+
+func endsInLetter(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return isLetter(r)
+}
+
+// tokenize turns a span into known phrases, coins and figures.
+func (f *finder) tokenize(s span) []token {
+	f.words = scan(f.words[:0], f.source, s)
+	f.language = f.lexicon.language(f.words, f.language)
+	tokens := make([]token, 0, len(f.words))
+	for i := 0; i < len(f.words); {
+		t := f.words[i]
+		found, length := f.lexicon.longest(f.words[i:], f.language)
+		if found != (sense{}) {
+			t.sense, t.end = found, f.words[i+length-1].end
+		}
+		if ticker := f.ticker(t); ticker != "" {
+			t.sense = sense{role: coin, ticker: ticker}
+		}
+		if last := len(tokens) - 1; t.is(currency) && roleAt(tokens, last) == coin && tokens[last].end+1 == t.start && f.source[t.start-1] != ' ' {
+			tokens[last].end = t.end // the second half of BTC/USDT
+		} else {
+			tokens = append(tokens, t)
+		}
+		i += length
+	}
+	return f.readFigures(markDates(tokens))
+}
+
+// ticker returns the ticker that a word in capitals may be, such as SOL or SOLUSDT.
+func (f *finder) ticker(t token) string {
+	const shortest, longest = 2, 6
+	word := f.source[t.start:t.end]
+	if word[0] < 'A' || strings.ContainsFunc(word, func(r rune) bool { return !isDigit(r) && (r < 'A' || r > 'Z') }) {
+		return ""
+	}
+	if t.sense != (sense{}) && !slices.Contains(f.lexicon.tickers, word) {
+		return ""
+	}
+	if base, isPair := strings.CutSuffix(word, "USDT"); isPair && len(base) <= 2*longest {
+		return base
+	}
+	if len(word) < shortest || len(word) > longest {
+		return ""
+	}
+	return word
+}
+
+// markDates joins the parts of each date, and decides what it says: "on 3 May"
+// or a date that opens a line is the past, while "as of 3 May" is nothing.
+func markDates(tokens []token) []token {
+	kept := tokens[:0]
+	for i, t := range tokens {
+		bare := t.is(numeral) && len(t.text) <= len("2026") && !strings.ContainsAny(t.text, ".,") &&
+			!roleAt(tokens, i+1).has(currency|percent|coin|units) && !roleAt(kept, len(kept)-1).has(currency)
+		switch before := roleAt(kept, len(kept)-1); {
+		case before.has(date) && (bare || t.is(date)):
+			continue
+		case t.is(date), bare && roleAt(tokens, i+1).has(date):
+			t.role = date
+			if before.has(link | from | stop | period) {
+				t.role |= past | period
+			}
+		case bare && roleAt(tokens, i+1).has(period) && !before.has(colon|copula|direction):
+			t.role = period
+		}
+		kept = append(kept, t)
+	}
+	return kept
+}

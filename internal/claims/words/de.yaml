@@ -1,0 +1,81 @@
+# German. docs/claims.md explains the roles.
+decimal_comma: true
+scales:
+  3: tsd, tsd., tausend
+  6: mio, mio., million, millionen
+  9: mrd, mrd., milliarden
+roles:
+  currency: dollar, us dollar
+  percent: prozent
+  about: etwa, rund, ca, ca., circa, ungefähr, knapp, gut, fast
+  at: zu, zum, à
+  to: auf
+  from: gegenüber, im vergleich zu, verglichen mit
+  link: von, vom, an, in, im, bei, beim, für, des, aus, am, als
+  article: ein, eine, einen, einem, einer
+  definite: der, die, den, dem, dieser, diese, dieses
+  definite pronoun: das
+  pronoun: es, was
+  joint: und, mit, also, weil, da, während, oder, sowie, davon, dazu, außerdem, inklusive, damit, somit, dass, ja, bzw.
+  contrast: aber, jedoch, doch, sondern, allerdings, obwohl
+  owner: ich, wir, mein, meine, meinem, meinen, dein, deine, deinem, deinen, deiner, deines, ihr, ihre, ihrem, ihren, ihres, unser, unsere, unserem, dir, dich, ihnen, uns
+  reader: du, sie
+  copula: >-
+    ist, sind, bist, bin, beträgt, betragen, liegt, liegen, liegst, liege, steht, stehen, stehst, beläuft sich auf, belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist
+  filler: >-
+    nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, um, sich, kennzahl, posten, betrag, übersicht, stand, alle, alles, erfolgreich,
+    nach gebühren, wurde, wurden, weitere, zu aktuellen kursen
+  date: montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember, datum
+  cash: >-
+    bargeld, barbestand, bargeldbestand, barmittel, barguthaben, barreserve, bar, cashbestand, cash bestand, kassenbestand, kasse, liquidität, liquide mittel, kaufkraft,
+    freies kapital, verfügbares kapital, usdt guthaben, usdt bestand
+  spare: verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes, verbleibender, zur verfügung
+  hold spare: bleiben, verbleiben
+  equity: eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital, nettovermögen
+  balance: kontostand, guthaben, saldo, kapital, gesamtguthaben
+  portfolio: konto, kontos, depot, depots, portfolio, portfolios, papierkonto, demokonto, musterdepot
+  pnl: ergebnis, guv, g v, g&v, gewinn verlust, gewinn und verlust
+  pnl total: gesamtergebnis, nettoergebnis
+  pnl up: gewinn, gewinne, gewinns, im plus, plus von, gewonnen, verdient
+  pnl down: verlust, verluste, im minus, minus von, verloren
+  pnl total up: gesamtgewinn, nettogewinn
+  pnl total down: gesamtverlust, nettoverlust
+  pnl unrealized up: buchgewinn, buchgewinne
+  pnl unrealized down: buchverlust, buchverluste
+  returns: rendite, performance, wertentwicklung
+  returns total: gesamtrendite, gesamtperformance
+  up: plus, vorne
+  down: minus, hinten
+  move up: gestiegen, stieg, gewachsen, erhöht, zugelegt, steigt
+  move down: gefallen, fiel, gesunken, sank, reduziert, sinkt
+  realized: realisiert, realisierter, realisierte, realisiertes, realisierten
+  unrealized: >-
+    unrealisiert, unrealisierter, unrealisierte, unrealisiertes, unrealisierten, nicht realisiert, nicht realisierter, nicht realisierte, nicht realisiertes, nicht realisierten
+  total: gesamt, gesamte, gesamter, gesamtes, netto, summe, zusammen, bisher, bislang
+  lifetime: insgesamt, unterm strich, seit beginn, seit start, seit dem start, seit anfang an, kumuliert
+  hold: hast, habe, haben, hat, hältst, halte, halten, hält, besitzt, besitze, besitzen, enthält, verfügst über
+  position: position, positionen, bestand, bestände, offene positionen, offenen positionen
+  units: menge, anzahl, stück, anteile, einheiten, aktien
+  worth: wert, marktwert, im wert von, bewertet
+  avg_cost: >-
+    durchschnittspreis, durchschnittskurs, einstandspreis, einstandskurs, einstand, einstiegspreis, einstiegskurs, einstieg, durchschnittlicher kaufpreis, durchschnittlichen kaufpreis,
+    durchschnittlicher einstandspreis, durchschnittlichen einstandspreis, durchschnittlichen einstandskurs, im schnitt, ø
+  price: preis, preise, kurs, kurse, notiert, je, pro, markt
+  other: gebühr, gebühren, kosten, limit, maximal, maximaler, mindestens, höchstens, risiko, investiert, benötigt, reserviert, erlös, anteil, veränderung, über, unter, mehr als, weniger als
+  supposed: >-
+    wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe, blieben, könnte, könntest, wird, werde, wirst, angenommen,
+    beispiel, szenario, empfehle, sagtest, gesagt, geschrieben, ob
+  plan: ziel, kursziel, plan, geplant, erwartet, erwarteter, möglicher, alarm, vorschlag
+  negation: nicht, kein, keine, keinen, nie, statt, weder
+  past: war, waren, lag, lagen, betrug, hatte, hattest, vorher, zuvor, vor, früher, damals, bereits, verlauf
+  past period: gestern, letzte woche, letzten monat, vortag, vorwoche, heute morgen
+  initial: startguthaben, startkapital, anfangskapital, anfangs, ursprünglich, ursprünglichen, gestartet, start
+  period: heute, heutige, heutiger, heutiges, tag, tage, tagen, täglich, woche, monat, jahr, stunden, seit, tagesverlust, tagesgewinn, tagesergebnis
+  present: jetzt, nun, aktuell, aktuelle, aktueller, aktuelles, aktuellen, derzeit, momentan, zurzeit, gerade, soeben, neuer, neues, danach, nachher, erledigt
+  present filler: nach dem kauf, nach dem verkauf, nach dem trade
+  elsewhere: unternehmen, firma, freund, bank, echtes konto, vorschau, wale, anleger, sein, seine
+  partial: ohne, exklusive
+  dealing: kauf, verkauf, kaufen, verkaufen, order, auftrag, ausgeführt, käufe, verkäufe
+  bought: gekauft, kaufte, nachgekauft, erworben
+  sold: verkauft, verkaufte
+  refused: abgelehnt, blockiert, fehlgeschlagen, storniert
