@@ -80,8 +80,8 @@ func (r record) checkRetryAfter(now time.Time) error {
 	if left == 0 {
 		return nil
 	}
-	wholeSeconds := (left + time.Second - 1).Truncate(time.Second)
-	return &Failure{Kind: RateLimited, Reason: fmt.Sprintf("not asked (its Retry-After holds for another %s)", wholeSeconds)}
+	roundedUp := (left + time.Second - 1).Truncate(time.Second)
+	return &Failure{Kind: RateLimited, Reason: fmt.Sprintf("not asked (its Retry-After holds for another %s)", roundedUp)}
 }
 
 // expire drops what no longer holds and reports whether anything is left.

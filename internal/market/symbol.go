@@ -137,7 +137,10 @@ func coinOfPair(coin, currency string) (string, error) {
 	case dollars.has(currency):
 		return coin, nil
 	case otherQuotes.has(currency):
-		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; give the coin's ticker alone, such as BTC", currency)
+		if !IsKnownCoin(coin) {
+			coin = "BTC"
+		}
+		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; give the coin's ticker alone, such as %s", currency, coin)
 	}
 	return "", errNoTicker
 }

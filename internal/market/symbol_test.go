@@ -53,6 +53,7 @@ func TestRefusedSymbols(t *testing.T) {
 		"priced in EUR":   "BTCEUR|btc/eur|XXBTZEUR|ZEDEUR|XBTEUR",
 		"priced in USDC":  "BTCUSDC|BTC-USDC|ZEDUSDC",
 		"priced in BTC":   "ETHBTC|ETH/BTC",
+		"such as ETH":     "ETH/BTC|ETHEUR",
 		"priced in FDUSD": "BTCFDUSD",
 		"priced in TUSD":  "BTCTUSD",
 		"derivative":      "BTC-USDT-SWAP|BTC/USDT:USDT|BTC-PERP|BTCPERP|BTCUSDT.P|BTCUSD_PERP|BTCUSD_250328|BTC-USD-220624-50000-C",
