@@ -1,0 +1,174 @@
+// Package ledger stores accounts. Each has an append-only, hash-chained journal
+// and a cache of the state that the journal folds to; one transaction writes
+// both. Any number of processes may share a ledger.
+//
+// View reads an account, Update changes its books durably, and Remember keeps
+// what is only worth a best effort, such as what a session was told.
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// Callers can expect these two errors. Any other is a fault, and says what to do.
+var (
+	ErrNoAccount     = errors.New("no such account")
+	ErrAccountExists = errors.New("the account exists")
+)
+
+// A Ledger is safe for concurrent use.
+type Ledger struct {
+	engine engine
+	pool   *pool
+}
+
+// An engine is what differs between databases.
+type engine interface {
+	// begin opens a transaction in which nobody else writes to the account.
+	// Calling release after it has ended is the caller's duty.
+	begin(c *conn, name string, d durability) (release func(), err error)
+	// now reads the clock that entries are dated by.
+	now(c *conn) (time.Time, error)
+	// format returns the version of the stored tables, 0 if there are none.
+	format(c *conn) (int, error)
+	// prepare readies the database for a migration, outside any transaction.
+	prepare(c *conn) error
+	// upgrade runs one migration and records the version that it leads to.
+	upgrade(c *conn, version int, script string) error
+	// inspect looks for damage below the level of tables.
+	inspect(c *conn) error
+	// explain turns a driver's error into a cause and a remedy.
+	explain(err error) error
+}
+
+type durability bool
+
+const (
+	synced   durability = true
+	unsynced durability = false
+)
+
+// Close releases the database.
+func (l *Ledger) Close() error { return l.pool.close() }
+
+// Inspect has the database check its own storage.
+func (l *Ledger) Inspect(ctx context.Context) error { return l.withConn(ctx, l.engine.inspect) }
+
+// Create opens a new account with a starting balance.
+func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) error {
+	return l.transact(ctx, name, synced, func(tx *Tx) error {
+		if err := tx.insertAccount(); err != nil {
+			return err
+		}
+		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance})
+		return err
+	})
+}
+
+// View calls read with the account as it stands. It takes no lock.
+func (l *Ledger) View(ctx context.Context, name string, read func(*Tx) error) error {
+	return l.withConn(ctx, func(c *conn) error {
+		tx, err := l.newTx(c, name)
+		if err != nil {
+			return err
+		}
+		if err := tx.load(); err != nil {
+			return err
+		}
+		return read(tx)
+	})
+}
+
+// Update calls change with the account locked. Once it has returned nil, what
+// was written would survive a power cut. After an error nothing was written.
+func (l *Ledger) Update(ctx context.Context, name string, change func(*Tx) error) error {
+	return l.transact(ctx, name, synced, loaded(change))
+}
+
+// Remember is Update for what lies outside the journal. It waits for no disk
+// sync, and only briefly for the lock.
+func (l *Ledger) Remember(ctx context.Context, name string, note func(*Tx) error) error {
+	return l.transact(ctx, name, unsynced, loaded(note))
+}
+
+// Accounts lists every account by name.
+func (l *Ledger) Accounts(ctx context.Context) (accounts []Snapshot, err error) {
+	err = l.withConn(ctx, func(c *conn) error {
+		return c.each(`SELECT `+snapshotColumns+` FROM accounts ORDER BY name`, nil, func(rows *sql.Rows) error {
+			snapshot, err := scanSnapshot(rows.Scan)
+			accounts = append(accounts, snapshot)
+			return err
+		})
+	})
+	return accounts, err
+}
+
+func loaded(work func(*Tx) error) func(*Tx) error {
+	return func(tx *Tx) error {
+		if err := tx.load(); err != nil {
+			return err
+		}
+		if err := work(tx); err != nil {
+			return err
+		}
+		return tx.forgetOldSessions()
+	}
+}
+
+func (l *Ledger) transact(ctx context.Context, name string, d durability, work func(*Tx) error) error {
+	return l.locked(ctx, name, d, func(c *conn) error {
+		tx, err := l.newTx(c, name)
+		if err != nil {
+			return err
+		}
+		tx.durable = d == synced
+		if err := work(tx); err != nil {
+			return err
+		}
+		return tx.save()
+	})
+}
+
+func (l *Ledger) locked(ctx context.Context, name string, d durability, work func(*conn) error) error {
+	return l.withConn(ctx, func(c *conn) error {
+		release, err := l.engine.begin(c, name, d)
+		if err != nil {
+			return err
+		}
+		defer release()
+		return c.finish(func() error { return work(c) })
+	})
+}
+
+func (l *Ledger) withConn(ctx context.Context, use func(*conn) error) error {
+	if err := l.pool.with(ctx, use); err != nil {
+		return l.engine.explain(err)
+	}
+	return nil
+}
+
+func (l *Ledger) newTx(c *conn, name string) (*Tx, error) {
+	now, err := l.engine.now(c)
+	return &Tx{Snapshot: Snapshot{Name: name}, Now: now.UTC().Truncate(time.Millisecond), conn: c}, err
+}
+
+// errDamaged marks stored data that attest cannot have written.
+var errDamaged = errors.New("damaged")
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
+}
+
+func explainStored(where string, err error, remedy string) error {
+	if errors.Is(err, errNewer) {
+		remedy = "It was left as it is. Upgrade attest to open it"
+	}
+	return fmt.Errorf("%s is %w. %s", where, err, remedy)
+}

@@ -1,0 +1,53 @@
+package ledger
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+)
+
+// The nth file of migrations, in order of name, leads to format n.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+var errNewer = errors.New("from a newer version of attest")
+
+// migrate brings the tables up to date in one transaction. A ledger that is up
+// to date is only read.
+func (l *Ledger) migrate(ctx context.Context) error {
+	files, err := migrations.ReadDir("migrations")
+	if err != nil {
+		return err
+	}
+	var version int
+	readFormat := func(c *conn) (err error) {
+		if version, err = l.engine.format(c); version > len(files) {
+			return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
+		}
+		return err
+	}
+	if err := l.withConn(ctx, readFormat); err != nil || version == len(files) {
+		return err
+	}
+	if err := l.withConn(ctx, l.engine.prepare); err != nil {
+		return err
+	}
+	return l.locked(ctx, "", synced, func(c *conn) error {
+		// Another process may have got here first.
+		if err := readFormat(c); err != nil {
+			return err
+		}
+		for ; version < len(files); version++ {
+			script, err := migrations.ReadFile("migrations/" + files[version].Name())
+			if err != nil {
+				return err
+			}
+			if err := l.engine.upgrade(c, version+1, string(script)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,60 @@
+-- One schema for every database. Times are milliseconds since 1970, UTC.
+
+-- The journal is the truth: append-only, each entry hashed with the one before.
+CREATE TABLE journal (
+    account TEXT NOT NULL,
+    seq     BIGINT NOT NULL,
+    hash    TEXT NOT NULL,
+    entry   TEXT NOT NULL,
+    PRIMARY KEY (account, seq)
+);
+
+-- An account's state, head and head_time are a cache of its journal.
+CREATE TABLE accounts (
+    name      TEXT PRIMARY KEY,
+    head      TEXT NOT NULL,
+    head_time BIGINT NOT NULL,
+    state     TEXT NOT NULL,
+    notes     TEXT NOT NULL
+);
+
+-- An index of the journal: seq is each order's latest entry.
+CREATE TABLE orders (
+    account         TEXT NOT NULL,
+    id              BIGINT NOT NULL,
+    run             BIGINT NOT NULL,
+    client_order_id TEXT,
+    symbol          TEXT NOT NULL,
+    status          TEXT NOT NULL,
+    seq             BIGINT NOT NULL,
+    PRIMARY KEY (account, id)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX orders_by_client_id ON orders (account, run, client_order_id) WHERE client_order_id IS NOT NULL;
+
+-- What follows is remembered of sessions, and forgotten after 90 days.
+-- Here seq is the length of the journal at the time.
+
+-- The latest acceptance of each distinct request.
+CREATE TABLE accepted (
+    account  TEXT NOT NULL,
+    session  TEXT NOT NULL,
+    request  TEXT NOT NULL,
+    symbol   TEXT NOT NULL,
+    side     TEXT NOT NULL,
+    order_id BIGINT NOT NULL,
+    run      BIGINT NOT NULL,
+    seq      BIGINT NOT NULL,
+    at       BIGINT NOT NULL,
+    PRIMARY KEY (account, session, request)
+) WITHOUT ROWID;
+
+CREATE TABLE refused (
+    account TEXT NOT NULL,
+    session TEXT NOT NULL,
+    symbol  TEXT NOT NULL,
+    side    TEXT NOT NULL,
+    code    TEXT NOT NULL,
+    seq     BIGINT NOT NULL,
+    at      BIGINT NOT NULL
+);
+CREATE INDEX refused_by_time ON refused (account, at);

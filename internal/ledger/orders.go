@@ -1,0 +1,64 @@
+package ledger
+
+import (
+	"database/sql"
+	"errors"
+
+	"attest/internal/account"
+)
+
+// An OrderEntry is the latest entry about an order.
+type OrderEntry struct {
+	Entry
+	Order  account.Order
+	Status account.Status
+}
+
+// AsOrder returns the order that an entry is about, if it is about one.
+func (e Entry) AsOrder() (OrderEntry, bool) {
+	event, ok := e.Event.(account.OrderEvent)
+	if !ok {
+		return OrderEntry{}, false
+	}
+	order, status := event.Standing()
+	return OrderEntry{e, order, status}, true
+}
+
+// OrderAt returns the entry at seq, which is known to be about an order.
+func (tx *Tx) OrderAt(seq int64) (OrderEntry, error) {
+	entry, err := tx.Entry(seq)
+	order, ok := entry.AsOrder()
+	if err == nil && !ok {
+		err = damaged("entry %d of account %s should be an order's", seq, tx.Name)
+	}
+	return order, err
+}
+
+// OrderByClientID returns the order of this run that has the id, or nil.
+func (tx *Tx) OrderByClientID(id string) (*OrderEntry, error) {
+	return tx.findOrder(`SELECT seq FROM orders WHERE account = $1 AND run = $2 AND client_order_id = $3`, tx.Name, tx.State.Number, id)
+}
+
+func (tx *Tx) findOrder(query string, args ...any) (*OrderEntry, error) {
+	var seq int64
+	if err := tx.conn.row(query, args...)(&seq); err != nil {
+		return nil, ignoreNoRows(err)
+	}
+	order, err := tx.OrderAt(seq)
+	return &order, err
+}
+
+func (tx *Tx) indexOrder(event account.OrderEvent, seq int64) error {
+	order, status := event.Standing()
+	clientID := sql.NullString{String: order.ClientOrderID, Valid: order.ClientOrderID != ""}
+	return tx.conn.exec(`INSERT INTO orders (account, id, run, client_order_id, symbol, status, seq) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (account, id) DO UPDATE SET status = excluded.status, seq = excluded.seq`,
+		tx.Name, order.ID, int64(tx.State.Number), clientID, string(order.Symbol), string(status), seq)
+}
+
+func ignoreNoRows(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return err
+}

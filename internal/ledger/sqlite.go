@@ -1,0 +1,169 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
+)
+
+const (
+	// applicationID marks a SQLite file as a ledger. It spells "atst".
+	applicationID = 0x61747374
+
+	sqliteConnections = 8
+	lockWait          = 8 * time.Second
+	briefLockWait     = 2 * time.Second
+)
+
+var errForeign = errors.New("not an attest ledger")
+
+// OpenSQLite opens the ledger in a file, creating it if need be. A file that is
+// not attest's, is damaged or comes from a newer version is left untouched.
+func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledger, error) {
+	// Both are improvements where the system has them, and refuse where it has not.
+	_, _ = sqlite.OFDLocking(true)
+	_, _ = sqlite.Fdatasync(true)
+
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivate(path); err != nil {
+		return nil, fmt.Errorf("cannot create the ledger: %w. Check the folder's permissions, or choose another with --home", err)
+	}
+	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
+		"_pragma=busy_timeout(%d)&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)", lockWait.Milliseconds())}
+	return openSQLite(ctx, source.String(), path, clock)
+}
+
+func openSQLite(ctx context.Context, source, path string, clock func() time.Time) (*Ledger, error) {
+	db, err := sql.Open("sqlite", source)
+	if err != nil {
+		return nil, err
+	}
+	e := &sqliteEngine{path: path, clock: clock, writer: semaphore.NewWeighted(1)}
+	l := &Ledger{engine: e, pool: newPool(db, sqliteConnections)}
+	if err := l.migrate(ctx); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
+// createPrivate makes an empty file for its owner alone, unless one exists.
+// SQLite gives its side files the same permissions.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+type sqliteEngine struct {
+	path  string
+	clock func() time.Time
+	// writer queues this process's writers, which SQLite would make poll.
+	writer *semaphore.Weighted
+}
+
+func (e *sqliteEngine) now(*conn) (time.Time, error) { return e.clock(), nil }
+
+func (e *sqliteEngine) begin(c *conn, _ string, d durability) (func(), error) {
+	wait, tuning := lockWait, "PRAGMA synchronous = FULL"
+	if d == unsynced {
+		wait, tuning = briefLockWait, "PRAGMA synchronous = NORMAL"
+	}
+	if c.tuning != tuning {
+		if err := c.script(fmt.Sprintf("%s; PRAGMA busy_timeout = %d", tuning, wait.Milliseconds())); err != nil {
+			return nil, err
+		}
+		c.tuning = tuning
+	}
+	if !e.writer.TryAcquire(1) {
+		ctx, cancel := context.WithTimeout(c.ctx, wait)
+		defer cancel()
+		if e.writer.Acquire(ctx, 1) != nil {
+			return nil, errLocked
+		}
+	}
+	release := func() { e.writer.Release(1) }
+	if err := c.exec("BEGIN IMMEDIATE"); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func (e *sqliteEngine) format(c *conn) (version int, err error) {
+	var id, tables int
+	err = c.row(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`)(&id, &version, &tables)
+	if err == nil && id != applicationID && (id != 0 || version != 0 || tables != 0) {
+		err = errForeign
+	}
+	return version, err
+}
+
+// prepare switches a new file to WAL. SQLite does not wait for this lock as it
+// does for others, so processes that race to create a ledger try again.
+func (e *sqliteEngine) prepare(c *conn) error {
+	deadline := time.Now().Add(lockWait)
+	for {
+		err := c.script("PRAGMA journal_mode = WAL")
+		if sqliteCode(err) != sqlitelib.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (e *sqliteEngine) upgrade(c *conn, version int, script string) error {
+	return c.script(fmt.Sprintf("%s\nPRAGMA application_id = %d; PRAGMA user_version = %d;", script, applicationID, version))
+}
+
+var errLocked = errors.New("locked")
+
+func (e *sqliteEngine) explain(err error) error {
+	const restore = "It was left as it is. Restore it from a backup, or move it away to start a new ledger"
+	switch code := sqliteCode(err); {
+	case errors.Is(err, errForeign), code == sqlitelib.SQLITE_NOTADB:
+		return fmt.Errorf("%s is %w. It was left as it is. Move it away, or choose another folder with --home", e.path, errForeign)
+	case errors.Is(err, errNewer), errors.Is(err, errDamaged):
+		return explainStored(e.path, err, restore)
+	case code == sqlitelib.SQLITE_CORRUPT, code == sqlitelib.SQLITE_CONSTRAINT, code == sqlitelib.SQLITE_ERROR:
+		return explainStored(e.path, damaged("%v", err), restore)
+	case errors.Is(err, errLocked), code == sqlitelib.SQLITE_BUSY:
+		return fmt.Errorf("%s stayed %w by another program, so nothing was changed. Close whatever has it open, and try again", e.path, errLocked)
+	case code != 0:
+		return fmt.Errorf("cannot use %s: %w. Check its permissions and that the disk has room", e.path, err)
+	}
+	return err
+}
+
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
+
+func (e *sqliteEngine) inspect(c *conn) error {
+	var verdict string
+	if err := c.row("PRAGMA quick_check(1)")(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return damaged("%s", strings.Join(strings.Fields(verdict), " "))
+}

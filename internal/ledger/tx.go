@@ -1,0 +1,87 @@
+package ledger
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+)
+
+// A Tx is one account, for the length of a View, Update or Remember. Its
+// Snapshot follows the changes made through it.
+type Tx struct {
+	Snapshot
+	// Now is the ledger's clock, read after any lock was taken.
+	Now time.Time
+
+	conn             *conn
+	durable, changed bool
+}
+
+// Append applies events to the books and chains them onto the journal. Events
+// that would unbalance the books abort the transaction.
+func (tx *Tx) Append(events ...account.Event) ([]Entry, error) {
+	entries := make([]Entry, len(events))
+	for i, event := range events {
+		entries[i] = Entry{Account: tx.Name, Seq: tx.State.Seq + 1, Prev: tx.Head, Time: tx.Now, Event: event}
+		if tx.Now.Before(tx.HeadTime) {
+			entries[i].Time = tx.HeadTime
+		}
+		if err := entries[i].seal(); err != nil {
+			return nil, err
+		}
+		if err := tx.write(entries[i]); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func (tx *Tx) write(entry Entry) error {
+	if !tx.durable {
+		return errors.New("the journal is written only in an Update")
+	}
+	if err := tx.State.Apply(entry.Event); err != nil {
+		return fmt.Errorf("entry %d (%s) does not fit the books, so nothing was written: %w", entry.Seq, entry.Event.Kind(), err)
+	}
+	tx.Head, tx.HeadTime, tx.changed = entry.Hash, entry.Time, true
+	err := tx.conn.exec(`INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`, tx.Name, entry.Seq, entry.Hash, entry.Text)
+	if event, ofOrder := entry.Event.(account.OrderEvent); ofOrder && err == nil {
+		return tx.indexOrder(event, entry.Seq)
+	}
+	return err
+}
+
+// Entry returns the entry at a place in the journal that the state refers to.
+func (tx *Tx) Entry(seq int64) (Entry, error) {
+	var (
+		text []byte
+		hash string
+	)
+	err := tx.conn.row(`SELECT entry, hash FROM journal WHERE account = $1 AND seq = $2`, tx.Name, seq)(&text, &hash)
+	if errors.Is(err, sql.ErrNoRows) {
+		return Entry{}, damaged("entry %d of account %s is missing", seq, tx.Name)
+	} else if err != nil {
+		return Entry{}, err
+	}
+	entry, err := ParseEntry(text, hash)
+	if err != nil {
+		return Entry{}, damaged("entry %d of account %s: %v", seq, tx.Name, err)
+	}
+	return entry, nil
+}
+
+// NoteMarks keeps the given prices as the last accepted ones of the coins held.
+func (tx *Tx) NoteMarks(marks account.Marks) {
+	kept := account.Marks{}
+	for symbol := range tx.State.Positions {
+		if mark, ok := marks[symbol]; ok {
+			kept[symbol] = mark
+		} else if mark, ok := tx.Notes.Marks[symbol]; ok {
+			kept[symbol] = mark
+		}
+	}
+	tx.Notes.Marks, tx.changed = kept, true
+}
