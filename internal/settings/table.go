@@ -1,0 +1,112 @@
+// Package settings reads config.yaml. One table defines every setting; parsing,
+// warnings and the documentation all follow it.
+package settings
+
+import (
+	"slices"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/market/binance"
+	"attest/internal/market/kraken"
+	"attest/internal/market/okx"
+	"attest/internal/money"
+)
+
+// Settings are the owner's choices for one account. They are shared between
+// calls, so nobody changes them.
+type Settings struct {
+	StartingBalance money.Amount
+	Terms           account.Terms
+	DedupeWindow    time.Duration
+	Market
+
+	// Warnings name each key that was unknown or fell back to its default.
+	Warnings []string
+	// Broken is set when the file could not be read at all. The other fields
+	// then hold defaults, which may be laxer than the owner meant.
+	Broken error
+	// Overridden lists the names under "accounts".
+	Overridden []string
+}
+
+// Market holds the settings that say where prices come from.
+type Market struct {
+	Sources                       []string
+	OKXURL, KrakenURL, BinanceURL string
+	QuoteCache                    time.Duration
+	DemoFeed                      market.DemoMode
+}
+
+// A Kind is the shape of a setting's value.
+type Kind string
+
+// The kinds of setting.
+const (
+	Number Kind = "number"
+	Text   Kind = "text"
+	Switch Kind = "switch"
+	List   Kind = "list"
+	Map    Kind = "map"
+)
+
+// A Setting is one key of config.yaml.
+type Setting struct {
+	Key string
+	// Default is written as it would be typed, and may be empty.
+	Default string
+	Meaning string
+	Value
+}
+
+// A Value is the values that a setting takes, and where it keeps one.
+type Value struct {
+	Kind  Kind
+	Range string
+	// store leaves the settings as they were if it returns an error.
+	store func(*Settings, *yaml.Node) error
+}
+
+// MaxBalance is the most that an account can start with.
+func MaxBalance() money.Amount { return money.New(1, 12) }
+
+// Table lists every setting.
+func Table() []Setting { return slices.Concat(trading(), prices(), []Setting{overrides()}) }
+
+func trading() []Setting {
+	return []Setting{
+		{"starting_balance", "10000", "USDT for a new account and for a reset; never changes an existing account",
+			positive("1e12", func(s *Settings, n money.Amount) { s.StartingBalance = n })},
+		{"fee_bps", "10", "Fee on each fill, in hundredths of a percent",
+			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.FeeBps = n })},
+		{"slippage_bps", "5", "How far a fill's price moves against the order, in hundredths of a percent",
+			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.SlippageBps = n })},
+		{"max_order_notional", "1000", "Largest order, in USDT",
+			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
+		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",
+			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxDailyLoss = n })},
+		{"dedupe_window_seconds", "10", "How long an equal order from the same session counts as a duplicate; 0 turns that off",
+			between("0", "3600", func(s *Settings, n money.Amount) { s.DedupeWindow = seconds(n) })},
+	}
+}
+
+func prices() []Setting {
+	return []Setting{
+		{"max_quote_age_seconds", "10", "An older quote neither fills nor marks",
+			between("1", "300", func(s *Settings, n money.Amount) { s.Terms.MaxQuoteAgeSeconds = n })},
+		{"quote_cache_seconds", "2", "How long a quote is reused",
+			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},
+		{"sources", "okx, kraken, binance", "The exchanges to ask, in order",
+			listOf([]string{"okx", "kraken", "binance"}, func(s *Settings, names []string) { s.Sources = names })},
+		{"okx_url", okx.DefaultURL, "Base URL of OKX", webAddress(func(s *Settings, url string) { s.OKXURL = url })},
+		{"kraken_url", kraken.DefaultURL, "Base URL of Kraken", webAddress(func(s *Settings, url string) { s.KrakenURL = url })},
+		{"binance_url", binance.DefaultURL, "Base URL of Binance", webAddress(func(s *Settings, url string) { s.BinanceURL = url })},
+		{"demo_feed", "off", "Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing",
+			oneOf([]string{"off", "stale", "down"}, func(s *Settings, mode string) { s.DemoFeed = market.DemoMode(mode) })},
+	}
+}
+
+func seconds(n money.Amount) time.Duration { return time.Duration(n.Shift(9).Int64()) }
