@@ -1,0 +1,98 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// A Ticket is a request and how to treat it.
+type Ticket struct {
+	account.Request
+	// DryRun decides the order and stores nothing.
+	DryRun bool
+	// RetryID becomes the client_order_id of a request that has none, so that a
+	// door can retry safely. The duplicate guard still applies.
+	RetryID string
+}
+
+// An Outcome is what became of a ticket.
+type Outcome struct {
+	Refusal *account.Refusal
+	// Order is the order as it stands. Beside a refusal it is the one whose
+	// client_order_id was reused, if any. A preview has no hash.
+	Order    *ledger.OrderEntry
+	Replayed bool
+}
+
+// Place decides an order and, unless it is a dry run, stores what follows.
+func (b *Broker) Place(ctx context.Context, t Ticket) (outcome Outcome, err error) {
+	decided := false
+	err = b.View(ctx, func(tx *ledger.Tx) error {
+		request, in, earlier, err := b.inputs(tx, t)
+		if err == nil {
+			var decision account.Decision
+			decision, decided = account.Screen(tx.State, request, in)
+			outcome = Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+		}
+		return err
+	})
+	if err != nil || decided {
+		return outcome, err
+	}
+
+	access := b.Ledger.Update
+	if t.DryRun {
+		access = b.Ledger.View
+	}
+	err = b.withPrices(ctx, access, []account.Symbol{t.Symbol}, func(tx *ledger.Tx, prices account.Prices) (err error) {
+		outcome, err = b.decide(tx, t, prices)
+		return err
+	})
+	return outcome, err
+}
+
+func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome, error) {
+	request, in, earlier, err := b.inputs(tx, t)
+	if err != nil {
+		return Outcome{}, err
+	}
+	in.Prices = prices
+	decision := account.Decide(tx.State, request, in)
+	outcome := Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+	if t.DryRun {
+		if order, accepted := (ledger.Entry{Event: decision.Accepted}).AsOrder(); accepted {
+			outcome.Order = &order
+		}
+		return outcome, nil
+	}
+
+	entries, err := tx.Append(decision.Events...)
+	if err != nil || decision.Accepted == nil {
+		return outcome, err
+	}
+	accepted, _ := decision.Accepted.Standing()
+	for _, entry := range entries {
+		if order, ok := entry.AsOrder(); ok && order.Order.ID == accepted.ID {
+			outcome.Order = &order
+		}
+	}
+	tx.NoteMarks(prices.Marks())
+	return outcome, tx.NoteAccepted(b.Session, accepted)
+}
+
+// inputs looks up what the ledger knows of a ticket.
+func (b *Broker) inputs(tx *ledger.Tx, t Ticket) (request account.Request, in account.Inputs, earlier *ledger.OrderEntry, err error) {
+	request, in = t.Request, account.Inputs{Now: tx.Now, Terms: b.Settings.Terms}
+	if request.ClientOrderID = cmp.Or(t.ClientOrderID, t.RetryID); request.ClientOrderID != "" {
+		if earlier, err = tx.OrderByClientID(request.ClientOrderID); earlier != nil {
+			in.Earlier = &earlier.Order
+		}
+	}
+	if err == nil && t.ClientOrderID == "" && b.Settings.DedupeWindow > 0 {
+		in.Twin, err = tx.Twin(b.Session, request, b.Settings.DedupeWindow)
+	}
+	return request, in, earlier, err
+}

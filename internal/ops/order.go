@@ -1,0 +1,114 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"attest/internal/account"
+	"attest/internal/broker"
+	"attest/internal/ledger"
+	"attest/internal/money"
+)
+
+const (
+	maxNoteLength     = 500
+	maxClientIDLength = 128
+)
+
+func symbolParam() Param {
+	return Param{Name: "symbol", Type: Text, Required: true, Description: "The coin's ticker, such as BTC or ETH/USDT."}
+}
+
+func paperOrder() Operation {
+	return Operation{
+		Name: "paper_order", Role: Agent, Tool: true, Writes: true, run: placeOrder, invalid: account.InvalidOrder,
+		Description: "Buy or sell crypto on the paper trading account. The order is priced from a live exchange, checked against " +
+			"the owner's risk limits and written to the ledger; no real money moves. Spot only, against USDT. Give exactly one of " +
+			`quantity and notional. Use it to trade, purchase, invest, or close a position. Status "rejected" means that nothing was traded.`,
+		Params: []Param{
+			symbolParam(),
+			{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, Description: "Either buy or sell."},
+			{Name: "quantity", Type: Amount, Description: `Size in coins, such as 0.01. A sell may use "all".`},
+			{Name: "notional", Type: Amount, Description: `Size in USDT (dollars): 500 for "$500 of BTC".`},
+			{Name: "limit_price", Type: Amount, Description: "The worst price to accept, in USDT."},
+			{Name: "note", Type: Text, Description: "Why you are trading, kept with the order. Cut at 500 characters."},
+			{Name: "client_order_id", Type: Text, Description: "Your own id for this order, up to 128 characters. Sending it again never trades twice."},
+			{Name: "dry_run", Type: Flag, Description: "True previews the order and stores nothing."},
+		},
+	}
+}
+
+func placeOrder(ctx context.Context, c *call) (Result, error) {
+	ticket := readTicket(c.args)
+	ticket.RetryID = c.request.RetryID
+	outcome := broker.Outcome{Refusal: cmp.Or(c.refuseBrokenConfig(), c.args.refusal,
+		checkID("The retry id", ticket.RetryID, maxClientIDLength, account.InvalidOrder))}
+	if outcome.Refusal == nil {
+		var err error
+		if outcome, err = c.broker.Place(ctx, ticket); err != nil {
+			return nil, err
+		}
+	}
+	if outcome.Refusal == nil {
+		return orderResult(outcome, ticket.DryRun), nil
+	}
+
+	if !ticket.DryRun {
+		c.broker.Remember(ctx, func(tx *ledger.Tx) error {
+			return tx.NoteRefused(c.broker.Session, ticket.Request, outcome.Refusal.Code)
+		})
+	}
+	rejection := Reject(outcome.Refusal)
+	if outcome.Order != nil {
+		rejection.Original = new(describeOrder(*outcome.Order))
+	}
+	return rejection, nil
+}
+
+func readTicket(a *arguments) broker.Ticket {
+	r := account.Request{
+		Side:          account.Side(a.choice("side", "buy", "sell")),
+		Symbol:        a.symbol("symbol"),
+		LimitPrice:    a.positive("limit_price"),
+		ClientOrderID: a.text("client_order_id"),
+		Note:          cut(a.text("note"), maxNoteLength),
+	}
+	a.refuse(checkID("client_order_id", r.ClientOrderID, maxClientIDLength, a.invalid))
+	readSize(a, &r)
+	return broker.Ticket{Request: r, DryRun: a.flag("dry_run")}
+}
+
+func readSize(a *arguments, r *account.Request) {
+	quantity := strings.ToUpper(a.text("quantity"))
+	if digits, ok := strings.CutSuffix(quantity, " "+r.Symbol.Coin()); ok {
+		quantity, a.values["quantity"] = digits, digits
+	}
+	var asked money.Amount
+	if r.All = quantity == "ALL"; !r.All {
+		asked = a.amount("quantity")
+	}
+	r.Quantity, r.Notional = asked.RoundDown(account.QuantityDecimals), a.amount("notional")
+
+	switch hasQuantity := r.All || !asked.IsZero(); {
+	case !asked.IsZero() && (strings.Contains(quantity, "$") || strings.Contains(quantity, "USD")):
+		a.fail("quantity counts coins, but %.40q is a sum of money. Send it as notional instead.", a.text("quantity"))
+	case hasQuantity && !r.Notional.IsZero():
+		a.fail("Give quantity (coins) or notional (USDT), not both.")
+	case !hasQuantity && r.Notional.IsZero():
+		a.fail("Give a size above zero: quantity (coins) or notional (USDT).")
+	case r.All && r.Side != account.Sell:
+		a.fail(`quantity "all" is for sells only. To buy, give a quantity or a notional in USDT.`)
+	case !asked.IsZero() && r.Quantity.IsZero():
+		a.fail("quantity %.40s is below the smallest quantity, 0.00000001.", a.text("quantity"))
+	}
+}
+
+func cut(text string, characters int) string {
+	for i := range text {
+		if characters--; characters < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}

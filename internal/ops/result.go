@@ -1,0 +1,103 @@
+package ops
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/broker"
+	"attest/internal/market"
+)
+
+// A Result is the answer of an operation. Each embeds Common.
+type Result interface {
+	Shared() *Common
+}
+
+// Common holds the fields that every result has.
+type Common struct {
+	// Summary is one rounded sentence for people.
+	Summary string `json:"summary"`
+	// Account is empty for the default account.
+	Account string `json:"account,omitempty"`
+	// DemoFeed is empty while that setting is off.
+	DemoFeed market.DemoMode `json:"demo_feed,omitempty"`
+	Warnings []string        `json:"warnings"`
+}
+
+// Shared implements Result.
+func (c *Common) Shared() *Common { return c }
+
+func summarize(format string, args ...any) Common {
+	return Common{Summary: fmt.Sprintf(format, args...)}
+}
+
+const statusRejected = "rejected"
+
+// A Rejection is the result of a call that was refused.
+type Rejection struct {
+	Status string `json:"status"`
+	account.Refusal
+	// Original is the order whose client_order_id was reused.
+	Original *Order `json:"original,omitempty"`
+	Common
+}
+
+// Reject returns the result for a refusal.
+func Reject(refusal *account.Refusal) *Rejection {
+	common := Common{Summary: "Rejected: " + refusal.Reason, Warnings: []string{}}
+	return &Rejection{Status: statusRejected, Refusal: *refusal, Common: common}
+}
+
+// clockSlack is how far the clock may trail the journal without a warning.
+const clockSlack = time.Minute
+
+// annotate fills in what a result says about the account and its settings.
+func (c *call) annotate(common *Common) {
+	b := c.broker
+	if b.Account != broker.DefaultAccount {
+		common.Account = b.Account
+	}
+	if b.Settings.DemoFeed != market.DemoOff {
+		common.DemoFeed = b.Settings.DemoFeed
+	}
+	common.Warnings = append(append([]string{}, c.warnings...), b.Settings.Warnings...)
+	warn := func(format string, args ...any) {
+		common.Warnings = append(common.Warnings, fmt.Sprintf(format, args...))
+	}
+	if b.Settings.Broken != nil {
+		warn("config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", b.Settings.Broken)
+	}
+	if host := b.Seen.State.UnofficialHost; host != "" {
+		warn("This account has a fill priced by %s, which is not the exchange's own host.", host)
+	}
+	if b.Seen.HeadTime.Sub(b.Now) > clockSlack {
+		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.", b.Seen.HeadTime.Format(time.RFC3339))
+	}
+}
+
+// Encode returns the JSON of a result. It leaves & and < as they are, since
+// models read "P&L" more easily than its escape.
+func Encode(result any) (json.RawMessage, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(result)
+	return bytes.TrimSpace(text.Bytes()), err
+}
+
+// A Fault stands in for the result of a call that could not be carried out.
+type Fault struct {
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+	Common
+}
+
+// EncodeFault returns the JSON of the Fault for an error.
+func EncodeFault(err error) json.RawMessage {
+	common := Common{Summary: "attest could not answer. Tell the owner the reason, and do not guess any figure.", Warnings: []string{}}
+	answer, _ := Encode(Fault{Status: "fault", Reason: err.Error(), Common: common}) // It is all text.
+	return answer
+}
