@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"attest/internal/ops"
+	"attest/internal/view"
+)
+
+func (a *app) accountsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "accounts", Short: "List the accounts, or create one", Example: "  attest accounts", Args: arguments(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			return show(c.Context(), a, "list_accounts", nil, view.Style.Accounts)
+		},
+	}
+	command.AddCommand(a.createAccountCommand())
+	return command
+}
+
+func (a *app) createAccountCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "create NAME", Short: "Open a new account", Args: arguments(1, 1),
+		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum",
+	}
+	balance := command.Flags().String("balance", "", "`amount` of USDT to start with (default: the setting starting_balance)")
+	command.RunE = func(c *cobra.Command, args []string) error {
+		return show(c.Context(), a, "create_account", ops.Args{"name": args[0], "balance": balance}, view.Style.Done)
+	}
+	return command
+}

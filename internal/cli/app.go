@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"attest/internal/home"
+	"attest/internal/ops"
+	"attest/internal/view"
+)
+
+// An app is what the commands of one run share.
+type app struct {
+	stdin          io.ReadCloser
+	stdout, stderr io.Writer
+
+	homeFlag, accountFlag, sessionFlag string
+	jsonFlag                           bool
+
+	// started is set once the command line has been found well formed.
+	started bool
+	opened  *ops.Service
+}
+
+// service returns the service on this machine's home.
+func (a *app) service() (*ops.Service, error) {
+	if a.opened == nil {
+		folder, err := home.Find(a.homeFlag)
+		if err != nil {
+			return nil, err
+		}
+		a.opened = ops.NewService(folder, ops.RealWorld(folder))
+	}
+	return a.opened, nil
+}
+
+// caller returns what carries out this run's requests.
+func (a *app) caller() (ops.Caller, error) { return a.service() }
+
+func (a *app) close() {
+	if a.opened != nil {
+		_ = a.opened.Close() // What was acknowledged is already on the disk.
+	}
+}
+
+// who returns the account and session of this run's requests.
+func (a *app) who() ops.Request {
+	return ops.Request{Account: cmp.Or(a.accountFlag, os.Getenv("ATTEST_ACCOUNT")), Session: cmp.Or(a.sessionFlag, "cli")}
+}
+
+// show calls an operation and prints its answer.
+func show[R any](ctx context.Context, a *app, operation string, args ops.Args, text func(view.Style, *R) string) error {
+	answer, result, err := ask[R](ctx, a, operation, args)
+	if err != nil {
+		return err
+	}
+	return a.print(answer, func(s view.Style) string { return text(s, result) })
+}
+
+// ask calls an operation. It prints only a refusal, and then returns errRefused.
+func ask[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, error) {
+	caller, err := a.caller()
+	if err != nil {
+		return nil, nil, err
+	}
+	answer, err := caller.Call(ctx, a.who().With(operation, args))
+	if err != nil {
+		return nil, nil, err
+	}
+	result, rejection, err := ops.Decode[R](answer)
+	if err != nil || rejection == nil {
+		return answer, result, err
+	}
+	return nil, nil, a.refuse(rejection)
+}
+
+func (a *app) refuse(rejection *ops.Rejection) error {
+	if a.jsonFlag {
+		return cmp.Or(a.printJSON(rejection), errRefused)
+	}
+	fmt.Fprint(a.stderr, style(a.stderr).Rejection(rejection))
+	return errRefused
+}
+
+// print writes a result as JSON under --json, and otherwise as its text.
+func (a *app) print(result any, text func(view.Style) string) error {
+	if a.jsonFlag {
+		return a.printJSON(result)
+	}
+	_, err := io.WriteString(a.stdout, text(style(a.stdout)))
+	return err
+}
+
+func (a *app) printJSON(result any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}

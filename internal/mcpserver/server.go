@@ -1,0 +1,59 @@
+// Package mcpserver offers the agent's operations as MCP tools.
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"attest/internal/ops"
+	"attest/internal/version"
+)
+
+// An Identity says which account and session a tool call belongs to.
+type Identity func(*mcp.CallToolRequest) ops.Request
+
+// Always is the Identity of a server that has one client.
+func Always(who ops.Request) Identity {
+	return func(*mcp.CallToolRequest) ops.Request { return who }
+}
+
+// New returns a server with the given operations as its tools.
+func New(caller ops.Caller, tools []ops.Operation, identify Identity) *mcp.Server {
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "attest", Title: "attest paper trading", Version: version.Number},
+		&mcp.ServerOptions{Instructions: ops.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+	)
+	for _, op := range tools {
+		server.AddTool(Tool(op), Handler(op, caller, identify))
+	}
+	return server
+}
+
+// Tool describes an operation to an MCP client.
+func Tool(op ops.Operation) *mcp.Tool {
+	return &mcp.Tool{
+		Name: op.Name, Description: op.Description, InputSchema: op.Schema(ops.Text),
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !op.Writes, DestructiveHint: new(false)},
+	}
+}
+
+// Handler carries out calls of an operation. It passes the arguments on
+// unparsed, because the SDK would read their numbers as floats.
+func Handler(op ops.Operation, caller ops.Caller, identify Identity) mcp.ToolHandler {
+	return func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		request := identify(call)
+		request.Operation, request.Arguments = op.Name, call.Params.Arguments
+		return Result(caller.Call(ctx, request)), nil
+	}
+}
+
+// Result puts an answer in both forms, since some hosts read only one. A
+// refusal is an ordinary answer; only a fault is an error.
+func Result(answer json.RawMessage, fault error) *mcp.CallToolResult {
+	if fault != nil {
+		answer = ops.EncodeFault(fault)
+	}
+	return &mcp.CallToolResult{StructuredContent: answer, Content: []mcp.Content{&mcp.TextContent{Text: string(answer)}}, IsError: fault != nil}
+}

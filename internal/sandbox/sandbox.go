@@ -1,0 +1,107 @@
+// Package sandbox runs the real service in a small world of its own: a temporary
+// ledger, synthetic exchanges and a clock that moves only when told. The demo,
+// the self-check and the tests live here, far from the network and the owner's
+// home.
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"attest/internal/home"
+	"attest/internal/market"
+	"attest/internal/market/synthetic"
+	"attest/internal/ops"
+	"attest/internal/settings"
+)
+
+// A Sandbox is a Caller with a world that can be changed between calls.
+type Sandbox struct {
+	Home    home.Folder
+	Service *ops.Service
+	// Exchanges stand in for the sources of the same names.
+	Exchanges map[string]*synthetic.Source
+
+	unixMilli atomic.Int64
+}
+
+// New returns a sandbox with its clock at the given time and nothing priced.
+func New(start time.Time) (*Sandbox, error) {
+	folder, err := os.MkdirTemp("", "attest-sandbox-")
+	if err != nil {
+		return nil, err
+	}
+	s := &Sandbox{Home: home.Folder(folder), Exchanges: map[string]*synthetic.Source{}}
+	s.unixMilli.Store(start.UnixMilli())
+	for _, name := range settings.Parse(nil, "").Sources {
+		s.Exchanges[name] = synthetic.New(name, s.Now)
+	}
+	s.Service = s.NewService()
+	return s, s.Configure()
+}
+
+// NewService returns one more service on the sandbox's home, as another process
+// would have. The caller closes it.
+func (s *Sandbox) NewService() *ops.Service {
+	return ops.NewService(s.Home, ops.World{Now: s.Now, Cache: market.OpenCache(""), Source: func(name string, _ settings.Market) market.Source {
+		return s.Exchanges[name]
+	}})
+}
+
+// Close removes the sandbox from the disk.
+func (s *Sandbox) Close() error { return errors.Join(s.Service.Close(), os.RemoveAll(string(s.Home))) }
+
+// Restart forgets everything that is not on the disk.
+func (s *Sandbox) Restart() error {
+	err := s.Service.Close()
+	s.Service = s.NewService()
+	return err
+}
+
+// Call implements ops.Caller.
+func (s *Sandbox) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+	return s.Service.Call(ctx, request)
+}
+
+// Configure replaces config.yaml with the given lines. Unless they say
+// otherwise the quote cache is off, so that a new price shows at once.
+func (s *Sandbox) Configure(lines ...string) error {
+	text := strings.Join(lines, "\n")
+	if !strings.Contains(text, "quote_cache_seconds") {
+		text = "quote_cache_seconds: 0\n" + text
+	}
+	return os.WriteFile(s.Home.Config(), []byte(text+"\n"), 0o600)
+}
+
+// Now reads the sandbox's clock.
+func (s *Sandbox) Now() time.Time { return time.UnixMilli(s.unixMilli.Load()).UTC() }
+
+// Wait moves the clock.
+func (s *Sandbox) Wait(d time.Duration) { s.unixMilli.Add(d.Milliseconds()) }
+
+// Price sets a coin's bid and ask on every exchange.
+func (s *Sandbox) Price(coin, bid, ask string) {
+	for _, exchange := range s.Exchanges {
+		exchange.Set(coin, bid, ask)
+	}
+}
+
+// Delist takes a coin off every exchange.
+func (s *Sandbox) Delist(coin string) {
+	for _, exchange := range s.Exchanges {
+		exchange.Delist(coin)
+	}
+}
+
+// Requests counts what the exchanges have been asked.
+func (s *Sandbox) Requests() (n int) {
+	for _, exchange := range s.Exchanges {
+		n += exchange.Requests()
+	}
+	return n
+}

@@ -1,0 +1,130 @@
+// Package view turns results into text for people, at a terminal or in a chat.
+// It rounds for display and works nothing out.
+package view
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"attest/internal/market"
+	"attest/internal/money"
+	"attest/internal/ops"
+)
+
+// A Style says how text may be dressed. The zero value is plain text.
+type Style struct {
+	Colour bool
+}
+
+// Good marks text as good news.
+func (s Style) Good(text string) string { return s.paint("32", text) }
+
+// Bad marks text as bad news.
+func (s Style) Bad(text string) string { return s.paint("31", text) }
+
+// Notice marks text as needing attention.
+func (s Style) Notice(text string) string { return s.paint("33", text) }
+
+// Strong marks text as a heading.
+func (s Style) Strong(text string) string { return s.paint("1", text) }
+
+// Faint marks text as an aside.
+func (s Style) Faint(text string) string { return s.paint("2", text) }
+
+func (s Style) paint(code, text string) string {
+	if !s.Colour {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// Inert makes text from outside safe to print on one line: nothing in it can
+// move the cursor, start a line or turn the writing around.
+func Inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// A page is one result's text as it is being written.
+type page struct {
+	Style
+	strings.Builder
+	common ops.Common
+}
+
+// start begins a page with the banners that must come before any figure.
+func (s Style) start(common ops.Common) *page {
+	p := &page{Style: s, common: common}
+	switch common.DemoFeed {
+	case market.DemoStale:
+		p.line("%s", s.Notice("DEMO FEED: every quote is made 60 s old (demo_feed: stale)"))
+	case market.DemoDown:
+		p.line("%s", s.Notice("DEMO FEED: every source is made to fail (demo_feed: down)"))
+	case market.DemoOff:
+	}
+	return p
+}
+
+// brief is start for a page with no heading to name the account in.
+func (s Style) brief(common ops.Common) *page {
+	p := s.start(common)
+	if common.Account != "" {
+		p.line("account: %s", common.Account)
+	}
+	return p
+}
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// table writes rows of cells in aligned columns.
+func (p *page) table(rows [][]string) {
+	columns := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(columns, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	}
+	_ = columns.Flush() // It writes to memory.
+}
+
+// end adds the warnings and returns the text.
+func (p *page) end() string {
+	for _, warning := range p.common.Warnings {
+		p.line("%s %s", p.Notice("warning:"), Inert(warning))
+	}
+	return p.String()
+}
+
+const unknown = "unknown"
+
+func usdt(amount *money.Amount) string {
+	if amount == nil {
+		return unknown
+	}
+	return amount.Cents() + " USDT"
+}
+
+// signed colours the text of a gain or a loss.
+func (s Style) signed(amount *money.Amount, text string) string {
+	switch {
+	case amount == nil || amount.RoundNearest(2).IsZero():
+		return text
+	case amount.IsNegative():
+		return s.Bad(text)
+	}
+	return s.Good(text)
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func counted(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,99 @@
+package view
+
+import (
+	"fmt"
+
+	"attest/internal/ops"
+)
+
+const roundingNote = "Shown rounded (USDT to 2 decimals, quantities to 8); the ledger keeps every digit."
+
+// Status is the page that describes an account.
+func (s Style) Status(r *ops.Portfolio) string {
+	p := s.start(r.Common)
+	p.heading(r.Performance)
+	p.line("cash: %s", usdt(&r.Cash))
+	p.positions(r.Positions)
+	p.line("total equity: %s (started with %s)", p.Strong(usdt(r.Equity)), r.StartingBalance.Cents())
+	p.performance(r.Performance)
+	p.line("limits: max order %s, max daily loss %s", usdt(&r.Limits.MaxOrderNotional), usdt(&r.Limits.MaxDailyLoss))
+	p.today(r.Today)
+	p.killSwitch(r.KillSwitch, r.Today)
+	p.line("paper mode: on; no external order tool guarded (attest's own tools only)")
+	if r.Equity == nil {
+		p.line("marks: incomplete, so equity is unknown")
+	} else {
+		p.line("marks: live bid")
+	}
+	return p.end() + s.Faint(roundingNote) + "\n"
+}
+
+// PnL is the page that describes how an account has done.
+func (s Style) PnL(r *ops.PnL) string {
+	p := s.start(r.Common)
+	p.heading(r.Performance)
+	p.performance(r.Performance)
+	p.today(r.Today)
+	return p.end() + s.Faint(roundingNote) + "\n"
+}
+
+func (p *page) heading(r ops.Performance) {
+	title := "attest paper account"
+	if p.common.Account != "" {
+		title += fmt.Sprintf(" %q", p.common.Account)
+	}
+	if r.Run > 1 {
+		title += fmt.Sprintf(", run %d", r.Run)
+	}
+	p.line("%s (source: attest ledger, as of %s)", p.Strong(title), timestamp(r.AsOf))
+}
+
+func (p *page) positions(positions []ops.Position) {
+	if len(positions) == 0 {
+		p.line("positions: none")
+		return
+	}
+	p.line("positions:")
+	for _, held := range positions {
+		marked := "no live price"
+		if held.Mark != nil {
+			marked = fmt.Sprintf("mark %s (live bid), value %s, unrealized %s",
+				held.Mark.Price(), held.Value.Cents(), p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents()))
+		}
+		p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
+	}
+}
+
+func (p *page) performance(r ops.Performance) {
+	total := usdt(r.TotalPnL)
+	if r.ReturnPct != nil {
+		total += " (" + r.ReturnPct.Percent() + ")"
+	}
+	p.line("realized P&L: %s", p.signed(&r.RealizedPnL, usdt(&r.RealizedPnL)))
+	p.line("unrealized P&L: %s", p.signed(r.UnrealizedPnL, usdt(r.UnrealizedPnL)))
+	p.line("total P&L: %s", p.signed(r.TotalPnL, total))
+	p.line("fees paid: %s", usdt(&r.Fees))
+	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
+}
+
+func (p *page) today(t ops.Today) {
+	switch {
+	case t.StartEquity != nil:
+		p.line("today (%s): started at %s, change %s", t.Date, usdt(t.StartEquity), p.signed(t.PnL, usdt(t.PnL)))
+	case t.Resumes > 0:
+		p.line("today (%s): no order since the resume, so no starting equity recorded", t.Date)
+	default:
+		p.line("today (%s): no order yet today, so no starting equity recorded", t.Date)
+	}
+}
+
+func (p *page) killSwitch(k ops.KillSwitch, t ops.Today) {
+	state := "off"
+	if k.Tripped {
+		state = p.Bad("TRIPPED") + ", so buys are refused: " + *k.Reason
+	}
+	if t.Resumes > 0 {
+		state += fmt.Sprintf(" (%s by the owner today)", counted(int64(t.Resumes), "resume"))
+	}
+	p.line("kill switch: %s", state)
+}
