@@ -39,3 +39,44 @@ type Prices struct {
 	Quotes  map[Symbol]Quote
 	Missing map[Symbol]string
 }
+
+// A Level is a quantity on offer at one price.
+type Level struct {
+	Price    money.Amount `json:"price"`
+	Quantity money.Amount `json:"quantity"`
+}
+
+// A Book is one pair's order book, best prices first. Its Quote is its top.
+type Book struct {
+	Quote
+	Bids, Asks []Level
+	Rules      PairRules
+}
+
+// PairRules are an exchange's steps and minimums. A zero means that it has none.
+type PairRules struct {
+	Tick        money.Amount `json:"tick,omitzero"`
+	Lot         money.Amount `json:"lot,omitzero"`
+	MinQuantity money.Amount `json:"min_quantity,omitzero"`
+	MinNotional money.Amount `json:"min_notional,omitzero"`
+}
+
+// A Candle sums up the trades of an interval that has finished.
+type Candle struct {
+	// Time is when the interval opened.
+	Time   time.Time    `json:"time"`
+	Open   money.Amount `json:"open"`
+	High   money.Amount `json:"high"`
+	Low    money.Amount `json:"low"`
+	Close  money.Amount `json:"close"`
+	Volume money.Amount `json:"volume"`
+}
+
+// A Page is a stretch of one pair's candles, oldest first.
+type Page struct {
+	Candles []Candle
+	// Through is where the next page starts. From the time asked for up to here,
+	// a candle that is not in the page is one that the source will never have.
+	Through time.Time
+	Origin
+}

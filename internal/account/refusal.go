@@ -26,6 +26,8 @@ const (
 const (
 	InvalidArgument Code = "invalid_argument"
 	AccountExists   Code = "account_exists"
+	// OutcomeUnknown is a door's answer when an order's own answer was lost.
+	OutcomeUnknown Code = "outcome_unknown"
 )
 
 // A Refusal is an ordinary answer, not a fault. Its reason gives the figures

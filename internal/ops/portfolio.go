@@ -21,6 +21,7 @@ type Portfolio struct {
 	RecentFills []RecentFill `json:"recent_fills"`
 	Limits      Limits       `json:"limits"`
 	KillSwitch  KillSwitch   `json:"kill_switch"`
+	PaperMode   PaperMode    `json:"paper_mode"`
 	Common
 }
 
@@ -82,6 +83,7 @@ func portfolio(ctx context.Context, c *call) (Result, error) {
 func (c *call) portfolio(prices account.Prices) *Portfolio {
 	s, terms := c.broker.Seen.State, c.broker.Settings.Terms
 	p := &Portfolio{Cash: s.Cash, StartingBalance: s.StartingBalance, Positions: []Position{}, Limits: Limits{terms.MaxOrderNotional, terms.MaxDailyLoss}}
+	p.PaperMode = c.paperMode()
 	p.Performance, p.Equity = c.performance(prices)
 	for _, symbol := range s.Held() {
 		held := s.Positions[symbol]

@@ -19,7 +19,7 @@ func (s Style) Status(r *ops.Portfolio) string {
 	p.line("limits: max order %s, max daily loss %s", usdt(&r.Limits.MaxOrderNotional), usdt(&r.Limits.MaxDailyLoss))
 	p.today(r.Today)
 	p.killSwitch(r.KillSwitch, r.Today)
-	p.line("paper mode: on; no external order tool guarded (attest's own tools only)")
+	p.paperMode(r.PaperMode)
 	if r.Equity == nil {
 		p.line("marks: incomplete, so equity is unknown")
 	} else {

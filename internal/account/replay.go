@@ -1,0 +1,19 @@
+package account
+
+import "time"
+
+// A Replay binds an account to recorded candles in place of the live market. It
+// is set when the account opens and outlives a reset.
+type Replay struct {
+	// Recording names the stored candles.
+	Recording       string   `json:"recording"`
+	Symbols         []Symbol `json:"symbols"`
+	IntervalSeconds int64    `json:"interval_seconds"`
+	// End is the close of the last candle, where the account's clock stops.
+	End time.Time `json:"end"`
+	// AgentClock lets the agent move the clock, as the owner can.
+	AgentClock bool `json:"agent_clock,omitempty"`
+}
+
+// Interval is the length of each candle.
+func (r Replay) Interval() time.Duration { return time.Duration(r.IntervalSeconds) * time.Second }

@@ -1,0 +1,3 @@
+package selfcheck
+
+func guarding() []check { return nil }
