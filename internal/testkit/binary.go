@@ -1,0 +1,53 @@
+package testkit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+)
+
+// buildFolder holds the binary while Main runs.
+var buildFolder string
+
+// Main is the TestMain of a package that uses Binary. It removes the binary
+// when the tests are over.
+func Main(m *testing.M) {
+	folder, err := os.MkdirTemp("", "attest-binary-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	buildFolder = folder
+	m.Run()
+}
+
+// Binary returns the path of attest, built once per test process as users build it.
+func Binary(t testing.TB) string {
+	t.Helper()
+	path, err := build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+var build = sync.OnceValues(func() (string, error) {
+	if buildFolder == "" {
+		return "", errors.New("this package needs: func TestMain(m *testing.M) { testkit.Main(m) }")
+	}
+	// go test caches a result until something that the test looked at changes.
+	for _, sources := range []string{"cmd", "internal", "integrations"} {
+		_ = filepath.WalkDir(filepath.Join(Root(), sources), func(string, fs.DirEntry, error) error { return nil })
+	}
+	command := exec.Command("go", "build", "-buildvcs=false", "-o", buildFolder, "./cmd/attest")
+	command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := command.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building attest: %w\n%s", err, output)
+	}
+	return exec.LookPath(filepath.Join(buildFolder, "attest"))
+})

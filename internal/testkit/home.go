@@ -1,0 +1,76 @@
+package testkit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"attest/internal/market/markettest"
+)
+
+// A Home is a temporary home folder whose three sources are all one exchange on
+// loopback.
+type Home struct {
+	Path     string
+	Exchange *markettest.Exchange
+
+	t testing.TB
+}
+
+// NewHome returns a home with the given lines in its config.yaml. Its exchange
+// has BTC at 49,990 / 50,000 and SOL at 100.
+func NewHome(t testing.TB, settings ...string) *Home {
+	t.Helper()
+	h := &Home{Path: filepath.Join(t.TempDir(), "home"), Exchange: markettest.Start(t), t: t}
+	if err := os.Mkdir(h.Path, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	h.Exchange.Set("BTC", "49990", "50000")
+	h.Exchange.Set("SOL", "100", "100")
+	h.Configure(settings...)
+	return h
+}
+
+// Configure replaces config.yaml with the given lines, followed by the URLs.
+// Unless they say otherwise the quote cache is off, so a new price shows at once.
+func (h *Home) Configure(settings ...string) {
+	h.t.Helper()
+	text := strings.Join(settings, "\n") + fmt.Sprintf("\nokx_url: %[1]s\nkraken_url: %[1]s\nbinance_url: %[1]s\n", h.Exchange.URL)
+	if !strings.Contains(text, "quote_cache_seconds") {
+		text += "quote_cache_seconds: 0\n"
+	}
+	if err := os.WriteFile(filepath.Join(h.Path, "config.yaml"), []byte(text), 0o600); err != nil {
+		h.t.Fatal(err)
+	}
+}
+
+// Command returns a run of the Binary on this home, not yet started. It is
+// killed if it outlives the test.
+func (h *Home) Command(args ...string) *exec.Cmd {
+	h.t.Helper()
+	command := exec.CommandContext(h.t.Context(), Binary(h.t), args...)
+	command.Env = append(os.Environ(), "ATTEST_HOME="+h.Path, "ATTEST_ACCOUNT=")
+	return command
+}
+
+// An Exit is how a run of the Binary ended.
+type Exit struct {
+	Code           int
+	Stdout, Stderr string
+}
+
+// Run runs the Binary on this home, with nothing on standard input.
+func (h *Home) Run(args ...string) Exit {
+	h.t.Helper()
+	var stdout, stderr strings.Builder
+	command := h.Command(args...)
+	command.Stdout, command.Stderr = &stdout, &stderr
+	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		h.t.Errorf("attest %s: %v", strings.Join(args, " "), err)
+	}
+	return Exit{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
