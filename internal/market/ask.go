@@ -42,7 +42,7 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 // ask gets a result for every symbol, in one request if the source allows it.
 func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
 	var tickers map[account.Symbol]Ticker
-	err := v.send(ctx, overdue, func() (err error) {
+	err := v.send(ctx, 1, overdue, func() (err error) {
 		tickers, err = v.source.Tickers(ctx, symbols)
 		return err
 	})
@@ -85,6 +85,10 @@ func (f *Feed) read(v *venue, tickers map[account.Symbol]Ticker, symbol account.
 	if !listed {
 		return account.Quote{}, Unlisted()
 	}
+	return f.readTicker(v, ticker, arrived)
+}
+
+func (f *Feed) readTicker(v *venue, ticker Ticker, arrived time.Time) (account.Quote, error) {
 	if f.demo == DemoStale {
 		ticker.Time = arrived.Add(-demoAge)
 	}
@@ -100,7 +104,7 @@ func (f *Feed) keep(v *venue, results quoteResults) {
 	v.update(func(r *record, _ time.Time) {
 		for symbol, got := range results {
 			if got.err == nil {
-				r.keep(symbol, keptQuote{kept, got.value})
+				keep(&r.Quotes, symbol, keptQuote{kept, got.value})
 			}
 		}
 	})

@@ -25,12 +25,13 @@ const (
 	lockRetry = 5 * time.Second
 )
 
-// A Cache holds recent quotes and what each source is owed: pauses, Retry-After
-// and pacing. Processes share it through one file. It is disposable: when the
-// file is damaged or cannot be written, the process goes on with what it has in
-// memory. It is safe for concurrent use.
+// A Cache holds recent quotes, pair rules and what each source is owed: pauses,
+// Retry-After and pacing. Processes share it through one file. It is disposable:
+// when the file is damaged or cannot be written, the process goes on with what it
+// has in memory. It is safe for concurrent use.
 type Cache struct {
 	dir     string
+	leader  *Cache // set in a follower
 	flights flights
 
 	mu      sync.RWMutex // never held during I/O
@@ -46,6 +47,43 @@ func OpenCache(dir string) *Cache {
 	return &Cache{dir: dir, records: records{}, flights: flights{active: map[flightKey]*flight{}}}
 }
 
+// follower returns a cache in memory that learns c's pauses and Retry-After and
+// nothing else, and never writes to it.
+func (c *Cache) follower() *Cache {
+	follower := OpenCache("")
+	follower.leader = c
+	return follower
+}
+
+// pauses returns the pauses and Retry-After in memory and in the file, which is
+// replaced whole and so can be read without its lock.
+func (c *Cache) pauses(clock func() time.Time) records {
+	var stored records
+	if c.dir != "" {
+		_, stored = readRecords(filepath.Join(c.dir, cacheFile))
+		stored.expire(clock())
+	}
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	pauses := records{}
+	for _, known := range []records{stored, c.records} {
+		for key, r := range known {
+			pauses.of(key).merge(&record{Pause: r.Pause, RetryAfter: r.RetryAfter})
+		}
+	}
+	return pauses
+}
+
+// rules returns the rules in memory, or some whose span covers no time.
+func (c *Cache) rules(key string, symbol account.Symbol) keptRules {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if r := c.records[key]; r != nil {
+		return r.Rules[symbol]
+	}
+	return keptRules{}
+}
+
 // quote returns the quote in memory, or one whose span covers no time.
 func (c *Cache) quote(key string, symbol account.Symbol) keptQuote {
 	c.mu.RLock()
@@ -56,7 +94,7 @@ func (c *Cache) quote(key string, symbol account.Symbol) keptQuote {
 	return keptQuote{}
 }
 
-// record returns what memory holds about a source, apart from its quotes.
+// record returns what memory holds about a source, apart from its pairs.
 func (c *Cache) record(key string) record {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -79,6 +117,11 @@ func (c *Cache) update(key string, clock func() time.Time, change func(r *record
 func (c *Cache) sync(clock func() time.Time, change func(now time.Time)) {
 	c.fileMu.Lock()
 	defer c.fileMu.Unlock()
+	if c.leader != nil {
+		pauses := c.leader.pauses(clock)
+		c.apply(pauses, clock(), change)
+		return
+	}
 	lock := c.lockFile()
 	if lock == nil {
 		c.apply(nil, clock(), change)
@@ -139,6 +182,7 @@ func readRecords(path string) (data []byte, stored records) {
 				_, err := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}.quote(kept.Quote.Origin, kept.Start)
 				return err != nil
 			})
+			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool { return checkRules(kept.Rules) != nil })
 		}
 	}
 	return data, stored

@@ -37,7 +37,7 @@ type Config struct {
 	Now func() time.Time
 }
 
-// A Feed gets quotes from its sources. It is safe for concurrent use.
+// A Feed gets quotes, books and candles from its sources. It is safe for concurrent use.
 type Feed struct {
 	venues           []*venue
 	maxAge, cacheFor time.Duration
@@ -48,8 +48,11 @@ type Feed struct {
 
 // NewFeed returns a feed, without I/O. What outlasts a feed is in its Cache.
 func NewFeed(config Config) *Feed {
-	if config.Cache == nil || config.Demo == DemoStale || config.Demo == DemoDown {
+	switch {
+	case config.Cache == nil || config.Demo == DemoDown:
 		config.Cache = OpenCache("")
+	case config.Demo == DemoStale:
+		config.Cache = config.Cache.follower()
 	}
 	if config.Now == nil {
 		config.Now = time.Now
@@ -67,7 +70,7 @@ func NewFeed(config Config) *Feed {
 	return f
 }
 
-// A Want asks for one pair's quote.
+// A Want asks for one pair's prices.
 type Want struct {
 	Symbol account.Symbol
 	// Venue and LastPrice are set for a held coin: the source of its last fill
@@ -137,7 +140,7 @@ func (f *Feed) check(want Want, quote account.Quote, now time.Time) error {
 	if err := checkAge(quote.Time, now, f.maxAge); err != nil {
 		return err
 	}
-	return want.checkSameCoin(quote)
+	return want.checkSameCoin(quote.Source, "bid", quote.Bid)
 }
 
 func (f *Feed) fetch(ctx context.Context, wants []Want, prices account.Prices) {
@@ -146,7 +149,7 @@ func (f *Feed) fetch(ctx context.Context, wants []Want, prices account.Prices) {
 		wanted[want.Symbol] = want
 	}
 	symbols := slices.Sorted(maps.Keys(wanted))
-	quotes, causes := race(ctx, f.inAskingOrder(), symbols,
+	quotes, causes := race(ctx, inAskingOrder(f.venues), symbols,
 		func(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
 			results := f.askShared(ctx, v, symbols, overdue)
 			for symbol, r := range results {
@@ -167,9 +170,9 @@ func (f *Feed) fetch(ctx context.Context, wants []Want, prices account.Prices) {
 
 // inAskingOrder puts the paused sources last, where they are asked only if no
 // other gives an answer.
-func (f *Feed) inAskingOrder() []*venue {
+func inAskingOrder(venues []*venue) []*venue {
 	var ready, paused []*venue
-	for _, v := range f.venues {
+	for _, v := range venues {
 		if v.paused() {
 			paused = append(paused, v)
 		} else {
@@ -177,6 +180,20 @@ func (f *Feed) inAskingOrder() []*venue {
 		}
 	}
 	return append(ready, paused...)
+}
+
+// failure sums up why no source answered. Its kind is the one that they share, or Down.
+func (f *Feed) failure(causes map[*venue]error) error {
+	failure := &Failure{Kind: Down, Reason: f.explain(causes)}
+	for i, v := range f.venues {
+		if kind := KindOf(causes[v]); i == 0 {
+			failure.Kind = kind
+		} else if kind != failure.Kind {
+			failure.Kind = Down
+			break
+		}
+	}
+	return failure
 }
 
 func (f *Feed) explain(causes map[*venue]error) string {

@@ -43,11 +43,15 @@ func parsePrice(side, text string) (money.Amount, error) {
 	switch {
 	case text == "" || err == nil && price.IsZero():
 		return money.Zero, unusable("not trading (no %s)", side)
-	case err != nil || price.IsNegative() || price.Above(money.New(1, 18)) || !price.RoundDown(money.MaxDecimals).Equal(price):
+	case err != nil || !isPrice(price):
 		return money.Zero, unusable("broken quote (%s %q is not a price)", side, Excerpt(text))
 	}
 	return price, nil
 }
+
+func isPrice(a money.Amount) bool { return a.IsPositive() && !a.Above(money.New(1, 18)) && isSize(a) }
+
+func isSize(a money.Amount) bool { return !a.IsNegative() && a.RoundDown(money.MaxDecimals).Equal(a) }
 
 // checkAge refuses a time that is further than maxAge from now, on either side.
 func checkAge(stamp, now time.Time, maxAge time.Duration) error {
@@ -69,14 +73,14 @@ func checkNamesake(source string, symbol account.Symbol) error {
 }
 
 // checkSameCoin guards a held coin against the collisions that nobody has listed.
-func (w Want) checkSameCoin(quote account.Quote) error {
-	if w.Venue == "" || w.Venue == quote.Source || majorCoins.has(w.Symbol.Coin()) {
+func (w Want) checkSameCoin(source, side string, price money.Amount) error {
+	if w.Venue == "" || w.Venue == source || w.LastPrice.IsZero() || majorCoins.has(w.Symbol.Coin()) {
 		return nil
 	}
 	two := money.Int(2)
-	if quote.Bid.Mul(two).Below(w.LastPrice) || quote.Bid.Above(w.LastPrice.Mul(two)) {
-		return unusable("its bid of %s is not between half and twice the last accepted price (%s), so it may be another coin than the one traded on %s",
-			quote.Bid.Price(), w.LastPrice.Price(), w.Venue)
+	if price.Mul(two).Below(w.LastPrice) || price.Above(w.LastPrice.Mul(two)) {
+		return unusable("its %s of %s is not between half and twice the last accepted price (%s), so it may be another coin than the one traded on %s",
+			side, price.Price(), w.LastPrice.Price(), w.Venue)
 	}
 	return nil
 }

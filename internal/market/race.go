@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"attest/internal/account"
 )
 
 // A result is a value, or why there is none.
@@ -64,4 +66,23 @@ func race[K comparable, V any](ctx context.Context, venues []*venue, keys []K, a
 		}
 	}
 	return values, causes
+}
+
+// raceFor is a race for one pair, in which a source that lists another coin under
+// its ticker is not asked. The causes are nil if a venue answered.
+func raceFor[V any](ctx context.Context, venues []*venue, symbol account.Symbol,
+	ask func(ctx context.Context, v *venue, overdue func()) (V, error),
+) (value V, causes map[*venue]error) {
+	values, failed := race(ctx, inAskingOrder(venues), []account.Symbol{symbol},
+		func(ctx context.Context, v *venue, _ []account.Symbol, overdue func()) map[account.Symbol]result[V] {
+			r := result[V]{err: checkNamesake(v.Source, symbol)}
+			if r.err == nil {
+				r.value, r.err = ask(ctx, v, overdue)
+			}
+			return map[account.Symbol]result[V]{symbol: r}
+		})
+	if value, answered := values[symbol]; answered {
+		return value, nil
+	}
+	return value, failed[symbol]
 }

@@ -8,8 +8,8 @@ import (
 	"attest/internal/account"
 )
 
-// maxKeptQuotes bounds one source's quotes in the cache.
-const maxKeptQuotes = 1000
+// maxKeptPairs bounds one source's quotes in the cache, and its rules.
+const maxKeptPairs = 1000
 
 // A span is a stretch of time. Keeping its start as well as its length shows when
 // the clock has been set back.
@@ -17,6 +17,8 @@ type span struct {
 	Start  time.Time     `json:"start"`
 	Length time.Duration `json:"length"`
 }
+
+func (s span) start() time.Time { return s.Start }
 
 func (s span) end() time.Time { return s.Start.Add(s.Length) }
 
@@ -57,22 +59,29 @@ type keptQuote struct {
 	Quote account.Quote `json:"quote"`
 }
 
+type keptRules struct {
+	span
+	Rules account.PairRules `json:"rules"`
+}
+
+// keep stores a pair's entry, unless a later one is there or there is no room.
+func keep[Entry interface{ start() time.Time }](kept *map[account.Symbol]Entry, symbol account.Symbol, entry Entry) {
+	if *kept == nil {
+		*kept = map[account.Symbol]Entry{}
+	}
+	if old, known := (*kept)[symbol]; !entry.start().Before(old.start()) && (known || len(*kept) < maxKeptPairs) {
+		(*kept)[symbol] = entry
+	}
+}
+
 // A record is what is known about one source. Everything in it expires.
 type record struct {
 	Quotes     map[account.Symbol]keptQuote `json:"quotes,omitempty"`
+	Rules      map[account.Symbol]keptRules `json:"rules,omitempty"`
 	Pause      pause                        `json:"pause,omitzero"`
 	RetryAfter span                         `json:"retry_after,omitzero"`
 	// Backlog is how long the requests made so far take at the source's pace.
 	Backlog span `json:"backlog,omitzero"`
-}
-
-func (r *record) keep(symbol account.Symbol, quote keptQuote) {
-	if r.Quotes == nil {
-		r.Quotes = map[account.Symbol]keptQuote{}
-	}
-	if old, known := r.Quotes[symbol]; !quote.Start.Before(old.Start) && (known || len(r.Quotes) < maxKeptQuotes) {
-		r.Quotes[symbol] = quote
-	}
 }
 
 func (r record) checkRetryAfter(now time.Time) error {
@@ -87,17 +96,21 @@ func (r record) checkRetryAfter(now time.Time) error {
 // expire drops what no longer holds and reports whether anything is left.
 func (r *record) expire(now time.Time) bool {
 	maps.DeleteFunc(r.Quotes, func(_ account.Symbol, quote keptQuote) bool { return !quote.covers(now) })
+	maps.DeleteFunc(r.Rules, func(_ account.Symbol, rules keptRules) bool { return !rules.covers(now) })
 	if !r.Pause.covers(now) {
 		r.Pause = pause{}
 	}
 	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(now)
-	return len(r.Quotes) > 0 || r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
+	return len(r.Quotes) > 0 || len(r.Rules) > 0 || r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
 }
 
 // merge adds what another process knows.
 func (r *record) merge(other *record) {
 	for symbol, quote := range other.Quotes {
-		r.keep(symbol, quote)
+		keep(&r.Quotes, symbol, quote)
+	}
+	for symbol, rules := range other.Rules {
+		keep(&r.Rules, symbol, rules)
 	}
 	if !other.Pause.Start.Before(r.Pause.Start) {
 		r.Pause = other.Pause

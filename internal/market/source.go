@@ -21,6 +21,12 @@ type Source interface {
 	// Tickers leaves out the pairs that the source does not list. A source that
 	// cannot do so fails with NoSuchPair, and is then asked for each pair alone.
 	Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]Ticker, error)
+	// Depth reads as much of a pair's order book as is reasonable in one request.
+	Depth(ctx context.Context, symbol account.Symbol) (Depth, error)
+	// Rules fails with Unusable if the pair is listed but does not trade.
+	Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error)
+	// Candles reads as much of a stretch of history as one request gives.
+	Candles(ctx context.Context, query CandleQuery) (Batch, error)
 	// Time reads the source's clock.
 	Time(ctx context.Context) (time.Time, error)
 }
@@ -38,6 +44,8 @@ type Info struct {
 type Pace struct {
 	Interval time.Duration
 	Burst    int
+	// DepthCost and RulesCost are how many requests those two count as, if more than one.
+	DepthCost, RulesCost int
 }
 
 // A Ticker is a pair's best bid and ask as the source wrote them.
@@ -47,6 +55,36 @@ type Ticker struct {
 	Time time.Time
 	// Err is set if this pair's part of the reply is unusable.
 	Err error
+}
+
+// A Depth is an order book as the source wrote it: prices with their quantities.
+type Depth struct {
+	Bids, Asks [][2]string
+	// Time is zero if the source does not stamp its books.
+	Time time.Time
+}
+
+// A CandleQuery asks for the candles that open in [From, To). Both are multiples
+// of Interval, and From is the earlier.
+type CandleQuery struct {
+	Symbol   account.Symbol
+	Interval time.Duration
+	From, To time.Time
+	// Now is this machine's time, which is not before To.
+	Now time.Time
+}
+
+// A Batch is one reply to a CandleQuery.
+type Batch struct {
+	// Candles are oldest first. Those outside [Start, End) may be unfinished.
+	Candles []account.Candle
+	// The reply holds every candle that the source has from Start to End. What
+	// lies before Start is asked for again, unless Horizon says that the source
+	// keeps nothing older.
+	Start, End time.Time
+	Horizon    bool
+	// Clock is the source's time when it answered, or zero if it did not say.
+	Clock time.Time
 }
 
 // A Kind of failure decides whether the source is asked again soon.
@@ -74,6 +112,9 @@ func (f *Failure) Error() string { return f.Reason }
 
 // Unlisted returns the failure of a source that does not have the pair.
 func Unlisted() *Failure { return &Failure{Kind: NoSuchPair, Reason: "no such pair"} }
+
+// NotTrading returns the failure of a pair that is listed in the given state.
+func NotTrading(state string) error { return unusable("not trading (its state is %q)", Excerpt(state)) }
 
 // KindOf classifies an error. Whatever is not a Failure counts as Down.
 func KindOf(err error) Kind {

@@ -20,10 +20,11 @@ const (
 var (
 	errDeadline  = errors.New("no answer within 3s")
 	errCancelled = errors.New("the call ended before it answered")
+	errQueueFull = &Failure{Kind: RateLimited, Reason: "not asked (attest is at this source's rate limit; try again in a few seconds)"}
 )
 
 // A venue is a source and the manners owed to it. Every request, whatever it asks
-// for, goes through send.
+// for, goes through send or sendPatiently.
 type venue struct {
 	Info
 	source      Source
@@ -33,13 +34,35 @@ type venue struct {
 	switchedOff bool
 }
 
-// send makes one request when the source's pace and Retry-After allow, and
-// records what the outcome says about the source. It calls overdue if the answer
-// is slow in coming. The caller bounds ctx by sourceDeadline.
-func (v *venue) send(ctx context.Context, overdue func(), request func() error) error {
-	if err := v.awaitTurn(ctx, overdue); err != nil {
+// send makes one request, which counts as cost of them, when the source's pace
+// and Retry-After allow. It calls overdue if the turn or the answer is slow in
+// coming. The caller bounds ctx by sourceDeadline.
+func (v *venue) send(ctx context.Context, cost int, overdue func(), request func() error) error {
+	if err := v.awaitTurn(ctx, cost, overdue); err != nil {
 		return err
 	}
+	return v.observe(ctx, overdue, request)
+}
+
+// sendPatiently waits for its turn as long as ctx lasts, and only then starts the
+// source's deadline. It waits outside a full queue, so that giving up wastes few turns.
+func (v *venue) sendPatiently(ctx context.Context, overdue func(), request func(context.Context) error) error {
+	err := v.awaitTurn(ctx, 1, func() {})
+	for errors.Is(err, errQueueFull) {
+		if err = sleep(ctx, v.Pace.Interval); err == nil {
+			err = v.awaitTurn(ctx, 1, func() {})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	return v.observe(ctx, overdue, func() error { return request(ctx) })
+}
+
+// observe makes a request and records what the outcome says about the source.
+func (v *venue) observe(ctx context.Context, overdue func(), request func() error) error {
 	// The pause is written before the next source is asked, because this process
 	// may exit as soon as that one answers.
 	silence := time.AfterFunc(patience, func() {
@@ -65,31 +88,38 @@ func (v *venue) send(ctx context.Context, overdue func(), request func() error) 
 }
 
 // awaitTurn returns once a request may be sent.
-func (v *venue) awaitTurn(ctx context.Context, overdue func()) error {
+func (v *venue) awaitTurn(ctx context.Context, cost int, overdue func()) error {
 	switch {
 	case v.switchedOff:
 		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)"}
 	case ctx.Err() != nil:
 		return unanswered(ctx)
 	}
-	wait, err := v.takeTurn()
+	wait, err := v.takeTurn(cost)
 	if err != nil || wait == 0 {
 		return err
 	}
 	if wait >= patience {
 		overdue()
 	}
+	if err := sleep(ctx, wait); err != nil {
+		return err
+	}
+	v.cache.refresh(v.now) // an earlier request may have been told to stop
+	return v.checkRetryAfter()
+}
+
+func sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-ctx.Done():
 		return unanswered(ctx)
 	case <-time.After(wait):
-		v.cache.refresh(v.now) // an earlier request may have been told to stop
-		return v.checkRetryAfter()
+		return nil
 	}
 }
 
 // takeTurn joins the queue that all processes share and returns the wait.
-func (v *venue) takeTurn() (wait time.Duration, err error) {
+func (v *venue) takeTurn(cost int) (wait time.Duration, err error) {
 	if v.Pace == (Pace{}) {
 		v.cache.refresh(v.now)
 		return 0, v.checkRetryAfter()
@@ -98,10 +128,10 @@ func (v *venue) takeTurn() (wait time.Duration, err error) {
 		if err = r.checkRetryAfter(now); err != nil {
 			return
 		}
-		backlog := r.Backlog.left(now) + v.Pace.Interval
+		backlog := r.Backlog.left(now) + time.Duration(max(1, cost))*v.Pace.Interval
 		wait = max(0, backlog-time.Duration(v.Pace.Burst)*v.Pace.Interval)
 		if wait > maxQueue {
-			err = &Failure{Kind: RateLimited, Reason: "not asked (attest is at this source's rate limit; try again in a few seconds)"}
+			err = errQueueFull
 			return
 		}
 		r.Backlog = span{now, backlog}

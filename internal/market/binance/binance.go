@@ -30,7 +30,8 @@ func New(baseURL string) market.Source {
 			"api1.binance.com", "api2.binance.com", "api3.binance.com", "api4.binance.com",
 		},
 		// 1,500 requests in any minute, at a weight of 4, use up the budget of 6,000.
-		Pace:    market.Pace{Interval: 50 * time.Millisecond, Burst: 300},
+		// A book weighs 50 and a pair's rules 20.
+		Pace:    market.Pace{Interval: 50 * time.Millisecond, Burst: 300, DepthCost: 13, RulesCost: 5},
 		Failure: failure,
 	}, baseURL)}
 }

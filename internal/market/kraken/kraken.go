@@ -49,13 +49,11 @@ func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[acco
 	}
 	tickers := make(map[account.Symbol]market.Ticker, len(symbols))
 	for _, symbol := range symbols {
-		id := pairID(symbol)
-		if len(symbols) == 1 && len(reply.Result) == 1 {
-			for id = range reply.Result { // Kraken may answer under another id than was asked for
-				break
-			}
+		row, listed := reply.Result[pairID(symbol)]
+		if len(symbols) == 1 {
+			row, listed = onlyPair(reply.Result, symbol)
 		}
-		if row, listed := reply.Result[id]; listed {
+		if listed {
 			tickers[symbol] = market.Ticker{Bid: row.Bid[0], Ask: row.Ask[0]}
 		}
 	}
@@ -76,6 +74,39 @@ func (c client) Time(ctx context.Context) (time.Time, error) {
 		return time.Time{}, rest.Malformed()
 	}
 	return time.Unix(reply.Result.Seconds, 0).Add(time.Second / 2), nil
+}
+
+// onlyPair picks from the answer to a request for one pair, which Kraken may give
+// under another id than was asked for.
+func onlyPair[Row any](result map[string]Row, symbol account.Symbol) (row Row, listed bool) {
+	if len(result) == 1 {
+		for _, row := range result {
+			return row, true
+		}
+	}
+	row, listed = result[pairID(symbol)]
+	return row, listed
+}
+
+// getPair decodes one pair's part of a reply into row, and returns Kraken's time.
+func (c client) getPair(ctx context.Context, endpoint string, symbol account.Symbol, query url.Values, row any) (time.Time, error) {
+	var reply struct {
+		Result map[string]json.RawMessage `json:"result"`
+	}
+	query.Set("pair", pairID(symbol))
+	clock, err := c.GetDated(ctx, "/0/public/"+endpoint, query, &reply)
+	if err != nil {
+		return time.Time{}, err
+	}
+	delete(reply.Result, "last") // the cursor that comes with candles
+	part, listed := onlyPair(reply.Result, symbol)
+	if !listed && reply.Result != nil {
+		return time.Time{}, market.Unlisted()
+	}
+	if json.Unmarshal(part, row) != nil {
+		return time.Time{}, rest.Malformed()
+	}
+	return clock, nil
 }
 
 func pairID(symbol account.Symbol) string {

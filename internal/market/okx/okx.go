@@ -33,7 +33,7 @@ func New(baseURL string) market.Source {
 func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Ticker, error) {
 	path, query := "/market/tickers", url.Values{"instType": {"SPOT"}}
 	if len(symbols) == 1 {
-		path, query = "/market/ticker", url.Values{"instId": {symbols[0].Coin() + "-USDT"}}
+		path, query = "/market/ticker", url.Values{"instId": {pairID(symbols[0])}}
 	}
 	rows, err := get[struct {
 		ID    string `json:"instId"`
@@ -64,12 +64,16 @@ func (c client) Time(ctx context.Context) (time.Time, error) {
 	return parseStamp(rows[0].Stamp)
 }
 
+func pairID(symbol account.Symbol) string { return symbol.Coin() + "-USDT" }
+
+type envelope[Row any] struct {
+	Code string `json:"code"`
+	Data []Row  `json:"data"`
+}
+
 // get returns the rows inside OKX's envelope, of which there is at least one.
 func get[Row any](ctx context.Context, c client, path string, query url.Values) ([]Row, error) {
-	var reply struct {
-		Code string `json:"code"`
-		Data []Row  `json:"data"`
-	}
+	var reply envelope[Row]
 	if err := c.Get(ctx, "/api/v5"+path, query, &reply); err != nil {
 		return nil, err
 	}
@@ -82,7 +86,7 @@ func get[Row any](ctx context.Context, c client, path string, query url.Values) 
 func parseStamp(text string) (time.Time, error) {
 	millis, err := strconv.ParseUint(text, 10, 47) // up to the year 6429, which JSON can hold
 	if err != nil {
-		return time.Time{}, &market.Failure{Kind: market.Unusable, Reason: "broken reply (no valid timestamp)"}
+		return time.Time{}, rest.Broken("no valid timestamp")
 	}
 	return time.UnixMilli(int64(millis)), nil
 }

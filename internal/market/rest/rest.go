@@ -84,24 +84,31 @@ var httpClient = sync.OnceValue(func() *http.Client {
 
 // Get decodes the JSON reply to one request into reply.
 func (c Client) Get(ctx context.Context, path string, query url.Values, reply any) error {
+	_, err := c.GetDated(ctx, path, query, reply)
+	return err
+}
+
+// GetDated is Get that also returns the server's time, or zero if the reply has none.
+func (c Client) GetDated(ctx context.Context, path string, query url.Values, reply any) (time.Time, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.baseURL+path, http.NoBody)
 	if err != nil {
-		return down("bad base URL", err)
+		return time.Time{}, down("bad base URL", err)
 	}
 	request.URL.RawQuery = query.Encode()
 	request.Header.Set("User-Agent", "attest/"+version.Number)
 	request.Header.Set("Accept", "application/json")
 	response, err := httpClient().Do(request)
 	if err != nil {
-		return down("unreachable", err)
+		return time.Time{}, down("unreachable", err)
 	}
 	defer func() { _ = response.Body.Close() }()
 
 	if failure := c.decode(response, reply); failure != nil {
 		failure.RetryAfter = retryAfter(response.Header)
-		return failure
+		return time.Time{}, failure
 	}
-	return nil
+	date, _ := http.ParseTime(response.Header.Get("Date"))
+	return date, nil
 }
 
 func (c Client) decode(response *http.Response, reply any) *market.Failure {
@@ -136,6 +143,11 @@ func (c Client) decode(response *http.Response, reply any) *market.Failure {
 // such as a firewall's page.
 func Malformed() *market.Failure {
 	return &market.Failure{Kind: market.Down, Reason: "the reply is not the exchange's JSON"}
+}
+
+// Broken returns the failure of a reply that is in the exchange's format but makes no sense.
+func Broken(what string) error {
+	return &market.Failure{Kind: market.Unusable, Reason: "broken reply (" + what + ")"}
 }
 
 // Stated returns a failure that an exchange put in its own words.

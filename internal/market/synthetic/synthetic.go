@@ -17,29 +17,57 @@ type Source struct {
 	now  func() time.Time
 
 	mu       sync.Mutex
-	tickers  map[account.Symbol]market.Ticker
+	books    map[account.Symbol]market.Depth
+	rules    map[account.Symbol]account.PairRules
 	down     bool
 	age      time.Duration
 	requests int
+
+	minutes        map[account.Symbol][]account.Candle // oldest first
+	pageSize       int
+	pagesLeft      int // negative for no end
+	candleRequests int
 }
 
 // New returns a source that lists no coin yet and stamps its quotes by now.
 func New(name string, now func() time.Time) *Source {
-	return &Source{name: name, now: now, tickers: map[account.Symbol]market.Ticker{}}
+	return &Source{
+		name: name, now: now, pageSize: 1000, pagesLeft: -1,
+		books:   map[account.Symbol]market.Depth{},
+		rules:   map[account.Symbol]account.PairRules{},
+		minutes: map[account.Symbol][]account.Candle{},
+	}
 }
 
-// Set lists a coin at a bid and an ask, which need not be valid.
+// Set lists a coin at a bid and an ask, which need not be valid. Its book is
+// those two prices, deeper than any order.
 func (s *Source) Set(coin, bid, ask string) {
+	const deep = "1e30"
+	s.SetBook(coin, [][2]string{{bid, deep}}, [][2]string{{ask, deep}})
+}
+
+// SetBook lists a coin with a book of prices and quantities, best first. Its
+// quote is the top of that book.
+func (s *Source) SetBook(coin string, bids, asks [][2]string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.tickers[account.SymbolOf(coin)] = market.Ticker{Bid: bid, Ask: ask}
+	s.books[account.SymbolOf(coin)] = market.Depth{Bids: bids, Asks: asks}
 }
 
-// Delist removes a coin.
+// SetRules gives a coin steps and minimums, of which it has none at first. A feed
+// that has read a coin's rules keeps them for a while.
+func (s *Source) SetRules(coin string, rules account.PairRules) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rules[account.SymbolOf(coin)] = rules
+}
+
+// Delist removes a coin and its candles.
 func (s *Source) Delist(coin string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.tickers, account.SymbolOf(coin))
+	delete(s.books, account.SymbolOf(coin))
+	delete(s.minutes, account.SymbolOf(coin))
 }
 
 // Fail takes the source down or brings it back.
@@ -78,12 +106,44 @@ func (s *Source) Tickers(ctx context.Context, symbols []account.Symbol) (map[acc
 	defer s.mu.Unlock()
 	tickers := make(map[account.Symbol]market.Ticker, len(symbols))
 	for _, symbol := range symbols {
-		if ticker, listed := s.tickers[symbol]; listed {
-			ticker.Time = now.Add(-s.age)
-			tickers[symbol] = ticker
+		if book, listed := s.books[symbol]; listed {
+			tickers[symbol] = market.Ticker{Bid: best(book.Bids), Ask: best(book.Asks), Time: now.Add(-s.age)}
 		}
 	}
 	return tickers, nil
+}
+
+func best(levels [][2]string) string {
+	if len(levels) == 0 {
+		return ""
+	}
+	return levels[0][0]
+}
+
+// Depth returns the book that was set.
+func (s *Source) Depth(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
+	now, err := s.Time(ctx)
+	if err != nil {
+		return market.Depth{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	book, listed := s.books[symbol]
+	if !listed {
+		return market.Depth{}, market.Unlisted()
+	}
+	book.Time = now.Add(-s.age)
+	return book, nil
+}
+
+// Rules returns the rules that were set.
+func (s *Source) Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error) {
+	if _, err := s.Depth(ctx, symbol); err != nil {
+		return account.PairRules{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.rules[symbol], nil
 }
 
 // Time reads the clock that the source was given.

@@ -1,0 +1,173 @@
+package market
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// publishingLag is how long after its close a candle may still turn up.
+const publishingLag = 2 * time.Minute
+
+// Published returns the time before which every candle has had time to appear, by
+// both this machine's clock and the source's, which may be zero.
+func (q CandleQuery) Published(clock time.Time) time.Time {
+	if clock.IsZero() {
+		clock = q.Now
+	}
+	return earlier(q.Now, clock).Add(-publishingLag).Truncate(q.Interval).UTC()
+}
+
+// Candles returns the first page of the finished candles that open in [from, to).
+// The page's Through is at most to, and stays at from when there is nothing more
+// yet. The error holds each source's reason for giving no page.
+func (f *Feed) Candles(ctx context.Context, want Want, interval time.Duration, from, to time.Time) (account.Page, error) {
+	if IntervalName(interval) == "" {
+		return account.Page{}, fmt.Errorf("there are no candles of %s", interval)
+	}
+	now := f.now()
+	query := CandleQuery{
+		Symbol: want.Symbol, Interval: interval, Now: now,
+		From: roundUp(from, interval), To: earlier(roundUp(to, interval), now.Truncate(interval)),
+	}
+	if from.Before(to) && !query.From.Before(to) {
+		return account.Page{Through: to}, nil // no candle opens in between
+	}
+	if !query.From.Before(query.To) {
+		return account.Page{Through: from}, nil
+	}
+	page, err := f.page(ctx, want, query)
+	if err != nil || !page.Through.After(query.From) {
+		page.Through = from
+		return page, err
+	}
+	page.Through = earlier(page.Through, to)
+	return page, nil
+}
+
+// A blank is an empty page that another source may be able to fill.
+type blank struct {
+	account.Page
+	reason string
+}
+
+func (b *blank) Error() string { return b.reason }
+
+func (f *Feed) page(ctx context.Context, want Want, query CandleQuery) (account.Page, error) {
+	f.cache.refresh(f.now)
+	venues := f.venues
+	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == want.Venue }); i > 0 {
+		venues = slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
+	}
+	page, causes := raceFor(ctx, venues, want.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
+		page, err := v.page(ctx, query, overdue)
+		switch {
+		case err != nil:
+			return page, err
+		case len(page.Candles) > 0:
+			return page, want.checkSameCoin(v.Source, "price", page.Candles[0].Open)
+		case v != venues[0] && page.Through.After(query.From):
+			// A stand-in that has delisted the pair must not turn an outage into a gap.
+			return page, &blank{page, "has no candles for that time"}
+		}
+		return page, nil
+	})
+	if causes == nil {
+		return page, nil
+	}
+	if page, agreed := agreedGap(venues, want.Symbol, causes); agreed {
+		return page, nil
+	}
+	return account.Page{}, f.failure(causes)
+}
+
+// agreedGap returns the shortest blank, if every source that lists the coin gave one.
+func agreedGap(venues []*venue, symbol account.Symbol, causes map[*venue]error) (gap account.Page, agreed bool) {
+	for _, v := range venues {
+		b, isBlank := errors.AsType[*blank](causes[v])
+		switch {
+		case isBlank && (!agreed || b.Through.Before(gap.Through)):
+			gap, agreed = b.Page, true
+		case !isBlank && KindOf(causes[v]) != NoSuchPair && checkNamesake(v.Source, symbol) == nil:
+			return account.Page{}, false
+		}
+	}
+	return gap, agreed
+}
+
+// page reads one source's candles from the start of the query. A source that pages
+// backwards may cut a reply short at that end, and is then asked for the rest.
+func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (account.Page, error) {
+	batch, err := v.batch(ctx, query, overdue)
+	if err != nil {
+		return account.Page{}, err
+	}
+	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: earlier(batch.End, query.Published(batch.Clock))}
+	if batch.Horizon && batch.Start.After(query.From) {
+		reason := "keeps no candles from before " + batch.Start.UTC().Format(time.RFC3339)
+		return account.Page{}, &blank{account.Page{Origin: v.Origin, Through: earlier(batch.Start, query.To)}, reason}
+	}
+	for batch.Start.After(query.From) {
+		query.To = batch.Start
+		if batch, err = v.batch(ctx, query, overdue); err != nil {
+			return account.Page{}, err
+		}
+		if batch.End.Before(query.To) { // what came before was ahead of an unfinished candle
+			page.Candles, page.Through = nil, earlier(page.Through, batch.End)
+		}
+		page.Candles = slices.Concat(batch.Candles, page.Candles)
+	}
+	if n := len(page.Candles); n > 0 && !page.Candles[n-1].Time.Before(page.Through) {
+		page.Through = page.Candles[n-1].Time.Add(query.Interval)
+	}
+	return page, nil
+}
+
+// batch makes one request, and keeps the finished candles that were asked for.
+func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (batch Batch, err error) {
+	err = v.sendPatiently(ctx, overdue, func(ctx context.Context) (err error) {
+		batch, err = v.source.Candles(ctx, query)
+		return err
+	})
+	if err != nil {
+		return Batch{}, err
+	}
+	batch.End = earlier(batch.End, query.To)
+	var kept []account.Candle
+	for i, c := range batch.Candles {
+		if !c.Time.Truncate(query.Interval).Equal(c.Time) || i > 0 && !c.Time.After(batch.Candles[i-1].Time) {
+			return Batch{}, brokenCandle(c, "is out of step with the others")
+		}
+		if c.Time.Before(query.From) || !c.Time.Before(batch.End) {
+			continue
+		}
+		if err := checkCandle(c); err != nil {
+			return Batch{}, err
+		}
+		c.Time = c.Time.UTC()
+		kept = append(kept, c)
+	}
+	batch.Candles = kept
+	return batch, nil
+}
+
+func checkCandle(c account.Candle) error {
+	switch {
+	case !isPrice(c.Open) || !isPrice(c.High) || !isPrice(c.Low) || !isPrice(c.Close):
+		return brokenCandle(c, "has a number that is not a price")
+	case c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close)):
+		return brokenCandle(c, "opens or closes outside its low and high")
+	case !isSize(c.Volume):
+		return brokenCandle(c, "has a volume that is not a quantity")
+	}
+	return nil
+}
+
+func brokenCandle(c account.Candle, fault string) error {
+	return unusable("broken candles (that of %s %s)", c.Time.UTC().Format(time.RFC3339), fault)
+}

@@ -1,0 +1,46 @@
+package okx
+
+import (
+	"context"
+	"net/url"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/market/rest"
+)
+
+func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
+	rows, err := get[struct {
+		Bids  [][2]string `json:"bids"`
+		Asks  [][2]string `json:"asks"`
+		Stamp string      `json:"ts"`
+	}](ctx, c, "/market/books", url.Values{"instId": {pairID(symbol)}, "sz": {"400"}})
+	if err != nil {
+		return market.Depth{}, err
+	}
+	stamp, err := parseStamp(rows[0].Stamp)
+	return market.Depth{Bids: rows[0].Bids, Asks: rows[0].Asks, Time: stamp}, err
+}
+
+func (c client) Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error) {
+	rows, err := get[struct {
+		ID          string `json:"instId"`
+		State       string `json:"state"`
+		Tick        string `json:"tickSz"`
+		Lot         string `json:"lotSz"`
+		MinQuantity string `json:"minSz"`
+	}](ctx, c, "/public/instruments", url.Values{"instType": {"SPOT"}, "instId": {pairID(symbol)}})
+	if err != nil {
+		return account.PairRules{}, err
+	}
+	for _, row := range rows {
+		if row.ID != pairID(symbol) {
+			continue
+		}
+		if row.State != "live" {
+			return account.PairRules{}, market.NotTrading(row.State)
+		}
+		return rest.Rules(row.Tick, row.Lot, row.MinQuantity, "")
+	}
+	return account.PairRules{}, market.Unlisted()
+}

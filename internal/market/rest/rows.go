@@ -1,0 +1,61 @@
+package rest
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/money"
+)
+
+// A CandleRow is a candle as all three exchanges write it: opening time, open,
+// high, low and close, and then columns of their own.
+type CandleRow [9]json.Number
+
+// Candles reads rows whose times count the given unit, with the volume in the given column.
+func Candles(rows []CandleRow, unit time.Duration, volume int) ([]account.Candle, error) {
+	candles := make([]account.Candle, len(rows))
+	for i, row := range rows {
+		opens, err := strconv.ParseUint(row[0].String(), 10, 47)
+		if err != nil {
+			return nil, Broken("a candle has no valid time")
+		}
+		c := &candles[i]
+		c.Time = time.UnixMilli(int64(opens) * unit.Milliseconds()).UTC()
+		texts := [...]json.Number{row[1], row[2], row[3], row[4], row[volume]}
+		for j, field := range [...]*money.Amount{&c.Open, &c.High, &c.Low, &c.Close, &c.Volume} {
+			if *field, err = amount(texts[j].String()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return candles, nil
+}
+
+// Rules reads a pair's rules, of which an empty one does not apply.
+func Rules(tick, lot, minQuantity, minNotional string) (rules account.PairRules, err error) {
+	texts := [...]string{tick, lot, minQuantity, minNotional}
+	for i, field := range [...]*money.Amount{&rules.Tick, &rules.Lot, &rules.MinQuantity, &rules.MinNotional} {
+		if texts[i] == "" {
+			continue
+		}
+		if *field, err = amount(texts[i]); err != nil {
+			return account.PairRules{}, err
+		}
+	}
+	return rules, nil
+}
+
+func amount(text string) (money.Amount, error) {
+	number, err := money.Parse(text)
+	if err != nil {
+		return money.Zero, Broken(fmt.Sprintf("%q %v", market.Excerpt(text), err))
+	}
+	return number, nil
+}
+
+// Millis writes a time as a parameter, which cannot be negative.
+func Millis(t time.Time) string { return strconv.FormatInt(max(0, t.UnixMilli()), 10) }

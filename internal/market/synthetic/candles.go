@@ -1,0 +1,87 @@
+package synthetic
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+)
+
+// AddCandles gives a coin one-minute candles, in any order, each replacing any of
+// the same time. They are served once the source's clock has passed their close.
+func (s *Source) AddCandles(coin string, candles ...account.Candle) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	symbol := account.SymbolOf(coin)
+	minutes := s.minutes[symbol]
+	for _, c := range candles {
+		if i, found := search(minutes, c.Time); found {
+			minutes[i] = c
+		} else {
+			minutes = slices.Insert(minutes, i, c)
+		}
+	}
+	s.minutes[symbol] = minutes
+}
+
+// SetPageSize sets the most candles in one reply, which is 1,000 at first.
+func (s *Source) SetPageSize(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pageSize = n
+}
+
+// FailCandlesAfter makes requests for candles fail after n more, or never if n is negative.
+func (s *Source) FailCandlesAfter(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pagesLeft = n
+}
+
+// CandleRequests counts the requests for candles so far, failed ones included.
+func (s *Source) CandleRequests() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.candleRequests
+}
+
+// Candles returns the oldest finished candles that were asked for.
+func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.Batch, error) {
+	now, err := s.Time(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.candleRequests++
+	switch {
+	case err != nil:
+		return market.Batch{}, err
+	case s.pagesLeft == 0:
+		return market.Batch{}, &market.Failure{Kind: market.Down, Reason: "down"}
+	case s.pagesLeft > 0:
+		s.pagesLeft--
+	}
+	minutes, hasHistory := s.minutes[query.Symbol]
+	if _, quoted := s.books[query.Symbol]; !quoted && !hasHistory {
+		return market.Batch{}, market.Unlisted()
+	}
+
+	batch := market.Batch{Start: query.From, End: now.Truncate(query.Interval), Clock: now}
+	first, _ := search(minutes, query.From)
+	minutes = minutes[first:]
+	for len(minutes) > 0 && minutes[0].Time.Before(query.To) && minutes[0].Time.Before(batch.End) {
+		opens := minutes[0].Time.Truncate(query.Interval)
+		if len(batch.Candles) == s.pageSize {
+			batch.End = opens
+			break
+		}
+		n, _ := search(minutes, opens.Add(query.Interval))
+		batch.Candles = append(batch.Candles, market.Aggregate(minutes[:n], query.Interval)...)
+		minutes = minutes[n:]
+	}
+	return batch, nil
+}
+
+func search(candles []account.Candle, opens time.Time) (int, bool) {
+	return slices.BinarySearchFunc(candles, opens, func(c account.Candle, t time.Time) int { return c.Time.Compare(t) })
+}
