@@ -72,7 +72,10 @@ func (e Reset) apply(s *State) error {
 }
 
 func (s *State) startRun(at time.Time, balance money.Amount) {
-	s.Run = Run{Number: s.Number + 1, Started: at, StartingBalance: balance, Cash: balance, Positions: map[Symbol]Position{}}
+	s.Run = Run{
+		Number: s.Number + 1, Started: at, StartingBalance: balance, Cash: balance,
+		Positions: map[Symbol]Position{}, Traded: map[Symbol]Traded{},
+	}
 	s.MovedSeq = s.Seq
 }
 

@@ -59,11 +59,13 @@ func (f Filled) apply(s *State) error {
 		delete(s.Positions, symbol)
 	}
 	s.Cash, s.Realized, s.Fees = cash, s.Realized.Add(realized), s.Fees.Add(f.Fee)
+	traded := s.Traded[symbol]
 	if f.Order.Side == Buy {
-		s.Buys++
+		s.Buys, traded.Buy = s.Buys+1, s.Seq
 	} else {
-		s.Sells++
+		s.Sells, traded.Sell = s.Sells+1, s.Seq
 	}
+	s.Traded[symbol] = traded
 
 	s.MovedSeq, s.LastOrderID = s.Seq, max(s.LastOrderID, f.Order.ID)
 	s.RecentFills = append(s.RecentFills[max(0, len(s.RecentFills)-recentFillCount+1):], s.Seq)

@@ -68,6 +68,8 @@ type Order struct {
 	Request
 	Terms  Terms     `json:"terms"`
 	Placed time.Time `json:"placed"`
+	// Parent is the buy that this order is a stop-loss or take-profit of.
+	Parent int64 `json:"parent,omitempty"`
 }
 
 // A Status is where an order stands.

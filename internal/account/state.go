@@ -41,6 +41,8 @@ type Run struct {
 	Day             Day                 `json:"day"`
 	// RecentFills holds the Seq of the latest fills, oldest first.
 	RecentFills []int64 `json:"recent_fills,omitempty"`
+	// Traded has an item for each coin that was ever filled in this run.
+	Traded map[Symbol]Traded `json:"traded"`
 	// UnofficialHost last priced a fill without being an exchange's own host.
 	UnofficialHost string `json:"unofficial_host,omitempty"`
 }
@@ -54,6 +56,21 @@ type Position struct {
 	Price  money.Amount `json:"price"`
 }
 
+// Traded is when a coin was last traded.
+type Traded struct {
+	// Buy and Sell are the Seq of the last fill on each side, or 0.
+	Buy  int64 `json:"buy,omitempty"`
+	Sell int64 `json:"sell,omitempty"`
+}
+
+// Last returns the Seq of the last fill on one side, or 0.
+func (t Traded) Last(side Side) int64 {
+	if side == Buy {
+		return t.Buy
+	}
+	return t.Sell
+}
+
 // AverageCost is what one unit of the position cost.
 func (p Position) AverageCost() money.Amount { return p.Cost.DivNearest(p.Quantity, ratioDecimals) }
 
@@ -63,6 +80,7 @@ func (s State) Held() []Symbol { return slices.Sorted(maps.Keys(s.Positions)) }
 // Clone returns a copy that can be changed without changing s.
 func (s State) Clone() State {
 	s.Positions = maps.Clone(s.Positions)
+	s.Traded = maps.Clone(s.Traded)
 	s.RecentFills = slices.Clone(s.RecentFills)
 	return s
 }
@@ -99,3 +117,6 @@ func (s State) Check() error {
 	}
 	return nil
 }
+
+// FreeCash is the cash that can be spent.
+func (s State) FreeCash() money.Amount { return s.Cash }

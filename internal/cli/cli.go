@@ -104,7 +104,7 @@ func (a *app) groups() []group {
 		{"Trade", []*cobra.Command{a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand()}},
 		{"For the owner", []*cobra.Command{a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand()}},
 		{"Connect an agent", []*cobra.Command{a.setupCommand(), a.mcpCommand(), a.hermesCommand()}},
-		{"Try and check", []*cobra.Command{a.demoCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand()}},
+		{"Try and check", []*cobra.Command{a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand()}},
 	}
 }
 

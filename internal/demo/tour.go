@@ -32,6 +32,11 @@ func Tour(ctx context.Context, out io.Writer, style view.Style) error {
 		t.scene(`Three hours later: "How am I doing?"`)
 		answer(t, s.Portfolio(), view.Style.Status)
 
+		const reply = "Great day! Your equity is $10,580 and you hold 0.01 BTC."
+		t.scene("The agent gets it wrong, and attest adds a line under its reply:")
+		fmt.Fprintf(out, "%s\n\n", reply)
+		answer(t, s.Do("check_claims", fmt.Sprintf(`"reply": %q`, reply)), view.Style.Notes)
+
 		fmt.Fprintln(out, "\nNext, at live prices: attest buy BTC --usd 500")
 	})
 }

@@ -44,7 +44,7 @@ func (tx *Tx) forgetOldSessions() error {
 		return nil
 	}
 	tx.Notes.Swept, tx.changed = tx.Now, true
-	for _, table := range []string{"accepted", "refused"} {
+	for _, table := range []string{"accepted", "refused", "told", "checked"} {
 		if err := tx.conn.exec(`DELETE FROM `+table+` WHERE account = $1 AND at < $2`, tx.Name, tx.Now.Add(-sessionMemory).UnixMilli()); err != nil {
 			return err
 		}

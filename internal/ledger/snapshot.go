@@ -42,7 +42,7 @@ func scanSnapshot(scan func(...any) error) (Snapshot, error) {
 		return s, err
 	}
 	s.HeadTime = time.UnixMilli(headTime).UTC()
-	if err := errors.Join(json.Unmarshal(state, &s.State), json.Unmarshal(notes, &s.Notes)); err != nil || s.State.Positions == nil {
+	if err := errors.Join(json.Unmarshal(state, &s.State), json.Unmarshal(notes, &s.Notes)); err != nil || s.State.Positions == nil || s.State.Traded == nil {
 		return s, damaged("the balances of account %s cannot be read", s.Name)
 	}
 	if err := s.State.Check(); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/broker"
+	"attest/internal/claims"
 	"attest/internal/ledger"
 	"attest/internal/money"
 )
@@ -51,7 +52,11 @@ func placeOrder(ctx context.Context, c *call) (Result, error) {
 		}
 	}
 	if outcome.Refusal == nil {
-		return orderResult(outcome, ticket.DryRun), nil
+		result := orderResult(outcome, ticket.DryRun)
+		if result.Replayed && result.Cash != nil {
+			c.tell(ctx, []claims.Figure{{Field: claims.Cash, Value: *result.Cash}, {Field: claims.RealizedPnL, Value: *result.RealizedPnL}}, nil)
+		}
+		return result, nil
 	}
 
 	if !ticket.DryRun {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ledger"
 	"attest/internal/money"
 )
 
@@ -74,11 +73,9 @@ func (c *call) mark(ctx context.Context) (account.Prices, error) {
 			c.warnings = append(c.warnings, fmt.Sprintf("%s has no live price (%s).", symbol, prices.Why(symbol)))
 		}
 	}
+	// Figures that need no price stay true until the next fill, told or not.
 	if len(prices.Quotes) > 0 {
-		c.broker.Remember(ctx, func(tx *ledger.Tx) error {
-			tx.NoteMarks(prices.Marks())
-			return nil
-		})
+		c.tell(ctx, figuresOf(c.broker.Seen.State, prices.Marks()), prices.Marks())
 	}
 	return prices, nil
 }

@@ -70,7 +70,7 @@ func Table() []Operation { return table() }
 
 var table = sync.OnceValue(func() []Operation {
 	return []Operation{
-		paperOrder(), getQuote(), getPortfolio(), getPnL(),
+		paperOrder(), getQuote(), getPortfolio(), getPnL(), checkClaims(),
 		resume(), reset(), writeOff(), createAccount(), listAccounts(),
 	}
 })

@@ -37,6 +37,15 @@ func (s Style) Quote(r *ops.QuoteResult) string {
 	return p.end()
 }
 
+// Notes is the claim check's lines, and nothing else.
+func (s Style) Notes(r *ops.Checked) string {
+	p := &page{Style: s}
+	for _, note := range r.Notes {
+		p.line("%s", p.Notice(note))
+	}
+	return p.String()
+}
+
 // Accounts lists the accounts of a ledger.
 func (s Style) Accounts(r *ops.Accounts) string {
 	p := s.start(r.Common)

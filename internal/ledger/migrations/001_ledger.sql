@@ -58,3 +58,25 @@ CREATE TABLE refused (
     at      BIGINT NOT NULL
 );
 CREATE INDEX refused_by_time ON refused (account, at);
+
+-- Figures that a session was given, kept for minutes. They hold while the last
+-- entry that moved money is still moved_seq.
+CREATE TABLE told (
+    account   TEXT NOT NULL,
+    session   TEXT NOT NULL,
+    figures   TEXT NOT NULL,
+    moved_seq BIGINT NOT NULL,
+    at        BIGINT NOT NULL
+);
+CREATE INDEX told_by_time ON told (account, at);
+
+-- One row for each reply in which the claim check judged a figure. No text of
+-- the reply is kept: mistakes is a JSON list of fields and numbers.
+CREATE TABLE checked (
+    account  TEXT NOT NULL,
+    figures  BIGINT NOT NULL,
+    wrong    BIGINT NOT NULL,
+    mistakes TEXT NOT NULL,
+    at       BIGINT NOT NULL
+);
+CREATE INDEX checked_by_time ON checked (account, at);
