@@ -1,0 +1,39 @@
+package model
+
+import (
+	"cmp"
+	"math/big"
+	"time"
+)
+
+// Reset starts a fresh run. A nil balance is that of the settings.
+func (a *Account) Reset(balance *big.Rat) Fields {
+	balance = cmp.Or(balance, a.world.Settings.StartingBalance)
+	a.runs++
+	a.run = run{
+		start: balance, cash: balance, realized: whole(0), fees: whole(0),
+		positions: map[string]position{}, byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
+	}
+	return Fields{"status": "done"}
+}
+
+// Resume lifts the kill switch.
+func (a *Account) Resume() Fields {
+	today := a.today()
+	if !today.tripped {
+		return Fields{"status": "unchanged"}
+	}
+	a.day = day{date: today.date, resumes: today.resumes + 1}
+	return Fields{"status": "done"}
+}
+
+// WriteOff closes a position at zero.
+func (a *Account) WriteOff(coin string) Fields {
+	p, held := a.positions[coin]
+	if !held {
+		return rejected("insufficient_position")
+	}
+	a.realized = sub(a.realized, p.cost)
+	delete(a.positions, coin)
+	return Fields{"status": "done"}
+}
