@@ -92,7 +92,7 @@ func outcome(config market.Config, want market.Want) string {
 	return prices.Quotes[want.Symbol].Source + prices.Missing[want.Symbol]
 }
 
-func btc(config market.Config) string { return outcome(config, market.Want{Symbol: "BTCUSDT"}) }
+func btc(config market.Config) string { return outcome(config, btcWant()) }
 
 func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
@@ -122,3 +122,5 @@ func listCoins(exchange *markettest.Exchange, n int) (coins []string) {
 	}
 	return coins
 }
+
+func btcWant() market.Want { return market.Want{Symbol: "BTCUSDT"} }

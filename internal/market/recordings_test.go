@@ -1,7 +1,9 @@
 package market_test
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"strings"
@@ -153,5 +155,93 @@ func TestRecordedPairLists(t *testing.T) {
 
 		// A list of pairs has the shape of a list of tickers, and must price nothing.
 		equal(t, len(quotes(process("", answering(t, venue, http.StatusOK, body)), wanting("BTC", "ETH")...).Quotes), 0)
+	}
+}
+
+// withoutRules lets a server that gives one reply to everything stand in for a book.
+type withoutRules struct{ market.Source }
+
+func (withoutRules) Rules(context.Context, account.Symbol) (account.PairRules, error) {
+	return account.PairRules{}, nil
+}
+
+func replaying(t *testing.T, file string, edit ...string) market.Source {
+	t.Helper()
+	venue, _, _ := strings.Cut(file, "/")
+	return answering(t, venue, http.StatusOK, strings.NewReplacer(edit...).Replace(recording(t, file)))
+}
+
+func feedOn(unix int64, source market.Source) *market.Feed {
+	config := process("", source)
+	config.Now = func() time.Time { return time.Unix(unix, 0) }
+	return market.NewFeed(config)
+}
+
+func TestRecordedBooks(t *testing.T) {
+	for _, c := range []struct {
+		file string
+		now  int64
+		want string
+	}{
+		{"okx/books_BTC-USDT.json", 1654328919, "3 3 {29692.4 0.43986254} {29692.5 0.10951348}"},
+		{"okx/docs_books_seqid.json", 1629966437, "1 1 {41006.3 0.30178218} {41006.8 0.60038921}"},
+		{"okx/constructed_books_BTC-USDT_400.json", 1652459226, "400 400 {30243.4 0.0012029} {30243.5 1.44679}"},
+		{"kraken/depth_XBTUSD.json", 1, "19 22 {37221 0.156} {37221.1 19.596}"},
+		{"binance/depth_BTCUSDT_1000.json", 1, "1000 1000 {61837.63 3.78826} {61837.64 1.54698}"},
+	} {
+		b, err := feedOn(c.now, withoutRules{replaying(t, c.file)}).Book(t.Context(), btcWant())
+		if err != nil {
+			t.Fatal(c.file, err)
+		}
+		equal(t, fmt.Sprint(len(b.Bids), len(b.Asks), b.Bids[0], b.Asks[0]), c.want)
+	}
+}
+
+func TestRecordedRules(t *testing.T) {
+	for _, c := range []struct {
+		file, coin string
+		edit       []string
+		want       string
+	}{
+		{"okx/instruments_BTC-USDT.json", "BTC", nil, "{0.1 0.00000001 0.00001 0}"},
+		{"okx/instruments_spot_usdt.json", "BTC", nil, "{0.1 0.00000001 0.00001 0}"},
+		{"okx/instruments_spot_usdt.json", "ZED", []string{"USDG-SGD", "ZED-USDT"}, `not trading (its state is "preopen")`},
+		{"okx/instruments_spot_usdt.json", "ZED", nil, "no such pair"},
+		{"kraken/assetpairs_usdt_2021.json", "ADA", nil, "{0.000001 0.00000001 25 0}"},
+		{"kraken/assetpairs_2024.json", "BTC", []string{"XXBTZUSD", "XBTUSDT"}, "{0.1 0.00000001 0.0001 0.5}"},
+		{"kraken/assetpairs_2024.json", "BTC", []string{"XXBTZUSD", "XBTUSDT", "online", "post_only"}, `not trading (its state is "post_only")`},
+		{"binance/exchangeInfo_2025.json", "BTC", nil, "{0.01 0.00001 0.00001 5}"},
+		{"binance/exchangeInfo_2025.json", "ETH", []string{`"NOTIONAL"`, `"MIN_NOTIONAL"`}, "{0.01 0.0001 0.0001 5}"},
+		{"binance/exchangeInfo_2025.json", "EOS", []string{"EOSETH", "EOSUSDT"}, `not trading (its state is "BREAK")`},
+	} {
+		rules, err := replaying(t, c.file, c.edit...).Rules(t.Context(), account.SymbolOf(c.coin))
+		got := fmt.Sprint(rules)
+		if err != nil {
+			got = err.Error()
+		}
+		equal(t, c.file+": "+got, c.file+": "+c.want)
+	}
+}
+
+func TestRecordedCandles(t *testing.T) {
+	for _, c := range []struct {
+		file               string
+		from, now, through int64
+		count              int
+		first              string
+	}{
+		{"okx/history-candles_1m_one_row.json", 1637161920, 1637161990, 1637161980, 1, "41.96 42.07 41.95 42.07 461.846542"},
+		{"okx/candles_1m_unfinished_swap.json", 1678928640, 1678929999, 1678928760, 2, "24300.2 24324.1 24288 24324.1 3304"},
+		{"kraken/ohlc_1m_XBTUSD.json", 1700980260, 1701029999, 1701023400, 17, "37780.5 37780.5 37780.5 37780.5 0.0001"},
+		{"kraken/ohlc_1m_empty_minute.json", 1591475580, 1591517640, 1591475760, 3, "0.02499 0.02499 0.02499 0.02499 0"},
+		{"binance/klines_1m_BTCUSDT.json", 1588740088, 1588743688, 1588743660, 59, "9033.34 9039.99 9032.75 9033.15 31.192968"},
+	} {
+		page, err := feedOn(c.now, replaying(t, c.file)).Candles(t.Context(), btcWant(), time.Minute, time.Unix(c.from, 0), time.Unix(c.now, 0))
+		if err != nil || len(page.Candles) != c.count {
+			t.Fatal(c.file, len(page.Candles), err)
+		}
+		first := page.Candles[0]
+		equal(t, fmt.Sprint(first.Open, first.High, first.Low, first.Close, first.Volume), c.first)
+		equal(t, page.Through.Unix(), c.through)
 	}
 }

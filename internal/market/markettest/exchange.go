@@ -5,18 +5,19 @@ package markettest
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"attest/internal/account"
 )
 
-// An Exchange answers all three exchanges' ticker and time requests from one set
-// of prices. It is safe for concurrent use.
+// An Exchange answers all three exchanges' requests from one set of books and
+// candles. It is safe for concurrent use.
 type Exchange struct {
 	// URL is the base URL for any of the three.
 	URL string
@@ -26,17 +27,23 @@ type Exchange struct {
 	fault    http.HandlerFunc
 	delay    time.Duration
 	requests int
+	pageSize int
+	now      func() time.Time
 }
 
-type touch struct{ bid, ask string }
+// A pair's slices are replaced and never changed, so a copy is a snapshot.
+type pair struct {
+	bids, asks [][2]string
+	minutes    []account.Candle
+}
 
-// A listing holds each coin's prices.
-type listing map[string]touch
+// A listing holds each coin's pair.
+type listing map[string]pair
 
 // Start returns an exchange that lists no coin yet and stops with the test.
 func Start(t testing.TB) *Exchange {
 	t.Helper()
-	e := &Exchange{listing: listing{}}
+	e := &Exchange{listing: listing{}, pageSize: math.MaxInt, now: time.Now}
 	server := httptest.NewServer(http.HandlerFunc(e.serve))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -47,7 +54,33 @@ func Start(t testing.TB) *Exchange {
 }
 
 // Set lists a coin at a bid and an ask, which need not be valid.
-func (e *Exchange) Set(coin, bid, ask string) { e.locked(func() { e.listing[coin] = touch{bid, ask} }) }
+func (e *Exchange) Set(coin, bid, ask string) {
+	const deep = "1000000000000"
+	e.SetBook(coin, [][2]string{{bid, deep}}, [][2]string{{ask, deep}})
+}
+
+// SetBook lists a coin with a book of prices and quantities, best first. Every
+// pair has a tick of 1e-12, and a lot and a minimum size of 1e-8.
+func (e *Exchange) SetBook(coin string, bids, asks [][2]string) {
+	e.locked(func() { e.listing[coin] = pair{bids, asks, e.listing[coin].minutes} })
+}
+
+// AddCandles lists a coin with more one-minute candles. Each is served from its
+// opening time on, as unfinished until its close.
+func (e *Exchange) AddCandles(coin string, candles ...account.Candle) {
+	e.locked(func() {
+		p := e.listing[coin]
+		p.minutes = slices.Concat(p.minutes, candles)
+		slices.SortFunc(p.minutes, func(a, b account.Candle) int { return a.Time.Compare(b.Time) })
+		e.listing[coin] = p
+	})
+}
+
+// SetPageSize caps a reply's candles below the exchanges' own limits.
+func (e *Exchange) SetPageSize(n int) { e.locked(func() { e.pageSize = n }) }
+
+// SetClock replaces the system's clock.
+func (e *Exchange) SetClock(now func() time.Time) { e.locked(func() { e.now = now }) }
 
 // Delist removes a coin.
 func (e *Exchange) Delist(coin string) { e.locked(func() { delete(e.listing, coin) }) }
@@ -87,7 +120,8 @@ func (e *Exchange) locked(do func()) {
 func (e *Exchange) serve(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	e.requests++
-	coins, fault, delay := maps.Clone(e.listing), e.fault, e.delay
+	asked := request{r, maps.Clone(e.listing), e.now(), e.pageSize}
+	fault, delay := e.fault, e.delay
 	e.mu.Unlock()
 
 	time.Sleep(delay)
@@ -95,82 +129,9 @@ func (e *Exchange) serve(w http.ResponseWriter, r *http.Request) {
 		fault(w, r)
 		return
 	}
-	status, body := coins.answer(r)
+	status, body := asked.answer()
+	w.Header().Set("Date", asked.now.UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body)
-}
-
-type object = map[string]any
-
-func (l listing) answer(r *http.Request) (status int, body any) {
-	now := time.Now()
-	millis := strconv.FormatInt(now.UnixMilli(), 10)
-	switch r.URL.Path {
-	case "/api/v5/market/ticker", "/api/v5/market/tickers":
-		return http.StatusOK, l.okx(r.FormValue("instId"), millis)
-	case "/api/v5/public/time":
-		return http.StatusOK, object{"code": "0", "data": []object{{"ts": millis}}}
-	case "/0/public/Ticker":
-		return http.StatusOK, l.kraken(r.FormValue("pair"))
-	case "/0/public/Time":
-		return http.StatusOK, object{"error": []string{}, "result": object{"unixtime": now.Unix()}}
-	case "/api/v3/ticker/bookTicker":
-		return l.binance(r.FormValue("symbol"), r.FormValue("symbols"))
-	case "/api/v3/time":
-		return http.StatusOK, object{"serverTime": now.UnixMilli()}
-	}
-	return http.StatusNotFound, object{}
-}
-
-func (l listing) okx(asked, millis string) object {
-	var rows []object
-	for coin, t := range l {
-		if id := coin + "-USDT"; asked == "" || asked == id {
-			rows = append(rows, object{"instId": id, "bidPx": t.bid, "askPx": t.ask, "ts": millis})
-		}
-	}
-	if rows == nil {
-		return object{"code": "51001", "msg": "no such instrument"}
-	}
-	return object{"code": "0", "data": rows}
-}
-
-func (l listing) kraken(asked string) object {
-	rows := object{}
-	for coin, t := range l {
-		if own, renamed := map[string]string{"BTC": "XBT", "DOGE": "XDG"}[coin]; renamed {
-			coin = own
-		}
-		if id := coin + "USDT"; asked == "" || asked == id {
-			rows[id] = object{"b": []string{t.bid, "1", "1"}, "a": []string{t.ask, "1", "1"}}
-		}
-	}
-	if len(rows) == 0 {
-		return object{"error": []string{"EQuery:Unknown asset pair"}}
-	}
-	return object{"error": []string{}, "result": rows}
-}
-
-func (l listing) binance(one, list string) (status int, body any) {
-	var symbols []string
-	if one != "" {
-		symbols = []string{one}
-	} else if json.Unmarshal([]byte(list), &symbols) != nil {
-		for coin := range l {
-			symbols = append(symbols, coin+"USDT")
-		}
-	}
-	rows := []object{}
-	for _, symbol := range symbols {
-		t, listed := l[strings.TrimSuffix(symbol, "USDT")]
-		if !listed {
-			return http.StatusBadRequest, object{"code": -1121, "msg": "Invalid symbol."}
-		}
-		rows = append(rows, object{"symbol": symbol, "bidPrice": t.bid, "askPrice": t.ask})
-	}
-	if one != "" {
-		return http.StatusOK, rows[0]
-	}
-	return http.StatusOK, rows
 }

@@ -1,0 +1,67 @@
+package markettest
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+)
+
+func (r request) okx(endpoint string) (status int, body any) {
+	id, stamp := r.FormValue("instId"), fmt.Sprint(r.now.UnixMilli())
+	p, listed := r.listing[strings.TrimSuffix(id, "-USDT")]
+	if !listed && id != "" {
+		return http.StatusOK, object{"code": "51001", "msg": "no such instrument"}
+	}
+	rows := []any{}
+	switch endpoint {
+	case "public/time":
+		rows = append(rows, object{"ts": stamp})
+	case "market/ticker", "market/tickers":
+		for coin, p := range r.listing {
+			if id == "" || id == coin+"-USDT" {
+				rows = append(rows, object{"instId": coin + "-USDT", "bidPx": best(p.bids), "askPx": best(p.asks), "ts": stamp})
+			}
+		}
+	case "market/books":
+		n := r.count("sz", 1, 400)
+		rows = append(rows, object{"bids": levels(p.bids, n, "0", "1"), "asks": levels(p.asks, n, "0", "1"), "ts": stamp})
+	case "public/instruments":
+		rows = append(rows, object{"instId": id, "state": "live", "tickSz": tick, "lotSz": lot, "minSz": lot})
+	case "market/candles":
+		return r.okxCandles(p, 1440)
+	case "market/history-candles":
+		return r.okxCandles(p, math.MaxInt)
+	default:
+		return http.StatusNotFound, object{}
+	}
+	return http.StatusOK, object{"code": "0", "data": rows}
+}
+
+// okxCandles gives the newest rows strictly between the cursors, newest first.
+func (r request) okxCandles(p pair, reach int) (status int, body any) {
+	interval, known := map[string]time.Duration{
+		"1m": time.Minute, "5m": 5 * time.Minute, "15m": 15 * time.Minute, "30m": 30 * time.Minute,
+		"1H": time.Hour, "4H": 4 * time.Hour, "1Dutc": 24 * time.Hour,
+	}[r.FormValue("bar")]
+	if !known {
+		return http.StatusBadRequest, object{"code": "51000", "msg": "Parameter bar error"}
+	}
+	candles := between(last(r.candles(p, interval), reach), r.number("before", -1)+1, r.number("after", math.MaxInt64)-1)
+	rows := []any{}
+	for _, c := range slices.Backward(last(candles, min(r.pageSize, r.count("limit", 100, 300)))) {
+		rows = append(rows, []any{fmt.Sprint(c.Time.UnixMilli()), c.Open, c.High, c.Low, c.Close, c.Volume, "0", "0", r.confirm(c, interval)})
+	}
+	return http.StatusOK, object{"code": "0", "data": rows}
+}
+
+func (r request) confirm(c account.Candle, interval time.Duration) string {
+	if c.Time.Add(interval).After(r.now) {
+		return "0"
+	}
+	return "1"
+}

@@ -1,0 +1,82 @@
+package markettest
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/market"
+)
+
+const (
+	tick = "0.000000000001"
+	lot  = "0.00000001"
+)
+
+type object = map[string]any
+
+// A request is one question and the state of the exchange when it came.
+type request struct {
+	*http.Request
+	listing  listing
+	now      time.Time
+	pageSize int
+}
+
+func (r request) answer() (status int, body any) {
+	if endpoint, found := strings.CutPrefix(r.URL.Path, "/api/v5/"); found {
+		return r.okx(endpoint)
+	}
+	if endpoint, found := strings.CutPrefix(r.URL.Path, "/0/public/"); found {
+		return r.kraken(endpoint)
+	}
+	return r.binance(strings.TrimPrefix(r.URL.Path, "/api/v3/"))
+}
+
+// number reads a parameter that has a default.
+func (r request) number(name string, otherwise int64) int64 {
+	if n, err := strconv.ParseInt(r.FormValue(name), 10, 64); err == nil {
+		return n
+	}
+	return otherwise
+}
+
+// count reads a parameter that has a default and a maximum.
+func (r request) count(name string, otherwise, most int64) int {
+	return int(min(r.number(name, otherwise), most))
+}
+
+// candles returns those that have opened, oldest first.
+func (r request) candles(p pair, interval time.Duration) []account.Candle {
+	return market.Aggregate(between(p.minutes, 0, r.now.UnixMilli()), interval)
+}
+
+// between returns the candles that open from one millisecond to another, both included.
+func between(candles []account.Candle, from, to int64) []account.Candle {
+	return slices.DeleteFunc(slices.Clone(candles), func(c account.Candle) bool {
+		return c.Time.UnixMilli() < from || c.Time.UnixMilli() > to
+	})
+}
+
+func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
+
+func last[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }
+
+// levels writes up to n levels, each followed by the exchange's own columns.
+func levels(side [][2]string, n int, more ...any) [][]any {
+	rows := [][]any{}
+	for _, level := range first(side, n) {
+		rows = append(rows, append([]any{level[0], level[1]}, more...))
+	}
+	return rows
+}
+
+func best(side [][2]string) string {
+	if len(side) == 0 {
+		return ""
+	}
+	return side[0][0]
+}
