@@ -94,7 +94,7 @@ func failure(body []byte) *market.Failure {
 		Code    *int   `json:"code"` // 0 is an error too
 		Message string `json:"msg"`
 	}
-	if json.Unmarshal(body, &reply) != nil || reply.Code == nil {
+	if decoded := json.Unmarshal(body, &reply) == nil; !decoded || reply.Code == nil {
 		return nil
 	}
 	kind := market.Down

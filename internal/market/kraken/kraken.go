@@ -123,7 +123,7 @@ func failure(body []byte) *market.Failure {
 	var reply struct {
 		Messages []string `json:"error"`
 	}
-	if json.Unmarshal(body, &reply) != nil {
+	if decoded := json.Unmarshal(body, &reply) == nil; !decoded {
 		return nil
 	}
 	for _, message := range reply.Messages {

@@ -96,7 +96,7 @@ func failure(body []byte) *market.Failure {
 		Code    string `json:"code"`
 		Message string `json:"msg"`
 	}
-	if json.Unmarshal(body, &reply) != nil || reply.Code == "" || reply.Code == "0" {
+	if decoded := json.Unmarshal(body, &reply) == nil; !decoded || reply.Code == "" || reply.Code == "0" {
 		return nil
 	}
 	kind := market.Down
