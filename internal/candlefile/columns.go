@@ -1,0 +1,76 @@
+package candlefile
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// columnName reduces a heading to lower-case letters and digits, less the words
+// that change nothing: "Open Time (UTC)" and open_time_ms are both opentime. Any
+// other word stays, so "Time (EST)" is never taken for UTC.
+func columnName(heading string) string {
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
+		return len(words) > 1 && slices.Contains([]string{"utc", "gmt", "s", "ms", "us", "ns", "price"}, word)
+	}), "")
+}
+
+// columnsNamed lists the columns with any of the names, in the order of the names.
+func columnsNamed(header []string, names ...string) (columns []int) {
+	for _, name := range names {
+		for column, heading := range header {
+			if columnName(heading) == name {
+				columns = append(columns, column)
+			}
+		}
+	}
+	return columns
+}
+
+// findNumbers returns the columns of numberNames, and the prices that have none.
+func findNumbers(header []string, coin string) (columns []int, missing []string) {
+	for _, name := range numberNames[:prices] {
+		names := []string{name, name + "price", name + "usdt", name + "usd", "price" + name, name[:1]}
+		if name == "close" {
+			names = append(names, "closelast", "last", "price")
+		}
+		if found := columnsNamed(header, names...); found != nil {
+			columns = append(columns, found[0])
+		} else {
+			missing = append(missing, name)
+		}
+	}
+	coin = strings.ToLower(coin)
+	if found := columnsNamed(header, "volume"+coin, coin+"volume", "basevolume", "volumefrom", "volume", "vol", "v"); found != nil {
+		columns = append(columns, found[0])
+	}
+	return columns, missing
+}
+
+// findTime returns the columns of the opening time, or nil. Of several it takes
+// the most exact whose value in the first row is a time, which passes over Unix
+// times that a spreadsheet has rounded when a date stands beside them.
+func findTime(header, first []string) timeColumns {
+	var choices []timeColumns
+	for _, column := range columnsNamed(header, "opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
+		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day") {
+		choices = append(choices, timeColumns{column})
+	}
+	dates := columnsNamed(header, "date", "opendate", "day")
+	for _, clock := range columnsNamed(header, "time", "opentime", "timestamp", "hour") {
+		if dates != nil && clock < len(first) && isTimeOfDay(first[clock]) {
+			choices = []timeColumns{{dates[0], clock}}
+			break
+		}
+	}
+	// pandas leaves its index unnamed, and yfinance heads it "Price".
+	if index := columnName(header[0]); choices == nil && (index == "" || index == "price") {
+		choices = []timeColumns{{0}}
+	}
+	if choices == nil {
+		return nil
+	}
+	readable := slices.IndexFunc(choices, func(c timeColumns) bool { return slices.Max(c) < len(first) && isTime(c.text(first)) })
+	return choices[max(readable, 0)]
+}

@@ -1,0 +1,144 @@
+package candlefile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxLinesAbove is how far down the first candle may stand.
+const maxLinesAbove = 100
+
+// The numbers of a candle. The first four are its prices.
+var numberNames = [...]string{"open", "high", "low", "close", "volume"}
+
+const prices = 4
+
+// A layout says where in a file the parts of a candle are.
+type layout struct {
+	separator rune
+	// above counts the lines before the first candle.
+	above int
+	// header is nil if the file has none.
+	header []string
+	time   timeColumns
+	// numbers holds the columns of numberNames, less the volume if there is none.
+	numbers []int
+	// A row has between narrowest and widest cells.
+	narrowest, widest int
+}
+
+func (l *layout) hasVolume() bool { return len(l.numbers) > prices }
+
+// isHeader reports the header again, as in files that were joined end to end.
+func (l *layout) isHeader(record []string) bool {
+	open := l.numbers[0]
+	return l.header != nil && open < len(record) && record[open] == l.header[open]
+}
+
+// timeColumns is the column of the time, or those of a date and its time of day.
+type timeColumns []int
+
+func (c timeColumns) text(record []string) string {
+	text := strings.TrimSpace(record[c[0]])
+	if len(c) > 1 {
+		text += " " + strings.TrimSpace(record[c[1]])
+	}
+	return text
+}
+
+// findLayout looks down the first lines for a header or, without one, a candle.
+func findLayout(lines []string, coin string) (*layout, error) {
+	// doubt is about a line that resembles a header but will not do.
+	var doubt error
+	for i, line := range lines {
+		for _, separator := range ",;\t|" {
+			record := split(line, separator)
+			numbers, missing := findNumbers(record, coin)
+			switch {
+			case len(missing) == 0:
+				l := &layout{separator: separator, header: record, numbers: numbers}
+				return l, l.completeFromHeader(lines, i)
+			case len(missing) < prices-1:
+				doubt = refuse(i+1, "the header has no column named %s. It needs time, open, high, low and close", strings.Join(missing, " or "))
+			case startsWithTime(record):
+				if doubt == nil && i > 0 && usedWidth(split(lines[i-1], separator)) > prices {
+					doubt = refuse(i, "the names in the header %.80q are not known. Name the columns time, open, high, low, close and volume", strings.TrimSpace(lines[i-1]))
+				}
+				if doubt != nil {
+					return nil, doubt
+				}
+				return withoutHeader(record, separator, i)
+			}
+		}
+	}
+	if strings.TrimSpace(strings.Join(lines, "")) == "" {
+		return nil, refuse(0, "the file is empty. Export or download it again")
+	}
+	return nil, cmp.Or(doubt, refuse(1, "no candles were found in the first %d lines, which begin %.40q. "+
+		"attest reads CSV, plain or zipped, with the columns time, open, high, low, close and volume", maxLinesAbove, strings.TrimSpace(lines[0])))
+}
+
+// split returns nothing for a line that is not CSV, such as some titles.
+func split(line string, separator rune) []string {
+	record, err := newCSV(strings.NewReader(line), separator).Read()
+	if err != nil {
+		return nil
+	}
+	return record
+}
+
+func startsWithTime(record []string) bool {
+	if usedWidth(record) <= prices {
+		return false
+	}
+	first := strings.TrimSpace(record[0])
+	return isTime(first) || isRounded(first)
+}
+
+// withoutHeader takes the order of columns that Binance and Kraken publish.
+func withoutHeader(record []string, separator rune, above int) (*layout, error) {
+	l := &layout{separator: separator, above: above, time: timeColumns{0}, narrowest: usedWidth(record), widest: usedWidth(record)}
+	if isTimeOfDay(record[1]) {
+		l.time = timeColumns{0, 1}
+	}
+	for column := len(l.time); column < l.widest && len(l.numbers) < len(numberNames); column++ {
+		l.numbers = append(l.numbers, column)
+	}
+	if len(l.numbers) < prices {
+		return nil, refuse(above+1, "the row has too few columns. A candle needs a time, an open, a high, a low and a close")
+	}
+	return l, nil
+}
+
+// completeFromHeader finds the first candle under the header, past any rows of
+// units or tickers, and lets it show which column holds the time.
+func (l *layout) completeFromHeader(lines []string, at int) error {
+	for i, column := range l.numbers {
+		if name := columnName(l.header[column]); len(columnsNamed(l.header, name)) > 1 {
+			return refuse(at+1, "more than one column is named %.40q, so the %s is ambiguous. Delete or rename all but one", l.header[column], numberNames[i])
+		}
+	}
+	for l.above = at + 1; l.above < len(lines); l.above++ {
+		record := split(lines[l.above], l.separator)
+		if record == nil && strings.Contains(lines[l.above], `"`) {
+			return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. Mend it, or delete the row")
+		}
+		if !slices.ContainsFunc(record, isFigure) {
+			continue
+		}
+		if l.time = findTime(l.header, record); l.time == nil {
+			return refuse(at+1, "the header %.100q names no column for the opening time. Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
+		}
+		l.widest = len(l.header)
+		l.narrowest = max(min(usedWidth(l.header), len(record)), slices.Max(l.numbers)+1, slices.Max(l.time)+1)
+		return nil
+	}
+	return refuse(at+1, "there are no candles under the header. Export or download the file again")
+}
+
+// isFigure tells a cell of a candle from a unit or a ticker, even 1INCH-USD.
+func isFigure(cell string) bool {
+	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter) || isTime(strings.TrimSpace(cell))
+}
