@@ -27,6 +27,8 @@ type Row struct {
 	// Time is when the candle opened, in seconds since 1970.
 	Time                           int64
 	Open, High, Low, Close, Volume Number
+	// NoVolume is set if the file has no column for it.
+	NoVolume bool
 }
 
 // A Summary describes a file that was read to its end.
@@ -35,8 +37,9 @@ type Summary struct {
 	Interval time.Duration
 	// First and Last are when the oldest and the newest candle opened.
 	First, Last time.Time
-	// NoVolume is set if the file has no column for it. Its rows then hold zero.
-	NoVolume bool
+	// NoVolume is set if the file has no column for it, and NoTrades if that
+	// column holds nothing but zeros.
+	NoVolume, NoTrades bool
 }
 
 // An Error is why a file is refused: the cause and the remedy.
@@ -96,7 +99,7 @@ func (f File) read(each func(Row) error) (Summary, error) {
 	for {
 		cells, err := t.next()
 		if errors.Is(err, io.EOF) {
-			return rows.summary(!t.hasVolume())
+			return rows.summary()
 		} else if err != nil {
 			return Summary{}, err
 		}

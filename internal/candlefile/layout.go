@@ -29,8 +29,6 @@ type layout struct {
 	narrowest, widest int
 }
 
-func (l *layout) hasVolume() bool { return len(l.numbers) > prices }
-
 // isHeader reports the header again, as in files that were joined end to end.
 func (l *layout) isHeader(record []string) bool {
 	open := l.numbers[0]

@@ -16,6 +16,7 @@ type sequence struct {
 	first    int64
 	last     Row
 	lastLine int
+	traded   bool
 	// step leads to the last candle. It is negative if the newest come first.
 	step int64
 	// run counts the steps in a row that were equal to it.
@@ -48,6 +49,7 @@ func (s *sequence) add(row Row, line int) (fresh bool, err error) {
 		s.noteStep(step, line)
 	}
 	s.count, s.last, s.lastLine = s.count+1, row, line
+	s.traded = s.traded || row.Volume.Digits > 0
 	return true, nil
 }
 
@@ -66,7 +68,7 @@ func (s *sequence) noteStep(step int64, line int) {
 
 // summary takes the shortest step for the interval. Every other must be a gap
 // of whole candles: an hour's candle taken for a minute's would show the future.
-func (s *sequence) summary(noVolume bool) (Summary, error) {
+func (s *sequence) summary() (Summary, error) {
 	if s.count < 2 {
 		return Summary{}, refuse(s.lastLine, "the file has fewer than two candles, so their interval is unknown. Export a longer period")
 	}
@@ -83,7 +85,7 @@ func (s *sequence) summary(noVolume bool) (Summary, error) {
 		}
 	}
 	return Summary{
-		Candles: s.count, Interval: interval, NoVolume: noVolume,
+		Candles: s.count, Interval: interval, NoVolume: s.last.NoVolume, NoTrades: !s.last.NoVolume && !s.traded,
 		First: time.Unix(min(s.first, s.last.Time), 0).UTC(), Last: time.Unix(max(s.first, s.last.Time), 0).UTC(),
 	}, nil
 }

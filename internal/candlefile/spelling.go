@@ -140,7 +140,7 @@ func (s spelling) row(c cells) (Row, error) {
 				numberNames[upper], c.numbers[upper], numberNames[lower], c.numbers[lower])
 		}
 	}
-	return Row{opened.Unix(), n[open], n[high], n[low], n[closing], n[volume]}, nil
+	return Row{opened.Unix(), n[open], n[high], n[low], n[closing], n[volume], c.count == prices}, nil
 }
 
 func (s spelling) time(c cells) (time.Time, error) {
