@@ -1,0 +1,67 @@
+package ledger
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"attest/internal/account"
+)
+
+func noting(session string) func(*Tx) error {
+	return func(tx *Tx) error {
+		return errors.Join(tx.NoteAccepted(session, account.Order{ID: 7, Request: oneSOL("")}), tx.NoteRefused(session, oneSOL(""), account.NoQuote))
+	}
+}
+
+func TestTwinsAreOfOneSessionInsideTheWindow(t *testing.T) {
+	s := newStore(t)
+	l := s.funded()
+	must(t, l.Remember(t.Context(), testAccount, noting("chat")))
+	s.now = s.now.Add(4 * time.Second)
+	other := oneSOL("")
+	other.Side = account.Sell
+	for _, c := range []struct {
+		session string
+		request account.Request
+		window  time.Duration
+		found   bool
+	}{
+		{"chat", oneSOL(""), 10 * time.Second, true},
+		{"chat", oneSOL(""), 4 * time.Second, false},
+		{"chat", other, 10 * time.Second, false},
+		{"cron", oneSOL(""), 10 * time.Second, false},
+	} {
+		must(t, l.View(t.Context(), testAccount, func(tx *Tx) error {
+			twin, err := tx.Twin(c.session, c.request, c.window)
+			if c.found != (twin != nil) || c.found && *twin != (account.Twin{OrderID: 7, Age: 4 * time.Second, Left: 6 * time.Second}) {
+				t.Errorf("%+v: got %+v", c, twin)
+			}
+			return err
+		}))
+	}
+}
+
+func TestSessionsAreForgottenAfter90Days(t *testing.T) {
+	const day = 24 * time.Hour
+	s := newStore(t)
+	l := s.funded()
+	must(t, l.Update(t.Context(), testAccount, buying("kept")))
+	entries := countRows(t, l, "journal")
+	for _, step := range []struct {
+		wait    time.Duration
+		session string
+		want    int
+	}{{0, "first", 1}, {89 * day, "second", 2}, {2 * day, "third", 2}, {91 * day, "fourth", 1}} {
+		s.now = s.now.Add(step.wait)
+		must(t, l.Remember(t.Context(), testAccount, noting(step.session)))
+		for _, table := range []string{"accepted", "refused"} {
+			if got := countRows(t, l, table); got != step.want {
+				t.Errorf("after the %s session, %s has %d rows, not %d", step.session, table, got, step.want)
+			}
+		}
+	}
+	if countRows(t, l, "journal") != entries || countRows(t, l, "orders") != 1 {
+		t.Error("the books were forgotten too")
+	}
+}
