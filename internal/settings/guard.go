@@ -1,6 +1,131 @@
 package settings
 
-// Guard holds the settings that keep real order tools from running.
-type Guard struct{}
+import (
+	"slices"
+	"strings"
 
-func guarding() []Setting { return nil }
+	"go.yaml.in/yaml/v3"
+)
+
+// Guard holds the settings that keep real order tools from running. A malformed
+// one is read so as to guard more, never less.
+type Guard struct {
+	PaperMode bool
+	// Tools holds the one name in intercept_tool, or all that a malformed value has.
+	Tools []string
+	// Args maps attest's argument names to paths in the guarded tool's arguments.
+	Args   map[string]string
+	Ignore []string
+	// Servers maps MCP servers to presets. A server that was given none has "".
+	Servers map[string]string
+	// DemoStub is acted on by the Hermes plugin.
+	DemoStub bool
+}
+
+func guarding() []Setting {
+	return []Setting{
+		{"paper_mode", "true", "false lets guarded tools run for real, unrecorded",
+			Value{Switch, "true, false", storePaperMode}},
+		{"intercept_tool", "", "A real order tool that must never run; its calls become paper orders",
+			Value{Text, "a tool's name", storeTools}},
+		{"intercept_args", "", "That tool's name for each of attest's arguments, such as symbol: order.ticker",
+			Value{Map, "attest's name: the tool's name", storeArgs}},
+		{"intercept_ignore", "", "Arguments of that tool that may be dropped; any other unmapped one blocks the call",
+			Value{List, "a list of argument names", func(s *Settings, node *yaml.Node) error { s.Guard.Ignore = words(node); return nil }}},
+		{"intercept_servers", "", "MCP servers to guard whole, each with its preset",
+			Value{Map, "server: preset", storeServers}},
+		{"demo_stub_tool", "false", "Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart",
+			scalar(Switch, "true, false", storeDemoStub)},
+	}
+}
+
+func spells(node *yaml.Node, word string) bool {
+	return strings.EqualFold(strings.TrimSpace(node.Value), word)
+}
+
+func storePaperMode(s *Settings, node *yaml.Node) error {
+	if s.Guard.PaperMode = !spells(node, "false"); s.Guard.PaperMode && !spells(node, "true") {
+		return caveat("is neither true nor false, so it stays on")
+	}
+	return nil
+}
+
+func storeDemoStub(s *Settings, text string) error {
+	if text = strings.ToLower(text); text != "true" && text != "false" {
+		return errOutOfRange
+	}
+	s.Guard.DemoStub = text == "true"
+	return nil
+}
+
+func storeTools(s *Settings, node *yaml.Node) error {
+	found := names(node)
+	if len(found) == 1 && node.Kind == yaml.ScalarNode {
+		s.Guard.Tools = found
+		return nil
+	}
+	s.Guard.Tools = append(s.Guard.Tools, found...)
+	if len(s.Guard.Tools) == 0 {
+		return caveat("should be one tool's name, and as it stands guards nothing")
+	}
+	return caveat("should be one tool's name; until it is, these are guarded: " + strings.Join(s.Guard.Tools, ", "))
+}
+
+func storeArgs(s *Settings, node *yaml.Node) error {
+	mapping, ok := textMap(node)
+	if !ok {
+		return errOutOfRange
+	}
+	s.Guard.Args = mapping
+	return nil
+}
+
+func storeServers(s *Settings, node *yaml.Node) error {
+	if mapping, ok := textMap(node); ok {
+		s.Guard.Servers = mapping
+		return nil
+	}
+	if s.Guard.Servers == nil {
+		s.Guard.Servers = map[string]string{}
+	}
+	for _, server := range names(node) {
+		s.Guard.Servers[server] = ""
+	}
+	return caveat(`should be lines like "server: preset"; until it is, every tool of a server that it names is blocked`)
+}
+
+// names finds every word in a value, however it is nested. A number or a
+// switch is no name.
+func names(node *yaml.Node) []string {
+	if node = resolve(node); node.Tag == "!!str" {
+		return strings.FieldsFunc(node.Value, func(r rune) bool { return strings.ContainsRune(",;:[]{}\"' \t\r\n", r) })
+	}
+	var all []string
+	for _, item := range node.Content {
+		// An alias may lead back to the value that holds it.
+		if item.Kind != yaml.AliasNode || item.Alias.Kind == yaml.ScalarNode {
+			all = append(all, names(item)...)
+		}
+	}
+	return all
+}
+
+// textMap reads a map whose values are all text. An empty value is kept as "".
+func textMap(node *yaml.Node) (map[string]string, bool) {
+	if node.Kind != yaml.MappingNode {
+		return nil, false
+	}
+	mapping := map[string]string{}
+	for item := range slices.Chunk(node.Content, 2) {
+		key, value := strings.TrimSpace(resolve(item[0]).Value), resolve(item[1])
+		switch {
+		case isEmpty(value):
+			mapping[key] = ""
+		case value.Tag == "!!str":
+			mapping[key] = strings.TrimSpace(value.Value)
+		default:
+			return nil, false
+		}
+	}
+	return mapping, true
+}

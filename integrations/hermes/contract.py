@@ -1,0 +1,32 @@
+"""What the shim relies on: the tables of the attest binary, and Hermes' plugin context."""
+
+import json
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol
+
+_TABLES = json.loads(Path(__file__).with_name("contract.json").read_bytes())
+
+PROTOCOL: int = _TABLES["protocol"]
+RELEASE: str = _TABLES["release"]
+INSTRUCTIONS: str = _TABLES["instructions"]
+COMMAND_HINT: str = _TABLES["command_hint"]
+SETTINGS: list[str] = _TABLES["settings"]
+TOOLS: dict[str, dict[str, Any]] = {tool["name"]: tool for tool in _TABLES["tools"]}
+
+
+class Context(Protocol):
+    """The part of Hermes' PluginContext that the shim uses."""
+
+    def get_config(self, key: str, default: object = None) -> object: ...
+    def register_tool(self, name: str, toolset: str, schema: dict[str, Any], handler: Callable[..., str]) -> object: ...
+    def register_hook(self, name: str, callback: Callable[..., object], /) -> object: ...
+    def register_middleware(self, name: str, callback: Callable[..., object], /) -> object: ...
+    def register_command(self, name: str, handler: Callable[..., str], description: str, args_hint: str) -> object: ...
+    def register_system_prompt_section(self, name: str, content: str, /) -> object: ...
+
+
+def find_home() -> Path:
+    """Returns the data folder of the profile being served, which can differ from call to call."""
+    return Path(import_module("plugins.plugin_storage").plugin_data_dir("attest"))

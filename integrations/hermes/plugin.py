@@ -1,0 +1,105 @@
+"""The callbacks that Hermes runs. None may raise: Hermes would swallow that and run the real tool."""
+
+import hashlib
+import logging
+import secrets
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any
+
+from . import binary, failures, mirror
+from .binary import BinaryError, LostAnswerError, Reply
+from .contract import SETTINGS, Context, find_home
+from .values import encode, text_of
+from .watch import Watch
+
+log = logging.getLogger(__name__)
+
+
+class Plugin:
+    """attest in one profile of Hermes."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._watch = Watch(ctx)
+        # The call that the middleware is letting through, which the hook need not judge again.
+        self._passing: ContextVar[tuple[object, object] | None] = ContextVar("attest_passing", default=None)
+
+    def around_tool(self, tool_name: str, args: object, next_call: Callable[[object], object], **ids: Any) -> object:
+        """The middleware: a guarded call gets attest's answer as its normal result."""
+        if reply := self._intercept(tool_name, args, ids):
+            return reply.text
+        token = self._passing.set((tool_name, ids.get("tool_call_id")))
+        try:
+            return next_call(args)
+        finally:
+            self._passing.reset(token)
+
+    def before_tool(self, tool_name: str = "", args: object = None, **ids: Any) -> dict[str, str] | None:
+        """The hook: the backstop for a call that did not meet the middleware."""
+        if self._passing.get() == (tool_name, ids.get("tool_call_id")):
+            return None
+        reply = self._intercept(tool_name, args, ids)
+        return {"action": "block", "message": reply.message} if reply else None
+
+    def run_tool(self, tool: str, args: object = None, **ids: Any) -> str:
+        """Carries out one of attest's own tools."""
+        retry_id = _retry_id(ids)
+        try:
+            return self._ask("tool", ids, tool=tool, arguments=args, retry_id=retry_id).text
+        except Exception as cause:
+            if isinstance(cause, LostAnswerError) and tool == "paper_order":
+                return encode(failures.of_order(cause, args, retry_id))
+            return failures.of_tool(cause)
+
+    def run_command(self, raw_args: str = "") -> str:
+        """Carries out /attest."""
+        try:
+            return self._ask("command", {"session_id": "/attest"}, text=text_of(raw_args)).text
+        except Exception as cause:
+            return f"attest: {failures.describe(cause)}."
+
+    def check_reply(self, response_text: str = "", **ids: Any) -> str | None:
+        """Adds the claim check's notes. Without any it returns None, which leaves other plugins their turn."""
+        try:
+            notes = self._ask("reply", ids, text=response_text).text
+        except Exception as cause:
+            log.info("attest did not check a reply: %s", cause)
+            return None
+        return f"{response_text}\n\n{notes}" if notes else None
+
+    def _intercept(self, tool: str, args: object, ids: dict[str, Any]) -> Reply | None:
+        """Returns what answers in place of a tool, or None if it may run."""
+        try:
+            return self._simulate(tool, args, ids) if self._watch.guards(tool) else None
+        except Exception as cause:
+            return failures.of_blocked_call(cause, tool)
+
+    def _simulate(self, tool: str, args: object, ids: dict[str, Any]) -> Reply | None:
+        retry_id = _retry_id(ids)
+        try:
+            reply = self._ask("guard", ids, tool=tool, arguments=args, retry_id=retry_id)
+        except LostAnswerError as cause:
+            return failures.of_lost_call(cause, tool, args, retry_id)
+        if reply.passes:
+            return None
+        if not (reply.text.strip() and reply.message.strip()):
+            # Hermes would take an empty message as leave to run the tool.
+            raise BinaryError("its answer was empty")
+        return reply
+
+    def _ask(self, kind: str, ids: dict[str, Any], **details: object) -> Reply:
+        home = find_home()
+        setting = self._ctx.get_config
+        try:
+            mirror.update(home, {key: setting(key) for key in SETTINGS} | self._watch.repairs())
+        except OSError as cause:
+            raise BinaryError(f"the settings cannot be copied to {home}, so the limits there may be old ({cause})") from cause
+        request = {"kind": kind, "account": text_of(setting("account")), "session": text_of(ids.get("session_id")), **details}
+        return binary.ask(binary.find(text_of(setting("binary")), home), home, request)
+
+
+def _retry_id(ids: dict[str, Any]) -> str:
+    """Returns an order id that is the same each time Hermes shows the same call, or a new one if the call has no id."""
+    call = ids.get("tool_call_id") or secrets.token_hex()
+    return "hermes-" + hashlib.sha256(ascii((text_of(ids.get("session_id")), call)).encode()).hexdigest()[:24]

@@ -1,0 +1,111 @@
+# Written by `go generate ./...`. Do not edit.
+name: attest
+version: "1.0.0"
+description: A paper trading account whose numbers the agent cannot make up. Runs the attest binary once per call; that binary reads public prices from crypto exchanges.
+license: MIT
+requires_hermes: '>=0.23.0'
+provides_tools:
+  - paper_order
+  - get_quote
+  - get_portfolio
+  - get_pnl
+  - get_orders
+  - cancel_order
+  - get_candles
+  - advance_time
+  - demo_broker_order
+provides_hooks:
+  - pre_tool_call
+  - transform_llm_output
+provides_middleware:
+  - tool_execution
+config_schema:
+  account:
+    type: str
+    default: default
+    description: The account that the agent trades
+  accounts:
+    type: dict
+    description: 'Settings for one account, which win over the ones above (name: settings)'
+  binance_url:
+    type: str
+    default: https://data-api.binance.vision
+    description: Base URL of Binance (an http(s) URL)
+  binary:
+    type: str
+    description: Path of the attest binary; when set, no other is tried
+  dedupe_window_seconds:
+    type: number
+    default: 10
+    description: How long an equal order from the same session counts as a duplicate; 0 turns that off (0 to 3600)
+  demo_feed:
+    type: str
+    default: "off"
+    description: 'Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing (off, stale, down)'
+  demo_stub_tool:
+    type: bool
+    default: false
+    description: Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart (true, false)
+  fee_bps:
+    type: number
+    default: 10
+    description: Fee on each fill, in hundredths of a percent (0 to 1000)
+  fill_model:
+    type: str
+    default: top
+    description: 'How an order is priced: top adds slippage to the best price, book walks the exchange''s order book (top, book)'
+  intercept_args:
+    type: dict
+    description: 'That tool''s name for each of attest''s arguments, such as symbol: order.ticker (attest''s name: the tool''s name)'
+  intercept_ignore:
+    type: list
+    description: Arguments of that tool that may be dropped; any other unmapped one blocks the call (a list of argument names)
+  intercept_servers:
+    type: dict
+    description: 'MCP servers to guard whole, each with its preset (server: preset)'
+  intercept_tool:
+    type: str
+    description: A real order tool that must never run; its calls become paper orders (a tool's name)
+  kraken_url:
+    type: str
+    default: https://api.kraken.com
+    description: Base URL of Kraken (an http(s) URL)
+  max_daily_loss:
+    type: number
+    default: 500
+    description: Loss in one UTC day, in USDT, that trips the kill switch (above 0)
+  max_order_notional:
+    type: number
+    default: 1000
+    description: Largest order, in USDT (above 0)
+  max_quote_age_seconds:
+    type: number
+    default: 10
+    description: An older quote neither fills nor marks (1 to 300)
+  okx_url:
+    type: str
+    default: https://www.okx.com
+    description: Base URL of OKX (an http(s) URL)
+  paper_mode:
+    type: bool
+    default: true
+    description: false lets guarded tools run for real, unrecorded (true, false)
+  quote_cache_seconds:
+    type: number
+    default: 2
+    description: How long a quote is reused (0 to 2)
+  slippage_bps:
+    type: number
+    default: 5
+    description: How far a fill's price moves against the order, in hundredths of a percent (0 to 1000)
+  sources:
+    type: list
+    default:
+      - okx
+      - kraken
+      - binance
+    description: The exchanges to ask, in order (a list of okx, kraken, binance)
+  starting_balance:
+    type: number
+    default: 10000
+    description: USDT for a new account and for a reset; never changes an existing account (above 0, to 1e12)

@@ -1,0 +1,122 @@
+"""Decides which tools are guarded, without the binary. The binary's guard has the same rules."""
+
+import contextlib
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from . import mirror
+from .contract import TOOLS, Context, find_home
+from .values import is_empty, text_of
+
+TOOL, SERVERS = "intercept_tool", "intercept_servers"
+
+_WORD = re.compile(r"""[^,;:\[\]{}"'\s]+""")
+# Hermes cuts an MCP tool's name to 64 characters, the last of them a hash.
+_CUT = re.compile(r"(mcp__.{50})_[0-9a-f]{8}")
+
+
+class Watch:
+    """Reads the guard's settings afresh for each call, and remembers the last valid ones."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._last_valid: dict[str, list[str]] = {}
+        # A setting may be spoilt before the first call.
+        with contextlib.suppress(Exception):
+            self.repairs()
+
+    def guards(self, tool: str) -> bool:
+        """Tells whether a tool must not simply run. It raises if there is no way to know."""
+        if tool in TOOLS:
+            return False
+        try:
+            own = self._account_settings()
+            names, servers = (self._names(key, self._value(key, own)) for key in (TOOL, SERVERS))
+            return _matches(tool, names, servers) and text_of(self._value("paper_mode", own)).lower() != "false"
+        except Exception:
+            if len(self._last_valid) < 2:
+                raise
+            return _matches(tool, self._last_valid[TOOL], self._last_valid[SERVERS])
+
+    def repairs(self) -> dict[str, object]:
+        """Returns, for each malformed setting, the names guarded in its place. The binary warns of such a list."""
+        own = self._account_settings()
+        values = {key: self._value(key, own) for key in (TOOL, SERVERS)}
+        guarded = {key: self._names(key, value) for key, value in values.items()}
+        return {key: names for key, names in guarded.items() if names and _valid_names(key, values[key]) is None}
+
+    def _account_settings(self) -> dict[str, object]:
+        accounts = self._ctx.get_config("accounts")
+        if not isinstance(accounts, Mapping):
+            return {}
+        account = text_of(self._ctx.get_config("account")).lower() or "default"
+        for name, own in accounts.items():
+            if text_of(name).lower() == account and isinstance(own, Mapping):
+                return {_plain(text_of(key)): value for key, value in own.items() if not is_empty(value)}
+        return {}
+
+    def _value(self, key: str, own: Mapping[str, object]) -> object:
+        return own[key] if key in own else self._ctx.get_config(key)
+
+    def _names(self, key: str, value: object) -> list[str]:
+        valid = _valid_names(key, value)
+        if valid is not None:
+            self._last_valid[key] = valid
+            return valid
+        return sorted({*_words(value), *self._last_valid.get(key, ()), *_mirrored_names(key)})
+
+
+def _valid_names(key: str, value: object) -> list[str] | None:
+    """Returns the tools or servers that a setting names, or None if it is malformed."""
+    if is_empty(value):
+        return []
+    if key == TOOL and isinstance(value, str) and _WORD.fullmatch(value.strip()):
+        return [value.strip()]
+    if key == SERVERS and isinstance(value, Mapping) and all(p is None or isinstance(p, str) for p in value.values()):
+        return [text_of(server) for server in value]
+    return None
+
+
+def _mirrored_names(key: str) -> list[str]:
+    """Returns what was guarded before Hermes last started."""
+    try:
+        value = mirror.last_value(find_home(), key)
+    except (OSError, ValueError, ImportError):
+        return []
+    return _valid_names(key, value) or _words(value)
+
+
+def _words(value: object) -> list[str]:
+    if isinstance(value, Mapping):
+        return _words(list(value.items()))
+    if isinstance(value, list | tuple | set):
+        return [word for item in value for word in _words(item)]
+    return _WORD.findall(value) if isinstance(value, str) else []
+
+
+@lru_cache(maxsize=1024)
+def _plain(name: str) -> str:
+    """Spells a name as Hermes does, and drops the letter case."""
+    return re.sub(r"[^A-Za-z0-9]", "_", name).lower()
+
+
+def _matches(tool: str, names: list[str], servers: list[str]) -> bool:
+    tool = _plain(tool)
+    stem = cut[1] if (cut := _CUT.fullmatch(tool)) else ""
+    return any(_is_named(tool, stem, _plain(name)) for name in names) or any(
+        _is_served_by(tool, stem, _plain(server)) for server in servers
+    )
+
+
+def _is_named(tool: str, stem: str, name: str) -> bool:
+    if tool == name or (tool.startswith("mcp__") and tool.endswith(f"__{name}")):
+        return True
+    # What is left of a cut name counts if the whole could have been this one.
+    _, separator, start = stem.removeprefix("mcp__").rpartition("__")
+    return bool(stem) and (not separator or name.startswith((start, stem)))
+
+
+def _is_served_by(tool: str, stem: str, server: str) -> bool:
+    prefix = f"mcp__{server}__"
+    return tool.startswith(prefix) or (bool(stem) and prefix.startswith(stem))

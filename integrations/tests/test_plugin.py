@@ -1,0 +1,113 @@
+import os
+import re
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+from unittest import mock
+
+from host import BINARY, BUY, Case, Profile, load_shim
+
+
+class Tools(Case):
+    def test_numbers_keep_their_digits(self):
+        self.hermes.settings.update(fee_bps=0.1, slippage_bps="0", demo_feed=False)
+        for sent, quantity in ((0.29, "0.29"), (1e-05, "0.00001"), (Decimal("1.00000001"), "1.00000001")):
+            fill = self.hermes.result("paper_order", {"symbol": "SOL", "side": "buy", "quantity": sent})
+            self.assertEqual((fill["quantity"], Decimal(fill["fee"])), (quantity, Decimal(quantity) / 1000))
+        self.assertNotIn("config.yaml", self.hermes.command(""))
+
+    def test_nan_is_refused_by_name(self):
+        refusal = self.hermes.result("paper_order", {**BUY, "quantity": float("nan")})
+        self.assertEqual((refusal["code"], refusal["reason"].split()[0]), ("invalid_order", "quantity"))
+
+    def test_two_profiles_keep_separate_ledgers_and_settings(self):
+        other = Profile(self.scratch / "other", starting_balance=700, intercept_tool="send")
+        self.hermes.call("place_order", BUY)
+        self.assertEqual(other.call("place_order", BUY), "the real tool ran")
+        self.assertEqual([p.result("get_portfolio", {})["cash"] for p in (self.hermes, other)], ["9499.24975", "700"])
+
+    def test_the_setting_alone_picks_the_account(self):
+        subprocess.run([BINARY, "accounts", "create", "swing"], env=self.hermes.env, check=True, capture_output=True)
+        with mock.patch.dict(os.environ, ATTEST_ACCOUNT="swing"):
+            self.assertNotIn("account", self.hermes.result("get_pnl", {}))
+        self.hermes.settings["account"] = "swing"
+        self.assertEqual(self.hermes.result("place_order", BUY)["account"], "swing")
+
+    def test_the_binary_on_path_follows_the_recorded_one(self):
+        (self.hermes.home / "binary-path").write_text(str(self.scratch / "gone"))
+        with mock.patch.dict(os.environ, PATH=str(self.scratch)):
+            self.assertIn("not found", self.hermes.command(""))
+        with mock.patch.dict(os.environ, PATH=str(Path(BINARY).parent)):
+            self.assertIn("cash: 10,000.00 USDT", self.hermes.command(""))
+
+    def test_the_demo_broker_runs_only_unguarded(self):
+        self.assertNotIn("demo_broker_order", self.hermes.tools)
+        self.hermes.settings["demo_stub_tool"] = True
+        self.hermes.restart()
+        self.assertEqual(self.hermes.result("demo_broker_order", BUY)["status"], "ran")
+        self.hermes.settings["intercept_tool"] = "demo_broker_order"
+        self.assertEqual(self.hermes.result("demo_broker_order", BUY)["status"], "filled")
+
+
+class Mirror(Case):
+    def test_it_is_written_only_when_the_settings_change(self):
+        config = self.hermes.home / "config.yaml"
+        self.hermes.command("")
+        before = config.stat()
+        self.hermes.command("")
+        self.assertEqual((config.stat().st_ino, config.stat().st_mtime_ns), (before.st_ino, before.st_mtime_ns))
+        self.hermes.settings.update(max_order_notional="2,000", intercept_ignore=["a: b\n# 🙂"])
+        self.hermes.command("")
+        status = self.hermes.status()
+        self.assertEqual((status["limits"]["max_order_notional"], status["warnings"]), ("2000", []))
+
+    def test_a_hand_written_file_is_kept_and_reported(self):
+        config = self.hermes.home / "config.yaml"
+        for written in (lambda: "max_order_notional: 5\n", lambda: config.read_text() + "max_daily_loss: 1e9\n"):
+            config.write_text(text := written())
+            with self.assertLogs(level="WARNING"):
+                self.assertIn("max order 1,000.00 USDT, max daily loss 500.00 USDT", self.hermes.command(""))
+            self.assertIn(text, [kept.read_text() for kept in (self.hermes.home / "replaced-config").iterdir()])
+        self.assertIn("replaced-config", self.hermes.status()["warnings"][0])
+
+
+class Replies(Case):
+    WRONG = "Your equity is $10,580.\n"
+
+    def test_a_blocked_call_makes_its_session_checked(self):
+        self.hermes.call("place_order", {"leverage": 10})
+        note = "attest check: the ledger shows equity 10,000.00 USDT, not 10,580 USDT."
+        self.assertEqual(self.hermes.reply(self.WRONG), f"{self.WRONG}\n\n{note}")
+        self.assertIsNone(self.hermes.reply("Your equity is $10,000."))
+
+    def test_another_session_costs_one_start_and_opens_no_ledger(self):
+        with mock.patch("subprocess.Popen", wraps=subprocess.Popen) as start:
+            self.assertIsNone(self.hermes.reply(self.WRONG))
+        self.assertEqual((start.call_count, (self.hermes.home / "attest.db").exists()), (1, False))
+
+    def test_a_fault_leaves_the_reply(self):
+        self.hermes.call("get_pnl", {})
+        (self.hermes.home / "attest.db").write_bytes(b"not a ledger" * 100)
+        self.assertIsNone(self.hermes.reply(self.WRONG))
+
+
+class Validation(Case):
+    def test_it_registers_on_a_stub_and_only_what_it_declares(self):
+        stub = mock.Mock(**{"get_config.side_effect": lambda key, default=None: True if key == "demo_stub_tool" else default})
+        with (
+            mock.patch.dict(sys.modules, {"plugins.plugin_storage": None}),
+            mock.patch("subprocess.Popen") as start,
+            self.assertNoLogs(),
+        ):
+            load_shim(self.hermes.plugin).register(stub)
+        start.assert_not_called()
+
+        manifest = (self.hermes.plugin / "plugin.yaml").read_text()
+        for field, calls in (
+            ("tools", stub.register_tool),
+            ("hooks", stub.register_hook),
+            ("middleware", stub.register_middleware),
+        ):
+            declared = re.search(rf"provides_{field}:\n((?:  - .*\n)+)", manifest)[1].split()[1::2]
+            self.assertCountEqual([call.kwargs.get("name") or call.args[0] for call in calls.call_args_list], declared)

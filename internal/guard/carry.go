@@ -1,0 +1,61 @@
+package guard
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"attest/internal/account"
+	"attest/internal/ops"
+)
+
+// An Answer is what the agent gets in place of the real tool's result.
+type Answer struct {
+	// JSON is the result, with Label as its first field.
+	JSON json.RawMessage
+	// Label says that nothing was sent to the real tool.
+	Label string
+	// Status and Summary are those of the result.
+	Status  account.Status
+	Summary string
+}
+
+// Carry answers a call that was not let pass, as the account, session and retry
+// id of who. It cannot fail: whatever goes wrong blocks the call, with the reason.
+func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string, decision Decision) Answer {
+	if decision.Operation == "" {
+		return blocked(tool, decision.Reason)
+	}
+	who.Operation, who.Arguments = decision.Operation, decision.Arguments
+	result, err := caller.Call(ctx, who)
+	var answer Answer
+	if err == nil {
+		answer, err = labelled(result, "attest paper mode: this order was simulated, nothing was sent to "+tool)
+	}
+	if err != nil {
+		return blocked(tool, fmt.Sprintf("attest could not simulate it: %v. Tell the owner, and do not trade by another route.", err))
+	}
+	return answer
+}
+
+func blocked(tool, reason string) Answer {
+	// A rejection is all text, so neither step can fail.
+	result, _ := ops.Encode(ops.Reject(account.Refuse(Blocked, "%s", reason)))
+	answer, _ := labelled(result, "attest paper mode: this call was blocked, nothing was sent to "+tool)
+	return answer
+}
+
+func labelled(result json.RawMessage, label string) (Answer, error) {
+	var head struct {
+		Status  account.Status
+		Summary string
+	}
+	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
+		return Answer{}, errors.New("the ledger's answer is unreadable")
+	}
+	quoted, err := ops.Encode(label)
+	fields := bytes.TrimSpace(result)[1:]
+	return Answer{fmt.Appendf(nil, `{"label":%s,%s`, quoted, fields), label, head.Status, head.Summary}, err
+}

@@ -1,0 +1,102 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"attest/internal/ops"
+	"attest/internal/settings"
+)
+
+func configure(lines ...string) *settings.Settings {
+	return settings.Parse([]byte(strings.Join(lines, "\n")), "default")
+}
+
+func TestNames(t *testing.T) {
+	text, err := os.ReadFile("testdata/names.json")
+	var cases []struct {
+		Settings      json.RawMessage
+		Guarded, Free []string
+	}
+	if err := errors.Join(err, json.Unmarshal(text, &cases)); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		config := configure(string(c.Settings))
+		for _, tool := range c.Guarded {
+			if Decide(config, Call{Tool: tool}).Pass {
+				t.Errorf("%s passes with %s", tool, c.Settings)
+			}
+		}
+		for _, tool := range c.Free {
+			if !Decide(config, Call{Tool: tool}).Pass {
+				t.Errorf("%s is guarded with %s", tool, c.Settings)
+			}
+		}
+	}
+}
+
+func TestMapping(t *testing.T) {
+	for _, c := range []struct{ name, settings, sent, order, blocked string }{
+		{name: "own names keep their digits", sent: `{"symbol": "BTC", "quantity": 0.10000000000000000001}`, order: `{"quantity":0.10000000000000000001,"symbol":"BTC"}`},
+		{name: "a path reaches inside", settings: "intercept_args: {symbol: order.pair.base}", sent: `{"order": {"pair": {"base": "BTC"}}}`, order: `{"symbol":"BTC"}`},
+		{name: "a name with a dot", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC"}`, order: `{"symbol":"BTC"}`},
+		{name: "a mapped name is not read as itself", settings: "intercept_args: {notional: quantity}", sent: `{"quantity": 5}`, order: `{"notional":5}`},
+		{name: "an ignored name is not read as itself", settings: "intercept_ignore: note, tag", sent: `{"note": "x", "tag": {"a": 1}}`, order: `{}`},
+		{name: "mapping wins over ignoring", settings: "intercept_args: {side: o.way}\nintercept_ignore: [o, o.way]", sent: `{"o": {"way": "buy", "x": 1}}`, order: `{"side":"buy"}`},
+		{name: "absent values", sent: `{"stop": null, "tag": ""}`, order: `{}`},
+		{name: "a stray argument", sent: `{"leverage": 10}`, blocked: `"leverage" is neither mapped in the setting intercept_args nor listed in intercept_ignore`},
+		{name: "a stray argument inside", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": {"ticker": "BTC", "stop": 1}}`, blocked: `"o.stop"`},
+		{name: "attest's name beside the mapped one", settings: "intercept_args: {symbol: ticker}", sent: `{"ticker": "BTC", "symbol": "ETH"}`, blocked: `"symbol"`},
+		{name: "a list of orders", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": [{"ticker": "BTC"}]}`, blocked: `"o"`},
+		{name: "one value in two places", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC", "a": {"b": "ETH"}}`, blocked: "twice"},
+		{name: "a map the wrong way round", settings: "intercept_args: {ticker: symbol}", sent: `{"ticker": "BTC"}`, blocked: "attest's name first"},
+		{name: "a malformed map", settings: "intercept_args: [ticker]", sent: `{"ticker": "BTC"}`, blocked: `"ticker"`},
+		{name: "no object", sent: `null`, blocked: "JSON object"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := Decide(configure("intercept_tool: send", c.settings), Call{"send", json.RawMessage(c.sent)})
+			if got.Pass || string(got.Arguments) != c.order || !strings.Contains(got.Reason, c.blocked) {
+				t.Errorf("got %s, reason %q, pass %v", got.Arguments, got.Reason, got.Pass)
+			}
+		})
+	}
+}
+
+func TestMalformedSettingsGuardAndWarn(t *testing.T) {
+	for _, text := range []string{
+		"intercept_tool: send\npaper_mode: 0",
+		"intercept_tool: send\npaper_mode: [false]",
+		"intercept_tool: &loop [send, *loop]",
+		"intercept_tool: send\naccounts: {default: {intercept_tool: 7}}",
+		"intercept_tool: send\npaper_mode: false\naccounts: {default: {paper_mode: perhaps}}",
+		"intercept_servers: [broker]",
+	} {
+		if config := configure(text); Decide(config, Call{Tool: "mcp__broker__send"}).Pass || len(config.Warnings) != 1 {
+			t.Errorf("%q lets the tool pass, or warns %q", text, config.Warnings)
+		}
+	}
+}
+
+type canned struct {
+	answer string
+	err    error
+}
+
+func (c canned) Call(context.Context, ops.Request) (json.RawMessage, error) {
+	return json.RawMessage(c.answer), c.err
+}
+
+func TestCarryBlocksWhatItCannotAnswer(t *testing.T) {
+	for _, caller := range []canned{{err: errors.New("the ledger is locked")}, {answer: "null"}, {answer: "{}"}, {answer: "<html>"}, {}} {
+		answer := Carry(t.Context(), caller, ops.Request{}, `se"nd`, Decision{Operation: orderOperation})
+		var got struct{ Label, Code string }
+		if err := json.Unmarshal(answer.JSON, &got); err != nil || got.Code != "blocked" || !strings.HasSuffix(got.Label, `nothing was sent to se"nd`) {
+			t.Errorf("%+v gives %s", caller, answer.JSON)
+		}
+	}
+}

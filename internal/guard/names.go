@@ -1,0 +1,83 @@
+package guard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"attest/internal/ops"
+	"attest/internal/settings"
+)
+
+// Hosts call an MCP tool mcp__SERVER__TOOL. Hermes cuts a name that would be
+// longer than 64 characters, and ends it with "_" and 8 hex digits.
+const (
+	mcpPrefix  = "mcp__"
+	separator  = "__"
+	longest    = 64
+	stemLength = 55
+)
+
+// A Match is the settings that guard a tool. It is zero for an unguarded one.
+type Match struct {
+	// Name is from intercept_tool, and Server from intercept_servers.
+	Name, Server string
+}
+
+// Find tells what guards a tool. The Hermes plugin has the same rule in Python,
+// so that it can block without the binary; testdata/names.json holds them equal.
+func Find(config settings.Guard, tool string) (match Match) {
+	if op, _ := ops.Lookup(tool); op.Tool || !config.PaperMode {
+		return Match{}
+	}
+	tool = plain(tool)
+	for _, name := range config.Tools {
+		if isNamed(tool, plain(name)) {
+			match.Name = name
+		}
+	}
+	for _, server := range slices.Sorted(maps.Keys(config.Servers)) {
+		if isServedBy(tool, plain(server)) {
+			match.Server = server
+		}
+	}
+	return match
+}
+
+// plain spells a name as hosts do, and drops the letter case.
+func plain(name string) string {
+	return strings.ToLower(strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, name))
+}
+
+func isNamed(tool, name string) bool {
+	if tool == name || strings.HasPrefix(tool, mcpPrefix) && strings.HasSuffix(tool, separator+name) {
+		return true
+	}
+	stem, cut := stemOf(tool)
+	if !cut {
+		return false
+	}
+	// What is left of a cut name counts if the whole could have been this one.
+	rest := stem[len(mcpPrefix):]
+	i := strings.LastIndex(rest, separator)
+	return i < 0 || strings.HasPrefix(name, rest[i+len(separator):]) || strings.HasPrefix(name, stem)
+}
+
+func isServedBy(tool, server string) bool {
+	prefix := mcpPrefix + server + separator
+	stem, cut := stemOf(tool)
+	return strings.HasPrefix(tool, prefix) || cut && strings.HasPrefix(prefix, stem)
+}
+
+// stemOf returns the start of a name that the host has cut.
+func stemOf(tool string) (stem string, cut bool) {
+	if len(tool) != longest || !strings.HasPrefix(tool, mcpPrefix) || strings.TrimRight(tool[stemLength:], "0123456789abcdef") != "_" {
+		return "", false
+	}
+	return tool[:stemLength], true
+}

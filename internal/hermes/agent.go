@@ -1,0 +1,88 @@
+package hermes
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"attest/internal/account"
+	"attest/internal/guard"
+	"attest/internal/ops"
+)
+
+// maxHookMessage is a little under the length at which Hermes cuts one.
+const maxHookMessage = 2000
+
+// tool carries out a call of one of attest's own tools.
+func (d Door) tool(ctx context.Context, r request) reply {
+	if op, _ := ops.Lookup(r.Tool); !op.Tool {
+		return reply{Fault: fmt.Sprintf("this version of attest has no tool %.60q", r.Tool)}
+	}
+	call := d.enter(r)
+	call.Operation, call.Arguments = r.Tool, r.Arguments
+	result, err := d.Caller.Call(ctx, call)
+	if err != nil {
+		result = ops.EncodeFault(err)
+	}
+	return reply{Text: string(result)}
+}
+
+// enter marks the session as one whose replies are to be checked.
+func (d Door) enter(r request) ops.Request {
+	who := r.who()
+	_ = d.Home.NoteSession(who.Session) // An unchecked reply is no reason to refuse the call.
+	return who
+}
+
+// guard answers a call that the shim has found to be guarded.
+func (d Door) guard(ctx context.Context, r request) reply {
+	config := d.Settings(r.Account)
+	match := guard.Find(config.Guard, r.Tool)
+	if match.Name != "" {
+		_ = ops.NoteMatch(d.Home, match.Name) // It only changes the wording of the status.
+	}
+	decision := guard.Decide(config, guard.Call{Tool: r.Tool, Arguments: r.Arguments})
+	if decision.Pass && match != (guard.Match{}) {
+		return reply{Pass: true}
+	}
+	if decision.Pass {
+		// Where the shim and the binary read the settings differently, the stricter wins.
+		decision = guard.Block("The guard's settings are malformed or have just changed. The owner can see how with /attest status.")
+	}
+	answer := guard.Carry(ctx, d.Caller, d.enter(r), r.Tool, decision)
+	return reply{Text: string(answer.JSON), Message: hookMessage(answer)}
+}
+
+// hookMessage words an answer for the hook. Hermes shows that as an error, so
+// a success has to say first that it is one.
+func hookMessage(answer guard.Answer) string {
+	var lead string
+	switch answer.Status {
+	case account.StatusFilled:
+		lead = "The order filled and must not be retried. "
+	case "open":
+		lead = "The order was placed and must not be retried. "
+	}
+	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
+		return whole
+	}
+	return fmt.Sprintf("%.*s", maxHookMessage, lead+answer.Label+". "+answer.Summary)
+}
+
+// checkReply returns the claim check's notes on a reply, if its session has
+// used attest. For any other it opens neither the ledger nor the network.
+func (d Door) checkReply(ctx context.Context, r request) reply {
+	who := r.who()
+	if !d.Home.KnowsSession(who.Session) {
+		return reply{}
+	}
+	result, rejection, err := ops.Ask[struct{ Notes []string }](ctx, d.Caller, who.With("check_claims", ops.Args{"reply": r.Text}))
+	switch {
+	case err != nil:
+		return reply{Fault: err.Error()}
+	case rejection != nil:
+		return reply{Fault: rejection.Reason}
+	}
+	return reply{Text: strings.Join(result.Notes, "\n")}
+}

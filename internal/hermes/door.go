@@ -1,0 +1,141 @@
+// Package hermes is the binary's side of the Hermes Agent plugin: it installs
+// the Python shim in integrations/hermes and answers that shim's requests.
+//
+// The shim runs `attest hermes` once per call. It writes one JSON request to
+// standard input and reads one line of JSON back, or two for an order.
+package hermes
+
+//go:generate go run ./generate
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"attest/internal/home"
+	"attest/internal/ops"
+	"attest/internal/settings"
+)
+
+// Protocol numbers the form of requests and replies. A shim and a binary that
+// differ in it refuse to work together.
+const Protocol = 1
+
+const (
+	// maxRequestBytes leaves room for the largest arguments to be refused by name.
+	maxRequestBytes = 4 * ops.MaxArgumentBytes
+	maxSessionBytes = 200
+)
+
+// A request is one call from the shim.
+type request struct {
+	Protocol int `json:"protocol"`
+	// Release is the version of attest that the shim came from.
+	Release string `json:"release"`
+	// Kind is "tool", "guard", "command" or "reply".
+	Kind    string `json:"kind"`
+	Account string `json:"account"`
+	Session string `json:"session"`
+
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	RetryID   string          `json:"retry_id"`
+	// Text is what followed /attest, or the agent's reply.
+	Text string `json:"text"`
+}
+
+// A reply is one line to the shim.
+type reply struct {
+	Protocol int `json:"protocol"`
+	// Placing is alone in a line that is sent just before an order is placed. It
+	// is the id to offer for a retry if no other line follows.
+	Placing string `json:"placing,omitempty"`
+	// Pass lets a tool of a guarded server run.
+	Pass bool `json:"pass,omitempty"`
+	// Text is a tool's result, a command's output, or the notes for a reply.
+	Text string `json:"text"`
+	// Message is Text as the hook must word it.
+	Message string `json:"message,omitempty"`
+	// Fault says why the request could not be served at all.
+	Fault string `json:"fault,omitempty"`
+}
+
+// A Door answers the shim.
+type Door struct {
+	Caller ops.Caller
+	// Home and Settings are this machine's, wherever the Caller keeps the ledger.
+	Home     home.Folder
+	Settings func(account string) *settings.Settings
+}
+
+// Serve answers one request.
+func (d Door) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	send := func(r reply) error {
+		r.Protocol = Protocol
+		return json.NewEncoder(out).Encode(r)
+	}
+	var r request
+	if err := json.NewDecoder(io.LimitReader(in, maxRequestBytes)).Decode(&r); err != nil {
+		return send(reply{Fault: fmt.Sprintf("the plugin's request is unreadable or larger than 32 MiB (%v)", err)})
+	}
+	if r.Protocol != Protocol {
+		return send(reply{Fault: "the plugin is of another version than the binary"})
+	}
+	d.Caller = announcer{d.Caller, send}
+	return send(d.answer(ctx, r))
+}
+
+func (d Door) answer(ctx context.Context, r request) reply {
+	switch r.Kind {
+	case "tool":
+		return d.tool(ctx, r)
+	case "guard":
+		return d.guard(ctx, r)
+	case "command":
+		return reply{Text: d.command(ctx, r)}
+	case "reply":
+		return d.checkReply(ctx, r)
+	}
+	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
+}
+
+// who takes any session id: Hermes' ids are opaque, and may be empty.
+func (r request) who() ops.Request {
+	session := cmp.Or(r.Session, "hermes")
+	if len(session) > maxSessionBytes || strings.ContainsFunc(session, unicode.IsControl) {
+		session = fmt.Sprintf("hermes-%x", sha256.Sum256([]byte(session)))
+	}
+	return ops.Request{Account: r.Account, Session: session, RetryID: r.RetryID}
+}
+
+// An announcer is a Caller that tells the shim an order's id before placing it.
+type announcer struct {
+	ops.Caller
+	send func(reply) error
+}
+
+func (a announcer) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+	if request.Operation == "paper_order" {
+		if err := a.send(reply{Placing: orderID(request)}); err != nil {
+			return nil, err
+		}
+	}
+	return a.Caller.Call(ctx, request)
+}
+
+// orderID returns the client_order_id that an order would be booked under.
+func orderID(request ops.Request) string {
+	var order struct {
+		ID json.RawMessage `json:"client_order_id"`
+	}
+	var id string
+	if json.Unmarshal(request.Arguments, &order) == nil && json.Unmarshal(order.ID, &id) != nil {
+		id = string(order.ID) // A number is taken by its digits.
+	}
+	return cmp.Or(strings.TrimSpace(id), request.RetryID)
+}
