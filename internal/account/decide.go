@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"time"
 
 	"attest/internal/money"
@@ -56,12 +57,15 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 }
 
 // Decide makes every check of an order, in the documented order, and prices it.
+// Resting orders that the same prices reach go first.
 func Decide(s State, r Request, in Inputs) Decision {
 	if decision, decided := Screen(s, r, in); decided {
 		return decision
 	}
 	d := draft{State: s.Clone()}
-	accepted, refusal := d.place(Order{ID: s.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}, in)
+	live := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
+	d.settleLive(live, in.Terms, in.Now)
+	accepted, refusal := d.place(Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}, live)
 	return Decision{Events: d.events, Accepted: accepted, Refusal: refusal}
 }
 
@@ -73,14 +77,14 @@ type draft struct {
 
 func (d *draft) record(events ...Event) {
 	for _, event := range events {
-		// Whoever stores the events applies them again, and aborts on this error.
-		_ = d.Apply(event)
+		// Whoever stores the events applies them again, checks the books and aborts on an error.
+		d.Seq++
+		_ = event.apply(&d.State)
 		d.events = append(d.events, event)
 	}
 }
 
-func (d *draft) place(o Order, in Inputs) (OrderEvent, *Refusal) {
-	prices := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
+func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	quote, quoted := prices.Quotes[o.Symbol]
 	if !quoted {
 		return nil, RefuseUnquoted(o.Symbol, prices)
@@ -88,90 +92,56 @@ func (d *draft) place(o Order, in Inputs) (OrderEvent, *Refusal) {
 	if refusal := d.checkRisk(o, prices); refusal != nil {
 		return nil, refusal
 	}
-	touch := quote.Touch(o.Side)
-	if !o.allows(touch) {
-		return nil, Refuse(LimitNotMarketable, "A %s limit of %s does not reach the market, which is at %s. "+
-			"Move the limit to that price or beyond, or leave it out.", o.Side, o.LimitPrice.Grouped(), touch.Grouped())
+	basis, levels := Basis{Quote: &quote}, []Level(nil)
+	if prices.Book != nil {
+		basis.PairRules, levels = prices.Book.Rules, prices.Book.against(o.Side)
 	}
-	quantity := d.size(o.Request, touch)
-	if refusal := checkSize(o, quantity, touch); refusal != nil {
+	rests, refusal := checkPrices(o, quote, basis.PairRules)
+	if refusal != nil {
 		return nil, refusal
+	}
+	if rests {
+		return d.rest(o, quote.Source, basis.PairRules)
+	}
+	fill, refusal := d.atOnce(o, basis, levels)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return d.fill(fill), nil
+}
+
+// atOnce sizes and prices an order that fills as it is placed.
+func (s State) atOnce(o Order, basis Basis, levels []Level) (Filled, *Refusal) {
+	touch := basis.Quote.Touch(o.Side)
+	quantity, whole := s.size(o.Request, touch, basis.PairRules)
+	if refusal := cmp.Or(checkMinimum(o, quantity, whole, touch, basis.PairRules), checkLimit(o, quantity, touch), s.checkHeld(o, quantity)); refusal != nil {
+		return Filled{}, refusal
 	}
 	trade := tradeAt(quantity, o.slipped(touch))
-	if refusal := d.checkFunds(o, trade); refusal != nil {
+	if o.Terms.FillModel == WalkBook {
+		if trade, basis.Levels = o.walk(quantity, levels); trade.Quantity.Below(quantity) {
+			return Filled{}, refuseThinBook(o, quantity, trade)
+		}
+	}
+	return Filled{Order: o, Time: o.Placed, Basis: basis, Trade: trade}, cmp.Or(s.checkCash(o, o.cost(trade)), s.checkRoom(len(o.exits(quantity))))
+}
+
+// rest places an order that waits, checked at its own price.
+func (d *draft) rest(o Order, source string, rules PairRules) (OrderEvent, *Refusal) {
+	price := o.OwnPrice()
+	quantity, whole := d.size(o.Request, price, rules)
+	placed := Placed{o.resting(quantity, source)}
+	refusal := checkMinimum(o, quantity, whole, price, rules)
+	if o.Side == Buy {
+		refusal = cmp.Or(refusal, checkLimit(o, quantity, price))
+	}
+	if refusal = cmp.Or(refusal, d.checkHeld(o, quantity), d.checkCash(o, placed.Reserved), d.checkRoom(o.places())); refusal != nil {
 		return nil, refusal
 	}
-	fill := d.complete(Filled{Order: o, Time: in.Now, Quote: quote, Trade: trade})
-	d.record(fill)
-	return fill, nil
+	d.record(placed)
+	return placed, nil
 }
 
-func (d *draft) checkRisk(o Order, prices Prices) *Refusal {
-	unmarked := d.measure(prices.Marks(), o.Terms, o.Placed)
-	switch trip := d.Today(o.Placed).Trip; {
-	case o.Side == Sell:
-		return nil
-	case trip != nil:
-		return refuseTripped(*trip)
-	case unmarked != nil:
-		return Refuse(RiskUnknown, "The day's loss cannot be measured, because the position in %s has no live price (%s). "+
-			"Buys wait until it has one; sells still work. If the coin is gone for good, tell the owner.",
-			unmarked[0].Coin(), prices.Why(unmarked[0]))
-	}
-	return nil
-}
-
-func checkSize(o Order, quantity, price money.Amount) *Refusal {
-	value := quantity.Mul(price)
-	switch {
-	case o.All:
-		return nil
-	case quantity.IsZero():
-		return Refuse(InvalidOrder, "notional %s USDT is less than the smallest quantity, 0.00000001 %s, at a price of %s. Send a larger order.",
-			o.Notional.Grouped(), o.Symbol.Coin(), price.Grouped())
-	case value.Above(o.Terms.MaxOrderNotional):
-		shown, limit := apart(value, o.Terms.MaxOrderNotional)
-		refusal := Refuse(OrderTooLarge, "The order comes to %s USDT, above the owner's limit of %s USDT for one order. Send a smaller one.", shown, limit)
-		if o.Side == Sell {
-			refusal.Reason += ` A sell of quantity "all" is exempt from the limit.`
-		}
-		return refusal
-	}
-	return nil
-}
-
-func (s State) checkFunds(o Order, trade Trade) *Refusal {
-	if o.Side == Buy {
-		cost := trade.Notional.Add(bps(trade.Notional, o.Terms.FeeBps))
-		if cost.Above(s.Cash) {
-			needed, free := apart(cost, s.Cash)
-			return Refuse(InsufficientCash, "The order needs %s USDT with its fee, and %s USDT is free to spend. Send a smaller one, or sell something first.", needed, free)
-		}
-		return nil
-	}
-	switch held := s.Positions[o.Symbol].Quantity; {
-	case held.IsZero():
-		return Refuse(InsufficientPosition, "The account holds no %s, and short selling is not possible. Check the portfolio for what can be sold.", o.Symbol.Coin())
-	case trade.Quantity.Above(held):
-		return Refuse(InsufficientPosition, `The order would sell %s %s, but the account holds %s. Sell no more than that, or send quantity "all".`,
-			trade.Quantity.Grouped(), o.Symbol.Coin(), held.Grouped())
-	}
-	return nil
-}
-
-// RefuseUnquoted explains why there is no price for a symbol.
-func RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
-	return Refuse(NoQuote, "There is no live price for %s (%s). Check the symbol, or try again shortly; do not guess a price.", symbol, prices.Why(symbol))
-}
-
-func refuseTripped(trip Tripped) *Refusal {
-	return Refuse(KillSwitch, "The kill switch is on: %s. Buys are refused until the next UTC day, unless the owner lifts it. Sells still work.", trip.Reason())
-}
-
-// apart shows two unequal sums in cents, or in full if cents would hide the difference.
-func apart(a, b money.Amount) (string, string) {
-	if a.Cents() == b.Cents() {
-		return a.Grouped(), b.Grouped()
-	}
-	return a.Cents(), b.Cents()
-}
+// places is how many of the account's open orders a resting one counts as: it
+// may turn into its two exits.
+func (r Request) places() int { return max(1, len(r.exits(money.Zero))) }

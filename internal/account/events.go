@@ -25,6 +25,10 @@ func DecodeEvent(kind string, data []byte) (Event, error) {
 		return decode[Reset](data)
 	case Filled{}.Kind():
 		return decode[Filled](data)
+	case Placed{}.Kind():
+		return decode[Placed](data)
+	case Cancelled{}.Kind():
+		return decode[Cancelled](data)
 	case WrittenOff{}.Kind():
 		return decode[WrittenOff](data)
 	case DayStarted{}.Kind():
@@ -47,12 +51,14 @@ func decode[E Event](data []byte) (Event, error) {
 type Opened struct {
 	Time    time.Time    `json:"time"`
 	Balance money.Amount `json:"balance"`
+	Replay  *Replay      `json:"replay,omitempty"`
 }
 
 // Kind implements Event.
 func (Opened) Kind() string { return "opened" }
 
 func (e Opened) apply(s *State) error {
+	s.Replay = e.Replay
 	s.startRun(e.Time, e.Balance)
 	return nil
 }
@@ -67,13 +73,16 @@ type Reset struct {
 func (Reset) Kind() string { return "reset" }
 
 func (e Reset) apply(s *State) error {
+	if len(s.Open) > 0 {
+		return errors.New("it ends a run that has open orders")
+	}
 	s.startRun(e.Time, e.Balance)
 	return nil
 }
 
 func (s *State) startRun(at time.Time, balance money.Amount) {
 	s.Run = Run{
-		Number: s.Number + 1, Started: at, StartingBalance: balance, Cash: balance,
+		Number: s.Number + 1, Started: at, OrdersBefore: s.LastOrderID, StartingBalance: balance, Cash: balance,
 		Positions: map[Symbol]Position{}, Traded: map[Symbol]Traded{},
 	}
 	s.MovedSeq = s.Seq

@@ -25,7 +25,7 @@ type Filled struct {
 	Order Order     `json:"order"`
 	Rules int       `json:"rules"`
 	Time  time.Time `json:"time"`
-	Quote Quote     `json:"quote"`
+	Basis
 	Trade
 	Fee      money.Amount `json:"fee"`
 	Realized money.Amount `json:"realized_pnl"`
@@ -33,11 +33,49 @@ type Filled struct {
 	Cash money.Amount `json:"cash"`
 }
 
+// A Basis is the market data that priced a fill: a quote or a candle. A walk of
+// the book adds the levels that it took and the pair's rules to the quote.
+type Basis struct {
+	Quote     *Quote         `json:"quote,omitempty"`
+	Levels    []Level        `json:"levels,omitempty"`
+	PairRules PairRules      `json:"pair_rules,omitzero"`
+	Candle    *SourcedCandle `json:"candle,omitempty"`
+}
+
+// A SourcedCandle is a candle and who gave it.
+type SourcedCandle struct {
+	Candle
+	Origin
+}
+
+// PricedFrom is "quote", "book" or "candle".
+func (b Basis) PricedFrom() string {
+	switch {
+	case b.Candle != nil:
+		return "candle"
+	case b.Levels != nil:
+		return "book"
+	}
+	return "quote"
+}
+
+// Origin says who gave the price.
+func (b Basis) Origin() Origin {
+	if b.Candle != nil {
+		return b.Candle.Origin
+	}
+	return b.Quote.Origin
+}
+
 // A Trade is how much changes hands, and at what price.
 type Trade struct {
 	Quantity money.Amount `json:"quantity"`
 	Price    money.Amount `json:"price"`
 	Notional money.Amount `json:"notional"`
+}
+
+func tradeAt(quantity, price money.Amount) Trade {
+	return Trade{Quantity: quantity, Price: price, Notional: quantity.Mul(price)}
 }
 
 // Kind implements Event.
@@ -48,31 +86,53 @@ func (f Filled) Standing() (Order, Status) { return f.Order, StatusFilled }
 
 func (f Filled) apply(s *State) error {
 	symbol := f.Order.Symbol
-	held := s.Positions[symbol].Quantity
-	if !f.Quantity.IsPositive() || f.Order.Side != Buy && f.Quantity.Above(held) {
+	if held := s.Positions[symbol].Quantity; !f.Quantity.IsPositive() || f.Order.Side != Buy && f.Quantity.Above(held) {
 		return fmt.Errorf("it trades %s %s while %s is held", f.Quantity, symbol, held)
 	}
+	if (f.Quote == nil) == (f.Candle == nil) {
+		return errors.New("it needs one quote or one candle")
+	}
+	if !s.close(f.Order.ID) {
+		if err := s.takeOrderID(f.Order.ID); err != nil {
+			return err
+		}
+	}
+
 	position, cash, realized := s.after(f)
-	position.Source, position.Price = f.Quote.Source, f.Price
+	position.Source, position.Price = f.Origin().Source, f.Price
 	s.Positions[symbol] = position
 	if position.Quantity.IsZero() {
 		delete(s.Positions, symbol)
 	}
 	s.Cash, s.Realized, s.Fees = cash, s.Realized.Add(realized), s.Fees.Add(f.Fee)
-	traded := s.Traded[symbol]
+	s.count(f)
+	return errors.Join(agree("cash", f.Cash, cash), agree("realized_pnl", f.Realized, realized))
+}
+
+// count keeps what the state remembers of a fill besides its money.
+func (s *State) count(f Filled) {
+	traded := s.Traded[f.Order.Symbol]
 	if f.Order.Side == Buy {
 		s.Buys, traded.Buy = s.Buys+1, s.Seq
 	} else {
 		s.Sells, traded.Sell = s.Sells+1, s.Seq
 	}
-	s.Traded[symbol] = traded
-
-	s.MovedSeq, s.LastOrderID = s.Seq, max(s.LastOrderID, f.Order.ID)
-	s.RecentFills = append(s.RecentFills[max(0, len(s.RecentFills)-recentFillCount+1):], s.Seq)
-	if f.Quote.Unofficial {
-		s.UnofficialHost = f.Quote.Host
+	if f.Candle == nil {
+		traded.Live = f.Time
 	}
-	return errors.Join(agree("cash", f.Cash, cash), agree("realized_pnl", f.Realized, realized))
+	s.Traded[f.Order.Symbol] = traded
+	s.MovedSeq = s.Seq
+	s.RecentFills = append(s.RecentFills[max(0, len(s.RecentFills)-recentFillCount+1):], s.Seq)
+	if origin := f.Origin(); origin.Unofficial {
+		s.UnofficialHost = origin.Host
+	}
+}
+
+func (s *State) takeOrderID(id int64) error {
+	if s.LastOrderID++; id != s.LastOrderID {
+		return fmt.Errorf("it is about order %d, which is neither open nor the next, %d", id, s.LastOrderID)
+	}
+	return nil
 }
 
 // after is the bookkeeping of a fill: the position and cash that it leaves, and
@@ -101,52 +161,9 @@ func (s State) complete(f Filled) Filled {
 	return f
 }
 
-// size is the quantity that a request asks for at a price.
-func (s State) size(r Request, price money.Amount) money.Amount {
-	switch {
-	case r.All:
-		return s.Positions[r.Symbol].Quantity
-	case r.Notional.IsZero():
-		return r.Quantity
-	}
-	return r.Notional.DivDown(price, QuantityDecimals)
-}
-
-// slipped moves a price against the order, but never past its limit.
-func (o Order) slipped(price money.Amount) money.Amount {
-	slippage := bps(price, o.Terms.SlippageBps)
-	if o.Side == Sell {
-		slippage = slippage.Neg()
-	}
-	if price = price.Add(slippage); o.allows(price) {
-		return price
-	}
-	return o.LimitPrice
-}
-
-// allows reports whether the request's limit, if it has one, permits a price.
-func (r Request) allows(price money.Amount) bool {
-	return r.LimitPrice.IsZero() || !r.Side.worse(price, r.LimitPrice)
-}
-
-// worse reports whether trading at a is worse than trading at b.
-func (side Side) worse(a, b money.Amount) bool {
-	if side == Buy {
-		return a.Above(b)
-	}
-	return a.Below(b)
-}
-
-// Touch is the price that an order meets: the ask for a buy, the bid for a sell.
-func (q Quote) Touch(side Side) money.Amount {
-	if side == Buy {
-		return q.Ask
-	}
-	return q.Bid
-}
-
-func tradeAt(quantity, price money.Amount) Trade {
-	return Trade{Quantity: quantity, Price: price, Notional: quantity.Mul(price)}
+// cost is what a buy takes from cash.
+func (o Order) cost(trade Trade) money.Amount {
+	return trade.Notional.Add(bps(trade.Notional, o.Terms.FeeBps))
 }
 
 func bps(amount, basisPoints money.Amount) money.Amount { return amount.Mul(basisPoints).Shift(-4) }

@@ -28,22 +28,23 @@ func (s State) day(date string) Day {
 	return Day{Date: date}
 }
 
-// Watch trips the switch if equity at these marks calls for it. It is what a
-// read of the account does to the books, which is usually nothing.
-func Watch(s State, marks Marks, terms Terms, now time.Time) []Event {
+// watch trips the switch, and cancels the resting buys, if equity at these
+// marks calls for it.
+func watch(s State, marks Marks, terms Terms, now time.Time) []Event {
 	day := s.Today(now)
 	value, unmarked := s.Value(marks)
 	if day.StartEquity == nil || day.Trip != nil || unmarked != nil || day.StartEquity.Sub(value.Equity).Below(terms.MaxDailyLoss) {
 		return nil
 	}
-	return []Event{Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss}}
+	trip := Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss}
+	return append([]Event{trip}, s.cancel(now, "the kill switch tripped", func(r Resting) bool { return r.Side == Buy })...)
 }
 
 // measure is what an order does about the day's risk: the first records the
 // day's start, and a later one may trip the switch. It returns the positions
 // that kept it from doing either.
 func (d *draft) measure(marks Marks, terms Terms, at time.Time) (unmarked []Symbol) {
-	d.record(Watch(d.State, marks, terms, at)...)
+	d.record(watch(d.State, marks, terms, at)...)
 	value, unmarked := d.Value(marks)
 	if day := d.Today(at); day.StartEquity == nil && unmarked == nil {
 		d.record(DayStarted{Date: day.Date, Equity: value.Equity})

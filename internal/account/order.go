@@ -2,6 +2,7 @@ package account
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,12 +21,19 @@ const (
 // A Request is an order as the agent asked for it, normalised. It has exactly
 // one size: Quantity, Notional or All. A zero amount is an absent one.
 type Request struct {
-	Symbol        Symbol       `json:"symbol"`
-	Side          Side         `json:"side"`
-	Quantity      money.Amount `json:"quantity,omitzero"`
-	Notional      money.Amount `json:"notional,omitzero"`
-	All           bool         `json:"all,omitempty"`
-	LimitPrice    money.Amount `json:"limit_price,omitzero"`
+	Symbol     Symbol       `json:"symbol"`
+	Side       Side         `json:"side"`
+	Quantity   money.Amount `json:"quantity,omitzero"`
+	Notional   money.Amount `json:"notional,omitzero"`
+	All        bool         `json:"all,omitempty"`
+	LimitPrice money.Amount `json:"limit_price,omitzero"`
+	// GTC lets a limit order rest when it is not marketable.
+	GTC bool `json:"gtc,omitempty"`
+	// StopPrice makes a stop-market order, which has no limit.
+	StopPrice money.Amount `json:"stop_price,omitzero"`
+	// StopLoss and TakeProfit are the exits that a buy places when it fills.
+	StopLoss      money.Amount `json:"stop_loss,omitzero"`
+	TakeProfit    money.Amount `json:"take_profit,omitzero"`
 	ClientOrderID string       `json:"client_order_id,omitempty"`
 	Note          string       `json:"note,omitempty"`
 }
@@ -42,11 +50,37 @@ func (r Request) String() string {
 	default:
 		fmt.Fprintf(&text, "%s %s USDT of %s", r.Side, r.Notional.Grouped(), r.Symbol.Coin())
 	}
-	if !r.LimitPrice.IsZero() {
-		fmt.Fprintf(&text, ", limit %s", r.LimitPrice.Grouped())
+	for _, named := range r.prices() {
+		fmt.Fprintf(&text, ", %s %s", named.name, named.price.Grouped())
+	}
+	if r.GTC {
+		text.WriteString(", until cancelled")
 	}
 	return text.String()
 }
+
+type namedPrice struct {
+	name  string
+	price money.Amount
+}
+
+// prices lists the prices that the request sets.
+func (r Request) prices() []namedPrice {
+	all := []namedPrice{{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit}}
+	return slices.DeleteFunc(all, func(named namedPrice) bool { return named.price.IsZero() })
+}
+
+// IsStop reports whether the request is a stop-market order.
+func (r Request) IsStop() bool { return !r.StopPrice.IsZero() }
+
+// A FillModel says how an order that fills at once is priced.
+type FillModel string
+
+// The fill models.
+const (
+	TopOfBook FillModel = "top"
+	WalkBook  FillModel = "book"
+)
 
 // Terms are the owner's settings that decide an order.
 type Terms struct {
@@ -55,6 +89,7 @@ type Terms struct {
 	MaxOrderNotional   money.Amount `json:"max_order_notional"`
 	MaxDailyLoss       money.Amount `json:"max_daily_loss"`
 	MaxQuoteAgeSeconds money.Amount `json:"max_quote_age_seconds"`
+	FillModel          FillModel    `json:"fill_model"`
 }
 
 // MaxQuoteAge is the age past which a quote neither fills nor marks.
@@ -75,8 +110,12 @@ type Order struct {
 // A Status is where an order stands.
 type Status string
 
-// StatusFilled is the status of an order that has traded.
-const StatusFilled Status = "filled"
+// An order is open, filled or cancelled. It never fills in part.
+const (
+	StatusOpen      Status = "open"
+	StatusFilled    Status = "filled"
+	StatusCancelled Status = "cancelled"
+)
 
 // An OrderEvent changes where an order stands. It carries the whole order, so
 // the latest one alone describes it.

@@ -15,16 +15,18 @@ func Resume(s State, now time.Time) []Event {
 	return []Event{Resumed{Date: day.Date}}
 }
 
-// StartOver ends the run and starts a fresh one.
-func StartOver(_ State, balance money.Amount, now time.Time) []Event {
-	return []Event{Reset{Time: now, Balance: balance}}
+// StartOver ends the run, with its open orders, and starts a fresh one.
+func StartOver(s State, balance money.Amount, now time.Time) []Event {
+	return append(s.cancel(now, "the owner reset the account", func(Resting) bool { return true }), Reset{Time: now, Balance: balance})
 }
 
-// WriteOff closes a position at zero. It does nothing if the coin is not held.
-func WriteOff(s State, symbol Symbol) []Event {
+// WriteOff closes a position at zero and cancels the coin's open orders. It does
+// nothing if the coin is not held.
+func WriteOff(s State, symbol Symbol, now time.Time) []Event {
 	position, held := s.Positions[symbol]
 	if !held {
 		return nil
 	}
-	return []Event{WrittenOff{Symbol: symbol, Quantity: position.Quantity, Cost: position.Cost}}
+	cancels := s.cancel(now, "the owner wrote the coin off", func(r Resting) bool { return r.Symbol == symbol })
+	return append(cancels, WrittenOff{Symbol: symbol, Quantity: position.Quantity, Cost: position.Cost})
 }

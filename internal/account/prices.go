@@ -38,6 +38,8 @@ type Quote struct {
 type Prices struct {
 	Quotes  map[Symbol]Quote
 	Missing map[Symbol]string
+	// Book is that of the coin being ordered, if the fill model walks one.
+	Book *Book
 }
 
 // A Level is a quantity on offer at one price.

@@ -7,24 +7,30 @@ type Code string
 
 // The refusals of an order, in the order that they are checked.
 const (
-	BadConfig            Code = "bad_config"
-	UnknownAccount       Code = "unknown_account"
-	InvalidOrder         Code = "invalid_order"
-	UnsupportedSymbol    Code = "unsupported_symbol"
-	OrderIDReused        Code = "order_id_reused"
-	PossibleDuplicate    Code = "possible_duplicate"
-	KillSwitch           Code = "kill_switch"
-	NoQuote              Code = "no_quote"
-	RiskUnknown          Code = "risk_unknown"
-	LimitNotMarketable   Code = "limit_not_marketable"
-	OrderTooLarge        Code = "order_too_large"
-	InsufficientCash     Code = "insufficient_cash"
-	InsufficientPosition Code = "insufficient_position"
+	BadConfig             Code = "bad_config"
+	UnknownAccount        Code = "unknown_account"
+	InvalidOrder          Code = "invalid_order"
+	UnsupportedSymbol     Code = "unsupported_symbol"
+	OrderIDReused         Code = "order_id_reused"
+	PossibleDuplicate     Code = "possible_duplicate"
+	KillSwitch            Code = "kill_switch"
+	Settling              Code = "settling"
+	NoQuote               Code = "no_quote"
+	RiskUnknown           Code = "risk_unknown"
+	LimitNotMarketable    Code = "limit_not_marketable"
+	BelowMinimum          Code = "below_minimum"
+	OrderTooLarge         Code = "order_too_large"
+	InsufficientLiquidity Code = "insufficient_liquidity"
+	InsufficientCash      Code = "insufficient_cash"
+	InsufficientPosition  Code = "insufficient_position"
+	TooManyOrders         Code = "too_many_orders"
 )
 
 // The refusals of other operations.
 const (
 	InvalidArgument Code = "invalid_argument"
+	UnknownOrder    Code = "unknown_order"
+	OrderNotOpen    Code = "order_not_open"
 	AccountExists   Code = "account_exists"
 	// OutcomeUnknown is a door's answer when an order's own answer was lost.
 	OutcomeUnknown Code = "outcome_unknown"

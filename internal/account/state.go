@@ -24,13 +24,17 @@ type State struct {
 	MovedSeq int64 `json:"moved_seq"`
 	// LastOrderID outlives a reset, so that no id is used twice.
 	LastOrderID int64 `json:"last_order_id"`
+	// Replay is nil for an account on the live market.
+	Replay *Replay `json:"replay,omitempty"`
 	Run
 }
 
 // A Run is everything that a reset starts afresh.
 type Run struct {
-	Number          int                 `json:"run"`
-	Started         time.Time           `json:"started"`
+	Number  int       `json:"run"`
+	Started time.Time `json:"started"`
+	// OrdersBefore counts the orders of earlier runs.
+	OrdersBefore    int64               `json:"orders_before,omitempty"`
 	StartingBalance money.Amount        `json:"starting_balance"`
 	Cash            money.Amount        `json:"cash"`
 	Realized        money.Amount        `json:"realized_pnl"`
@@ -39,6 +43,8 @@ type Run struct {
 	Sells           int64               `json:"sells"`
 	Positions       map[Symbol]Position `json:"positions"`
 	Day             Day                 `json:"day"`
+	// Open holds the resting orders, oldest first.
+	Open []Resting `json:"open,omitempty"`
 	// RecentFills holds the Seq of the latest fills, oldest first.
 	RecentFills []int64 `json:"recent_fills,omitempty"`
 	// Traded has an item for each coin that was ever filled in this run.
@@ -61,6 +67,8 @@ type Traded struct {
 	// Buy and Sell are the Seq of the last fill on each side, or 0.
 	Buy  int64 `json:"buy,omitempty"`
 	Sell int64 `json:"sell,omitempty"`
+	// Live is the time of the last fill that was not priced from a candle.
+	Live time.Time `json:"live,omitzero"`
 }
 
 // Last returns the Seq of the last fill on one side, or 0.
@@ -80,6 +88,7 @@ func (s State) Held() []Symbol { return slices.Sorted(maps.Keys(s.Positions)) }
 // Clone returns a copy that can be changed without changing s.
 func (s State) Clone() State {
 	s.Positions = maps.Clone(s.Positions)
+	s.Open = slices.Clone(s.Open)
 	s.Traded = maps.Clone(s.Traded)
 	s.RecentFills = slices.Clone(s.RecentFills)
 	return s
@@ -102,8 +111,8 @@ func (s *State) Apply(event Event) error {
 // must add up to the starting balance and the realized P&L, which is why
 // equity − starting balance = realized + unrealized at any prices.
 func (s State) Check() error {
-	if s.Cash.IsNegative() || !s.StartingBalance.IsPositive() {
-		return fmt.Errorf("cash is %s from a starting balance of %s", s.Cash, s.StartingBalance)
+	if s.FreeCash().IsNegative() || !s.StartingBalance.IsPositive() {
+		return fmt.Errorf("free cash is %s from a starting balance of %s", s.FreeCash(), s.StartingBalance)
 	}
 	assets := s.Cash
 	for symbol, position := range s.Positions {
@@ -117,6 +126,3 @@ func (s State) Check() error {
 	}
 	return nil
 }
-
-// FreeCash is the cash that can be spent.
-func (s State) FreeCash() money.Amount { return s.Cash }

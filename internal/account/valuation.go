@@ -37,7 +37,7 @@ func (p Prices) Why(symbol Symbol) string {
 
 // Live returns the prices with every quote that is too old now counted as missing.
 func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
-	live := Prices{Quotes: make(map[Symbol]Quote, len(p.Quotes)), Missing: map[Symbol]string{}}
+	live := Prices{Quotes: make(map[Symbol]Quote, len(p.Quotes)), Missing: map[Symbol]string{}, Book: p.Book}
 	maps.Copy(live.Missing, p.Missing)
 	for symbol, quote := range p.Quotes {
 		if age := now.Sub(quote.Time).Abs(); age > maxAge {

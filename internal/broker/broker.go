@@ -19,8 +19,10 @@ const DefaultAccount = "default"
 
 // A Broker serves one call, for one account and session.
 type Broker struct {
-	Ledger   *ledger.Ledger
-	Feed     *market.Feed
+	Ledger *ledger.Ledger
+	Feed   *market.Feed
+	// Replay returns the market of a replay account as of its clock.
+	Replay   func(account.Replay, time.Time) Market
 	Settings *settings.Settings
 	Account  string
 	Session  string
@@ -29,6 +31,10 @@ type Broker struct {
 	// at that moment. Both are zero before the first look.
 	Seen ledger.Snapshot
 	Now  time.Time
+	// Behind says why settling has not caught up, if it was tried and has not.
+	Behind string
+	// Lacking counts the minutes that settling passed because the exchange has no candle for them.
+	Lacking map[account.Symbol]int
 }
 
 // An access is one of the ledger's View, Update and Remember.
@@ -56,6 +62,14 @@ func (b *Broker) Remember(ctx context.Context, note func(*ledger.Tx) error) {
 // Look refreshes Seen and Now.
 func (b *Broker) Look(ctx context.Context) error {
 	return b.View(ctx, func(*ledger.Tx) error { return nil })
+}
+
+// Glance is Look for an answer that does not depend on it. It opens no account.
+func (b *Broker) Glance(ctx context.Context) {
+	_ = b.Ledger.View(ctx, b.Account, func(tx *ledger.Tx) error {
+		b.Seen, b.Now = tx.Snapshot, tx.Now
+		return nil
+	})
 }
 
 func (b *Broker) use(ctx context.Context, access access, work func(*ledger.Tx) error) error {

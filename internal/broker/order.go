@@ -25,6 +25,8 @@ type Outcome struct {
 	// client_order_id was reused, if any. A preview has no hash.
 	Order    *ledger.OrderEntry
 	Replayed bool
+	// Exits are the stop-loss and take-profit that the order placed just now.
+	Exits []ledger.OrderEntry
 }
 
 // Place decides an order and, unless it is a dry run, stores what follows.
@@ -43,11 +45,14 @@ func (b *Broker) Place(ctx context.Context, t Ticket) (outcome Outcome, err erro
 		return outcome, err
 	}
 
-	access := b.Ledger.Update
+	access, settle := b.Ledger.Update, b.catchUp
 	if t.DryRun {
-		access = b.Ledger.View
+		access, settle = b.Ledger.View, b.Settle
 	}
-	err = b.withPrices(ctx, access, []account.Symbol{t.Symbol}, func(tx *ledger.Tx, prices account.Prices) (err error) {
+	if err := settle(ctx); err != nil || b.Behind != "" {
+		return Outcome{Refusal: b.refuseBehind()}, err
+	}
+	err = b.withPrices(ctx, access, t.Symbol, func(tx *ledger.Tx, prices account.Prices) (err error) {
 		outcome, err = b.decide(tx, t, prices)
 		return err
 	})
@@ -75,8 +80,11 @@ func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome
 	}
 	accepted, _ := decision.Accepted.Standing()
 	for _, entry := range entries {
-		if order, ok := entry.AsOrder(); ok && order.Order.ID == accepted.ID {
+		switch order, ok := entry.AsOrder(); {
+		case ok && order.Order.ID == accepted.ID:
 			outcome.Order = &order
+		case ok && order.Order.Parent == accepted.ID:
+			outcome.Exits = append(outcome.Exits, order)
 		}
 	}
 	tx.NoteMarks(prices.Marks())
@@ -85,7 +93,7 @@ func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome
 
 // inputs looks up what the ledger knows of a ticket.
 func (b *Broker) inputs(tx *ledger.Tx, t Ticket) (request account.Request, in account.Inputs, earlier *ledger.OrderEntry, err error) {
-	request, in = t.Request, account.Inputs{Now: tx.Now, Terms: b.Settings.Terms}
+	request, in = t.Request, account.Inputs{Now: tx.Now, Terms: b.terms()}
 	if request.ClientOrderID = cmp.Or(t.ClientOrderID, t.RetryID); request.ClientOrderID != "" {
 		if earlier, err = tx.OrderByClientID(request.ClientOrderID); earlier != nil {
 			in.Earlier = &earlier.Order

@@ -25,7 +25,7 @@ func (b *Broker) Reset(ctx context.Context, balance money.Amount) error {
 func (b *Broker) WriteOff(ctx context.Context, symbol account.Symbol) (position account.Position, err error) {
 	_, err = b.record(ctx, func(tx *ledger.Tx) []account.Event {
 		position = tx.State.Positions[symbol]
-		return account.WriteOff(tx.State, symbol)
+		return account.WriteOff(tx.State, symbol, tx.Now)
 	})
 	return position, err
 }

@@ -63,19 +63,25 @@ func show[R any](ctx context.Context, a *app, operation string, args ops.Args, t
 
 // ask calls an operation. It prints only a refusal, and then returns errRefused.
 func ask[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, error) {
-	caller, err := a.caller()
-	if err != nil {
-		return nil, nil, err
-	}
-	answer, err := caller.Call(ctx, a.who().With(operation, args))
-	if err != nil {
-		return nil, nil, err
-	}
-	result, rejection, err := ops.Decode[R](answer)
+	answer, result, rejection, err := call[R](ctx, a, operation, args)
 	if err != nil || rejection == nil {
 		return answer, result, err
 	}
 	return nil, nil, a.refuse(rejection)
+}
+
+// call calls an operation and prints nothing.
+func call[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, *ops.Rejection, error) {
+	caller, err := a.caller()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	answer, err := caller.Call(ctx, a.who().With(operation, args))
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	result, rejection, err := ops.Decode[R](answer)
+	return answer, result, rejection, err
 }
 
 func (a *app) refuse(rejection *ops.Rejection) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"attest/internal/ops"
 	"attest/internal/version"
 	"attest/internal/view"
 )
@@ -57,6 +58,9 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 		fmt.Fprintf(stderr, "attest: %v\nRun '%s --help' for usage and an example.\n", err, command.CommandPath())
 		return exitUsage
 	}
+	if a.jsonFlag {
+		_ = a.printJSON(ops.EncodeFault(err)) // Standard error says it too.
+	}
 	fmt.Fprintf(stderr, "attest: %s\n", view.Inert(err.Error()))
 	return exitFault
 }
@@ -68,10 +72,14 @@ func (a *app) rootCommand() *cobra.Command {
 		Example: "  attest demo\n  attest buy BTC --usd 500\n  attest status",
 		Version: version.Number,
 
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(c *cobra.Command, _ []string) error {
+			a.started = true
+			return refuseEmptyFlags(c)
+		},
 	}
+	root.SetVersionTemplate("attest " + version.Number + "\n")
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -90,6 +98,7 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	addHelp(root)
 	addCompletion(root)
 	return root
 }
@@ -101,8 +110,8 @@ type group struct {
 
 func (a *app) groups() []group {
 	return []group{
-		{"Trade", []*cobra.Command{a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand()}},
-		{"For the owner", []*cobra.Command{a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand()}},
+		{"Trade", []*cobra.Command{a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(), a.ordersCommand(), a.cancelCommand(), a.candlesCommand()}},
+		{"For the owner", []*cobra.Command{a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(), a.advanceCommand()}},
 		{"Connect an agent", []*cobra.Command{a.setupCommand(), a.mcpCommand(), a.hermesCommand()}},
 		{"Try and check", []*cobra.Command{a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand()}},
 	}

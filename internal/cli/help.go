@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // writeUsage is cobra's usage text, rearranged to end on the example.
@@ -38,11 +39,38 @@ func section(text *strings.Builder, title, body string) {
 	}
 }
 
+// addHelp replaces cobra's help command, which succeeds on an unknown topic.
+func addHelp(root *cobra.Command) {
+	root.SetHelpCommand(&cobra.Command{
+		Use: "help [COMMAND]", Short: "Explain a command", Example: "  attest help buy",
+		RunE: func(_ *cobra.Command, args []string) error {
+			topic, rest, err := root.Find(args)
+			if err != nil || len(rest) > 0 {
+				return usagef("there is no command %.60q", strings.Join(args, " "))
+			}
+			topic.InitDefaultHelpFlag()
+			return topic.Help()
+		},
+	})
+}
+
+// refuseEmptyFlags catches an unset shell variable, which would otherwise turn a
+// limit order into a market order or choose the default account.
+func refuseEmptyFlags(command *cobra.Command) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" && flag.Name != "note" && strings.TrimSpace(flag.Value.String()) == "" {
+			err = usagef("--%s is empty; give it a value or leave it out", flag.Name)
+		}
+	})
+	return err
+}
+
 // addCompletion adds cobra's completion commands, with the examples they lack.
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
 	completion.Short, completion.Example = "Print a completion script for your shell", "  source <(attest completion bash)"
+	completion.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
 	for _, shell := range completion.Commands() {
 		shell.Example = "  attest completion " + shell.Name()
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"io"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -22,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return mcpserver.New(caller, ops.Tools(), mcpserver.Always(a.process())).Run(c.Context(), a.stdio())
+			return mcpserver.New(caller, mcpserver.Always(a.process())).Run(c.Context(), a.stdio())
 		},
 	}
 }
@@ -38,9 +37,5 @@ func (a *app) stdio() mcp.Transport {
 	if isTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr, "attest is waiting for an MCP host on standard input. Press Ctrl-C to stop.")
 	}
-	return &mcp.IOTransport{Reader: a.stdin, Writer: unclosed{a.stdout}}
+	return mcpserver.Stdio{In: a.stdin, Out: a.stdout}
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }

@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/broker"
 	"attest/internal/ledger"
 	"attest/internal/market"
 	"attest/internal/ops"
@@ -50,7 +52,7 @@ func Examine(ctx context.Context, service *ops.Service, accountName string) Repo
 	findings := slices.Concat(
 		[]Finding{examineHome(string(service.Home()))},
 		examineSettings(service.Home().Config(), config),
-		examineLedger(ctx, service, config),
+		examineLedger(ctx, service, config, cmp.Or(accountName, broker.DefaultAccount)),
 	)
 	if config.Broken == nil {
 		probes := service.Feed(config).Probe(ctx)
@@ -102,18 +104,21 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 	return []Finding{{"settings", OK, path, ""}}
 }
 
-func examineLedger(ctx context.Context, service *ops.Service, config *settings.Settings) []Finding {
+func examineLedger(ctx context.Context, service *ops.Service, config *settings.Settings, accountName string) []Finding {
 	path := service.Home().Ledger()
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
+	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
+	var accounts []ledger.Snapshot
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		if accounts, err = soundAccounts(ctx, service); err != nil {
+			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
+		}
+		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", path, len(accounts))
 	}
-	accounts, err := soundAccounts(ctx, service)
-	if err != nil {
-		return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
+	if accountName != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
+		findings = append(findings, Finding{"account", Problem, fmt.Sprintf("there is no account %.70q", accountName), "`attest accounts` lists the ones there are."})
 	}
-	findings := []Finding{{"ledger", OK, fmt.Sprintf("%s is sound (accounts: %d)", path, len(accounts)), ""}}
 	for _, name := range config.Overridden {
-		if !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
+		if name != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
 			findings = append(findings, Finding{
 				"settings", Warning, fmt.Sprintf("there are settings for account %q, which does not exist", name),
 				"Correct the name, or open it with `attest accounts create`.",

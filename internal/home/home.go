@@ -39,6 +39,11 @@ func (f Folder) Create() error {
 // the standard one.
 func Find(chosen string) (Folder, error) {
 	if chosen = cmp.Or(chosen, os.Getenv("ATTEST_HOME")); chosen != "" {
+		// A host's configuration passes ~ on without a shell to expand it.
+		if rest, ok := strings.CutPrefix(filepath.ToSlash(chosen), "~/"); ok {
+			user, err := os.UserHomeDir()
+			return Folder(filepath.Join(user, rest)), err
+		}
 		path, err := filepath.Abs(chosen)
 		return Folder(path), err
 	}

@@ -55,20 +55,46 @@ const (
 	unsynced durability = false
 )
 
+func open(ctx context.Context, e engine, p *pool) (*Ledger, error) {
+	l := &Ledger{engine: e, pool: p}
+	if err := l.migrate(ctx); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
 // Close releases the database.
 func (l *Ledger) Close() error { return l.pool.close() }
 
-// Inspect has the database check its own storage.
-func (l *Ledger) Inspect(ctx context.Context) error { return l.withConn(ctx, l.engine.inspect) }
+// Inspect has the database check its own storage, and checks that each journal
+// ends where its account says. It does not audit the entries before that.
+func (l *Ledger) Inspect(ctx context.Context) error {
+	if err := l.withConn(ctx, l.engine.inspect); err != nil {
+		return err
+	}
+	accounts, err := l.Accounts(ctx)
+	for i := 0; i < len(accounts) && err == nil; i++ {
+		err = l.View(ctx, accounts[i].Name, func(tx *Tx) error {
+			last, err := tx.Entry(tx.State.Seq)
+			if err == nil && last.Hash != tx.Head {
+				return damaged("the journal of account %s does not end at the hash that its balances have", tx.Name)
+			}
+			return err
+		})
+	}
+	return err
+}
 
 // Create opens a new account with a starting balance.
 func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) error {
+	return l.transact(ctx, name, synced, func(tx *Tx) error { return tx.open(balance, nil) })
+}
+
+// CreateReplay opens an account on recorded candles, with its clock at start.
+func (l *Ledger) CreateReplay(ctx context.Context, name string, balance money.Amount, replay account.Replay, start time.Time) error {
 	return l.transact(ctx, name, synced, func(tx *Tx) error {
-		if err := tx.insertAccount(); err != nil {
-			return err
-		}
-		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance})
-		return err
+		tx.SetClock(start)
+		return tx.open(balance, &replay)
 	})
 }
 

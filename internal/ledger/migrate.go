@@ -23,8 +23,10 @@ func (l *Ledger) migrate(ctx context.Context) error {
 	}
 	var version int
 	readFormat := func(c *conn) (err error) {
-		if version, err = l.engine.format(c); version > len(files) {
+		if version, err = l.engine.format(c); err == nil && version > len(files) {
 			return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
+		} else if err == nil && version < 0 {
+			return damaged("its format is %d", version)
 		}
 		return err
 	}

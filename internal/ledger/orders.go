@@ -39,6 +39,43 @@ func (tx *Tx) OrderByClientID(id string) (*OrderEntry, error) {
 	return tx.findOrder(`SELECT seq FROM orders WHERE account = $1 AND run = $2 AND client_order_id = $3`, tx.Name, tx.State.Number, id)
 }
 
+// OrderByID returns the order that has the id, or nil.
+func (tx *Tx) OrderByID(id int64) (*OrderEntry, error) {
+	return tx.findOrder(`SELECT seq FROM orders WHERE account = $1 AND id = $2`, tx.Name, id)
+}
+
+// An OrderFilter picks orders. An empty status or symbol picks any.
+type OrderFilter struct {
+	Status account.Status
+	Symbol account.Symbol
+	// Before is an id that all the orders are below.
+	Before int64
+	Limit  int
+}
+
+// Orders lists this run's orders, newest first.
+func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
+	after := tx.State.OrdersBefore
+	if filter.Status == account.StatusOpen {
+		if after = tx.State.LastOrderID; len(tx.State.Open) > 0 {
+			after = tx.State.Open[0].ID - 1
+		}
+	}
+	var places []int64
+	err := tx.conn.each(`SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
+		AND $4 IN (status, '') AND $5 IN (symbol, '') ORDER BY id DESC LIMIT $6`,
+		[]any{tx.Name, after, filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit},
+		func(rows *sql.Rows) error {
+			places = append(places, 0)
+			return rows.Scan(&places[len(places)-1])
+		})
+	orders := make([]OrderEntry, len(places))
+	for i := 0; i < len(places) && err == nil; i++ {
+		orders[i], err = tx.OrderAt(places[i])
+	}
+	return orders, err
+}
+
 func (tx *Tx) findOrder(query string, args ...any) (*OrderEntry, error) {
 	var seq int64
 	if err := tx.conn.row(query, args...)(&seq); err != nil {

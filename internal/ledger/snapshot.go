@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/money"
 )
 
 // A Snapshot is an account at one moment.
@@ -22,8 +23,12 @@ type Snapshot struct {
 // Notes is what the ledger keeps about an account besides its books. None of it
 // moves money, so none of it is in the journal.
 type Notes struct {
-	// Marks holds the last accepted price of each coin held.
+	// Marks holds the last accepted price of each coin held or watched.
 	Marks account.Marks `json:"marks,omitempty"`
+	// Settled is where settling goes on from: earlier candles have been seen.
+	Settled time.Time `json:"settled,omitzero"`
+	// Clock is the present time of a replay account.
+	Clock time.Time `json:"clock,omitzero"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
 }
@@ -53,12 +58,23 @@ func scanSnapshot(scan func(...any) error) (Snapshot, error) {
 
 func (tx *Tx) load() (err error) {
 	tx.Snapshot, err = scanSnapshot(tx.conn.row(`SELECT `+snapshotColumns+` FROM accounts WHERE name = $1`, tx.Name))
+	if tx.State.Replay != nil {
+		tx.Now = tx.Notes.Clock
+	}
+	return err
+}
+
+func (tx *Tx) open(balance money.Amount, replay *account.Replay) error {
+	if err := tx.insertAccount(); err != nil {
+		return err
+	}
+	_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance, Replay: replay})
 	return err
 }
 
 func (tx *Tx) insertAccount() error {
 	err := tx.conn.row(`INSERT INTO accounts (`+snapshotColumns+`) VALUES ($1, '', 0, '', '')
-		ON CONFLICT (name) DO NOTHING RETURNING name`, tx.Name)(&tx.Name)
+		ON CONFLICT DO NOTHING RETURNING name`, tx.Name)(&tx.Name)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrAccountExists
 	}

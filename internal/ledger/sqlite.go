@@ -39,25 +39,22 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledg
 	if err != nil {
 		return nil, err
 	}
-	if err := createPrivate(path); err != nil {
+	e := &sqliteEngine{path: path, clock: clock, writer: semaphore.NewWeighted(1)}
+	// SQLite would take a file of one byte for an empty database, and write over it.
+	if info, err := os.Stat(path); err == nil {
+		if info.Size() == 1 {
+			return nil, e.explain(errForeign)
+		}
+	} else if err := createPrivate(path); err != nil {
 		return nil, fmt.Errorf("cannot create the ledger: %w. Check the folder's permissions, or choose another with --home", err)
 	}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
 		"_pragma=busy_timeout(%d)&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)", lockWait.Milliseconds())}
-	return openSQLite(ctx, source.String(), path, clock)
-}
-
-func openSQLite(ctx context.Context, source, path string, clock func() time.Time) (*Ledger, error) {
-	db, err := sql.Open("sqlite", source)
+	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, err
 	}
-	e := &sqliteEngine{path: path, clock: clock, writer: semaphore.NewWeighted(1)}
-	l := &Ledger{engine: e, pool: newPool(db, sqliteConnections)}
-	if err := l.migrate(ctx); err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	return l, nil
+	return open(ctx, e, newPool(db, sqliteConnections))
 }
 
 // createPrivate makes an empty file for its owner alone, unless one exists.

@@ -73,10 +73,23 @@ func (tx *Tx) Entry(seq int64) (Entry, error) {
 	return entry, nil
 }
 
-// NoteMarks keeps the given prices as the last accepted ones of the coins held.
+// SetClock moves a replay account's clock.
+func (tx *Tx) SetClock(now time.Time) {
+	tx.Now = now.UTC().Truncate(time.Millisecond)
+	tx.Notes.Clock, tx.changed = tx.Now, true
+}
+
+// NoteSettled records that the candles before a time have been seen.
+func (tx *Tx) NoteSettled(through time.Time) {
+	if through.After(tx.Notes.Settled) {
+		tx.Notes.Settled, tx.changed = through.UTC(), true
+	}
+}
+
+// NoteMarks keeps the given prices as the last accepted ones of the coins followed.
 func (tx *Tx) NoteMarks(marks account.Marks) {
 	kept := account.Marks{}
-	for symbol := range tx.State.Positions {
+	for _, symbol := range tx.State.Followed() {
 		if mark, ok := marks[symbol]; ok {
 			kept[symbol] = mark
 		} else if mark, ok := tx.Notes.Marks[symbol]; ok {

@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -11,24 +12,41 @@ import (
 	"attest/internal/version"
 )
 
-// An Identity says which account and session a tool call belongs to.
-type Identity func(*mcp.CallToolRequest) ops.Request
+// An Identity says which account and session a request belongs to.
+type Identity func(mcp.Request) ops.Request
 
 // Always is the Identity of a server that has one client.
 func Always(who ops.Request) Identity {
-	return func(*mcp.CallToolRequest) ops.Request { return who }
+	return func(mcp.Request) ops.Request { return who }
 }
 
-// New returns a server with the given operations as its tools.
-func New(caller ops.Caller, tools []ops.Operation, identify Identity) *mcp.Server {
+// New returns a server with the agent's tools.
+func New(caller ops.Caller, identify Identity) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "attest", Title: "attest paper trading", Version: version.Number},
 		&mcp.ServerOptions{Instructions: ops.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	for _, op := range tools {
+	for _, op := range ops.Tools() {
 		server.AddTool(Tool(op), Handler(op, caller, identify))
 	}
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				useful := Useful(ctx, caller, identify(request))
+				list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool { return !useful(tool.Name) })
+			}
+			return result, err
+		}
+	})
 	return server
+}
+
+// Useful returns a test of whether a tool is worth listing for an account. If
+// that cannot be known all are, and calling one tells the model what is wrong.
+func Useful(ctx context.Context, caller ops.Caller, who ops.Request) func(name string) bool {
+	names, _, err := ops.Ask[ops.ToolNames](ctx, caller, who.With("list_tools", nil))
+	return func(name string) bool { return err != nil || names == nil || slices.Contains(names.Tools, name) }
 }
 
 // Tool describes an operation to an MCP client.

@@ -67,7 +67,7 @@ func createAccount() Operation {
 }
 
 func refuseTakenName(name string) *account.Refusal {
-	return account.Refuse(account.AccountExists, "There is already an account named %s, and it was left as it is. Choose another name.", name)
+	return account.Refuse(account.AccountExists, "There is already an account named %s, in upper or lower case, and it was left as it is. Choose another name.", name)
 }
 
 func checkAccountName(name string, code account.Code) *account.Refusal {

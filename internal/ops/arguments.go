@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -101,6 +102,13 @@ func (a *arguments) choice(name string, choices ...string) string {
 	return ""
 }
 
+// alias replaces another spelling of an argument's value.
+func (a *arguments) alias(name string, spellings map[string]string) {
+	if meant, ok := spellings[strings.ToLower(a.text(name))]; ok {
+		a.values[name] = meant
+	}
+}
+
 func (a *arguments) flag(name string) bool { return a.choice(name, "true", "false") == "true" }
 
 // amount returns a number from zero to 1e18. An absent one is zero.
@@ -129,6 +137,28 @@ func (a *arguments) positive(name string) money.Amount {
 		a.fail("%s must be above zero. Leave it out if it does not apply.", name)
 	}
 	return amount
+}
+
+// count returns a whole number from 1 to most, or the fallback if it is absent.
+func (a *arguments) count(name string, fallback, most int64) int64 {
+	if !a.has(name) {
+		return fallback
+	}
+	n, err := money.ParseTyped(strings.TrimPrefix(a.text(name), "#"))
+	if err != nil || !n.IsPositive() || n.Above(money.Int(most)) || !n.RoundDown(0).Equal(n) {
+		a.fail("%s must be a whole number from 1 to %s, not %.40q.", name, money.Int(most).Grouped(), a.text(name))
+		return fallback
+	}
+	return n.Int64()
+}
+
+// moment returns an RFC 3339 time. An absent one is zero.
+func (a *arguments) moment(name string) time.Time {
+	t, err := time.Parse(time.RFC3339, a.text(name))
+	if err != nil && a.has(name) {
+		a.fail("%s must be a time such as 2026-01-31T14:00:00Z, not %.40q.", name, a.text(name))
+	}
+	return t.UTC()
 }
 
 func (a *arguments) symbol(name string) account.Symbol {

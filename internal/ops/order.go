@@ -26,13 +26,19 @@ func paperOrder() Operation {
 		Name: "paper_order", Role: Agent, Tool: true, Writes: true, run: placeOrder, invalid: account.InvalidOrder,
 		Description: "Buy or sell crypto on the paper trading account. The order is priced from a live exchange, checked against " +
 			"the owner's risk limits and written to the ledger; no real money moves. Spot only, against USDT. Give exactly one of " +
-			`quantity and notional. Use it to trade, purchase, invest, or close a position. Status "rejected" means that nothing was traded.`,
+			`quantity and notional. Use it to trade, purchase, invest, close a position, or set a limit order, stop-loss or take-profit. ` +
+			`Only status "filled" is a trade: an "open" order is waiting, and a "rejected" one did nothing.`,
 		Params: []Param{
 			symbolParam(),
 			{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, Description: "Either buy or sell."},
 			{Name: "quantity", Type: Amount, Description: `Size in coins, such as 0.01. A sell may use "all".`},
 			{Name: "notional", Type: Amount, Description: `Size in USDT (dollars): 500 for "$500 of BTC".`},
 			{Name: "limit_price", Type: Amount, Description: "The worst price to accept, in USDT."},
+			{Name: "time_in_force", Type: Text, Choices: []string{"ioc", "gtc"},
+				Description: "gtc lets a limit order wait until it fills or is cancelled. With ioc, the default, it fills now or is rejected."},
+			{Name: "stop_price", Type: Amount, Description: "Makes a stop-market order that waits for this price: below the market for a sell, above it for a buy."},
+			{Name: "stop_loss", Type: Amount, Description: "On a buy: once it fills, sell it again if the price falls to this."},
+			{Name: "take_profit", Type: Amount, Description: "On a buy: once it fills, sell it again if the price rises to this."},
 			{Name: "note", Type: Text, Description: "Why you are trading, kept with the order. Cut at 500 characters."},
 			{Name: "client_order_id", Type: Text, Description: "Your own id for this order, up to 128 characters. Sending it again never trades twice."},
 			{Name: "dry_run", Type: Flag, Description: "True previews the order and stores nothing."},
@@ -64,11 +70,7 @@ func placeOrder(ctx context.Context, c *call) (Result, error) {
 			return tx.NoteRefused(c.broker.Session, ticket.Request, outcome.Refusal.Code)
 		})
 	}
-	rejection := Reject(outcome.Refusal)
-	if outcome.Order != nil {
-		rejection.Original = new(describeOrder(*outcome.Order))
-	}
-	return rejection, nil
+	return rejectOrder(outcome), nil
 }
 
 func readTicket(a *arguments) broker.Ticket {
@@ -76,11 +78,22 @@ func readTicket(a *arguments) broker.Ticket {
 		Side:          account.Side(a.choice("side", "buy", "sell")),
 		Symbol:        a.symbol("symbol"),
 		LimitPrice:    a.positive("limit_price"),
+		StopPrice:     a.positive("stop_price"),
+		StopLoss:      a.positive("stop_loss"),
+		TakeProfit:    a.positive("take_profit"),
 		ClientOrderID: a.text("client_order_id"),
 		Note:          cut(a.text("note"), maxNoteLength),
 	}
 	a.refuse(checkID("client_order_id", r.ClientOrderID, maxClientIDLength, a.invalid))
 	readSize(a, &r)
+	r.GTC = a.choice("time_in_force", "ioc", "gtc") == "gtc" && !r.LimitPrice.IsZero()
+	switch {
+	case r.IsStop() && !r.LimitPrice.IsZero():
+		a.fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
+	case r.Side == account.Sell && (!r.StopLoss.IsZero() || !r.TakeProfit.IsZero()):
+		a.fail("stop_loss and take_profit go on a buy. To protect a coin that is already held, send a sell with stop_price, " +
+			`or one with limit_price and time_in_force "gtc".`)
+	}
 	return broker.Ticket{Request: r, DryRun: a.flag("dry_run")}
 }
 
@@ -97,7 +110,7 @@ func readSize(a *arguments, r *account.Request) {
 
 	switch hasQuantity := r.All || !asked.IsZero(); {
 	case !asked.IsZero() && (strings.Contains(quantity, "$") || strings.Contains(quantity, "USD")):
-		a.fail("quantity counts coins, but %.40q is a sum of money. Send it as notional instead.", a.text("quantity"))
+		a.fail("quantity counts coins, but %.40q is a sum of money. Send it as notional (--usd at the command line).", a.text("quantity"))
 	case hasQuantity && !r.Notional.IsZero():
 		a.fail("Give quantity (coins) or notional (USDT), not both.")
 	case !hasQuantity && r.Notional.IsZero():

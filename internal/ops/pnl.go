@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"attest/internal/account"
@@ -70,7 +69,7 @@ func (c *call) mark(ctx context.Context) (account.Prices, error) {
 	}
 	for _, symbol := range c.broker.Seen.State.Held() {
 		if _, quoted := prices.Quotes[symbol]; !quoted {
-			c.warnings = append(c.warnings, fmt.Sprintf("%s has no live price (%s).", symbol, prices.Why(symbol)))
+			c.warnUnquoted(symbol, prices)
 		}
 	}
 	// Figures that need no price stay true until the next fill, told or not.

@@ -12,10 +12,14 @@ import (
 
 // A Portfolio is the answer of get_portfolio: all that the status page shows.
 type Portfolio struct {
-	Cash            money.Amount  `json:"cash"`
+	Cash money.Amount `json:"cash"`
+	// ReservedCash is the part of Cash that open buys hold back.
+	ReservedCash    money.Amount  `json:"reserved_cash"`
 	Equity          *money.Amount `json:"equity"`
 	StartingBalance money.Amount  `json:"starting_balance"`
 	Positions       []Position    `json:"positions"`
+	// OpenOrders are newest first.
+	OpenOrders []Order `json:"open_orders"`
 	Performance
 	// RecentFills are newest first.
 	RecentFills []RecentFill `json:"recent_fills"`
@@ -83,7 +87,11 @@ func portfolio(ctx context.Context, c *call) (Result, error) {
 func (c *call) portfolio(prices account.Prices) *Portfolio {
 	s, terms := c.broker.Seen.State, c.broker.Settings.Terms
 	p := &Portfolio{Cash: s.Cash, StartingBalance: s.StartingBalance, Positions: []Position{}, Limits: Limits{terms.MaxOrderNotional, terms.MaxDailyLoss}}
-	p.PaperMode = c.paperMode()
+	p.PaperMode, p.ReservedCash, p.OpenOrders = c.paperMode(), s.ReservedCash(), []Order{}
+	for _, resting := range slices.Backward(s.Open) {
+		open, _ := ledger.Entry{Event: account.Placed{Resting: resting}}.AsOrder()
+		p.OpenOrders = append(p.OpenOrders, describeOrder(open))
+	}
 	p.Performance, p.Equity = c.performance(prices)
 	for _, symbol := range s.Held() {
 		held := s.Positions[symbol]
@@ -118,7 +126,7 @@ func (c *call) recentFills(ctx context.Context) ([]RecentFill, error) {
 			}
 			fill, _ := entry.Event.(account.Filled)
 			o := fill.Order
-			fills = append(fills, RecentFill{orderID(o), fill.Time, o.Symbol, o.Side, fill.Trade, fill.Fee, fill.Realized, o.Note})
+			fills = append(fills, RecentFill{orderID(o.ID), fill.Time, o.Symbol, o.Side, fill.Trade, fill.Fee, fill.Realized, o.Note})
 		}
 		return nil
 	})

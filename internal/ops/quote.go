@@ -3,11 +3,16 @@ package ops
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
 )
+
+const maxQuotedSymbols = 100
 
 // A Quote is the best bid and ask of a pair.
 type Quote struct {
@@ -19,9 +24,12 @@ type Quote struct {
 	AgeSeconds float64        `json:"age_seconds"`
 }
 
-// A QuoteResult is the answer of get_quote.
+// A QuoteResult is the answer of get_quote: one quote, or Quotes for a list.
 type QuoteResult struct {
 	*Quote
+	Quotes []Quote `json:"quotes,omitempty"`
+	// Unquoted lists the symbols of a list that have no price. A warning says why.
+	Unquoted []account.Symbol `json:"unquoted,omitempty"`
 	Common
 }
 
@@ -30,27 +38,67 @@ func getQuote() Operation {
 		Name: "get_quote", Role: Viewer, Tool: true, run: quote,
 		Description: "Get the live price (bid and ask) of a crypto coin. It comes from a real exchange, in USDT. " +
 			"Use it for the current price, rate or market value of bitcoin, ether or any other coin, and never guess one.",
-		Params: []Param{symbolParam()},
+		Params: []Param{{Name: "symbol", Type: Text, Required: true, Description: "A ticker such as BTC, or up to 100 with commas: BTC,ETH,SOL."}},
 	}
 }
 
 func quote(ctx context.Context, c *call) (Result, error) {
-	symbol := c.args.symbol("symbol")
+	symbols := readSymbols(c.args)
 	if refusal := cmp.Or(c.refuseBrokenConfig(), c.args.refusal); refusal != nil {
 		return Reject(refusal), nil
 	}
-	if err := c.broker.Look(ctx); err != nil {
+	if err := c.broker.Settle(ctx); err != nil {
 		return nil, err
 	}
-	prices := c.broker.Quotes(ctx, []account.Symbol{symbol})
-	q, quoted := prices.Quotes[symbol]
-	if !quoted {
-		return Reject(account.RefuseUnquoted(symbol, prices)), nil
+	prices := c.broker.Quotes(ctx, symbols)
+	if len(prices.Quotes) == 0 {
+		return Reject(account.RefuseUnquoted(symbols[0], prices)), nil
 	}
-	return &QuoteResult{
-		Quote:  new(describeQuote(symbol, q, c.service.world.Now())),
-		Common: summarize("%s is bid at %s and offered at %s USDT on %s.", symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Source),
-	}, nil
+	now := c.broker.Now
+	if c.broker.Seen.State.Replay == nil {
+		now = c.service.world.Now()
+	}
+
+	result := &QuoteResult{}
+	for _, symbol := range symbols {
+		if q, quoted := prices.Quotes[symbol]; quoted {
+			result.Quotes = append(result.Quotes, describeQuote(symbol, q, now))
+		} else {
+			result.Unquoted = append(result.Unquoted, symbol)
+			c.warnUnquoted(symbol, prices)
+		}
+	}
+	result.Common = summarize("Quoted %d of %d coins.", len(result.Quotes), len(symbols))
+	if q := result.Quotes[0]; !strings.Contains(c.args.text("symbol"), ",") {
+		result.Quote, result.Quotes = &q, nil
+		result.Common = summarize("%s is bid at %s and offered at %s USDT on %s.", q.Symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Source)
+	}
+	return result, nil
+}
+
+func readSymbols(a *arguments) (symbols []account.Symbol) {
+	for text := range strings.SplitSeq(a.text("symbol"), ",") {
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		if symbol := a.parseSymbol(text); !slices.Contains(symbols, symbol) {
+			symbols = append(symbols, symbol)
+		}
+		if len(symbols) > maxQuotedSymbols {
+			a.fail("symbol lists more than the limit of %d coins.", maxQuotedSymbols)
+		}
+		if a.refusal != nil {
+			return nil
+		}
+	}
+	if symbols == nil {
+		a.fail("symbol names no coin. Give a ticker such as BTC.")
+	}
+	return symbols
+}
+
+func (c *call) warnUnquoted(symbol account.Symbol, prices account.Prices) {
+	c.warnings = append(c.warnings, fmt.Sprintf("%s has no live price (%s).", symbol, prices.Why(symbol)))
 }
 
 func describeQuote(symbol account.Symbol, q account.Quote, now time.Time) Quote {

@@ -2,8 +2,12 @@ package ops
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -24,7 +28,24 @@ type Common struct {
 	Account string `json:"account,omitempty"`
 	// DemoFeed is empty while that setting is off.
 	DemoFeed market.DemoMode `json:"demo_feed,omitempty"`
-	Warnings []string        `json:"warnings"`
+	*ReplayClock
+	// Settling is set while the resting orders have not caught up with the market.
+	Settling *Settling `json:"settling,omitempty"`
+	Warnings []string  `json:"warnings"`
+}
+
+// A ReplayClock is in every result of a replay account.
+type ReplayClock struct {
+	Replay bool      `json:"replay"`
+	Now    time.Time `json:"now"`
+	// Finished is set once the clock has reached the end of the candles.
+	Finished bool `json:"finished"`
+}
+
+// Settling says how far the resting orders have come, and why no further.
+type Settling struct {
+	Through time.Time `json:"through"`
+	Reason  string    `json:"reason"`
 }
 
 // Shared implements Result.
@@ -40,7 +61,7 @@ const statusRejected = "rejected"
 type Rejection struct {
 	Status string `json:"status"`
 	account.Refusal
-	// Original is the order whose client_order_id was reused.
+	// Original is the order whose client_order_id was reused, or that could not be cancelled.
 	Original *Order `json:"original,omitempty"`
 	Common
 }
@@ -55,19 +76,33 @@ func Reject(refusal *account.Refusal) *Rejection {
 const clockSlack = time.Minute
 
 // annotate fills in what a result says about the account and its settings.
-func (c *call) annotate(common *Common) {
+func (c *call) annotate(ctx context.Context, common *Common) {
 	b := c.broker
+	if b.Now.IsZero() {
+		b.Glance(ctx)
+	}
+	if replay := b.Seen.State.Replay; replay != nil {
+		common.ReplayClock = &ReplayClock{Replay: true, Now: b.Now, Finished: !b.Now.Before(replay.End)}
+	}
 	if b.Account != broker.DefaultAccount {
 		common.Account = b.Account
 	}
-	if b.Settings.DemoFeed != market.DemoOff {
+	if b.Settings.DemoFeed != market.DemoOff && common.ReplayClock == nil {
 		common.DemoFeed = b.Settings.DemoFeed
 	}
 	common.Warnings = append(append([]string{}, c.warnings...), b.Settings.Warnings...)
 	warn := func(format string, args ...any) {
 		common.Warnings = append(common.Warnings, fmt.Sprintf(format, args...))
 	}
-	if b.Settings.Broken != nil {
+	if b.Behind != "" {
+		common.Settling = &Settling{Through: b.SettledThrough(), Reason: b.Behind}
+		warn("Open orders are settled only up to %s (%s), so these figures may be out of date. Each call settles further.",
+			b.SettledThrough().Format(time.RFC3339), b.Behind)
+	}
+	for _, symbol := range slices.Sorted(maps.Keys(b.Lacking)) {
+		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.", b.Lacking[symbol], symbol)
+	}
+	if b.Settings.Broken != nil && !strings.Contains(common.Summary, b.Settings.Broken.Error()) {
 		warn("config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", b.Settings.Broken)
 	}
 	if host := b.Seen.State.UnofficialHost; host != "" {

@@ -148,6 +148,7 @@ func (s *Service) Call(ctx context.Context, request Request) (answer json.RawMes
 	c := &call{service: s, request: request, broker: &broker.Broker{
 		Ledger: books, Feed: s.Feed(config), Settings: config, Account: name, Session: request.Session,
 	}}
+	c.broker.Replay = c.replayMarket
 	c.args, c.warnings = readArguments(op, request.Arguments)
 	result, err := op.run(ctx, c)
 	if errors.Is(err, ledger.ErrNoAccount) {
@@ -156,7 +157,7 @@ func (s *Service) Call(ctx context.Context, request Request) (answer json.RawMes
 	if err != nil {
 		return nil, err
 	}
-	c.annotate(result.Shared())
+	c.annotate(ctx, result.Shared())
 	return Encode(result)
 }
 

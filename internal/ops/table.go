@@ -66,18 +66,23 @@ const Instructions = "attest keeps a paper trading account: spot crypto against 
 	`only if its status is "filled". If an order is rejected, pass on the reason and do not work around the owner's limits.`
 
 // Table lists every operation.
-func Table() []Operation { return table() }
+func Table() []Operation {
+	tableOnce.Do(func() { table = operations() })
+	return table
+}
 
-var table = sync.OnceValue(func() []Operation {
+// A sync.OnceValue here would be an initialization cycle: list_tools reads the table.
+var (
+	tableOnce sync.Once
+	table     []Operation
+)
+
+func operations() []Operation {
 	return []Operation{
-		paperOrder(), getQuote(), getPortfolio(), getPnL(), checkClaims(),
-		resume(), reset(), writeOff(), createAccount(), listAccounts(),
+		paperOrder(), getQuote(), getPortfolio(), getPnL(), getOrders(), cancelOrder(), getCandles(), advanceTime(),
+		checkClaims(), listTools(),
+		forceCancel(), advance(), resume(), reset(), writeOff(), createAccount(), listAccounts(),
 	}
-})
-
-// Tools lists the operations that are offered to a model.
-func Tools() []Operation {
-	return slices.DeleteFunc(slices.Clone(Table()), func(op Operation) bool { return !op.Tool })
 }
 
 // Lookup finds an operation by name.

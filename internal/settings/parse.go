@@ -40,7 +40,10 @@ func Parse(text []byte, accountName string) *Settings {
 func (s *Settings) set(table []Setting, p pair) (warning string) {
 	i := slices.IndexFunc(table, func(setting Setting) bool { return setting.Key == p.key })
 	if i < 0 {
-		return fmt.Sprintf("unknown setting %.60q is ignored; did you mean %s?", p.name, nearest(table, p.key))
+		return fmt.Sprintf("unknown setting %.60q is ignored; the nearest is %s.", p.name, nearest(table, p.key))
+	}
+	if p.key == accountsKey {
+		return fmt.Sprintf("%.60q under accounts is ignored. It takes an account's name, with settings indented below that.", p.name)
 	}
 	if isEmpty(p.value) {
 		return ""
@@ -103,6 +106,10 @@ func read(text []byte, accountName string) (given []pair, overridden []string, e
 	}
 	given = slices.Delete(given, i, i+1)
 	for _, account := range accounts {
+		if account.value.Kind != yaml.MappingNode && !isEmpty(account.value) && !strings.EqualFold(account.name, accountName) {
+			given = append(given, pair{name: account.name, key: accountsKey, value: account.value})
+			continue
+		}
 		overridden = append(overridden, account.name)
 		if !strings.EqualFold(account.name, accountName) {
 			continue
@@ -168,5 +175,5 @@ func namedPairs(node *yaml.Node, keyOf func(name string) string) ([]pair, error)
 // overrides is in the table for its documentation; read has taken its value apart.
 func overrides() Setting {
 	return Setting{accountsKey, "", "Settings for one account, which win over the ones above",
-		Value{Map, "name: settings", func(*Settings, *yaml.Node) error { return caveat("is ignored inside an account") }}}
+		Value{Kind: Map, Range: "name: settings"}}
 }

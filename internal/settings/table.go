@@ -85,6 +85,8 @@ func trading() []Setting {
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.FeeBps = n })},
 		{"slippage_bps", "5", "How far a fill's price moves against the order, in hundredths of a percent",
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.SlippageBps = n })},
+		{"fill_model", "top", "How an order is priced: top adds slippage to the best price, book walks the exchange's order book",
+			oneOf([]string{"top", "book"}, func(s *Settings, model string) { s.Terms.FillModel = account.FillModel(model) })},
 		{"max_order_notional", "1000", "Largest order, in USDT",
 			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
 		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",

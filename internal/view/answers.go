@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 
+	"attest/internal/account"
 	"attest/internal/ops"
 )
 
@@ -24,16 +25,34 @@ func (s Style) Done(r *ops.Done) string {
 func (s Style) Order(r *ops.OrderResult) string {
 	p := s.brief(r.Common)
 	p.line("%s", r.Summary)
+	for _, exit := range r.Exits {
+		p.line("  open order %s: %s", *exit.OrderID, exit.Request)
+	}
 	if r.Receipt != "" && r.Quote != nil {
 		p.line("%s", p.Faint(fmt.Sprintf("order %s, priced by %s at %s, receipt %s", *r.OrderID, r.Quote.Source, timestamp(r.Time), r.Receipt)))
 	}
 	return p.end()
 }
 
-// Quote shows a bid and an ask.
-func (s Style) Quote(r *ops.QuoteResult) string {
+// Orders lists orders.
+func (s Style) Orders(r *ops.Orders) string {
 	p := s.brief(r.Common)
-	p.line("%s: bid %s, ask %s (%s, %.1f s old)", r.Symbol, r.Bid.Grouped(), r.Ask.Grouped(), r.Source, r.AgeSeconds)
+	if len(r.Orders) == 0 {
+		p.line("%s", r.Summary)
+		return p.end()
+	}
+	rows := [][]string{{"ID", "TIME", "STATUS", "ORDER", "OUTCOME", "NOTE"}}
+	for _, order := range r.Orders {
+		outcome := order.CancelReason
+		if order.Status == account.StatusFilled {
+			outcome = fmt.Sprintf("%s at %s, by %s", order.Quantity.Grouped(), order.Price.Price(), order.PricedFrom)
+		}
+		rows = append(rows, []string{*order.OrderID, timestamp(order.Time), string(order.Status), order.Request, Inert(outcome), Inert(order.Note)})
+	}
+	p.table(rows)
+	if r.NextCursor != nil {
+		p.line("%s", p.Faint("For older ones: attest orders --cursor "+*r.NextCursor))
+	}
 	return p.end()
 }
 

@@ -69,6 +69,13 @@ func (s Style) start(common ops.Common) *page {
 		p.line("%s", s.Notice("DEMO FEED: every source is made to fail (demo_feed: down)"))
 	case market.DemoOff:
 	}
+	if clock := common.ReplayClock; clock != nil {
+		ending := ""
+		if clock.Finished {
+			ending = ", the end of the candles"
+		}
+		p.line("%s", s.Notice("replay: recorded prices; the clock is at "+timestamp(clock.Now)+ending))
+	}
 	return p
 }
 

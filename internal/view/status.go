@@ -13,7 +13,16 @@ func (s Style) Status(r *ops.Portfolio) string {
 	p := s.start(r.Common)
 	p.heading(r.Performance)
 	p.line("cash: %s", usdt(&r.Cash))
+	if !r.ReservedCash.IsZero() {
+		p.line("  of which reserved for open buys: %s", usdt(&r.ReservedCash))
+	}
 	p.positions(r.Positions)
+	if len(r.OpenOrders) > 0 {
+		p.line("open orders:")
+	}
+	for _, order := range r.OpenOrders {
+		p.line("  order %s: %s", *order.OrderID, order.Request)
+	}
 	p.line("total equity: %s (started with %s)", p.Strong(usdt(r.Equity)), r.StartingBalance.Cents())
 	p.performance(r.Performance)
 	p.line("limits: max order %s, max daily loss %s", usdt(&r.Limits.MaxOrderNotional), usdt(&r.Limits.MaxDailyLoss))
@@ -23,7 +32,7 @@ func (s Style) Status(r *ops.Portfolio) string {
 	if r.Equity == nil {
 		p.line("marks: incomplete, so equity is unknown")
 	} else {
-		p.line("marks: live bid")
+		p.line("marks: %s", p.markedAt())
 	}
 	return p.end() + s.Faint(roundingNote) + "\n"
 }
@@ -48,6 +57,13 @@ func (p *page) heading(r ops.Performance) {
 	p.line("%s (source: attest ledger, as of %s)", p.Strong(title), timestamp(r.AsOf))
 }
 
+func (p *page) markedAt() string {
+	if p.common.ReplayClock != nil {
+		return "replay close"
+	}
+	return "live bid"
+}
+
 func (p *page) positions(positions []ops.Position) {
 	if len(positions) == 0 {
 		p.line("positions: none")
@@ -57,8 +73,8 @@ func (p *page) positions(positions []ops.Position) {
 	for _, held := range positions {
 		marked := "no live price"
 		if held.Mark != nil {
-			marked = fmt.Sprintf("mark %s (live bid), value %s, unrealized %s",
-				held.Mark.Price(), held.Value.Cents(), p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents()))
+			marked = fmt.Sprintf("mark %s (%s), value %s, unrealized %s",
+				held.Mark.Price(), p.markedAt(), held.Value.Cents(), p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents()))
 		}
 		p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
 	}

@@ -17,6 +17,7 @@ CREATE TABLE accounts (
     state     TEXT NOT NULL,
     notes     TEXT NOT NULL
 );
+CREATE UNIQUE INDEX accounts_by_any_case ON accounts (lower(name));
 
 -- An index of the journal: seq is each order's latest entry.
 CREATE TABLE orders (

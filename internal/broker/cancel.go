@@ -1,0 +1,39 @@
+package broker
+
+import (
+	"context"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// Cancel withdraws an open order once the market has had its chance to fill it.
+// The owner's cancel goes ahead even while settling is behind.
+func (b *Broker) Cancel(ctx context.Context, id int64, byOwner bool) (outcome Outcome, err error) {
+	if err := b.Settle(ctx); err != nil {
+		return outcome, err
+	}
+	reason := "it was cancelled on request"
+	if byOwner {
+		reason = "the owner cancelled it"
+	}
+	err = b.Update(ctx, func(tx *ledger.Tx) (err error) {
+		events := account.Cancel(tx.State, id, reason, tx.Now)
+		if events != nil && b.Behind != "" && !byOwner {
+			outcome.Refusal = b.refuseBehind()
+			return nil
+		}
+		if _, err := tx.Append(events...); err != nil {
+			return err
+		}
+		switch outcome.Order, err = tx.OrderByID(id); {
+		case outcome.Order == nil:
+			outcome.Refusal = account.Refuse(account.UnknownOrder, "This account has no order %d. List the orders to find the right order_id.", id)
+		case events == nil:
+			outcome.Refusal = account.Refuse(account.OrderNotOpen, "Order %d (%s) is already %s, so there is nothing to cancel.",
+				id, outcome.Order.Order, outcome.Order.Status)
+		}
+		return err
+	})
+	return outcome, err
+}

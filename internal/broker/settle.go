@@ -1,0 +1,185 @@
+package broker
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/market"
+)
+
+// settleBudget is how long one call spends on live candles. It leaves room for
+// quotes and a lock inside a host's deadline; the next call goes on from there.
+const settleBudget = 6 * time.Second
+
+// Mark settles the resting orders and returns live prices for the positions in
+// Seen. Like every measurement of equity, it can trip the kill switch.
+func (b *Broker) Mark(ctx context.Context) (prices account.Prices, err error) {
+	if err := b.Look(ctx); err != nil || len(b.Seen.State.Followed()) == 0 && b.Seen.State.Day.StartEquity == nil {
+		return prices, err
+	}
+	if err := b.catchUp(ctx); err != nil {
+		return prices, err
+	}
+	err = b.withPrices(ctx, b.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
+		prices = live
+		return nil
+	})
+	// While settling is behind, the books are not yet those that the prices apply to.
+	if err != nil || b.Behind != "" || b.Settings.Broken != nil || account.Mark(b.Seen.State, prices, b.terms(), b.Now) == nil {
+		return prices, err
+	}
+	_, err = b.record(ctx, func(tx *ledger.Tx) []account.Event {
+		return account.Mark(tx.State, prices.Live(tx.Now, b.terms().MaxQuoteAge()), b.terms(), tx.Now)
+	})
+	return prices, err
+}
+
+// Settle is Mark for a call that has no use for the marks. With no order resting
+// it only looks at the account.
+func (b *Broker) Settle(ctx context.Context) error {
+	if err := b.Look(ctx); err != nil || len(b.Seen.State.Open) == 0 {
+		return err
+	}
+	_, err := b.Mark(ctx)
+	return err
+}
+
+// SettledThrough is the time of the first candle that settling has yet to see.
+func (b *Broker) SettledThrough() time.Time { return b.Seen.State.SettleFrom(b.Seen.Notes.Settled) }
+
+func (b *Broker) refuseBehind() *account.Refusal {
+	return account.Refuse(account.Settling, "The open orders are settled only up to %s (%s), so nothing was done. "+
+		"Call again: each call settles further.", b.SettledThrough().Format(time.RFC3339), b.Behind)
+}
+
+// catchUp runs the resting orders through the finished candles not yet seen,
+// committing page by page. If it cannot finish, it says why in Behind.
+func (b *Broker) catchUp(ctx context.Context) error {
+	if b.Behind = ""; len(b.Seen.State.Open) == 0 {
+		return nil
+	}
+	s := settler{Broker: b, interval: time.Minute, history: account.History{Pages: map[account.Symbol]account.Page{}}}
+	fetching := ctx
+	if replay := b.Seen.State.Replay; replay != nil {
+		s.interval = replay.Interval()
+	} else {
+		var cancel context.CancelFunc
+		fetching, cancel = context.WithTimeout(ctx, settleBudget)
+		defer cancel()
+	}
+	// A candle that opens before this has finished.
+	s.until = b.Now.Add(time.Millisecond - s.interval)
+
+	for len(b.Seen.State.Open) > 0 && s.from().Before(s.until) {
+		from := s.from()
+		if err := s.fetch(fetching); err != nil {
+			if b.Behind = err.Error(); fetching.Err() != nil {
+				b.Behind = "there is more history than one call has time for"
+			}
+			return ctx.Err()
+		}
+		if err := b.Update(ctx, s.commit); err != nil {
+			return err
+		}
+		if s.needs == nil && !s.from().After(from) && !s.lacksPage() {
+			break // The exchange has yet to publish the last minute.
+		}
+	}
+	return nil
+}
+
+// A settler carries what one catchUp has fetched from one commit to the next.
+type settler struct {
+	*Broker
+	interval time.Duration
+	until    time.Time
+	history  account.History
+	// needs lists the coins whose opening price the last commit stopped for.
+	needs []account.Symbol
+}
+
+func (s *settler) from() time.Time {
+	from := s.SettledThrough()
+	if s.Seen.State.Replay == nil {
+		return from.Add(time.Minute - 1).Truncate(time.Minute)
+	}
+	return from
+}
+
+// lacksPage reports whether another process has placed an order on a new coin.
+func (s *settler) lacksPage() bool {
+	for _, symbol := range s.Seen.State.Watched() {
+		if _, fetched := s.history.Pages[symbol]; !fetched {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *settler) commit(tx *ledger.Tx) error {
+	settlement := account.Settle(tx.State, tx.State.SettleFrom(tx.Notes.Settled), s.history, s.terms())
+	s.needs = settlement.Needs
+	tx.NoteSettled(settlement.Through)
+	_, err := tx.Append(settlement.Events...)
+	return err
+}
+
+// fetch gets the next page of each coin whose last is used up, and any opening
+// prices that are needed.
+func (s *settler) fetch(ctx context.Context) error {
+	from := s.from()
+	var spent []account.Symbol
+	for _, symbol := range s.Seen.State.Watched() {
+		if !s.history.Pages[symbol].Through.After(from) {
+			spent = append(spent, symbol)
+		}
+	}
+	for i, got := range s.pages(ctx, spent, from, s.until) {
+		if got.err != nil {
+			return fmt.Errorf("no candles for %s: %w", spent[i], got.err)
+		}
+		s.history.Pages[spent[i]] = got.page
+		s.noteGaps(spent[i], from, got.page)
+	}
+
+	s.history.OpensAt, s.history.Asked, s.history.Opens = from, s.needs, account.Marks{}
+	for i, got := range s.pages(ctx, s.needs, from, from.Add(time.Millisecond)) {
+		// A delisted coin must not hold up the orders on others.
+		if got.err != nil && market.KindOf(got.err) != market.NoSuchPair {
+			return fmt.Errorf("no candles for %s: %w", s.needs[i], got.err)
+		}
+		if len(got.page.Candles) > 0 {
+			s.history.Opens[s.needs[i]] = got.page.Candles[0].Open
+		}
+	}
+	return nil
+}
+
+type fetched struct {
+	page account.Page
+	err  error
+}
+
+func (s *settler) pages(ctx context.Context, symbols []account.Symbol, from, to time.Time) []fetched {
+	results := make([]fetched, len(symbols))
+	var all sync.WaitGroup
+	for i, symbol := range symbols {
+		all.Go(func() { results[i].page, results[i].err = s.Candles(ctx, symbol, s.interval, from, to) })
+	}
+	all.Wait()
+	return results
+}
+
+func (s *settler) noteGaps(symbol account.Symbol, from time.Time, page account.Page) {
+	minutes := int((page.Through.Sub(from) + time.Minute - 1) / time.Minute)
+	if lacking := minutes - len(page.Candles); lacking > 0 && s.Seen.State.Replay == nil {
+		if s.Lacking == nil {
+			s.Lacking = map[account.Symbol]int{}
+		}
+		s.Lacking[symbol] += lacking
+	}
+}

@@ -1,0 +1,107 @@
+package ops
+
+import (
+	"context"
+	"math"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+const (
+	defaultOrders = 20
+	maxOrders     = 500
+)
+
+// Orders is the answer of get_orders.
+type Orders struct {
+	Orders []Order `json:"orders"`
+	// NextCursor is null on the last page.
+	NextCursor *string `json:"next_cursor"`
+	Common
+}
+
+func getOrders() Operation {
+	return Operation{
+		Name: "get_orders", Role: Viewer, Tool: true, run: listOrders,
+		Description: "List paper orders and trade history: open, filled, cancelled. Newest first, each with its price, fee and note. " +
+			"Use it to see whether a limit order, stop-loss or take-profit is still pending or has filled.",
+		Params: []Param{
+			{Name: "status", Type: Text, Choices: []string{"open", "filled", "cancelled"}, Description: "Only orders with this status. The default is any."},
+			{Name: "symbol", Type: Text, Description: "Only orders for this coin."},
+			{Name: "limit", Type: Integer, Description: "How many to return: 20 by default, 500 at most."},
+			{Name: "cursor", Type: Text, Description: "The next_cursor of the page before, to get older orders."},
+		},
+	}
+}
+
+func listOrders(ctx context.Context, c *call) (Result, error) {
+	c.args.alias("status", map[string]string{"canceled": "cancelled", "all": "", "any": ""})
+	limit := int(c.args.count("limit", defaultOrders, maxOrders))
+	filter := ledger.OrderFilter{
+		Status: account.Status(c.args.choice("status", "open", "filled", "cancelled")), Symbol: c.args.symbol("symbol"),
+		Before: c.args.count("cursor", math.MaxInt64, math.MaxInt64), Limit: limit + 1,
+	}
+	if c.args.refusal != nil {
+		return Reject(c.args.refusal), nil
+	}
+	if err := c.broker.Settle(ctx); err != nil {
+		return nil, err
+	}
+	result := &Orders{Orders: []Order{}}
+	err := c.broker.View(ctx, func(tx *ledger.Tx) error {
+		entries, err := tx.Orders(filter)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries[:min(limit, len(entries))] {
+			result.Orders = append(result.Orders, describeOrder(entry))
+		}
+		if len(entries) > limit {
+			result.NextCursor = result.Orders[limit-1].OrderID
+		}
+		return nil
+	})
+	if result.Common = summarize("Orders listed, newest first: %d.", len(result.Orders)); len(result.Orders) == 0 {
+		result.Common = summarize("There are no such orders in this run.")
+	}
+	return result, err
+}
+
+func cancelOrder() Operation {
+	return Operation{
+		Name: "cancel_order", Role: Agent, Tool: true, Writes: true, run: cancel(false), Params: []Param{orderIDParam()},
+		Description: "Cancel an open paper order (limit, stop or take-profit). Any cash that it reserved is freed. " +
+			"An order that has filled cannot be cancelled.",
+	}
+}
+
+func forceCancel() Operation {
+	return Operation{
+		Name: "force_cancel", Role: Owner, Writes: true, run: cancel(true), Params: []Param{orderIDParam()},
+		Description: "Cancel an open order even while settling is behind. The minutes not yet settled never reach it.",
+	}
+}
+
+func orderIDParam() Param {
+	return Param{Name: "order_id", Type: Text, Required: true, Description: "The order_id that paper_order or get_orders gave."}
+}
+
+func cancel(byOwner bool) func(context.Context, *call) (Result, error) {
+	return func(ctx context.Context, c *call) (Result, error) {
+		id := c.args.count("order_id", 0, math.MaxInt64)
+		if c.args.refusal != nil && c.args.has("order_id") && id == 0 {
+			return Reject(account.Refuse(account.UnknownOrder, "This account has no order %.40q. An order_id is a number: list the orders to find it.", c.args.text("order_id"))), nil
+		} else if c.args.refusal != nil {
+			return Reject(c.args.refusal), nil
+		}
+		outcome, err := c.broker.Cancel(ctx, id, byOwner)
+		if err != nil {
+			return nil, err
+		}
+		if outcome.Refusal != nil {
+			return rejectOrder(outcome), nil
+		}
+		return orderResult(outcome, false), nil
+	}
+}

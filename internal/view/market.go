@@ -1,0 +1,29 @@
+package view
+
+import "attest/internal/ops"
+
+// Quote shows bids and asks.
+func (s Style) Quote(r *ops.QuoteResult) string {
+	p, quotes := s.brief(r.Common), r.Quotes
+	if r.Quote != nil {
+		quotes = []ops.Quote{*r.Quote}
+	}
+	for _, q := range quotes {
+		p.line("%s: bid %s, ask %s (%s, %.1f s old)", q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Inert(q.Source), q.AgeSeconds)
+	}
+	return p.end()
+}
+
+// Candles shows a price history.
+func (s Style) Candles(r *ops.Candles) string {
+	p := s.brief(r.Common)
+	if len(r.Candles) > 0 {
+		rows := [][]string{{"OPENED", "OPEN", "HIGH", "LOW", "CLOSE", "VOLUME"}}
+		for _, c := range r.Candles {
+			rows = append(rows, []string{timestamp(c.Time), c.Open.Price(), c.High.Price(), c.Low.Price(), c.Close.Price(), c.Volume.Price()})
+		}
+		p.table(rows)
+	}
+	p.line("%s", r.Summary)
+	return p.end()
+}
