@@ -72,6 +72,8 @@ type Candle struct {
 	Low    money.Amount `json:"low"`
 	Close  money.Amount `json:"close"`
 	Volume money.Amount `json:"volume"`
+	// NoVolume is set when the source gives none. The candle then counts as traded.
+	NoVolume bool `json:"no_volume,omitempty"`
 }
 
 // A Page is a stretch of one pair's candles, oldest first.

@@ -131,7 +131,7 @@ func (s *State) nextReached(market map[Symbol]Basis, tried map[int64]bool) (next
 // counts reports whether all of a candle's trades came after the order, and
 // after any fill of the coin at a live price.
 func (s *State) counts(candle *Candle, r *Resting) bool {
-	return candle.Volume.IsPositive() && !candle.Time.Before(r.From) && !candle.Time.Before(s.Traded[r.Symbol].Live)
+	return (candle.NoVolume || candle.Volume.IsPositive()) && !candle.Time.Before(r.From) && !candle.Time.Before(s.Traded[r.Symbol].Live)
 }
 
 // unread holds, for some coins, the candles not yet run through.

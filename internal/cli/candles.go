@@ -53,14 +53,17 @@ func (a *app) candlesCommand() *cobra.Command {
 }
 
 func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) error {
-	out, begun := csv.NewWriter(a.stdout), false
+	out, width := csv.NewWriter(a.stdout), 0
 	return a.eachCandlePage(ctx, given, period, func(page *ops.Candles) error {
 		var rows [][]string
-		if !begun {
-			rows, begun = append(rows, page.Columns), true
+		if width == 0 {
+			if width = len(page.Columns); len(page.Candles) > 0 && page.Candles[0].NoVolume {
+				width--
+			}
+			rows = append(rows, page.Columns[:width])
 		}
 		for _, c := range page.Candles {
-			rows = append(rows, []string{c.Time.Format(time.RFC3339), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String()})
+			rows = append(rows, []string{c.Time.Format(time.RFC3339), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String()}[:width])
 		}
 		return out.WriteAll(rows)
 	})

@@ -8,5 +8,6 @@ func (a *app) setupCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error { return usagef("name the host to set up") },
 	}
 	command.AddCommand(a.setupHermesCommand())
+	command.AddCommand(a.setupHostCommands()...)
 	return command
 }

@@ -29,6 +29,8 @@ type Notes struct {
 	Settled time.Time `json:"settled,omitzero"`
 	// Clock is the present time of a replay account.
 	Clock time.Time `json:"clock,omitzero"`
+	// Imported is when the account was restored from an export, if it was.
+	Imported time.Time `json:"imported,omitzero"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
 }

@@ -28,6 +28,8 @@ type AccountLine struct {
 	Cash            money.Amount `json:"cash"`
 	Positions       int          `json:"positions"`
 	Trades          int64        `json:"trades"`
+	Replay          bool         `json:"replay"`
+	Imported        bool         `json:"imported"`
 }
 
 func listAccounts() Operation {
@@ -38,8 +40,10 @@ func listAccounts() Operation {
 			result := &Accounts{Accounts: []AccountLine{}, Common: summarize("Accounts in the ledger: %d.", len(snapshots))}
 			for _, snapshot := range snapshots {
 				s := snapshot.State
-				result.Accounts = append(result.Accounts,
-					AccountLine{snapshot.Name, s.Number, s.Started, s.StartingBalance, s.Cash, len(s.Positions), s.Buys + s.Sells})
+				result.Accounts = append(result.Accounts, AccountLine{
+					Name: snapshot.Name, Run: s.Number, Started: s.Started, StartingBalance: s.StartingBalance, Cash: s.Cash,
+					Positions: len(s.Positions), Trades: s.Buys + s.Sells, Replay: s.Replay != nil, Imported: !snapshot.Notes.Imported.IsZero(),
+				})
 			}
 			return result, err
 		},

@@ -18,6 +18,8 @@ type Request struct {
 	// RetryID is the client_order_id for an order that names none. It lets a door
 	// repeat an order whose answer was lost, and leaves the duplicate guard on.
 	RetryID string
+	// Progress, if set, may be told how far a long operation has come.
+	Progress func(done, total int64)
 }
 
 // A Caller carries out requests. The answer is a JSON object: the operation's

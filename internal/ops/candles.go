@@ -31,13 +31,22 @@ type Candles struct {
 // A Candle is an array in JSON, which costs a model half the tokens of an object.
 type Candle account.Candle
 
-func (c *Candle) cells() []any { return []any{&c.Time, &c.Open, &c.High, &c.Low, &c.Close, &c.Volume} }
-
 // MarshalJSON implements json.Marshaler.
-func (c Candle) MarshalJSON() ([]byte, error) { return json.Marshal(c.cells()) }
+func (c Candle) MarshalJSON() ([]byte, error) {
+	volume := &c.Volume
+	if c.NoVolume {
+		volume = nil
+	}
+	return json.Marshal([]any{c.Time, c.Open, c.High, c.Low, c.Close, volume})
+}
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (c *Candle) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, new(c.cells())) }
+func (c *Candle) UnmarshalJSON(text []byte) error {
+	volume := &c.Volume
+	err := json.Unmarshal(text, &[]any{&c.Time, &c.Open, &c.High, &c.Low, &c.Close, &volume})
+	c.NoVolume = volume == nil
+	return err
+}
 
 func getCandles() Operation {
 	return Operation{

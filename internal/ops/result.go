@@ -28,6 +28,8 @@ type Common struct {
 	Account string `json:"account,omitempty"`
 	// DemoFeed is empty while that setting is off.
 	DemoFeed market.DemoMode `json:"demo_feed,omitempty"`
+	// Imported is set for an account that was restored from an export.
+	Imported bool `json:"imported,omitempty"`
 	*ReplayClock
 	// Settling is set while the resting orders have not caught up with the market.
 	Settling *Settling `json:"settling,omitempty"`
@@ -81,6 +83,7 @@ func (c *call) annotate(ctx context.Context, common *Common) {
 	if b.Now.IsZero() {
 		b.Glance(ctx)
 	}
+	common.Imported = !b.Seen.Notes.Imported.IsZero()
 	if replay := b.Seen.State.Replay; replay != nil {
 		common.ReplayClock = &ReplayClock{Replay: true, Now: b.Now, Finished: !b.Now.Before(replay.End)}
 	}

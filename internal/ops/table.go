@@ -78,11 +78,11 @@ var (
 )
 
 func operations() []Operation {
-	return []Operation{
+	return slices.Concat([]Operation{
 		paperOrder(), getQuote(), getPortfolio(), getPnL(), getOrders(), cancelOrder(), getCandles(), advanceTime(),
 		checkClaims(), listTools(),
 		forceCancel(), advance(), resume(), reset(), writeOff(), createAccount(), listAccounts(),
-	}
+	}, journalOperations(), reportOperations())
 }
 
 // Lookup finds an operation by name.

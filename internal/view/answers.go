@@ -72,10 +72,17 @@ func (s Style) Accounts(r *ops.Accounts) string {
 		p.line("No accounts yet. The default account opens on first use; `attest accounts create NAME` opens another.")
 		return p.end()
 	}
-	rows := [][]string{{"ACCOUNT", "RUN", "SINCE", "STARTED WITH", "CASH", "POSITIONS", "TRADES"}}
+	rows := [][]string{{"ACCOUNT", "MARKET", "RUN", "SINCE", "STARTED WITH", "CASH", "POSITIONS", "TRADES"}}
 	for _, a := range r.Accounts {
+		kind := "live"
+		if a.Replay {
+			kind = "replay"
+		}
+		if a.Imported {
+			kind += ", imported"
+		}
 		rows = append(rows, []string{
-			a.Name, fmt.Sprint(a.Run), timestamp(a.Started), a.StartingBalance.Cents(), a.Cash.Cents(), fmt.Sprint(a.Positions), fmt.Sprint(a.Trades),
+			a.Name, kind, fmt.Sprint(a.Run), timestamp(a.Started), a.StartingBalance.Cents(), a.Cash.Cents(), fmt.Sprint(a.Positions), fmt.Sprint(a.Trades),
 		})
 	}
 	p.table(rows)

@@ -20,7 +20,11 @@ func (s Style) Candles(r *ops.Candles) string {
 	if len(r.Candles) > 0 {
 		rows := [][]string{{"OPENED", "OPEN", "HIGH", "LOW", "CLOSE", "VOLUME"}}
 		for _, c := range r.Candles {
-			rows = append(rows, []string{timestamp(c.Time), c.Open.Price(), c.High.Price(), c.Low.Price(), c.Close.Price(), c.Volume.Price()})
+			volume := c.Volume.Price()
+			if c.NoVolume {
+				volume = unknown
+			}
+			rows = append(rows, []string{timestamp(c.Time), c.Open.Price(), c.High.Price(), c.Low.Price(), c.Close.Price(), volume})
 		}
 		p.table(rows)
 	}

@@ -69,6 +69,9 @@ func (s Style) start(common ops.Common) *page {
 		p.line("%s", s.Notice("DEMO FEED: every source is made to fail (demo_feed: down)"))
 	case market.DemoOff:
 	}
+	if common.Imported {
+		p.line("%s", s.Notice("imported: this account was restored from an export"))
+	}
 	if clock := common.ReplayClock; clock != nil {
 		ending := ""
 		if clock.Finished {

@@ -1,0 +1,3 @@
+package ops
+
+func journalOperations() []Operation { return nil }

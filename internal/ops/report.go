@@ -1,0 +1,3 @@
+package ops
+
+func reportOperations() []Operation { return nil }

@@ -1,0 +1,3 @@
+package selfcheck
+
+func journal() []check { return nil }
