@@ -23,13 +23,13 @@ def of_order(cause: LostAnswerError, args: object, retry_id: str) -> dict[str, o
 
 def of_lost_call(cause: LostAnswerError, tool: str, args: object, retry_id: str) -> Reply:
     """Returns what stands in for a guarded call whose answer was lost."""
-    return _labelled(tool, of_order(cause, args, retry_id))
+    return _labelled(f"nothing was sent to {tool}", of_order(cause, args, retry_id))
 
 
 def of_blocked_call(cause: Exception, tool: str) -> Reply:
     """Returns what stands in for a guarded call that could not be simulated."""
     reason = f"attest could not simulate it: {describe(cause)}. Tell the owner, and do not trade by another route."
-    return _labelled(tool, _rejection("blocked", reason))
+    return _labelled(f"this call was blocked, nothing was sent to {tool}", _rejection("blocked", reason))
 
 
 def describe(cause: Exception) -> str:
@@ -41,6 +41,6 @@ def _rejection(code: str, reason: str) -> dict[str, object]:
     return {"status": "rejected", "code": code, "reason": reason, "summary": f"Rejected: {reason}", "warnings": []}
 
 
-def _labelled(tool: str, result: dict[str, object]) -> Reply:
-    text = encode({"label": f"attest paper mode: this call was blocked, nothing was sent to {tool}", **result})
+def _labelled(label: str, result: dict[str, object]) -> Reply:
+    text = encode({"label": f"attest paper mode: {label}", **result})
     return Reply(text, text)
