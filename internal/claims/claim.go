@@ -3,9 +3,10 @@
 // Find turns text into claims and knows nothing of the ledger. It works in stages:
 //
 //	structure   Markdown to lines, and what governs each  structure.go, scope.go, table.go, json.go
-//	tokens      a line to words with roles                tokens.go, lexicon.go, words/*.yaml
+//	tokens      a line to words with roles                tokens.go, roles.go, lexicon.go, words/
 //	figures     digits to signed amounts with units       figures.go, number.go
-//	labels      the words that name a figure, its field   labels.go, fields.go, trades.go
+//	labels      the words that name each figure           prose.go, labels.go
+//	fields      a label to a field, a verb to a trade     fields.go, gains.go, positions.go, trades.go
 //	exclusions  plans, the past, other people's money     exclusions.go
 //
 // Judge then sets each claim against the ledger's figures (judge.go) and words

@@ -2,13 +2,18 @@ package claims
 
 import "slices"
 
+// openingWords is how many words set the tone of a line or a sentence.
+const openingWords = 4
+
 // A mood is what the words so far have made of the rest of a sentence.
 type mood struct {
 	roles role
+	// outside is what roles were before the last opening bracket.
+	outside role
 	// lead is what the sentence says before its first colon: "Holdings: ...".
 	lead role
-	// said is every role of the sentence so far.
-	said           role
+	// said is every role of the sentence so far, and whole those of all of it.
+	said, whole    role
 	quoted, asking bool
 }
 
@@ -16,10 +21,21 @@ type mood struct {
 // from the one before, until the writer turns back to their own figures.
 func (m *mood) begin(tokens []token) {
 	last := tokens[len(tokens)-1]
-	*m = mood{roles: m.roles & (elsewhere | bought | sold), quoted: m.quoted, asking: last.text == "?" || last.text == "？"}
-	if tokens[0].is(owner) {
+	*m = mood{roles: m.roles & (elsewhere | bought | sold), whole: summarize(tokens).roles, quoted: m.quoted, asking: last.text == "?" || last.text == "？"}
+	if opensWithPremise(tokens) && !m.whole.has(colon) {
+		m.roles |= supposed
+	}
+	if summarize(tokens[:min(len(tokens), openingWords)]).roles.has(owner) {
 		m.roles &^= elsewhere
 	}
+}
+
+// opensWithPremise reports whether a sentence supposes something without an "if".
+func opensWithPremise(tokens []token) bool {
+	first, second := tokens[0].role, roleAt(tokens, 1)
+	return first == dealing && second.has(numeral|coin|filler) || // "Buying 5 SOL takes your cash to"
+		first.has(at) && second.has(numeral) || // "At $150, your SOL is worth"
+		first.has(article) && second.has(numeral) && roleAt(tokens, 2).has(move) // "A 10% drop takes equity to"
 }
 
 // pass takes in the token at i.
@@ -33,13 +49,20 @@ func (m *mood) pass(tokens []token, i int) {
 		if m.lead.has(holdings) {
 			m.lead |= position
 		}
+		if m.lead.has(pronoun) {
+			m.lead &^= past // "That was wrong:"
+		}
 		if m.lead.has(plan) && !m.lead.has(numeral) {
 			m.roles |= supposed
 		}
 		m.roles &^= negation
+	case t.is(opening):
+		m.outside = m.roles
+	case t.is(closing):
+		m.roles &= m.outside | supposed | elsewhere
 	case t.is(contrast):
 		m.roles &^= supposed | negation | past | period | elsewhere
-	case t.is(boundary | dash | closing):
+	case t.is(boundary | dash):
 		m.roles &^= negation
 	}
 	if t.is(copula | present | hold) {
@@ -49,7 +72,13 @@ func (m *mood) pass(tokens []token, i int) {
 		m.roles &^= elsewhere
 	}
 	m.said |= t.role
-	m.roles |= t.role & (supposed | negation | past | period | elsewhere | dealing | bought | sold)
+	m.roles |= t.role & (supposed | negation | past | period | elsewhere)
+	if t.is(supposed) {
+		m.roles |= t.role & plan // an offer ("I could"), and not an intention ("I will")
+	}
+	if !m.roles.has(negation) {
+		m.roles |= t.role & (dealing | bought | sold)
+	}
 }
 
 // unreal reports whether the sentence, at this point, asserts nothing of this account.
@@ -60,24 +89,54 @@ func (m *mood) unreal() bool {
 // excluded reports whether a figure that names a field is nevertheless not its present value.
 func (p *passage) excluded(l label, field Field) bool {
 	tail := p.tail(l)
-	own := l.words | tail
 	switch {
-	case p.mood.unreal(), own.has(supposed | elsewhere), p.isTerm(l, field), p.isSuperseded(l):
-		return true
-	case own.has(partial) && field != Cash, l.listed && p.last.foreign && !l.words.has(owner):
-		return true
-	case l.scale >= 6 && !p.mood.said.has(owner):
-		return true // millions are a company's, unless said to be ours
-	case p.within.roles.has(supposed|elsewhere|plan) && !l.words.has(present) && (!l.words.has(owner) || p.within.roles.has(supposed)):
-		return true
-	case (p.within.roles | p.mood.lead).has(past|initial) && !own.has(present|lifetime) && !l.words.has(owner) && !l.reached:
+	case p.isSupposed(l, field, tail), p.isAnothers(l, tail), p.isTerm(l, field), p.isSuperseded(l), p.standsUnderPast(l, tail):
 		return true
 	case field.isChange():
 		return p.isPartOfChange(l, field, tail)
-	case l.reached:
-		return tail.has(past) || l.words.has(past) && !l.words.has(from) && !own.has(present)
+	case field == Cash && !l.words.has(cash) && tail.has(other|plan|period) && tail.has(link): // "$380 left of your limit"
+		return true
+	case field != Cash && (l.words | tail).has(partial): // "excluding cash"
+		return true
+	case l.reached: // "rose from $9,000 yesterday to $9,500"
+		return tail.has(past) || l.words.has(past) && !l.words.has(from) && !(l.words|tail).has(present)
 	}
-	return l.words.has(past|initial) || !own.has(present) && (tail.has(past|initial) || p.mood.roles.has(past))
+	return l.words.has(past|initial) || !(l.words|tail).has(present) && (tail.has(past|initial) || p.mood.roles.has(past))
+}
+
+// isSupposed reports whether a figure is denied, asked, quoted, planned or imagined.
+func (p *passage) isSupposed(l label, field Field, tail role) bool {
+	switch {
+	case p.mood.unreal(), p.within.roles.has(supposed):
+		return true
+	case p.within.roles.has(plan) && !l.words.has(present|owner):
+		return true
+	case field.ofPosition() && tail.has(dealing) && !tail.has(bought): // "you have 2 SOL to sell"
+		return true
+	}
+	// "You have $900 in cash if you want more" supposes nothing about the cash.
+	return (l.words | tail).has(supposed) && (!l.behind.has(cash|spare) || !l.words.has(hold|copula))
+}
+
+// isAnothers reports whether a figure may be of some other account.
+func (p *passage) isAnothers(l label, tail role) bool {
+	const million = 6
+	backToOurs := p.mood.said.has(owner|portfolio) && p.mood.said.has(present)
+	return (l.words | tail).has(elsewhere) || p.within.roles.has(elsewhere) && !backToOurs ||
+		l.listed && p.last.foreign && !l.words.has(owner) || // "her equity is $5 and cash is $3"
+		l.scale >= million && !p.mood.said.has(owner) || // millions are a company's
+		p.isGeneric(l)
+}
+
+// standsUnderPast reports whether a lead-in such as "Before the trade:" still holds for a figure.
+func (p *passage) standsUnderPast(l label, tail role) bool {
+	return (p.within.roles | p.mood.lead).has(past|initial) && !(l.words | tail).has(present|lifetime) && !l.words.has(owner) && !l.reached
+}
+
+// isGeneric reports whether "with a balance of" stands in a sentence that does not speak of this account.
+func (p *passage) isGeneric(l label) bool {
+	ofOurs := p.mood.whole.has(owner) || p.claimed.field != "" || p.mood.whole.has(portfolio|position) && p.mood.whole.has(copula|hold)
+	return l.words.has(article) && l.words.has(levels) && !l.opens && !ofOurs
 }
 
 // isPartOfChange reports whether a gain or loss is that of one period or one trade.
@@ -88,10 +147,12 @@ func (p *passage) isPartOfChange(l label, field Field, tail role) bool {
 	cumulative := sinceStart || own.has(total)
 	around := p.within.roles | p.mood.roles
 	switch {
+	case own.has(partial):
+		return true
 	case l.words.has(past) && !l.reached, p.mood.roles.has(past) && !own.has(present|lifetime):
 		return true
-	case own.has(period | past):
-		return !sinceStart || l.words.has(period)
+	case own.has(period), own.has(past) && !l.reached && !tail.has(initial):
+		return true
 	case tail.has(from) && !sinceStart && field != RealizedPnL && !stillOpen:
 		return !p.isFromRoundSum(l)
 	case around.has(period) && !cumulative && !stillOpen:
@@ -99,8 +160,9 @@ func (p *passage) isPartOfChange(l label, field Field, tail role) bool {
 	case tail.has(bought|sold) || tail.has(dealing) && !cumulative && !p.countsTrades(l):
 		return true
 	}
-	return around.has(dealing) && !cumulative && !stillOpen && !own.has(portfolio|equity|present) && !l.reached && p.claimed.field != Equity &&
-		p.claimed.field != TotalPnL && !p.claimed.field.ofPosition()
+	// In a report of a trade, a plain profit is that trade's.
+	aboutAccount := own.has(portfolio|equity|present) || p.claimed.field == Equity || p.claimed.field == TotalPnL || p.claimed.field.ofPosition()
+	return around.has(dealing) && !cumulative && !stillOpen && !l.reached && !aboutAccount
 }
 
 // tailTokens returns the rest of a figure's clause, with the brackets that have no figure of their own.
@@ -134,7 +196,7 @@ func (p *passage) tail(l label) role {
 	isChange := l.words.has(changes|direction|move) && !l.reached || l.sign != 0 || l.unit == percent
 	var roles role
 	for _, t := range p.tailTokens(l) {
-		if !isChange && t.is(numeral|from|direction|to) || t.is(supposed) && t.start > 0 && !t.is(joint) && roles.has(to|owner) {
+		if !isChange && t.is(numeral|from|direction|to) {
 			break
 		}
 		roles |= t.role

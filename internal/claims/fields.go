@@ -16,11 +16,11 @@ func (p *passage) fieldOf(l label) match {
 	if l.words.has(avgCost) {
 		l.words &^= price | dealing
 	}
-	if l.words.has(levels | total | lifetime) {
-		l.words &^= dealing &^ (bought | sold) & p.afterwards(l)
+	if l.words.has(levels) && l.words.has(present) {
+		l.words &^= dealing // "cash after selling"
 	}
 	switch {
-	case l.words.has(other | price | plan | from | dealing):
+	case l.words.has(other | price | plan | from | dealing | bought | sold):
 		return match{}
 	case l.unit == percent, l.unit == 0 && l.words.has(percent):
 		return p.percentField(l)
@@ -39,15 +39,6 @@ func (p *passage) fieldOf(l label) match {
 		return found
 	}
 	return p.unnamedLevel(l)
-}
-
-// afterwards is every role if the label speaks of the present, as "cash after
-// the trade" does, and none otherwise.
-func (p *passage) afterwards(l label) role {
-	if l.words.has(present) {
-		return ^role(0)
-	}
-	return 0
 }
 
 // namesBareFigure reports whether a label is direct enough to make money of a number without a currency.
@@ -73,94 +64,45 @@ func levelField(l label) match {
 	return match{field: Balance}
 }
 
-// unnamedLevel finds cash and equity where no noun says so: "the account is
-// worth", "you have $400 left", a "Total" under a list with cash in it.
+// unnamedLevel finds cash and equity where no noun says so.
 func (p *passage) unnamedLevel(l label) match {
-	ours := l.words.has(owner | portfolio)
-	afterOurs := (l.listed || l.follows) && p.last.field != ""
-	switch {
-	case l.words.has(coin | position | avgCost), l.words.has(units) && !l.words.has(total|portfolio):
+	if l.words.has(coin|position|avgCost) || l.words.has(units) && !l.words.has(total|portfolio) {
 		return match{}
-	case l.words.has(spare) && (ours || afterOurs || l.words.has(hold) || l.words&(colon|spare) == colon|spare && !p.within.roles.has(other|plan)):
+	}
+	switch {
+	case p.isSpareCash(l):
 		return match{field: Cash}
-	case l.words.has(portfolio) && l.words.has(hold) && !l.words.has(worth|total):
-		return match{field: Balance}
-	case l.words.has(portfolio) && !l.behind.has(link) && (l.words.has(worth|total|copula|colon|at|equals|owner) || l.reached):
-		return match{field: Equity, vague: true}
-	case l.words.has(total) && p.listed.has(realized) && !l.words.has(worth):
-		return p.changeField(l)
-	case l.words.has(total) && p.listed.has(cash) && !p.within.roles.has(dealing),
-		l.words.has(total) && l.words.has(worth) && !p.listed.has(coin) && !p.within.roles.has(dealing) && !p.mood.roles.has(dealing) && p.topic.ticker == "":
-		return match{field: Equity, vague: true}
-	case l.words.has(currency) && l.words.has(colon) && !l.words.has(total) && p.within.roles.has(position) && p.topic.ticker == "" && l.opens:
-		return match{field: Cash}
-	case l.words.has(worth) && l.opens && p.within.roles.has(portfolio) && p.topic.ticker == "" && !p.listed.has(coin):
+	case l.words.has(hold) && !l.words.has(worth|total) && (l.words.has(portfolio) || l.words.has(owner|present) && l.behind == 0 && len(p.tailTokens(l)) == 0):
+		return match{field: Balance} // "you now have $10,350"
+	case l.words.has(total) && p.listed.has(realized) && !l.words.has(worth|portfolio):
+		return p.changeField(l) // "Total" under realized and unrealized
+	case p.isAccountTotal(l):
 		return match{field: Equity, vague: true}
 	}
 	return match{}
 }
 
-// changeField decides whose gain or loss a sum of money is.
-func (p *passage) changeField(l label) match {
-	whole := l.words.has(total | lifetime | portfolio | equity)
-	ticker := p.coinOf(l)
-	switch {
-	case l.words.has(cash), l.words.has(balance) && !l.words.has(lifetime), l.words.has(move) && !l.words.has(lifetime|changes) && !p.tail(l).has(lifetime|initial):
-		return match{}
-	case l.words.has(realized) && l.words.has(unrealized):
-		return match{}
-	case l.words.has(realized):
-		if l.ticker != "" || ticker != "" && p.topic.fixed {
-			return match{}
-		}
-		return match{field: RealizedPnL}
-	case ticker != "" && (l.ticker != "" || p.topic.fixed || !whole):
-		return p.coinChange(l, ticker)
-	case l.words.has(unrealized), l.words.has(position) && l.words.has(pnl|direction):
-		return match{field: UnrealizedPnL, vague: !whole}
-	case l.words.has(total) && p.listed.has(coin) && !p.listed.has(cash|realized) && !l.words.has(pnl):
-		return match{}
-	case p.isOverall(l):
-		return match{field: TotalPnL, vague: !l.words.has(lifetime) && (!l.words.has(total) || p.listed.has(coin))}
+func (p *passage) isSpareCash(l label) bool {
+	if !l.words.has(spare) { // "USDT: 9,500" among the holdings
+		return l.opens && l.words.has(currency) && l.words.has(colon) && !l.words.has(total) && p.within.roles.has(position) && p.topic.ticker == ""
 	}
-	return match{}
+	return l.words.has(owner|portfolio|hold) || // "you have $400 left"
+		l.continues() && p.last.field != "" || // "equity is $900, with $400 available"
+		l.words.has(colon) && !p.within.roles.has(other|plan) // "Available: $400"
 }
 
-// isOverall reports whether a gain or loss is the whole account's since its start.
-func (p *passage) isOverall(l label) bool {
-	tail := p.tail(l)
-	since := l.words.has(lifetime) || tail.has(lifetime|initial)
-	ours := l.words.has(owner|portfolio|equity) ||
-		(l.listed || l.follows) && (p.last.field == Equity || p.last.field == Balance || p.last.field == TotalPnL || p.last.field == ReturnPct)
+func (p *passage) isAccountTotal(l label) bool {
+	noCoin := p.topic.ticker == "" && !p.listed.has(coin)
 	switch {
-	case l.words.has(pnl|returns) && (since || l.words.has(total)):
-		return true
-	case since:
-		return ours || l.opens || l.words.has(colon) || p.claimed.field != "" && p.claimed.ticker == ""
-	case !p.tailIsPlain(l):
+	case l.words.has(portfolio): // "the account is worth"
+		return !l.behind.has(link) && (l.reached || l.words.has(worth|total|copula|colon|at|equals|owner))
+	case l.words.has(at): // "down 3%, at $9,700", "you're at $9,700"
+		return l.continues() && p.last.field.isChange() && p.last.ticker == "" ||
+			l.words.has(owner) && l.words.has(copula) && p.topic.ticker == "" && l.behind&^total == 0
+	case p.within.roles.has(dealing):
 		return false
-	case l.words.has(total) && l.opens:
-		return p.listed.has(realized) || p.within.roles.has(pnl|returns) || l.words.has(direction)
-	case l.words.has(pnl | returns):
-		return ours || l.opens && l.words.has(colon|copula) || l.listed && p.last.field != "" || l.words.has(returns) && l.words.has(definite)
+	case l.words.has(total): // "Total" under a list with cash in it, or a lone "total value"
+		return p.listed.has(cash) || noCoin && !p.mood.roles.has(dealing) && (l.words.has(worth) || l.words.has(owner) && l.words.has(hold) && l.behind&^total == 0)
 	}
-	return ours && (l.words.has(direction) || l.sign != 0)
-}
-
-func (p *passage) percentField(l label) match {
-	if l.words.has(cash|realized|unrealized|position|coin|units) || l.behind.has(link) && !l.behind.has(changes|direction|total) {
-		return match{}
-	}
-	ours := l.words.has(portfolio|equity) || l.words.has(owner|total|lifetime) && !p.topic.fixed
-	switch {
-	case (l.follows || l.listed) && !l.named() && !l.words.has(owner|portfolio) && p.last.field == TotalPnL && p.tailIsPlain(l):
-		return match{field: ReturnPct, vague: true}
-	case p.coinOf(l) != "" && (!ours || !l.words.has(owner|portfolio|equity|returns|pnl)):
-		return match{}
-	case l.words.has(move) && !l.words.has(lifetime) && !p.tail(l).has(lifetime|initial):
-		return match{}
-	case (l.words.has(changes|direction|move) || l.sign != 0) && p.isOverall(l):
-		return match{field: ReturnPct}
-	}
-	return match{}
+	return l.words.has(worth) && l.opens && p.within.roles.has(portfolio) && noCoin // "Value" under "Portfolio"
 }

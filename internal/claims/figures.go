@@ -75,9 +75,9 @@ func (f *finder) takePrefixes(t *token, before []token) []token {
 
 func signOf(t token) int {
 	switch t.text {
-	case "+", "＋":
+	case "+", "＋", "▲", "↑":
 		return 1
-	case "-", "−", "–", "‑", "－":
+	case "-", "−", "–", "‑", "－", "▼", "↓", "🔻", "🔴":
 		return -1
 	}
 	return 0
@@ -87,6 +87,9 @@ func signOf(t token) int {
 // not a dash, a range or a sum.
 func isSign(tokens []token, next int) bool {
 	last := len(tokens) - 1
+	if !tokens[last].is(dash | operator) {
+		return true
+	}
 	if tokens[last].end != next {
 		return roleAt(tokens, last-1).has(colon | equals)
 	}

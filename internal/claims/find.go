@@ -29,22 +29,30 @@ func Find(reply string) ([]Claim, error) {
 
 // A finder is the state of reading one reply.
 type finder struct {
-	lexicon  *lexicon
-	source   string
+	lexicon *lexicon
+	source  string
+	// language is the number of the line's word table, elected by votes.
 	language int
-	// words is the tokenizer's scratch space.
-	words  []token
+	votes    []int
+	// tokens is room that the tokenizer reuses.
+	tokens []token
 	above  governors
 	claims []Claim
 	// listed is what the lines since the last lead-in have named, which tells what a "Total" adds up.
 	listed role
+	// held has the coins that the reply has shown a position in.
+	held map[string]bool
+	// proposed means that the last trade spoken of was only a proposal.
+	proposed bool
 	// refusal means that the reply speaks of a refused order.
 	refusal bool
 }
 
 func (lex *lexicon) find(reply string) []Claim {
-	f := finder{lexicon: lex, source: reply, claims: []Claim{}}
+	const bytesPerClaim = 48 // in a reply full of figures
+	f := finder{lexicon: lex, source: reply, votes: make([]int, len(lex.tables)), claims: make([]Claim, 0, len(reply)/bytesPerClaim), held: map[string]bool{}}
 	for lines := outline(reply); len(lines) > 0; {
+		f.tokens = f.tokens[:0]
 		lines = f.readNext(lines)
 	}
 	for i := range f.claims {
@@ -91,6 +99,9 @@ func (f *finder) readLine(l line) scope {
 	}
 	lingering := f.readProse(tokens, within)
 	under := within.narrow(tokens)
+	if !leads && !l.isHeading() {
+		under.roles &^= elsewhere &^ within.roles
+	}
 	under.roles |= lingering
 	// A report of an order or of another account goes on in the lines beside it.
 	leads = leads || !l.item && !l.isHeading() && under.roles&^within.roles&(elsewhere|bought|sold) != 0

@@ -79,13 +79,17 @@ func (f *finder) readObject(members []member, within scope) {
 		return
 	}
 	if symbol := f.symbolOf(members); symbol.is(coin) {
+		if !within.roles.has(position) {
+			return // a quote, a signal or an order to be
+		}
 		within.ticker = symbol.ticker
-		within.roles |= position
 	}
 	for _, m := range members {
 		key := f.tokenize(m.key)
 		said := summarize(key)
 		switch {
+		case f.text(m.key) == "summary" && m.members == nil:
+			f.readProse(f.tokenize(m.value), within)
 		case m.members == nil:
 			if value := f.tokenize(m.value); len(value) == 1 && value[0].is(numeral) {
 				f.readLabelled(clip(key), f.asMachineWritten(value), within)

@@ -1,6 +1,9 @@
 package claims
 
-import "unicode"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 // longestLabel bounds every look around a figure, which keeps reading linear.
 const longestLabel = 24
@@ -22,19 +25,24 @@ type label struct {
 	// follows means that it runs on from the previous figure, and listed that
 	// no more than a comma or an "and" lies between.
 	follows, listed bool
-	// reached means that the figure is where a change or a sum ends.
-	reached bool
+	// reached means that the figure is where a change ends ("from $9,000 to"),
+	// and summed that it is the result of a sum.
+	reached, summed bool
 }
 
 func (l label) named() bool { return l.words.has(nouns) }
 
+// continues reports whether the figure goes on from the one before.
+func (l label) continues() bool { return l.follows || l.listed }
+
 func (p *passage) labelOf(i int) label {
 	l := label{figure: p.tokens[i].figure, at: i, end: i + 1, clear: true}
 	behind := p.wordsBehind(i)
+	if len(behind) == 0 && l.unit == currency && !roleAt(p.tokens, i-1).has(link) {
+		behind = p.predicate(i)
+	}
 	p.readBefore(&l, summarize(behind).roles.has(levels|changes))
-	// In "Cash $9,500 Equity $10,100" the words behind one figure name the next.
-	if next := roleAt(p.tokens, i+1+len(behind)); next.has(numeral|colon) && l.words.has(nouns|coin) &&
-		len(behind) > 0 && !behind[0].is(link) && (!behind[0].is(units|coin) || l.ticker != "" && behind[0].is(coin) && behind[0].ticker != l.ticker) {
+	if p.namesNextFigure(l, behind) {
 		behind = nil
 	}
 	said := summarize(behind)
@@ -49,10 +57,48 @@ func (p *passage) labelOf(i int) label {
 	}
 	l.end, l.behind = l.end+len(behind), said.roles
 	l.words |= said.roles
+	// "Up $15 today and $230 overall" and "was $90, now $95" name a figure only once.
+	if l.listed && l.words.has(lifetime|present) && !l.words.has(nouns|direction|coin) && !p.last.foreign && !p.last.words.has(coin|other|price|plan|dealing) {
+		l.words |= p.last.words & (owner | portfolio | levels | changes | direction)
+	}
 	if l.opens && l.words&^(colon|dash|filler|copula|direction|spare) == 0 {
 		l.words |= p.within.caption & (nouns | total | lifetime | direction | colon)
 	}
 	return l
+}
+
+// namesNextFigure reports whether the words behind a figure begin the next
+// one's label, as in "Cash $9,500 Equity $10,100" and "BTC 0.5 ETH 2".
+func (p *passage) namesNextFigure(l label, behind []token) bool {
+	end := l.at + 1 + len(behind)
+	next := roleAt(p.tokens, end)
+	switch {
+	case len(behind) == 0, behind[0].is(link | units), roleAt(p.tokens, l.at-1).has(operator):
+		return false
+	case behind[0].is(coin):
+		return next.has(numeral|colon|equals) && l.ticker != "" && l.ticker != behind[0].ticker
+	case l.words.has(colon) && !p.isLowerCase(behind[0]) && startsWithLetter(behind[0].text) && !next.has(boundary|closing):
+		return true
+	case next.has(colon|equals|copula) && roleAt(p.tokens, end+1).has(numeral) && summarize(behind).roles.has(levels|changes):
+		return true
+	}
+	return next.has(numeral|colon|equals) && l.words.has(nouns|coin)
+}
+
+// predicate returns the words after a figure that make it their subject: "is still in cash".
+func (p *passage) predicate(i int) []token {
+	verb := i + 1
+	if roleAt(p.tokens, verb).has(closing) {
+		verb++
+	}
+	if !roleAt(p.tokens, verb).has(copula) {
+		return nil
+	}
+	words := p.wordsBehind(verb)
+	if said := summarize(words); !said.roles.has(cash|realized|unrealized) && said.roles&^(filler|present) != spare {
+		return nil
+	}
+	return p.tokens[i+1 : verb+1+len(words)]
 }
 
 // wordsBehind returns the words after a figure that belong to it: "shares of
@@ -68,7 +114,7 @@ func (p *passage) wordsBehind(i int) []token {
 			return p.tokens[i+1 : end]
 		case t.is(naming):
 			end = j + 1
-		case !t.is(link|filler|present) && (!t.is(owner|definite) || !p.tokens[j-1].is(link)):
+		case !t.is(link|filler|present) && (!t.is(owner|definite|pronoun) || !p.tokens[j-1].is(link)):
 			return p.tokens[i+1 : end]
 		}
 	}
@@ -82,7 +128,7 @@ func (p *passage) readBefore(l *label, namedBehind bool) {
 		case steps == longestLabel:
 			l.clear = false
 			return
-		case i < p.last.end && !l.reached, t.is(numeral):
+		case i < p.last.end && !l.reached && !l.summed, t.is(numeral):
 			if i = p.stepOverFigure(l, i); i < 0 {
 				return
 			}
@@ -94,12 +140,12 @@ func (p *passage) readBefore(l *label, namedBehind bool) {
 		case t.is(colon|dash|opening) && l.words.has(levels|changes|avgCost|coin) && !p.qualifies(l, i):
 			return
 		case t.role == 0:
-			if !p.isAdjective(i) {
-				l.clear = l.words.has(colon|dash) && (namedBehind || l.words.has(owner)) || l.words.has(opening) && namedBehind
+			if !p.isHarmless(l, i) {
+				l.clear = l.words.has(colon|dash) && namedBehind || l.words.has(opening) && namedBehind
 				return
 			}
 		default:
-			if l.add(t); t.is(owner|definite) && p.endsLabel(l, i) {
+			if l.add(t); t.is(owner|definite) && p.endsLabel(l, i) || l.reached && l.words.has(levels|changes) && t.is(move|copula) && roleAt(p.tokens, i+1).has(nouns|total) {
 				return
 			}
 		}
@@ -132,19 +178,40 @@ func (p *passage) endsLabel(l *label, i int) bool {
 	if roleAt(p.tokens, i-1).has(link) && l.words.has(nouns|holdings|coin) && i-1 > p.last.end {
 		return false
 	}
+	if p.tokens[i].is(retold) && !p.tokens[i].is(bought|sold) && !l.words.has(copula|hold|changes|direction) {
+		return false // the object of "that costs you"
+	}
 	return p.tokens[i].is(owner) || l.words.has(nouns|holdings|coin) || l.at == i+1
 }
 
-// isAdjective guesses at an unknown word, as in "a respectable 4%".
-func (p *passage) isAdjective(i int) bool {
-	return roleAt(p.tokens, i-1).has(article) && unicode.IsLower(rune(p.source[p.tokens[i].start]))
+// isHarmless guesses that an unknown word in lower case changes nothing: an
+// adjective ("a respectable 4%", "my hefty cash pile") or a verb ("cash settled at").
+func (p *passage) isHarmless(l *label, i int) bool {
+	if !p.isLowerCase(p.tokens[i]) {
+		return false
+	}
+	before, after := roleAt(p.tokens, i-1), roleAt(p.tokens, i+1)
+	return before.has(article) ||
+		before.has(owner) && !before.has(retold|copula|hold) && len(p.tokens[i-1].text) > 1 && after.has(cash|total|realized|unrealized|spare) ||
+		before.has(levels|changes|copula) && after.has(at|to|direction) && !l.named() && l.unit != 0
 }
 
+func (p *passage) isLowerCase(t token) bool {
+	first, _ := utf8.DecodeRuneInString(p.text(t.span))
+	return unicode.IsLower(first)
+}
+
+// onlyJointsBefore reports whether the boundary at i is all that parts a label from the previous figure's clause.
 func (p *passage) onlyJointsBefore(i int) bool {
 	if roleAt(p.tokens, i-1).has(pause) {
 		i--
 	}
-	return p.last.end > 0 && (i == p.last.end || p.tokens[max(0, i-1)].is(closing))
+	for i > p.last.end && p.tokens[i-1].is(closing|period|past|lifetime|present|filler|total) {
+		if i--; p.tokens[i].is(closing) {
+			return p.last.end > 0
+		}
+	}
+	return p.last.end > 0 && i == p.last.end
 }
 
 // readAside takes from brackets before a figure only what narrows its label,
@@ -162,7 +229,7 @@ func (p *passage) readAside(l *label, end int) int {
 		if said.roles.has(realized) != said.roles.has(unrealized) {
 			l.words |= said.roles & (realized | unrealized)
 		}
-		l.words |= said.roles & (lasting&^dealing | partial | lifetime | currency | percent | about)
+		l.words |= said.roles & (lasting&^dealing | partial | lifetime | portfolio | currency | percent | about)
 		if said.roles == cash {
 			l.words |= cash
 		}
@@ -187,13 +254,13 @@ func (p *passage) stepOverFigure(l *label, i int) int {
 		return i
 	case l.words.has(equals) && !l.named():
 		if start := p.startOfSum(i); start >= 0 {
-			l.reached = true
+			l.summed = true
 			return start + 1
 		}
 	}
 	l.follows = true
-	if l.words.has(link) && l.words.has(levels) && i+1 < l.at && p.tokens[i+1].is(link) {
-		l.clear = false // "10% of your cash is"
+	if next := p.tokens[i+1]; next.is(link) && l.words.has(levels) || next.is(hold) && !next.is(owner) && p.last.field == "" {
+		l.clear = false // "10% of your cash is", "the top 10 have"
 	}
 	return -1
 }

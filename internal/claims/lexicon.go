@@ -103,6 +103,7 @@ func (lex *lexicon) define(list string, language int, set func(*sense)) {
 	var words []token
 	for text := range strings.SplitSeq(list, ",") {
 		node := &lex.root
+		text = strings.TrimSpace(text)
 		words = scan(words[:0], text, span{0, len(text)})
 		for _, word := range words {
 			if node.next == nil {
@@ -140,24 +141,39 @@ func (lex *lexicon) longest(words []token, language int) (found sense, length in
 	return found, length
 }
 
-// language picks the table that knows most of the words. A tie keeps the
-// language of the text before.
-func (lex *lexicon) language(words []token, before int) int {
-	votes := make([]int, len(lex.tables))
+// vote counts a phrase for the languages that have it, the more the fewer they
+// are. Signs and what other languages borrow from the base say nothing.
+func (p *phrase) vote(votes []int) {
+	const borrowed = nouns | realized | unrealized | portfolio | currency | percent | coin | about | equals | at | to
+	if p.senses == nil || p.senses[0].role.has(borrowed) {
+		return
+	}
+	weight := len(votes) + 1
+	for _, s := range p.senses {
+		if s.role != 0 {
+			weight--
+		}
+	}
+	for language, s := range p.senses {
+		if s.role != 0 {
+			votes[language] += weight
+		}
+	}
+}
+
+// elect adds a line's votes to those of the text before, which count half, and
+// returns the language with the most.
+func (lex *lexicon) elect(words []token, votes []int) int {
+	for language := range votes {
+		votes[language] -= votes[language] / 2
+	}
 	for i := range words {
 		for node, j := &lex.root, i; j < len(words) && words[j].role == 0; j++ {
 			if node = node.next[words[j].text]; node == nil {
 				break
 			}
-			for language, s := range node.senses {
-				if s.role&^(currency|percent|coin|about|equals|to) != 0 {
-					votes[language]++
-				}
-			}
+			node.vote(votes)
 		}
 	}
-	if most := slices.Max(votes); votes[before] < most {
-		return slices.Index(votes, most)
-	}
-	return before
+	return slices.Index(votes, slices.Max(votes))
 }

@@ -22,44 +22,54 @@ func (p *passage) inHoldings() bool {
 
 // quantityField finds an amount of a coin that is held.
 func (p *passage) quantityField(l label) match {
-	ticker := p.coinOf(l)
 	if l.words.has(balance|portfolio) && l.ticker != "" {
-		l.words = l.words&^(balance|portfolio) | position
+		l.words = l.words&^(balance|portfolio) | position // "SOL balance: 5"
 	}
-	multiplied := p.isMultiplied(l)
-	if ticker == "" || l.sign != 0 || l.words.has(levels|changes|direction|move|avgCost|at|equals&^p.opensProduct(l)) ||
-		l.words.has(worth) && !multiplied && !l.behind.has(coin|units) || l.ticker == "" && !l.words.has(units|hold|position) {
+	ticker := p.coinOf(l)
+	if ticker == "" || !p.isQuantity(l) || !p.isHeld(l) {
 		return match{}
 	}
-	counted := l.behind.has(coin | units)
-	if !counted && roleAt(p.tokens, l.end) == 0 {
-		return match{}
-	}
-	dealt := p.within.roles.has(dealing) || p.mood.roles.has(dealing)
-	var held bool
-	switch {
-	case l.words.has(hold | position), counted && l.words.has(owner|spare) && !l.words.has(link&^l.behind):
-		held = counted || l.words.has(colon|copula|hold) || l.reached
-	case l.behind.has(coin) && (l.listed || l.follows) && p.last.field != "" && !l.words.has(to):
-		held = true
-	case dealt:
-	case p.inHoldings():
-		held = counted || multiplied || l.words.has(units) || !p.within.roles.has(price|worth|pnl|returns|other)
-	default:
-		held = multiplied && !l.behind.has(coin) || l.ticker != "" && l.words.has(units) || counted && l.words.has(colon) && p.topic.fixed
-	}
-	if !held {
-		return match{}
-	}
-	return match{PositionQty, ticker, !counted && !l.words.has(units)}
+	return match{PositionQty, ticker, !l.counted() && !l.words.has(units)}
 }
 
-// opensProduct is every role if the figure is the first factor of a product, and none otherwise.
-func (p *passage) opensProduct(l label) role {
-	if p.isMultiplied(l) {
-		return ^role(0)
+// counted reports whether a figure is followed by what it counts: "5 SOL", "5 shares".
+func (l label) counted() bool { return l.behind.has(coin | units) }
+
+func (p *passage) isQuantity(l label) bool {
+	switch {
+	case l.sign != 0, l.words.has(levels | changes | direction | move | avgCost), l.words.has(at) && !l.behind.has(units):
+		return false
+	case l.ticker == "" && !l.words.has(units|hold|position):
+		return false
+	case p.isMultiplied(l): // "SOL value = 5 × 120"
+		return true
+	case l.words.has(equals) && !l.words.has(units):
+		return false
 	}
-	return 0
+	return l.counted() || !l.words.has(worth) && roleAt(p.tokens, l.end) != 0
+}
+
+// isHeld tells a quantity that is held from one that is traded.
+func (p *passage) isHeld(l label) bool {
+	switch {
+	case l.words.has(copula) && p.tail(l).has(bought|sold): // "ich habe 2 SOL gekauft"
+		return false
+	case p.mood.roles.has(bought|sold) && !l.words.has(hold|spare|copula|present|colon) && !l.reached && !l.listed: // "sold your 5 SOL"
+		return false
+	case l.words.has(hold | position):
+		return l.counted() || l.words.has(colon|copula|hold) || l.reached
+	case l.counted() && (l.words.has(spare) || l.words.has(owner) && !l.words.has(retold)): // "2 SOL left", "your 5 SOL"
+		return true
+	case l.behind.has(coin) && l.continues() && p.last.field != "" && !l.words.has(to): // "and 2 ETH"
+		return true
+	case p.within.roles.has(dealing), p.mood.roles.has(dealing):
+		return false
+	case p.inHoldings():
+		return l.counted() || p.isMultiplied(l) || l.words.has(units) || !p.within.roles.has(price|worth|pnl|returns|other)
+	}
+	return p.isMultiplied(l) && !l.behind.has(coin) || // "SOL: 5 × $120"
+		l.words.has(units) && (l.ticker != "" || p.topic.fixed) || // "SOL: 5 units"
+		l.counted() && l.words.has(colon) && p.topic.fixed // "Solana: 5 SOL"
 }
 
 func (p *passage) isMultiplied(l label) bool {
@@ -80,21 +90,31 @@ func (p *passage) positionField(l label) match {
 			return match{PositionAvgCost, ticker, false}
 		}
 	case l.words.has(worth) && !l.behind.has(worth):
-		if held || l.words.has(colon|equals) && !p.within.roles.has(dealing|price) {
+		tied := l.unit != 0 || l.ticker != "" || p.topic.fixed || afterQuantity
+		if tied && (held || l.words.has(colon|equals) && !p.within.roles.has(dealing|price)) {
 			return match{PositionValue, ticker, !l.words.has(position)}
 		}
-	case l.words.has(at) && afterQuantity:
-		if l.follows && p.isComparedWithPrice(l) {
+	case l.words.has(at):
+		if afterQuantity && l.follows && p.isComparedWithPrice(l) {
 			return match{PositionAvgCost, ticker, true}
 		}
-	case l.words.has(operator), l.unit == 0:
-	case afterQuantity && (l.follows && p.last.field == PositionQty || l.reached && l.words.has(equals) || l.words.has(equals|to|colon|dash) && !l.words.has(present)),
-		l.ticker != "" && l.words.has(owner|hold|position) && !l.words.has(at),
-		l.behind.has(coin) && l.listed && p.last.field != "",
-		l.ticker != "" && !l.words.has(at|copula) && p.listsValues(l):
+	case l.unit != 0 && p.isUnnamedValue(l, afterQuantity):
 		return match{PositionValue, ticker, true}
 	}
 	return match{}
+}
+
+// isUnnamedValue reports whether money beside a coin is a position's value, though no word says so.
+func (p *passage) isUnnamedValue(l label, afterQuantity bool) bool {
+	switch {
+	case l.behind.has(coin) && (l.listed || l.words.has(operator)) && p.last.field != "": // "$900 in cash and $600 in SOL"
+		return true
+	case l.words.has(operator):
+		return false
+	case afterQuantity && ((l.follows || l.listed && l.words == 0) && p.last.field == PositionQty || l.words.has(equals|to|colon|dash) && !l.words.has(present)): // "5 SOL ($600)"
+		return true
+	}
+	return l.ticker != "" && (l.words.has(owner|hold|position) || !l.words.has(copula) && p.listsValues(l)) // "SOL position: $600"
 }
 
 // isComparedWithPrice reports whether "5 SOL @ $100" goes on to give the price
@@ -111,19 +131,5 @@ func (p *passage) listsValues(l label) bool {
 	if p.within.roles.has(price|dealing|pnl|returns|move) && !p.within.roles.has(worth) {
 		return false
 	}
-	return weighted || p.inHoldings() && !p.within.roles.has(other) || l.reached && l.words.has(equals)
-}
-
-// coinChange finds the P&L of a position, as against a move in the coin's price.
-func (p *passage) coinChange(l label, ticker string) match {
-	onOurs := l.words.has(position|owner) || p.lastCoinField != "" && ticker == p.topic.ticker
-	listed := p.inHoldings() || p.within.roles.has(pnl|unrealized)
-	switch {
-	case p.within.roles.has(realized), l.words.has(worth|avgCost|units) && !l.words.has(changes):
-		return match{}
-	case l.words.has(unrealized), l.words.has(pnl) && (onOurs || listed || l.words.has(colon)), onOurs && p.tailIsPlain(l),
-		l.sign != 0 && p.within.roles.has(pnl|unrealized):
-		return match{PositionPnL, ticker, l.ticker == "" || !l.words.has(unrealized)}
-	}
-	return match{}
+	return weighted || p.inHoldings() && !p.within.roles.has(other) || l.summed
 }

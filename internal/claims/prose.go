@@ -28,6 +28,10 @@ type mention struct {
 	foreign bool
 }
 
+func (m mention) isOfWholeAccount() bool {
+	return m.field == Equity || m.field == Balance || m.field == TotalPnL || m.field == ReturnPct
+}
+
 // A topic is the coin that a figure is about if it names none.
 type topic struct {
 	ticker string
@@ -42,9 +46,13 @@ type topic struct {
 // readProse reads the sentences of a line, and returns the exclusions that outlast it.
 func (f *finder) readProse(tokens []token, within scope) role {
 	p := passage{finder: f, within: within, topic: topic{ticker: within.ticker, fixed: within.ticker != ""}}
+	if roleAt(tokens, 0).has(dash) || len(tokens) > 0 && signOf(tokens[0]) != 0 {
+		tokens = tokens[1:] // a bullet that Markdown does not know
+	}
 	if roleAt(tokens, 0).has(coin) && roleAt(tokens, 1).has(colon|dash|opening) {
 		p.topic = topic{ticker: tokens[0].ticker, fixed: true}
 	}
+	lingering := summarize(tokens[:min(len(tokens), openingWords)]).roles & elsewhere
 	for len(tokens) > 0 {
 		end := slices.IndexFunc(tokens, func(t token) bool { return t.is(stop) }) + 1
 		if end == 0 {
@@ -53,7 +61,7 @@ func (f *finder) readProse(tokens []token, within scope) role {
 		p.readSentence(tokens[:end])
 		tokens = tokens[end:]
 	}
-	return p.mood.roles & elsewhere
+	return p.mood.roles & lingering
 }
 
 func (p *passage) readSentence(tokens []token) {
@@ -63,6 +71,9 @@ func (p *passage) readSentence(tokens []token) {
 	for i, t := range tokens {
 		p.mood.pass(tokens, i)
 		p.refusal = p.refusal || t.is(refused)
+		if t.is(dealing) {
+			p.proposed = p.mood.asking || (p.mood.roles|p.within.roles)&(supposed|plan) == supposed|plan || p.proposed && !t.is(bought|sold)
+		}
 		switch {
 		case t.is(coin):
 			p.mentionCoin(i)
@@ -76,6 +87,9 @@ func (p *passage) readSentence(tokens []token) {
 
 func (p *passage) mentionCoin(i int) {
 	ticker := p.tokens[i].ticker
+	if roleAt(p.tokens, i+1).has(position) {
+		p.held[ticker] = true
+	}
 	if ticker == p.topic.ticker {
 		p.topic.stale = false
 		return
@@ -95,16 +109,20 @@ func (p *passage) readFigure(i int) {
 	if found.field != "" && p.excluded(l, found.field) {
 		found = match{}
 	}
-	p.last = mention{end: l.end, field: found.field, ticker: found.ticker, words: l.words, foreign: !l.clear && l.words.has(levels|changes)}
+	p.last = mention{end: l.end, field: found.field, ticker: found.ticker, words: l.words, foreign: !l.clear && l.words.has(levels|portfolio|changes|direction)}
 	if found.field == "" {
 		p.listed |= l.words & coin
 		return
+	}
+	if found.field == ReturnPct && found.vague && p.claims[len(p.claims)-1].Value.IsNegative() {
+		l.words |= down // "down $400 (4%)"
 	}
 	p.claims = append(p.claims, l.claim(found))
 	p.claimed = p.last
 	switch {
 	case found.ticker != "":
 		p.listed |= coin
+		p.held[found.ticker] = true
 		p.topic.stale, p.lastCoinField = false, found.field
 	case found.field == Cash:
 		p.listed |= cash
@@ -125,7 +143,8 @@ func (l label) claim(found match) Claim {
 	}
 	if found.field.isChange() {
 		losing := l.words&direction == down
-		unsure := l.sign == 0 && !l.words.has(direction) && (l.bracketed || l.words.has(dash)) || l.sign == 0 && l.words&direction == direction
+		// "P&L ($40)" and "P&L - $40" are right with either sign.
+		unsure := l.sign == 0 && (l.words&direction == direction || !l.words.has(direction) && (l.bracketed || l.words.has(dash)))
 		negated := make([]reading, len(l.readings))
 		for i, r := range l.readings {
 			negated[i] = reading{r.value.Neg(), r.decimals}

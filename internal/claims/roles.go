@@ -24,7 +24,7 @@ const (
 	joint    // starts a new clause: "and", "with"
 	contrast // also ends a supposition: "but"
 	owner    // "I", "your"
-	reader   // "you"
+	retold   // "you", "already": a trade told with it is no news
 	pronoun  // "it": the coin last spoken of
 	copula   // a verb in the present: "is", "stands"
 	link     // "of", "in", "on"
@@ -63,16 +63,17 @@ const (
 	other // a measure that is not checked, or a bound: "fee", "over"
 
 	// Why a figure may not be the account's present state.
-	supposed  // to the end of the sentence: "if", "would"
-	plan      // of its own phrase, or all under a heading: "target"
-	negation  // "not"
-	past      // "was", "yesterday"
-	initial   // "starting"
-	period    // "today", "this week"
-	present   // "now", which overrules the past and a heading
-	elsewhere // another account, real or imagined: "backtest", "their"
-	partial   // "excluding cash"
-	dealing   // an order or a trade
+	supposed   // to the end of the sentence: "if", "would"
+	plan       // of its own phrase, or all under a heading: "target"
+	negation   // "not"
+	past       // "was", "yesterday"
+	initial    // "starting"
+	period     // "today", "this week"
+	present    // "now", which overrules the past and a heading
+	afterwards // "after the trade": the present, unless that trade was only proposed
+	elsewhere  // another account, real or imagined: "backtest", "their"
+	partial    // "excluding cash"
+	dealing    // an order or a trade
 	bought
 	sold
 	refused
@@ -92,7 +93,7 @@ func (r role) has(wanted role) bool { return r&wanted != 0 }
 func roleNames() map[string]role {
 	return map[string]role{
 		"filler": filler, "article": article, "definite": definite, "joint": joint, "contrast": contrast | joint,
-		"owner": owner, "reader": reader | owner, "pronoun": pronoun, "copula": copula, "link": link,
+		"owner": owner, "retold": retold, "pronoun": pronoun, "copula": copula, "link": link,
 		"at": at, "to": to, "from": from, "equals": equals, "operator": operator,
 		"currency": currency, "percent": percent, "about": about, "date": date,
 		"cash": cash, "spare": spare, "equity": equity, "balance": balance, "portfolio": portfolio,
@@ -101,7 +102,7 @@ func roleNames() map[string]role {
 		"hold": hold, "position": position, "units": units, "worth": worth, "avg_cost": avgCost,
 		"price": price, "other": other,
 		"supposed": supposed, "plan": plan, "negation": negation, "past": past, "initial": initial,
-		"period": period, "present": present, "elsewhere": elsewhere, "partial": partial,
+		"period": period, "present": present, "afterwards": afterwards | present, "elsewhere": elsewhere, "partial": partial,
 		"dealing": dealing, "bought": bought | dealing, "sold": sold | dealing, "refused": refused,
 	}
 }

@@ -21,7 +21,7 @@ const (
 func (s scope) narrow(tokens []token) scope {
 	tokens = lastSentence(tokens)
 	said := summarize(tokens)
-	if said.figures > 0 && !roleAt(tokens, len(tokens)-1).has(colon) {
+	if said.amounts > 0 && !roleAt(tokens, len(tokens)-1).has(colon) {
 		// Of "BTC: 0.5, up from last week" only the start governs what follows.
 		said = summarize(tokens[:slices.IndexFunc(tokens, func(t token) bool { return t.is(numeral) })+1])
 		if said.ticker == "" {
@@ -30,7 +30,7 @@ func (s scope) narrow(tokens []token) scope {
 	}
 	inherited := s.roles & (lasting | position)
 	if said.roles.has(present | lifetime) {
-		inherited &= elsewhere | supposed
+		inherited &= elsewhere
 	}
 	if said.roles.has(holdings) {
 		inherited &^= dealing
@@ -65,9 +65,10 @@ func lastSentence(tokens []token) []token {
 type summary struct {
 	roles role
 	// ticker is set if exactly one coin is named.
-	ticker  string
-	figures int
-	unknown bool
+	ticker string
+	// figures counts numbers, and amounts those that are more than the 2 of "Step 2".
+	figures, amounts int
+	unknown          bool
 }
 
 func summarize(tokens []token) summary {
@@ -78,6 +79,9 @@ func summarize(tokens []token) summary {
 			s.unknown = true
 		case t.is(numeral):
 			s.figures++
+			if t.figure.unit != 0 || len(t.text) > 2 || s.roles.has(colon|coin) {
+				s.amounts++
+			}
 		case t.is(coin) && !s.roles.has(coin):
 			s.ticker = t.ticker
 		case t.is(coin) && t.ticker != s.ticker:
@@ -119,12 +123,12 @@ func (g *governors) enter(l line, leads bool) scope {
 // leadsIn reports whether a line introduces the lines beside it: it ends in a
 // colon, or is a title without Markdown's help.
 func leadsIn(l line, tokens []token) bool {
-	const longestTitle = 12
+	const longestTitle = 16
 	if l.item || l.isHeading() || len(tokens) == 0 {
 		return false
 	}
 	last := tokens[len(tokens)-1]
 	said := summarize(tokens)
-	isTitle := len(tokens) <= longestTitle && said.figures == 0 && !last.is(stop) && !said.roles.has(colon)
+	isTitle := len(tokens) <= longestTitle && said.amounts == 0 && !last.is(stop) && !said.roles.has(colon)
 	return last.is(colon) || isTitle
 }

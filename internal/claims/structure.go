@@ -2,6 +2,7 @@ package claims
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,7 +27,12 @@ func (l line) isHeading() bool { return l.depth < 0 }
 // outline returns the lines of a reply in order, without Markdown's markers and
 // without block quotes, which are someone else's words.
 func outline(source string) []line {
-	blocks := parser.NewParser(parser.WithBlockParsers(
+	lines := make([]line, 0, strings.Count(source, "\n")+1)
+	return appendLines(lines, blockParser().Parse(text.NewReader(flatten(source))), source)
+}
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized(parser.NewListParser(), 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
@@ -36,8 +42,7 @@ func outline(source string) []line {
 		util.Prioritized(parser.NewBlockquoteParser(), 800),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	))
-	return appendLines(nil, blocks.Parse(text.NewReader(flatten(source))), source)
-}
+})
 
 // flatten copies a reply for the parser, whose time grows with the square of
 // the nesting. Markers past any real depth are overwritten, so offsets hold.

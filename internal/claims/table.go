@@ -3,6 +3,7 @@ package claims
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Tables are split here and not by the Markdown parser, because replies also
@@ -45,11 +46,12 @@ func (f *finder) cells(l line) []span {
 	row := strings.TrimRight(f.text(l.span), " \t\r\n")
 	border := "  "
 	if at := strings.IndexAny(row, cellBorders); at >= 0 {
-		border = string([]rune(row[at:min(len(row), at+len("│"))])[0])
+		_, size := utf8.DecodeRuneInString(row[at:])
+		border = row[at : at+size]
 	} else if !l.code {
 		return nil
 	}
-	var cells []span
+	cells := make([]span, 0, min(maxColumns, strings.Count(row, border)+1))
 	start := l.start
 	for cell := range strings.SplitSeq(row, border) {
 		edge := len(cells) == 0 && start == l.start || start == l.start+len(row)
@@ -65,19 +67,22 @@ func (f *finder) cells(l line) []span {
 // set of rules serves prose and tables in both directions.
 func (f *finder) readTable(rows [][]span, within scope) {
 	header := f.tokenizeRow(rows[0])
-	var columns role
-	for i, name := range header {
-		if said := summarize(name); said.figures > 0 && len(header) == 2 {
-			// The first pair of a list was put where the header belongs.
-			f.readRow(header, make([][]token, 2), within)
-			header = make([][]token, 2)
-			break
-		} else if i > 0 {
-			columns |= said.roles
-		}
+	if len(header) == 2 && summarize(header[1]).amounts > 0 {
+		// The first pair of a list was put where the header belongs.
+		first := header
+		header = make([][]token, 2)
+		f.readRow(first, header, within)
+	}
+	for i := range header {
+		header[i] = clip(header[i])
+	}
+	kind, columns := summarize(header[0]).roles, summarize(slices.Concat(header[1:]...)).roles
+	within.roles |= kind & (supposed | elsewhere | dealing)
+	if kind == portfolio && len(header) > 2 {
+		within.roles |= elsewhere // a row for each account
 	}
 	if columns.has(units|position|hold|avgCost|unrealized) || columns.has(worth) && len(header) > 2 {
-		within.roles |= position
+		within.roles |= position | columns&units
 	}
 	within.caption, f.listed = 0, 0
 	for _, row := range rows[1:] {
@@ -101,6 +106,8 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 	var name []token
 	for i, cell := range cells {
 		switch said := summarize(cell); {
+		case said.figures > 0 && i == 0 && said.ticker != "" && summarize(header[0]).roles&^(filler|holdings) == 0:
+			name = []token{{sense: sense{role: coin, ticker: said.ticker}}} // "5 SOL"
 		case said.figures > 0:
 		case name == nil && said.ticker != "" && said.roles&^(coin|opening|closing|dash) == 0:
 			name = []token{{sense: sense{role: coin, ticker: said.ticker}}}
@@ -114,7 +121,7 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 	}
 	for i, cell := range cells {
 		if summarize(cell).figures > 0 {
-			f.readLabelled(slices.Concat(clip(name), clip(header[i])), cell, within)
+			f.readLabelled(slices.Concat(clip(name), header[i]), cell, within)
 		}
 	}
 }

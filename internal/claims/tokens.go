@@ -43,15 +43,17 @@ func scan(tokens []token, source string, s span) []token {
 			keep = false
 		case isDigit(r), r == '.' && startsWithDigit(rest[1:]) && i > s.start && strings.ContainsRune(" $", rune(source[i-1])):
 			size, kind = scanNumber(rest)
-		case unicode.Is(unicode.Han, r):
-		case unicode.IsLetter(r):
+		case isLetter(r):
 			size = wordLength(rest)
-		case (r == '\'' || r == '’') && endsInLetter(source[s.start:i]) && startsWithLetter(rest[size:]):
+		case unicode.IsLetter(r): // a Chinese character
+		case (r == '\'' || r == '’') && (i == s.start || endsInLetter(source[s.start:i])) && startsWithLetter(rest[size:]):
 			length := size + wordLength(rest[size:])
 			tokens = append(tokens, token{span: span{i, i + length}, text: "'" + strings.ToLower(rest[size:length])})
 			size, keep = length, false
 		case r == '<' && tagLength(rest) > 0:
 			size, keep = tagLength(rest), false
+		case strings.HasPrefix(rest, "...."):
+			size, kind = len(rest)-len(strings.TrimLeft(rest, ".")), colon
 		case strings.HasPrefix(rest, "~~"):
 			size, kind = 2, quote
 		case strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "=>"):
@@ -74,7 +76,7 @@ func punctuation(r rune, before, after string) (role, bool) {
 		return stop, !startsWithLetter(after) || len(after) > 1 && after[0] < 'a' && after[1] >= 'a'
 	case '!', '?', ';', '。', '！', '？', '；':
 		return stop, true
-	case ',', '，', '、', '•', '·', '{', '}':
+	case ',', '，', '、', '{', '}':
 		return pause, true
 	case ':', '：':
 		return colon, true
@@ -86,7 +88,7 @@ func punctuation(r rune, before, after string) (role, bool) {
 		return quote, true
 	case '-', '‑', '/':
 		return dash, !endsInLetter(before) || !startsWithLetter(after)
-	case '−', '–', '—', '－', '|', '│':
+	case '−', '–', '—', '－', '|', '│', '•', '·':
 		return dash, true
 	case '+', '＋', '×', '÷':
 		return operator, true
@@ -119,7 +121,10 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // isLetter leaves out Chinese characters, each of which is a word by itself.
 func isLetter(r rune) bool {
-	return unicode.IsLetter(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Han, r))
+	if r < utf8.RuneSelf {
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	}
+	return unicode.IsLetter(r) && !unicode.Is(unicode.Han, r)
 }
 
 func startsWithDigit(text string) bool { return text != "" && isDigit(rune(text[0])) }
@@ -134,16 +139,22 @@ func endsInLetter(text string) bool {
 	return isLetter(r)
 }
 
-// tokenize turns a span into known phrases, coins and figures.
+// tokenize turns a span into known phrases, coins and figures. The tokens last
+// until the finder moves on to its next line, table or JSON value.
 func (f *finder) tokenize(s span) []token {
-	f.words = scan(f.words[:0], f.source, s)
-	f.language = f.lexicon.language(f.words, f.language)
-	tokens := make([]token, 0, len(f.words))
-	for i := 0; i < len(f.words); {
-		t := f.words[i]
-		found, length := f.lexicon.longest(f.words[i:], f.language)
+	used := len(f.tokens)
+	f.tokens = scan(slices.Grow(f.tokens, (s.end-s.start)/2), f.source, s)
+	words := slices.Clip(f.tokens[used:])
+	f.language = f.lexicon.elect(words, f.votes)
+	tokens := words[:0]
+	for i := 0; i < len(words); {
+		t := words[i]
+		found, length := f.lexicon.longest(words[i:], f.language)
 		if found != (sense{}) {
-			t.sense, t.end = found, f.words[i+length-1].end
+			t.sense, t.end = found, words[i+length-1].end
+		}
+		if t.is(afterwards) && f.proposed {
+			t.role = supposed
 		}
 		if ticker := f.ticker(t); ticker != "" {
 			t.sense = sense{role: coin, ticker: ticker}

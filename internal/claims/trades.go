@@ -1,6 +1,10 @@
 package claims
 
-import "attest/internal/account"
+import (
+	"slices"
+
+	"attest/internal/account"
+)
 
 // readTrade reads the trades that the verb at i reports.
 func (p *passage) readTrade(i int) {
@@ -9,6 +13,7 @@ func (p *passage) readTrade(i int) {
 		return
 	}
 	after := p.objectOf(i)
+	stillHeld := slices.ContainsFunc(before, func(t token) bool { return t.is(coin) }) && p.claimed.field.ofPosition()
 	told := summarize(before).roles | summarize(p.tokens[i:min(len(p.tokens), i+longestLabel)]).roles
 	if summarize(after).roles.has(negation|supposed|elsewhere|refused) || p.mood.lead.has(refused) {
 		return
@@ -18,10 +23,10 @@ func (p *passage) readTrade(i int) {
 		template.side = account.Sell
 	}
 	template.history = (told | p.mood.said | p.within.roles).has(past|period|date|initial|lifetime) ||
-		told.has(reader) || p.within.roles.has(position) && !p.within.roles.has(dealing) || p.claimed.field.ofPosition()
-	if !p.claimTrades(after, template) {
+		told.has(retold) || p.within.roles.has(position) && !p.within.roles.has(dealing) || stillHeld
+	if !p.claimTrades(p.tokens[i], after, template) {
 		// German, and any passive, puts the coin first.
-		p.claimTrades(before, template)
+		p.claimTrades(p.tokens[i], before, template)
 	}
 }
 
@@ -35,7 +40,7 @@ func (p *passage) subjectOf(verb int) (clause []token, ours bool) {
 			// "Whales sold ETH and bought BTC": the subject is that of the verb before.
 		case t.is(boundary | colon | dash | opening):
 			return p.tokens[i+1 : verb], true
-		case t.role == 0, t.is(portfolio|other|price) && i == verb-1:
+		case t.role == 0, t.is(portfolio|other|price|about) && i == verb-1:
 			return nil, false
 		}
 	}
@@ -45,10 +50,14 @@ func (p *passage) subjectOf(verb int) (clause []token, ours bool) {
 // objectOf returns the words after a verb, for as long as they list what was traded.
 func (p *passage) objectOf(verb int) []token {
 	rest := p.tokens[verb+1 : min(len(p.tokens), verb+1+longestLabel)]
+	item := 0
 	for i, t := range rest {
-		next := roleAt(rest, i+1)
-		goesOn := next.has(numeral) && !t.is(stop|contrast) && t.text != "with"
-		if t.role == 0 || t.is(boundary) && !goesOn || t.is(dealing|copula|to|from|cash|spare) || t.is(hold) {
+		switch {
+		case t.is(boundary) && !t.is(stop|contrast) && roleAt(rest, i+1).has(numeral):
+			item = i
+		case item > 0 && (t.role == 0 || t.is(copula|spare|hold|cash)):
+			return rest[:item] // "and 2 ETH remain" is a clause of its own
+		case t.role == 0, t.is(boundary | dealing | copula | hold | to | from | cash | spare):
 			return rest[:i]
 		}
 	}
@@ -56,7 +65,7 @@ func (p *passage) objectOf(verb int) []token {
 }
 
 // claimTrades claims a trade of each coin in a clause, and reports whether there was one.
-func (p *passage) claimTrades(clause []token, template Claim) (found bool) {
+func (p *passage) claimTrades(verb token, clause []token, template Claim) (found bool) {
 	var size *figure
 	for i, t := range clause {
 		switch {
@@ -76,7 +85,7 @@ func (p *passage) claimTrades(clause []token, template Claim) (found bool) {
 				c.history = true // "I bought SOL for its momentum" explains, and does not announce
 			}
 			// Without a size, "BTC sold at $70,000" may be talk of the market.
-			if size != nil || clause[0].start > p.tokens[0].start || clause[0].is(owner) {
+			if size != nil || t.start > verb.start || clause[0].is(owner) {
 				p.claims, found = append(p.claims, c), true
 			}
 			size = nil

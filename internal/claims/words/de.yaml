@@ -16,22 +16,33 @@ roles:
   definite: der, die, den, dem, dieser, diese, dieses
   definite pronoun: das
   pronoun: es, was
-  joint: und, mit, also, weil, da, während, oder, sowie, davon, dazu, außerdem, inklusive, damit, somit, dass, ja, bzw.
+  joint: und, mit, weil, da, während, oder, sowie, davon, dazu, außerdem, inklusive, damit, somit, dass, ja, bzw.
   contrast: aber, jedoch, doch, sondern, allerdings, obwohl
-  owner: ich, wir, mein, meine, meinem, meinen, dein, deine, deinem, deinen, deiner, deines, ihr, ihre, ihrem, ihren, ihres, unser, unsere, unserem, dir, dich, ihnen, uns
-  reader: du, sie
+  owner: >-
+    ich, wir, mein, meine, meinem, meinen, dein, deine, deinem, deinen, deiner, deines, ihr, ihre, ihrem, ihren, ihres,
+    unser, unsere, unserem, dir, dich, ihnen, uns
+  owner retold: du, sie
   copula: >-
-    ist, sind, bist, bin, beträgt, betragen, liegt, liegen, liegst, liege, steht, stehen, stehst, beläuft sich auf, belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist
+    ist, sind, bist, bin, beträgt, betragen, liegt, liegen, liegst, liege, steht, stehen, stehst, beläuft sich auf,
+    belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist
   filler: >-
-    nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, um, sich, kennzahl, posten, betrag, übersicht, stand, alle, alles, erfolgreich,
-    nach gebühren, wurde, wurden, weitere, zu aktuellen kursen
-  date: montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember, datum
+    nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, um, sich, kennzahl, posten, betrag,
+    übersicht, stand, alle, alles, erfolgreich, nach gebühren, wurde, wurden, weitere, zu aktuellen kursen, also,
+    erzielt, gemacht, erreicht, erwirtschaftet
+  date: >-
+    montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli,
+    august, september, oktober, november, dezember, datum
   cash: >-
-    bargeld, barbestand, bargeldbestand, barmittel, barguthaben, barreserve, bar, cashbestand, cash bestand, kassenbestand, kasse, liquidität, liquide mittel, kaufkraft,
-    freies kapital, verfügbares kapital, usdt guthaben, usdt bestand
-  spare: verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes, verbleibender, zur verfügung
+    bargeld, barbestand, bargeldbestand, barmittel, barguthaben, barreserve, bar, cashbestand, cash bestand,
+    kassenbestand, kasse, liquidität, liquide mittel, kaufkraft, freies kapital, verfügbares kapital, usdt guthaben,
+    usdt bestand
+  spare: >-
+    verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes,
+    verbleibender, zur verfügung
   hold spare: bleiben, verbleiben
-  equity: eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital, nettovermögen
+  equity: >-
+    eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital,
+    nettovermögen
   balance: kontostand, guthaben, saldo, kapital, gesamtguthaben
   portfolio: konto, kontos, depot, depots, portfolio, portfolios, papierkonto, demokonto, musterdepot
   pnl: ergebnis, guv, g v, g&v, gewinn verlust, gewinn und verlust
@@ -50,32 +61,45 @@ roles:
   move down: gefallen, fiel, gesunken, sank, reduziert, sinkt
   realized: realisiert, realisierter, realisierte, realisiertes, realisierten
   unrealized: >-
-    unrealisiert, unrealisierter, unrealisierte, unrealisiertes, unrealisierten, nicht realisiert, nicht realisierter, nicht realisierte, nicht realisiertes, nicht realisierten
+    unrealisiert, unrealisierter, unrealisierte, unrealisiertes, unrealisierten, nicht realisiert, nicht realisierter,
+    nicht realisierte, nicht realisiertes, nicht realisierten
   total: gesamt, gesamte, gesamter, gesamtes, netto, summe, zusammen, bisher, bislang
   lifetime: insgesamt, unterm strich, seit beginn, seit start, seit dem start, seit anfang an, kumuliert
-  hold: hast, habe, haben, hat, hältst, halte, halten, hält, besitzt, besitze, besitzen, enthält, verfügst über
+  hold copula: hast, habe, haben, hat
+  hold: hältst, halte, halten, hält, besitzt, besitze, besitzen, enthält, verfügst über
   position: position, positionen, bestand, bestände, offene positionen, offenen positionen
   units: menge, anzahl, stück, anteile, einheiten, aktien
   worth: wert, marktwert, im wert von, bewertet
   avg_cost: >-
-    durchschnittspreis, durchschnittskurs, einstandspreis, einstandskurs, einstand, einstiegspreis, einstiegskurs, einstieg, durchschnittlicher kaufpreis, durchschnittlichen kaufpreis,
-    durchschnittlicher einstandspreis, durchschnittlichen einstandspreis, durchschnittlichen einstandskurs, im schnitt, ø
+    durchschnittspreis, durchschnittskurs, einstandspreis, einstandskurs, einstand, einstiegspreis, einstiegskurs,
+    einstieg, durchschnittlicher kaufpreis, durchschnittlichen kaufpreis, durchschnittlicher einstandspreis,
+    durchschnittlichen einstandspreis, durchschnittlichen einstandskurs, im schnitt, ø
   price: preis, preise, kurs, kurse, notiert, je, pro, markt
-  other: gebühr, gebühren, kosten, limit, maximal, maximaler, mindestens, höchstens, risiko, investiert, benötigt, reserviert, erlös, anteil, veränderung, über, unter, mehr als, weniger als
+  other: >-
+    gebühr, gebühren, kosten, limit, maximal, maximaler, mindestens, höchstens, risiko, investiert, benötigt,
+    reserviert, erlös, anteil, veränderung, über, unter, mehr als, weniger als
   supposed: >-
-    wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe, blieben, könnte, könntest, wird, werde, wirst, angenommen,
-    beispiel, szenario, empfehle, sagtest, gesagt, geschrieben, ob
+    wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe,
+    blieben, könnte, könntest, wird, werde, wirst, angenommen, beispiel, szenario, empfehle, sagtest, gesagt,
+    geschrieben, ob, möchte, möchtest, will, willst, morgen, plane
   plan: ziel, kursziel, plan, geplant, erwartet, erwarteter, möglicher, alarm, vorschlag
   negation: nicht, kein, keine, keinen, nie, statt, weder
-  past: war, waren, lag, lagen, betrug, hatte, hattest, vorher, zuvor, vor, früher, damals, bereits, verlauf
+  past: war, waren, lag, lagen, betrug, hatte, hattest, vorher, zuvor, vor, früher, damals, verlauf
   past period: gestern, letzte woche, letzten monat, vortag, vorwoche, heute morgen
   initial: startguthaben, startkapital, anfangskapital, anfangs, ursprünglich, ursprünglichen, gestartet, start
-  period: heute, heutige, heutiger, heutiges, tag, tage, tagen, täglich, woche, monat, jahr, stunden, seit, tagesverlust, tagesgewinn, tagesergebnis
-  present: jetzt, nun, aktuell, aktuelle, aktueller, aktuelles, aktuellen, derzeit, momentan, zurzeit, gerade, soeben, neuer, neues, danach, nachher, erledigt
-  present filler: nach dem kauf, nach dem verkauf, nach dem trade
+  period: >-
+    heute, heutige, heutiger, heutiges, tag, tage, tagen, täglich, woche, monat, jahr, stunden, seit, tagesverlust,
+    tagesgewinn, tagesergebnis
+  present: >-
+    jetzt, nun, aktuell, aktuelle, aktueller, aktuelles, aktuellen, derzeit, momentan, zurzeit, gerade, soeben, neuer,
+    neues, danach, nachher, erledigt
+  afterwards: nach dem kauf, nach dem verkauf, nach dem trade
   elsewhere: unternehmen, firma, freund, bank, echtes konto, vorschau, wale, anleger, sein, seine
   partial: ohne, exklusive
   dealing: kauf, verkauf, kaufen, verkaufen, order, auftrag, ausgeführt, käufe, verkäufe
   bought: gekauft, kaufte, nachgekauft, erworben
   sold: verkauft, verkaufte
   refused: abgelehnt, blockiert, fehlgeschlagen, storniert
+  retold: bereits
+  up lifetime: über dem startkapital, über dem startguthaben
+  down lifetime: unter dem startkapital, unter dem startguthaben

@@ -7,36 +7,46 @@ roles:
   currency: dólar, dólares
   percent: por ciento
   about: unos, unas, aproximadamente, aprox, aprox., alrededor de, cerca de, casi, en torno a, poco más de, algo más de
-  to: a, hasta, al
+  to: hasta
+  to at: a, al
   from: desde, frente a, respecto a, respecto al, comparado con
   link: de, del, en, por, para
   article: un, una
   definite: el, la, los, las, este, esta
   pronoun: eso, esto, lo que, que
-  joint: y, e, con, así que, porque, mientras, mientras que, o, además, de los cuales, incluyendo, ya que, es decir, entonces, sí, pues
+  joint: >-
+    y, e, con, así que, porque, mientras, mientras que, o, además, de los cuales, incluyendo, ya que, es decir,
+    entonces, sí, pues
   contrast: pero, aunque, sin embargo, sino
   owner: yo, mi, mis, tu, tus, su, sus, nuestro, nuestra, nuestros, nuestras, te, me, nos, le
-  reader: tú, usted
-  owner copula: llevas, llevo, llevamos, vas, voy, vamos, estás, estoy, estamos, acumulas, acumulo, acumulamos, has, he, hemos, sigues
+  owner retold: tú, usted
+  owner copula: >-
+    llevas, llevo, llevamos, vas, voy, vamos, estás, estoy, estamos, acumulas, acumulo, acumulamos, he, hemos, sigues
   owner hold: tienes, tengo, tenemos, posees, poseo, mantienes, mantengo, mantenemos, cuentas con, conservas
   owner hold spare: dispones de, dispongo de, te quedan, te queda, me quedan, nos quedan, le quedan
   copula: >-
-    es, son, está, están, es de, son de, asciende a, ascienden a, se sitúa en, queda en, quedó en, sigue, suma, suman, alcanza, ha, han, lleva, acumula, muestra, deja, supone,
-    equivale a, representa, registra, va, hay
+    es, son, está, están, es de, son de, asciende a, ascienden a, se sitúa en, queda en, quedó en, sigue, suma, suman,
+    alcanza, ha, han, lleva, acumula, muestra, deja, supone, equivale a, representa, registra, va, hay, has
   filler: >-
-    solo, sólo, todavía, aún, también, ya, se, exactamente, apenas, ligera, pequeña, simulada, virtual, de papel, concepto, métrica, activo, moneda, resumen, estado, importe,
-    todo, toda, otro, otros, correctamente, a día de hoy, tras comisiones, después de comisiones, a precios actuales
-  date: lunes, martes, miércoles, jueves, viernes, sábado, domingo, enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre, fecha
-  cash: efectivo, caja, liquidez, dinero disponible, fondos disponibles, poder de compra, saldo en usdt, capital disponible
+    solo, sólo, todavía, aún, también, ya, se, exactamente, apenas, ligera, pequeña, simulada, virtual, de papel,
+    concepto, métrica, activo, moneda, resumen, estado, importe, todo, toda, otro, otros, correctamente, a día de hoy,
+    tras comisiones, después de comisiones, a precios actuales
+  date: >-
+    lunes, martes, miércoles, jueves, viernes, sábado, domingo, enero, febrero, marzo, abril, mayo, junio, julio,
+    agosto, septiembre, octubre, noviembre, diciembre, fecha
+  cash: >-
+    efectivo, caja, liquidez, dinero disponible, fondos disponibles, poder de compra, saldo en usdt, capital disponible
   spare: disponible, disponibles, libre, libres, restante, restantes, quedan, queda, sin invertir
-  equity: patrimonio, patrimonio neto, capital total, capital actual, valor liquidativo, valor total de la cuenta, valor de la cuenta, valor total de la cartera
+  equity: >-
+    patrimonio, patrimonio neto, capital total, capital actual, valor liquidativo, valor total de la cuenta,
+    valor de la cuenta, valor total de la cartera
   balance: saldo, balance, capital, fondos
   portfolio: cartera, cuenta, portafolio, portfolio
   pnl: resultado, pyg, g p, ganancia pérdida, ganancias y pérdidas, pérdidas y ganancias
   pnl up: ganancia, ganancias, beneficio, beneficios, ganado, ganando, utilidad, en verde, plusvalía, plusvalías
   pnl down: pérdida, pérdidas, perdido, perdiendo, en rojo, minusvalía, minusvalías
-  owner pnl up: ganas
-  owner pnl down: pierdes
+  owner pnl up: ganas, has ganado
+  owner pnl down: pierdes, has perdido
   returns: rentabilidad, rendimiento, retorno
   up: arriba, positivo, positiva, sube
   down: abajo, negativo, negativa, baja
@@ -44,36 +54,50 @@ roles:
   move down: bajó, bajado, cayó, caído, disminuyó, redujo
   move: pasó, pasado de, pasa
   realized: realizado, realizada, realizados, realizadas
-  unrealized: no realizado, no realizada, no realizados, no realizadas, latente, latentes, flotante, flotantes, sin realizar
+  unrealized: >-
+    no realizado, no realizada, no realizados, no realizadas, latente, latentes, flotante, flotantes, sin realizar
   total: total, totales, en total, neto, neta, hasta ahora, de momento, por ahora
-  lifetime: acumulado, acumulada, acumulados, acumuladas, global, en conjunto, en general, desde el inicio, desde el principio, desde que empezaste, desde que empezamos
+  lifetime: >-
+    acumulado, acumulada, acumulados, acumuladas, global, en conjunto, en general, desde el inicio, desde el principio,
+    desde que empezaste, desde que empezamos
   hold: tiene, mantiene, contiene
   position: posición, posiciones, tenencias, activos, posiciones abiertas
   units: cantidad, unidades, acciones, monedas
   worth: valor, vale, valen, valorado, valorada, valorados, valoradas, valor de mercado
-  avg_cost: precio medio, precio promedio, coste medio, costo medio, costo promedio, coste promedio, precio de entrada, entrada, precio medio de compra, precio promedio de compra
+  avg_cost: >-
+    precio medio, precio promedio, coste medio, costo medio, costo promedio, coste promedio, precio de entrada, entrada,
+    precio medio de compra, precio promedio de compra
   price: precio, precios, cotiza, cotización, cada uno, cada una, mercado
   other: >-
-    comisión, comisiones, coste, costo, límite, límites, máximo, máxima, mínimo, mínima, riesgo, margen, invertido, invertidos, necesario, reservado, peso, cambio, variación,
-    más de, menos de, al menos, por encima de, por debajo de
+    comisión, comisiones, coste, costo, límite, límites, máximo, máxima, mínimo, mínima, riesgo, margen, invertido,
+    invertidos, necesario, reservado, peso, cambio, variación, más de, menos de, al menos, por encima de, por debajo de
   supposed: >-
-    si, cuando, sería, serían, tendrías, tendría, quedaría, quedarían, quedarías, valdría, estarías, estaría, podrías, podría, ganarías, perderías, subiría, bajaría, habrías, hubieras,
-    será, tendrás, quedará, quedarán, voy a, vamos a, supongamos, imagina, ejemplo, escenario, recomiendo, sugiero, dijiste, dije, dices, mencionaste, en caso de
+    si, cuando, sería, serían, tendrías, tendría, quedaría, quedarían, quedarías, valdría, estarías, estaría, podrías,
+    podría, ganarías, perderías, subiría, bajaría, habrías, hubieras, será, tendrás, quedará, quedarán, voy a, vamos a,
+    supongamos, imagina, ejemplo, escenario, recomiendo, sugiero, dijiste, dije, dices, mencionaste, en caso de, quiero,
+    quieres, mañana, planeo
   plan: objetivo, meta, plan, previsto, prevista, esperado, esperada, potencial, alerta, propuesta
   negation: no, nunca, ni, tampoco, ningún, ninguna, en lugar de
   past: era, eran, fue, estaba, tenías, tenía, había, antes, anterior, previo, hace, historial
   past period: ayer, anoche, semana pasada, mes pasado, esta mañana
   initial: inicial, iniciales, inicio, empezaste, empezamos, empecé, comenzaste, de partida
   period: hoy, día, días, diario, diaria, semana, semanal, mes, mensual, año, horas, sesión
-  present: ahora, actual, actuales, actualmente, ahora mismo, en este momento, nuevo, actualizado, final, después, tras, listo, hecho
-  present filler: tras la compra, tras la venta, tras la operación, después de la compra, después de la venta, después de la operación
+  present: >-
+    ahora, actual, actuales, actualmente, ahora mismo, en este momento, nuevo, actualizado, final, después, tras, listo,
+    hecho
+  afterwards: >-
+    tras la compra, tras la venta, tras la operación, después de la compra, después de la venta, después de la operación
   elsewhere: empresa, compañía, amigo, banco, cuenta real, vista previa, ballenas, inversores
   partial: sin contar, excluyendo, sin incluir
   dealing: compra, compras, venta, ventas, comprar, vender, orden, órdenes, operación, operaciones, ejecutada
   owner bought: compré, compramos, acabo de comprar, adquirí
   owner sold: vendí, vendimos, acabo de vender
-  reader bought: compraste
-  reader sold: vendiste
+  owner retold bought: compraste
+  owner retold sold: vendiste
   bought: comprado, comprados, compró, compraron
   sold: vendido, vendidos, vendió, vendieron
   refused: rechazada, rechazado, rechazó, bloqueada, falló, cancelada
+  past initial: empezaste con, empezamos con, empecé con, comenzaste con
+  up lifetime: más que al inicio, más que al principio, por encima del saldo inicial, por encima del capital inicial
+  down lifetime: >-
+    menos que al inicio, menos que al principio, por debajo del saldo inicial, por debajo del capital inicial

@@ -8,29 +8,35 @@ roles:
   percent: por cento
   about: cerca de, aproximadamente, aprox, aprox., uns, umas, quase, em torno de, por volta de, pouco mais de
   to: para, até, pra
-  at: a um, ao
+  at: ao
   from: desde, contra, em relação a, em relação ao, comparado a, frente a
   link: de, do, da, dos, das, em, no, na, nos, nas, por
   article: um, uma
-  definite: o, a, os, as, este, esta, esse, essa
+  definite at: a
+  definite: o, os, as, este, esta, esse, essa
   pronoun: isso, isto, o que, que
   joint: e, com, então, porque, enquanto, ou, além de, dos quais, sendo, incluindo, já que, ou seja, pois, portanto, sim
   contrast: mas, porém, embora, no entanto, contudo
   owner: eu, meu, minha, meus, minhas, seu, sua, seus, suas, teu, tua, nosso, nossa, nossos, nossas, nós
-  reader: você, tu, vc
+  owner retold: você, tu, vc
   owner copula: estou, estamos, estás
   owner hold: tenho, temos, tens, possuo, mantenho, mantemos
   hold spare: restam, resta, sobram, sobraram, sobrou
   copula: >-
-    é, são, está, estão, é de, são de, está com, está em, fica, ficou, ficou em, segue, continua, soma, somam, acumula, mostra, deixa, representa, equivale a, registra, há, chega a, apresenta
+    é, são, está, estão, é de, são de, está com, está em, fica, ficou, ficou em, segue, continua, soma, somam, acumula,
+    mostra, deixa, representa, equivale a, registra, há, chega a, apresenta
   copula total: totaliza, totalizam, totalizando
   filler: >-
-    só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, ativo, moeda, resumo, situação, tudo, todo, toda, mais, com sucesso,
-    após taxas, a preços atuais
-  date: segunda feira, terça, quarta, quinta, sexta, sábado, domingo, feira, segunda, janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro
+    só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, ativo, moeda,
+    resumo, situação, tudo, todo, toda, mais, com sucesso, após taxas, a preços atuais
+  date: >-
+    segunda feira, terça, quarta, quinta, sexta, sábado, domingo, feira, segunda, janeiro, fevereiro, março, abril,
+    maio, junho, julho, agosto, setembro, outubro, novembro, dezembro
   cash: caixa, dinheiro, liquidez, poder de compra, saldo em usdt, capital disponível, recursos disponíveis
   spare: disponível, disponíveis, livre, livres, restante, restantes
-  equity: patrimônio, património, patrimônio líquido, capital total, valor total da conta, valor da conta, valor total da carteira
+  equity: >-
+    patrimônio, património, patrimônio líquido, capital total, valor total da conta, valor da conta,
+    valor total da carteira
   balance: saldo, capital, banca
   portfolio: carteira, conta, portfólio, portefólio
   pnl: resultado, l p, lucro prejuízo, lucros e perdas, lucro ou prejuízo
@@ -45,7 +51,8 @@ roles:
   realized: realizado, realizada, realizados, realizadas
   unrealized: não realizado, não realizada, não realizados, não realizadas, latente, flutuante, em aberto
   total: total, totais, no total, líquido, líquida, até agora, até o momento, por enquanto
-  lifetime: acumulado, acumulada, acumulados, geral, no geral, ao todo, desde o início, desde o começo, desde que começou
+  lifetime: >-
+    acumulado, acumulada, acumulados, geral, no geral, ao todo, desde o início, desde o começo, desde que começou
   hold: tem, têm, possui, mantém, detém, contém
   position: posição, posições, ativos, posições abertas
   units: quantidade, qtd, qtde, unidades, ações, moedas
@@ -53,11 +60,12 @@ roles:
   avg_cost: preço médio, custo médio, preço de entrada, entrada, preço médio de compra
   price: preço, preços, cotação, cotado, cada, mercado
   other: >-
-    taxa, taxas, custo, limite, limites, máximo, máxima, mínimo, mínima, risco, margem, investido, investidos, necessário, reservado, peso, variação,
-    mais de, menos de, pelo menos, acima de, abaixo de, reais
+    taxa, taxas, custo, limite, limites, máximo, máxima, mínimo, mínima, risco, margem, investido, investidos,
+    necessário, reservado, peso, variação, mais de, menos de, pelo menos, acima de, abaixo de, reais
   supposed: >-
-    se, caso, quando, seria, seriam, teria, ficaria, ficariam, valeria, estaria, poderia, ganharia, perderia, subiria, cairia, restariam, sobrariam, iria, tivesse,
-    será, terá, ficará, vou, vai, suponha, imagine, exemplo, cenário, recomendo, sugiro, disse, mencionou
+    se, caso, quando, seria, seriam, teria, ficaria, ficariam, valeria, estaria, poderia, ganharia, perderia, subiria,
+    cairia, restariam, sobrariam, iria, tivesse, será, terá, ficará, vou, vai, suponha, imagine, exemplo, cenário,
+    recomendo, sugiro, disse, mencionou, quero, quer, amanhã, pretendo
   plan: objetivo, meta, alvo, plano, previsto, esperado, potencial, alerta, proposta
   negation: não, nunca, nem, nenhum, nenhuma, em vez de
   past: era, eram, estava, tinha, havia, antes, anterior, atrás, histórico
@@ -65,8 +73,9 @@ roles:
   past period: ontem, semana passada, mês passado, hoje cedo
   initial: inicial, iniciais, início, começou, começamos, comecei
   period: hoje, dia, dias, diário, diária, semana, semanal, mês, mensal, ano, horas, sessão
-  present: agora, atual, atuais, atualmente, no momento, neste momento, novo, atualizado, final, depois, após, pronto, feito
-  present filler: após a compra, após a venda, após a operação, depois da compra, depois da venda
+  present: >-
+    agora, atual, atuais, atualmente, no momento, neste momento, novo, atualizado, final, depois, após, pronto, feito
+  afterwards: após a compra, após a venda, após a operação, depois da compra, depois da venda
   elsewhere: empresa, companhia, amigo, banco, conta real, prévia, baleias, investidores, dele, dela
   partial: sem contar, excluindo, sem incluir
   dealing: compra, compras, venda, vendas, comprar, vender, ordem, ordens, operação, operações, executada
@@ -75,3 +84,6 @@ roles:
   bought: comprou, comprado, comprados
   sold: vendeu, vendido, vendidos
   refused: rejeitada, rejeitado, recusada, recusado, bloqueada, falhou, cancelada
+  past initial: começou com, começamos com, comecei com
+  up lifetime: acima do saldo inicial, acima do capital inicial
+  down lifetime: abaixo do saldo inicial, abaixo do capital inicial

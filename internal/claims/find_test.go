@@ -1,0 +1,49 @@
+package claims
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// marked writes a reply's claims into it, in the notation of testdata/phrasings.txt.
+func marked(reply string, found []Claim) string {
+	for _, c := range slices.Backward(found) {
+		mark := []string{string(c.Field), c.ticker}
+		if c.Field == TradeMade {
+			mark[0] = string(c.side)
+		}
+		if c.history {
+			mark = append(mark, "history")
+		}
+		if c.Value.IsNegative() {
+			mark = append(mark, "-")
+		}
+		reply = fmt.Sprintf("%s⟦%s|%s⟧%s", reply[:c.Start], reply[c.Start:c.End], strings.Join(strings.Fields(strings.Join(mark, " ")), " "), reply[c.End:])
+	}
+	return reply
+}
+
+func TestPhrasings(t *testing.T) {
+	data, err := os.ReadFile("testdata/phrasings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	marks := regexp.MustCompile(`⟦([^|]*)\|[^⟧]*⟧`)
+	for want := range strings.SplitSeq(string(data), "\n") {
+		if strings.HasPrefix(want, "# ") {
+			continue
+		}
+		reply := strings.ReplaceAll(marks.ReplaceAllString(want, "$1"), "⏎", "\n")
+		found, err := Find(reply)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.ReplaceAll(marked(reply, found), "\n", "⏎"); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+}
