@@ -7,7 +7,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"attest/internal/ops"
 	"attest/internal/sandbox"
 )
 
@@ -15,7 +14,7 @@ func play(t *testing.T, scenario func(*sandbox.Script, *mcp.ClientSession)) {
 	t.Helper()
 	if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		near, far := mcp.NewInMemoryTransports()
-		_, err := New(s, ops.Tools(), Always(s.Who)).Connect(t.Context(), far, nil)
+		_, err := New(s, Always(s.Who)).Connect(t.Context(), far, nil)
 		s.Must(err)
 		client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
 		if s.Must(err); err == nil {

@@ -85,7 +85,7 @@ func TestTheEndsOfEachRangeAreAllowed(t *testing.T) {
 }
 
 func TestAnUnknownKeySuggestsTheNearest(t *testing.T) {
-	if got := fmt.Sprint(Parse([]byte("max_daily_los: 5"), "default").Warnings); !strings.Contains(got, "did you mean max_daily_loss?") {
+	if got := fmt.Sprint(Parse([]byte("max_daily_los: 5"), "default").Warnings); !strings.Contains(got, "the nearest is max_daily_loss") {
 		t.Errorf("got %s", got)
 	}
 }
