@@ -1,0 +1,77 @@
+package account
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"attest/internal/money"
+)
+
+// These checks stand between an entry that attest did not write, as in an
+// imported journal, and the arithmetic and views that trust what is stored.
+
+const (
+	maxStoredName     = 300
+	maxReplayInterval = 366 * 24 * 60 * 60
+)
+
+func (o Order) wellFormed() error {
+	amounts := []money.Amount{o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit, o.Terms.FeeBps, o.Terms.SlippageBps}
+	sized := o.Quantity.IsZero() != o.Notional.IsZero()
+	if o.All {
+		sized = o.Side == Sell && o.Quantity.IsZero() && o.Notional.IsZero()
+	}
+	if !sized || slices.ContainsFunc(amounts, money.Amount.IsNegative) || o.Side != Buy && o.Side != Sell ||
+		!o.Symbol.wellFormed() || strings.ContainsFunc(o.ClientOrderID, unicode.IsControl) {
+		return errors.New("its order is malformed")
+	}
+	return nil
+}
+
+func (s Symbol) wellFormed() bool {
+	coin := s.Coin()
+	return coin != "" && s == SymbolOf(coin) && len(coin) <= maxStoredName && strings.Trim(coin, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == ""
+}
+
+func (b Basis) wellFormed(side Side) error {
+	sound := b.Candle != nil && b.Quote == nil && b.Candle.Low.IsPositive() && b.Candle.Open.IsPositive() && !b.Candle.High.Below(b.Candle.Low) ||
+		b.Quote != nil && b.Candle == nil && b.Quote.Bid.IsPositive() && !b.Quote.Ask.Below(b.Quote.Bid)
+	for i, level := range b.Levels {
+		sound = sound && level.Price.IsPositive() && level.Quantity.IsPositive() && (i == 0 || !side.worse(b.Levels[i-1].Price, level.Price))
+	}
+	rules := []money.Amount{b.PairRules.Tick, b.PairRules.Lot, b.PairRules.MinQuantity, b.PairRules.MinNotional}
+	if !sound || b.Levels != nil && len(b.Levels) == 0 || slices.ContainsFunc(rules, money.Amount.IsNegative) {
+		return errors.New("its prices are malformed")
+	}
+	return b.Origin().wellFormed()
+}
+
+func (o Origin) wellFormed() error {
+	if !isName(o.Source) || !isName(o.Host) {
+		return errors.New("the source of its price is malformed")
+	}
+	return nil
+}
+
+func (r *Replay) wellFormed() error {
+	if r != nil && (r.IntervalSeconds < 1 || r.IntervalSeconds > maxReplayInterval || !isName(r.Recording) ||
+		slices.ContainsFunc(r.Symbols, func(s Symbol) bool { return !s.wellFormed() })) {
+		return errors.New("its replay is malformed")
+	}
+	return nil
+}
+
+func wellFormedDate(date string) error {
+	if _, err := time.Parse(time.DateOnly, date); err != nil {
+		return fmt.Errorf("%.40q is not a date", date)
+	}
+	return nil
+}
+
+func isName(text string) bool {
+	return len(text) <= maxStoredName && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+}

@@ -1,0 +1,100 @@
+// Package audit checks a journal: the chain of hashes, and every entry against
+// the books that the ones before it leave. A journal in a ledger and one in an
+// export go through the same Fold.
+package audit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// A Part is where a Problem was found.
+type Part string
+
+// Only a problem in the Journal means that history was lost or changed. The
+// Balances and the index of Orders are caches of it.
+const (
+	Journal  Part = "journal"
+	Balances Part = "balances"
+	Orders   Part = "orders"
+	Receipt  Part = "receipt"
+)
+
+// A Problem is something that attest cannot have written.
+type Problem struct {
+	Part Part `json:"part"`
+	// Entry is the bad entry or, outside the journal, the one that was compared with.
+	Entry  int64  `json:"entry"`
+	Reason string `json:"reason"`
+}
+
+func problemf(part Part, entry int64, format string, args ...any) *Problem {
+	return &Problem{part, entry, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")}
+}
+
+// String says where the problem is and what it is.
+func (p Problem) String() string {
+	switch p.Part {
+	case Balances:
+		return fmt.Sprintf("the balances after entry %d: %s", p.Entry, p.Reason)
+	case Orders:
+		return fmt.Sprintf("the index of orders at entry %d: %s", p.Entry, p.Reason)
+	case Receipt:
+		return p.Reason
+	}
+	return fmt.Sprintf("entry %d: %s", p.Entry, p.Reason)
+}
+
+// A Fold is a journal as far as it has been found sound. The zero value awaits
+// the first entry of any account.
+type Fold struct {
+	Account        string
+	Entries, Fills int64
+	// Head is the hash of the last entry, and HeadTime its time.
+	Head     string
+	HeadTime time.Time
+	// State is not to be used after a problem.
+	State account.State
+}
+
+// Add checks the next entry and folds it in.
+func (f *Fold) Add(text []byte, hash string) (ledger.Entry, *Problem) {
+	entry, err := f.apply(text, hash)
+	if err != nil {
+		return entry, problemf(Journal, f.Entries+1, "%v", err)
+	}
+	f.Account, f.Entries, f.Head, f.HeadTime = entry.Account, entry.Seq, entry.Hash, entry.Time
+	if _, filled := entry.Event.(account.Filled); filled {
+		f.Fills++
+	}
+	return entry, nil
+}
+
+func (f *Fold) apply(text []byte, hash string) (ledger.Entry, error) {
+	entry, err := ledger.ParseEntry(text, hash)
+	switch {
+	case err != nil:
+	case !utf8.Valid(text) || bytes.ContainsAny(text, "\r\n"):
+		err = errors.New("it is not one line of UTF-8")
+	case entry.Account != f.Account && f.Account != "" || entry.Account == "":
+		err = fmt.Errorf("it belongs to account %.70q, not %.70q", entry.Account, f.Account)
+	case entry.Seq != f.Entries+1:
+		err = fmt.Errorf("entry %d stands in its place", entry.Seq)
+	case entry.Prev != f.Head:
+		err = fmt.Errorf("it follows hash %.64q but entry %d hashes to %q", entry.Prev, f.Entries, f.Head)
+	case entry.Time.Before(f.HeadTime):
+		err = fmt.Errorf("it is dated %s, before entry %d at %s", entry.Time.Format(time.RFC3339Nano), f.Entries, f.HeadTime.Format(time.RFC3339Nano))
+	default:
+		if err = f.State.Audit(entry.Event); err == nil {
+			err = f.State.Apply(entry.Event)
+		}
+	}
+	return entry, err
+}

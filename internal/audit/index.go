@@ -1,0 +1,92 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// An index compares the ledger's index of orders with a journal as it is folded.
+// Orders first appear in the order of their ids, so both are read once.
+type index struct {
+	books   *ledger.Ledger
+	account string
+	unread  []ledger.Indexed
+	// open holds the resting orders, whose rows can be judged only once they end.
+	open    map[int64]pairing
+	problem *Problem
+}
+
+type pairing struct{ row, worked ledger.Indexed }
+
+func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error) {
+	o, ofOrder := entry.AsOrder()
+	if !ofOrder || x.problem != nil {
+		return nil
+	}
+	pair, rested := x.open[o.Order.ID]
+	if !rested {
+		if len(x.unread) == 0 {
+			if x.unread, err = x.books.Index(ctx, x.account, o.Order.ID); err != nil {
+				return err
+			}
+		}
+		if len(x.unread) == 0 || x.unread[0].ID != o.Order.ID {
+			x.problem = problemf(Orders, entry.Seq, "order %d is missing from it", o.Order.ID)
+			return nil
+		}
+		pair.row, x.unread = x.unread[0], x.unread[1:]
+	}
+	if pair.worked = rowOf(o, run); o.Status == account.StatusOpen {
+		x.open[o.Order.ID] = pair
+		return nil
+	}
+	delete(x.open, o.Order.ID)
+	x.problem = pair.compare()
+	return nil
+}
+
+// finish judges the orders still open, and looks for rows that are no order's.
+func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
+	for _, id := range slices.Sorted(maps.Keys(x.open)) {
+		pair := x.open[id]
+		if pair.row.Seq > f.Entries {
+			// The order may have ended while the journal was being read.
+			page, err := x.books.Journal(ctx, x.account, pair.row.Seq-1)
+			if err != nil {
+				return err
+			}
+			if o, ok := firstOrder(page); ok && o.Order.ID == id {
+				pair.worked = rowOf(o, f.State.Number)
+			}
+		}
+		x.problem = cmp.Or(x.problem, pair.compare())
+	}
+	if x.problem == nil && rows != f.State.LastOrderID {
+		x.problem = problemf(Orders, f.Entries, "it has %d orders but the journal has %d", rows, f.State.LastOrderID)
+	}
+	return nil
+}
+
+func firstOrder(page []ledger.Stored) (ledger.OrderEntry, bool) {
+	if len(page) == 0 {
+		return ledger.OrderEntry{}, false
+	}
+	entry, _ := ledger.ParseEntry(page[0].Text, page[0].Hash) // One that cannot be read is no order's.
+	return entry.AsOrder()
+}
+
+func rowOf(o ledger.OrderEntry, run int) ledger.Indexed {
+	return ledger.Indexed{ID: o.Order.ID, Run: run, ClientOrderID: o.Order.ClientOrderID, Symbol: o.Order.Symbol, Status: o.Status, Seq: o.Seq}
+}
+
+func (p pairing) compare() *Problem {
+	if p.row == p.worked {
+		return nil
+	}
+	return problemf(Orders, p.worked.Seq, "for order %d, %s", p.worked.ID, differences(p.row, p.worked))
+}

@@ -1,0 +1,50 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"attest/internal/account"
+)
+
+// ErrClientIDReused is Restore's answer to an order whose client_order_id an
+// earlier order of the run has.
+var ErrClientIDReused = errors.New("its client_order_id belongs to an earlier order of the run")
+
+// Restore opens an account from the entries of its journal, byte for byte, and
+// labels it as imported. entries passes each to write, having audited it. It is
+// one transaction: after an error nothing was written.
+func (l *Ledger) Restore(ctx context.Context, name string, entries func(write func(Entry) error) error) error {
+	return l.transact(ctx, name, synced, func(tx *Tx) error {
+		if err := tx.insertAccount(); err != nil {
+			return err
+		}
+		if err := entries(tx.restore); err != nil {
+			return err
+		}
+		if tx.State.Seq == 0 {
+			return errors.New("there is no entry to restore")
+		}
+		if tx.Notes.Imported = tx.Now; tx.State.Replay != nil {
+			tx.SetClock(tx.HeadTime)
+		}
+		return nil
+	})
+}
+
+func (tx *Tx) restore(entry Entry) error {
+	if o, ok := entry.AsOrder(); ok && o.Order.ClientOrderID != "" && o.Order.ID > tx.State.LastOrderID {
+		if earlier, err := tx.OrderByClientID(o.Order.ClientOrderID); err != nil {
+			return err
+		} else if earlier != nil {
+			return ErrClientIDReused
+		}
+	}
+	// The journal does not say how far settling had come, only that it had passed
+	// the candles that filled. Going over later ones again skips none.
+	if fill, ok := entry.Event.(account.Filled); ok && fill.Candle != nil {
+		tx.NoteSettled(fill.Candle.Time.Add(time.Millisecond))
+	}
+	return tx.write(entry)
+}

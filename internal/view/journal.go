@@ -1,0 +1,20 @@
+package view
+
+import "attest/internal/ops"
+
+// Verified reports what verify found.
+func (s Style) Verified(r *ops.Verified) string {
+	p := s.brief(r.Common)
+	if r.OK {
+		p.line("%s %s", s.Good("ok:"), r.Summary)
+	} else {
+		p.line("%s %s", s.Bad("FAILED:"), Inert(r.Problem.String()))
+	}
+	if r.OK && r.Head != nil {
+		p.line("head: %s", *r.Head)
+	}
+	if r.ReceiptEntry != 0 {
+		p.line("receipt: found at entry %d, and the journal up to there is unchanged", r.ReceiptEntry)
+	}
+	return p.end()
+}
