@@ -94,6 +94,8 @@ func (p *passage) excluded(l label, field Field) bool {
 		return true
 	case field.isChange():
 		return p.isPartOfChange(l, field, tail)
+	case p.isPartOrNickname(l):
+		return true
 	case field == Cash && !l.words.has(cash) && tail.has(other|plan|period) && tail.has(link): // "$380 left of your limit"
 		return true
 	case field != Cash && (l.words | tail).has(partial): // "excluding cash"
@@ -131,6 +133,15 @@ func (p *passage) isAnothers(l label, tail role) bool {
 // standsUnderPast reports whether a lead-in such as "Before the trade:" still holds for a figure.
 func (p *passage) standsUnderPast(l label, tail role) bool {
 	return (p.within.roles | p.mood.lead).has(past|initial) && !(l.words | tail).has(present|lifetime) && !l.words.has(owner) && !l.reached
+}
+
+// isPartOrNickname reports whether a figure is a part of what follows it ("$500
+// of your cash"), or calls the account by its starting size ("your $10,000 account").
+func (p *passage) isPartOrNickname(l label) bool {
+	if l.behind.has(link) {
+		return l.behind.has(levels) && roleAt(p.tokens, l.at+2).has(owner|definite)
+	}
+	return l.behind.has(portfolio|balance) && !l.behind.has(cash|spare|worth) && l.isRound()
 }
 
 // isGeneric reports whether "with a balance of" stands in a sentence that does not speak of this account.
@@ -214,8 +225,7 @@ func (p *passage) tailIsPlain(l label) bool {
 func (p *passage) isFromRoundSum(l label) bool {
 	for _, t := range p.tailTokens(l) {
 		if t.is(numeral) {
-			base := t.figure.readings[0].value
-			return base.Equal(base.RoundDown(-3))
+			return t.figure.isRound()
 		}
 	}
 	return false

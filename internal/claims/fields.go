@@ -96,6 +96,8 @@ func (p *passage) isAccountTotal(l label) bool {
 	switch {
 	case l.words.has(portfolio): // "the account is worth"
 		return !l.behind.has(link) && (l.reached || l.words.has(worth|total|copula|colon|at|equals|owner))
+	case l.follows && l.words.has(worth) && p.last.words.has(portfolio): // "your $10,000 account is worth"
+		return true
 	case l.words.has(at): // "down 3%, at $9,700", "you're at $9,700"
 		return l.continues() && p.last.field.isChange() && p.last.ticker == "" ||
 			l.words.has(owner) && l.words.has(copula) && p.topic.ticker == "" && l.behind&^total == 0

@@ -16,6 +16,9 @@ type figure struct {
 	bracketed bool
 }
 
+// isRound reports whether a figure is whole thousands, as starting balances are.
+func (f *figure) isRound() bool { return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-3)) }
+
 // readFigures folds each number and its sign, scale and unit into one token.
 // A number that cannot be an amount ("20x", "1.2.3") becomes an unknown word.
 func (f *finder) readFigures(tokens []token) []token {

@@ -56,7 +56,8 @@ func (p *passage) isSinceStart(l label) bool {
 
 // isOverall reports whether a gain or loss is the whole account's since its start.
 func (p *passage) isOverall(l label) bool {
-	ours := l.words.has(owner|portfolio|equity) || l.continues() && p.last.isOfWholeAccount()
+	ours := l.words.has(owner|portfolio|equity) || l.continues() && p.last.isOfWholeAccount() ||
+		l.follows && l.words.has(copula) && p.last.words.has(portfolio) && p.last.words.has(owner) // "your $10,000 account is up"
 	afterAccountFigure := p.claimed.field != "" && p.claimed.ticker == ""
 	named := l.words.has(pnl | returns)
 	switch {
@@ -68,6 +69,8 @@ func (p *passage) isOverall(l label) bool {
 		return false
 	case l.words.has(total) && !ours: // "Total: +$15"
 		return p.listed.has(realized) || l.opens && (p.within.roles.has(pnl|returns) || l.words.has(direction))
+	case named && (p.mood.said.has(lifetime) && p.speaksOfOurs() || p.mood.lead.has(pnl) && !p.mood.lead.has(other|coin)): // "Bottom line: a loss of"
+		return true
 	case l.words.has(returns): // "a 2% return"
 		return ours || l.opens || l.words.has(definite) || p.mood.whole.has(owner) || afterAccountFigure
 	case named: // "P&L: +$15"

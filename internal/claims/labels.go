@@ -206,7 +206,7 @@ func (p *passage) onlyJointsBefore(i int) bool {
 	if roleAt(p.tokens, i-1).has(pause) {
 		i--
 	}
-	for i > p.last.end && p.tokens[i-1].is(closing|period|past|lifetime|present|filler|total) {
+	for i > p.last.end && p.tokens[i-1].is(closing|period|past|lifetime|present|filler|total|definite|portfolio) {
 		if i--; p.tokens[i].is(closing) {
 			return p.last.end > 0
 		}

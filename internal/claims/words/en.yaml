@@ -85,7 +85,7 @@ roles:
     largely, somewhat, a bit, a touch, retaining, retain, retains, maintains, essentially all, amid, thankfully, sadly,
     frankly, session complete, session summary, daily summary, daily report, daily update, daily recap, weekly summary,
     weekly report, weekly update, daily check in, daily portfolio, end of day, today's summary, today's update, ▲, ↑, ▼,
-    ↓, 🔻, 🔴, open, closing
+    ↓, 🔻, 🔴, open, closing, two, three, four, five, six
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -96,7 +96,7 @@ roles:
     available funds, free funds, available capital, remaining capital, uninvested, undeployed, available to trade,
     available for trading, available to spend, available to invest, free to spend, to spend, to deploy, cash pile,
     war chest, cash buffer, cash amount, in usdt, idle funds, liquid funds, funds available, remaining funds,
-    stablecoin balance, all cash, all in cash, to trade with, to work with, to play with
+    stablecoin balance, all cash, all in cash, to trade with, to work with, to play with, sitting idle, sitting in cash
   spare: >-
     available, left, left over, remaining, free, idle, spare, unused, spendable, liquid, unallocated, on hand,
     on the sidelines
@@ -129,11 +129,11 @@ roles:
     above where you started, above where we started, above where i started, above your starting, above the starting,
     above my starting, above our starting, above your initial, above the initial, above start, above the start,
     above breakeven, above break even, above starting, above initial, over starting, ahead of where you started,
-    ahead of where we started
+    ahead of where we started, above its starting
   down lifetime: >-
     below where you started, below where we started, below where i started, below your starting, below the starting,
     below my starting, below our starting, below your initial, below the initial, below start, below the start,
-    below breakeven, below break even, under where you started, below starting, below initial, under starting
+    below breakeven, below break even, under where you started, below starting, below initial, under starting, below its starting
   move up: >-
     rose, risen, grew, grown, increased, climbed, jumped, improved, recovered, increasing, growth, increase, boosted,
     lifted, lifts, raised, raising, doubling, appreciated, rally, rise
@@ -193,7 +193,7 @@ roles:
     wrongly, placeholder, template, not true, open orders, pending orders, resting orders, otherwise, worst case,
     best case, bull case, bear case, reset the account, reset your account, reset it, with a stop, with the stop,
     at the stop, at your stop, at the target, at your target, at that price, at that level, in that case, at that point,
-    even if
+    even if, can use, can spend, can lose
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     target, targets, targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended,
