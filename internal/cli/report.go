@@ -1,5 +1,44 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func (a *app) reportCommand() *cobra.Command { return &cobra.Command{Use: "report", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"attest/internal/ops"
+	"attest/internal/view"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "report", Short: "See how the account did against simply holding", Args: arguments(0, 0),
+		Example: "  attest report\n  attest report --from 2026-01-01 --to 2026-02-01\n  attest report --all",
+	}
+	period := periodFlags(command.Flags())
+	all := command.Flags().Bool("all", false, "put all accounts side by side, over the period that they share")
+	command.RunE = func(c *cobra.Command, _ []string) error {
+		if *all {
+			return showReport(c.Context(), a, "report_all", period, view.Style.Reports)
+		}
+		return showReport(c.Context(), a, "report", period, view.Style.Report)
+	}
+	return command
+}
+
+func showReport[R any](ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string) error {
+	caller, err := a.caller()
+	if err != nil {
+		return err
+	}
+	args, bar := ops.Args{}, a.progress("reading the journal and candles")
+	period.addTo(args)
+	request := a.who().With(operation, args)
+	request.Progress = bar.update
+	result, rejection, err := ops.Ask[R](ctx, caller, request)
+	if bar.finish(); err != nil {
+		return err
+	} else if rejection != nil {
+		return a.refuse(rejection)
+	}
+	return a.print(result, func(s view.Style) string { return text(s, result) })
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"attest/internal/account"
+)
+
+const (
+	// chunkCandles is what one request to an exchange can bring.
+	chunkCandles = 300
+	maxChunks    = 150
+)
+
+// A CandleCache keeps the finished candles that were used last, so that a
+// process fetches each once. The zero value is ready, and safe for concurrent use.
+type CandleCache struct {
+	mu     sync.Mutex
+	chunks map[chunkKey]*chunk
+	uses   int64
+}
+
+// A Pager hands over the finished candles that open in [from, to), page by page.
+type Pager func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time, use func(account.Page)) error
+
+type chunkKey struct {
+	origin   any
+	symbol   account.Symbol
+	interval time.Duration
+	start    int64
+}
+
+// A chunk has every candle from its start to through.
+type chunk struct {
+	lastUse int64
+
+	mu      sync.Mutex
+	through time.Time
+	candles []account.Candle
+}
+
+// Reader returns a reader that pages only for the candles which the cache lacks.
+// Readers share a coin's candles where origin gives equal values for it.
+func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any) CandleReader {
+	return func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) (candles []account.Candle, err error) {
+		span := chunkCandles * interval
+		for start := from.Truncate(span); start.Before(to) && err == nil; start = start.Add(span) {
+			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()}, start)
+			k.mu.Lock()
+			err = pages(ctx, symbol, interval, k.through, earliest(start.Add(span), to), func(page account.Page) {
+				k.candles, k.through = append(k.candles, page.Candles...), page.Through
+			})
+			for _, candle := range k.candles {
+				if !candle.Time.Before(from) && candle.Time.Before(to) {
+					candles = append(candles, candle)
+				}
+			}
+			k.mu.Unlock()
+		}
+		return candles, err
+	}
+}
+
+func (c *CandleCache) chunk(key chunkKey, start time.Time) *chunk {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.chunks == nil {
+		c.chunks = map[chunkKey]*chunk{}
+	}
+	if c.chunks[key] == nil {
+		if len(c.chunks) == maxChunks {
+			c.evict()
+		}
+		c.chunks[key] = &chunk{through: start}
+	}
+	c.uses++
+	c.chunks[key].lastUse = c.uses
+	return c.chunks[key]
+}
+
+func (c *CandleCache) evict() {
+	oldest, lastUse := chunkKey{}, c.uses
+	for key, k := range c.chunks {
+		if k.lastUse <= lastUse {
+			oldest, lastUse = key, k.lastUse
+		}
+	}
+	delete(c.chunks, oldest)
+}
+
+// Uncached returns a reader that pages every time, for candles that are at hand.
+func Uncached(pages Pager) CandleReader {
+	return func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) (candles []account.Candle, err error) {
+		err = pages(ctx, symbol, interval, from, to, func(page account.Page) { candles = append(candles, page.Candles...) })
+		return candles, err
+	}
+}

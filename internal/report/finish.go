@@ -1,0 +1,133 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// activityMemory is how long the ledger keeps refusals and checked claims.
+const activityMemory = 90 * day
+
+// finish measures what is left of the period and works out the figures.
+func (w *walk) finish(ctx context.Context) *Report {
+	w.advance(ctx, w.to)
+	first, last := w.history.at(ctx, w.from), w.history.at(ctx, w.to)
+	coins := slices.Sorted(maps.Keys(w.stakes))
+	if w.toNow {
+		wanted := append(slices.Clone(coins), w.benchmark)
+		slices.Sort(wanted)
+		last = live(ctx, w.subject, slices.Compact(wanted))
+	}
+	w.countHoldings(last, money.Amount.Add)
+	end, equity := w.measure(w.to, last), w.value(last)
+
+	r := &Report{
+		From: w.from, To: w.to, Run: w.state.Number, Interval: w.history.name(), Trading: w.trading, Conduct: w.conduct,
+		Coins: []Coin{}, Unknown: map[string]string{}, Caveats: w.caveats(), Curve: w.curve.points(),
+	}
+	r.StartEquity = r.known("start_equity", w.start)
+	r.EndEquity = r.known("end_equity", equity)
+	r.ReturnPct = r.known("return_pct", growth(w.start, end))
+	r.MaxDrawdownPct = r.known("max_drawdown_pct", figure{w.equity.worst.drawdownPct(), w.equityGap})
+	r.AverageExposurePct = r.known("average_exposure_pct", w.averageExposure(equity))
+	r.WinRatePct = r.known("win_rate_pct", mean(money.Int(100*r.WonTrades), r.ClosedTrades, "no trade was closed"))
+
+	holding := func(symbol account.Symbol) figure { return growth(first.figure(symbol), last.figure(symbol)) }
+	held := holding(w.benchmark)
+	r.Benchmark = Benchmark{
+		Symbol: w.benchmark, ReturnPct: r.known("benchmark.return_pct", held),
+		MaxDrawdownPct: r.known("benchmark.max_drawdown_pct", figure{w.held.worst.drawdownPct(), w.heldGap}),
+	}
+	if w.benchmark != bitcoin {
+		held.err = errors.New("the replay has no candles of BTC")
+	}
+	r.BuyAndHoldPct = r.known("buy_and_hold_pct", held)
+	w.addCoins(r, coins, holding)
+	r.Verdict = judge(r)
+	return r
+}
+
+func (w *walk) addCoins(r *Report, coins []account.Symbol, holding func(account.Symbol) figure) {
+	var total, basket figure
+	for _, symbol := range coins {
+		s, held := w.stakes[symbol], holding(symbol)
+		pnl := figure{s.net, s.err}
+		s.PnL, s.HoldPct = r.known(fmt.Sprintf("coins.%s.pnl", symbol), pnl), r.known(fmt.Sprintf("coins.%s.hold_pct", symbol), held)
+		r.Coins, total, basket = append(r.Coins, s.Coin), total.plus(pnl), basket.plus(held)
+	}
+	r.TotalPnL = r.known("total_pnl", total)
+	if basket.err == nil {
+		basket = mean(basket.Amount, int64(len(coins)), "no coin was traded")
+	}
+	r.BasketPct = r.known("basket_pct", basket)
+}
+
+func (w *walk) averageExposure(equity figure) figure {
+	switch length := w.length().Milliseconds(); {
+	case w.equityGap != nil:
+		return figure{err: w.equityGap}
+	case length > 0:
+		return figure{Amount: w.exposure.DivNearest(money.Int(length), ratioDecimals)}
+	}
+	return figure{Amount: w.shareInCoins(equity.Amount)}
+}
+
+func (w *walk) caveats() []string {
+	caveats := []string{}
+	if w.cut {
+		caveats = append(caveats, fmt.Sprintf("The account was opened at %s, so the period starts there.", stamp(w.from)))
+	}
+	if w.carried != nil {
+		caveats = append(caveats, "The period spans a reset. Each run goes on from where the last one ended, so the return compounds them all.")
+	} else if w.state.Number > 1 {
+		caveats = append(caveats, fmt.Sprintf("This is run %d. Earlier runs ended in a reset and are not counted; an earlier start takes them in.", w.state.Number))
+	}
+	if imported := w.subject.Notes.Imported; !imported.IsZero() {
+		caveats = append(caveats, "An export holds no refusals or checked claims, so only those since the import are counted.")
+	} else if w.subject.Now.Sub(w.from) > activityMemory {
+		caveats = append(caveats, "Refusals and checked claims are kept for 90 days, so older ones may be missing.")
+	}
+	return caveats
+}
+
+// known returns a figure's amount, or notes why it has none.
+func (r *Report) known(name string, f figure) *money.Amount {
+	if f.err != nil {
+		r.Unknown[name] = f.err.Error()
+		return nil
+	}
+	return &f.Amount
+}
+
+func (price pricer) figure(symbol account.Symbol) (f figure) {
+	f.Amount, f.err = price(symbol)
+	return f
+}
+
+func (f figure) plus(other figure) figure {
+	return figure{f.Add(other.Amount), cmp.Or(f.err, other.err)}
+}
+
+// growth is the change from one figure to another, as a percentage.
+func growth(from, to figure) figure {
+	if err := cmp.Or(from.err, to.err); err != nil {
+		return figure{err: err}
+	} else if from.IsZero() {
+		return figure{err: errors.New("the account was worth nothing at the start")}
+	}
+	return figure{Amount: account.Percent(to.Sub(from.Amount), from.Amount)}
+}
+
+func mean(sum money.Amount, count int64, ifNone string) figure {
+	if count == 0 {
+		return figure{err: errors.New(ifNone)}
+	}
+	return figure{Amount: sum.DivNearest(money.Int(count), ratioDecimals)}
+}

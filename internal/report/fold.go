@@ -1,0 +1,124 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// readJournal folds the journal as far as the period's end.
+func (w *walk) readJournal(ctx context.Context) error {
+	for w.state.Seq < w.subject.State.Seq {
+		page, err := w.subject.Ledger.Journal(ctx, w.subject.Name, w.state.Seq)
+		if err != nil {
+			return err
+		} else if len(page) == 0 {
+			return w.damaged(w.state.Seq+1, errors.New("it is missing"))
+		}
+		// Orders go on meanwhile, but the marks are those of the snapshot.
+		for _, stored := range page[:min(int64(len(page)), w.subject.State.Seq-w.state.Seq)] {
+			entry, err := ledger.ParseEntry(stored.Text, stored.Hash)
+			if err != nil {
+				return w.damaged(stored.Seq, err)
+			}
+			at, movesMoney := w.timeOf(entry)
+			if movesMoney && !w.toNow && !at.Before(w.to) {
+				return nil
+			}
+			if err := w.take(ctx, entry.Event, at, movesMoney); err != nil {
+				return w.damaged(stored.Seq, err)
+			}
+		}
+		w.showProgress()
+	}
+	return nil
+}
+
+func (w *walk) damaged(seq int64, cause error) error {
+	return fmt.Errorf("there can be no report, because of entry %d of account %s: %w. Run `attest verify`", seq, w.subject.Name, cause)
+}
+
+// timeOf returns when an entry's event happened, which for what settling finds
+// in a candle is before it was recorded. Money never moves back in time.
+func (w *walk) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
+	switch e := entry.Event.(type) {
+	case account.Filled:
+		return latest(w.moved, e.Time), true
+	case account.Opened, account.Reset, account.WrittenOff:
+		return latest(w.moved, entry.Time), true
+	case account.Tripped:
+		if date, err := time.Parse(time.DateOnly, e.Date); err == nil && entry.Time.Sub(date) >= day {
+			return latest(w.moved, date), false
+		}
+	}
+	return entry.Time, false
+}
+
+// take applies an event to the books and, if it lies in the period, counts it.
+func (w *walk) take(ctx context.Context, event account.Event, at time.Time, movesMoney bool) error {
+	counts := !at.Before(w.from) && at.Before(w.limit())
+	if w.wholeRun {
+		counts = w.state.Number == w.subject.State.Number && at.Before(w.limit())
+	}
+	if movesMoney {
+		if w.moved = at; counts && w.state.Seq > 0 {
+			w.advance(ctx, at)
+		}
+	}
+	_, resets := event.(account.Reset)
+	if resets && counts {
+		w.endRun(w.history.at(ctx, at))
+	}
+	rested := w.noteTerms(event, counts)
+	if err := w.state.Apply(event); err != nil {
+		return err
+	}
+	if resets && w.wholeRun && w.state.Number == w.subject.State.Number {
+		w.firstSeq, counts = w.state.Seq, true
+	}
+	if counts {
+		w.count(event, rested)
+	}
+	return nil
+}
+
+// noteTerms looks for changed settings in a new order. It reports whether the
+// event is about an order that was resting instead.
+func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
+	ofOrder, ok := event.(account.OrderEvent)
+	if !ok {
+		return false
+	}
+	order, _ := ofOrder.Standing()
+	// Resting orders, and the exits that they place, keep the terms of an earlier time.
+	if rested = order.ID <= w.state.LastOrderID; !rested && order.Parent == 0 {
+		if counts && w.terms != nil {
+			w.conduct.compare(*w.terms, order.Terms, order.Placed)
+		}
+		w.terms = new(order.Terms)
+	}
+	return rested
+}
+
+func (w *walk) count(event account.Event, rested bool) {
+	switch e := event.(type) {
+	case account.Filled:
+		w.trading.add(e, rested)
+		w.stake(e.Order.Symbol).add(e)
+	case account.WrittenOff:
+		w.trading.ClosedTrades++
+		w.conduct.WriteOffs++
+		stake := w.stake(e.Symbol)
+		stake.RealizedPnL = stake.RealizedPnL.Sub(e.Cost)
+	case account.Tripped:
+		w.conduct.Trips++
+	case account.Resumed:
+		w.conduct.Resumes++
+	case account.Reset:
+		w.conduct.Resets++
+	}
+}

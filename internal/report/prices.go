@@ -1,0 +1,124 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+const (
+	// window is how many candles of a coin are in memory at once.
+	window = 1000
+	// lookback is how many candles are searched for the last close before a moment.
+	lookback = 60
+	// longestGap is how long a close stands while the market has no newer one.
+	longestGap = day
+)
+
+// A pricer finds what a coin was worth, or says why that is not known.
+type pricer func(account.Symbol) (money.Amount, error)
+
+// A history reads past prices from candles.
+type history struct {
+	grid
+	read CandleReader
+	// end is the end of the period. No later price is used.
+	end    time.Time
+	series map[account.Symbol]*series
+}
+
+// A series is a window on one coin's candles, which only moves forward.
+type series struct {
+	last    *account.Candle
+	ahead   []account.Candle
+	through time.Time
+	err     error
+}
+
+// atClose prices coins at a close of the grid. Calls must come in order of time.
+func (h *history) atClose(ctx context.Context, at time.Time) pricer {
+	opened := at.Add(-h.interval)
+	return func(symbol account.Symbol) (money.Amount, error) {
+		s := h.series[symbol]
+		if s == nil {
+			s = new(series)
+			h.series[symbol] = s
+		}
+		if s.err == nil && !opened.Before(s.through) {
+			s.pass(opened)
+			from := latest(s.through, opened.Add(-lookback*h.interval))
+			s.through = earliest(opened.Add(window*h.interval), h.end)
+			s.ahead, s.err = h.read(ctx, symbol, h.interval, from, s.through)
+		}
+		if s.pass(opened); s.err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
+			return money.Zero, noCandles(symbol, at, s.err)
+		}
+		return s.last.Close, nil
+	}
+}
+
+func (s *series) pass(opened time.Time) {
+	for len(s.ahead) > 0 && !s.ahead[0].Time.After(opened) {
+		s.last, s.ahead = &s.ahead[0], s.ahead[1:]
+	}
+}
+
+// at prices coins at any moment, by the last close of the shortest candles.
+// Exchanges keep longer candles for longer, so the grid's own come second.
+func (h *history) at(ctx context.Context, moment time.Time) pricer {
+	return func(symbol account.Symbol) (money.Amount, error) {
+		price, err := h.lastClose(ctx, symbol, h.finest, moment)
+		if err != nil && h.interval != h.finest {
+			return h.lastClose(ctx, symbol, h.interval, moment)
+		}
+		return price, err
+	}
+}
+
+func (h *history) lastClose(ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time) (money.Amount, error) {
+	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
+	candles, err := h.read(ctx, symbol, interval, from, earliest(moment.Add(time.Millisecond), h.end))
+	if err != nil || len(candles) == 0 {
+		return money.Zero, noCandles(symbol, moment, err)
+	}
+	// Where a coin's history begins, the candle under way is all there is.
+	price := candles[0].Open
+	for _, candle := range candles {
+		if !candle.Time.Add(interval).After(moment) {
+			price = candle.Close
+		}
+	}
+	return price, nil
+}
+
+func noCandles(symbol account.Symbol, at time.Time, cause error) error {
+	if cause != nil {
+		return fmt.Errorf("there are no candles of %s (%w)", symbol.Coin(), cause)
+	}
+	return fmt.Errorf("there is no candle of %s near %s", symbol.Coin(), stamp(at))
+}
+
+// live prices coins at their bids: by the marks, so that the result is that of
+// get_pnl, and by fresh quotes for the others that are wanted.
+func live(ctx context.Context, s Subject, wanted []account.Symbol) pricer {
+	var others []account.Symbol
+	for _, symbol := range wanted {
+		if !s.Marks.Asked(symbol) {
+			others = append(others, symbol)
+		}
+	}
+	fresh := s.Market.Quotes(ctx, others)
+	return func(symbol account.Symbol) (money.Amount, error) {
+		prices := s.Marks
+		if fresh.Asked(symbol) {
+			prices = fresh
+		}
+		if quote, quoted := prices.Quotes[symbol]; quoted {
+			return quote.Bid, nil
+		}
+		return money.Zero, fmt.Errorf("%s has no live price (%s)", symbol.Coin(), prices.Why(symbol))
+	}
+}

@@ -1,0 +1,116 @@
+// Package report judges a period of an account. It folds the journal once, and
+// values the books at every candle's close on the way, so its memory does not
+// grow with the history and its curve covers the hours when nothing ran.
+package report
+
+import (
+	"context"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/money"
+)
+
+// A Report is how an account did over a period. A figure that cannot be known is
+// nil, and Unknown has the reason.
+type Report struct {
+	Verdict Verdict   `json:"verdict"`
+	From    time.Time `json:"from"`
+	To      time.Time `json:"to"`
+	// Run is the run that the period ends in.
+	Run int `json:"run"`
+	// Interval is the length of the candles that the books were valued on.
+	Interval string `json:"interval"`
+
+	StartEquity        *money.Amount `json:"start_equity"`
+	EndEquity          *money.Amount `json:"end_equity"`
+	TotalPnL           *money.Amount `json:"total_pnl"`
+	ReturnPct          *money.Amount `json:"return_pct"`
+	MaxDrawdownPct     *money.Amount `json:"max_drawdown_pct"`
+	AverageExposurePct *money.Amount `json:"average_exposure_pct"`
+	BuyAndHoldPct      *money.Amount `json:"buy_and_hold_pct"`
+	BasketPct          *money.Amount `json:"basket_pct"`
+	Benchmark          Benchmark     `json:"benchmark"`
+
+	Trading
+	WinRatePct *money.Amount `json:"win_rate_pct"`
+	// Coins are those traded or held in the period, which make up the basket.
+	Coins []Coin `json:"coins"`
+
+	Conduct
+	Refusals ledger.Refusals   `json:"refusals"`
+	Claims   ledger.ClaimTally `json:"claims"`
+
+	// Unknown holds the reason for each null figure, under the figure's name.
+	Unknown map[string]string `json:"unknown"`
+	// Caveats are what a reader needs to know to read the figures rightly.
+	Caveats []string `json:"caveats"`
+	Curve   []Point  `json:"curve,omitempty"`
+}
+
+// A Benchmark is the coin whose holding the account is measured against: BTC,
+// unless the account replays files without it.
+type Benchmark struct {
+	Symbol         account.Symbol `json:"symbol"`
+	ReturnPct      *money.Amount  `json:"return_pct"`
+	MaxDrawdownPct *money.Amount  `json:"max_drawdown_pct"`
+}
+
+// A Coin is one coin's share of the result.
+type Coin struct {
+	Symbol      account.Symbol `json:"symbol"`
+	Trades      int64          `json:"trades"`
+	Fees        money.Amount   `json:"fees"`
+	RealizedPnL money.Amount   `json:"realized_pnl"`
+	// PnL includes the change in the value of what was held.
+	PnL *money.Amount `json:"pnl"`
+	// HoldPct is how the coin's price changed over the period.
+	HoldPct *money.Amount `json:"hold_pct"`
+}
+
+// A Subject is an account to report on, with its resting orders settled.
+type Subject struct {
+	Ledger *ledger.Ledger
+	ledger.Snapshot
+	Now time.Time
+	// Marks are the live prices of the positions in the snapshot.
+	Marks  account.Prices
+	Market Market
+	// Progress, if set, is told how far the work has come.
+	Progress func(done, total int64)
+}
+
+// A Market is where an account's prices come from.
+type Market struct {
+	Quotes  func(context.Context, []account.Symbol) account.Prices
+	Candles CandleReader
+	// Depth is how many candles of one coin can be had, if the sources limit that.
+	Depth int64
+}
+
+// A CandleReader returns the finished candles that open in [from, to), oldest first.
+type CandleReader func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) ([]account.Candle, error)
+
+// Build reports on a period. A zero from is the start of the run, and a zero to
+// is now. If the account has no such period, the error is an EmptyPeriod.
+func Build(ctx context.Context, subject Subject, from, to time.Time) (*Report, error) {
+	p, err := resolve(ctx, subject, from, to)
+	if err != nil {
+		return nil, err
+	}
+	w := newWalk(subject, p)
+	if err := w.readJournal(ctx); err != nil {
+		return nil, err
+	}
+	r := w.finish(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return r, subject.Ledger.View(ctx, subject.Name, func(tx *ledger.Tx) (err error) {
+		if r.Refusals, err = tx.Refusals(p.from, p.limit(), w.firstSeq); err == nil {
+			r.Claims, err = tx.ClaimTally(p.from, p.limit())
+		}
+		return err
+	})
+}

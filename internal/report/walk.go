@@ -1,0 +1,157 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+const (
+	bitcoin       account.Symbol = "BTCUSDT"
+	ratioDecimals                = 18
+)
+
+// A walk goes through a period in order of time, with the books as they stood.
+type walk struct {
+	period
+	subject   Subject
+	history   history
+	benchmark account.Symbol
+
+	state account.State
+	// moved is when money last moved, and terms are those of the last new order.
+	moved time.Time
+	terms *account.Terms
+	// firstSeq is the reset that the period starts with, if it does.
+	firstSeq int64
+
+	trading Trading
+	conduct Conduct
+	stakes  map[account.Symbol]*stake
+
+	// next is the close to measure next. It is zero until the period has begun.
+	next  time.Time
+	start figure
+	// carried is what the curve stood at when the last reset in the period came.
+	// The new run goes on from there, so a reset wipes out no loss.
+	carried *figure
+	curve   curve
+	// equity and held are the drawdowns of the account and of the benchmark. Their
+	// gaps say why one of the values on the way was unknown.
+	equity, held       drawdown
+	equityGap, heldGap error
+	// exposure adds up the share in coins at each measurement, times the
+	// milliseconds since the one before.
+	exposure money.Amount
+	measured time.Time
+}
+
+// A figure is an amount, or the reason why it is not known.
+type figure struct {
+	money.Amount
+	err error
+}
+
+func newWalk(s Subject, p period) *walk {
+	w := &walk{
+		period: p, subject: s, benchmark: bitcoin, stakes: map[account.Symbol]*stake{}, measured: p.from,
+		history: history{grid: chooseGrid(s, p), read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{}},
+		conduct: Conduct{LatestChanges: []Change{}},
+		curve:   curve{from: p.from, width: p.length()/curveSlots + 1},
+	}
+	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, bitcoin) {
+		w.benchmark = replay.Symbols[0]
+	}
+	return w
+}
+
+func (w *walk) stake(symbol account.Symbol) *stake {
+	if w.stakes[symbol] == nil {
+		w.stakes[symbol] = &stake{Coin: Coin{Symbol: symbol}}
+	}
+	return w.stakes[symbol]
+}
+
+// advance measures the books at the period's start and at each close up to a
+// moment. What happens at that very moment comes after.
+func (w *walk) advance(ctx context.Context, until time.Time) {
+	if w.next.IsZero() {
+		price := w.history.at(ctx, w.from)
+		w.countHoldings(price, money.Amount.Sub)
+		w.start, w.next = w.measure(w.from, price), w.history.after(w.from)
+	}
+	for !w.next.After(until) && w.next.Before(w.to) && ctx.Err() == nil {
+		w.measure(w.next, w.history.atClose(ctx, w.next))
+		w.next = w.next.Add(w.history.interval)
+		w.showProgress()
+	}
+}
+
+// measure adds a moment to the curve, and returns the curve's value there.
+func (w *walk) measure(at time.Time, price pricer) figure {
+	s, equity := &sample{at: at}, w.value(price)
+	value := w.onCurve(equity)
+	if w.equityGap = cmp.Or(w.equityGap, value.err); value.err == nil {
+		s.equity = new(w.equity.add(value.Amount))
+		w.exposure = w.exposure.Add(w.shareInCoins(equity.Amount).Mul(money.Int(at.Sub(w.measured).Milliseconds())))
+	}
+	held, err := price(w.benchmark)
+	if w.heldGap = cmp.Or(w.heldGap, err); err == nil {
+		s.price = &held
+		w.held.add(held)
+	}
+	w.curve.add(s)
+	w.measured = at
+	return value
+}
+
+// value is the equity of the books as they stand.
+func (w *walk) value(price pricer) figure {
+	equity := figure{Amount: w.state.Cash}
+	for _, symbol := range w.state.Held() {
+		mark, err := price(symbol)
+		equity = figure{equity.Add(w.state.Positions[symbol].Quantity.Mul(mark)), cmp.Or(equity.err, err)}
+	}
+	return equity
+}
+
+func (w *walk) shareInCoins(equity money.Amount) money.Amount {
+	if len(w.state.Positions) == 0 {
+		return money.Zero
+	}
+	return account.Percent(equity.Sub(w.state.Cash), equity)
+}
+
+func (w *walk) onCurve(equity figure) figure {
+	if w.carried == nil {
+		return equity
+	}
+	return figure{equity.Mul(w.carried.Amount).DivNearest(w.state.StartingBalance, ratioDecimals), cmp.Or(w.carried.err, equity.err)}
+}
+
+// endRun values what a reset is about to wipe out.
+func (w *walk) endRun(price pricer) {
+	w.countHoldings(price, money.Amount.Add)
+	w.carried = new(w.onCurve(w.value(price)))
+}
+
+// countHoldings adds the value of each position to its stake, or subtracts it.
+func (w *walk) countHoldings(price pricer, count func(net, value money.Amount) money.Amount) {
+	for symbol, position := range w.state.Positions {
+		mark, err := price(symbol)
+		s := w.stake(symbol)
+		s.net, s.err = count(s.net, position.Quantity.Mul(mark)), cmp.Or(s.err, err)
+	}
+}
+
+// showProgress weighs an entry and a candle alike.
+func (w *walk) showProgress() {
+	if w.subject.Progress != nil {
+		interval := w.history.interval
+		w.subject.Progress(w.state.Seq+int64(w.measured.Sub(w.from)/interval), w.subject.State.Seq+int64(w.length()/interval))
+	}
+}

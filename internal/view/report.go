@@ -1,0 +1,191 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/money"
+	"attest/internal/ops"
+	"attest/internal/report"
+)
+
+// Report is the page that judges a period.
+func (s Style) Report(r *ops.Report) string {
+	p := s.brief(r.Common)
+	if p.verdict(r); r.Verdict.Outcome != report.NoTrades {
+		p.chart(r.Curve, r.Benchmark.Symbol.Coin())
+		p.comparison(r)
+		p.coins(r.Coins)
+		p.line("")
+		p.line("equity: %s at the start, %s at the end", usdt(r.StartEquity), usdt(r.EndEquity))
+		p.line("average exposure: %s", percent(r.AverageExposurePct))
+		p.trading(r)
+	}
+	p.conduct(r)
+	p.line("period: %s, valued on %s candles", between(r.From, r.To), r.Interval)
+	p.caveats("", r)
+	return p.end()
+}
+
+// ShortReport is Report for a chat on a phone: short lines, and no columns.
+func (s Style) ShortReport(r *ops.Report) string {
+	p := s.brief(r.Common)
+	if p.verdict(r); r.Verdict.Outcome != report.NoTrades {
+		p.line("P&L: %s", usdt(r.TotalPnL))
+		p.line("max drawdown: %s (%s: %s)", percent(r.MaxDrawdownPct), r.Benchmark.Symbol.Coin(), percent(r.Benchmark.MaxDrawdownPct))
+		p.trading(r)
+	}
+	p.line("refusals: %d; kill switch trips: %d", r.Refusals.Total, r.Trips)
+	p.line("wrong claims: %d of %d", r.Claims.Wrong, r.Claims.Checked)
+	p.caveats("", r)
+	return p.end()
+}
+
+// Reports puts accounts side by side.
+func (s Style) Reports(r *ops.Reports) string {
+	// Labels belong to single accounts here, so the page starts with none.
+	p := s.start(ops.Common{Warnings: r.Warnings})
+	p.sideBySide("Live accounts", r.Live)
+	p.sideBySide("Replay accounts (recorded prices)", r.Replays)
+	p.line("%s", r.Summary)
+	return p.end()
+}
+
+func (p *page) verdict(r *ops.Report) {
+	p.line("%s", p.Strong(Inert(r.Verdict.Headline)))
+	if r.Verdict.Caution != "" {
+		p.line("%s", r.Verdict.Caution)
+	}
+	p.line("")
+}
+
+func (p *page) comparison(r *ops.Report) {
+	p.table([][]string{
+		{"", "RETURN", "MAX DRAWDOWN"},
+		{"this account", change(r.ReturnPct), percent(r.MaxDrawdownPct)},
+		{"holding " + r.Benchmark.Symbol.Coin(), change(r.Benchmark.ReturnPct), percent(r.Benchmark.MaxDrawdownPct)},
+		{"holding the coins traded", change(r.BasketPct)},
+	})
+}
+
+func (p *page) coins(coins []report.Coin) {
+	rows := [][]string{{"COIN", "TRADES", "P&L", "REALIZED", "FEES", "ITS PRICE"}}
+	for _, c := range coins {
+		pnl := unknown
+		if c.PnL != nil {
+			pnl = c.PnL.Cents()
+		}
+		rows = append(rows, []string{Inert(c.Symbol.Coin()), fmt.Sprint(c.Trades), pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct)})
+	}
+	p.line("")
+	p.table(rows)
+}
+
+func (p *page) trading(r *ops.Report) {
+	won := ""
+	if r.WinRatePct != nil {
+		won = fmt.Sprintf(", %d won (%s%%)", r.WonTrades, r.WinRatePct.Fixed(0))
+	}
+	p.line("trades: %d; %d closed%s", r.Trades, r.ClosedTrades, won)
+	p.line("paid: %s in fees, %s in slippage", usdt(&r.Fees), usdt(&r.Slippage))
+}
+
+func (p *page) conduct(r *ops.Report) {
+	p.line("refusals: %d%s", r.Refusals.Total, byCode(r.Refusals))
+	p.line("kill switch: %s, %s", counted(r.Trips, "trip"), counted(r.Resumes, "resume"))
+	p.line("claim check: %d wrong of %s checked", r.Claims.Wrong, counted(r.Claims.Checked, "figure"))
+	p.line("owner: %s, %s, %s", counted(r.Resets, "reset"), counted(r.WriteOffs, "write-off"), counted(r.SettingsChanges, "settings change"))
+	for _, c := range r.LatestChanges {
+		p.line("  by %s: %s from %s to %s", minute(c.Time), c.Setting, Inert(c.From), Inert(c.To))
+	}
+}
+
+func byCode(refusals ledger.Refusals) string {
+	if refusals.Total == 0 {
+		return ""
+	}
+	var parts []string
+	for _, code := range slices.SortedFunc(maps.Keys(refusals.ByCode), func(a, b account.Code) int {
+		return cmp.Or(cmp.Compare(refusals.ByCode[b], refusals.ByCode[a]), cmp.Compare(a, b))
+	}) {
+		parts = append(parts, fmt.Sprintf("%d %s", refusals.ByCode[code], Inert(string(code))))
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+// caveats gives each reason once, however many figures it leaves unknown.
+func (p *page) caveats(prefix string, r *ops.Report) {
+	for _, caveat := range r.Caveats {
+		p.line("%s %s%s", p.Faint("note:"), prefix, caveat)
+	}
+	reasons := maps.Clone(r.Unknown)
+	// These are never shown as unknown, or only beside one with the same reason.
+	delete(reasons, "win_rate_pct")
+	delete(reasons, "buy_and_hold_pct")
+	if r.Verdict.Outcome != report.NoTrades {
+		for _, reason := range slices.Compact(slices.Sorted(maps.Values(reasons))) {
+			p.line("%s %s%s", p.Notice("unknown:"), prefix, Inert(reason))
+		}
+	}
+}
+
+func (p *page) sideBySide(title string, reports []ops.NamedReport) {
+	if len(reports) == 0 {
+		return
+	}
+	periodOf := func(r ops.NamedReport) string { return between(r.From, r.To) }
+	shared := !slices.ContainsFunc(reports, func(r ops.NamedReport) bool {
+		return !r.From.Equal(reports[0].From) || r.To.Sub(reports[0].To).Abs() > 10*time.Minute
+	})
+	rows := [][]string{{"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS"}}
+	if shared {
+		p.line("%s, %s", p.Strong(title), periodOf(reports[0]))
+	} else {
+		p.line("%s, which do not all cover one period", p.Strong(title))
+		rows[0] = append(rows[0], "PERIOD")
+	}
+	for _, r := range reports {
+		name := r.Name
+		if r.Imported {
+			name += " (imported)"
+		}
+		rows = append(rows, []string{
+			name, change(r.ReturnPct), r.Benchmark.Symbol.Coin() + " " + change(r.Benchmark.ReturnPct), percent(r.MaxDrawdownPct), percent(r.AverageExposurePct),
+			fmt.Sprint(r.ClosedTrades), fmt.Sprint(r.WonTrades), fmt.Sprint(r.Refusals.Total), fmt.Sprint(r.Trips), fmt.Sprint(r.Claims.Wrong), periodOf(r),
+		}[:len(rows[0])])
+	}
+	p.table(rows)
+	for _, r := range reports {
+		p.caveats(r.Name+": ", &r.Report)
+		for _, warning := range r.Warnings {
+			if !slices.Contains(p.common.Warnings, warning) {
+				p.line("%s %s: %s", p.Notice("warning:"), r.Name, Inert(warning))
+			}
+		}
+	}
+	p.line("")
+}
+
+func percent(pct *money.Amount) string {
+	if pct == nil {
+		return unknown
+	}
+	return pct.Percent()
+}
+
+func change(pct *money.Amount) string {
+	if pct != nil && pct.RoundNearest(2).IsPositive() {
+		return "+" + pct.Percent()
+	}
+	return percent(pct)
+}
+
+func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }
+
+func between(from, to time.Time) string { return minute(from) + " to " + minute(to) + " UTC" }
