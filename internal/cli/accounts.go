@@ -21,10 +21,15 @@ func (a *app) accountsCommand() *cobra.Command {
 func (a *app) createAccountCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "create NAME", Short: "Open a new account", Args: arguments(1, 1),
-		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum",
+		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum\n" +
+			"  attest accounts create crash --replay BTC=candles.csv --from 2021-02-22",
 	}
 	balance := command.Flags().String("balance", "", "`amount` of USDT to start with (default: the setting starting_balance)")
+	replay := addReplayFlags(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
+		if replay.given() {
+			return a.createReplay(c.Context(), args[0], *balance, replay)
+		}
 		return show(c.Context(), a, "create_account", ops.Args{"name": args[0], "balance": balance}, view.Style.Done)
 	}
 	return command

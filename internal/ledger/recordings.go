@@ -1,0 +1,109 @@
+package ledger
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+)
+
+// abandonedAfter is how long an import may take. A recording that no account has
+// claimed by then was left by a process that died.
+const abandonedAfter = 24 * time.Hour
+
+// A Block is a run of one pair's candles, in a form that the ledger does not read.
+type Block struct {
+	Symbol account.Symbol
+	// Through is when the last of the candles opened.
+	Through time.Time
+	Candles string
+}
+
+// StartRecording returns the id of a new, empty recording. It first drops any
+// that were abandoned.
+func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
+	id := rand.Text()
+	var old []string
+	err := l.locked(ctx, id, synced, func(c *conn) error {
+		now, err := l.engine.now(c)
+		if err != nil {
+			return err
+		}
+		if err := c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli()); err != nil {
+			return err
+		}
+		return c.each(`SELECT id FROM recordings WHERE started < $1`, []any{now.Add(-abandonedAfter).UnixMilli()}, func(rows *sql.Rows) error {
+			old = append(old, "")
+			return rows.Scan(&old[len(old)-1])
+		})
+	})
+	if err != nil {
+		return "", err
+	}
+	return id, l.DropUnclaimed(ctx, old...)
+}
+
+// AddBlocks stores blocks in one transaction. Callers pass a few at a time, so
+// that orders on other accounts get their turn. Of two blocks of a pair that end
+// together the first is kept: the caller refuses candles that overlap.
+func (l *Ledger) AddBlocks(ctx context.Context, recording string, blocks []Block) error {
+	return l.locked(ctx, recording, synced, func(c *conn) error {
+		for _, block := range blocks {
+			if err := c.exec(`INSERT INTO candle_blocks (recording, symbol, through, candles) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+				recording, string(block.Symbol), block.Through.UnixMilli(), block.Candles); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// BlockFrom returns the candles of the first block that reaches a time, or ""
+// if the pair's candles end before it.
+func (l *Ledger) BlockFrom(ctx context.Context, recording string, symbol account.Symbol, from time.Time) (candles string, err error) {
+	err = l.withConn(ctx, func(c *conn) error {
+		return ignoreNoRows(c.row(`SELECT candles FROM candle_blocks WHERE recording = $1 AND symbol = $2 AND through >= $3 ORDER BY through LIMIT 1`,
+			recording, string(symbol), from.UnixMilli())(&candles))
+	})
+	return candles, err
+}
+
+// DropUnclaimed deletes those of the recordings that no account replays.
+func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error {
+	if len(recordings) == 0 {
+		return nil
+	}
+	accounts, err := l.Accounts(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range recordings {
+		if slices.ContainsFunc(accounts, func(s Snapshot) bool { return s.State.Replay != nil && s.State.Replay.Recording == id }) {
+			continue
+		}
+		if err := l.dropRecording(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropRecording holds the lock for a few blocks at a time.
+func (l *Ledger) dropRecording(ctx context.Context, id string) (err error) {
+	for left := 1; left > 0 && err == nil; {
+		err = l.locked(ctx, id, synced, func(c *conn) error {
+			if err := c.exec(`DELETE FROM candle_blocks WHERE recording = $1 AND (symbol, through) IN
+				(SELECT symbol, through FROM candle_blocks WHERE recording = $1 LIMIT 256)`, id); err != nil {
+				return err
+			}
+			if err := c.row(`SELECT count(*) FROM candle_blocks WHERE recording = $1`, id)(&left); err != nil || left > 0 {
+				return err
+			}
+			return c.exec(`DELETE FROM recordings WHERE id = $1`, id)
+		})
+	}
+	return err
+}
