@@ -1,0 +1,104 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"attest/internal/ops"
+)
+
+// labelStart begins the label on whatever the proxy answers in a broker's place.
+const labelStart = "attest paper mode"
+
+// A toolCall is the part of an event that describes a finished call.
+type toolCall struct {
+	Tool string `json:"tool_name"`
+	// MCP is sent by Gemini CLI, which cuts the middle out of a long tool_name.
+	MCP struct {
+		Server string `json:"server_name"`
+		Tool   string `json:"tool_name"`
+	} `json:"mcp_context"`
+	Response json.RawMessage `json:"tool_response"`
+	// Failure is what Claude Code sends in place of a response that is an error.
+	Failure json.RawMessage `json:"error"`
+}
+
+// reachedAttest reports whether attest answered the call. A wrong yes would have
+// the figures of some other account corrected, so neither a tool's bare name nor
+// the label is enough alone.
+func (c toolCall) reachedAttest() bool {
+	name := words(c.Tool)
+	if c.MCP.Tool != "" {
+		name = words("mcp", c.MCP.Server, c.MCP.Tool)
+	}
+	if len(name) == 0 || name[0] != "mcp" {
+		return false
+	}
+	response := c.Response
+	if len(c.Failure) > len(response) {
+		response = c.Failure
+	}
+	if bytes.Contains(response, []byte(labelStart)) && holds(string(response), labelFor(name)) {
+		return true
+	}
+	own := slices.ContainsFunc(ops.Tools(), func(op ops.Operation) bool { return endsWith(name, words(op.Name)) })
+	return own && (slices.Contains(name, "attest") || holds(string(response), isResult))
+}
+
+// words drops what hosts spell differently in a name: separators and letter case.
+func words(parts ...string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(parts, " ")), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+func endsWith(name, end []string) bool {
+	return len(end) <= len(name) && slices.Equal(name[len(name)-len(end):], end)
+}
+
+// labelFor returns a test for the label on one tool's answer. A label that names
+// another tool, or names none and is no field of a result, is only being quoted.
+func labelFor(name []string) func(any) bool {
+	return func(value any) bool {
+		label, _ := value.(string)
+		fields, inResult := value.(map[string]any)
+		if inResult {
+			label, _ = fields["label"].(string)
+		}
+		_, after, _ := strings.Cut(label, "nothing was sent to ")
+		if tool := strings.Fields(after); len(tool) > 0 {
+			return strings.HasPrefix(label, labelStart) && endsWith(name, words(tool[0]))
+		}
+		return strings.HasPrefix(label, labelStart) && inResult
+	}
+}
+
+// isResult tests for the fields that every result of attest has.
+func isResult(value any) bool {
+	fields, _ := value.(map[string]any)
+	_, summary := fields["summary"].(string)
+	_, warnings := fields["warnings"].([]any)
+	return summary && warnings
+}
+
+// holds reports whether any part of a response passes a test. Each host wraps a
+// result in its own way, often as JSON inside a text.
+func holds(value any, test func(any) bool) bool {
+	var parts []any
+	switch value := value.(type) {
+	case []any:
+		parts = value
+	case map[string]any:
+		parts = slices.Collect(maps.Values(value))
+	case string:
+		var inner any
+		if start := strings.IndexAny(value, `{["`); start >= 0 && json.NewDecoder(strings.NewReader(value[start:])).Decode(&inner) == nil {
+			parts = []any{inner}
+		}
+	}
+	return test(value) || slices.ContainsFunc(parts, func(part any) bool { return holds(part, test) })
+}
