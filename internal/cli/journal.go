@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"context"
+	"os"
+	"os/signal"
+
 	"github.com/spf13/cobra"
 
 	"attest/internal/ops"
@@ -33,6 +37,42 @@ func (a *app) verifyCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) exportCommand() *cobra.Command { return &cobra.Command{Use: "export", Hidden: true} }
+func (a *app) importCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "import FILE", Short: "Verify a journal export and restore its account", Args: arguments(1, 1),
+		Long: "Verify the output of `attest export --format journal` and restore it into a ledger that lacks that account.\n" +
+			"A damaged export imports nothing. FILE may be - for standard input.",
+		Example: "  attest import journal.jsonl --home ./audit",
+		RunE:    func(c *cobra.Command, args []string) error { return a.importJournal(c.Context(), args[0]) },
+	}
+}
 
-func (a *app) importCommand() *cobra.Command { return &cobra.Command{Use: "import", Hidden: true} }
+func (a *app) importJournal(ctx context.Context, path string) error {
+	input, err := a.open(path)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	bar := a.progress("Importing")
+	file := ops.ImportFile{Reader: input, Account: a.accountFlag, Progress: bar.update}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return usagef("%.200q is a folder; name the exported file", path)
+	} else if err == nil && info.Mode().IsRegular() {
+		// An interrupted import removes its copy of the file. A pipe's read could not be interrupted.
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
+		defer stop()
+		file.Size = info.Size()
+	}
+	service, err := a.service()
+	if err != nil {
+		return err
+	}
+	restored, rejection, err := service.Import(ctx, file)
+	if bar.finish(); err != nil {
+		return err
+	} else if rejection != nil {
+		return a.refuse(rejection)
+	}
+	return a.print(restored, func(s view.Style) string { return s.Restored(restored) })
+}

@@ -18,3 +18,11 @@ func (s Style) Verified(r *ops.Verified) string {
 	}
 	return p.end()
 }
+
+// Restored reports an import.
+func (s Style) Restored(r *ops.Restored) string {
+	p := s.start(r.Common)
+	p.line("%s", r.Summary)
+	p.line("head: %s", r.Head)
+	return p.end()
+}
