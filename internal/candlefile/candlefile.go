@@ -27,7 +27,7 @@ type Row struct {
 	// Time is when the candle opened, in seconds since 1970.
 	Time                           int64
 	Open, High, Low, Close, Volume Number
-	// NoVolume is set if the file has no column for it.
+	// NoVolume is set if the file gives none.
 	NoVolume bool
 }
 
@@ -37,8 +37,7 @@ type Summary struct {
 	Interval time.Duration
 	// First and Last are when the oldest and the newest candle opened.
 	First, Last time.Time
-	// NoVolume is set if the file has no column for it, and NoTrades if that
-	// column holds nothing but zeros.
+	// NoVolume is set if the file gives none, and NoTrades if it is always zero.
 	NoVolume, NoTrades bool
 }
 

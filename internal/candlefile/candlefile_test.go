@@ -153,6 +153,7 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		{header + a + "1710421260,5,6,0,5,1\n", 3, "above zero"},
 		{header + a + "1710421260,5,6,4,5,-1\n", 3, "is negative"},
 		{header + a + "1710421260,,6,4,5,1\n", 3, `the open "" is not a number`},
+		{header + a + "1710421260,5,6,4,5,\n", 3, "only one has a volume"},
 		{header + a + "1710421260,5,1e30,4,5,1\n", 3, "out of range"},
 		{header + a + "1710421200,5,6,4,6,1\n", 3, "also on line 2"},
 		{header + a + c + b, 4, "out of order"},
@@ -174,6 +175,12 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Line != test.line || !strings.Contains(refusal.Reason, test.cause) {
 			t.Errorf("%.90q: got %v; want line %d, %s", test.content, err, test.line, test.cause)
 		}
+	}
+}
+
+func TestAnEmptyColumnOfVolumesIsNone(t *testing.T) {
+	if _, summary, err := readAll(write(t, header+"1710421200,5,6,4,5,\n1710421260,5,6,4,5,\n")); err != nil || !summary.NoVolume || summary.NoTrades {
+		t.Errorf("got %+v, %v", summary, err)
 	}
 }
 

@@ -38,6 +38,8 @@ func (s *sequence) add(row Row, line int) (fresh bool, err error) {
 		s.first, s.spacing = row.Time, map[int64]spacing{}
 	case row == s.last:
 		return false, nil
+	case row.NoVolume != s.last.NoVolume:
+		return false, refuse(line, "of this row and that on line %d, only one has a volume. Give it in every row or in none", s.lastLine)
 	case step == 0:
 		return false, refuse(line, "the time %s is also on line %d, with other figures. Keep one coin to a file and one row to a time, and see that the time of day was saved",
 			stamp(row.Time), s.lastLine)

@@ -95,6 +95,9 @@ func (t *table) pick(record []string) cells {
 	for i, column := range t.numbers {
 		c.numbers[i] = strings.TrimSpace(record[column])
 	}
+	if c.numbers[prices] == "" {
+		c.count = prices
+	}
 	return c
 }
 

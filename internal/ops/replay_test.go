@@ -183,7 +183,8 @@ func TestOneAdvanceOrManyGiveTheSameBooks(t *testing.T) {
 					s.Buy("BTC", fmt.Sprintf(`"quantity": 8, "limit_price": %d, "time_in_force": "gtc", "stop_loss": %d, "take_profit": 102`, price, price-3)).Has("status=open")
 					s.Buy("BTC", fmt.Sprintf(`"quantity": 2, "stop_price": %d`, 200-price)).Has("status=open")
 				}
-				for advanceClock(s, time.Duration(longestStep/2+random.IntN(longestStep/2))*time.Second).Field("finished") == "false" {
+				for finished := "false"; finished == "false"; {
+					finished = advanceClock(s, time.Duration(longestStep/2+random.IntN(longestStep/2))*time.Second).Field("finished")
 				}
 				books, err := s.Service.Ledger(s.Context)
 				must(t, err)

@@ -139,7 +139,7 @@ func (im *importer) admit(file addedFile) error {
 		im.End = end
 	}
 	if file.NoVolume {
-		im.Warnings = append(im.Warnings, file.Path+" has no column for the volume, so every candle counts as having had trades.")
+		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
 	} else if file.NoTrades {
 		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. Without that column, every candle would count.")
 	}
