@@ -48,7 +48,7 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 			"Nothing was traded. Give a new order a new client_order_id.", in.Earlier.ID, in.Earlier, r)
 	case in.Twin != nil:
 		refusal = Refuse(PossibleDuplicate, "The same order (%s) was accepted %.0f s ago as order %d, so this one was not placed. "+
-			"If you do want a second one, send it with a fresh client_order_id or wait %.0f s.",
+			"If you do want a second one, send it with a fresh client_order_id, or once the account's clock has moved on %.0f s.",
 			r, in.Twin.Age.Seconds(), in.Twin.OrderID, (in.Twin.Left + time.Second - 1).Truncate(time.Second).Seconds())
 	case r.Side == Buy && trip != nil:
 		refusal = refuseTripped(*trip)

@@ -32,6 +32,9 @@ const (
 	UnknownOrder    Code = "unknown_order"
 	OrderNotOpen    Code = "order_not_open"
 	AccountExists   Code = "account_exists"
+	Unauthorized    Code = "unauthorized"
+	Forbidden       Code = "forbidden"
+	RateLimited     Code = "rate_limited"
 	// OutcomeUnknown is a door's answer when an order's own answer was lost.
 	OutcomeUnknown Code = "outcome_unknown"
 )

@@ -45,7 +45,7 @@ func (b *Broker) Place(ctx context.Context, t Ticket) (outcome Outcome, err erro
 		return outcome, err
 	}
 
-	access, settle := b.Ledger.Update, b.catchUp
+	access, settle := b.Ledger.Update, b.CatchUp
 	if t.DryRun {
 		access, settle = b.Ledger.View, b.Settle
 	}

@@ -155,7 +155,7 @@ func (b *Broker) withPrices(ctx context.Context, access access, ordered account.
 		})
 		switch {
 		case errors.Is(err, errClockMoved) && fetches < maxClockMoves:
-			err = b.catchUp(ctx)
+			err = b.CatchUp(ctx)
 		case errors.Is(err, errFetchAgain):
 			err = nil
 		default:

@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ func (b *Broker) Mark(ctx context.Context) (prices account.Prices, err error) {
 	if err := b.Look(ctx); err != nil || len(b.Seen.State.Followed()) == 0 && b.Seen.State.Day.StartEquity == nil {
 		return prices, err
 	}
-	if err := b.catchUp(ctx); err != nil {
+	if err := b.CatchUp(ctx); err != nil {
 		return prices, err
 	}
 	err = b.withPrices(ctx, b.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
@@ -56,9 +57,10 @@ func (b *Broker) refuseBehind() *account.Refusal {
 		"Call again: each call settles further.", b.SettledThrough().Format(time.RFC3339), b.Behind)
 }
 
-// catchUp runs the resting orders through the finished candles not yet seen,
-// committing page by page. If it cannot finish, it says why in Behind.
-func (b *Broker) catchUp(ctx context.Context) error {
+// CatchUp runs the resting orders through the finished candles not yet seen,
+// committing page by page. If it cannot finish, it says why in Behind. The
+// broker must have seen the account.
+func (b *Broker) CatchUp(ctx context.Context) error {
 	if b.Behind = ""; len(b.Seen.State.Open) == 0 {
 		return nil
 	}
@@ -76,7 +78,9 @@ func (b *Broker) catchUp(ctx context.Context) error {
 
 	for len(b.Seen.State.Open) > 0 && s.from().Before(s.until) {
 		from := s.from()
-		if err := s.fetch(fetching); err != nil {
+		if err := s.fetch(fetching); errors.Is(err, errUnpublished) {
+			break
+		} else if err != nil {
 			if b.Behind = err.Error(); fetching.Err() != nil {
 				b.Behind = "there is more history than one call has time for"
 			}
@@ -92,7 +96,7 @@ func (b *Broker) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// A settler carries what one catchUp has fetched from one commit to the next.
+// A settler carries what one CatchUp has fetched from one commit to the next.
 type settler struct {
 	*Broker
 	interval time.Duration
@@ -152,12 +156,17 @@ func (s *settler) fetch(ctx context.Context) error {
 		if got.err != nil && market.KindOf(got.err) != market.NoSuchPair {
 			return fmt.Errorf("no candles for %s: %w", s.needs[i], got.err)
 		}
+		if got.err == nil && !got.page.Through.After(from) {
+			return errUnpublished
+		}
 		if len(got.page.Candles) > 0 {
 			s.history.Opens[s.needs[i]] = got.page.Candles[0].Open
 		}
 	}
 	return nil
 }
+
+var errUnpublished = errors.New("the exchange has yet to publish the last minute")
 
 type fetched struct {
 	page account.Page

@@ -48,9 +48,9 @@ func (tx *Tx) OrderByID(id int64) (*OrderEntry, error) {
 type OrderFilter struct {
 	Status account.Status
 	Symbol account.Symbol
-	// Before is an id that all the orders are below.
-	Before int64
-	Limit  int
+	// The orders' ids lie strictly between After and Before.
+	After, Before int64
+	Limit         int
 }
 
 // Orders lists this run's orders, newest first.
@@ -64,7 +64,7 @@ func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
 	var places []int64
 	err := tx.conn.each(`SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
 		AND $4 IN (status, '') AND $5 IN (symbol, '') ORDER BY id DESC LIMIT $6`,
-		[]any{tx.Name, after, filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit},
+		[]any{tx.Name, max(after, filter.After), filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit},
 		func(rows *sql.Rows) error {
 			places = append(places, 0)
 			return rows.Scan(&places[len(places)-1])

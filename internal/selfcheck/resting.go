@@ -7,12 +7,12 @@ import (
 	"attest/internal/money"
 )
 
-// minute lets one minute pass in which SOL trades through these prices. The
-// live price is back at 100 afterwards.
-func minute(s *script, open, high, low, closing int64) {
+// minute lets one minute pass in which SOL trades through these prices and
+// comes back to 100.
+func minute(s *script, open, high, low int64) {
 	for _, exchange := range s.Exchanges {
 		exchange.AddCandles("SOL", account.Candle{
-			Time: s.Now(), Open: money.Int(open), High: money.Int(high), Low: money.Int(low), Close: money.Int(closing), Volume: money.Int(1),
+			Time: s.Now(), Open: money.Int(open), High: money.Int(high), Low: money.Int(low), Close: money.Int(100), Volume: money.Int(1),
 		})
 	}
 	s.Wait(time.Minute)
@@ -38,28 +38,28 @@ func resting() []check {
 		{"resting: a limit fills only from a candle that went through it", func(s *script) {
 			s.Frictionless()
 			s.Buy("SOL", `"quantity": 1, "limit_price": 90, "time_in_force": "gtc"`)
-			minute(s, 100, 100, 90, 100)
+			minute(s, 100, 100, 90)
 			s.Do("get_orders", "").Has("orders.0.status=open")
-			minute(s, 100, 100, 89, 100)
+			minute(s, 100, 100, 89)
 			s.Do("get_orders", "").Has("orders.0.status=filled orders.0.price=90 orders.0.priced_from=candle")
 		}},
 		{"resting: a stop that the price jumps over fills at the worse price, after a restart", func(s *script) {
 			s.Frictionless()
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`).Filled("exits.0.status=open")
 			s.Must(s.Restart())
-			minute(s, 80, 100, 75, 100)
+			minute(s, 80, 100, 75)
 			s.Portfolio().Has("positions.#=0 realized_pnl=-20")
 		}},
 		{"resting: when one candle reaches both exits the stop goes first", func(s *script) {
 			s.Frictionless()
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95, "take_profit": 110`)
-			minute(s, 100, 120, 90, 100)
+			minute(s, 100, 120, 90)
 			s.Do("get_orders", "").Has("orders.0.status=cancelled orders.1.status=filled orders.1.price=95")
 		}},
 		{"resting: an outage holds orders back and skips no candle", func(s *script) {
 			s.Frictionless("sources: okx")
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
-			minute(s, 100, 100, 90, 100)
+			minute(s, 100, 100, 90)
 			s.Exchanges["okx"].FailCandlesAfter(0)
 			s.Buy("BTC", `"notional": 5`).Rejected("settling")
 			s.Exchanges["okx"].FailCandlesAfter(-1)

@@ -95,11 +95,15 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 
 // table writes rows of cells in aligned columns.
 func (p *page) table(rows [][]string) {
-	columns := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(columns, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	_ = columns.Flush() // It writes to memory.
+	for line := range strings.Lines(text.String()) {
+		p.line("%s", strings.TrimRight(line, " \n"))
+	}
 }
 
 // end adds the warnings and returns the text.
