@@ -34,6 +34,9 @@ config_schema:
   binary:
     type: str
     description: Path of the attest binary; when set, no other is tried
+  database_url:
+    type: str
+    description: Keeps the ledger in PostgreSQL instead of attest.db (a postgres:// URL)
   dedupe_window_seconds:
     type: number
     default: 10
@@ -94,6 +97,12 @@ config_schema:
     type: number
     default: 2
     description: How long a quote is reused (0 to 2)
+  server_token:
+    type: str
+    description: The bearer token for that server (a token)
+  server_url:
+    type: str
+    description: An attest server to act on, instead of the ledger in this home (an http(s) URL)
   slippage_bps:
     type: number
     default: 5

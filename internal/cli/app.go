@@ -10,6 +10,7 @@ import (
 
 	"attest/internal/home"
 	"attest/internal/ops"
+	"attest/internal/remote"
 	"attest/internal/view"
 )
 
@@ -39,7 +40,19 @@ func (a *app) service() (*ops.Service, error) {
 }
 
 // caller returns what carries out this run's requests.
-func (a *app) caller() (ops.Caller, error) { return a.service() }
+func (a *app) caller() (ops.Caller, error) {
+	service, err := a.service()
+	return remote.Router{Local: service}, err
+}
+
+// ownLedger is service for a command that needs the ledger itself, not a server.
+func (a *app) ownLedger() (*ops.Service, error) {
+	service, err := a.service()
+	if err == nil && service.Settings(a.who().Account).ServerURL != "" {
+		return nil, usagef("this command needs the ledger itself, and server_url names a server; run it on the server's machine, in the server's home")
+	}
+	return service, err
+}
 
 func (a *app) close() {
 	if a.opened != nil {

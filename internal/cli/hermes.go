@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"attest/internal/hermes"
+	"attest/internal/remote"
 )
 
 // hermesCommand is run by the Hermes plugin, not by people.
@@ -21,10 +22,7 @@ func (a *app) hermesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			caller, err := a.caller()
-			if err != nil {
-				return err
-			}
+			caller := remote.Router{Local: service, AgentOnly: true}
 			return hermes.Door{Caller: caller, Home: service.Home(), Settings: service.Settings}.Serve(c.Context(), a.stdin, a.stdout)
 		},
 	}

@@ -10,17 +10,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
-)
-
-// Callers can expect these two errors. Any other is a fault, and says what to do.
-var (
-	ErrNoAccount     = errors.New("no such account")
-	ErrAccountExists = errors.New("the account exists")
 )
 
 // A Ledger is safe for concurrent use.
@@ -31,9 +24,10 @@ type Ledger struct {
 
 // An engine is what differs between databases.
 type engine interface {
-	// begin opens a transaction in which nobody else writes to the account.
-	// Calling release after it has ended is the caller's duty.
-	begin(c *conn, name string, d durability) (release func(), err error)
+	// begin opens a transaction for writing.
+	begin(c *conn, d durability) error
+	// lock keeps other writers off an account or, for "", off the tables' shape.
+	lock(c *conn, name string) error
 	// now reads the clock that entries are dated by.
 	now(c *conn) (time.Time, error)
 	// format returns the version of the stored tables, 0 if there are none.
@@ -55,6 +49,15 @@ const (
 	unsynced durability = false
 )
 
+const lockWait = 8 * time.Second
+
+func (d durability) lockWait() time.Duration {
+	if d == unsynced {
+		return lockWait / 4
+	}
+	return lockWait
+}
+
 func open(ctx context.Context, e engine, p *pool) (*Ledger, error) {
 	l := &Ledger{engine: e, pool: p}
 	if err := l.migrate(ctx); err != nil {
@@ -65,6 +68,10 @@ func open(ctx context.Context, e engine, p *pool) (*Ledger, error) {
 
 // Close releases the database.
 func (l *Ledger) Close() error { return l.pool.close() }
+
+// Networked reports whether the database is a server, so that an Update can end
+// in ErrAnswerLost.
+func (l *Ledger) Networked() bool { return l.pool.networked }
 
 // Inspect has the database check its own storage, and checks that each journal
 // ends where its account says. It does not audit the entries before that.
@@ -113,7 +120,8 @@ func (l *Ledger) View(ctx context.Context, name string, read func(*Tx) error) er
 }
 
 // Update calls change with the account locked. Once it has returned nil, what
-// was written would survive a power cut. After an error nothing was written.
+// was written would survive a power cut. After an error other than ErrAnswerLost,
+// nothing was written.
 func (l *Ledger) Update(ctx context.Context, name string, change func(*Tx) error) error {
 	return l.transact(ctx, name, synced, loaded(change))
 }
@@ -122,6 +130,17 @@ func (l *Ledger) Update(ctx context.Context, name string, change func(*Tx) error
 // sync, and only briefly for the lock.
 func (l *Ledger) Remember(ctx context.Context, name string, note func(*Tx) error) error {
 	return l.transact(ctx, name, unsynced, loaded(note))
+}
+
+// Waiting lists the accounts that have an open order.
+func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
+	err = l.withConn(ctx, func(c *conn) error {
+		return c.each(`SELECT DISTINCT account FROM orders WHERE status = 'open'`, nil, func(rows *sql.Rows) error {
+			names = append(names, "")
+			return rows.Scan(&names[len(names)-1])
+		})
+	})
+	return names, err
 }
 
 // Accounts lists every account by name.
@@ -163,38 +182,32 @@ func (l *Ledger) transact(ctx context.Context, name string, d durability, work f
 }
 
 func (l *Ledger) locked(ctx context.Context, name string, d durability, work func(*conn) error) error {
-	return l.withConn(ctx, func(c *conn) error {
-		release, err := l.engine.begin(c, name, d)
-		if err != nil {
+	return l.explain(l.pool.write(ctx, d.lockWait(), func(c *conn) error {
+		if err := l.engine.begin(c, d); err != nil {
 			return err
 		}
-		defer release()
-		return c.finish(func() error { return work(c) })
-	})
+		return c.finish(func() error {
+			if err := l.engine.lock(c, name); err != nil {
+				return err
+			}
+			return work(c)
+		})
+	}))
 }
 
 func (l *Ledger) withConn(ctx context.Context, use func(*conn) error) error {
-	if err := l.pool.with(ctx, use); err != nil {
-		return l.engine.explain(err)
+	return l.explain(l.pool.read(ctx, use))
+}
+
+func (l *Ledger) explain(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return l.engine.explain(err)
 }
 
 func (l *Ledger) newTx(c *conn, name string) (*Tx, error) {
 	now, err := l.engine.now(c)
-	return &Tx{Snapshot: Snapshot{Name: name}, Now: now.UTC().Truncate(time.Millisecond), conn: c}, err
-}
-
-// errDamaged marks stored data that attest cannot have written.
-var errDamaged = errors.New("damaged")
-
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
-}
-
-func explainStored(where string, err error, remedy string) error {
-	if errors.Is(err, errNewer) {
-		remedy = "It was left as it is. Upgrade attest to open it"
-	}
-	return fmt.Errorf("%s is %w. %s", where, err, remedy)
+	now = now.UTC().Truncate(time.Millisecond)
+	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c}, err
 }

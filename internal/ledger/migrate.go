@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 )
 
@@ -11,8 +10,6 @@ import (
 //
 //go:embed migrations/*.sql
 var migrations embed.FS
-
-var errNewer = errors.New("from a newer version of attest")
 
 // migrate brings the tables up to date in one transaction. A ledger that is up
 // to date is only read.

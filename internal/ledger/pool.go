@@ -5,164 +5,123 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+	"time"
 )
 
 // A pool lends connections that keep their statements prepared, BEGIN and
 // COMMIT included. Going through sql.Tx instead costs half as much again.
+//
+// Writers have a lane of their own. On SQLite it is one connection wide, so they
+// queue here instead of polling for the file's lock, and its page cache stays warm.
 type pool struct {
-	db    *sql.DB
+	db               *sql.DB
+	writers, readers lane
+	// networked is set for a server, which can hang or drop idle connections.
+	networked bool
+}
+
+// A lane is a bounded set of connections.
+type lane struct {
 	slots chan struct{}
 
 	mu   sync.Mutex
 	idle []*conn
 }
 
-func newPool(db *sql.DB, size int) *pool {
+func newPool(db *sql.DB, writers, readers int) *pool {
 	db.SetMaxIdleConns(0)
-	return &pool{db: db, slots: make(chan struct{}, size)}
+	return &pool{db: db, writers: lane{slots: make(chan struct{}, writers)}, readers: lane{slots: make(chan struct{}, readers)}}
 }
 
-func (p *pool) with(ctx context.Context, use func(*conn) error) error {
+// read borrows a writer's connection if one is free, so that a process which
+// does one thing at a time opens only one.
+func (p *pool) read(ctx context.Context, use func(*conn) error) error {
+	if p.writers.tryEnter() {
+		return p.lend(ctx, &p.writers, use)
+	}
+	if err := p.readers.enter(ctx, lockWait); err != nil {
+		return err
+	}
+	return p.lend(ctx, &p.readers, use)
+}
+
+func (p *pool) write(ctx context.Context, wait time.Duration, use func(*conn) error) error {
+	if err := p.writers.enter(ctx, wait); err != nil {
+		return err
+	}
+	return p.lend(ctx, &p.writers, use)
+}
+
+// lend runs use on a connection of a lane that the caller has entered.
+func (p *pool) lend(ctx context.Context, l *lane, use func(*conn) error) error {
+	defer func() { <-l.slots }()
+	if c := l.takeIdle(); c != nil {
+		// A server that restarted fails the first statement, before anything is done.
+		if err := l.run(ctx, c, use); !p.networked || !c.failed || c.answered {
+			return err
+		}
+	}
+	raw, err := p.db.Conn(ctx)
+	if err != nil {
+		return driverError{err}
+	}
+	return l.run(ctx, &conn{raw: raw, statements: map[string]*sql.Stmt{}, networked: p.networked}, use)
+}
+
+func (p *pool) close() error { return errors.Join(p.readers.close(), p.writers.close(), p.db.Close()) }
+
+func (l *lane) tryEnter() bool {
 	select {
-	case p.slots <- struct{}{}:
-		defer func() { <-p.slots }()
+	case l.slots <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *lane) enter(ctx context.Context, wait time.Duration) error {
+	if l.tryEnter() {
+		return nil
+	}
+	select {
+	case l.slots <- struct{}{}:
+		return nil
+	case <-time.After(wait):
+		return errLocked
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	c, err := p.take(ctx)
-	if err != nil {
-		return err
+}
+
+func (l *lane) takeIdle() *conn {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.idle) == 0 {
+		return nil
 	}
-	defer p.put(c)
+	c := l.idle[len(l.idle)-1]
+	l.idle = l.idle[:len(l.idle)-1]
+	return c
+}
+
+func (l *lane) run(ctx context.Context, c *conn, use func(*conn) error) error {
+	defer func() {
+		if c.failed {
+			_ = c.close() // It is being dropped for an error that is already being reported.
+			return
+		}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.idle = append(l.idle, c)
+	}()
 	// A caller who gives up must not cut a commit short.
-	c.ctx = context.WithoutCancel(ctx)
+	c.ctx, c.answered = context.WithoutCancel(ctx), false
 	return use(c)
 }
 
-func (p *pool) take(ctx context.Context) (*conn, error) {
-	p.mu.Lock()
-	if last := len(p.idle) - 1; last >= 0 {
-		defer p.mu.Unlock()
-		c := p.idle[last]
-		p.idle = p.idle[:last]
-		return c, nil
-	}
-	p.mu.Unlock()
-	raw, err := p.db.Conn(ctx)
-	return &conn{raw: raw, statements: map[string]*sql.Stmt{}}, err
-}
-
-func (p *pool) put(c *conn) {
-	if c.failed {
-		_ = c.close() // It is being dropped for an error that was already reported.
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, c)
-}
-
-func (p *pool) close() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var err error
-	for _, c := range p.idle {
+func (l *lane) close() (err error) {
+	for c := l.takeIdle(); c != nil; c = l.takeIdle() {
 		err = errors.Join(err, c.close())
 	}
-	p.idle = nil
-	return errors.Join(err, p.db.Close())
-}
-
-// A conn is one database connection, used by one goroutine at a time.
-type conn struct {
-	raw        *sql.Conn
-	ctx        context.Context
-	statements map[string]*sql.Stmt
-	// tuning is the last statement that the engine configured it with.
-	tuning string
-	// failed retires the connection, whose state is unknown after an error.
-	failed bool
-}
-
-func (c *conn) prepare(query string) (*sql.Stmt, error) {
-	if statement, ok := c.statements[query]; ok {
-		return statement, nil
-	}
-	statement, err := c.raw.PrepareContext(c.ctx, query)
-	if err == nil {
-		c.statements[query] = statement
-	}
-	return statement, c.check(err)
-}
-
-func (c *conn) exec(query string, args ...any) error {
-	statement, err := c.prepare(query)
-	if err == nil {
-		_, err = statement.ExecContext(c.ctx, args...)
-	}
-	return c.check(err)
-}
-
-// script runs several statements once, without keeping them.
-func (c *conn) script(statements string) error {
-	_, err := c.raw.ExecContext(c.ctx, statements)
-	return c.check(err)
-}
-
-// row returns the Scan of a query's first row, which may fail with sql.ErrNoRows.
-func (c *conn) row(query string, args ...any) func(into ...any) error {
-	return func(into ...any) error {
-		statement, err := c.prepare(query)
-		if err != nil {
-			return err
-		}
-		return c.check(statement.QueryRowContext(c.ctx, args...).Scan(into...))
-	}
-}
-
-func (c *conn) each(query string, args []any, scan func(*sql.Rows) error) error {
-	statement, err := c.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.QueryContext(c.ctx, args...)
-	if err != nil {
-		return c.check(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return c.check(rows.Err())
-}
-
-// finish does the work of an open transaction and commits it, or rolls it back
-// on an error or a panic.
-func (c *conn) finish(work func() error) error {
-	committed := false
-	defer func() {
-		if !committed {
-			_ = c.exec("ROLLBACK") // If this fails, retiring the connection rolls back.
-		}
-	}()
-	if err := work(); err != nil {
-		return err
-	}
-	err := c.exec("COMMIT")
-	committed = err == nil
 	return err
-}
-
-func (c *conn) check(err error) error {
-	c.failed = c.failed || err != nil && !errors.Is(err, sql.ErrNoRows)
-	return err
-}
-
-func (c *conn) close() (err error) {
-	for _, statement := range c.statements {
-		err = errors.Join(err, statement.Close())
-	}
-	return errors.Join(err, c.raw.Close())
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"modernc.org/sqlite"
 	sqlitelib "modernc.org/sqlite/lib"
 )
@@ -21,12 +20,8 @@ const (
 	// applicationID marks a SQLite file as a ledger. It spells "atst".
 	applicationID = 0x61747374
 
-	sqliteConnections = 8
-	lockWait          = 8 * time.Second
-	briefLockWait     = 2 * time.Second
+	sqliteReaders = 4
 )
-
-var errForeign = errors.New("not an attest ledger")
 
 // OpenSQLite opens the ledger in a file, creating it if need be. A file that is
 // not attest's, is damaged or comes from a newer version is left untouched.
@@ -39,7 +34,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledg
 	if err != nil {
 		return nil, err
 	}
-	e := &sqliteEngine{path: path, clock: clock, writer: semaphore.NewWeighted(1)}
+	e := &sqliteEngine{path: path, clock: clock}
 	// SQLite would take a file of one byte for an empty database, and write over it.
 	if info, err := os.Stat(path); err == nil {
 		if info.Size() == 1 {
@@ -54,7 +49,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledg
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, e, newPool(db, sqliteConnections))
+	return open(ctx, e, newPool(db, 1, sqliteReaders))
 }
 
 // createPrivate makes an empty file for its owner alone, unless one exists.
@@ -72,37 +67,23 @@ func createPrivate(path string) error {
 type sqliteEngine struct {
 	path  string
 	clock func() time.Time
-	// writer queues this process's writers, which SQLite would make poll.
-	writer *semaphore.Weighted
 }
 
 func (e *sqliteEngine) now(*conn) (time.Time, error) { return e.clock(), nil }
 
-func (e *sqliteEngine) begin(c *conn, _ string, d durability) (func(), error) {
-	wait, tuning := lockWait, "PRAGMA synchronous = FULL"
+func (e *sqliteEngine) begin(c *conn, d durability) error {
+	level := "FULL"
 	if d == unsynced {
-		wait, tuning = briefLockWait, "PRAGMA synchronous = NORMAL"
+		level = "NORMAL"
 	}
-	if c.tuning != tuning {
-		if err := c.script(fmt.Sprintf("%s; PRAGMA busy_timeout = %d", tuning, wait.Milliseconds())); err != nil {
-			return nil, err
-		}
-		c.tuning = tuning
+	if err := c.tune(fmt.Sprintf("PRAGMA synchronous = %s; PRAGMA busy_timeout = %d", level, d.lockWait().Milliseconds())); err != nil {
+		return err
 	}
-	if !e.writer.TryAcquire(1) {
-		ctx, cancel := context.WithTimeout(c.ctx, wait)
-		defer cancel()
-		if e.writer.Acquire(ctx, 1) != nil {
-			return nil, errLocked
-		}
-	}
-	release := func() { e.writer.Release(1) }
-	if err := c.exec("BEGIN IMMEDIATE"); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
+	return c.exec("BEGIN IMMEDIATE")
 }
+
+// lock has nothing to add: a write transaction has the whole file.
+func (e *sqliteEngine) lock(*conn, string) error { return nil }
 
 func (e *sqliteEngine) format(c *conn) (version int, err error) {
 	var id, tables int
@@ -130,8 +111,6 @@ func (e *sqliteEngine) prepare(c *conn) error {
 func (e *sqliteEngine) upgrade(c *conn, version int, script string) error {
 	return c.script(fmt.Sprintf("%s\nPRAGMA application_id = %d; PRAGMA user_version = %d;", script, applicationID, version))
 }
-
-var errLocked = errors.New("locked")
 
 func (e *sqliteEngine) explain(err error) error {
 	const restore = "It was left as it is. Restore it from a backup, or move it away to start a new ledger"

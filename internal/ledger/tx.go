@@ -16,6 +16,8 @@ type Tx struct {
 	// Now is the ledger's clock, read after any lock was taken.
 	Now time.Time
 
+	// wall is Now, even for a replay account.
+	wall             time.Time
 	conn             *conn
 	durable, changed bool
 }

@@ -20,7 +20,7 @@ import (
 // MaxArgumentBytes is the most JSON that one call may bring.
 const MaxArgumentBytes = 8 << 20
 
-const maxSessionLength = 256
+const maxSessionLength = 512
 
 // arguments reads a call's arguments as models really send them. It keeps the
 // first thing wrong with them, so that a handler reads all and checks once.

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"attest/internal/account"
@@ -48,12 +49,16 @@ func paperOrder() Operation {
 
 func placeOrder(ctx context.Context, c *call) (Result, error) {
 	ticket := readTicket(c.args)
-	ticket.RetryID = c.request.RetryID
+	if ticket.RetryID = c.request.RetryID; ticket.RetryID == "" && !ticket.DryRun && c.broker.Ledger.Networked() {
+		ticket.RetryID = NewRetryID()
+	}
 	outcome := broker.Outcome{Refusal: cmp.Or(c.refuseBrokenConfig(), c.args.refusal,
 		checkID("The retry id", ticket.RetryID, maxClientIDLength, account.InvalidOrder))}
 	if outcome.Refusal == nil {
 		var err error
-		if outcome, err = c.broker.Place(ctx, ticket); err != nil {
+		if outcome, err = c.broker.Place(ctx, ticket); errors.Is(err, ledger.ErrAnswerLost) && !ticket.DryRun {
+			return OutcomeUnknown(cmp.Or(ticket.ClientOrderID, ticket.RetryID), ledger.ErrAnswerLost), nil
+		} else if err != nil {
 			return nil, err
 		}
 	}

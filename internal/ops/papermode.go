@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"attest/internal/home"
+	"attest/internal/settings"
 )
 
 // PaperMode says which real order tools are guarded.
@@ -19,15 +20,19 @@ type PaperMode struct {
 	Guarding string `json:"guarding"`
 }
 
-func (c *call) paperMode() PaperMode {
-	c.warnOfReplacedConfig()
-	config := c.broker.Settings.Guard
+// PaperMode describes the guard on this machine.
+func (s *Service) PaperMode(config settings.Guard) (mode PaperMode, warnings []string) {
+	// The Hermes plugin keeps there each hand-written config.yaml that it has had to replace.
+	if kept := filepath.Join(string(s.folder), "replaced-config"); exists(kept) {
+		warnings = append(warnings, "A hand-written config.yaml was replaced by Hermes' settings for attest and is not in force. "+
+			"It is kept in "+kept+". The owner can move its settings to Hermes, then delete that folder.")
+	}
 	var guarded []string
 	for _, name := range config.Tools {
 		switch op, _ := Lookup(name); {
 		case op.Tool:
-			c.warnings = append(c.warnings, fmt.Sprintf("intercept_tool names %s, but attest's own tools cannot be guarded.", name))
-		case config.PaperMode && !exists(matchMarker(c.service.folder, name)):
+			warnings = append(warnings, fmt.Sprintf("intercept_tool names %s, but attest's own tools cannot be guarded.", name))
+		case config.PaperMode && !exists(matchMarker(s.folder, name)):
 			guarded = append(guarded, name+unmatched(name))
 		default:
 			guarded = append(guarded, name)
@@ -39,11 +44,11 @@ func (c *call) paperMode() PaperMode {
 
 	switch list := strings.Join(guarded, ", "); {
 	case list == "":
-		return PaperMode{config.PaperMode, "no external order tool guarded (attest's own tools only)"}
+		return PaperMode{config.PaperMode, "no external order tool guarded (attest's own tools only)"}, warnings
 	case config.PaperMode:
-		return PaperMode{true, "guarding " + list}
+		return PaperMode{true, "guarding " + list}, warnings
 	default:
-		return PaperMode{false, "calls to " + list + " run for real, unrecorded"}
+		return PaperMode{false, "calls to " + list + " run for real, unrecorded"}, warnings
 	}
 }
 
@@ -67,15 +72,6 @@ func NoteMatch(folder home.Folder, name string) error {
 
 func matchMarker(folder home.Folder, name string) string {
 	return filepath.Join(string(folder), "matched", fmt.Sprintf("%.16x", sha256.Sum256([]byte(name))))
-}
-
-// warnOfReplacedConfig points to where the Hermes plugin keeps each hand-written
-// config.yaml that it has had to replace.
-func (c *call) warnOfReplacedConfig() {
-	if kept := filepath.Join(string(c.service.folder), "replaced-config"); exists(kept) {
-		c.warnings = append(c.warnings, "A hand-written config.yaml was replaced by Hermes' settings for attest and is not in force. "+
-			"It is kept in "+kept+". The owner can move its settings to Hermes, then delete that folder.")
-	}
 }
 
 func exists(path string) bool {

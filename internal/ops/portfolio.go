@@ -87,7 +87,9 @@ func portfolio(ctx context.Context, c *call) (Result, error) {
 func (c *call) portfolio(prices account.Prices) *Portfolio {
 	s, terms := c.broker.Seen.State, c.broker.Settings.Terms
 	p := &Portfolio{Cash: s.Cash, StartingBalance: s.StartingBalance, Positions: []Position{}, Limits: Limits{terms.MaxOrderNotional, terms.MaxDailyLoss}}
-	p.PaperMode, p.ReservedCash, p.OpenOrders = c.paperMode(), s.ReservedCash(), []Order{}
+	mode, warnings := c.service.PaperMode(c.broker.Settings.Guard)
+	c.warnings = append(c.warnings, warnings...)
+	p.PaperMode, p.ReservedCash, p.OpenOrders = mode, s.ReservedCash(), []Order{}
 	for _, resting := range slices.Backward(s.Open) {
 		open, _ := ledger.Entry{Event: account.Placed{Resting: resting}}.AsOrder()
 		p.OpenOrders = append(p.OpenOrders, describeOrder(open))

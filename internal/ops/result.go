@@ -65,6 +65,8 @@ type Rejection struct {
 	account.Refusal
 	// Original is the order whose client_order_id was reused, or that could not be cancelled.
 	Original *Order `json:"original,omitempty"`
+	// ClientOrderID is the id with which an order of unknown outcome is safe to retry.
+	ClientOrderID string `json:"client_order_id,omitempty"`
 	Common
 }
 

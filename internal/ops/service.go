@@ -3,14 +3,11 @@ package ops
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
-	"attest/internal/account"
 	"attest/internal/broker"
 	"attest/internal/home"
 	"attest/internal/ledger"
@@ -49,25 +46,31 @@ type Service struct {
 	world  World
 	config settings.File
 
-	mu     sync.Mutex
-	ledger *ledger.Ledger
-	feeds  map[feedKey]*market.Feed
+	mu sync.Mutex
+	// ledgers holds those opened so far by database_url, and current is the last used.
+	ledgers map[string]*ledger.Ledger
+	current *ledger.Ledger
+	feeds   map[feedKey]*market.Feed
 }
 
 // NewService touches nothing until the first call.
 func NewService(folder home.Folder, world World) *Service {
-	return &Service{folder: folder, world: world, config: settings.File{Path: folder.Config()}, feeds: map[feedKey]*market.Feed{}}
+	return &Service{
+		folder: folder, world: world, config: settings.File{Path: folder.Config()},
+		ledgers: map[string]*ledger.Ledger{}, feeds: map[feedKey]*market.Feed{},
+	}
 }
 
 // Close releases the ledger. No call may be in progress.
-func (s *Service) Close() error {
+func (s *Service) Close() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	opened := s.ledger
-	if s.ledger = nil; opened == nil {
-		return nil
+	for _, opened := range s.ledgers {
+		err = errors.Join(err, opened.Close())
 	}
-	return opened.Close()
+	clear(s.ledgers)
+	s.current = nil
+	return err
 }
 
 // Home returns the folder that the service works in.
@@ -79,15 +82,30 @@ func (s *Service) Settings(accountName string) *settings.Settings {
 }
 
 // Ledger returns the home's ledger, opening it if need be.
-func (s *Service) Ledger(ctx context.Context) (_ *ledger.Ledger, err error) {
+func (s *Service) Ledger(ctx context.Context) (*ledger.Ledger, error) {
+	return s.ledgerFor(ctx, s.Settings(""))
+}
+
+func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (books *ledger.Ledger, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ledger == nil {
+	switch url := config.DatabaseURL; {
+	case config.Broken != nil && s.current != nil:
+		// A slip in the file must not move a running server to another ledger.
+		return s.current, nil
+	case s.ledgers[url] != nil:
+		books = s.ledgers[url]
+	case url != "":
+		books, err = ledger.OpenPostgres(ctx, url)
+	default:
 		if err = s.folder.Create(); err == nil {
-			s.ledger, err = ledger.OpenSQLite(ctx, s.folder.Ledger(), s.world.Now)
+			books, err = ledger.OpenSQLite(ctx, s.folder.Ledger(), s.world.Now)
 		}
 	}
-	return s.ledger, err
+	if err == nil {
+		s.ledgers[config.DatabaseURL], s.current = books, books
+	}
+	return books, err
 }
 
 // A feedKey is the settings that a feed depends on. Accounts that agree on them
@@ -114,66 +132,4 @@ func (s *Service) Feed(config *settings.Settings) *market.Feed {
 		s.feeds[key] = market.NewFeed(feed)
 	}
 	return s.feeds[key]
-}
-
-// A call is what an operation works with.
-type call struct {
-	service  *Service
-	request  Request
-	args     *arguments
-	broker   *broker.Broker
-	warnings []string
-}
-
-// Call implements Caller.
-func (s *Service) Call(ctx context.Context, request Request) (answer json.RawMessage, err error) {
-	defer func() {
-		if bug := recover(); bug != nil {
-			answer, err = nil, fmt.Errorf("internal error in %s: %v", request.Operation, bug)
-		}
-	}()
-	op, known := Lookup(request.Operation)
-	if !known {
-		return nil, fmt.Errorf("there is no operation %.60q", request.Operation)
-	}
-	name := cmp.Or(request.Account, broker.DefaultAccount)
-	if refusal := cmp.Or(checkAccountName(name, account.UnknownAccount), checkID("session", request.Session, maxSessionLength, account.InvalidArgument)); refusal != nil {
-		return Encode(Reject(refusal))
-	}
-	books, err := s.Ledger(ctx)
-	if err != nil {
-		return nil, err
-	}
-	config := s.Settings(name)
-	c := &call{service: s, request: request, broker: &broker.Broker{
-		Ledger: books, Feed: s.Feed(config), Settings: config, Account: name, Session: request.Session,
-	}}
-	c.broker.Replay = c.replayMarket
-	c.args, c.warnings = readArguments(op, request.Arguments)
-	result, err := op.run(ctx, c)
-	if errors.Is(err, ledger.ErrNoAccount) {
-		result, err = Reject(c.refuseMissingAccount()), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	c.annotate(ctx, result.Shared())
-	return Encode(result)
-}
-
-func (c *call) refuseMissingAccount() *account.Refusal {
-	if c.broker.Account == broker.DefaultAccount {
-		return c.refuseBrokenConfig()
-	}
-	return account.Refuse(account.UnknownAccount, "There is no account named %[1]s. "+
-		"The owner can list the accounts with `attest accounts`, or open this one with `attest accounts create %[1]s`.", c.broker.Account)
-}
-
-// refuseBrokenConfig returns nil if the settings could be read.
-func (c *call) refuseBrokenConfig() *account.Refusal {
-	if c.broker.Settings.Broken == nil {
-		return nil
-	}
-	return account.Refuse(account.BadConfig, "config.yaml cannot be read (%v). The owner's limits may be stricter than the defaults, "+
-		"so nothing was done. The owner has to mend that file.", c.broker.Settings.Broken)
 }

@@ -29,16 +29,6 @@ type Operation struct {
 	invalid account.Code
 }
 
-// A Role is a caller's authority. Each includes the ones before it.
-type Role int
-
-// The roles.
-const (
-	Viewer Role = iota
-	Agent
-	Owner
-)
-
 // A Param is one argument of an operation.
 type Param struct {
 	Name        string
@@ -82,7 +72,7 @@ func operations() []Operation {
 		paperOrder(), getQuote(), getPortfolio(), getPnL(), getOrders(), cancelOrder(), getCandles(), advanceTime(),
 		checkClaims(), listTools(),
 		forceCancel(), advance(), resume(), reset(), writeOff(), createAccount(), listAccounts(),
-	}, journalOperations(), reportOperations())
+	}, journalOperations(), reportOperations(), tokenOperations())
 }
 
 // Lookup finds an operation by name.

@@ -45,6 +45,9 @@ func (s *Settings) set(table []Setting, p pair) (warning string) {
 	if p.key == accountsKey {
 		return fmt.Sprintf("%.60q under accounts is ignored. It takes an account's name, with settings indented below that.", p.name)
 	}
+	if p.overrides && p.key == databaseKey {
+		return p.key + " is ignored under accounts: it is the same for all."
+	}
 	if isEmpty(p.value) {
 		return ""
 	}

@@ -23,6 +23,7 @@ type Settings struct {
 	Terms           account.Terms
 	DedupeWindow    time.Duration
 	Market
+	Hosting
 	Guard Guard
 
 	// Warnings name each key that was unknown or fell back to its default.
@@ -75,7 +76,7 @@ type Value struct {
 func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
-func Table() []Setting { return slices.Concat(trading(), prices(), guarding(), []Setting{overrides()}) }
+func Table() []Setting { return slices.Concat(trading(), prices(), guarding(), hosting(), []Setting{overrides()}) }
 
 func trading() []Setting {
 	return []Setting{

@@ -31,6 +31,18 @@ CREATE TABLE orders (
     PRIMARY KEY (account, id)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX orders_by_client_id ON orders (account, run, client_order_id) WHERE client_order_id IS NOT NULL;
+CREATE INDEX orders_open ON orders (account) WHERE status = 'open';
+
+-- Of a token's secret only the SHA-256 is kept. revoked is 0 while it is in force.
+CREATE TABLE tokens (
+    hash    TEXT PRIMARY KEY,
+    id      TEXT NOT NULL UNIQUE,
+    role    TEXT NOT NULL,
+    account TEXT NOT NULL,
+    label   TEXT NOT NULL,
+    created BIGINT NOT NULL,
+    revoked BIGINT NOT NULL
+) WITHOUT ROWID;
 
 -- What follows is remembered of sessions, and forgotten after 90 days.
 -- Here seq is the length of the journal at the time.

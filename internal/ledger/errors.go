@@ -1,0 +1,38 @@
+package ledger
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Callers can expect these errors. Any other is a fault, and says what to do.
+var (
+	ErrNoAccount     = errors.New("no such account")
+	ErrAccountExists = errors.New("the account exists")
+	// ErrAnswerLost means that a commit was sent and may or may not have happened.
+	ErrAnswerLost = errors.New("the database's answer was lost")
+)
+
+// Each of these completes "the ledger is".
+var (
+	errForeign = errors.New("not an attest ledger")
+	errNewer   = errors.New("from a newer version of attest")
+	errDamaged = errors.New("damaged")
+	errLocked  = errors.New("locked")
+)
+
+// A driverError came from the database or the way to it, not from attest.
+type driverError struct{ error }
+
+func (e driverError) Unwrap() error { return e.error }
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
+}
+
+func explainStored(where string, err error, remedy string) error {
+	if errors.Is(err, errNewer) {
+		remedy = "It was left as it is. Upgrade attest to open it"
+	}
+	return fmt.Errorf("%s is %w. %s", where, err, remedy)
+}

@@ -1,0 +1,69 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// A Token is what the ledger knows of a bearer token. Of the secret itself it
+// keeps only a hash.
+type Token struct {
+	ID      string    `json:"id"`
+	Role    string    `json:"role"`
+	Account string    `json:"account"`
+	Label   string    `json:"label,omitempty"`
+	Created time.Time `json:"created"`
+	Revoked time.Time `json:"revoked,omitzero"`
+}
+
+const tokenColumns = `id, role, account, label, created, revoked`
+
+func scanToken(scan func(...any) error) (t Token, err error) {
+	var created, revoked int64
+	err = scan(&t.ID, &t.Role, &t.Account, &t.Label, &created, &revoked)
+	if t.Created = time.UnixMilli(created).UTC(); revoked != 0 {
+		t.Revoked = time.UnixMilli(revoked).UTC()
+	}
+	return t, err
+}
+
+// AddToken stores a token for this account. The secret must be random and long.
+func (tx *Tx) AddToken(id, secret, role, label string) error {
+	return tx.conn.exec(`INSERT INTO tokens (hash, `+tokenColumns+`) VALUES ($1, $2, $3, $4, $5, $6, 0)`,
+		hashOf([]byte(secret)), id, role, tx.Name, label, tx.wall.UnixMilli())
+}
+
+// Authenticate returns the token with a secret, or nil if there is none in force.
+func (l *Ledger) Authenticate(ctx context.Context, secret string) (token *Token, err error) {
+	err = l.withConn(ctx, func(c *conn) error {
+		found, err := scanToken(c.row(`SELECT `+tokenColumns+` FROM tokens WHERE hash = $1 AND revoked = 0`, hashOf([]byte(secret))))
+		if err == nil {
+			token = &found
+		}
+		return ignoreNoRows(err)
+	})
+	return token, err
+}
+
+// Tokens lists every token, oldest first.
+func (l *Ledger) Tokens(ctx context.Context) (tokens []Token, err error) {
+	err = l.withConn(ctx, func(c *conn) error {
+		return c.each(`SELECT `+tokenColumns+` FROM tokens ORDER BY created, id`, nil, func(rows *sql.Rows) error {
+			token, err := scanToken(rows.Scan)
+			tokens = append(tokens, token)
+			return err
+		})
+	})
+	return tokens, err
+}
+
+// Revoke ends a token for good, and reports whether there is one with that id.
+func (l *Ledger) Revoke(ctx context.Context, id string) (found bool, err error) {
+	err = l.transact(ctx, "", synced, func(tx *Tx) error {
+		err := tx.conn.row(`UPDATE tokens SET revoked = CASE revoked WHEN 0 THEN $2 ELSE revoked END WHERE id = $1 RETURNING id`, id, tx.Now.UnixMilli())(&id)
+		found = err == nil
+		return ignoreNoRows(err)
+	})
+	return found, err
+}

@@ -1,0 +1,5 @@
+package server
+
+import "net/http"
+
+func (s *Server) dashboard() http.Handler { return http.NotFoundHandler() }

@@ -1,0 +1,75 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
+
+	"attest/internal/account"
+)
+
+const (
+	// burstSeconds is how many seconds' worth of its rate a token may use at once.
+	burstSeconds = 5
+	// maxInFlight bounds the memory and connections that one token can hold.
+	maxInFlight  = 128
+	maxBodyBytes = 1 << 20
+)
+
+type limits struct {
+	rate    int
+	byToken sync.Map
+}
+
+type allowance struct {
+	rate     *rate.Limiter
+	inFlight atomic.Int32
+}
+
+func (l *limits) of(tokenID string) *allowance {
+	known, ok := l.byToken.Load(tokenID)
+	if !ok {
+		known, _ = l.byToken.LoadOrStore(tokenID, &allowance{rate: rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)})
+	}
+	return known.(*allowance)
+}
+
+// limited keeps one token from crowding out the others.
+func (s *Server) limited(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		allowed := s.limits.of(visitOf(r.Context()).bearer.token.ID)
+		defer allowed.inFlight.Add(-1)
+		if allowed.inFlight.Add(1) > maxInFlight || !allowed.rate.Allow() {
+			w.Header().Set("Retry-After", "1")
+			refuse(w, http.StatusTooManyRequests, account.Refuse(account.RateLimited,
+				"A token may make %d requests a second, %d at once. Nothing was done; try again in a second.", s.limits.rate, maxInFlight))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// readBody returns a request's body, or answers and reports that it could not.
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, ok bool) {
+	var err error = &http.MaxBytesError{Limit: limit}
+	if r.ContentLength <= limit {
+		if body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit)); err == nil {
+			return body, true
+		}
+	}
+	w.Header().Set("Connection", "close")
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		refuse(w, http.StatusRequestEntityTooLarge, account.Refuse(account.InvalidArgument, "The body is larger than the limit of %d bytes.", limit))
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		refuse(w, http.StatusRequestTimeout, account.Refuse(account.InvalidArgument, "The request did not arrive within %s.", requestWait))
+	default:
+		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body broke off."))
+	}
+	return nil, false
+}

@@ -1,0 +1,85 @@
+// Package server puts a ledger out of the agent's reach: behind HTTP, where a
+// bearer token decides what a caller may do and to which account.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"strconv"
+
+	"attest/internal/account"
+	"attest/internal/ops"
+)
+
+// Options are the operator's choices.
+type Options struct {
+	// Rate is how many requests a second one token may make over time.
+	Rate int
+	// LoopbackOnly refuses any Host but loopback's, against DNS rebinding.
+	LoopbackOnly bool
+	// Secure is set when clients come by HTTPS, to this server or a proxy before it.
+	Secure bool
+	Log    *slog.Logger
+}
+
+// A Server is the HTTP door to a service.
+type Server struct {
+	service *ops.Service
+	options Options
+	limits  limits
+}
+
+// New returns a server that is not listening yet.
+func New(service *ops.Service, options Options) *Server {
+	return &Server{service: service, options: options, limits: limits{rate: options.Rate}}
+}
+
+// Handler returns every route.
+func (s *Server) Handler() http.Handler {
+	guarded := http.NewServeMux()
+	guarded.HandleFunc("POST /v1/{operation}", s.operation)
+	guarded.HandleFunc("GET /openapi.json", serveOpenAPI)
+	guarded.Handle("/mcp", s.mcp())
+	guarded.HandleFunc("/v1/{operation}", wrongMethod)
+	guarded.Handle("/", s.dashboard())
+
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", s.health)
+	routes.HandleFunc("POST /sign-in", s.signIn)
+	routes.HandleFunc("POST /sign-out", s.signOut)
+	routes.Handle("/", s.authenticated(s.limited(guarded)))
+	return s.logged(s.sameSite(routes))
+}
+
+// health says whether the ledger answers, and nothing about it.
+func (s *Server) health(w http.ResponseWriter, r *http.Request) {
+	books, err := s.service.Ledger(r.Context())
+	if err == nil {
+		_, err = books.Authenticate(r.Context(), "")
+	}
+	if err != nil {
+		visitOf(r.Context()).fault = err
+		writeJSON(w, http.StatusServiceUnavailable, json.RawMessage(`{"status":"unavailable"}`))
+		return
+	}
+	writeJSON(w, http.StatusOK, json.RawMessage(`{"status":"ok"}`))
+}
+
+func writeJSON(w http.ResponseWriter, status int, body json.RawMessage) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // A client that has gone needs no answer.
+}
+
+func refuse(w http.ResponseWriter, status int, refusal *account.Refusal) {
+	body, _ := ops.Encode(ops.Reject(refusal)) // It is all text.
+	writeJSON(w, status, body)
+}
+
+func fail(ctx context.Context, w http.ResponseWriter, status int, err error) {
+	visitOf(ctx).fault = err
+	writeJSON(w, status, ops.EncodeFault(err))
+}
