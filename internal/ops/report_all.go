@@ -61,10 +61,11 @@ func (r *reporter) all(ctx context.Context, c *call) (Result, error) {
 
 // sharedPeriod fills in the ends of a period that were not given, with the time
 // that the runs of all accounts of one kind cover. Replays may have none in common.
+// An account that has yet to trade has no say, or opening one would end every comparison.
 func sharedPeriod(accounts []ledger.Snapshot, replays bool, from, to time.Time) (time.Time, time.Time) {
 	var start, end time.Time
 	for _, s := range accounts {
-		if replays != (s.State.Replay != nil) {
+		if replays != (s.State.Replay != nil) || len(s.State.Traded) == 0 {
 			continue
 		}
 		if s.State.Started.After(start) {

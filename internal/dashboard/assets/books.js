@@ -1,0 +1,110 @@
+// Shows the account as it stands now.
+
+import { byId, el, fill, link, muted, pairs, table } from "./dom.js";
+import { capitalised, cents, coin, counted, fullTime, gain, price, quantity, when, whole } from "./format.js";
+
+// cards.css hides the trades after this many, until they are asked for.
+const tradesAtFirst = 8;
+
+export function showIdentity(view, overview) {
+  const labels = [
+    view.synthetic && "Synthetic: made-up prices and trades",
+    overview.replay && `Replay, ${overview.finished ? "finished" : "clock"} at ${fullTime(overview.now)}`,
+    overview.imported && "Imported",
+    overview.demo_feed && `Demo feed: ${overview.demo_feed}`,
+    overview.settling && `Settling, up to ${when(overview.settling.through)}`,
+    overview.kill_switch.tripped && "Kill switch tripped",
+  ];
+  const run = overview.run > 1 && el("span.muted", `run ${overview.run}`);
+  fill("identity", el("strong", view.account), run, labels.filter(Boolean).map((label) => el("span.label", label)));
+}
+
+export function showBooks(view, overview) {
+  const empty = overview.trades === 0 && !view.last;
+  byId("welcome").hidden = !empty;
+  byId("result").hidden = empty;
+  byId("details").hidden = false;
+  if (empty) showNextSteps(view, overview);
+  showPositions(overview);
+  showOrders(overview.open_orders);
+  showTrades(overview);
+  showRisk(overview);
+}
+
+function showNextSteps({ account }, { replay }) {
+  const flag = account === "default" ? "" : ` --account ${account}`;
+  const steps = [
+    ["Connect an agent", "attest setup --help"],
+    ["Or place an order yourself", `attest buy BTC --usd 500${flag}`],
+    replay ? ["Then move the clock", `attest advance 1d${flag}`] : ["Or see a made-up month", "attest demo --dashboard --listen :0"],
+  ];
+  fill("next-steps", steps.map(([what, command]) => el("div", el("dt", what), el("dd", el("code", command)))));
+}
+
+function showPositions({ positions, cash, reserved_cash, equity, unrealized_pnl }) {
+  const rows = positions.map((p) => [
+    el("strong", coin(p.symbol)), quantity(p.quantity), price(p.avg_cost), price(p.mark), cents(p.value), gain(p.unrealized_pnl),
+  ]);
+  rows.push([["Cash", reserved_cash > 0 && el("span.muted", ` (${whole(reserved_cash)} reserved)`)], "", "", "", cents(cash), ""]);
+  rows.push([el("strong", "Equity"), "", "", "", el("strong", cents(equity)), gain(unrealized_pnl)]);
+  fill("positions", table(["Coin", "Quantity", "Average cost", "Mark", "Value", "Unrealized"], rows, ["Quantity", "Average cost", "Mark"]));
+}
+
+function entry(order, what, outcome) {
+  const note = order.note && el("q", el("bdi", order.note));
+  return el("li", el(`span.side.${order.side}`, capitalised(order.side)), el("span.what", what), el("span.outcome", outcome), el("time", when(order.time)), note);
+}
+
+function showOrders(orders) {
+  const entries = orders.map((order) => entry(order, order.request.replace(`${order.side} `, "")));
+  fill("orders", entries.length ? el("ul.entries", entries) : muted("No order is waiting."));
+}
+
+function showTrades({ fills, trades }) {
+  const entries = fills.map((f) => entry(
+    f,
+    [el("strong", coin(f.symbol)), ` ${cents(f.notional)} at ${price(f.price)}`, f.stop_price && el("span.muted", " (stop)")],
+    f.side === "sell" && gain(f.realized_pnl),
+  ));
+  const rest = trades > fills.length && el("p.muted.rest", `The latest ${fills.length} of ${whole(trades)}. `, el("code", "attest export"), " has them all.");
+  fill("trades", entries.length ? el("ul.entries", entries) : muted("Trades appear here, with the agent's reason for each."), rest);
+  byId("more").hidden = fills.length <= tradesAtFirst;
+}
+
+function showRisk({ today, kill_switch, limits }) {
+  const limit = Number(today.max_loss);
+  const loss = kill_switch.tripped ? limit : Math.max(0, -today.pnl);
+  const meter = Object.assign(el("meter"), { max: limit, low: limit / 2, high: limit * 0.8, optimum: 0, value: loss, ariaLabel: "Today's loss against the limit" });
+  let state = [el("p.big", cents(limit + Number(today.pnl)), el("small", " from tripping")), meter];
+  if (kill_switch.tripped) {
+    state = [el("p.big.bad", "Tripped"), meter, muted(`Buys are refused: ${kill_switch.reason}.`)];
+  } else if (today.start_equity === null) {
+    state = [el("p.big", "Off"), muted("The day's loss is measured from its next order.")];
+  } else if (today.pnl === null) {
+    state = [el("p.big", "Unknown"), muted("A position has no live price, so buys are refused.")];
+  }
+  fill("risk", state, pairs([
+    ...(today.pnl === null ? [] : [["Today so far", gain(today.pnl)]]),
+    ["Daily loss limit", cents(today.max_loss)],
+    ["Largest order", cents(limits.max_order_notional)],
+  ]));
+}
+
+export function showProof({ as_of, result }) {
+  const [tone, text] = { true: ["good", "✓ Books verified"], false: ["bad", "✗ Verification failed"] }[result.ok] ?? ["muted", "Not verified"];
+  Object.assign(byId("seal"), { className: tone, textContent: text, hidden: false });
+  if (!result.ok) {
+    fill("proof", el(`p.${tone}`, result.summary), muted(el("code", "attest verify"), " checks it again."));
+    return;
+  }
+  fill("proof", el("p", result.summary), result.head && el("code.hash", result.head), muted(`Checked ${when(as_of)}. It proves the books, not that a price was true.`));
+}
+
+export function showAccounts(view, accounts) {
+  if (!accounts?.length) return;
+  const rows = accounts.map((a) => [
+    [link({ account: a.name, last: view.last }, a.name, a.name === view.account), a.replay && el("span.label", "Replay"), a.imported && el("span.label", "Imported")],
+    fullTime(a.started), cents(a.starting_balance), cents(a.cash), counted(a.positions, "coin"), whole(a.trades),
+  ]);
+  fill("accounts", table(["Name", "Run began", "Started with", "Cash", "Holds", "Trades"], rows, ["Run began", "Started with", "Holds"]));
+}

@@ -1,0 +1,36 @@
+// Rounds for display. Amounts arrive as decimal strings, which Intl formats from their digits.
+
+import { el } from "./dom.js";
+
+function formatter(options, suffix = "") {
+  const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options });
+  return (amount) => (amount == null ? "unknown" : format.format(amount).replace("-", "−") + suffix);
+}
+
+const twoDecimals = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+const sixDigits = formatter({ maximumSignificantDigits: 6 });
+
+export const cents = formatter(twoDecimals);
+export const whole = formatter({ maximumFractionDigits: 0 });
+export const quantity = formatter({ maximumFractionDigits: 8 });
+export const percent = formatter(twoDecimals, "%");
+export const wholePercent = formatter({ maximumFractionDigits: 0 }, "%");
+export const price = (amount) => (amount >= 100 ? cents(amount) : sixDigits(amount));
+
+const withSign = (format) => (amount) => {
+  const text = format(amount);
+  return el({ "+": "span.good", "−": "span.bad" }[text[0]] ?? "span", text);
+};
+
+export const gain = withSign(formatter({ ...twoDecimals, signDisplay: "exceptZero" }));
+export const change = withSign(formatter({ ...twoDecimals, signDisplay: "exceptZero" }, "%"));
+
+const clock = { timeZone: "UTC", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+const short = new Intl.DateTimeFormat("en-GB", clock);
+const long = new Intl.DateTimeFormat("en-GB", { ...clock, year: "numeric" });
+
+export const when = (time) => short.format(new Date(time));
+export const fullTime = (time) => long.format(new Date(time));
+export const coin = (symbol) => symbol.replace(/USDT$/, "");
+export const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,137 @@
+// Package dashboard serves a read-only page about an account. The page and all
+// that it needs are embedded, and every figure comes from an ops.Caller.
+package dashboard
+
+import (
+	"embed"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ops"
+)
+
+//go:embed index.html assets
+var files embed.FS
+
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// A Resolver returns who answers a request, and the account to show if the
+// request names none. The caller decides what the visitor may see.
+type Resolver func(*http.Request) (caller ops.Caller, defaultAccount string)
+
+// Options change how the page presents itself.
+type Options struct {
+	// Synthetic labels everything on the page as made up.
+	Synthetic bool
+}
+
+type dashboard struct {
+	resolve Resolver
+	options Options
+	kept    memo
+}
+
+// Handler serves the page at "/", and what it loads under "/assets/" and "/api/".
+// Its URLs are relative, so it also works under a prefix that ends in a slash.
+// It checks neither the Host nor who is asking.
+func Handler(resolve Resolver, options Options) http.Handler {
+	d := &dashboard{resolve: resolve, options: options}
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", http.FileServerFS(files))
+	mux.Handle("GET /assets/", http.FileServerFS(files))
+	mux.Handle("GET /api/accounts", d.api(d.accounts))
+	mux.Handle("GET /api/overview", d.api(visit.overview))
+	mux.Handle("GET /api/report", d.api(d.report))
+	mux.Handle("GET /api/verify", d.api(d.verify))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentSecurityPolicy)
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Cache-Control", "no-store")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// A visit is one request to the page's API.
+type visit struct {
+	*http.Request
+	caller  ops.Caller
+	account string
+}
+
+func (d *dashboard) api(answer func(visit) (json.RawMessage, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := visit{Request: r}
+		v.caller, v.account = d.resolve(r)
+		if named := r.URL.Query().Get("account"); named != "" {
+			v.account = named
+		}
+		body, err := answer(v)
+		if w.Header().Set("Content-Type", "application/json"); err != nil {
+			w.WriteHeader(http.StatusInternalServerError)
+			body = ops.EncodeFault(err)
+		}
+		_, _ = w.Write(body) // The visitor may have left.
+	}
+}
+
+func (v visit) call(operation string, args ops.Args) (json.RawMessage, error) {
+	return v.caller.Call(v.Context(), ops.Request{Account: v.account, Session: "dashboard"}.With(operation, args))
+}
+
+func (v visit) overview() (json.RawMessage, error) { return v.call("overview", nil) }
+
+// accounts tells the page what it is showing, and what else it could.
+func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
+	// A visitor who may not list the accounts gets none, and the page does without.
+	var listed ops.Accounts
+	if answer, err := v.call("list_accounts", nil); err == nil {
+		if err := json.Unmarshal(answer, &listed); err != nil {
+			return nil, err
+		}
+	}
+	return ops.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic})
+}
+
+func (d *dashboard) report(v visit) (json.RawMessage, error) {
+	last := v.URL.Query().Get("last")
+	days, offered := map[string]int{"": 0, "1d": 1, "7d": 7, "30d": 30}[last]
+	if !offered {
+		return ops.Encode(ops.Reject(account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)))
+	}
+	return d.costly(v, "report "+last, func(now time.Time) (json.RawMessage, error) {
+		if days == 0 {
+			return v.call("report", nil)
+		}
+		return v.call("report", ops.Args{"from": now.AddDate(0, 0, -days)})
+	})
+}
+
+func (d *dashboard) verify(v visit) (json.RawMessage, error) {
+	return d.costly(v, "verify", func(now time.Time) (json.RawMessage, error) {
+		answer, err := v.call("verify", nil)
+		if err != nil {
+			return nil, err
+		}
+		return ops.Encode(map[string]any{"as_of": now, "result": answer})
+	})
+}
+
+// costly answers from the memo if it can. Visitors share the memo, so each first
+// shows by a cheap call that they may see the account. That gives its clock too.
+func (d *dashboard) costly(v visit, question string, work func(now time.Time) (json.RawMessage, error)) (json.RawMessage, error) {
+	answer, err := v.overview()
+	if err != nil {
+		return nil, err
+	}
+	seen, _, err := ops.Decode[ops.Overview](answer)
+	if seen == nil || err != nil {
+		return answer, err
+	}
+	return d.kept.get(memoKey{seen.Account, question}, func() (json.RawMessage, error) { return work(seen.AsOf) })
+}
