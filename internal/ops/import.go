@@ -40,7 +40,7 @@ type Restored struct {
 // it is for this machine's owner, and no operation.
 func (s *Service) Import(ctx context.Context, file ImportFile) (*Restored, *Rejection, error) {
 	if file.Size > audit.MaxExportBytes {
-		return nil, Reject(account.Refuse(badFile, "The file is larger than the limit of %d GiB. Nothing was imported.", audit.MaxExportBytes>>30)), nil
+		return nil, Reject(account.Refuse(account.BadFile, "The file is larger than the limit of %d GiB. Nothing was imported.", audit.MaxExportBytes>>30)), nil
 	}
 	books, err := s.Ledger(ctx)
 	if err != nil {
@@ -108,7 +108,7 @@ func (im *importer) restore(ctx context.Context) (audit.Fold, error) {
 
 // admit looks at the account's name early, so that a taken one costs no wait.
 func (im *importer) admit(ctx context.Context, name string) error {
-	if im.name = name; checkAccountName(name, badFile) != nil || cmp.Or(im.file.Account, name) != name {
+	if im.name = name; checkAccountName(name, account.BadFile) != nil || cmp.Or(im.file.Account, name) != name {
 		return errUnfitName
 	}
 	_, err := im.books.Cached(ctx, name)
@@ -129,12 +129,12 @@ func (im *importer) report(entry ledger.Entry, before int64) {
 func (im *importer) explain(err error) *account.Refusal {
 	switch bad, isBad := errors.AsType[*audit.BadLine](err); {
 	case isBad:
-		return account.Refuse(badFile, "The file fails at %v. Nothing was imported. Use the unchanged output of `attest export --format journal`.", bad)
+		return account.Refuse(account.BadFile, "The file fails at %v. Nothing was imported. Use the unchanged output of `attest export --format journal`.", bad)
 	case errors.Is(err, ledger.ErrAccountExists):
 		return account.Refuse(account.AccountExists, "This ledger already has an account named %s, in upper or lower case, so nothing was imported. "+
 			"The name is part of every hash and cannot change: import into another ledger, with --home and a new folder.", im.name)
 	case errors.Is(err, errUnfitName):
-		return cmp.Or(checkAccountName(im.name, badFile), account.Refuse(account.InvalidArgument, "The export holds account %s, not %.70q. "+
+		return cmp.Or(checkAccountName(im.name, account.BadFile), account.Refuse(account.InvalidArgument, "The export holds account %s, not %.70q. "+
 			"The name is part of every hash and cannot change, so leave --account out. Nothing was imported.", im.name, im.file.Account))
 	}
 	return nil
