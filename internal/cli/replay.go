@@ -90,7 +90,7 @@ func (a *app) createReplay(ctx context.Context, name, balance string, flags *rep
 	if err != nil {
 		return err
 	}
-	service, err := a.service()
+	service, err := a.ownLedger()
 	if err != nil {
 		return err
 	}

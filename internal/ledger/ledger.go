@@ -20,6 +20,7 @@ import (
 type Ledger struct {
 	engine engine
 	pool   *pool
+	memos  memos
 }
 
 // An engine is what differs between databases.
@@ -147,7 +148,11 @@ func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
 func (l *Ledger) Accounts(ctx context.Context) (accounts []Snapshot, err error) {
 	err = l.withConn(ctx, func(c *conn) error {
 		return c.each(`SELECT `+snapshotColumns+` FROM accounts ORDER BY name`, nil, func(rows *sql.Rows) error {
-			snapshot, err := scanSnapshot(rows.Scan)
+			var row accountRow
+			if err := row.scan(rows.Scan); err != nil {
+				return err
+			}
+			snapshot, err := l.memos.parse(row)
 			accounts = append(accounts, snapshot)
 			return err
 		})
@@ -209,5 +214,5 @@ func (l *Ledger) explain(err error) error {
 func (l *Ledger) newTx(c *conn, name string) (*Tx, error) {
 	now, err := l.engine.now(c)
 	now = now.UTC().Truncate(time.Millisecond)
-	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c}, err
+	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c, memos: &l.memos}, err
 }

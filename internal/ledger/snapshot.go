@@ -4,13 +4,15 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
 )
 
-// A Snapshot is an account at one moment.
+// A Snapshot is an account at one moment. Calls share its maps and slices, so
+// clone its State before applying events to it.
 type Snapshot struct {
 	Name  string
 	State account.State
@@ -37,19 +39,24 @@ type Notes struct {
 
 const snapshotColumns = `name, head, head_time, state, notes`
 
-func scanSnapshot(scan func(...any) error) (Snapshot, error) {
-	var (
-		s            Snapshot
-		headTime     int64
-		state, notes []byte
-	)
-	if err := scan(&s.Name, &s.Head, &headTime, &state, &notes); errors.Is(err, sql.ErrNoRows) {
-		return s, ErrNoAccount
-	} else if err != nil {
-		return s, err
+// An accountRow is a Snapshot as it is stored.
+type accountRow struct {
+	name, head   string
+	headTime     int64
+	state, notes string
+}
+
+func (r *accountRow) scan(scan func(...any) error) error {
+	err := scan(&r.name, &r.head, &r.headTime, &r.state, &r.notes)
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNoAccount
 	}
-	s.HeadTime = time.UnixMilli(headTime).UTC()
-	if err := errors.Join(json.Unmarshal(state, &s.State), json.Unmarshal(notes, &s.Notes)); err != nil || s.State.Positions == nil || s.State.Traded == nil {
+	return err
+}
+
+func (r accountRow) parse() (Snapshot, error) {
+	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
+	if err := errors.Join(json.Unmarshal([]byte(r.state), &s.State), json.Unmarshal([]byte(r.notes), &s.Notes)); err != nil || s.State.Positions == nil || s.State.Traded == nil {
 		return s, damaged("the balances of account %s cannot be read", s.Name)
 	}
 	if err := s.State.Check(); err != nil {
@@ -58,8 +65,49 @@ func scanSnapshot(scan func(...any) error) (Snapshot, error) {
 	return s, nil
 }
 
+// A memo is the snapshot that a row was last found to hold. Every call reads the
+// row, and parses it only if it differs.
+type memo struct {
+	row      accountRow
+	snapshot Snapshot
+}
+
+const maxMemos = 10_000
+
+type memos struct {
+	mu     sync.Mutex
+	byName map[string]memo
+}
+
+func (m *memos) parse(row accountRow) (Snapshot, error) {
+	m.mu.Lock()
+	known := m.byName[row.name]
+	m.mu.Unlock()
+	if known.row == row {
+		return known.snapshot, nil
+	}
+	snapshot, err := row.parse()
+	if err == nil {
+		m.keep(row, snapshot)
+	}
+	return snapshot, err
+}
+
+func (m *memos) keep(row accountRow, snapshot Snapshot) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byName == nil || len(m.byName) > maxMemos {
+		m.byName = map[string]memo{}
+	}
+	m.byName[row.name] = memo{row, snapshot}
+}
+
 func (tx *Tx) load() (err error) {
-	tx.Snapshot, err = scanSnapshot(tx.conn.row(`SELECT `+snapshotColumns+` FROM accounts WHERE name = $1`, tx.Name))
+	var row accountRow
+	if err := row.scan(tx.conn.row(`SELECT `+snapshotColumns+` FROM accounts WHERE name = $1`, tx.Name)); err != nil {
+		return err
+	}
+	tx.Snapshot, err = tx.memos.parse(row)
 	if tx.State.Replay != nil {
 		tx.Now = tx.Notes.Clock
 	}
@@ -95,6 +143,8 @@ func (tx *Tx) save() error {
 	if err != nil {
 		return err
 	}
+	row := accountRow{tx.Name, tx.Head, tx.HeadTime.UnixMilli(), string(state), string(notes)}
+	tx.memos.keep(row, tx.Snapshot)
 	return tx.conn.exec(`UPDATE accounts SET head = $2, head_time = $3, state = $4, notes = $5 WHERE name = $1`,
-		tx.Name, tx.Head, tx.HeadTime.UnixMilli(), string(state), string(notes))
+		row.name, row.head, row.headTime, row.state, row.notes)
 }

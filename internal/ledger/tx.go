@@ -19,7 +19,10 @@ type Tx struct {
 	// wall is Now, even for a replay account.
 	wall             time.Time
 	conn             *conn
+	memos            *memos
 	durable, changed bool
+	// cloned is set once State is this transaction's own to change.
+	cloned bool
 }
 
 // Append applies events to the books and chains them onto the journal. Events
@@ -44,6 +47,9 @@ func (tx *Tx) Append(events ...account.Event) ([]Entry, error) {
 func (tx *Tx) write(entry Entry) error {
 	if !tx.durable {
 		return errors.New("the journal is written only in an Update")
+	}
+	if !tx.cloned {
+		tx.State, tx.cloned = tx.State.Clone(), true
 	}
 	if err := tx.State.Apply(entry.Event); err != nil {
 		return fmt.Errorf("entry %d (%s) does not fit the books, so nothing was written: %w", entry.Seq, entry.Event.Kind(), err)

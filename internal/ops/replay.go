@@ -11,15 +11,7 @@ import (
 	"attest/internal/broker"
 	"attest/internal/candlefile"
 	"attest/internal/ledger"
-	"attest/internal/market"
 	"attest/internal/market/replay"
-)
-
-// The refusals of replay.
-const (
-	badFile     account.Code = "bad_file"
-	notReplay   account.Code = "not_replay"
-	clockLocked account.Code = "clock_locked"
 )
 
 const (
@@ -78,7 +70,7 @@ func (c *call) createReplay(ctx context.Context, spec NewReplay) (*Done, *accoun
 	}
 	recording, err := replay.Import(ctx, books, files, spec.Progress)
 	if bad, ok := errors.AsType[*candlefile.Error](err); ok {
-		return nil, account.Refuse(badFile, "%v. No account was opened.", bad), nil
+		return nil, account.Refuse(account.BadFile, "%v. No account was opened.", bad), nil
 	} else if err != nil {
 		return nil, nil, err
 	}
@@ -166,8 +158,9 @@ func advanceBy(param string, unit time.Duration, role Role) func(context.Context
 		} else if refusal != nil {
 			return Reject(refusal), nil
 		}
-		c.broker.Replay = func(r account.Replay, now time.Time) broker.Market { return candlesOnly{c.replayMarket(r, now)} }
-		if err := c.broker.Settle(ctx); err != nil {
+		// Equity is not measured: that can trip the kill switch, and many short
+		// steps must leave the books of one long one.
+		if err := c.broker.CatchUp(ctx); err != nil {
 			return nil, err
 		}
 		return c.advancedSince(ctx, before)
@@ -177,23 +170,11 @@ func advanceBy(param string, unit time.Duration, role Role) func(context.Context
 func refuseAdvance(r *account.Replay, role Role) *account.Refusal {
 	switch {
 	case r == nil:
-		return account.Refuse(notReplay, "This account trades on live prices, so its clock is the real one and cannot be moved. Only a replay account's can.")
+		return account.Refuse(account.NotReplay, "This account trades on live prices, so its clock is the real one and cannot be moved. Only a replay account's can.")
 	case role != Owner && !r.AgentClock:
-		return account.Refuse(clockLocked, "Only the owner moves the clock of this replay account. Finish what you want to do at the present time, and say so.")
+		return account.Refuse(account.ClockLocked, "Only the owner moves the clock of this replay account. Finish what you want to do at the present time, and say so.")
 	}
 	return nil
-}
-
-// candlesOnly keeps a step of the clock from measuring equity. A measurement can
-// trip the kill switch, and many short steps must leave the books of one long one.
-type candlesOnly struct{ broker.Market }
-
-func (candlesOnly) Quotes(_ context.Context, wants []market.Want) account.Prices {
-	prices := account.Prices{Missing: map[account.Symbol]string{}}
-	for _, want := range wants {
-		prices.Missing[want.Symbol] = "the clock is moving"
-	}
-	return prices
 }
 
 func (c *call) advancedSince(ctx context.Context, before ledger.Snapshot) (Result, error) {
@@ -226,3 +207,5 @@ func (c *call) advancedSince(ctx context.Context, before ledger.Snapshot) (Resul
 func (c *call) replayMarket(r account.Replay, now time.Time) broker.Market {
 	return replay.Feed{Ledger: c.broker.Ledger, Replay: r, Now: now}
 }
+
+const badFile = account.BadFile
