@@ -1,0 +1,107 @@
+package audit_test
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"attest/internal/audit"
+	"attest/internal/cli"
+	"attest/internal/home"
+	"attest/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// fixture is an export in format 1, with every kind of entry. It never changes.
+func fixture(t *testing.T) string {
+	text, err := os.ReadFile(filepath.Join("testdata", "export-1.jsonl"))
+	must(t, err)
+	return string(text)
+}
+
+// An exit is how a command ended.
+type exit struct {
+	testkit.Exit
+	t *testing.T
+}
+
+// run carries out a command that needs no prices.
+func run(t *testing.T, folder, stdin string, args ...string) exit {
+	var stdout, stderr strings.Builder
+	code := cli.Run(t.Context(), append(args, "--home", folder), io.NopCloser(strings.NewReader(stdin)), &stdout, &stderr)
+	return exit{testkit.Exit{Code: code, Stdout: stdout.String(), Stderr: stderr.String()}, t}
+}
+
+func (e exit) want(code int, phrases ...string) string {
+	e.t.Helper()
+	if e.Code != code {
+		e.t.Errorf("exit code %d, want %d: %.600s%s", e.Code, code, e.Stdout, e.Stderr)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(e.Stdout+e.Stderr, phrase) {
+			e.t.Errorf("%q is not in: %.600s%s", phrase, e.Stdout, e.Stderr)
+		}
+	}
+	return e.Stdout
+}
+
+// imported returns a new home that holds an export.
+func imported(t *testing.T, export string) string {
+	t.Helper()
+	folder := t.TempDir()
+	run(t, folder, export, "import", "-").want(0)
+	return folder
+}
+
+// tamper runs SQL behind the ledger's back.
+func tamper(t *testing.T, folder, statements string, args ...any) {
+	t.Helper()
+	db, err := sql.Open("sqlite", home.Folder(folder).Ledger())
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec(statements, args...)
+	must(t, err)
+}
+
+func hashOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// textsOf returns the entries of an export.
+func textsOf(export string) (texts []string) {
+	for line := range strings.Lines(export) {
+		if _, text, found := strings.Cut(line, `,"entry":`); found {
+			texts = append(texts, strings.TrimSuffix(text, "}\n"))
+		}
+	}
+	return texts
+}
+
+// rechain numbers and hashes entries afresh, as a careful forger would.
+func rechain(texts []string) (chained []string) {
+	prev := ""
+	for i, text := range texts {
+		chained = append(chained, fmt.Sprintf(`%s"seq":%d,"prev":%q,%s`, text[:strings.Index(text, `"seq"`)], i+1, prev, text[strings.Index(text, `"time"`):]))
+		prev = hashOf(chained[i])
+	}
+	return chained
+}
+
+func exportOf(texts []string) string {
+	lines := []string{audit.OpeningLine}
+	for _, text := range texts {
+		lines = append(lines, audit.EntryLine(hashOf(text), text))
+	}
+	return strings.Join(append(lines, audit.ClosingLine(int64(len(texts)), hashOf(texts[len(texts)-1]))), "\n") + "\n"
+}
