@@ -46,7 +46,7 @@ func (s State) auditFill(f Filled) error {
 	if f.Order.Side == Buy && s.Today(f.Time).Trip != nil {
 		return errors.New("it buys while the kill switch is on")
 	}
-	if err := cmp.Or(f.Order.wellFormed(), f.Basis.wellFormed(f.Order.Side)); err != nil {
+	if err := cmp.Or(f.Order.wellFormed(), f.wellFormed(f.Order.Side)); err != nil {
 		return err
 	}
 	if len(s.Traded) > maxAuditedCoins {
@@ -99,7 +99,7 @@ func (s State) reworkResting(f Filled, r Resting) (Filled, error) {
 		return f, fmt.Errorf("it differs from order %d as that was placed (%s)", r.ID, r.Request)
 	}
 	price, reached := r.priceFrom(f.Basis)
-	if !reached || f.Levels != nil || f.Candle != nil && !(s.counts(&f.Candle.Candle, &r) && f.Time.Equal(f.Candle.Time)) {
+	if !reached || f.Levels != nil || f.Candle != nil && (!s.counts(&f.Candle.Candle, &r) || !f.Time.Equal(f.Candle.Time)) {
 		return f, fmt.Errorf("its %s does not fill order %d (%s)", f.PricedFrom(), r.ID, r.Request)
 	}
 	return Filled{Order: r.Order, Trade: s.trade(r, price)}, nil

@@ -110,6 +110,8 @@ func (r *exportReader) readOpening(line string) error {
 	switch {
 	case line == OpeningLine:
 		return nil
+	case line == "{" || strings.ReplaceAll(line, " ", "") == OpeningLine:
+		return r.refuse("this JSON was reformatted, and the hashes cover an export's exact bytes")
 	case strings.HasPrefix(line, openingStart):
 		return r.refuse("it is %.40s, and this version of attest reads only %s, alone on its line", line, OpeningLine)
 	case strings.Contains(line, "order_id") && !strings.HasPrefix(line, "{"):

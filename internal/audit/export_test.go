@@ -42,12 +42,13 @@ func TestADamagedExportImportsNothing(t *testing.T) {
 	export := fixture(t)
 	for want, damaged := range map[string]string{
 		"line 4: entry 3: its hash":            strings.Replace(export, "50025", "40025", 1),
-		"line 20: the closing line is missing": export[:strings.Index(export, `{"entries"`)],
+		"line 20: the closing line is missing": strings.Split(export, `{"entries"`)[0],
 		"line 20: the closing line is {":       strings.Replace(export, `"entries":18`, `"entries":17`, 1),
 		"line 19: entry 18 is cut short":       export[:len(export)-100],
 		"line 21: it follows the closing line": export + export,
 		"line 1: the file is empty":            "",
 		"line 1: this is a CSV export":         run(t, imported(t, export), "", "export").want(0),
+		"line 1: this JSON was reformatted":    strings.ReplaceAll(export, `":`, `": `),
 		"line 1: this is not a journal":        "hello",
 		"this version of attest reads only":    strings.Replace(export, ":1}", ":2}", 1),
 		"line 2: it is longer than the limit":  audit.OpeningLine + "\n" + strings.Repeat("x", 2<<20),

@@ -92,7 +92,9 @@ func textsOf(export string) (texts []string) {
 func rechain(texts []string) (chained []string) {
 	prev := ""
 	for i, text := range texts {
-		chained = append(chained, fmt.Sprintf(`%s"seq":%d,"prev":%q,%s`, text[:strings.Index(text, `"seq"`)], i+1, prev, text[strings.Index(text, `"time"`):]))
+		before, _, _ := strings.Cut(text, `"seq"`)
+		_, after, _ := strings.Cut(text, `"time"`)
+		chained = append(chained, fmt.Sprintf(`%s"seq":%d,"prev":%q,"time"%s`, before, i+1, prev, after))
 		prev = hashOf(chained[i])
 	}
 	return chained
