@@ -1,0 +1,121 @@
+package preset
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"attest/internal/ops"
+)
+
+// The operations that can answer for a tool.
+const (
+	Order     = "paper_order"
+	Cancel    = "cancel_order"
+	Orders    = "get_orders"
+	Portfolio = "get_portfolio"
+	PnL       = "get_pnl"
+)
+
+// The arguments that pick one order, for Cancel and Orders.
+const (
+	OrderID       = "order_id"
+	ClientOrderID = "client_order_id"
+)
+
+func parse(text []byte) (map[string]Tool, error) {
+	f, err := decode(text)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Concat(f.Pass, keys(f.Answer))
+	if len(names) == 0 {
+		return nil, errors.New("it lists no tool under pass or answer")
+	}
+	tools, lines := map[string]Tool{}, map[string]int{}
+	for _, name := range names {
+		if name.text == "" || strings.ContainsAny(name.text, "*?,; \t\n") {
+			return nil, name.errorf("%.60q is not a tool's name; list each tool by itself, in full", name.text)
+		}
+		if other, twice := lines[name.text]; twice {
+			return nil, name.errorf("%.60q is listed twice, also on line %d", name.text, other)
+		}
+		a, answered := f.Answer[name]
+		if answered {
+			if err := a.check(name); err != nil {
+				return nil, err
+			}
+		}
+		tools[name.text], lines[name.text] = Tool{Pass: !answered, Operation: a.Operation.text, rule: a.Rule}, name.line
+	}
+	return tools, nil
+}
+
+func (a answer) check(tool word) error {
+	operations := []string{Order, Cancel, Orders, Portfolio, PnL}
+	if !slices.Contains(operations, a.Operation.text) {
+		tool.line = max(tool.line, a.Operation.line)
+		return tool.errorf("the operation of %.60s must be one of %s", tool.text, strings.Join(operations, ", "))
+	}
+	return a.Rule.check(argumentsOf(a.Operation.text))
+}
+
+func argumentsOf(operation string) (names []string) {
+	op, _ := ops.Lookup(operation)
+	for _, param := range op.Params {
+		names = append(names, param.Name)
+	}
+	if operation == Cancel || operation == Orders {
+		names = append(names, OrderID, ClientOrderID)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// check is given the names of the operation's arguments.
+func (r rule) check(own []string) error {
+	for _, given := range []map[word]word{r.Set, r.Take} {
+		for _, name := range keys(given) {
+			if !slices.Contains(own, name.text) {
+				return name.errorf("%.60q is not among the operation's arguments (%s); attest's name goes first, as in symbol: ticker",
+					name.text, strings.Join(own, ", "))
+			}
+			if given[name].text == "" {
+				return name.errorf("%s is given nothing", name.text)
+			}
+		}
+	}
+	for _, path := range keys(r.Match) {
+		if _, err := regexp.Compile(r.Match[path].text); err != nil || r.Match[path].text == "" {
+			return path.errorf("the pattern for %.60s is not a regular expression", path.text)
+		}
+	}
+	for _, choices := range []map[word]cases{r.Switch, r.Each} {
+		for _, path := range keys(choices) {
+			if err := choices[path].check(path, own); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c cases) check(path word, own []string) error {
+	if len(c) == 0 {
+		return path.errorf("%.60s has no cases; list under it the values that are allowed", path.text)
+	}
+	seen := map[string]bool{}
+	for _, key := range keys(c) {
+		for _, value := range key.alternatives() {
+			if seen[value] {
+				return key.errorf("the case %.60q is listed twice", value)
+			}
+			seen[value] = true
+		}
+		if err := c[key].check(own); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package preset describes a broker's MCP server: which tools may run, and how
+// attest answers for others. A tool that a preset does not list is blocked.
+package preset
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const maxFileBytes = 256 << 10
+
+//go:embed builtin/*.yaml
+var builtIn embed.FS
+
+// A Preset is a checked preset file.
+type Preset struct {
+	// Name is the built-in name or the path that it was loaded by.
+	Name  string
+	tools map[string]Tool
+}
+
+// A Tool is what a preset says of one tool. The zero value is a blocked tool.
+type Tool struct {
+	// Pass lets the real tool run.
+	Pass bool
+	// Operation answers in its place.
+	Operation string
+
+	rule rule
+}
+
+// Tool returns what the preset says of the tool with exactly that name.
+func (p *Preset) Tool(name string) Tool { return p.tools[name] }
+
+// Tools names the tools that the preset lists, in order.
+func (p *Preset) Tools() []string { return slices.Sorted(maps.Keys(p.tools)) }
+
+// BuiltIn names the presets that come with attest.
+func BuiltIn() (names []string) {
+	files, _ := builtIn.ReadDir("builtin") // The folder is embedded.
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file.Name(), ".yaml"))
+	}
+	return names
+}
+
+// IsBuiltIn tells the name of a built-in preset, in any letter case, from a path.
+func IsBuiltIn(name string) bool { return slices.Contains(BuiltIn(), strings.ToLower(name)) }
+
+// Load returns the built-in preset of that name, or else the one at that path.
+func Load(name string) (*Preset, error) {
+	text, err := read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no preset %.200q; give one of %s, or the path of a YAML file", name, strings.Join(BuiltIn(), ", "))
+	}
+	p := &Preset{Name: name}
+	if err == nil {
+		p.tools, err = parse(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the preset %.200q cannot be used: %w", name, err)
+	}
+	return p, nil
+}
+
+func read(name string) ([]byte, error) {
+	if IsBuiltIn(name) {
+		return builtIn.ReadFile("builtin/" + strings.ToLower(name) + ".yaml")
+	}
+	// A host's configuration passes through no shell.
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, err
+		}
+		name = filepath.Join(home, rest)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(text) > maxFileBytes {
+		return nil, errors.New("it is larger than the limit of 256 KiB")
+	}
+	return text, err
+}

@@ -1,0 +1,112 @@
+package preset
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A file is a preset as it is written.
+type file struct {
+	Pass   []word
+	Answer map[word]answer
+}
+
+type answer struct {
+	Operation word
+	Rule      rule `yaml:",inline"`
+}
+
+// A rule turns a tool's arguments into an operation's. The rules under Switch
+// and Each apply after it, and so overrule it.
+type rule struct {
+	// Set and Take are keyed by attest's names, and all else by the tool's.
+	Set, Take       map[word]word
+	Require, Ignore []word
+	Match           map[word]word
+	Switch, Each    map[word]cases
+}
+
+// cases are keyed by values joined with " or ".
+type cases map[word]rule
+
+// Two values of a case stand for no text.
+const (
+	absent   = "absent"
+	anyOther = "any"
+)
+
+// A word is a scalar that knows where it was written.
+type word struct {
+	text         string
+	line, column int
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (w *word) UnmarshalYAML(node *yaml.Node) error {
+	if *w = (word{strings.TrimSpace(node.Value), node.Line, node.Column}); node.Kind != yaml.ScalarNode {
+		return w.errorf("a single name or value belongs here, not a list or a map")
+	}
+	return nil
+}
+
+func (w word) errorf(format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", w.line, fmt.Sprintf(format, args...))
+}
+
+func (w word) alternatives() []string {
+	values := strings.Split(strings.ToLower(w.text), " or ")
+	for i, value := range values {
+		values[i] = strings.TrimSpace(value)
+	}
+	return values
+}
+
+// keys returns a map's keys in the order of the file.
+func keys[V any](m map[word]V) []word {
+	return slices.SortedFunc(maps.Keys(m), func(a, b word) int { return cmp.Or(a.line-b.line, a.column-b.column) })
+}
+
+func decode(text []byte) (f file, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&f); err != nil && !errors.Is(err, io.EOF) {
+		return f, reword(err)
+	}
+	var more yaml.Node
+	switch err := decoder.Decode(&more); {
+	case errors.Is(err, io.EOF), err == nil && more.Content[0].Tag == "!!null":
+		return f, nil
+	case err != nil:
+		return f, reword(err)
+	}
+	return f, fmt.Errorf("line %d: a second YAML document begins; a preset is one", more.Line)
+}
+
+// reword gives the first of the library's complaints, without Go's type names.
+func reword(err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if all, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = all.Errors[0]
+	}
+	const ruleKeys = "take, set, require, match, ignore, switch and each"
+	for _, wording := range [][2]string{
+		{`field (.*) not found in type preset.file`, `there is no key "$1"; a preset has pass and answer`},
+		{`field (.*) not found in type preset.answer`, `there is no key "$1"; a tool has operation, ` + ruleKeys},
+		{`field (.*) not found in type preset.rule`, `there is no key "$1"; a case has ` + ruleKeys},
+		{`mapping key (.*) already defined at`, `$1 is listed twice, first on`},
+		{`(?s)cannot unmarshal .* into \[\].*`, `a list belongs here, such as [one, two]`},
+		{`(?s)cannot unmarshal .*`, `lines of the form "name: value" belong here`},
+	} {
+		message = regexp.MustCompile(wording[0]).ReplaceAllString(message, wording[1])
+	}
+	return fmt.Errorf("%.300s", message)
+}

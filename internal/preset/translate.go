@@ -1,0 +1,176 @@
+package preset
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"attest/internal/market"
+	"attest/internal/ops"
+)
+
+// A Translation is a call of a broker's tool in attest's terms.
+type Translation struct {
+	Arguments map[string]string
+	// ReadAs says what the model might take otherwise, such as the unit of the size.
+	ReadAs []string
+}
+
+// Translate gives the arguments of the tool's Operation. Its error says why the
+// call has no faithful translation.
+func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
+	given, err := readArguments(arguments)
+	if err != nil {
+		return Translation{}, err
+	}
+	w := &walk{sent: given, values: map[string]string{}, from: map[string]string{}, known: map[string]bool{}}
+	if err := w.apply(t.rule); err != nil {
+		return Translation{}, err
+	}
+	readAs := w.explain()
+	if unknown := w.unknown(); len(unknown) > 0 {
+		if op, _ := ops.Lookup(t.Operation); op.Writes {
+			return Translation{}, fmt.Errorf("the argument %.60q is not simulated on such a call, and dropping it could change what was meant", unknown[0])
+		}
+		readAs = append(readAs, fmt.Sprintf("The answer is not filtered by: %.200s.", strings.Join(unknown, ", ")))
+	}
+	return Translation{w.values, readAs}, nil
+}
+
+// A walk follows the rules that one call meets.
+type walk struct {
+	sent sent
+	// values are attest's arguments, and from holds the path that each was taken from.
+	values, from map[string]string
+	// known are the paths that a rule has accounted for.
+	known map[string]bool
+}
+
+func (w *walk) apply(r rule) error {
+	if err := w.admit(r); err != nil {
+		return err
+	}
+	for _, path := range r.Ignore {
+		w.ignore(path.text)
+	}
+	for name, value := range r.Set {
+		w.values[name.text] = value.text
+		delete(w.from, name.text)
+	}
+	for _, name := range keys(r.Take) {
+		w.take(name.text, r.Take[name].text)
+	}
+	for _, path := range keys(r.Switch) {
+		if err := w.choose(path.text, r.Switch[path], w.sent[path.text]); err != nil {
+			return err
+		}
+	}
+	for _, path := range keys(r.Each) {
+		items := strings.FieldsFunc(w.sent[path.text], func(r rune) bool { return r == ',' || r == ' ' })
+		if err := w.choose(path.text, r.Each[path], items...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walk) admit(r rule) error {
+	for _, path := range r.Require {
+		if w.sent[path.text] == "" {
+			return fmt.Errorf("%s is required on such a call, as a single value", path.text)
+		}
+	}
+	for _, path := range keys(r.Match) {
+		value, pattern := w.sent[path.text], r.Match[path].text
+		if fits, _ := regexp.MatchString("(?i)^(?:"+pattern+")$", value); !fits && value != "" {
+			return fmt.Errorf("%s %.40q does not have the form %s", path.text, value, pattern)
+		}
+	}
+	return nil
+}
+
+func (w *walk) ignore(path string) {
+	for sent := range w.sent {
+		if sent == path || strings.HasPrefix(sent, path+".") {
+			w.known[sent] = true
+		}
+	}
+}
+
+// take gives an argument a meaning, in place of any that an earlier rule gave it.
+func (w *walk) take(name, path string) {
+	if w.sent[path] == "" {
+		return
+	}
+	for earlier, from := range w.from {
+		if from == path {
+			delete(w.values, earlier)
+			delete(w.from, earlier)
+		}
+	}
+	w.values[name], w.from[name], w.known[path] = w.sent[path], path, true
+}
+
+func (w *walk) choose(path string, among cases, values ...string) error {
+	w.known[path] = true
+	for _, value := range values {
+		chosen, found := among.find(value)
+		switch {
+		case !found && value == "":
+			return fmt.Errorf("%s is required, and must be %s", path, among.allowed())
+		case !found:
+			return fmt.Errorf("%s must be %s on such a call, not %.40q", path, among.allowed(), value)
+		}
+		if err := w.apply(chosen); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c cases) find(value string) (rule, bool) {
+	wanted := []string{strings.ToLower(value), anyOther}
+	switch wanted[0] {
+	case "":
+		wanted = []string{absent}
+	case absent:
+		wanted = []string{anyOther}
+	}
+	for _, want := range wanted {
+		for key, r := range c {
+			if slices.Contains(key.alternatives(), want) {
+				return r, true
+			}
+		}
+	}
+	return rule{}, false
+}
+
+func (c cases) allowed() string {
+	var values []string
+	for _, key := range keys(c) {
+		values = append(values, key.text)
+	}
+	return strings.Join(values, " or ")
+}
+
+func (w *walk) unknown() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.sent)), func(path string) bool { return w.known[path] })
+}
+
+func (w *walk) explain() (readAs []string) {
+	if path := w.from["quantity"]; path != "" {
+		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
+	}
+	if path := w.from["notional"]; path != "" {
+		readAs = append(readAs, path+" was read as a sum in USDT, not a number of coins.")
+	}
+	pair := strings.ToUpper(w.values["symbol"])
+	if symbol, err := market.ParseSymbol(pair); err == nil && strings.HasSuffix(pair, "USD") && pair != symbol.Coin() {
+		readAs = append(readAs, fmt.Sprintf("%s was read as %s: the paper account trades against USDT, not USD.", pair, symbol))
+	}
+	return readAs
+}
