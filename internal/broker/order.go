@@ -30,7 +30,19 @@ type Outcome struct {
 }
 
 // Place decides an order and, unless it is a dry run, stores what follows.
-func (b *Broker) Place(ctx context.Context, t Ticket) (outcome Outcome, err error) {
+func (b *Broker) Place(ctx context.Context, t Ticket) (Outcome, error) {
+	outcome, err := b.place(ctx, t)
+	if err != nil || !outcome.Replayed || t.DryRun {
+		return outcome, err
+	}
+	// The first attempt may have died between writing the order and syncing it.
+	return outcome, b.Update(ctx, func(tx *ledger.Tx) error {
+		tx.Flush()
+		return nil
+	})
+}
+
+func (b *Broker) place(ctx context.Context, t Ticket) (outcome Outcome, err error) {
 	decided := false
 	err = b.View(ctx, func(tx *ledger.Tx) error {
 		request, in, earlier, err := b.inputs(tx, t)

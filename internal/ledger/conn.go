@@ -104,7 +104,7 @@ func (c *conn) finish(work func() error) error {
 		return err
 	}
 	err := c.exec("COMMIT")
-	if committed = err == nil; !committed && c.networked {
+	if committed = err == nil; !committed && (c.networked || syncFailed(err)) {
 		return fmt.Errorf("%w: %w", ErrAnswerLost, err)
 	}
 	return err

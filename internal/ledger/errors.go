@@ -10,7 +10,7 @@ var (
 	ErrNoAccount     = errors.New("no such account")
 	ErrAccountExists = errors.New("the account exists")
 	// ErrAnswerLost means that a commit was sent and may or may not have happened.
-	ErrAnswerLost = errors.New("the database's answer was lost")
+	ErrAnswerLost = errors.New("the ledger did not confirm the write, which may or may not have been kept")
 )
 
 // Each of these completes "the ledger is".

@@ -33,6 +33,8 @@ type Notes struct {
 	Clock time.Time `json:"clock,omitzero"`
 	// Imported is when the account was restored from an export, if it was.
 	Imported time.Time `json:"imported,omitzero"`
+	// Flushes only counts, since a database skips a write that changes nothing.
+	Flushes int64 `json:"flushes,omitempty"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
 }

@@ -129,6 +129,13 @@ func (e *sqliteEngine) explain(err error) error {
 	return err
 }
 
+// syncFailed reports whether a commit was written but not confirmed, so that it
+// may yet turn up after a restart.
+func syncFailed(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code() == sqlitelib.SQLITE_IOERR_FSYNC
+}
+
 func sqliteCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff

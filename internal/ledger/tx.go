@@ -81,6 +81,13 @@ func (tx *Tx) Entry(seq int64) (Entry, error) {
 	return entry, nil
 }
 
+// Flush makes an Update wait for the disk even if it has nothing else to write,
+// which also secures everything written before it.
+func (tx *Tx) Flush() {
+	tx.Notes.Flushes++
+	tx.changed = true
+}
+
 // SetClock moves a replay account's clock.
 func (tx *Tx) SetClock(now time.Time) {
 	tx.Now = now.UTC().Truncate(time.Millisecond)

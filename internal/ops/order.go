@@ -56,8 +56,9 @@ func placeOrder(ctx context.Context, c *call) (Result, error) {
 		checkID("The retry id", ticket.RetryID, maxClientIDLength, account.InvalidOrder))}
 	if outcome.Refusal == nil {
 		var err error
-		if outcome, err = c.broker.Place(ctx, ticket); errors.Is(err, ledger.ErrAnswerLost) && !ticket.DryRun {
-			return OutcomeUnknown(cmp.Or(ticket.ClientOrderID, ticket.RetryID), ledger.ErrAnswerLost), nil
+		outcome, err = c.broker.Place(ctx, ticket)
+		if id := cmp.Or(ticket.ClientOrderID, ticket.RetryID); errors.Is(err, ledger.ErrAnswerLost) && id != "" && !ticket.DryRun {
+			return OutcomeUnknown(id, errors.New("the ledger did not confirm it")), nil
 		} else if err != nil {
 			return nil, err
 		}

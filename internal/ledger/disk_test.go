@@ -1,0 +1,140 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"io"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"modernc.org/sqlite/vfs"
+)
+
+// A Disk is storage in memory that knows what has been synced, and can fail.
+type Disk struct {
+	// Before is called ahead of each "write" and "sync". Its error is that call's.
+	Before func(operation string) error
+
+	files map[string]*diskFile
+}
+
+type diskFile struct {
+	disk            *Disk
+	current, synced []byte
+	// pending are the changes since the last sync.
+	pending []change
+}
+
+// A change writes data at an offset or, with none, cuts the file there.
+type change struct {
+	offset int
+	data   []byte
+}
+
+func (c change) applyTo(file []byte) []byte {
+	file = append(file, make([]byte, max(0, c.offset+len(c.data)-len(file)))...)
+	if c.data == nil {
+		return file[:c.offset]
+	}
+	copy(file[c.offset:], c.data)
+	return file
+}
+
+// OpenOnDisk opens a ledger on a new Disk. A VFS written in Go has no shared
+// memory, so the one connection locks the file for itself.
+func OpenOnDisk(t *testing.T, clock func() time.Time, before func(*Disk, string) error) (*Ledger, *Disk) {
+	disk := &Disk{files: map[string]*diskFile{}}
+	disk.Before = func(operation string) error { return before(disk, operation) }
+	name, registered, err := vfs.Register(disk)
+	must(t, err)
+	db, err := sql.Open("sqlite", "file:attest.db?_pragma=locking_mode(EXCLUSIVE)&_pragma=wal_autocheckpoint(40)&vfs="+name)
+	must(t, err)
+	l, err := open(context.WithoutCancel(t.Context()), &sqliteEngine{path: "attest.db", clock: clock}, newPool(db, 1, 0))
+	must(t, err)
+	t.Cleanup(func() {
+		disk.Before = func(string) error { return nil }
+		must(t, l.Close())
+		must(t, registered.Close())
+	})
+	return l, disk
+}
+
+// CutPower returns the path of a real ledger file with what a power cut would
+// leave: all that was synced and, given a source of luck, some of the rest, torn.
+func (d *Disk) CutPower(t *testing.T, luck *rand.Rand) string {
+	folder := t.TempDir()
+	for _, name := range slices.Sorted(maps.Keys(d.files)) {
+		left := slices.Clone(d.files[name].synced)
+		for _, c := range d.files[name].pending {
+			if luck == nil || luck.IntN(4) == 0 {
+				continue
+			}
+			if len(c.data) > 1 && luck.IntN(8) == 0 {
+				c.data = c.data[:1+luck.IntN(len(c.data)-1)]
+			}
+			left = c.applyTo(left)
+		}
+		must(t, os.WriteFile(filepath.Join(folder, name), left, 0o600))
+	}
+	return filepath.Join(folder, "attest.db")
+}
+
+func (d *Disk) Open(name string, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
+	if d.files[name] == nil {
+		d.files[name] = &diskFile{disk: d}
+	}
+	return d.files[name], flags, nil
+}
+
+func (d *Disk) Delete(name string, _ bool) error {
+	if d.files[name] == nil {
+		return fs.ErrNotExist
+	}
+	delete(d.files, name)
+	return nil
+}
+
+func (d *Disk) Access(name string, _ vfs.AccessFlag) (bool, error) { return d.files[name] != nil, nil }
+func (d *Disk) FullPathname(name string) (string, error)           { return name, nil }
+
+func (f *diskFile) ReadAt(into []byte, offset int64) (int, error) {
+	n := copy(into, f.current[min(int(offset), len(f.current)):])
+	if n < len(into) {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (f *diskFile) WriteAt(data []byte, offset int64) (int, error) {
+	if err := f.change(change{int(offset), slices.Clone(data)}); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+func (f *diskFile) Truncate(size int64) error { return f.change(change{offset: int(size)}) }
+
+func (f *diskFile) change(c change) error {
+	err := f.disk.Before("write")
+	if err == nil {
+		f.current, f.pending = c.applyTo(f.current), append(f.pending, c)
+	}
+	return err
+}
+
+func (f *diskFile) Sync(vfs.SyncFlag) error {
+	err := f.disk.Before("sync")
+	if err == nil {
+		f.synced, f.pending = slices.Clone(f.current), nil
+	}
+	return err
+}
+
+func (f *diskFile) Size() (int64, error) { return int64(len(f.current)), nil }
+func (f *diskFile) Close() error         { return nil }

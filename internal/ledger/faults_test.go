@@ -1,0 +1,146 @@
+package ledger_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"modernc.org/sqlite/vfs"
+
+	"attest/internal/account"
+	"attest/internal/audit"
+	"attest/internal/broker"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/market/synthetic"
+	"attest/internal/money"
+	"attest/internal/settings"
+)
+
+var faultOrders = flag.Int("fault-orders", 30, "how many orders the tests of power cuts and disk faults place")
+
+// A desk trades on a ledger and keeps the receipts that it was given.
+type desk struct {
+	t        *testing.T
+	broker   broker.Broker
+	receipts map[string]string
+}
+
+func noon() time.Time { return time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC) }
+
+func newDesk(t *testing.T) *desk {
+	exchange := synthetic.New("okx", noon)
+	exchange.Set("SOL", "100", "100")
+	return &desk{t: t, receipts: map[string]string{}, broker: broker.Broker{
+		Feed:     market.NewFeed(market.Config{Sources: []market.Source{exchange}, MaxAge: time.Minute, Now: noon}),
+		Settings: settings.Parse([]byte("starting_balance: 1e9\nmax_daily_loss: 1e9"), ""), Account: broker.DefaultAccount,
+	}}
+}
+
+// trade places the nth order. Every third has exits, and so three entries, and
+// an unsynced write follows each, as a read's would.
+func (d *desk) trade(n int) error {
+	request := account.Request{Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(1), ClientOrderID: fmt.Sprint("order-", n)}
+	if n%3 == 0 && n < 150 {
+		request.StopLoss, request.TakeProfit = money.Int(50), money.Int(200)
+	}
+	outcome, err := d.broker.Place(d.t.Context(), broker.Ticket{Request: request})
+	if err != nil {
+		return err
+	} else if outcome.Refusal != nil {
+		d.t.Fatal(outcome.Refusal.Reason)
+	}
+	d.receipts[request.ClientOrderID] = outcome.Order.Receipt()
+	d.broker.Remember(d.t.Context(), func(tx *ledger.Tx) error { return tx.NoteRefused("", request, account.NoQuote) })
+	return nil
+}
+
+// recover opens what a power cut left, and fails unless it is sound and has every acknowledged fill.
+func (d *desk) recover(path, when string) {
+	d.t.Helper()
+	ctx := d.t.Context()
+	books, err := ledger.OpenSQLite(ctx, path, noon)
+	if err != nil {
+		d.t.Fatalf("%s: %v", when, err)
+	}
+	defer books.Close()
+	outcome, err := audit.Verify(ctx, books, broker.DefaultAccount, audit.Options{})
+	if errors.Is(err, ledger.ErrNoAccount) && len(d.receipts) == 0 {
+		return
+	}
+	err = errors.Join(err, books.Inspect(ctx), books.View(ctx, broker.DefaultAccount, func(tx *ledger.Tx) error {
+		for id, receipt := range d.receipts {
+			if order, err := tx.OrderByClientID(id); order == nil || order.Receipt() != receipt {
+				return errors.Join(fmt.Errorf("%s was acknowledged and is gone", id), err)
+			}
+		}
+		return nil
+	}))
+	if err != nil || outcome.Problem != nil || outcome.Fills > int64(len(d.receipts))+1 {
+		d.t.Fatalf("%s: %d fills for %d receipts; %v; %v", when, outcome.Fills, len(d.receipts), outcome.Problem, err)
+	}
+}
+
+func TestAPowerCutAtEverySyncLosesNothingAcknowledged(t *testing.T) {
+	const seed = 1
+	d, luck, syncs := newDesk(t), rand.New(rand.NewPCG(seed, 0)), 0
+	books, disk := ledger.OpenOnDisk(t, noon, func(disk *ledger.Disk, operation string) error {
+		if operation == "sync" {
+			syncs++
+			d.recover(disk.CutPower(t, luck), fmt.Sprintf("seed %d, during sync %d", seed, syncs))
+		}
+		return nil
+	})
+	d.broker.Ledger = books
+	for n := range *faultOrders {
+		if err := d.trade(n); err != nil {
+			t.Fatal(err)
+		}
+		d.recover(disk.CutPower(t, nil), fmt.Sprintf("after order %d", n))
+	}
+	if t.Logf("%d cuts", syncs+*faultOrders); syncs < *faultOrders {
+		t.Errorf("%d orders made only %d syncs", *faultOrders, syncs)
+	}
+}
+
+func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
+	for name, fault := range map[string]struct {
+		operation string
+		err       error
+		oneIn     int
+	}{
+		"full":         {"write", vfs.ErrFull, 40},
+		"failed write": {"write", errors.New("bad sector"), 40},
+		"failed sync":  {"sync", errors.New("bad sector"), 4},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const seed = 2
+			d, luck, failing, faults := newDesk(t), rand.New(rand.NewPCG(seed, 0)), false, 0
+			books, disk := ledger.OpenOnDisk(t, noon, func(_ *ledger.Disk, operation string) error {
+				if failing && operation == fault.operation && luck.IntN(fault.oneIn) == 0 {
+					return fault.err
+				}
+				return nil
+			})
+			d.broker.Ledger, failing = books, true
+			for n := range *faultOrders {
+				// As an agent would, it retries with the same id until it has an answer.
+				for err := d.trade(n); err != nil; err = d.trade(n) {
+					if faults++; !strings.Contains(err.Error(), "that the disk has room") || faults > 100**faultOrders {
+						t.Fatalf("seed %d, order %d: %v", seed, n, err)
+					}
+					d.recover(disk.CutPower(t, luck), fmt.Sprintf("seed %d, after a fault in order %d", seed, n))
+				}
+				d.recover(disk.CutPower(t, nil), fmt.Sprintf("seed %d, after order %d", seed, n))
+			}
+			if buys := d.broker.Seen.State.Buys; faults == 0 || buys != int64(*faultOrders) {
+				t.Errorf("seed %d: %d buys for %d orders, with %d faults", seed, buys, *faultOrders, faults)
+			}
+			t.Logf("%d faults", faults)
+		})
+	}
+}
