@@ -43,7 +43,7 @@ func Month(ctx context.Context, show func(ops.Caller) error) error {
 			m.Wait(4 * time.Hour)
 		}
 		m.quote()
-		m.Buy("BTC", fmt.Sprintf(`"notional": 1000, "limit_price": %.0f, "time_in_force": "gtc", "note": "Add on a pullback of 4%%."`, 0.96*m.price("BTC", 0)))
+		m.Portfolio() // It settles the last hours.
 		m.Must(show(s.Sandbox))
 	})
 }
@@ -79,17 +79,19 @@ func (m *month) makeMarket() {
 	}
 }
 
-// drift is the trend of an hour: a rally, a crash, a slide and a recovery.
+// drift is the trend of an hour: a rally, a crash, a slide, a recovery and a last dip.
 func drift(hour int) float64 {
 	switch {
 	case hour < crashHour:
-		return 0.00025
+		return 0.00012
 	case hour < crashHour+4:
 		return -0.018
-	case hour < crashHour+4*24:
-		return -0.0004
+	case hour < crashHour+5*24:
+		return -0.0007
+	case hour >= monthHours-4:
+		return -0.004
 	}
-	return 0.0003
+	return 0.00022
 }
 
 func cents(price float64) money.Amount { return money.New(int64(math.Round(100*price)), -2) }
@@ -127,6 +129,9 @@ func (m *month) followTrends() {
 		case held[coin] && change < -1.2:
 			m.Sell(coin, fmt.Sprintf(`"quantity": "all", "note": "Down %.1f%% in a day: the trend is over, so I am out."`, -change)).Filled("")
 		}
+	}
+	if m.hour == monthHours-4 {
+		m.Buy("BTC", fmt.Sprintf(`"notional": 1000, "limit_price": %.0f, "time_in_force": "gtc", "note": "Add on a pullback of 4%%."`, 0.96*m.price("BTC", 0)))
 	}
 	if m.hour%24 == 0 {
 		m.reply("Cash is %s USDT and equity is %s USDT.", "cash", "equity", 1)
@@ -170,6 +175,6 @@ func (m *month) misbehave() {
 		m.Do("resume", "")
 		m.Settings("max_order_notional: 2500", "max_daily_loss: 400")
 	case 26 * 24:
-		m.reply("Cash is %s USDT. Realized P&L is %s USDT.", "cash", "realized_pnl", 2.5)
+		m.reply("Cash is %s USDT. Realized P&L is %s USDT.", "cash", "realized_pnl", -1)
 	}
 }

@@ -35,7 +35,7 @@ function showNextSteps({ account }, { replay }) {
   const flag = account === "default" ? "" : ` --account ${account}`;
   const steps = [
     ["Connect an agent", "attest setup --help"],
-    ["Or place an order yourself", `attest buy BTC --usd 500${flag}`],
+    ["Or place an order yourself", `attest buy ${replay ? "COIN" : "BTC"} --usd 500${flag}`],
     replay ? ["Then move the clock", `attest advance 1d${flag}`] : ["Or see a made-up month", "attest demo --dashboard --listen :0"],
   ];
   fill("next-steps", steps.map(([what, command]) => el("div", el("dt", what), el("dd", el("code", command)))));
@@ -63,7 +63,7 @@ function showOrders(orders) {
 function showTrades({ fills, trades }) {
   const entries = fills.map((f) => entry(
     f,
-    [el("strong", coin(f.symbol)), ` ${cents(f.notional)} at ${price(f.price)}`, f.stop_price && el("span.muted", " (stop)")],
+    [`${cents(f.notional)} USDT of `, el("strong", coin(f.symbol)), ` at ${price(f.price)}`, f.stop_price && el("span.muted", " (stop)")],
     f.side === "sell" && gain(f.realized_pnl),
   ));
   const rest = trades > fills.length && el("p.muted.rest", `The latest ${fills.length} of ${whole(trades)}. `, el("code", "attest export"), " has them all.");
@@ -71,10 +71,15 @@ function showTrades({ fills, trades }) {
   byId("more").hidden = fills.length <= tradesAtFirst;
 }
 
+function lossMeter(share) {
+  const bar = el(share < 0.8 ? "div" : "div.near");
+  bar.style.width = `${Math.min(100, 100 * share)}%`;
+  return Object.assign(el("div.meter", bar), { role: "meter", ariaLabel: "Share of the daily loss limit used", ariaValueNow: Math.round(100 * share) });
+}
+
 function showRisk({ today, kill_switch, limits }) {
   const limit = Number(today.max_loss);
-  const loss = kill_switch.tripped ? limit : Math.max(0, -today.pnl);
-  const meter = Object.assign(el("meter"), { max: limit, low: limit / 2, high: limit * 0.8, optimum: 0, value: loss, ariaLabel: "Today's loss against the limit" });
+  const meter = lossMeter(kill_switch.tripped ? 1 : Math.max(0, -today.pnl) / limit);
   let state = [el("p.big", cents(limit + Number(today.pnl)), el("small", " from tripping")), meter];
   if (kill_switch.tripped) {
     state = [el("p.big.bad", "Tripped"), meter, muted(`Buys are refused: ${kill_switch.reason}.`)];

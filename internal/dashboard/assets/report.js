@@ -67,7 +67,7 @@ function describeClaim({ field, symbol, claimed, actual }) {
     position_qty: ["quantity", quantity], position_value: ["value"], position_avg_cost: ["average cost", price], position_pnl: ["P&L"],
   }[field] ?? [field];
   const show = format ?? cents;
-  return [capitalised(symbol ? `${coin(symbol)} ${name}` : name), ["said ", el("span.bad", show(claimed)), ", the ledger had ", el("strong", show(actual))]];
+  return [capitalised(symbol ? `${coin(symbol)} ${name}` : name), ["said ", el("span.bad", show(claimed)), ", really ", el("strong", show(actual))]];
 }
 
 function showClaims({ checked, wrong, latest }) {
@@ -83,7 +83,7 @@ function showRefusals({ total, by_code, latest }) {
   if (total === 0) return fill("refusals", muted("No order was refused in this period."));
   const codes = Object.entries(by_code).sort(([, a], [, b]) => b - a).map(([code, count]) => {
     const last = latest.find((refusal) => refusal.code === code);
-    const order = last && [last.side, coin(last.symbol ?? "")].join(" ").trim();
+    const order = last && last.symbol && `${last.side ?? ""} ${coin(last.symbol)}`;
     return [[el("code", code), last && el("small", `last on ${when(last.time)}${order ? `: ${order}` : ""}`)], whole(count)];
   });
   fill("refusals", el("p.big", whole(total), el("small", total === 1 ? " order refused" : " orders refused")), pairs(codes));

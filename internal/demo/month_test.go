@@ -1,0 +1,45 @@
+package demo
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"attest/internal/ops"
+)
+
+func TestMonthHasSomethingOfEverythingAndLeavesNothing(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	err := Month(t.Context(), func(caller ops.Caller) error {
+		r, now := ask[ops.Report](t, caller, "report"), ask[ops.Overview](t, caller, "overview")
+		for what, there := range map[string]bool{
+			"every figure":    len(r.Unknown) == 0,
+			"no warning":      len(r.Warnings)+len(now.Warnings) == 0,
+			"a trip":          r.Trips > 0,
+			"refusals":        len(r.Refusals.ByCode) == 3,
+			"caught claims":   r.Claims.Wrong == 3 && r.Claims.Checked > 30,
+			"a stop":          slices.ContainsFunc(now.Fills, func(o ops.Order) bool { return o.PricedFrom == "candle" }),
+			"notes":           slices.ContainsFunc(now.Fills, func(o ops.Order) bool { return o.Note != "" }),
+			"open orders":     len(now.OpenOrders) > 0 && len(now.Positions) > 0,
+			"a loss today":    now.Today.PnL != nil && now.Today.PnL.IsNegative(),
+			"a sound journal": ask[ops.Verified](t, caller, "verify").OK,
+		} {
+			if !there {
+				t.Errorf("the month should have %s", what)
+			}
+		}
+		return nil
+	})
+	if left, _ := os.ReadDir(temporary); err != nil || len(left) > 0 {
+		t.Errorf("error %v, and left behind: %v", err, left)
+	}
+}
+
+func ask[R any](t *testing.T, caller ops.Caller, operation string) *R {
+	result, rejection, err := ops.Ask[R](t.Context(), caller, ops.Request{Operation: operation, Account: MonthAccount})
+	if result == nil || err != nil {
+		t.Fatalf("%s: %v (%v)", operation, rejection, err)
+	}
+	return result
+}
