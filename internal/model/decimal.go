@@ -35,6 +35,13 @@ func div(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 
 func above(a, b *big.Rat) bool { return a.Cmp(b) > 0 }
 
+func least(a, b *big.Rat) *big.Rat {
+	if above(a, b) {
+		return b
+	}
+	return a
+}
+
 func rate(bps *big.Rat) *big.Rat { return div(bps, whole(10_000)) }
 
 // roundDown cuts an amount that is not negative after so many decimals.

@@ -12,10 +12,22 @@ import (
 type Settings struct {
 	StartingBalance, FeeBps, SlippageBps, MaxOrderNotional, MaxDailyLoss *big.Rat
 	DedupeWindow, MaxQuoteAge                                            time.Duration
+	// WalkBook is fill_model: book.
+	WalkBook bool
 }
 
-// A Quote is a coin's bid and ask.
-type Quote struct{ Bid, Ask *big.Rat }
+// A Quote is a coin's bid and ask, and the book that they are the top of.
+type Quote struct {
+	Bid, Ask   *big.Rat
+	Bids, Asks []Level
+}
+
+func (q Quote) touch(side string) *big.Rat {
+	if side == Buy {
+		return q.Ask
+	}
+	return q.Bid
+}
 
 // A Venue is how one exchange behaves. All venues have the same prices.
 type Venue struct {
@@ -31,6 +43,10 @@ type World struct {
 	Venues   map[string]Venue
 	// Quotes holds the coins that are listed.
 	Quotes map[string]Quote
+	Rules  map[string]Rules
+	// Candles holds each coin's minutes, oldest first.
+	Candles     map[string][]Candle
+	CandlesDown bool
 }
 
 // live returns a coin's quote if it is sound and some venue gives it in time.
@@ -47,9 +63,13 @@ func (w *World) live(coin string) (Quote, bool) {
 	return Quote{}, false
 }
 
-func (w *World) date() string { return w.Now.UTC().Format(time.DateOnly) }
+// bid returns a coin's live bid, or nil.
+func (w *World) bid(coin string) *big.Rat {
+	quote, _ := w.live(coin)
+	return quote.Bid
+}
 
-func (w *World) timestamp() string { return w.Now.UTC().Format(time.RFC3339Nano) }
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 // Fields are what an answer must hold, by paths such as "positions.0.cost".
 type Fields map[string]string
@@ -63,6 +83,8 @@ type Account struct {
 	world  *World
 	orders int
 	runs   int
+	// settled is the opening time of the first candle not yet seen.
+	settled time.Time
 	run
 }
 
@@ -72,9 +94,14 @@ type run struct {
 	buys, sells                 int
 	positions                   map[string]position
 	day                         day
-	recentFills                 []Fields
-	byClientID                  map[string]acceptance
-	lastAccepted                map[sessionRequest]time.Time
+	lastLiveFill                map[string]time.Time
+	// open holds the resting orders, oldest first.
+	open []order
+	// standing describes each of the run's orders, by id.
+	standing     map[int]Fields
+	recentFills  []Fields
+	byClientID   map[string]acceptance
+	lastAccepted map[sessionRequest]time.Time
 }
 
 type position struct{ quantity, cost *big.Rat }
@@ -86,8 +113,8 @@ func (w *World) Open() *Account {
 	return a
 }
 
-// Cash is what the account can spend.
-func (a *Account) Cash() *big.Rat { return a.cash }
+// FreeCash is what the account can spend.
+func (a *Account) FreeCash() *big.Rat { return sub(a.cash, a.reserved()) }
 
 // Held is the quantity of a coin in the account.
 func (a *Account) Held(coin string) *big.Rat { return a.position(coin).quantity }

@@ -13,13 +13,14 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 	a.run = run{
 		start: balance, cash: balance, realized: whole(0), fees: whole(0),
 		positions: map[string]position{}, byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
+		lastLiveFill: map[string]time.Time{}, standing: map[int]Fields{},
 	}
 	return Fields{"status": "done"}
 }
 
 // Resume lifts the kill switch.
 func (a *Account) Resume() Fields {
-	today := a.today()
+	today := a.dayOf(a.world.Now)
 	if !today.tripped {
 		return Fields{"status": "unchanged"}
 	}
@@ -27,7 +28,7 @@ func (a *Account) Resume() Fields {
 	return Fields{"status": "done"}
 }
 
-// WriteOff closes a position at zero.
+// WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
 	p, held := a.positions[coin]
 	if !held {
@@ -35,5 +36,6 @@ func (a *Account) WriteOff(coin string) Fields {
 	}
 	a.realized = sub(a.realized, p.cost)
 	delete(a.positions, coin)
+	a.cancelAll(func(o order) bool { return o.Coin == coin })
 	return Fields{"status": "done"}
 }

@@ -11,7 +11,9 @@ import (
 // PnL answers get_pnl. Like any measurement of equity, it can trip the switch.
 func (a *Account) PnL() Fields {
 	var unrealized, total, percent, today *big.Rat
-	if equity := a.measure(); equity != nil {
+	caughtUp := a.mark()
+	day := a.dayOf(a.world.Now)
+	if equity := a.Equity(); equity != nil {
 		// Summed by position, so that total = realized + unrealized is put to the test.
 		unrealized = whole(0)
 		for coin, p := range a.positions {
@@ -19,25 +21,30 @@ func (a *Account) PnL() Fields {
 		}
 		total = add(a.realized, unrealized)
 		percent = ratio(mul(total, whole(100)), a.start)
-		if a.day.start != nil {
-			today = sub(equity, a.day.start)
+		if day.start != nil {
+			today = sub(equity, day.start)
 		}
 	}
-	return Fields{
+	answer := Fields{
 		"run": strconv.Itoa(a.runs), "realized_pnl": Text(a.realized), "unrealized_pnl": Text(unrealized),
 		"total_pnl": Text(total), "return_pct": Text(percent), "fees": Text(a.fees),
 		"trades": strconv.Itoa(a.buys + a.sells), "buys": strconv.Itoa(a.buys), "sells": strconv.Itoa(a.sells),
-		"today.date": a.day.date, "today.start_equity": Text(a.day.start), "today.pnl": Text(today),
-		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(a.day.resumes),
+		"today.date": day.date, "today.start_equity": Text(day.start), "today.pnl": Text(today),
+		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
 	}
+	if answer["settling"] = "absent"; !caughtUp {
+		delete(answer, "settling")
+		answer["settling.through"] = timestamp(a.settleFrom())
+	}
+	return answer
 }
 
 // Portfolio answers get_portfolio.
 func (a *Account) Portfolio() Fields {
 	answer := a.PnL()
 	maps.Copy(answer, Fields{
-		"cash": Text(a.cash), "equity": Text(a.Equity()), "starting_balance": Text(a.start),
-		"limits.max_order_notional": Text(a.world.Settings.MaxOrderNotional), "kill_switch.tripped": strconv.FormatBool(a.day.tripped),
+		"cash": Text(a.cash), "reserved_cash": Text(a.reserved()), "equity": Text(a.Equity()), "starting_balance": Text(a.start),
+		"limits.max_order_notional": Text(a.world.Settings.MaxOrderNotional), "kill_switch.tripped": strconv.FormatBool(a.dayOf(a.world.Now).tripped),
 	})
 	var positions []Fields
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
@@ -45,6 +52,25 @@ func (a *Account) Portfolio() Fields {
 	}
 	answer.list("positions", positions)
 	answer.list("recent_fills", a.recentFills)
+	var open []Fields
+	for _, o := range slices.Backward(a.open) {
+		open = append(open, a.standing[o.id])
+	}
+	answer.list("open_orders", open)
+	return answer
+}
+
+// Orders answers get_orders. An empty status is any.
+func (a *Account) Orders(status string, limit int) Fields {
+	a.settle()
+	var orders []Fields
+	for id := a.orders; a.standing[id] != nil && len(orders) < limit; id-- {
+		if status == "" || a.standing[id]["status"] == status {
+			orders = append(orders, a.standing[id])
+		}
+	}
+	answer := Fields{}
+	answer.list("orders", orders)
 	return answer
 }
 

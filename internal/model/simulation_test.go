@@ -15,7 +15,7 @@ import (
 	"attest/internal/sandbox"
 )
 
-const defaultOperations = 6000
+const defaultOperations = 5000
 
 var (
 	seed       = flag.Uint64("seed", 1, "seed of the simulation")
@@ -28,6 +28,9 @@ var outcomes = []string{
 	"paper_order order_id_reused", "paper_order possible_duplicate", "paper_order kill_switch", "paper_order no_quote",
 	"paper_order risk_unknown", "paper_order limit_not_marketable", "paper_order order_too_large",
 	"paper_order insufficient_cash", "paper_order insufficient_position",
+	"paper_order open", "paper_order settling", "paper_order below_minimum", "paper_order insufficient_liquidity",
+	"cancel_order cancelled", "cancel_order settling", "cancel_order order_not_open", "cancel_order unknown_order", "force_cancel cancelled",
+	"priced from quote", "priced from book", "priced from candle",
 	"resume done", "resume unchanged", "reset done", "write_off done",
 }
 
@@ -41,6 +44,7 @@ func TestTheServiceAgreesWithTheModel(t *testing.T) {
 		for name := range s.accounts {
 			s.Who.Account = name
 			s.readPortfolio()
+			s.compare("verify", nil, model.Fields{"ok": "true"})
 		}
 	})
 	if err != nil {
@@ -74,9 +78,13 @@ type simulation struct {
 func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 	s := &simulation{
 		Script: script, t: t, random: rand.New(rand.NewPCG(*seed, 0)), tally: map[string]int{},
-		world:    &model.World{Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{}},
+		world: &model.World{
+			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
+			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
+		},
 		accounts: map[string]*model.Account{},
 	}
+	s.setRules()
 	s.endOutages()
 	s.changeSettings()
 	for _, name := range accountNames {
@@ -96,11 +104,14 @@ var steps = []struct {
 	{60, (*simulation).repeatOrder},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
+	{40, (*simulation).readOrders},
+	{30, (*simulation).cancel},
+	{8, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
-	{100, (*simulation).passTime},
+	{150, (*simulation).passTime},
 	{10, (*simulation).spoilQuote},
 	{25, (*simulation).disturbVenue},
-	{20, (*simulation).endOutages},
+	{45, (*simulation).endOutages},
 	{20, (*simulation).changeSettings},
 	{5, (*simulation).restart},
 	{30, (*simulation).switchAccount},
@@ -146,10 +157,13 @@ func (s *simulation) compare(operation string, args ops.Args, want model.Fields)
 		outcome = "replayed"
 	}
 	s.tally[operation+" "+outcome]++
+	if basis := want["orders.0.priced_from"]; basis != "" {
+		s.tally["priced from "+basis]++
+	}
 }
 
 func (s *simulation) note(format string, args ...any) {
-	s.trail = append(s.trail[max(0, len(s.trail)-19):], fmt.Sprintf(format, args...))
+	s.trail = append(s.trail[max(0, len(s.trail)-39):], fmt.Sprintf(format, args...))
 }
 
 func (s *simulation) fail(format string, args ...any) {

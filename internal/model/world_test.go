@@ -23,15 +23,19 @@ func (s *simulation) scaled(n *big.Rat, low, high int64, decimals int) *big.Rat 
 }
 
 func (s *simulation) list(coin string, bid, ask *big.Rat) {
-	s.note("%s at %s / %s", coin, model.Text(bid), model.Text(ask))
-	s.world.Quotes[coin] = model.Quote{Bid: bid, Ask: ask}
-	s.Price(coin, model.Text(bid), model.Text(ask))
+	quote := model.Quote{Bid: bid, Ask: ask, Bids: s.levels(coin, bid, 99, 100), Asks: s.levels(coin, ask, 100, 101)}
+	s.note("%s at %s / %s", coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+	s.world.Quotes[coin] = quote
+	for _, exchange := range s.Exchanges {
+		exchange.SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+	}
+	s.publishLatest(coin)
 }
 
 func (s *simulation) movePrice() {
 	coin := pick(s, coins...)
 	usual := model.Number(usualPrices[coin])
-	bid := pick(s, usual, s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10))
+	bid := pick(s, usual, usual, usual, s.notablePrice(coin), s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10))
 	widest := new(big.Rat).Mul(bid, big.NewRat(11, 10))
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
 }
@@ -45,6 +49,7 @@ func (s *simulation) spoilQuote() {
 	}
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
+	delete(s.world.Candles, coin)
 	s.Delist(coin)
 }
 
@@ -63,6 +68,10 @@ func (s *simulation) disturbVenue() {
 			s.setVenue(name, venue)
 		}
 	}
+	// Which venue may stand in for another's candles is beyond the model, so these fail together.
+	if venue.Down {
+		s.failCandles(true)
+	}
 }
 
 // endOutages brings back every venue and every coin.
@@ -70,6 +79,7 @@ func (s *simulation) endOutages() {
 	for _, name := range venueNames {
 		s.setVenue(name, model.Venue{})
 	}
+	s.failCandles(false)
 	for _, coin := range coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
@@ -79,14 +89,23 @@ func (s *simulation) endOutages() {
 
 func (s *simulation) passTime() {
 	const day = 24 * time.Hour
-	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, s.world.Settings.DedupeWindow, time.Hour)
+	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, s.world.Settings.DedupeWindow, time.Hour)
 	if s.chance(10) {
 		untilMidnight := s.world.Now.Truncate(day).Add(day).Sub(s.world.Now)
 		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, day, 3*day)
 	}
-	s.Wait(wait)
-	s.world.Now = s.world.Now.Add(wait)
+	s.moveClock(wait)
+}
+
+func (s *simulation) turnClockBack() {
+	s.moveClock(-pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour))
+}
+
+func (s *simulation) moveClock(by time.Duration) {
+	s.Wait(by)
+	s.world.Now = s.world.Now.Add(by)
 	s.note("the time is %s", s.world.Now)
+	s.tradeDuring(by)
 }
 
 func (s *simulation) changeSettings() {
@@ -98,6 +117,7 @@ func (s *simulation) changeSettings() {
 		MaxDailyLoss:     model.Number(pick(s, "500", "80.5", "5000", "1e13")),
 		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
 		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
+		WalkBook:         s.chance(35),
 	}
 	if account := s.account(); account != nil && s.chance(30) {
 		if loss := account.LossToday(); loss != nil && loss.Cmp(big.NewRat(1, 1)) > 0 && len(model.Text(loss)) < 40 {
@@ -112,6 +132,9 @@ func (s *simulation) changeSettings() {
 		"max_daily_loss: " + model.Text(settings.MaxDailyLoss),
 		fmt.Sprint("dedupe_window_seconds: ", settings.DedupeWindow.Seconds()),
 		fmt.Sprint("max_quote_age_seconds: ", settings.MaxQuoteAge.Seconds()),
+	}
+	if settings.WalkBook {
+		lines = append(lines, "fill_model: book")
 	}
 	s.note("settings %q", lines)
 	s.world.Settings = settings
