@@ -1,6 +1,7 @@
 package account
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -83,4 +84,10 @@ type Page struct {
 	// a candle that is not in the page is one that the source will never have.
 	Through time.Time
 	Origin
+}
+
+// Since returns the candles that open at or after a time.
+func (p Page) Since(from time.Time) []Candle {
+	start, _ := slices.BinarySearchFunc(p.Candles, from, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
+	return p.Candles[start:]
 }

@@ -15,6 +15,8 @@ type History struct {
 	OpensAt time.Time
 	Opens   Marks
 	Asked   []Symbol
+	// Unlisted holds the coins that have no candle at any time.
+	Unlisted []Symbol
 }
 
 // A Settlement is what some candles did to the resting orders.
@@ -143,8 +145,7 @@ func (h History) window(symbols []Symbol, from time.Time) (pages unread, through
 	pages = unread{}
 	for i, symbol := range symbols {
 		page := h.Pages[symbol]
-		start, _ := slices.BinarySearchFunc(page.Candles, from, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
-		page.Candles = page.Candles[start:]
+		page.Candles = page.Since(from)
 		pages[symbol] = &page
 		if i == 0 || page.Through.Before(through) {
 			through = page.Through
@@ -181,12 +182,10 @@ func (h History) opens(held []Symbol, at time.Time, minute map[Symbol]Basis, pag
 	for symbol, basis := range minute {
 		opens[symbol] = basis.Candle.Open
 	}
-	for _, symbol := range held {
-		if pages[symbol] != nil {
-			continue
-		}
+	others := slices.DeleteFunc(slices.Clone(held), func(s Symbol) bool { return pages[s] != nil || slices.Contains(h.Unlisted, s) })
+	for _, symbol := range others {
 		if !h.OpensAt.Equal(at) || !slices.Contains(h.Asked, symbol) {
-			return nil, slices.DeleteFunc(slices.Clone(held), func(s Symbol) bool { return pages[s] != nil })
+			return nil, others
 		}
 		if open, ok := h.Opens[symbol]; ok {
 			opens[symbol] = open

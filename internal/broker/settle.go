@@ -54,7 +54,7 @@ func (b *Broker) SettledThrough() time.Time { return b.Seen.State.SettleFrom(b.S
 
 func (b *Broker) refuseBehind() *account.Refusal {
 	return account.Refuse(account.Settling, "The open orders are settled only up to %s (%s), so nothing was done. "+
-		"Call again: each call settles further.", b.SettledThrough().Format(time.RFC3339), b.Behind)
+		"Call again: each call settles further. If that time does not move on, tell the owner.", b.SettledThrough().Format(time.RFC3339), b.Behind)
 }
 
 // CatchUp runs the resting orders through the finished candles not yet seen,
@@ -64,17 +64,15 @@ func (b *Broker) CatchUp(ctx context.Context) error {
 	if b.Behind = ""; len(b.Seen.State.Open) == 0 {
 		return nil
 	}
-	s := settler{Broker: b, interval: time.Minute, history: account.History{Pages: map[account.Symbol]account.Page{}}}
+	s := settler{Broker: b, interval: time.Minute, until: b.Now.Truncate(time.Minute), history: account.History{Pages: map[account.Symbol]account.Page{}}}
 	fetching := ctx
 	if replay := b.Seen.State.Replay; replay != nil {
-		s.interval = replay.Interval()
+		s.interval, s.until = replay.Interval(), b.Now.Add(time.Millisecond-replay.Interval())
 	} else {
 		var cancel context.CancelFunc
 		fetching, cancel = context.WithTimeout(ctx, settleBudget)
 		defer cancel()
 	}
-	// A candle that opens before this has finished.
-	s.until = b.Now.Add(time.Millisecond - s.interval)
 
 	for len(b.Seen.State.Open) > 0 && s.from().Before(s.until) {
 		from := s.from()
@@ -100,8 +98,9 @@ func (b *Broker) CatchUp(ctx context.Context) error {
 type settler struct {
 	*Broker
 	interval time.Duration
-	until    time.Time
-	history  account.History
+	// A candle that opens before until has finished.
+	until   time.Time
+	history account.History
 	// needs lists the coins whose opening price the last commit stopped for.
 	needs []account.Symbol
 }
@@ -109,10 +108,13 @@ type settler struct {
 func (s *settler) from() time.Time {
 	from := s.SettledThrough()
 	if s.Seen.State.Replay == nil {
-		return from.Add(time.Minute - 1).Truncate(time.Minute)
+		return wholeMinute(from)
 	}
 	return from
 }
+
+// wholeMinute rounds a time up.
+func wholeMinute(t time.Time) time.Time { return t.Add(time.Minute - 1).Truncate(time.Minute) }
 
 // lacksPage reports whether another process has placed an order on a new coin.
 func (s *settler) lacksPage() bool {
@@ -125,8 +127,11 @@ func (s *settler) lacksPage() bool {
 }
 
 func (s *settler) commit(tx *ledger.Tx) error {
-	settlement := account.Settle(tx.State, tx.State.SettleFrom(tx.Notes.Settled), s.history, s.terms())
-	s.needs = settlement.Needs
+	from := tx.State.SettleFrom(tx.Notes.Settled)
+	settlement := account.Settle(tx.State, from, s.history, s.terms())
+	if s.needs = settlement.Needs; tx.State.Replay == nil {
+		s.noteGaps(tx.State.Watched(), wholeMinute(from), settlement.Through)
+	}
 	tx.NoteSettled(settlement.Through)
 	_, err := tx.Append(settlement.Events...)
 	return err
@@ -147,19 +152,19 @@ func (s *settler) fetch(ctx context.Context) error {
 			return fmt.Errorf("no candles for %s: %w", spent[i], got.err)
 		}
 		s.history.Pages[spent[i]] = got.page
-		s.noteGaps(spent[i], from, got.page)
 	}
 
 	s.history.OpensAt, s.history.Asked, s.history.Opens = from, s.needs, account.Marks{}
 	for i, got := range s.pages(ctx, s.needs, from, from.Add(time.Millisecond)) {
-		// A delisted coin must not hold up the orders on others.
-		if got.err != nil && market.KindOf(got.err) != market.NoSuchPair {
+		switch {
+		case got.err != nil && market.KindOf(got.err) == market.NoSuchPair:
+			// A delisted coin must not hold up the orders on others.
+			s.history.Unlisted = append(s.history.Unlisted, s.needs[i])
+		case got.err != nil:
 			return fmt.Errorf("no candles for %s: %w", s.needs[i], got.err)
-		}
-		if got.err == nil && !got.page.Through.After(from) {
+		case !got.page.Through.After(from):
 			return errUnpublished
-		}
-		if len(got.page.Candles) > 0 {
+		case len(got.page.Candles) > 0:
 			s.history.Opens[s.needs[i]] = got.page.Candles[0].Open
 		}
 	}
@@ -183,12 +188,15 @@ func (s *settler) pages(ctx context.Context, symbols []account.Symbol, from, to 
 	return results
 }
 
-func (s *settler) noteGaps(symbol account.Symbol, from time.Time, page account.Page) {
-	minutes := int((page.Through.Sub(from) + time.Minute - 1) / time.Minute)
-	if lacking := minutes - len(page.Candles); lacking > 0 && s.Seen.State.Replay == nil {
-		if s.Lacking == nil {
-			s.Lacking = map[account.Symbol]int{}
+// noteGaps counts the minutes just settled that a coin has no candle for.
+func (s *settler) noteGaps(symbols []account.Symbol, from, through time.Time) {
+	for _, symbol := range symbols {
+		page := s.history.Pages[symbol]
+		if lacking := int(through.Sub(from)/time.Minute) - len(page.Since(from)) + len(page.Since(through)); lacking > 0 {
+			if s.Lacking == nil {
+				s.Lacking = map[account.Symbol]int{}
+			}
+			s.Lacking[symbol] += lacking
 		}
-		s.Lacking[symbol] += lacking
 	}
 }
