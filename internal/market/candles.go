@@ -65,7 +65,7 @@ func (f *Feed) page(ctx context.Context, want Want, query CandleQuery) (account.
 		venues = slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
 	}
 	page, causes := raceFor(ctx, venues, want.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
-		page, err := v.page(ctx, query, overdue)
+		page, err := f.sharedPage(ctx, v, query, overdue)
 		switch {
 		case err != nil:
 			return page, err

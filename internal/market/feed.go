@@ -28,7 +28,7 @@ type Config struct {
 	// Sources are asked in this order.
 	Sources []Source
 	// MaxAge is the age past which a quote is refused. CacheFor is how long after
-	// its arrival a quote is reused.
+	// its arrival a quote is reused. At zero, recent candles are not reused either.
 	MaxAge, CacheFor time.Duration
 	Demo             DemoMode
 	// Cache defaults to one of the feed's own, in memory.
@@ -44,6 +44,7 @@ type Feed struct {
 	demo             DemoMode
 	cache            *Cache
 	now              func() time.Time
+	recent           recentCandles
 }
 
 // NewFeed returns a feed, without I/O. What outlasts a feed is in its Cache.

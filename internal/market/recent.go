@@ -1,0 +1,130 @@
+package market
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"attest/internal/account"
+)
+
+// Together these bound a feed's recent candles at some tens of megabytes.
+const (
+	recentSpan     = 2 * time.Hour
+	maxRecentPairs = 512
+)
+
+// recentCandles holds each pair's latest one-minute candles, so that accounts
+// which settle the same minutes cost a source one request between them.
+type recentCandles struct {
+	mu    sync.Mutex
+	pairs map[flightKey]*recentPair
+}
+
+// A recentPair is what one source last said of one pair.
+type recentPair struct {
+	// page is whole from the time from on.
+	from time.Time
+	page account.Page
+	// miss is the last question that brought nothing. It stands for a moment.
+	miss    CandleQuery
+	missed  span
+	failure error // nil if there was nothing more yet
+	// request is set while the source is being asked.
+	request *candleRequest
+}
+
+type candleRequest struct {
+	overdue context.Context // ends when the source is overdue
+	done    chan struct{}
+}
+
+// sharedPage is v.page, except that recent minutes are asked for only once.
+func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, overdue func()) (account.Page, error) {
+	if f.cacheFor <= 0 || query.Interval != time.Minute || query.Now.Sub(query.From) > recentSpan {
+		return v.page(ctx, query, overdue)
+	}
+	r := &f.recent
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	pair := r.pair(flightKey{v.key, query.Symbol})
+	for {
+		switch request := pair.request; {
+		case !query.From.Before(pair.from) && query.From.Before(pair.page.Through):
+			return cutPage(pair.page, query.From, query.To), nil
+		case pair.missed.covers(f.now()) && !query.From.Before(pair.miss.From) && !query.To.After(pair.miss.To):
+			return account.Page{Origin: v.Origin}, pair.failure
+		case ctx.Err() != nil:
+			return account.Page{}, errCancelled
+		case request == nil:
+			return f.refresh(ctx, v, pair, query, overdue)
+		default:
+			r.unlocked(func() { request.await(ctx, overdue) })
+		}
+	}
+}
+
+// refresh asks the source up to the present, on behalf of whoever comes next
+// too. It needs the lock of f.recent.
+func (f *Feed) refresh(ctx context.Context, v *venue, pair *recentPair, query CandleQuery, overdue func()) (page account.Page, err error) {
+	late, markLate := context.WithCancel(context.Background())
+	defer context.AfterFunc(late, overdue)()
+	pair.request = &candleRequest{late, make(chan struct{})}
+	wide := query
+	wide.To = query.Now.Truncate(time.Minute)
+	f.recent.unlocked(func() { page, err = v.page(ctx, wide, markLate) })
+	close(pair.request.done)
+	pair.request = nil
+
+	switch {
+	case err == nil && page.Through.After(query.From):
+		pair.extend(wide, page)
+	case ctx.Err() == nil && !errors.As(err, new(*blank)): // Neither would hold for another caller.
+		pair.miss, pair.missed, pair.failure = wide, span{f.now(), f.cacheFor}, err
+	}
+	return cutPage(page, query.From, query.To), err
+}
+
+func (r *recentCandles) pair(key flightKey) *recentPair {
+	if r.pairs[key] == nil {
+		if r.pairs == nil || len(r.pairs) >= maxRecentPairs {
+			r.pairs = map[flightKey]*recentPair{}
+		}
+		r.pairs[key] = new(recentPair)
+	}
+	return r.pairs[key]
+}
+
+func (r *recentCandles) unlocked(do func()) {
+	r.mu.Unlock()
+	defer r.mu.Lock()
+	do()
+}
+
+func (q *candleRequest) await(ctx context.Context, overdue func()) {
+	defer context.AfterFunc(q.overdue, overdue)()
+	select {
+	case <-q.done:
+	case <-ctx.Done():
+	}
+}
+
+// extend keeps a page, behind the earlier candles if they lead up to it.
+func (p *recentPair) extend(query CandleQuery, page account.Page) {
+	if query.From.Before(p.from) || query.From.After(p.page.Through) {
+		p.from, p.page = query.From, account.Page{}
+	} else if oldest := query.To.Add(-recentSpan); p.from.Before(oldest) {
+		p.from = oldest
+	}
+	page.Candles = append(cutPage(p.page, p.from, query.From).Candles, page.Candles...)
+	p.page = page
+}
+
+// cutPage returns a copy of the part of a page that opens in [from, to).
+func cutPage(page account.Page, from, to time.Time) account.Page {
+	page.Through = earlier(page.Through, to)
+	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool { return c.Time.Before(from) || !c.Time.Before(to) })
+	return page
+}
