@@ -21,6 +21,10 @@ type store struct {
 // newStore is the one place where these tests choose a database.
 func newStore(t *testing.T) *store {
 	s := &store{t: t, now: time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC)}
+	if *postgresURL != "" {
+		s.connect = s.postgres()
+		return s
+	}
 	path := filepath.Join(t.TempDir(), "attest.db")
 	s.connect = func() (*Ledger, error) { return OpenSQLite(t.Context(), path, func() time.Time { return s.now }) }
 	return s

@@ -92,6 +92,8 @@ func (e postgresEngine) explain(err error) error {
 		return explainStored(e.where, err, restore)
 	case code == "42P07": // duplicate_table
 		return fmt.Errorf("%s is %w: %s. It was left as it is. Give attest an empty database or schema", e.where, errForeign, failure.Message)
+	case code == "3F000", code == "42501": // invalid_schema_name, insufficient_privilege
+		return fmt.Errorf("cannot use %s: %s. Make the user in database_url the owner of the database, or of a schema (CREATE SCHEMA)", e.where, failure.Message)
 	case code == "23505", code == "42P01": // unique_violation, undefined_table
 		return explainStored(e.where, damaged("%s", failure.Message), restore)
 	case errors.Is(err, errLocked), code == "55P03": // lock_not_available

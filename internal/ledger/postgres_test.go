@@ -1,0 +1,130 @@
+package ledger
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"attest/internal/money"
+	"attest/internal/testkit"
+)
+
+var postgresURL = flag.String("postgres", "", "`URL`, with a query, of the database in which newStore makes schemas instead of SQLite files")
+
+// This runs every other test of the package again, with newStore on PostgreSQL.
+func TestPostgresPassesTheWholeSuite(t *testing.T) {
+	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.skip=^TestPostgres", "-postgres", testkit.StartPostgres(t).URL)
+	output, err := suite.CombinedOutput()
+	t.Logf("%s", output)
+	must(t, err)
+}
+
+// postgres makes an empty schema, and returns what opens it on the store's clock.
+func (s *store) postgres() func() (*Ledger, error) {
+	url := newSchema(s.t, *postgresURL, "")
+	return func() (*Ledger, error) {
+		l, err := OpenPostgres(s.t.Context(), url)
+		if err == nil {
+			l.engine = storeClock{l.engine, s}
+		}
+		return l, err
+	}
+}
+
+type storeClock struct {
+	engine
+	store *store
+}
+
+func (e storeClock) now(c *conn) (time.Time, error) {
+	_, err := e.engine.now(c)
+	return e.store.now, err
+}
+
+// newSchema returns the URL of a new schema, in which it has run some SQL.
+func newSchema(t *testing.T, url, statements string) string {
+	t.Helper()
+	name := "test_" + strings.ToLower(rand.Text())
+	url += "&search_path=" + name
+	db, err := sql.Open("pgx", url)
+	must(t, err)
+	_, err = db.Exec("CREATE SCHEMA " + name + ";" + statements)
+	must(t, errors.Join(err, db.Close()))
+	return url
+}
+
+func TestPostgres(t *testing.T) {
+	server := testkit.StartPostgres(t)
+	funded := func(t *testing.T) *Ledger {
+		url := newSchema(t, server.URL, "")
+		return (&store{t: t, connect: func() (*Ledger, error) { return OpenPostgres(t.Context(), url) }}).funded()
+	}
+
+	t.Run("what cannot be opened is named without its password", func(t *testing.T) {
+		withPassword := strings.Replace(server.URL, "attest@", "attest:hunter2@", 1)
+		for url, want := range map[string]string{
+			newSchema(t, withPassword, "CREATE TABLE accounts (name TEXT)"):                   "not an attest ledger",
+			newSchema(t, withPassword, "CREATE TABLE attest_format AS SELECT 999 AS version"): "Upgrade attest",
+			strings.Replace(withPassword, "/postgres?", "/absent?", 1):                        "that database_url is right",
+			withPassword + "&search_path=absent":                                              "CREATE SCHEMA",
+			withPassword + "&connect_timeout=soon":                                            "database_url cannot be read",
+		} {
+			if _, err := OpenPostgres(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+	})
+
+	t.Run("an update is synced even after a note, and dated by the database", func(t *testing.T) {
+		l := funded(t)
+		expect := func(want string) func(*Tx) error {
+			return func(tx *Tx) error {
+				var (
+					level      string
+					begun, now time.Time
+				)
+				err := tx.conn.row("SELECT current_setting('synchronous_commit'), now(), clock_timestamp()")(&level, &begun, &now)
+				if level != want || tx.Now.Before(begun.Truncate(time.Millisecond)) || tx.Now.After(now) {
+					t.Errorf("synchronous_commit is %s at %s; want %s, between %s and %s", level, tx.Now, want, begun, now)
+				}
+				return err
+			}
+		}
+		must(t, l.Remember(t.Context(), testAccount, expect("off")))
+		must(t, l.Update(t.Context(), testAccount, expect("on")))
+	})
+
+	t.Run("a write locks only its own account", func(t *testing.T) {
+		l := funded(t)
+		must(t, l.Create(t.Context(), "other", money.Int(1000)))
+		must(t, l.Update(t.Context(), testAccount, func(*Tx) error { return l.Update(t.Context(), "other", buying("a")) }))
+	})
+
+	t.Run("an unanswered commit is not tried again, and a restart needs no reopening", func(t *testing.T) {
+		l, attempts := funded(t), 0
+		must(t, l.Update(t.Context(), testAccount, buying("kept")))
+		err := l.Update(t.Context(), testAccount, func(tx *Tx) error {
+			attempts++
+			must(t, errors.Join(buy(tx, "lost"), tx.save()))
+			tx.changed = false // Nothing is left to send but the commit.
+			server.Crash()
+			return nil
+		})
+		if !errors.Is(err, ErrAnswerLost) || attempts != 1 {
+			t.Errorf("after %d attempts: %v", attempts, err)
+		}
+		server.Start()
+		must(t, l.Update(t.Context(), testAccount, buying("lost")))
+		server.Crash()
+		server.Start()
+		if buys := snapshotOf(t, l).State.Buys; buys != 2 {
+			t.Errorf("%d buys", buys)
+		}
+	})
+}

@@ -1,0 +1,41 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestATokenIsKnownByItsHashUntilItIsRevoked(t *testing.T) {
+	s := newStore(t)
+	l, elsewhere := s.funded(), s.open()
+	want := Token{ID: "one", Role: "agent", Account: testAccount, Label: "laptop", Created: s.now}
+	must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error { return tx.AddToken(want.ID, "the secret", want.Role, want.Label) }))
+	var stored string
+	must(t, l.withConn(t.Context(), func(c *conn) error { return c.row(`SELECT hash || id || label FROM tokens`)(&stored) }))
+	if strings.Contains(stored, "the secret") {
+		t.Errorf("the ledger holds %s", stored)
+	}
+	expect := func(secret string, want *Token) {
+		t.Helper()
+		if got, err := elsewhere.Authenticate(t.Context(), secret); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%q: got %v (%v), want %v", secret, got, err, want)
+		}
+	}
+	expect("the secret", &want)
+	expect(hashOf([]byte("the secret")), nil)
+
+	want.Revoked = s.now
+	for _, id := range []string{"one", "one", "two"} {
+		if found, err := l.Revoke(t.Context(), id); err != nil || found != (id == want.ID) {
+			t.Errorf("revoking %s: %t, %v", id, found, err)
+		}
+		s.now = s.now.Add(time.Hour)
+	}
+	expect("the secret", nil)
+	if listed, err := l.Tokens(t.Context()); err != nil || !slices.Equal(listed, []Token{want}) {
+		t.Errorf("got %v (%v), want %v", listed, err, want)
+	}
+}
