@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/dashboard"
 	"attest/internal/server"
 )
 
@@ -39,10 +40,12 @@ func (a *app) serveCommand() *cobra.Command {
 
 func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	hasTLS := f.certificate != ""
-	switch {
+	switch _, _, err := net.SplitHostPort(f.listen); {
+	case err != nil:
+		return usagef("--listen takes a host and a port, such as 127.0.0.1:8750, not %.60q", f.listen)
 	case hasTLS != (f.key != ""):
 		return usagef("--tls-cert and --tls-key go together")
-	case !hasTLS && !f.behindProxy && !server.IsLoopback(f.listen):
+	case !hasTLS && !f.behindProxy && !dashboard.IsLoopback(f.listen):
 		return usagef("off loopback, tokens would cross the network in the clear; give --tls-cert and --tls-key, or --behind-proxy if a proxy provides TLS")
 	case f.rate < 1 || f.rate > 1_000_000:
 		return usagef("--rate must be from 1 to 1,000,000")

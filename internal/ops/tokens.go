@@ -14,9 +14,12 @@ const (
 	maxLabelLength = 100
 )
 
+// TokenMark is how every token begins.
+const TokenMark = "attest_"
+
 // TokenPrefix is how every token of a role begins. It lets a door refuse a token
 // that is too strong without asking the server.
-func TokenPrefix(role Role) string { return "attest_" + role.String() + "_" }
+func TokenPrefix(role Role) string { return TokenMark + role.String() + "_" }
 
 // NewToken is the answer of create_token, and the only place that shows the secret.
 type NewToken struct {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"attest/internal/account"
+	"attest/internal/dashboard"
 	"attest/internal/ledger"
 	"attest/internal/ops"
 	"attest/internal/remote"
@@ -63,7 +63,7 @@ var errUnauthorized = errors.New("unauthorized")
 
 // authenticate asks the ledger each time, so that revoking a token works at once.
 func (s *Server) authenticate(ctx context.Context, secret string) (bearer, error) {
-	if !strings.HasPrefix(secret, "attest_") {
+	if !strings.HasPrefix(secret, ops.TokenMark) {
 		return bearer{}, errUnauthorized
 	}
 	books, err := s.service.Ledger(ctx)
@@ -122,17 +122,11 @@ func (s *Server) sameSite(next http.Handler) http.Handler {
 		switch {
 		case err != nil || origin.String() != "" && !strings.EqualFold(origin.Host, r.Host):
 			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden, "Requests from another origin are refused."))
-		case s.options.LoopbackOnly && !IsLoopback(r.Host):
+		case s.options.LoopbackOnly && !dashboard.IsLoopback(r.Host):
 			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden,
 				"This server answers only to localhost. If a proxy stands before it, start it with --behind-proxy."))
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-// IsLoopback reports whether a host, with or without a port, is this machine's own.
-func IsLoopback(address string) bool {
-	host := (&url.URL{Host: address}).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

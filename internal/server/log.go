@@ -4,9 +4,11 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"attest/internal/market"
+	"attest/internal/ops"
 )
 
 // A visit is what is learnt about one request while it is served.
@@ -40,8 +42,9 @@ func (s *Server) logged(next http.Handler) http.Handler {
 			slog.String("method", market.Excerpt(r.Method)), slog.Int("status", v.status),
 			slog.Int64("ms", time.Since(start).Milliseconds()), slog.String("from", r.RemoteAddr),
 		}
-		if token := v.bearer.token; token.ID != "" && v.status != http.StatusNotFound {
-			fields = append(fields, slog.String("path", market.Excerpt(r.URL.Path)), slog.String("token_id", token.ID), slog.String("account", token.Account))
+		if token := v.bearer.token; token.ID != "" {
+			path, _, _ := strings.Cut(r.URL.Path, ops.TokenMark)
+			fields = append(fields, slog.String("path", market.Excerpt(path)), slog.String("token_id", token.ID), slog.String("account", token.Account))
 		}
 		if v.fault != nil {
 			level, fields = slog.LevelError, append(fields, slog.String("fault", v.fault.Error()))

@@ -43,11 +43,12 @@ func (s *Server) Handler() http.Handler {
 	guarded.HandleFunc("GET /openapi.json", serveOpenAPI)
 	guarded.Handle("/mcp", s.mcp())
 	guarded.HandleFunc("/v1/{operation}", wrongMethod)
-	guarded.Handle("/", s.dashboard())
+	guarded.Handle("/", guardedDashboard())
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", s.health)
 	routes.HandleFunc("POST /sign-in", s.signIn)
+	routes.HandleFunc("GET /sign-out", showSignOut)
 	routes.HandleFunc("POST /sign-out", s.signOut)
 	routes.Handle("/", s.authenticated(s.limited(guarded)))
 	return s.logged(s.sameSite(routes))

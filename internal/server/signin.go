@@ -16,15 +16,28 @@ const (
 	maxFormBytes = 4 << 10
 )
 
-//go:embed signin.html
-var signInPage string
+var (
+	//go:embed pages/frame.html
+	frame string
+	//go:embed pages/signin.html
+	signInForm string
+	//go:embed pages/signout.html
+	signOutForm string
+)
 
 // showSignIn answers 401 with the form. The problem is never a visitor's text.
 func showSignIn(w http.ResponseWriter, problem string) {
+	showForm(w, http.StatusUnauthorized, strings.Replace(signInForm, "<!-- problem -->", problem, 1))
+}
+
+// showSignOut asks first, so that no link on another site can sign a visitor out.
+func showSignOut(w http.ResponseWriter, _ *http.Request) { showForm(w, http.StatusOK, signOutForm) }
+
+func showForm(w http.ResponseWriter, status int, form string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
-	w.WriteHeader(http.StatusUnauthorized)
-	fmt.Fprint(w, strings.Replace(signInPage, "<!-- problem -->", problem, 1))
+	w.WriteHeader(status)
+	fmt.Fprint(w, frame, form)
 }
 
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
