@@ -80,6 +80,8 @@ class Plugin:
         try:
             reply = self._ask("guard", ids, tool=tool, arguments=args, retry_id=retry_id)
         except LostAnswerError as cause:
+            if not (cause.order_id or self._watch.names(tool)):
+                raise  # A server's tool may be a read, and the binary announced no order.
             return failures.of_lost_call(cause, tool, args, retry_id)
         if reply.passes:
             return None

@@ -39,6 +39,10 @@ class Watch:
                 raise
             return _matches(tool, self._last_valid[TOOL], self._last_valid[SERVERS])
 
+    def names(self, tool: str) -> bool:
+        """Tells whether a guarded tool is the order tool in intercept_tool, rather than one of a whole server."""
+        return _matches(tool, self._names(TOOL, self._value(TOOL, self._account_settings())), [])
+
     def repairs(self) -> dict[str, object]:
         """Returns, for each malformed setting, the names guarded in its place. The binary warns of such a list."""
         own = self._account_settings()

@@ -69,6 +69,34 @@ class Simulation(Case):
         start.assert_not_called()
 
 
+class WholeServer(Case):
+    ORDER = ("mcp__my_okx__spot_place_order", {"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": 5})
+
+    def setUp(self):
+        super().setUp()
+        self.hermes.settings["intercept_servers"] = {"my-okx": "okx"}
+
+    def test_each_kind_of_tool(self):
+        self.assertEqual(self.hermes.result(*self.ORDER)["quantity"], "0.0001")
+        self.assertEqual(self.hermes.result("mcp__my_okx__account_get_balance", {})["trades"], 1)
+        self.assertRegex(self.hermes.by_hook("mcp__my_okx__spot_get_fills", {}), "^This is the answer, not an error")
+        self.assert_stopped(tool="mcp__my_okx__account_transfer", saying="this call was blocked")
+        for route in (self.hermes.call, self.hermes.by_hook):
+            self.assertEqual(route("mcp__my_okx__market_get_ticker", {"instId": "BTC-USDT"}), REAL)
+
+    def test_without_the_binary_the_whole_server_is_blocked(self):
+        self.hermes.settings["binary"] = str(self.scratch / "missing")
+        for tool in ("spot_place_order", "account_transfer", "market_get_ticker"):
+            self.assert_stopped(tool=f"mcp__my_okx__{tool}", saying="attest setup hermes")
+
+    def test_only_a_lost_order_has_an_unknown_outcome(self):
+        self.use_script(f'"{BINARY}" "$@" | sed -n 1p')
+        self.assertEqual(self.hermes.result(*self.ORDER)["code"], "outcome_unknown")
+        self.use_script("sleep 2")
+        with self.shorten_deadline(0.05):
+            self.assertEqual(self.hermes.result("mcp__my_okx__market_get_ticker", {})["code"], "blocked")
+
+
 class FailsClosed(Case):
     def test_whatever_the_binary_does(self):
         for script in (

@@ -9,6 +9,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ops"
+	"attest/internal/preset"
 )
 
 // An Answer is what the agent gets in place of the real tool's result.
@@ -29,10 +30,10 @@ func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string,
 		return blocked(tool, decision.Reason)
 	}
 	who.Operation, who.Arguments = decision.Operation, decision.Arguments
-	result, err := caller.Call(ctx, who)
+	result, err := perform(ctx, caller, who)
 	var answer Answer
 	if err == nil {
-		answer, err = labelled(result, "attest paper mode: this order was simulated, nothing was sent to "+tool)
+		answer, err = labelled(result, labelFor(decision.Operation), tool, decision.ReadAs)
 	}
 	if err != nil {
 		return blocked(tool, fmt.Sprintf("attest could not simulate it: %v. Tell the owner, and do not trade by another route.", err))
@@ -43,11 +44,21 @@ func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string,
 func blocked(tool, reason string) Answer {
 	// A rejection is all text, so neither step can fail.
 	result, _ := ops.Encode(ops.Reject(account.Refuse(Blocked, "%s", reason)))
-	answer, _ := labelled(result, "attest paper mode: this call was blocked, nothing was sent to "+tool)
+	answer, _ := labelled(result, "this call was blocked", tool, nil)
 	return answer
 }
 
-func labelled(result json.RawMessage, label string) (Answer, error) {
+func labelFor(operation string) string {
+	switch operation {
+	case preset.Order:
+		return "this order was simulated"
+	case preset.Cancel:
+		return "this cancel was simulated"
+	}
+	return "this is the paper account, answered from attest's ledger"
+}
+
+func labelled(result json.RawMessage, what, tool string, readAs []string) (Answer, error) {
 	var head struct {
 		Status  account.Status
 		Summary string
@@ -55,7 +66,11 @@ func labelled(result json.RawMessage, label string) (Answer, error) {
 	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
 		return Answer{}, errors.New("the ledger's answer is unreadable")
 	}
-	quoted, err := ops.Encode(label)
-	fields := bytes.TrimSpace(result)[1:]
-	return Answer{fmt.Appendf(nil, `{"label":%s,%s`, quoted, fields), label, head.Status, head.Summary}, err
+	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", what, tool)
+	added, err := ops.Encode(struct {
+		Label  string   `json:"label"`
+		ReadAs []string `json:"read_as,omitempty"`
+	}{label, readAs})
+	joined := fmt.Appendf(nil, "%s,%s", bytes.TrimSuffix(added, []byte("}")), bytes.TrimSpace(result)[1:])
+	return Answer{joined, label, head.Status, head.Summary}, err
 }

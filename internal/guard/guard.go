@@ -29,6 +29,8 @@ type Decision struct {
 	// Operation answers in place of the real tool, given Arguments.
 	Operation string
 	Arguments json.RawMessage
+	// ReadAs tells the model how a preset took the call.
+	ReadAs []string
 	// Reason says why a call with no operation is blocked.
 	Reason string
 }
@@ -49,8 +51,7 @@ func Decide(config *settings.Settings, call Call) Decision {
 	case match.Name != "":
 		return simulateOrder(config.Guard, call)
 	case match.Server != "":
-		return Block("The owner has put the server %.60q in paper mode (intercept_servers), and attest has no preset %.60q to answer for it. "+
-			"Use attest's own tools instead.", match.Server, config.Guard.Servers[match.Server])
+		return decideForServer(match.Server, config.Guard.Servers[match.Server], call)
 	}
 	return Decision{Pass: true}
 }

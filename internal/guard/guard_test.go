@@ -93,7 +93,7 @@ func (c canned) Call(context.Context, ops.Request) (json.RawMessage, error) {
 
 func TestCarryBlocksWhatItCannotAnswer(t *testing.T) {
 	for _, caller := range []canned{{err: errors.New("the ledger is locked")}, {answer: "null"}, {answer: "{}"}, {answer: "<html>"}, {}} {
-		answer := Carry(t.Context(), caller, ops.Request{}, `se"nd`, Decision{Operation: orderOperation})
+		answer := Carry(t.Context(), caller, ops.Request{}, `se"nd`, Decision{Operation: "paper_order"})
 		var got struct{ Label, Code string }
 		if err := json.Unmarshal(answer.JSON, &got); err != nil || got.Code != "blocked" || !strings.HasSuffix(got.Label, `nothing was sent to se"nd`) {
 			t.Errorf("%+v gives %s", caller, answer.JSON)

@@ -8,10 +8,9 @@ import (
 	"strings"
 
 	"attest/internal/ops"
+	"attest/internal/preset"
 	"attest/internal/settings"
 )
-
-const orderOperation = "paper_order"
 
 // simulateOrder renames a call's arguments to paper_order's. Their values are
 // left for that operation to judge.
@@ -34,7 +33,7 @@ func simulateOrder(config settings.Guard, call Call) Decision {
 	if err != nil {
 		return Block("The arguments cannot be read: %v.", err)
 	}
-	return Decision{Operation: orderOperation, Arguments: arguments}
+	return Decision{Operation: preset.Order, Arguments: arguments}
 }
 
 // A mapping gathers an order from a foreign tool's arguments.
@@ -47,7 +46,7 @@ type mapping struct {
 
 func newMapping(config settings.Guard) (*mapping, error) {
 	var own []string
-	op, _ := ops.Lookup(orderOperation)
+	op, _ := ops.Lookup(preset.Order)
 	for _, param := range op.Params {
 		own = append(own, param.Name)
 	}

@@ -45,13 +45,15 @@ func Find(config settings.Guard, tool string) (match Match) {
 }
 
 // plain spells a name as hosts do, and drops the letter case.
-func plain(name string) string {
-	return strings.ToLower(strings.Map(func(r rune) rune {
+func plain(name string) string { return strings.ToLower(hostSpelling(name)) }
+
+func hostSpelling(name string) string {
+	return strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r
 		}
 		return '_'
-	}, name))
+	}, name)
 }
 
 func isNamed(tool, name string) bool {

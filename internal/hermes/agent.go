@@ -61,8 +61,12 @@ func hookMessage(answer guard.Answer) string {
 	switch answer.Status {
 	case account.StatusFilled:
 		lead = "The order filled and must not be retried. "
-	case "open":
+	case account.StatusOpen:
 		lead = "The order was placed and must not be retried. "
+	case account.StatusCancelled:
+		lead = "The order is cancelled. "
+	case "":
+		lead = "This is the answer, not an error. "
 	}
 	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
 		return whole

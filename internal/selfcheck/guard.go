@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	guardedTool = "intercept_tool: place_order"
-	smallBuy    = `"symbol": "BTC", "side": "buy", "quantity": 0.01`
+	guardedTool   = "intercept_tool: place_order"
+	guardedServer = "intercept_servers: {broker: okx}"
+	okxBuy        = `"instId": "BTC-USDT", "tdMode": "cash", "side": "buy"`
+	smallBuy      = `"symbol": "BTC", "side": "buy", "quantity": 0.01`
 )
 
 func guarding() []check {
@@ -39,6 +41,22 @@ func guarding() []check {
 			foreign(s, "place_order", smallBuy).Filled("replayed=false")
 			foreign(s, "place_order", smallBuy).Filled("replayed=true")
 			s.Portfolio().Has("trades=1")
+		}},
+		{"guard: a preset sizes a market buy as the broker would", func(s *script) {
+			s.Settings(guardedServer)
+			foreign(s, "mcp__broker__spot_place_order", okxBuy+`, "ordType": "market", "sz": "500"`).Filled("quantity=0.01").Says("read_as.0", "USDT")
+			foreign(s, "mcp__broker__account_get_balance", "").Has("cash=9499.24975").Says("label", "attest's ledger")
+		}},
+		{"guard: a broker's limit order rests, and is cancelled by its client id", func(s *script) {
+			s.Settings(guardedServer)
+			foreign(s, "mcp__broker__spot_place_order", okxBuy+`, "ordType": "limit", "sz": "0.01", "px": "40000", "clOrdId": "a1"`).Has("status=open")
+			foreign(s, "mcp__broker__spot_cancel_order", `"clOrdId": "a1"`).Has("status=cancelled order_id=1")
+		}},
+		{"guard: a preset passes its market reads and blocks what it does not list", func(s *script) {
+			s.Settings(guardedServer)
+			s.Expect(decide(s, "mcp__broker__market_get_ticker", "").Pass, "a market read did not pass")
+			foreign(s, "mcp__broker__account_transfer", "").Rejected("blocked")
+			foreign(s, "mcp__broker__market_get_and_trade", "").Rejected("blocked")
 		}},
 		{"guard: a damaged ledger blocks the call", func(s *script) {
 			s.Settings(guardedTool)

@@ -1,0 +1,57 @@
+package guard
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"attest/internal/preset"
+)
+
+// DecideBy applies a preset to a call that names the tool as its own server does.
+func DecideBy(p *preset.Preset, call Call) Decision {
+	tool := p.Tool(call.Tool)
+	if tool.Pass {
+		return Decision{Pass: true}
+	}
+	if tool.Operation == "" {
+		return Block("This broker is in paper mode, and its preset neither simulates this tool nor lists it as a market read. " +
+			"Use the broker's plain spot order tool or attest's own tools, and do not try another route.")
+	}
+	translation, err := tool.Translate(call.Arguments)
+	if err != nil {
+		return Block("The call cannot be simulated: %v.", err)
+	}
+	arguments, _ := json.Marshal(translation.Arguments) // They are all text.
+	return Decision{Operation: tool.Operation, Arguments: arguments, ReadAs: translation.ReadAs}
+}
+
+// decideForServer is DecideBy for a tool of a server in intercept_servers.
+func decideForServer(server, presetName string, call Call) Decision {
+	const whole = "Every tool of the server %.60q is blocked until the owner mends the setting intercept_servers: %v."
+	// A relative path would start from whichever folder the agent is working in.
+	if !preset.IsBuiltIn(presetName) && !filepath.IsAbs(presetName) && !strings.HasPrefix(presetName, "~/") {
+		return Block(whole, server, "its preset must be one of "+strings.Join(preset.BuiltIn(), ", ")+", or a file's full path")
+	}
+	p, err := preset.Load(presetName)
+	if err != nil {
+		return Block(whole, server, err)
+	}
+	spelt := hostSpelling(call.Tool)
+	rest := spelt[min(len(spelt), len(mcpPrefix+plain(server)+separator)):]
+	var fitting []string
+	for _, name := range p.Tools() {
+		if hostSpelling(name) == rest {
+			fitting = append(fitting, name)
+		}
+	}
+	switch _, cut := stemOf(plain(spelt)); {
+	case cut:
+		return Block("The host has shortened this tool's name, so attest cannot tell which tool it is. The owner can give the server a shorter name.")
+	case len(fitting) > 1:
+		return Block("The host spells the tools %s alike, so attest cannot tell which this is.", strings.Join(fitting, " and "))
+	case len(fitting) == 1:
+		rest = fitting[0]
+	}
+	return DecideBy(p, Call{Tool: rest, Arguments: call.Arguments})
+}
