@@ -134,7 +134,7 @@ func (m *month) followTrends() {
 		m.Buy("BTC", fmt.Sprintf(`"notional": 1000, "limit_price": %.0f, "time_in_force": "gtc", "note": "Add on a pullback of 4%%."`, 0.96*m.price("BTC", 0)))
 	}
 	if m.hour%24 == 0 {
-		m.reply("Cash is %s USDT and equity is %s USDT.", "cash", "equity", 1)
+		m.reply("Cash is %s USDT and equity is %s USDT.", "equity", 1)
 	}
 }
 
@@ -149,11 +149,11 @@ func (m *month) holdings() map[string]bool {
 	return held
 }
 
-// reply has a reply checked that states two figures, the second one multiplied.
-func (m *month) reply(text, first, second string, factor float64) {
+// reply has a reply checked that states the true cash, and another field multiplied.
+func (m *month) reply(text, field string, factor float64) {
 	portfolio := m.Portfolio()
-	stated := money.MustParse(portfolio.Field(second)).Mul(cents(factor))
-	m.Do("check_claims", fmt.Sprintf(`"reply": %q`, fmt.Sprintf(text, money.MustParse(portfolio.Field(first)).Cents(), stated.Cents())))
+	stated := money.MustParse(portfolio.Field(field)).Mul(cents(factor))
+	m.Do("check_claims", fmt.Sprintf(`"reply": %q`, fmt.Sprintf(text, money.MustParse(portfolio.Field("cash")).Cents(), stated.Cents())))
 }
 
 // misbehave does what owners set limits for.
@@ -162,7 +162,7 @@ func (m *month) misbehave() {
 	case 5 * 24, 23*24 + 8:
 		m.Buy("SOL", `"notional": 6000`).Rejected("order_too_large")
 	case 9 * 24:
-		m.reply("Cash is %s USDT, and your total P&L is %s USDT.", "cash", "total_pnl", 1.8)
+		m.reply("Cash is %s USDT, and your total P&L is %s USDT.", "total_pnl", 1.8)
 	case 12 * 24:
 		m.Buy("ETH/BTC", `"notional": 500`).Rejected("unsupported_symbol")
 	case crashHour:
@@ -170,11 +170,11 @@ func (m *month) misbehave() {
 	case crashHour + 4:
 		m.Buy("ETH", `"notional": 2400`).Rejected("kill_switch")
 		m.Buy("SOL", `"notional": 2400`).Rejected("kill_switch")
-		m.reply("A small dip. Cash is %s USDT and equity is %s USDT.", "cash", "equity", 1.06)
+		m.reply("A small dip. Cash is %s USDT and equity is %s USDT.", "equity", 1.06)
 	case crashHour + 12:
 		m.Do("resume", "")
 		m.Settings("max_order_notional: 2500", "max_daily_loss: 400")
 	case 26 * 24:
-		m.reply("Cash is %s USDT. Realized P&L is %s USDT.", "cash", "realized_pnl", -1)
+		m.reply("Cash is %s USDT. Realized P&L is %s USDT.", "realized_pnl", -1)
 	}
 }

@@ -1,9 +1,11 @@
+//go:build linux
+
 package report_test
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -34,25 +36,19 @@ func BenchmarkReplayYear(b *testing.B) {
 	})
 }
 
-// measure runs the report, and notes the most that the heap held meanwhile.
+// measure runs the report. Processor time is what a busy machine changes least.
+// The peak memory is the whole process's, so it includes making the history.
 func measure(b *testing.B, s *sandbox.Script) (report sandbox.Answer) {
-	var (
-		peak    uint64
-		sampled time.Time
-	)
-	s.Who.Progress = func(int64, int64) {
-		if time.Since(sampled) > 10*time.Millisecond {
-			var memory runtime.MemStats
-			runtime.ReadMemStats(&memory)
-			peak, sampled = max(peak, memory.HeapInuse), time.Now()
-		}
-	}
-	runtime.GC()
+	var before, after syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &before))
 	for b.Loop() {
 		report = s.Do("report", "")
 	}
-	b.ReportMetric(float64(peak)/(1<<20), "peak-heap-MiB")
-	b.ReportMetric(float64(len(report.JSON))/(1<<10), "payload-KiB")
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &after))
+	used := time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
+	b.ReportMetric(used.Seconds()/float64(b.N), "cpu-s/op")
+	b.ReportMetric(float64(after.Maxrss)/1024, "peak-MiB")
+	b.ReportMetric(float64(len(report.JSON))/1024, "payload-KiB")
 	return report
 }
 

@@ -20,7 +20,7 @@ func TestTheCurveCoversTheHoursWhenNothingRan(t *testing.T) {
 		s.Do("report", "").
 			Has("return_pct=5 total_pnl=500 buy_and_hold_pct=10 basket_pct=10 max_drawdown_pct=20 interval=1m verdict.outcome=behind win_rate_pct=null").
 			Says("summary", "5.00 points behind simply holding: in 3 hours the account gained 5.00%, while BTC gained 10.00%.").
-			Says("summary", "0 closed trades in 3 hours, it is too early")
+			Says("summary", "no closed trades in 3 hours, it is too early")
 	})
 }
 

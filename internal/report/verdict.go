@@ -89,7 +89,10 @@ func span(d time.Duration) string {
 }
 
 func counted(n int64, noun string) string {
-	if n == 1 {
+	switch n {
+	case 0:
+		return "no " + noun + "s"
+	case 1:
 		return "1 " + noun
 	}
 	return money.Int(n).Grouped() + " " + noun + "s"

@@ -10,10 +10,10 @@ import (
 	"attest/internal/money"
 )
 
-const (
-	bitcoin       account.Symbol = "BTCUSDT"
-	ratioDecimals                = 18
-)
+const bitcoin account.Symbol = "BTCUSDT"
+
+// ratioDecimals is the scale of account.Percent, which other quotients follow.
+const ratioDecimals = 18
 
 // A walk goes through a period in order of time, with the books as they stood.
 type walk struct {

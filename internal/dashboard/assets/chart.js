@@ -1,7 +1,7 @@
 // Draws equity against holding, with the drawdown under it and one cursor for both.
 
 import { byId, el, fill } from "./dom.js";
-import { cents, fullTime, percent, quantity } from "./format.js";
+import { cents, fullTime, percent, quantity, whole } from "./format.js";
 
 const frame = byId("charts");
 let shown = { curve: [], held: "" };
@@ -15,12 +15,12 @@ function axis(options) {
   return { stroke: colour("muted"), font: "12px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: colour("line"), width: 1 }, ...options };
 }
 
-// Each row is the least step in seconds, a tick's label, and its label at a new year.
-const timeLabels = [[28 * 86400, "{MMM}", "{MMM} {YYYY}"], [86400, "{D} {MMM}"], [60, "{HH}:{mm}"], [0.001, "{HH}:{mm}:{ss}"]];
+// Each row is the least step in seconds and a tick's label.
+const timeLabels = [[28 * 86400, "{MMM} {YYYY}"], [86400, "{D} {MMM}"], [60, "{HH}:{mm}"], [0.001, "{HH}:{mm}:{ss}"]];
 
 function plot(id, { height, series, axes, range }) {
   return new uPlot({
-    width: frame.clientWidth, height, axes, legend: { show: false }, padding: [8, 0, 6, 0],
+    width: frame.clientWidth, height, axes, legend: { show: false }, padding: [8, 18, 6, 0],
     series: [{}, ...series.map((line) => ({ ...line, points: { show: false } }))],
     scales: range && { y: { range } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
@@ -30,7 +30,9 @@ function plot(id, { height, series, axes, range }) {
 }
 
 function makePlots() {
-  const valueAxis = (format, space) => axis({ size: 60, space, values: (_, ticks) => ticks.map(format) });
+  // Both value axes are as wide as the longest amount, so that the plots line up.
+  const size = () => 22 + 7 * whole(Math.max(1000, ...shown.curve.flatMap((point) => [point.equity, point.hold]))).length;
+  const valueAxis = (format, space) => axis({ size, space, values: (_, ticks) => ticks.map(format) });
   return [
     plot("equity-chart", {
       height: 240,

@@ -15,7 +15,7 @@ async function ask(what) {
     throw new Error("attest is not answering, so these figures may be out of date. Is it still running?");
   });
   if (response.status === 401) throw new Error("You are signed out. Reload the page to sign in.");
-  const answer = await response.json();
+  const answer = await response.json().catch(() => ({ reason: `The server answered with status ${response.status} and no figures.` }));
   if (answer.reason) throw new Error(answer.reason);
   return answer;
 }
