@@ -64,7 +64,7 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 		defer stop()
 		file.Size = info.Size()
 	}
-	service, err := a.service()
+	service, err := a.ownLedger()
 	if err != nil {
 		return err
 	}

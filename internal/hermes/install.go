@@ -69,11 +69,11 @@ func (i *Installation) shareHome() error {
 	if err != nil {
 		return err
 	}
-	standard, err := home.Standard()
+	usual, err := home.Usual()
 	if err != nil {
 		return err
 	}
-	if i.CommandLineHome = before; exists(before.Ledger()) || exists(standard.Ledger()) {
+	if i.CommandLineHome = before; exists(before.Ledger()) || exists(usual.Ledger()) {
 		return nil
 	}
 	if err := home.Record(i.Home); err != nil {

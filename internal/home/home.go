@@ -47,6 +47,11 @@ func Find(chosen string) (Folder, error) {
 		path, err := filepath.Abs(chosen)
 		return Folder(path), err
 	}
+	return Usual()
+}
+
+// Usual returns the recorded folder, else the standard one.
+func Usual() (Folder, error) {
 	standard, err := Standard()
 	if err != nil {
 		return "", err

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"attest/internal/preset"
 )
 
 // A Broker is a broker's MCP server, to be run behind the proxy.
@@ -17,17 +19,20 @@ type Broker struct {
 
 // NewBroker makes the paths of a preset and a program absolute, since a host
 // starts its servers in any folder. With no command it takes the broker's usual one.
-func NewBroker(preset string, command []string) (_ *Broker, err error) {
-	usual := usualCommand(preset)
-	b := &Broker{Preset: preset, Command: slices.Clone(command)}
-	if usual == nil {
-		if b.Preset, err = filepath.Abs(preset); err != nil {
+func NewBroker(name string, command []string) (_ *Broker, err error) {
+	if _, err := preset.Load(name); err != nil {
+		return nil, err
+	}
+	usual := usualCommand(strings.ToLower(name))
+	b := &Broker{Preset: name, Command: slices.Clone(command)}
+	if usual == nil && !strings.HasPrefix(name, "~/") {
+		if b.Preset, err = filepath.Abs(name); err != nil {
 			return nil, err
 		}
 	}
 	switch {
 	case len(command) == 0 && usual == nil:
-		return nil, fmt.Errorf("%q is not a built-in preset, so name the broker's server too: --preset FILE -- COMMAND", preset)
+		return nil, fmt.Errorf("%q is not a built-in preset, so name the broker's server too: --preset FILE -- COMMAND", name)
 	case len(command) == 0:
 		b.Command = usual
 	case strings.HasPrefix(command[0], ".") && filepath.Base(command[0]) != command[0]:
@@ -37,8 +42,8 @@ func NewBroker(preset string, command []string) (_ *Broker, err error) {
 }
 
 // usualCommand returns nil unless the preset is built in.
-func usualCommand(preset string) []string {
-	switch preset {
+func usualCommand(name string) []string {
+	switch name {
 	case "okx":
 		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9"}
 	case "ccxt":

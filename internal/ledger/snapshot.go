@@ -62,7 +62,7 @@ func (r accountRow) parse() (Snapshot, error) {
 		return s, damaged("the balances of account %s cannot be read", s.Name)
 	}
 	if err := s.State.Check(); err != nil {
-		return s, damaged("the books of account %s do not balance: %v", s.Name, err)
+		return s, damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
 	}
 	return s, nil
 }

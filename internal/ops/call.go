@@ -58,8 +58,8 @@ func (s *Service) Call(ctx context.Context, request Request) (answer json.RawMes
 }
 
 func (c *call) refuseMissingAccount() *account.Refusal {
-	if c.broker.Account == broker.DefaultAccount {
-		return c.refuseBrokenConfig()
+	if refusal := c.refuseBrokenConfig(); refusal != nil && c.broker.Account == broker.DefaultAccount {
+		return refusal
 	}
 	return account.Refuse(account.UnknownAccount, "There is no account named %[1]s. "+
 		"The owner can list the accounts with `attest accounts`, or open this one with `attest accounts create %[1]s`.", c.broker.Account)

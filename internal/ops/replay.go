@@ -207,5 +207,3 @@ func (c *call) advancedSince(ctx context.Context, before ledger.Snapshot) (Resul
 func (c *call) replayMarket(r account.Replay, now time.Time) broker.Market {
 	return replay.Feed{Ledger: c.broker.Ledger, Replay: r, Now: now}
 }
-
-const badFile = account.BadFile
