@@ -35,6 +35,9 @@ type invocation struct {
 func Commands() []Command {
 	return []Command{
 		{"status", "", "cash, positions, P&L and limits", showing("get_portfolio", "", view.Style.Status)},
+		{"orders", "", "the latest orders", showing("get_orders", "", view.Style.Orders)},
+		{"report", "", "the result against simply holding", showing("report", "", view.Style.ShortReport)},
+		{"verify", "[receipt]", "prove the balances from the journal", showing("verify", "receipt", view.Style.Verified)},
 		{"check", "", "test attest's promises on a temporary ledger", check},
 		{"resume", "", "lift the kill switch", showing("resume", "", view.Style.Done)},
 		{"reset", "[amount]", "start the account afresh", showing("reset", "amount", view.Style.Done)},
