@@ -23,11 +23,14 @@ func (s *simulation) scaled(n *big.Rat, low, high int64, decimals int) *big.Rat 
 }
 
 func (s *simulation) list(coin string, bid, ask *big.Rat) {
-	quote := model.Quote{Bid: bid, Ask: ask, Bids: s.levels(coin, bid, 99, 100), Asks: s.levels(coin, ask, 100, 101)}
-	s.note("%s at %s / %s", coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
-	s.world.Quotes[coin] = quote
+	s.setBook(coin, s.levels(coin, bid, 99, 100), s.levels(coin, ask, 100, 101))
+}
+
+func (s *simulation) setBook(coin string, bids, asks []model.Level) {
+	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
+	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
 	for _, exchange := range s.Exchanges {
-		exchange.SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+		exchange.SetBook(coin, spellLevels(bids), spellLevels(asks))
 	}
 	s.publishLatest(coin)
 }
@@ -124,6 +127,10 @@ func (s *simulation) changeSettings() {
 			settings.MaxDailyLoss = loss
 		}
 	}
+	s.configure(settings)
+}
+
+func (s *simulation) configure(settings model.Settings) {
 	lines := []string{
 		"starting_balance: " + model.Text(settings.StartingBalance),
 		"fee_bps: " + model.Text(settings.FeeBps),
