@@ -2,6 +2,7 @@ package dashboard_test
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -89,7 +90,9 @@ func (b browser) fitsAPhone() {
 
 func TestInChromium(t *testing.T) {
 	tab := startBrowser(t)
-	for name, scenario := range map[string]func(browser){"month": month, "hostile note": hostileNote, "empty account": emptyAccount, "trouble": trouble} {
+	for name, scenario := range map[string]func(browser){
+		"month": month, "hostile note": hostileNote, "empty account": emptyAccount, "trouble": trouble, "edited journal": editedJournal,
+	} {
 		t.Run(name, func(t *testing.T) { scenario(browser{t, tab}) })
 	}
 }
@@ -170,5 +173,20 @@ func trouble(b browser) {
 		b.shows("notices", "SOL")
 		b.shows("positions", "unknown")
 		b.shows("verdict", "The result is unknown")
+	})
+}
+
+func editedJournal(b browser) {
+	play(b.T, func(s *sandbox.Script) {
+		s.Buy("SOL", `"notional": 500`).Filled("")
+		db, err := sql.Open("sqlite", s.Home.Ledger())
+		must(b.T, err)
+		defer db.Close()
+		_, err = db.Exec(`UPDATE journal SET entry = replace(entry, '10000', '20000') WHERE seq = 1`)
+		must(b.T, err)
+		defer b.open(s, "", dashboard.Options{})()
+		b.shows("seal", "Verification failed")
+		b.shows("proof", "entry 1")
+		b.shows("verdict", "There is no report")
 	})
 }

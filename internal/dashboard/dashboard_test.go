@@ -17,7 +17,12 @@ import (
 
 func play(t *testing.T, scenario func(*sandbox.Script)) {
 	t.Helper()
-	if err := sandbox.Play(t.Context(), scenario); err != nil {
+	must(t, sandbox.Play(t.Context(), scenario))
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
