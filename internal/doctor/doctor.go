@@ -46,15 +46,17 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Examine looks at everything that an account depends on. It creates no ledger.
+// Examine looks at everything that an account depends on. It creates no ledger
+// file, though a database gets attest's tables if it lacks them.
 func Examine(ctx context.Context, service *ops.Service, accountName string) Report {
 	config := service.Settings(accountName)
-	findings := slices.Concat(
-		[]Finding{examineHome(string(service.Home()))},
-		examineSettings(service.Home().Config(), config),
-		examineLedger(ctx, service, config, cmp.Or(accountName, broker.DefaultAccount)),
-	)
-	if config.Broken == nil {
+	findings := append([]Finding{examineHome(string(service.Home()))}, examineSettings(service.Home().Config(), config)...)
+	switch {
+	case config.Broken != nil: // Which ledger is meant cannot be known.
+	case config.ServerURL != "":
+		findings = append(findings, examineServer(ctx, service, config.Hosting, accountName)...)
+	default:
+		findings = append(findings, examineLedger(ctx, service, config, cmp.Or(accountName, broker.DefaultAccount))...)
 		probes := service.Feed(config).Probe(ctx)
 		findings = append(append(findings, examineSources(probes, config)...), examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
@@ -108,11 +110,18 @@ func examineLedger(ctx context.Context, service *ops.Service, config *settings.S
 	path := service.Home().Ledger()
 	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
 	var accounts []ledger.Snapshot
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(path)
+	hasFile := !errors.Is(err, fs.ErrNotExist)
+	if hasFile || config.DatabaseURL != "" {
 		if accounts, err = soundAccounts(ctx, service); err != nil {
 			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
 		}
-		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", path, len(accounts))
+		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", cmp.Or(databaseName(config.DatabaseURL), path), len(accounts))
+	}
+	if hasFile && config.DatabaseURL != "" {
+		findings = append(findings, Finding{
+			"ledger", Warning, path + " is not in use while database_url is set", "Move its accounts over with export and import, then move the file away.",
+		})
 	}
 	if accountName != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
 		findings = append(findings, Finding{"account", Problem, fmt.Sprintf("there is no account %.70q", accountName), "`attest accounts` lists the ones there are."})
