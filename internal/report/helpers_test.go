@@ -1,10 +1,11 @@
 package report_test
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -42,14 +43,15 @@ func openReplay(s *sandbox.Script, spec ops.NewReplay) {
 
 // recording writes a file of flat candles, and describes an account on it.
 func recording(t testing.TB, name, coin string, first time.Time, interval time.Duration, closes ...int) ops.NewReplay {
-	var rows strings.Builder
-	rows.WriteString("time,open,high,low,close,volume\n")
+	file, err := os.Create(filepath.Join(t.TempDir(), "candles.csv"))
+	must(t, err)
+	rows := bufio.NewWriter(file)
+	fmt.Fprintln(rows, "time,open,high,low,close,volume")
 	for i, price := range closes {
-		fmt.Fprintf(&rows, "%d,%[2]d,%[2]d,%[2]d,%[2]d,1\n", first.Add(time.Duration(i)*interval).Unix(), price)
+		fmt.Fprintf(rows, "%d,%[2]d,%[2]d,%[2]d,%[2]d,1\n", first.Add(time.Duration(i)*interval).Unix(), price)
 	}
-	path := filepath.Join(t.TempDir(), "candles.csv")
-	must(t, os.WriteFile(path, []byte(rows.String()), 0o600))
-	return ops.NewReplay{Name: name, Files: []ops.ReplayFile{{Coin: coin, Path: path}}}
+	must(t, errors.Join(rows.Flush(), file.Close()))
+	return ops.NewReplay{Name: name, Files: []ops.ReplayFile{{Coin: coin, Path: file.Name()}}}
 }
 
 // trades gives a coin a candle that closes now, and a quote at that price.
