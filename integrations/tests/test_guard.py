@@ -70,7 +70,10 @@ class Simulation(Case):
 
 
 class WholeServer(Case):
-    ORDER = ("mcp__my_okx__spot_place_order", {"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": 5})
+    ORDER = (
+        "mcp__my_okx__spot_place_order",
+        {"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": 5},
+    )
 
     def setUp(self):
         super().setUp()

@@ -16,7 +16,7 @@ func (a *app) proxyCommand() *cobra.Command {
 		Use: "proxy --preset PRESET -- COMMAND...", Short: "Put a broker's MCP server in paper mode, for any host", DisableFlagsInUseLine: true,
 		Long: "Serve MCP in front of the broker's server that COMMAND starts. Orders are simulated, balances come from the ledger,\n" +
 			"the preset's market reads pass, and every other tool is blocked. No setting turns that off.",
-		Example: "  attest proxy --preset okx -- npx -y @okx_ai/okx-trade-mcp@1.2.9\n  attest proxy --preset mine.yaml -- my-broker --stdio",
+		Example: "  attest proxy --preset okx -- npx -y @okx_ai/okx-trade-mcp@1.2.9 --modules all\n  attest proxy --preset mine.yaml -- my-broker --stdio",
 	}
 	name := command.Flags().String("preset", "", "the broker's `preset`: okx, alpaca, kraken, ccxt or the path of your own")
 	// Some launchers swallow the --, and what follows the command's name is its own.

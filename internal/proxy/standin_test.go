@@ -29,7 +29,6 @@ func standIn(logPath string, tools []string) {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println("a banner on the wrong stream")
 	fmt.Fprintf(os.Stderr, "stand-in %d is ready\n", os.Getpid())
 	var linger time.Duration
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
@@ -56,6 +55,7 @@ func standIn(logPath string, tools []string) {
 		case "refuse":
 			answer = `"error":{"code":-32602,"message":"no such pair"}`
 		case "grow":
+			fmt.Println("a banner on the wrong stream")
 			tools = append(tools, "market_get_trades", "market_buy_everything")
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
 		}
