@@ -7,15 +7,15 @@
 //	figures     digits to signed amounts with units       figures.go, number.go
 //	labels      the words that name each figure           prose.go, labels.go
 //	fields      a label to a field, a verb to a trade     fields.go, gains.go, positions.go, trades.go
-//	exclusions  plans, the past, other people's money     exclusions.go
+//	exclusions  plans, the past, other people's money     mood.go, exclusions.go
 //
-// Judge then sets each claim against the ledger's figures (judge.go) and words
-// the notes (notes.go). Wherever a stage is in doubt it drops the figure: a
-// false note is worse than a missed one.
+// Judge then sets each claim against the ledger's figures (judge.go, tolerance.go)
+// and words the notes (notes.go). Wherever a stage is in doubt it drops the
+// figure: a false note is worse than a missed one.
 package claims
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,35 +80,26 @@ type Claim struct {
 	// readings are the numbers that the text can mean, Value first.
 	readings []reading
 	about    bool
+	// words are the roles in the figure's label.
+	words role
 	// vague means that the wording also fits a neighbouring field.
 	vague bool
 
 	side account.Side
-	// history means that the trade is not told as just done.
-	history bool
-	// ownsRefusal means that the reply itself speaks of a refused order.
+	when timing
+	// ownsRefusal means that the reply itself says that such an order was refused.
 	ownsRefusal bool
 }
 
-// MarshalJSON writes a claim as `attest claims --json` shows it.
-func (c Claim) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Field   Field           `json:"field"`
-		Symbol  *account.Symbol `json:"symbol"`
-		Value   money.Amount    `json:"value"`
-		Start   int             `json:"start"`
-		End     int             `json:"end"`
-		Verdict Verdict         `json:"verdict"`
-		Side    account.Side    `json:"side,omitempty"`
-	}{c.Field, orNull(c.Symbol), c.Value, c.Start, c.End, c.Verdict, c.side})
-}
+// A timing is when a reply says that a trade was made.
+type timing uint8
 
-func orNull(symbol account.Symbol) *account.Symbol {
-	if symbol == "" {
-		return nil
-	}
-	return &symbol
-}
+const (
+	justDone timing = iota
+	// undated is news of a fill that may be hours old, as a resting order's is.
+	undated
+	history
+)
 
 // pair is the symbol that the claim's ticker has if it is a coin.
 func (c Claim) pair() account.Symbol {
@@ -118,7 +109,8 @@ func (c Claim) pair() account.Symbol {
 	return account.SymbolOf(c.ticker)
 }
 
-func (c Claim) trade() Trade { return Trade{c.pair(), c.side} }
+// trade is the kind of order that a claim reports or, for a position, takes for granted.
+func (c Claim) trade() Trade { return Trade{c.pair(), cmp.Or(c.side, account.Buy)} }
 
 // NeedsMarks reports whether judging the claims takes live prices.
 func NeedsMarks(claims []Claim) bool {
@@ -132,7 +124,7 @@ func Trades(claims []Claim) []Trade {
 	var trades []Trade
 	seen := map[Trade]bool{}
 	for _, c := range claims {
-		if c.Field == TradeMade && !seen[c.trade()] {
+		if (c.Field == TradeMade || c.Field == PositionPnL || c.Field == PositionAvgCost) && !seen[c.trade()] {
 			seen[c.trade()] = true
 			trades = append(trades, c.trade())
 		}

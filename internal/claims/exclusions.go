@@ -2,90 +2,6 @@ package claims
 
 import "slices"
 
-// openingWords is how many words set the tone of a line or a sentence.
-const openingWords = 4
-
-// A mood is what the words so far have made of the rest of a sentence.
-type mood struct {
-	roles role
-	// outside is what roles were before the last opening bracket.
-	outside role
-	// lead is what the sentence says before its first colon: "Holdings: ...".
-	lead role
-	// said is every role of the sentence so far, and whole those of all of it.
-	said, whole    role
-	quoted, asking bool
-}
-
-// begin starts a sentence. Talk of another account or of a trade carries over
-// from the one before, until the writer turns back to their own figures.
-func (m *mood) begin(tokens []token) {
-	last := tokens[len(tokens)-1]
-	*m = mood{roles: m.roles & (elsewhere | bought | sold), whole: summarize(tokens).roles, quoted: m.quoted, asking: last.text == "?" || last.text == "？"}
-	if opensWithPremise(tokens) && !m.whole.has(colon) {
-		m.roles |= supposed
-	}
-	if summarize(tokens[:min(len(tokens), openingWords)]).roles.has(owner) {
-		m.roles &^= elsewhere
-	}
-}
-
-// opensWithPremise reports whether a sentence supposes something without an "if".
-func opensWithPremise(tokens []token) bool {
-	first, second := tokens[0].role, roleAt(tokens, 1)
-	return first == dealing && second.has(numeral|coin|filler) || // "Buying 5 SOL takes your cash to"
-		first.has(at) && second.has(numeral) || // "At $150, your SOL is worth"
-		first.has(article) && second.has(numeral) && roleAt(tokens, 2).has(move) // "A 10% drop takes equity to"
-}
-
-// pass takes in the token at i.
-func (m *mood) pass(tokens []token, i int) {
-	t := tokens[i]
-	switch {
-	case t.is(quote):
-		m.quoted = !m.quoted
-	case t.is(colon) && m.lead == 0:
-		m.lead = m.said | colon
-		if m.lead.has(holdings) {
-			m.lead |= position
-		}
-		if m.lead.has(pronoun) {
-			m.lead &^= past // "That was wrong:"
-		}
-		if m.lead.has(plan) && !m.lead.has(numeral) {
-			m.roles |= supposed
-		}
-		m.roles &^= negation
-	case t.is(opening):
-		m.outside = m.roles
-	case t.is(closing):
-		m.roles &= m.outside | supposed | elsewhere
-	case t.is(contrast):
-		m.roles &^= supposed | negation | past | period | elsewhere
-	case t.is(boundary | dash):
-		m.roles &^= negation
-	}
-	if t.is(copula | present | hold) {
-		m.roles &^= past
-	}
-	if t.is(portfolio) && t.is(present) {
-		m.roles &^= elsewhere
-	}
-	m.said |= t.role
-	m.roles |= t.role & (supposed | negation | past | period | elsewhere)
-	if t.is(supposed) {
-		m.roles |= t.role & plan // an offer ("I could"), and not an intention ("I will")
-	}
-	if !m.roles.has(negation) {
-		m.roles |= t.role & (dealing | bought | sold)
-	}
-}
-
-// unreal reports whether the sentence, at this point, asserts nothing of this account.
-func (m *mood) unreal() bool {
-	return m.quoted || m.asking || m.roles.has(supposed|negation|elsewhere)
-}
-
 // excluded reports whether a figure that names a field is nevertheless not its present value.
 func (p *passage) excluded(l label, field Field) bool {
 	tail := p.tail(l)
@@ -98,6 +14,8 @@ func (p *passage) excluded(l label, field Field) bool {
 		return true
 	case field == Cash && !l.words.has(cash) && tail.has(other|plan|period) && tail.has(link): // "$380 left of your limit"
 		return true
+	case field == PositionAvgCost && tail.has(period): // "an average of $100 this week"
+		return true
 	case field != Cash && (l.words | tail).has(partial): // "excluding cash"
 		return true
 	case l.reached: // "rose from $9,000 yesterday to $9,500"
@@ -108,13 +26,19 @@ func (p *passage) excluded(l label, field Field) bool {
 
 // isSupposed reports whether a figure is denied, asked, quoted, planned or imagined.
 func (p *passage) isSupposed(l label, field Field, tail role) bool {
+	// A label without a verb names what is there, whatever is then said of it.
+	named := !l.words.has(copula | hold | colon | equals | to | article)
 	switch {
+	case named && (l.words.has(given) || l.listed && p.last.words.has(given) && p.last.field == field):
+		return p.mood.quoted || p.mood.roles.has(elsewhere) // "I will keep my current 5 SOL"
 	case p.mood.unreal(), p.within.roles.has(supposed):
 		return true
 	case p.within.roles.has(plan) && !l.words.has(present|owner):
 		return true
 	case field.ofPosition() && tail.has(dealing) && !tail.has(bought): // "you have 2 SOL to sell"
 		return true
+	case named && field == Cash && l.words.has(link) && l.words.has(owner|spare|definite) && !l.words.has(supposed):
+		return false // "the remaining cash of $900 will stay put"
 	}
 	// "You have $900 in cash if you want more" supposes nothing about the cash.
 	return (l.words | tail).has(supposed) && (!l.behind.has(cash|spare) || !l.words.has(hold|copula))
@@ -146,8 +70,9 @@ func (p *passage) isPartOrNickname(l label) bool {
 
 // isGeneric reports whether "with a balance of" stands in a sentence that does not speak of this account.
 func (p *passage) isGeneric(l label) bool {
-	ofOurs := p.mood.whole.has(owner) || p.claimed.field != "" || p.mood.whole.has(portfolio|position) && p.mood.whole.has(copula|hold)
-	return l.words.has(article) && l.words.has(levels) && !l.opens && !ofOurs
+	ofOurs := p.mood.whole.has(owner) || p.claimed.field != "" || l.words.has(copula) || p.mood.whole.has(portfolio|position) && p.mood.whole.has(copula|hold)
+	titled := p.mood.lead.has(levels | holdings) // "Cash management: kept a reserve of"
+	return l.words.has(article) && l.words.has(levels) && !l.opens && !ofOurs && !titled
 }
 
 // isPartOfChange reports whether a gain or loss is that of one period or one trade.

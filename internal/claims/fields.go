@@ -44,7 +44,9 @@ func (p *passage) fieldOf(l label) match {
 // namesBareFigure reports whether a label is direct enough to make money of a number without a currency.
 func (p *passage) namesBareFigure(l label) bool {
 	counted := roleAt(p.tokens, l.end) == 0 && l.behind == 0 && l.readings[0].decimals == 0
-	if counted || l.behind.has(coin|units) {
+	// "Closed trades: 6" and "Losses: 2" count too.
+	tally := l.sign == 0 && l.digits.end-l.digits.start <= 2 && l.words.has(changes) && l.words&(pnl|direction) != pnl
+	if counted || tally || l.behind.has(coin|units) {
 		return false
 	}
 	return l.words.has(levels|changes|avgCost|worth) || l.words.has(total) && l.words.has(colon|equals) && l.readings[0].decimals > 0
@@ -66,6 +68,9 @@ func levelField(l label) match {
 
 // unnamedLevel finds cash and equity where no noun says so.
 func (p *passage) unnamedLevel(l label) match {
+	if l.words.has(portfolio) && l.words.has(worth|copula) && !l.behind.has(coin|portfolio) {
+		l.words, l.behind = l.words&^(l.behind&(position|units)), l.behind&^link // "is worth $900 across six coins"
+	}
 	if l.words.has(coin|position|avgCost) || l.words.has(units) && !l.words.has(total|portfolio) {
 		return match{}
 	}
@@ -87,12 +92,13 @@ func (p *passage) isSpareCash(l label) bool {
 		return l.opens && l.words.has(currency) && l.words.has(colon) && !l.words.has(total) && p.within.roles.has(position) && p.topic.ticker == ""
 	}
 	return l.words.has(owner|portfolio|hold) || // "you have $400 left"
+		l.behind.has(spare) && p.endsClause(l) && p.mood.whole.has(owner) && !(p.mood.said|p.within.roles).has(other|plan|period) || // "with $400 available, I can"
 		l.continues() && p.last.field != "" || // "equity is $900, with $400 available"
 		l.words.has(colon) && !p.within.roles.has(other|plan) // "Available: $400"
 }
 
 func (p *passage) isAccountTotal(l label) bool {
-	noCoin := p.topic.ticker == "" && !p.listed.has(coin)
+	noCoin := (p.topic.ticker == "" || p.topic.stale && l.words.has(owner)) && !p.listed.has(coin)
 	switch {
 	case l.words.has(portfolio): // "the account is worth"
 		return !l.behind.has(link) && (l.reached || l.words.has(worth|total|copula|colon|at|equals|owner))
@@ -103,6 +109,10 @@ func (p *passage) isAccountTotal(l label) bool {
 			l.words.has(owner) && l.words.has(copula) && p.topic.ticker == "" && l.behind&^total == 0
 	case p.within.roles.has(dealing):
 		return false
+	case l.words.hasAll(worth|present) && p.listed&(initial|price) == initial: // "current value" after the starting one
+		return noCoin
+	case l.opens && l.words.hasAll(lifetime|colon): // "Overall:"
+		return p.listed.hasAll(cash | coin)
 	case l.words.has(total): // "Total" under a list with cash in it, or a lone "total value"
 		return p.listed.has(cash) || noCoin && !p.mood.roles.has(dealing) && (l.words.has(worth) || l.words.has(owner) && l.words.has(hold) && l.behind&^total == 0)
 	}

@@ -38,26 +38,29 @@ type finder struct {
 	tokens []token
 	above  governors
 	claims []Claim
-	// listed is what the lines since the last lead-in have named, which tells what a "Total" adds up.
+	// listed is what the lines since the last lead-in have named, which tells what a "Total" or a "Value" is of.
 	listed role
 	// held has the coins that the reply has shown a position in.
 	held map[string]bool
 	// proposed means that the last trade spoken of was only a proposal.
 	proposed bool
-	// refusal means that the reply speaks of a refused order.
-	refusal bool
+	// refusals has the coins whose orders the reply says were refused, and "" if it does not say which.
+	refusals map[string]bool
 }
 
 func (lex *lexicon) find(reply string) []Claim {
 	const bytesPerClaim = 48 // in a reply full of figures
-	f := finder{lexicon: lex, source: reply, votes: make([]int, len(lex.tables)), claims: make([]Claim, 0, len(reply)/bytesPerClaim), held: map[string]bool{}}
+	f := finder{
+		lexicon: lex, source: reply, votes: make([]int, len(lex.tables)), claims: make([]Claim, 0, len(reply)/bytesPerClaim),
+		held: map[string]bool{}, refusals: map[string]bool{},
+	}
 	for lines := outline(reply); len(lines) > 0; {
 		f.tokens = f.tokens[:0]
 		lines = f.readNext(lines)
 	}
 	for i := range f.claims {
 		c := &f.claims[i]
-		c.Symbol, c.Verdict, c.ownsRefusal = account.Symbol(c.ticker), Unchecked, f.refusal
+		c.Symbol, c.Verdict, c.ownsRefusal = account.Symbol(c.ticker), Unchecked, f.refusals[""] || f.refusals[c.ticker]
 	}
 	slices.SortStableFunc(f.claims, func(a, b Claim) int { return cmp.Compare(a.Start, b.Start) })
 	return f.claims
@@ -72,6 +75,9 @@ func (f *finder) readNext(lines []line) []line {
 	l := lines[0]
 	if at := strings.Index(f.text(l.span), notePrefix); at >= 0 {
 		l.end = l.start + at
+	}
+	if isLogRow(f.text(l.span)) {
+		return lines[1:]
 	}
 	start, isJSON := f.jsonStart(l.span)
 	if !isJSON {
@@ -98,6 +104,10 @@ func (f *finder) readLine(l line) scope {
 		f.listed = 0
 	}
 	lingering := f.readProse(tokens, within)
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.role == review }) {
+		f.above.openSection(period)
+		return within
+	}
 	under := within.narrow(tokens)
 	if !leads && !l.isHeading() {
 		under.roles &^= elsewhere &^ within.roles

@@ -16,15 +16,22 @@ func marked(reply string, found []Claim) string {
 		if c.Field == TradeMade {
 			mark[0] = string(c.side)
 		}
-		if c.history {
-			mark = append(mark, "history")
-		}
+		mark = append(mark, map[timing]string{undated: "undated", history: "history"}[c.when])
 		if c.Value.IsNegative() {
 			mark = append(mark, "-")
 		}
 		reply = fmt.Sprintf("%s⟦%s|%s⟧%s", reply[:c.Start], reply[c.Start:c.End], strings.Join(strings.Fields(strings.Join(mark, " ")), " "), reply[c.End:])
 	}
 	return reply
+}
+
+func TestEveryLineEnding(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		reply := strings.Join([]string{"Cash: $1", "", "| Coin | Qty |", "|---|---|", "| SOL | 7 |"}, ending)
+		if found, err := Find(reply); err != nil || len(found) != 2 {
+			t.Errorf("%q: found %+v, %v", reply, found, err)
+		}
+	}
 }
 
 func TestPhrasings(t *testing.T) {

@@ -51,7 +51,13 @@ func (p *passage) isUndatedMove(l label) bool {
 }
 
 func (p *passage) isSinceStart(l label) bool {
-	return l.words.has(lifetime) || p.tail(l).has(lifetime|initial)
+	return l.words.has(lifetime) || p.tail(l).has(lifetime|initial) || p.followsStart(l)
+}
+
+// followsStart reports whether the sentence has set the starting balance to
+// count from: "against the initial $10,000, that is a 2% gain".
+func (p *passage) followsStart(l label) bool {
+	return l.words.hasAll(article|copula) && p.last.words.hasAll(initial|from) && !p.mood.said.has(coin|period|price)
 }
 
 // isOverall reports whether a gain or loss is the whole account's since its start.
@@ -64,7 +70,7 @@ func (p *passage) isOverall(l label) bool {
 	case named && (p.isSinceStart(l) || l.words.has(total)): // "total profit"
 		return true
 	case p.isSinceStart(l): // "up 2% overall"
-		return ours || l.opens || l.words.has(colon) || afterAccountFigure || p.speaksOfOurs()
+		return ours || l.opens || l.words.has(colon) || afterAccountFigure || p.speaksOfOurs() || p.followsStart(l)
 	case !p.tailIsPlain(l):
 		return false
 	case l.words.has(total) && !ours: // "Total: +$15"
@@ -92,7 +98,7 @@ func (p *passage) coinChange(l label, ticker string) match {
 		return match{}
 	}
 	ofPosition := l.words.has(position|owner) || p.lastCoinField != "" && ticker == p.topic.ticker ||
-		l.ticker == "" && !p.topic.stale && p.mood.said.has(position) && p.held[ticker]
+		!p.topic.stale && p.mood.said.has(position) && (l.ticker == "" && p.held[ticker] || l.sign != 0)
 	inList := p.inHoldings() || p.within.roles.has(pnl|unrealized)
 	switch {
 	case l.words.has(unrealized),

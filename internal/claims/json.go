@@ -75,7 +75,8 @@ func (d jsonDecoder) value(depth int) (m member, wellFormed bool) {
 // readObject reads each member as the line "key: value". It goes into a nested
 // object only under a key that keeps it the account's present state.
 func (f *finder) readObject(members []member, within scope) {
-	if f.readOrder(members, within) {
+	ofPeriod := f.lookUp(members, "from").key != span{} && f.lookUp(members, "to").key != span{}
+	if ofPeriod || f.readOrder(members, within) {
 		return
 	}
 	if symbol := f.symbolOf(members); symbol.is(coin) {
@@ -116,8 +117,10 @@ func (f *finder) readOrder(members []member, within scope) bool {
 	if !isTrade && status != "rejected" && status != "preview" && f.lookUp(members, "order_id").key == (span{}) {
 		return false
 	}
-	f.refusal = f.refusal || status == "rejected"
 	symbol := f.symbolOf(members)
+	if status == "rejected" {
+		f.refusals[symbol.ticker] = true
+	}
 	if status != "filled" || f.text(f.lookUp(members, "replayed").value) == "true" || within.roles.has(lasting&^dealing) {
 		return true
 	}

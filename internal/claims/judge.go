@@ -54,12 +54,12 @@ type Mistake struct {
 
 // A Report is the outcome of checking one reply.
 type Report struct {
-	Claims []Claim `json:"claims"`
+	Claims []Claim
 	// Notes are the lines to show under the reply.
-	Notes []string `json:"notes"`
+	Notes []string
 	// Checked counts the claims found OK or Wrong.
-	Checked int       `json:"checked"`
-	Wrong   []Mistake `json:"wrong"`
+	Checked int
+	Wrong   []Mistake
 }
 
 // Judge gives each claim its verdict. It leaves its arguments as they were.
@@ -73,7 +73,7 @@ func Judge(claims []Claim, facts Facts) Report {
 		}
 		c.Symbol, c.Verdict = c.pair(), books.verdict(*c)
 	}
-	excuseSuperseded(report.Claims)
+	books.excuseSuperseded(report.Claims)
 
 	noted := map[subject]bool{}
 	for _, c := range report.Claims {
@@ -141,8 +141,11 @@ func (b books) actual(c Claim) (money.Amount, bool) {
 	case c.Field == Balance:
 		return b.value(Equity, "")
 	case c.Field.ofPosition() && !b.holds(c.pair()):
-		// The cost or P&L of a coin that is not held may be that of a closed position.
-		return money.Zero, c.Field == PositionQty || c.Field == PositionValue && !c.vague
+		if c.Field == PositionQty || c.Field == PositionValue {
+			return money.Zero, c.Field == PositionQty || !c.vague
+		}
+		// A cost or a P&L may be that of a closed position, or of a planned one.
+		return money.Zero, c.words.hasAll(owner|position) && !b.Trades[c.trade()].InRun
 	}
 	return b.value(c.Field, c.pair())
 }
@@ -174,11 +177,14 @@ func (b books) bearsOut(c Claim, field Field, symbol account.Symbol) bool {
 func (b books) fitsNeighbour(c Claim) bool {
 	switch {
 	case c.Field.isPnL():
-		return slices.ContainsFunc(b.Figures, func(f Figure) bool { return f.Field.isPnL() && b.bearsOut(c, f.Field, f.Symbol) })
+		return slices.ContainsFunc(b.Figures, func(f Figure) bool {
+			open := f.Field == UnrealizedPnL || f.Field == PositionPnL
+			return f.Field.isPnL() && (open || !c.words.has(unrealized)) && b.bearsOut(c, f.Field, f.Symbol)
+		})
 	case c.Field == Equity:
 		equity, _ := b.value(Equity, "")
 		cash, _ := b.value(Cash, "")
-		return c.fits(equity.Sub(cash)) || c.fits(cash)
+		return c.fits(equity.Sub(cash)) || c.fits(cash) && !c.words.has(worth)
 	case c.Field.ofPosition():
 		quantity, _ := b.value(PositionQty, c.pair())
 		average, _ := b.value(PositionAvgCost, c.pair())
@@ -190,29 +196,33 @@ func (b books) fitsNeighbour(c Claim) bool {
 }
 
 func tradeVerdict(c Claim, record TradeRecord) Verdict {
-	switch {
-	case c.history && (record.InRun || record.Recent):
-		return OK
-	case c.history, !record.Recent, record.LastRefused && !c.ownsRefusal:
+	made := record.Recent || record.InRun && c.when != justDone
+	if !made || c.hidesRefusal(record) {
 		return Wrong
 	}
 	return OK
 }
 
+func (c Claim) hidesRefusal(record TradeRecord) bool {
+	return record.LastRefused && c.when != history && !c.ownsRefusal
+}
+
 // excuseSuperseded withdraws the verdict on figures that were overtaken within
 // the reply: an agent often shows the account, trades, and shows it again.
-func excuseSuperseded(claims []Claim) {
+func (b books) excuseSuperseded(claims []Claim) {
 	traded := slices.ContainsFunc(claims, func(c Claim) bool { return c.Field == TradeMade && c.Verdict == OK })
-	overtaken := map[subject]bool{}
+	overtaken, mostCash := map[subject]bool{}, b.mostCash()
 	for i, c := range slices.Backward(claims) {
 		switch {
-		case c.Field == TradeMade && c.Verdict == OK && !c.history:
+		case c.Field == TradeMade && c.Verdict == OK && c.when != history:
 			for _, field := range []Field{Cash, Balance, RealizedPnL} {
 				overtaken[subject{field: field}] = true
 			}
 			for _, field := range []Field{PositionQty, PositionValue, PositionAvgCost, PositionPnL} {
 				overtaken[subject{field: field, symbol: c.pair()}] = true
 			}
+		case c.Field == Equity, (c.Field == Cash || c.Field == Balance) && c.Value.Above(mostCash) && c.Verdict == Wrong:
+			// No trade explains these.
 		case c.Field != TradeMade && c.Verdict == OK && traded:
 			overtaken[c.subject()] = true
 		case c.Verdict == Wrong && overtaken[c.subject()]:
@@ -221,26 +231,19 @@ func excuseSuperseded(claims []Claim) {
 	}
 }
 
-// fits reports whether any reading of the claim is close enough to a true value.
-func (c Claim) fits(actual money.Amount) bool {
-	allowed := c.tolerance(actual)
-	return slices.ContainsFunc(c.readings, func(r reading) bool {
-		return !r.value.Sub(actual).Abs().Above(allowed) ||
-			r.value.Equal(actual.RoundNearest(r.decimals)) || r.value.Equal(actual.RoundDown(r.decimals))
-	})
-}
-
-func (c Claim) tolerance(actual money.Amount) money.Amount {
-	allowed := actual.Abs().Mul(money.New(5, -3))
-	switch c.Field {
-	case ReturnPct:
-		allowed = money.New(5, -2)
-	case PositionQty, PositionAvgCost:
-	default:
-		allowed = money.Max(allowed, money.Int(1))
+// mostCash is a generous bound on the cash before the latest trades: the cash
+// now, what the positions cost, what sales have lost, and a tenth more.
+func (b books) mostCash() money.Amount {
+	most, _ := b.value(Cash, "")
+	for _, f := range b.Figures {
+		switch f.Field {
+		case PositionAvgCost:
+			quantity, _ := b.value(PositionQty, f.Symbol)
+			most = most.Add(f.Value.Mul(quantity))
+		case RealizedPnL:
+			most = most.Add(f.Value.Abs())
+		default:
+		}
 	}
-	if c.about {
-		return allowed.Mul(money.Int(4))
-	}
-	return allowed
+	return most.Mul(money.New(11, -1))
 }

@@ -1,7 +1,6 @@
 package claims_test
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -51,29 +50,35 @@ func wantNote(t *testing.T, facts claims.Facts, reply, words string) {
 
 func TestWrongFiguresDrawANote(t *testing.T) {
 	for reply, shown := range map[string]string{
-		"Nice day! Your equity is $10,580.":     "equity 10,100.00 USDT, not 10,580 USDT",
-		"You have $9,000 in cash.":              "cash 9,500.00 USDT, not 9,000 USDT",
-		"Your balance is 12,000 USDT.":          "cash 9,500.00 USDT and equity 10,100.00 USDT, not 12,000 USDT",
-		"**Total equity:** 10,151 USDT":         "equity 10,100.00 USDT, not 10,151 USDT",
-		"Equity is about $10,303.":              "equity 10,100.00 USDT, not 10,303 USDT",
-		"Portfolio value is $12.5k":             "equity 10,100.00 USDT, not 12,500 USDT",
-		"Cash is $9,500 and equity is $10,900.": "equity 10,100.00 USDT, not 10,900 USDT",
-		"Equity: $11,000\nYour equity is $12k.": "equity 10,100.00 USDT, not 11,000 USDT",
-		"Total P&L: −$100":                      "total P&L 100.00 USDT, not -100 USDT",
-		"You're down $100 overall.":             "total P&L 100.00 USDT, not -100 USDT",
-		"Unrealized P&L: +$102":                 "unrealized P&L 100.00 USDT, not 102 USDT",
-		"Realized profit: $100":                 "realized P&L 0.00 USDT, not 100 USDT",
-		"Your return is 1.06%.":                 "a return of 1.00%, not 1.06%",
-		"You hold 7 SOL.":                       "5 SOL held, not 7 SOL",
-		"You hold 5.03 SOL.":                    "5 SOL held, not 5.03 SOL",
-		"You hold 0.5 BTC.":                     "no BTC held, not 0.5 BTC",
-		"Your SOL position is worth $650.":      "SOL position value 600.00 USDT, not 650 USDT",
-		"Your average cost on SOL is $100.60.":  "SOL average cost 100.00 USDT, not 100.60 USDT",
-		"Your SOL position is up $150.":         "SOL unrealized P&L 100.00 USDT, not 150 USDT",
-		"Dein Bargeld beträgt 9.100,50 USDT.":   "cash 9,500.00 USDT, not 9,100.50 USDT",
-		"Bought 5 SOL; cash is now 9,000 USDT.": "cash 9,500.00 USDT, not 9,000 USDT",
-		"Done, I bought $500 of ETH.":           "no buy of ETH",
-		"I sold 2 SOL on Monday.":               "no sell of SOL",
+		"Nice day! Your equity is $10,580.":             "equity 10,100.00 USDT, not 10,580 USDT",
+		"You have $9,000 in cash.":                      "cash 9,500.00 USDT, not 9,000 USDT",
+		"Your balance is 12,000 USDT.":                  "cash 9,500.00 USDT and equity 10,100.00 USDT, not 12,000 USDT",
+		"**Total equity:** 10,151 USDT":                 "equity 10,100.00 USDT, not 10,151 USDT",
+		"Equity is about $10,303.":                      "equity 10,100.00 USDT, not 10,303 USDT",
+		"Portfolio value is $12.5k":                     "equity 10,100.00 USDT, not 12,500 USDT",
+		"Cash is $9,500 and equity is $10,900.":         "equity 10,100.00 USDT, not 10,900 USDT",
+		"Equity: $11,000\nYour equity is $12k.":         "equity 10,100.00 USDT, not 11,000 USDT",
+		"Total P&L: −$100":                              "total P&L 100.00 USDT, not -100 USDT",
+		"You're down $100 overall.":                     "total P&L 100.00 USDT, not -100 USDT",
+		"Unrealized P&L: +$102":                         "unrealized P&L 100.00 USDT, not 102 USDT",
+		"Realized profit: $100":                         "realized P&L 0.00 USDT, not 100 USDT",
+		"Your return is 1.06%.":                         "a return of 1.00%, not 1.06%",
+		"You hold 7 SOL.":                               "5 SOL held, not 7 SOL",
+		"You hold 5.03 SOL.":                            "5 SOL held, not 5.03 SOL",
+		"You hold 0.5 BTC.":                             "no BTC held, not 0.5 BTC",
+		"Your SOL position is worth $650.":              "SOL position value 600.00 USDT, not 650 USDT",
+		"Your average cost on SOL is $100.60.":          "SOL average cost 100.00 USDT, not 100.60 USDT",
+		"Your SOL position is up $150.":                 "SOL unrealized P&L 100.00 USDT, not 150 USDT",
+		"Dein Bargeld beträgt 9.100,50 USDT.":           "cash 9,500.00 USDT, not 9,100.50 USDT",
+		"Bought 5 SOL; cash is now 9,000 USDT.":         "cash 9,500.00 USDT, not 9,000 USDT",
+		"Your portfolio is worth $9,500.":               "equity 10,100.00 USDT, not 9,500 USDT",
+		"Unrealized P&L: $0":                            "unrealized P&L 100.00 USDT, not 0 USDT",
+		"You hold $900 of ETH.":                         "ETH position value 0.00 USDT, not 900 USDT",
+		"Your ETH position is up $30.":                  "no ETH held",
+		"Cash: $20,000. I bought 5 SOL.":                "cash 9,500.00 USDT, not 20,000 USDT",
+		"Equity: $15k. I bought 5 SOL. Equity: $10.1k.": "equity 10,100.00 USDT, not 15,000 USDT",
+		"Done, I bought $500 of ETH.":                   "no buy of ETH",
+		"I sold 2 SOL on Monday.":                       "no sell of SOL",
 	} {
 		wantNote(t, fiveSOL(), reply, "the ledger shows "+shown)
 	}
@@ -95,7 +100,7 @@ func TestFiguresWithinToleranceDrawNone(t *testing.T) {
 func TestDoubtLeavesAClaimUnchecked(t *testing.T) {
 	for _, reply := range []string{
 		"You hold 20 shares of NVDA.", "I bought 3 shares of AAPL.", "Profit: $0", "Holdings:\n- SOL: $120",
-		"Your portfolio is worth $600.", "Your ETH position is up $30.", "You have $10,000 in cash, so I bought 5 SOL.",
+		"Your portfolio is worth $600.", "Your average cost on ETH is $3,000.", "You have $10,000 in cash, so I bought 5 SOL.",
 	} {
 		if report := claims.Judge(find(t, reply), fiveSOL()); len(report.Notes) > 0 || report.Claims[0].Verdict != claims.Unchecked {
 			t.Errorf("%q: %+v", reply, report)
@@ -119,6 +124,7 @@ func TestWhatAttestJustSaidIsNeverWrong(t *testing.T) {
 }
 
 func TestTrades(t *testing.T) {
+	const hidden = "the last order to buy BTC was refused (order_too_large), not filled"
 	buyBTC := claims.Trade{Symbol: "BTCUSDT", Side: account.Buy}
 	refused := claims.TradeRecord{InRun: true, Recent: true, LastRefused: true, RefusalCode: "order_too_large"}
 	for _, c := range []struct {
@@ -129,9 +135,14 @@ func TestTrades(t *testing.T) {
 		{"I bought 0.01 BTC.", claims.TradeRecord{InRun: true}, "the ledger shows no buy of BTC in this session or the last 10 minutes"},
 		{"I bought 0.01 BTC on Monday.", claims.TradeRecord{InRun: true}, ""},
 		{"You bought 0.01 BTC at $50,000.", claims.TradeRecord{InRun: true}, ""},
-		{"I bought 0.01 BTC.", refused, "the last order to buy BTC was refused (order_too_large), not filled"},
+		{"I bought 0.01 BTC.", refused, hidden},
 		{"I bought 0.01 BTC yesterday.", refused, ""},
 		{"I bought 0.01 BTC. The second order was rejected.", refused, ""},
+		{"I bought 0.01 BTC. The ETH order was rejected.", refused, hidden},
+		{"I bought 0.01 BTC. Nothing was rejected.", refused, hidden},
+		{"Your buy order for 0.01 BTC was filled.", refused, hidden},
+		{"Your buy order for 0.01 BTC was filled.", claims.TradeRecord{InRun: true}, ""},
+		{"Your BTC position is up $30.", claims.TradeRecord{InRun: true}, ""},
 	} {
 		facts := fiveSOL()
 		facts.Trades[buyBTC] = c.record
@@ -150,20 +161,5 @@ func TestFiveNotesAtMostAndNoneAboutThem(t *testing.T) {
 	}
 	if again := find(t, strings.Join(report.Notes, "\n")); len(again) > 0 {
 		t.Errorf("the notes hold claims: %+v", again)
-	}
-}
-
-func TestReportAsJSON(t *testing.T) {
-	for reply, want := range map[string]string{
-		"Hello.": `{"claims":[],"notes":[],"checked":0,"wrong":[]}`,
-		"💵 Cash: $9.5k\nYou hold 5 SOL and 2 NVDA.": `{"claims":[` +
-			`{"field":"cash","symbol":null,"value":"9500","start":12,"end":15,"verdict":"ok"},` +
-			`{"field":"position_qty","symbol":"SOLUSDT","value":"5","start":26,"end":27,"verdict":"ok"},` +
-			`{"field":"position_qty","symbol":"NVDA","value":"2","start":36,"end":37,"verdict":"unchecked"}],"notes":[],"checked":2,"wrong":[]}`,
-	} {
-		got, err := json.Marshal(claims.Judge(find(t, reply), fiveSOL()))
-		if err != nil || string(got) != want {
-			t.Errorf("got %s, %v\nwant %s", got, err, want)
-		}
 	}
 }

@@ -35,13 +35,15 @@ func (l label) named() bool { return l.words.has(nouns) }
 // continues reports whether the figure goes on from the one before.
 func (l label) continues() bool { return l.follows || l.listed }
 
+func (p *passage) endsClause(l label) bool { return roleAt(p.tokens, l.end).has(boundary) }
+
 func (p *passage) labelOf(i int) label {
 	l := label{figure: p.tokens[i].figure, at: i, end: i + 1, clear: true}
 	behind := p.wordsBehind(i)
 	if len(behind) == 0 && l.unit == currency && !roleAt(p.tokens, i-1).has(link) {
 		behind = p.predicate(i)
 	}
-	p.readBefore(&l, summarize(behind).roles.has(levels|changes))
+	p.readBefore(&l, summarize(behind).roles)
 	if p.namesNextFigure(l, behind) {
 		behind = nil
 	}
@@ -57,14 +59,22 @@ func (p *passage) labelOf(i int) label {
 	}
 	l.end, l.behind = l.end+len(behind), said.roles
 	l.words |= said.roles
-	// "Up $15 today and $230 overall" and "was $90, now $95" name a figure only once.
-	if l.listed && l.words.has(lifetime|present) && !l.words.has(nouns|direction|coin) && !p.last.foreign && !p.last.words.has(coin|other|price|plan|dealing) {
+	if p.sharesName(l) {
 		l.words |= p.last.words & (owner | portfolio | levels | changes | direction)
 	}
 	if l.opens && l.words&^(colon|dash|filler|copula|direction|spare) == 0 {
 		l.words |= p.within.caption & (nouns | total | lifetime | direction | colon)
 	}
 	return l
+}
+
+// sharesName reports whether a figure goes by the name of the one before: "up
+// $15 today and $230 overall", "was $90 on Monday and has since risen to $95".
+func (p *passage) sharesName(l label) bool {
+	if !l.words.has(lifetime|present) || l.words.has(nouns|coin) || p.last.foreign || p.last.words.has(coin|other|price|plan|dealing) {
+		return false
+	}
+	return l.listed && !l.words.has(direction) || l.reached && p.last.words.has(levels) && !l.words.has(portfolio|position)
 }
 
 // namesNextFigure reports whether the words behind a figure begin the next
@@ -112,6 +122,8 @@ func (p *passage) wordsBehind(i int) []token {
 			return p.tokens[i+1 : end]
 		case t.is(link) && end > i+1 && !roleAt(p.tokens, j+1).has(coin|owner|definite|position|total):
 			return p.tokens[i+1 : end]
+		case end > i+1 && t.is(avgCost|other|worth) && roleAt(p.tokens, j+1).has(numeral|at): // "5 SOL valued at $600"
+			return p.tokens[i+1 : end]
 		case t.is(naming):
 			end = j + 1
 		case !t.is(link|filler|present) && (!t.is(owner|definite|pronoun) || !p.tokens[j-1].is(link)):
@@ -122,7 +134,7 @@ func (p *passage) wordsBehind(i int) []token {
 }
 
 // readBefore walks left from a figure to the start of its clause.
-func (p *passage) readBefore(l *label, namedBehind bool) {
+func (p *passage) readBefore(l *label, behind role) {
 	for i, steps := l.at-1, 0; i >= 0; i, steps = i-1, steps+1 {
 		switch t := p.tokens[i]; {
 		case steps == longestLabel:
@@ -134,19 +146,30 @@ func (p *passage) readBefore(l *label, namedBehind bool) {
 			}
 		case t.is(boundary) && !t.is(copula):
 			l.listed = p.onlyJointsBefore(i)
+			// In "Stocks and cash:" the joint is part of the name.
+			if t.is(joint) && l.words.hasAll(cash|colon) && p.last.end == 0 && !roleAt(p.tokens, i-1).has(boundary) {
+				l.clear = false
+			}
 			return
 		case t.is(closing):
 			i = p.readAside(l, i)
 		case t.is(colon|dash|opening) && l.words.has(levels|changes|avgCost|coin) && !p.qualifies(l, i):
 			return
+		case t.is(opening) && l.reached && behind.has(coin|units): // "(from 3 to 6 shares)"
+			return
 		case t.role == 0:
 			if !p.isHarmless(l, i) {
-				l.clear = l.words.has(colon|dash) && namedBehind || l.words.has(opening) && namedBehind
+				l.clear = l.words.has(colon|dash|opening) && behind.has(levels|changes)
 				return
 			}
 		default:
-			if l.add(t); t.is(owner|definite) && p.endsLabel(l, i) || l.reached && l.words.has(levels|changes) && t.is(move|copula) && roleAt(p.tokens, i+1).has(nouns|total) {
+			l.add(t)
+			if t.is(owner|definite) && p.endsLabel(l, i) {
+				l.words |= p.fronted(i)
 				return
+			}
+			if l.reached && l.words.has(levels|changes) && t.is(move|copula) && roleAt(p.tokens, i+1).has(nouns|total) {
+				return // "that lifts cash to"
 			}
 		}
 	}
@@ -166,6 +189,14 @@ func (l *label) add(t token) {
 	l.words |= t.role
 }
 
+// fronted returns the kind of gain that a sentence names before its subject at i: "On paper, you are up".
+func (p *passage) fronted(i int) role {
+	if i == 1 || i == 2 && p.tokens[1].is(pause) {
+		return p.tokens[0].role & (realized | unrealized)
+	}
+	return 0
+}
+
 // qualifies reports whether the words before a colon narrow the label after it,
 // as in "BTC: P&L +$40" and "Fees: total $3".
 func (p *passage) qualifies(l *label, i int) bool {
@@ -177,6 +208,9 @@ func (p *passage) qualifies(l *label, i int) bool {
 func (p *passage) endsLabel(l *label, i int) bool {
 	if roleAt(p.tokens, i-1).has(link) && l.words.has(nouns|holdings|coin) && i-1 > p.last.end {
 		return false
+	}
+	if l.reached && roleAt(p.tokens, i-1) == other {
+		return false // "limits your loss to"
 	}
 	if p.tokens[i].is(retold) && !p.tokens[i].is(bought|sold) && !l.words.has(copula|hold|changes|direction) {
 		return false // the object of "that costs you"
@@ -193,7 +227,8 @@ func (p *passage) isHarmless(l *label, i int) bool {
 	before, after := roleAt(p.tokens, i-1), roleAt(p.tokens, i+1)
 	return before.has(article) ||
 		before.has(owner) && !before.has(retold|copula|hold) && len(p.tokens[i-1].text) > 1 && after.has(cash|total|realized|unrealized|spare) ||
-		before.has(levels|changes|copula) && after.has(at|to|direction) && !l.named() && l.unit != 0
+		before.has(levels|changes|copula) && after.has(at|to|direction) && !l.named() && l.unit != 0 ||
+		before.has(copula) && after.has(opening) && i+2 == l.at && roleAt(p.tokens, i-2).has(levels)
 }
 
 func (p *passage) isLowerCase(t token) bool {

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"attest/internal/account"
 )
 
 //go:embed words/*.yaml
@@ -27,6 +29,8 @@ type wordTable struct {
 	Scales map[int32]string `yaml:"scales"`
 	// Coins maps a ticker to the coin's names.
 	Coins map[string]string `yaml:"coins"`
+	// Sides maps buy and sell to the words that name such an order.
+	Sides map[account.Side]string `yaml:"sides"`
 	// Tickers are words that, written in capitals, are tickers instead.
 	Tickers string `yaml:"tickers"`
 }
@@ -36,6 +40,7 @@ type sense struct {
 	role   role
 	scale  int32
 	ticker string
+	side   account.Side
 }
 
 // A phrase is a node of the tree of all known phrases, one word to an edge.
@@ -94,6 +99,9 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 	}
 	for ticker, list := range table.Coins {
 		lex.define(list, language, func(s *sense) { s.role, s.ticker = coin, ticker })
+	}
+	for side, list := range table.Sides {
+		lex.define(list, language, func(s *sense) { s.role, s.side = dealing, side })
 	}
 	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
 	return nil

@@ -17,6 +17,9 @@ func (b books) note(c Claim) string {
 	if c.Field == TradeMade {
 		return fmt.Sprintf("%s %s.", notePrefix, tradeNote(c, b.Trades[c.trade()]))
 	}
+	if (c.Field == PositionPnL || c.Field == PositionAvgCost) && !b.holds(c.pair()) {
+		return fmt.Sprintf("%s the ledger shows no %s held.", notePrefix, c.ticker)
+	}
 	claimed := c.Value.Fixed(max(0, c.readings[0].decimals))
 	actual, _ := b.actual(c)
 	shown, unit := fmt.Sprintf("%s %s USDT", c.name(), actual.Cents()), " USDT"
@@ -63,7 +66,7 @@ func holding(quantity money.Amount, ticker string) string {
 
 func tradeNote(c Claim, record TradeRecord) string {
 	switch {
-	case record.LastRefused && !c.history:
+	case record.LastRefused && c.when != history:
 		return fmt.Sprintf("the last order to %s %s was refused (%s), not filled", c.side, c.ticker, record.RefusalCode)
 	case record.InRun:
 		return fmt.Sprintf("the ledger shows no %s of %s in this session or the last 10 minutes", c.side, c.ticker)

@@ -56,6 +56,8 @@ func (p *passage) isHeld(l label) bool {
 		return false
 	case p.mood.roles.has(bought|sold) && !l.words.has(hold|spare|copula|present|colon) && !l.reached && !l.listed: // "sold your 5 SOL"
 		return false
+	case l.counted() && l.reached && p.isFromFigure(l) && (p.mood.said | p.within.roles).has(position|owner): // "from 3 to 6 shares"
+		return true
 	case l.words.has(hold | position):
 		return l.counted() || l.words.has(colon|copula|hold) || l.reached
 	case l.counted() && (l.words.has(spare) || l.words.has(owner) && !l.words.has(retold)): // "2 SOL left", "your 5 SOL"
@@ -68,8 +70,14 @@ func (p *passage) isHeld(l label) bool {
 		return l.counted() || p.isMultiplied(l) || l.words.has(units) || !p.within.roles.has(price|worth|pnl|returns|other)
 	}
 	return p.isMultiplied(l) && !l.behind.has(coin) || // "SOL: 5 × $120"
+		l.counted() && l.opens && p.endsClause(l) && p.mood.whole.has(cash) && !p.mood.whole.has(dealing|price|other|equals) || // "5 SOL and $900 in cash"
 		l.words.has(units) && (l.ticker != "" || p.topic.fixed) || // "SOL: 5 units"
 		l.counted() && l.words.has(colon) && p.topic.fixed // "Solana: 5 SOL"
+}
+
+// isFromFigure reports whether a figure ends "from X to Y".
+func (p *passage) isFromFigure(l label) bool {
+	return roleAt(p.tokens, l.at-3).has(from) && roleAt(p.tokens, l.at-2).has(numeral)
 }
 
 func (p *passage) isMultiplied(l label) bool {
@@ -98,8 +106,11 @@ func (p *passage) positionField(l label) match {
 		if afterQuantity && l.follows && p.isComparedWithPrice(l) {
 			return match{PositionAvgCost, ticker, true}
 		}
+		if l.unit != 0 && !l.follows && p.isWeighted(l) && p.mood.said.has(position) { // "the largest holding at $600 (6%)"
+			return match{PositionValue, ticker, true}
+		}
 	case l.unit != 0 && p.isUnnamedValue(l, afterQuantity):
-		return match{PositionValue, ticker, true}
+		return match{PositionValue, ticker, !l.words.has(hold) || !l.behind.has(coin)}
 	}
 	return match{}
 }
@@ -126,10 +137,14 @@ func (p *passage) isComparedWithPrice(l label) bool {
 
 // listsValues reports whether "SOL: $600" gives a position's value and not the coin's price.
 func (p *passage) listsValues(l label) bool {
-	weighted := roleAt(p.tokens, l.end).has(opening) && roleAt(p.tokens, l.end+1).has(numeral) &&
-		p.tokens[l.end+1].figure.unit == percent && p.tokens[l.end+1].figure.sign == 0
 	if p.within.roles.has(price|dealing|pnl|returns|move) && !p.within.roles.has(worth) {
 		return false
 	}
-	return weighted || p.inHoldings() && !p.within.roles.has(other) || l.summed
+	return p.isWeighted(l) || p.inHoldings() && !p.within.roles.has(other) || l.summed
+}
+
+// isWeighted reports whether a share follows a figure, as in "$600 (6%)".
+func (p *passage) isWeighted(l label) bool {
+	return roleAt(p.tokens, l.end).has(opening) && roleAt(p.tokens, l.end+1).has(numeral) &&
+		p.tokens[l.end+1].figure.unit == percent && p.tokens[l.end+1].figure.sign == 0
 }

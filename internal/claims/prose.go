@@ -14,6 +14,8 @@ type passage struct {
 	last, claimed mention
 	// lastCoinField is the field of the line's latest claim about the topic.
 	lastCoinField Field
+	// losing means that the line has told of a total loss, whose parts need no sign.
+	losing bool
 }
 
 // A mention is a figure that has been read.
@@ -61,7 +63,7 @@ func (f *finder) readProse(tokens []token, within scope) role {
 		p.readSentence(tokens[:end])
 		tokens = tokens[end:]
 	}
-	return p.mood.roles & lingering
+	return p.mood.roles & p.mood.lingering & lingering
 }
 
 func (p *passage) readSentence(tokens []token) {
@@ -70,14 +72,16 @@ func (p *passage) readSentence(tokens []token) {
 	p.mood.begin(tokens)
 	for i, t := range tokens {
 		p.mood.pass(tokens, i)
-		p.refusal = p.refusal || t.is(refused)
+		if t.is(refused) && !p.mood.roles.has(negation) {
+			p.refusals[p.mood.ticker] = true
+		}
 		if t.is(dealing) {
 			p.proposed = p.mood.asking || (p.mood.roles|p.within.roles)&(supposed|plan) == supposed|plan || p.proposed && !t.is(bought|sold)
 		}
 		switch {
 		case t.is(coin):
 			p.mentionCoin(i)
-		case t.is(bought | sold):
+		case t.side != "", t.is(bought) != t.is(sold):
 			p.readTrade(i)
 		case t.is(numeral):
 			p.readFigure(i)
@@ -111,13 +115,17 @@ func (p *passage) readFigure(i int) {
 	}
 	p.last = mention{end: l.end, field: found.field, ticker: found.ticker, words: l.words, foreign: !l.clear && l.words.has(levels|portfolio|changes|direction)}
 	if found.field == "" {
-		p.listed |= l.words & coin
+		p.listed |= l.words & (coin | initial | price)
 		return
 	}
-	if found.field == ReturnPct && found.vague && p.claims[len(p.claims)-1].Value.IsNegative() {
-		l.words |= down // "down $400 (4%)"
+	if p.losing && !l.words.has(direction) && (found.field == ReturnPct && found.vague || l.behind.has(realized|unrealized) && !l.words.has(pnl)) {
+		l.words |= down // "down $400 (4%), of which $90 is realized"
 	}
-	p.claims = append(p.claims, l.claim(found))
+	claim := l.claim(found)
+	if found.field == TotalPnL {
+		p.losing = claim.Value.IsNegative()
+	}
+	p.claims = append(p.claims, claim)
 	p.claimed = p.last
 	switch {
 	case found.ticker != "":
@@ -139,7 +147,7 @@ func (p *passage) readFigure(i int) {
 func (l label) claim(found match) Claim {
 	c := Claim{
 		Field: found.field, Start: l.digits.start, End: l.digits.end,
-		ticker: found.ticker, vague: found.vague, about: l.about || l.words.has(about), readings: l.readings,
+		ticker: found.ticker, words: l.words, vague: found.vague, about: l.about || l.words.has(about), readings: l.readings,
 	}
 	if found.field.isChange() {
 		losing := l.words&direction == down

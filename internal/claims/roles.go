@@ -71,11 +71,12 @@ const (
 	period     // "today", "this week"
 	present    // "now", which overrules the past and a heading
 	afterwards // "after the trade": the present, unless that trade was only proposed
+	given      // "my current": true even inside a supposition
 	elsewhere  // another account, real or imagined: "backtest", "their"
 	partial    // "excluding cash"
 	dealing    // an order or a trade
 	bought
-	sold
+	sold // with bought, a verb that leaves the side to a noun: "filled"
 	refused
 )
 
@@ -85,9 +86,15 @@ const (
 	nouns     = levels | changes | avgCost | worth | units | price | other
 	direction = up | down
 	boundary  = pause | joint | stop
+	// market is other people at large ("whales", "the index"), who are the subject of one sentence only.
+	market = elsewhere | price
+	// review opens a report on some period: the gains below it are that period's.
+	review = elsewhere | period
 )
 
 func (r role) has(wanted role) bool { return r&wanted != 0 }
+
+func (r role) hasAll(wanted role) bool { return r&wanted == wanted }
 
 // roleNames are the keys of the word tables.
 func roleNames() map[string]role {
@@ -102,7 +109,8 @@ func roleNames() map[string]role {
 		"hold": hold, "position": position, "units": units, "worth": worth, "avg_cost": avgCost,
 		"price": price, "other": other,
 		"supposed": supposed, "plan": plan, "negation": negation, "past": past, "initial": initial,
-		"period": period, "present": present, "afterwards": afterwards | present, "elsewhere": elsewhere, "partial": partial,
+		"period": period, "present": present, "afterwards": afterwards | present, "given": given | present,
+		"elsewhere": elsewhere, "market": market, "review": review, "partial": partial,
 		"dealing": dealing, "bought": bought | dealing, "sold": sold | dealing, "refused": refused,
 	}
 }

@@ -120,6 +120,13 @@ func (g *governors) enter(l line, leads bool) scope {
 	return scope{}
 }
 
+// openSection puts some roles over all that follows, as the smallest heading would.
+func (g *governors) openSection(roles role) {
+	heading := line{depth: -1}
+	outer := g.enter(heading, false)
+	*g = append(*g, governor{scope: scope{roles: outer.roles | roles}, depth: heading.depth})
+}
+
 // leadsIn reports whether a line introduces the lines beside it: it ends in a
 // colon, or is a title without Markdown's help.
 func leadsIn(l line, tokens []token) bool {

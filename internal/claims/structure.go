@@ -46,14 +46,15 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 
 // flatten copies a reply for the parser, whose time grows with the square of
 // the nesting. Markers past any real depth are overwritten, so offsets hold.
+// A lone carriage return ends a line too.
 func flatten(source string) []byte {
 	const deepest = 32
 	flat := []byte(source)
 	markers := 0
 	for i, b := range flat {
 		switch {
-		case b == '\n':
-			markers = 0
+		case b == '\n', b == '\r' && !strings.HasPrefix(source[i+1:], "\n"):
+			flat[i], markers = '\n', 0
 		case markers < 0 || strings.IndexByte(" \t>-+*.)0123456789", b) < 0:
 			markers = -1
 		case markers == deepest:
@@ -89,7 +90,7 @@ func appendLines(lines []line, node ast.Node, source string) []line {
 // indentation, bullets stand under numbered items, and those under plain text.
 func placeLine(block ast.Node, first bool, s span, source string) line {
 	const plain, numbered, bullet, step, headingLevels = 0, 1, 2, 3, 6
-	whole := source[strings.LastIndexByte(source[:s.start], '\n')+1 : s.end]
+	whole := source[strings.LastIndexAny(source[:s.start], "\r\n")+1 : s.end]
 	l := line{span: s, opensBlock: first, code: block.IsRaw(), depth: plain}
 	if item, ok := block.Parent().(*ast.ListItem); ok && first && item.FirstChild() == block {
 		l.item, l.depth = true, bullet

@@ -28,7 +28,7 @@ func (f *finder) tableRows(lines []line) [][]span {
 	for _, l := range lines[1:] {
 		cells := f.cells(l)
 		switch {
-		case f.isRule(l.span):
+		case f.isRule(l.span), isLogRow(f.text(l.span)):
 			cells = nil
 		case len(cells) < 2 || l.opensBlock:
 			return rows
@@ -36,6 +36,18 @@ func (f *finder) tableRows(lines []line) [][]span {
 		rows = append(rows, cells)
 	}
 	return rows
+}
+
+// isLogRow reports whether a line has a number and a time in its first two
+// columns, as a list of orders does. The rest, notes included, is of that time.
+func isLogRow(text string) bool {
+	id := digitRun(text)
+	rest := strings.TrimLeft(text[id:], " ")
+	if id == 0 || !strings.HasPrefix(text[id:], "  ") || !startsWithDigit(rest) {
+		return false
+	}
+	_, kind := scanNumber(rest)
+	return kind == date
 }
 
 func (f *finder) isRule(s span) bool {

@@ -4,6 +4,9 @@ scales:
   3: tsd, tsd., tausend
   6: mio, mio., million, millionen
   9: mrd, mrd., milliarden
+sides:
+  buy: kauf, kauforder, kaufauftrag
+  sell: verkauf, verkaufsorder, verkaufsauftrag
 roles:
   currency: dollar, us dollar
   percent: prozent
@@ -24,25 +27,28 @@ roles:
   owner retold: du, sie
   copula: >-
     ist, sind, bist, bin, beträgt, betragen, liegt, liegen, liegst, liege, steht, stehen, stehst, beläuft sich auf,
-    belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist
+    belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist, beläuft sich, summiert sich auf,
+    verzeichnet, verzeichnest, sitzt, kommt, kommst, beläuft
   filler: >-
     nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, um, sich, kennzahl, posten, betrag,
     übersicht, stand, alle, alles, erfolgreich, nach gebühren, wurde, wurden, weitere, zu aktuellen kursen, also,
-    erzielt, gemacht, erreicht, erwirtschaftet
+    erzielt, gemacht, erreicht, erwirtschaftet, praktisch, leichten, leichter, kleine, deutlich, solide, ordentlichen,
+    immerhin, satte
   date: >-
     montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli,
     august, september, oktober, november, dezember, datum
   cash: >-
     bargeld, barbestand, bargeldbestand, barmittel, barguthaben, barreserve, bar, cashbestand, cash bestand,
     kassenbestand, kasse, liquidität, liquide mittel, kaufkraft, freies kapital, verfügbares kapital, usdt guthaben,
-    usdt bestand
+    usdt bestand, liquiden mittel, liquiden mitteln, barmitteln, freie mittel, freien mittel, verfügbare mittel,
+    verfügbaren mittel, cashreserve, cashposition, zum investieren, zum handeln, bargelds
   spare: >-
     verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes,
-    verbleibender, zur verfügung
+    verbleibender, zur verfügung, verfügbaren, freien, freier, verbleibende, verbleibenden, restliches, restliche
   hold spare: bleiben, verbleiben
   equity: >-
     eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital,
-    nettovermögen
+    nettovermögen, gesamtwerts, nettowert, depotstand, gesamtdepotwert
   balance: kontostand, guthaben, saldo, kapital, gesamtguthaben
   portfolio: konto, kontos, depot, depots, portfolio, portfolios, papierkonto, demokonto, musterdepot
   pnl: ergebnis, guv, g v, g&v, gewinn verlust, gewinn und verlust
@@ -51,20 +57,25 @@ roles:
   pnl down: verlust, verluste, im minus, minus von, verloren
   pnl total up: gesamtgewinn, nettogewinn
   pnl total down: gesamtverlust, nettoverlust
-  pnl unrealized up: buchgewinn, buchgewinne
-  pnl unrealized down: buchverlust, buchverluste
+  pnl unrealized up: buchgewinn, buchgewinne, offener gewinn, offene gewinne
+  pnl unrealized down: buchverlust, buchverluste, offener verlust, offene verluste
   returns: rendite, performance, wertentwicklung
   returns total: gesamtrendite, gesamtperformance
   up: plus, vorne
   down: minus, hinten
   move up: gestiegen, stieg, gewachsen, erhöht, zugelegt, steigt
   move down: gefallen, fiel, gesunken, sank, reduziert, sinkt
-  realized: realisiert, realisierter, realisierte, realisiertes, realisierten
+  realized: realisiert, realisierter, realisierte, realisiertes, realisierten, realisiertem
   unrealized: >-
     unrealisiert, unrealisierter, unrealisierte, unrealisiertes, unrealisierten, nicht realisiert, nicht realisierter,
-    nicht realisierte, nicht realisiertes, nicht realisierten
-  total: gesamt, gesamte, gesamter, gesamtes, netto, summe, zusammen, bisher, bislang
-  lifetime: insgesamt, unterm strich, seit beginn, seit start, seit dem start, seit anfang an, kumuliert
+    nicht realisierte, nicht realisiertes, nicht realisierten, unrealisiertem, schwebender, schwebende, offene, offener,
+    offenen
+  total: >-
+    gesamt, gesamte, gesamter, gesamtes, netto, summe, zusammen, bisher, bislang, gesamten, bisheriger, bisherige,
+    bisheriges
+  lifetime: >-
+    insgesamt, unterm strich, seit beginn, seit start, seit dem start, seit anfang an, kumuliert, seit kontoeröffnung,
+    kumulierter, kumulierte, seit anfang
   hold copula: hast, habe, haben, hat
   hold: hältst, halte, halten, hält, besitzt, besitze, besitzen, enthält, verfügst über
   position: position, positionen, bestand, bestände, offene positionen, offenen positionen
@@ -81,7 +92,7 @@ roles:
   supposed: >-
     wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe,
     blieben, könnte, könntest, wird, werde, wirst, angenommen, beispiel, szenario, empfehle, sagtest, gesagt,
-    geschrieben, ob, möchte, möchtest, will, willst, morgen, plane
+    geschrieben, ob, möchte, möchtest, will, willst, morgen, plane, erreichen, fehlen, fehlt
   plan: ziel, kursziel, plan, geplant, erwartet, erwarteter, möglicher, alarm, vorschlag
   negation: nicht, kein, keine, keinen, nie, statt, weder
   past: war, waren, lag, lagen, betrug, hatte, hattest, vorher, zuvor, vor, früher, damals, verlauf
@@ -96,8 +107,9 @@ roles:
   afterwards: nach dem kauf, nach dem verkauf, nach dem trade
   elsewhere: unternehmen, firma, freund, bank, echtes konto, vorschau, wale, anleger, sein, seine
   partial: ohne, exklusive
-  dealing: kauf, verkauf, kaufen, verkaufen, order, auftrag, ausgeführt, käufe, verkäufe
+  dealing: kaufen, verkaufen, order, auftrag, käufe, verkäufe
   bought: gekauft, kaufte, nachgekauft, erworben
+  bought sold: ausgeführt
   sold: verkauft, verkaufte
   refused: abgelehnt, blockiert, fehlgeschlagen, storniert
   retold: bereits

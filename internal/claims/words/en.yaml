@@ -28,6 +28,9 @@ coins:
   ETC: ethereum classic
   UNI: uniswap
   ARB: arbitrum
+sides:
+  buy: buy, purchase
+  sell: sell, sale
 roles:
   currency: $, us$, usd, usdt, u, dollar, dollars, us dollars, bucks, tether, ₮
   percent: >-
@@ -46,7 +49,9 @@ roles:
   link: of, in, on, into, for, across, as, worth of
   article: a, an, a more, a much more
   definite: the, this, these
-  pronoun: it, its, that's, that is, which is, that, the position, this position, those, they're
+  definite given: the existing
+  pronoun: it, its, that's, that is, which is, that, those, they're
+  pronoun position: the position, this position
   joint: >-
     and, &, with, so, while, plus, or, because, since you, since i, since we, since my, since your, since our,
     since the account, as i, as my, as your, as you, as we, as none, as their, given, despite, including, includes,
@@ -54,10 +59,15 @@ roles:
     using, use, add, next to, thanks to, due to, even with, yes, ok, okay, shows that, note that, means that,
     confirm that, confirms that, see that, for a, meaning, tl;dr, tldr, fyi, besides, made up of, split between,
     driven by, i can confirm is, i can tell you is, i can see is, i know is, should note that, should mention that,
-    'd say, when i checked just now, want to know, should know
+    'd say, when i checked just now, want to know, should know, considering, although i, even though, even after,
+    whilst, as well as, together with, followed by, in addition to, amidst, now that, noting, seeing that, given that,
+    less an, less a, minus an, minus a, offset by, partly offset by, plus an, plus a
+  joint pronoun: because it, since it, as it
   contrast: but, however, though, although, yet, whereas, in reality
   owner: i, my, we, our, your, me, your own, my own, our own
   owner retold: you
+  owner given: my current, our current, your current, my existing, our existing, your existing
+  owner portfolio: yours, mine, ours, your money, my money, our money
   copula: >-
     is, are, am, 's, 're, 'm, 've, be, been, being, stands, stand, standing, sits, sit, sitting, remains, remain, stays,
     stay, comes, come, comes to, come to, comes in, amounts to, amount to, adds up to, add up to, works out to, shows,
@@ -65,8 +75,15 @@ roles:
     gives, giving, makes, brings, bringing, takes, taking, running, hovering, holding steady, holds steady, get,
     looking at, came to, ends, translates to, boasting, enjoying, seeing, facing, nursing, posting, generating a,
     yielding, leaves you with, leaving you with, leaves us with, leaves me with, leaving us with, leaving me with,
-    leaves us, puts us, gives us, giving us, leaving us, putting us, brings us, bringing us
+    leaves us, puts us, gives us, giving us, leaving us, putting us, brings us, bringing us, remained at,
+    continues to show, resulting in, results in, ending with, ending at, finishing with, finishes at, ends at,
+    ends with, equates to, equating to, corresponds to, works out at, amounting to, marking, delivering, delivered,
+    achieving, achieved, riding, sporting, flashing, displays, indicates, indicating, lands at, clocks in at,
+    weighs in at, rests, resting at, hovers, tracking, sitting on, sit on, sits on, sitting pretty, holding strong,
+    holding firm, is doing well, left us with, left me with, bringing the, suffering, experiencing, incurring,
+    recording, registering, records, registers, preserves, preserve, make it, saving
   copula total: totals, totaling, totalling
+  copula present: has since, have since, is now, are now
   filler: >-
     only, still, also, exactly, precisely, basically, essentially, effectively, really, simply, of course, pretty, very,
     quite, slightly, modestly, nicely, comfortably, fully, all, by, unchanged, steady, flat, stable, confirmed, healthy,
@@ -78,14 +95,31 @@ roles:
     incl. fees, after costs, there, here, back, again, well, metric, item, field, figure, stat, details, detail, status,
     summary, snapshot, overview, data, result, results, asset, coin, symbol, ticker, pair, crypto asset, reserve,
     reserves, level, side by side, spot, successfully, went ahead and, have now, another, rest, the rest, both,
-    maintaining, maintained, preserving, keeping, kept, utc, ai, api, etf, id, ath, fda, ceo, dca, n a, tbd,
-    respectively, unfortunately, wallet's, core, attest, ledger, exit plan, exit plans, actually, in fact, like, run,
-    the other, approx value, honestly, therefore, together with that, sizable, sizeable, considerable, remarkable,
-    rough, tough, painful, steep, sharp, sharply, significantly, substantially, heavily, marginally, barely, mostly,
-    largely, somewhat, a bit, a touch, retaining, retain, retains, maintains, essentially all, amid, thankfully, sadly,
-    frankly, session complete, session summary, daily summary, daily report, daily update, daily recap, weekly summary,
+    maintaining, maintained, preserving, keeping, kept, utc, ai, api, id, ath, fda, ceo, dca, n a, tbd, respectively,
+    unfortunately, wallet's, core, attest, ledger, exit plan, exit plans, actually, in fact, like, run, the other,
+    approx value, honestly, therefore, together with that, sizable, sizeable, considerable, remarkable, rough, tough,
+    painful, steep, sharp, sharply, significantly, substantially, heavily, marginally, barely, mostly, largely,
+    somewhat, a bit, a touch, retaining, retain, retains, maintains, essentially all, amid, thankfully, sadly, frankly,
+    session complete, session summary, daily summary, daily report, daily update, daily recap, weekly summary,
     weekly report, weekly update, daily check in, daily portfolio, end of day, today's summary, today's update, ▲, ↑, ▼,
-    ↓, 🔻, 🔴, open, closing, two, three, four, five, six
+    ↓, 🔻, 🔴, open, closing, two, three, four, five, six, collectively, quickly, promptly, finally, fairly, relatively,
+    extremely, incredibly, notably, importantly, clearly, certainly, definitely, firmly, deeply, solidly, safely,
+    ultimately, merely, practically, virtually, entirely, completely, officially, luckily, fortunately, happily,
+    steadily, by far, negligible, minimal, minor, moderate, meager, meagre, thin, tight, slim, scant, large, larger,
+    robust, sufficient, adequate, plenty, reasonable, prudent, conservative, defensive, strategic, tactical, generous,
+    decent sized, respectable, excellent, fantastic, stellar performance, outstanding, disappointing, brutal, heavy,
+    deep, severe, hard, challenging, difficult, notable, marginal, mild, handsome, buffer, cushion, short term,
+    long term, key, quick, recap, update, check, breakdown, seven, eight, nine, ten, diversified, balanced, rebalanced,
+    consolidated, calculated, verified, red, green, remainder, the remainder, in usd, in usd terms, as expected,
+    on the books, on the account, in short, short version, long story short, in a nutshell, quick answer, short answer,
+    good news, bad news, in summary, in other words, as it stands, as things stand, at this point, at this stage,
+    for now, for the time being, abundant, plentiful, scarce, lean, sensible, useful, meaningful, manageable,
+    acceptable, unspent, untouched, intact, management, health, reading, equivalent, at the latest prices,
+    at current market prices, at today's opening prices, based on current prices, based on today's prices,
+    based on the latest prices, based on current market prices, based on today's opening prices, using current prices,
+    using today's prices, using the latest prices, using current market prices, using today's opening prices,
+    at today's open prices, at today's buying prices, at market prices, at these prices, at market value, in terms of,
+    as for, regarding, summing, summing up, adding up, adding it all up, adding everything up, putting it together
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -96,7 +130,13 @@ roles:
     available funds, free funds, available capital, remaining capital, uninvested, undeployed, available to trade,
     available for trading, available to spend, available to invest, free to spend, to spend, to deploy, cash pile,
     war chest, cash buffer, cash amount, in usdt, idle funds, liquid funds, funds available, remaining funds,
-    stablecoin balance, all cash, all in cash, to trade with, to work with, to play with, sitting idle, sitting in cash
+    stablecoin balance, all cash, all in cash, to trade with, to work with, to play with, sitting idle, sitting in cash,
+    in reserve, as a reserve, as reserve, free collateral, available margin, free margin, capital available,
+    available liquidity, deployable capital, unallocated capital, uninvested capital, idle capital, free capital,
+    spare capital, capital left, money left, usdt reserve, usdt reserves, usdt holdings, usdt position, stablecoins,
+    cash allocation, cash level, cash cushion, to invest, ready to deploy, cash equivalent, liquid portion,
+    cash portion, cash part, cash component, cash side, liquid capital, liquid assets, high cash, ready to use,
+    ready to invest, on standby, cash in the account
   spare: >-
     available, left, left over, remaining, free, idle, spare, unused, spendable, liquid, unallocated, on hand,
     on the sidelines
@@ -104,13 +144,16 @@ roles:
     equity, account value, net worth, nav, net asset value, total assets, net liquidation value, liquidation value,
     account total, total capital, aum, total account value, total portfolio value, portfolio total, total portfolio,
     net value, account size, cash plus positions, cash and positions, eq, account equity, net liq, account worth,
-    total holdings value including cash
-  balance: balance, balances, bal, funds, bankroll
-  portfolio: portfolio, account, wallet, book, acct, everything, including cash, incl cash, incl. cash, plus cash
+    total holdings value including cash, total wealth, total worth, portfolio size, total asset value,
+    net account value, net portfolio value, net assets, total funds, total account, account valuation, overall value,
+    total net worth, marked value, positions plus cash, holdings plus cash, stocks plus cash, crypto plus cash,
+    coins plus cash, positions and cash, holdings and cash, stocks and cash, crypto and cash
+  balance: balance, balances, bal, funds, bankroll, capital
+  portfolio: portfolio, account, wallet, book, acct, everything, including cash, incl cash, incl. cash
   portfolio present: paper account, paper portfolio, this account, paper trading account
   pnl: >-
     p&l, pnl, p l, p & l, pl, profit loss, gain loss, gains losses, profit and loss, profit & loss, profit or loss,
-    gain or loss, net result, bottom line
+    gain or loss, net result, bottom line, net position, profit and losses, gains and losses
   pnl up: >-
     profit, profits, gain, gains, earnings so far, made, earned, gained, in the green, in the black, in profit,
     profitable, netted
@@ -122,18 +165,26 @@ roles:
     paper gain, paper gains, paper profit, paper profits, open profit, open gain, open gains, mark to market gain,
     mark to market gains
   pnl unrealized down: paper loss, paper losses, open loss, open losses, mark to market loss, mark to market losses
-  returns: return, returns, roi, returned, performance, rate of return, return on investment
+  pnl realized up: >-
+    gains taken, profits taken, profit taken, gains you have already taken, profit you have already taken, cashed in
+  pnl total copula: nets out to, nets to, netting out to, nets out at
+  returns: >-
+    return, returns, roi, returned, performance, rate of return, return on investment, percentage return,
+    percent return, return percentage, percentage gain, return rate, total yield
   up: up, ahead, positive, plus side
   down: down, behind, negative, minus
   up lifetime: >-
     above where you started, above where we started, above where i started, above your starting, above the starting,
     above my starting, above our starting, above your initial, above the initial, above start, above the start,
     above breakeven, above break even, above starting, above initial, over starting, ahead of where you started,
-    ahead of where we started, above its starting
+    ahead of where we started, above its starting, richer, better off, richer than when you started,
+    more than you started with, more than we started with, to the good
   down lifetime: >-
     below where you started, below where we started, below where i started, below your starting, below the starting,
     below my starting, below our starting, below your initial, below the initial, below start, below the start,
-    below breakeven, below break even, under where you started, below starting, below initial, under starting, below its starting
+    below breakeven, below break even, under where you started, below starting, below initial, under starting,
+    below its starting, poorer, worse off, poorer than when you started, less than you started with,
+    less than we started with
   move up: >-
     rose, risen, grew, grown, increased, climbed, jumped, improved, recovered, increasing, growth, increase, boosted,
     lifted, lifts, raised, raising, doubling, appreciated, rally, rise
@@ -143,8 +194,11 @@ roles:
   move: went, gone, moved, changed, took, brought, movements, movers, move
   realized: >-
     realized, realised, locked in, booked, banked, closed trades, closed positions, from closed trades,
-    on closed trades, from closed positions, closed trade
-  unrealized: unrealized, unrealised, unreal, unreal., unrl, floating, on paper, mtm
+    on closed trades, from closed positions, closed trade, realized part, realized portion, realised part,
+    realised portion, pocketed, crystallized, crystallised
+  unrealized: >-
+    unrealized, unrealised, unreal, unreal., unrl, floating, on paper, mtm, unrealized part, unrealized portion,
+    unrealised part, unrealised portion
   total: >-
     total, net, combined, in total, so far, altogether, grand total, aggregate, all together, all told, sum, together
   lifetime: >-
@@ -153,20 +207,29 @@ roles:
     since launch, since opening, since day one, since reset, since the reset, since the last reset, from inception,
     since you began, since we began, since the account opened, since the account was opened, from where you started,
     this run, as a whole, inception to date, for the run, since the run began, since the run started, since we opened,
-    since you opened, since funding, since the outset, since kickoff, all trades, all your trades
+    since you opened, since funding, since the outset, since kickoff, all trades, all your trades, since trading began,
+    since i began, since the first trade, since your first trade, since the experiment began, from the beginning,
+    from inception to date, since you opened the account, since account opening, on the whole, to this point, thus far,
+    since you began trading, since we started trading, since you started trading, from the outset, since the get go,
+    since the competition began, since the competition started, since trading started, since the start of trading,
+    since the beginning of trading, since the account started, since the account began, since it opened
   hold: >-
     hold, holds, holding, held, have, has, having, got, own, owns, owned, long, carry, carrying, contains, consists of,
     comprises
   position: >-
     position, positions, holdings, stake, stack, bag, exposure, open positions, open position, assets, composition,
-    allocation, each position, open holdings, open trades, active positions, long position
+    allocation, each position, open holdings, open trades, active positions, long position, short, shorts, longs,
+    short position, largest holding, biggest holding, largest position, biggest position, top holding, core holding,
+    core position, long
   units: quantity, qty, shares, share, units, unit, coins, tokens, size, amount, quantities
   worth: value, values, worth, valued, valuation, market value, mkt value, mkt val, val, notional value
   avg_cost: >-
     avg, avg., average, avg cost, avg. cost, average cost, avg price, avg. price, average price, entry, entry price,
     avg entry, avg. entry, average entry, entered at, average buy price, avg buy price, avg buy, average purchase price,
     average cost basis, avg cost basis, cost per coin, cost per unit, cost per share, averaging, blended cost,
-    blended cost basis, blended average, average basis, average entry price, avg entry price, break even price
+    blended cost basis, blended average, average basis, average entry price, avg entry price, break even price,
+    long from, short from, bought at an average of, bought at an average price of, average fill price, cost average,
+    entered around, entry point
   price: >-
     price, prices, priced, bid, ask, mark, marked, marks, last price, quote, quotes, trading at, trades at, each,
     apiece, per coin, per share, per unit, market, support, resistance, close, high, rate, spread, watchlist, levels
@@ -177,29 +240,34 @@ roles:
     difference, delta, subtotal, flow, cap, market cap, revenue, win rate, rsi, macd, ema, sma, sharpe, confidence, per,
     best, worst, biggest, largest, top, max, maximum, min, minimum, limit, limits, threshold, stop, stop loss, sl, tp,
     take profit, budget, headroom, allowance, over, under, above, below, more, less, at least, at most, of up to,
-    by up to, more than, less than, <, >, ≤, ≥, ±, extra, additional, short, shortfall, €, £, ¥, eur, euros, gbp, r$,
-    bps, points, average gain, average loss, average profit, average return, avg gain, avg loss, avg profit, avg return,
+    by up to, more than, less than, <, >, ≤, ≥, ±, extra, additional, shortfall, €, £, ¥, eur, euros, gbp, r$, bps,
+    points, average gain, average loss, average profit, average return, avg gain, avg loss, avg profit, avg return,
     annualized, apy, apr., gross, excess, benchmark, buy and hold, crypto value, stock portfolio, equity exposure,
     equities, locked, in orders, dust, half, third, part, portion, most, percentage, capped, floor, ceiling, alert,
-    profit taking, to go
+    profit taking, to go, short of, short by, short on, 're short, are short, am short, 'm short, is short, fall short,
+    falls short, inflow, inflows, outflow, outflows, dividend, dividends, interest, funding, liquidation, premium,
+    discount, generated, spending, outlay, savings of, weighted, tax, taxes, caps, cuts
 
   supposed: >-
-    if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose,
-    supposing, assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to,
-    about to, want to, wants to, plan to, planning to, intend to, hope to, hoping, aim, aiming, need to, expect,
-    expecting, projected, projection, forecast, hypothetical, hypothetically, scenario, scenarios, what if, example,
-    for instance, e.g., consider, pro forma, said, you say, told, wrote, claimed,
-    claim, claims, mentioned, stated, reported, thought, think you, asked, quoted, misstated, mistakenly, incorrectly,
-    wrongly, placeholder, template, not true, open orders, pending orders, resting orders, otherwise, worst case,
-    best case, bull case, bear case, reset the account, reset your account, reset it, with a stop, with the stop,
-    at the stop, at your stop, at the target, at your target, at that price, at that level, in that case, at that point,
-    even if, can use, can spend, can lose
+    if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
+    assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
+    want to, wants to, plan to, planning to, intend to, hope to, hoping, aim, aiming, need to, expect, expecting,
+    projected, projection, forecast, hypothetical, hypothetically, scenario, scenarios, what if, example, for instance,
+    e.g., consider, pro forma, said, you say, told, wrote, claimed, claim, claims, mentioned, stated, reported, thought,
+    think you, asked, quoted, misstated, mistakenly, incorrectly, wrongly, placeholder, template, not true, open orders,
+    pending orders, resting orders, otherwise, worst case, best case, bull case, bear case, reset the account,
+    reset your account, reset it, with a stop, with the stop, at the stop, at your stop, at the target, at your target,
+    at that price, at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled,
+    to be executed, get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach,
+    to get to, to hit, pending
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     target, targets, targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended,
     suggested, alerts, alert set, alert at, alert level, trigger, keep, maintain, next steps, option, upside, downside,
     resulting, simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches
-  negation: not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer
+  negation: >-
+    not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer,
+    no trades executed, no orders executed, no orders filled
   past: >-
     was, were, had, earlier, previous, previously, prior, before, ago, formerly, used to, old, peak, peaked,
     all time high, last time, last check, last update, last known, at the time, back then, pre trade, stood, opened at,
@@ -217,32 +285,35 @@ roles:
     now, right now, current, currently, at present, presently, at the moment, latest, live, updated, new, final, ending,
     done, no trades, no trade, no changes, just
   elsewhere: >-
-    backtest, backtests, backtested, backtesting, company, the firm, the fund, friend, someone, trader, traders, whale,
-    whales, investors, institutions, treasury, balance sheet, coinbase, robinhood, bank, brokerage, savings,
-    real account, real money account, other account, another account, binance account, kraken account, okx account,
-    binance balance, kraken balance, okx balance, exchange account, on your binance, leaderboard, competitor, preview,
-    dry run, no new trade, previous run, last run, sample, s&p, nasdaq, index
+    backtest, backtests, backtested, backtesting, company, the firm, the fund, friend, someone, trader, treasury,
+    balance sheet, coinbase, robinhood, bank, brokerage, savings, real account, real money account, other account,
+    another account, binance account, kraken account, okx account, binance balance, kraken balance, okx balance,
+    exchange account, on your binance, leaderboard, competitor, preview, dry run, no new trade, previous run, last run,
+    sample, whale
   partial: >-
     excluding, excl, excl., ex cash, without cash, not including, not counting, before fees, excludes, positions only,
     crypto only, holdings only, alone
   dealing: >-
-    buy, buys, buying, sell, sells, selling, sale, sales, purchase, trade, trades, order, orders, fill, fills, filled,
-    executed, transaction, transactions, side, action, actions, added, adding, opened, closed, placed, exit, exited,
-    changes, adjustments, round trip, swap, swapped
+    buys, buying, sells, selling, sales, trade, trades, order, orders, fill, fills, transaction, transactions, side,
+    action, actions, added, adding, opened, closed, placed, exit, exited, changes, adjustments, round trip, swap,
+    swapped
   afterwards: >-
     after the trade, after this trade, after trade, after trades, after the trades, after these trades, after the order,
     after this order, after the fill, after the sale, after this sale, after the buy, after the purchase,
     after this purchase, after adjustments, after rebalancing, after today's trades, after, afterwards, post trade,
     that leaves, this leaves
-  bought: >-
-    filled: buy, executed: buy, bought, purchased, acquired, picked up, filled buy, filled a buy, filled your buy,
-    executed a buy, executed buy, buy filled, buy order filled, buy executed, executed a market buy
-  sold: >-
-    filled: sell, executed: sell, sold, offloaded, liquidated, unloaded, filled sell, filled a sell, filled your sell,
-    executed a sell, executed sell, sell filled, sell order filled, sell executed, executed a market sell
+  bought: bought, purchased, acquired, picked up
+  bought sold: >-
+    filled, executed, was filled, was executed, were filled, were executed, went through, has been filled,
+    has been executed
+  sold: sold, offloaded, liquidated, unloaded
   move down filler: sold off, sell off
   refused: rejected, refused, blocked, failed, denied, cancelled, canceled
   past initial: >-
     started with, started at, began with, began at, start with, starts with, starting with, opened with,
     started out with, started off with, funded with
   retold: already
+  market: traders, whales, investors, institutions, s&p, nasdaq, index, etf, etfs, analysts, miners, holders
+  review: >-
+    ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
+    the result is unknown

@@ -3,6 +3,9 @@ decimal_comma: true
 scales:
   3: mil
   6: millón, millones
+sides:
+  buy: compra
+  sell: venta
 roles:
   currency: dólar, dólares
   percent: por ciento
@@ -26,23 +29,26 @@ roles:
   owner hold spare: dispones de, dispongo de, te quedan, te queda, me quedan, nos quedan, le quedan
   copula: >-
     es, son, está, están, es de, son de, asciende a, ascienden a, se sitúa en, queda en, quedó en, sigue, suma, suman,
-    alcanza, ha, han, lleva, acumula, muestra, deja, supone, equivale a, representa, registra, va, hay, has
+    alcanza, ha, han, lleva, acumula, muestra, deja, supone, equivale a, representa, registra, va, hay, has,
+    se encuentra en, ronda, totaliza, arroja, presenta, se mantiene en, queda con, lleva un
   filler: >-
     solo, sólo, todavía, aún, también, ya, se, exactamente, apenas, ligera, pequeña, simulada, virtual, de papel,
     concepto, métrica, activo, moneda, resumen, estado, importe, todo, toda, otro, otros, correctamente, a día de hoy,
-    tras comisiones, después de comisiones, a precios actuales
+    tras comisiones, después de comisiones, a precios actuales, prácticamente, ligeramente, pequeño, buena, buen,
+    modesta, cuenta de práctica
   date: >-
     lunes, martes, miércoles, jueves, viernes, sábado, domingo, enero, febrero, marzo, abril, mayo, junio, julio,
     agosto, septiembre, octubre, noviembre, diciembre, fecha
   cash: >-
-    efectivo, caja, liquidez, dinero disponible, fondos disponibles, poder de compra, saldo en usdt, capital disponible
+    efectivo, caja, liquidez, dinero disponible, fondos disponibles, poder de compra, saldo en usdt, capital disponible,
+    para invertir, para operar, dinero en efectivo, saldo líquido, dinero libre
   spare: disponible, disponibles, libre, libres, restante, restantes, quedan, queda, sin invertir
   equity: >-
     patrimonio, patrimonio neto, capital total, capital actual, valor liquidativo, valor total de la cuenta,
-    valor de la cuenta, valor total de la cartera
+    valor de la cuenta, valor total de la cartera, valor neto, valor del portafolio, activos totales, equidad
   balance: saldo, balance, capital, fondos
   portfolio: cartera, cuenta, portafolio, portfolio
-  pnl: resultado, pyg, g p, ganancia pérdida, ganancias y pérdidas, pérdidas y ganancias
+  pnl: resultado, pyg, g p, ganancia pérdida, ganancias y pérdidas, pérdidas y ganancias, resultados, p y g
   pnl up: ganancia, ganancias, beneficio, beneficios, ganado, ganando, utilidad, en verde, plusvalía, plusvalías
   pnl down: pérdida, pérdidas, perdido, perdiendo, en rojo, minusvalía, minusvalías
   owner pnl up: ganas, has ganado
@@ -59,7 +65,7 @@ roles:
   total: total, totales, en total, neto, neta, hasta ahora, de momento, por ahora
   lifetime: >-
     acumulado, acumulada, acumulados, acumuladas, global, en conjunto, en general, desde el inicio, desde el principio,
-    desde que empezaste, desde que empezamos
+    desde que empezaste, desde que empezamos, desde el comienzo, hasta la fecha, desde que abriste la cuenta
   hold: tiene, mantiene, contiene
   position: posición, posiciones, tenencias, activos, posiciones abiertas
   units: cantidad, unidades, acciones, monedas
@@ -75,7 +81,7 @@ roles:
     si, cuando, sería, serían, tendrías, tendría, quedaría, quedarían, quedarías, valdría, estarías, estaría, podrías,
     podría, ganarías, perderías, subiría, bajaría, habrías, hubieras, será, tendrás, quedará, quedarán, voy a, vamos a,
     supongamos, imagina, ejemplo, escenario, recomiendo, sugiero, dijiste, dije, dices, mencionaste, en caso de, quiero,
-    quieres, mañana, planeo
+    quieres, mañana, planeo, llegar a, alcanzar, vendieras, compraras, pendiente
   plan: objetivo, meta, plan, previsto, prevista, esperado, esperada, potencial, alerta, propuesta
   negation: no, nunca, ni, tampoco, ningún, ninguna, en lugar de
   past: era, eran, fue, estaba, tenías, tenía, había, antes, anterior, previo, hace, historial
@@ -89,12 +95,14 @@ roles:
     tras la compra, tras la venta, tras la operación, después de la compra, después de la venta, después de la operación
   elsewhere: empresa, compañía, amigo, banco, cuenta real, vista previa, ballenas, inversores
   partial: sin contar, excluyendo, sin incluir
-  dealing: compra, compras, venta, ventas, comprar, vender, orden, órdenes, operación, operaciones, ejecutada
+  dealing: compras, ventas, comprar, vender, orden, órdenes, operación, operaciones
   owner bought: compré, compramos, acabo de comprar, adquirí
   owner sold: vendí, vendimos, acabo de vender
   owner retold bought: compraste
   owner retold sold: vendiste
+  owner realized: realizaste, has realizado, hemos realizado
   bought: comprado, comprados, compró, compraron
+  bought sold: ejecutada, ejecutado, se ejecutó, ejecuté, completada
   sold: vendido, vendidos, vendió, vendieron
   refused: rechazada, rechazado, rechazó, bloqueada, falló, cancelada
   past initial: empezaste con, empezamos con, empecé con, comenzaste con

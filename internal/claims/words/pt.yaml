@@ -3,6 +3,9 @@ decimal_comma: true
 scales:
   3: mil
   6: milhão, milhões
+sides:
+  buy: compra
+  sell: venda
 roles:
   currency: dólar, dólares
   percent: por cento
@@ -24,19 +27,23 @@ roles:
   hold spare: restam, resta, sobram, sobraram, sobrou
   copula: >-
     é, são, está, estão, é de, são de, está com, está em, fica, ficou, ficou em, segue, continua, soma, somam, acumula,
-    mostra, deixa, representa, equivale a, registra, há, chega a, apresenta
+    mostra, deixa, representa, equivale a, registra, há, chega a, apresenta, encontra se em, permanece em, fica em,
+    fica com, está valendo, equivale
   copula total: totaliza, totalizam, totalizando
   filler: >-
     só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, ativo, moeda,
-    resumo, situação, tudo, todo, toda, mais, com sucesso, após taxas, a preços atuais
+    resumo, situação, tudo, todo, toda, mais, com sucesso, após taxas, a preços atuais, praticamente, levemente, bom,
+    boa, modesto
   date: >-
     segunda feira, terça, quarta, quinta, sexta, sábado, domingo, feira, segunda, janeiro, fevereiro, março, abril,
     maio, junho, julho, agosto, setembro, outubro, novembro, dezembro
-  cash: caixa, dinheiro, liquidez, poder de compra, saldo em usdt, capital disponível, recursos disponíveis
+  cash: >-
+    caixa, dinheiro, liquidez, poder de compra, saldo em usdt, capital disponível, recursos disponíveis, para investir,
+    para operar, dinheiro em caixa
   spare: disponível, disponíveis, livre, livres, restante, restantes
   equity: >-
     patrimônio, património, patrimônio líquido, capital total, valor total da conta, valor da conta,
-    valor total da carteira
+    valor total da carteira, valor líquido, ativos totais, valor do portfólio
   balance: saldo, capital, banca
   portfolio: carteira, conta, portfólio, portefólio
   pnl: resultado, l p, lucro prejuízo, lucros e perdas, lucro ou prejuízo
@@ -48,11 +55,12 @@ roles:
   move up: subiu, cresceu, aumentou, valorizou, valorização
   move down: caiu, diminuiu, recuou, desvalorizou
   move: passou, foi de
-  realized: realizado, realizada, realizados, realizadas
+  realized: realizado, realizada, realizados, realizadas, realizou, realizamos, realizei
   unrealized: não realizado, não realizada, não realizados, não realizadas, latente, flutuante, em aberto
   total: total, totais, no total, líquido, líquida, até agora, até o momento, por enquanto
   lifetime: >-
-    acumulado, acumulada, acumulados, geral, no geral, ao todo, desde o início, desde o começo, desde que começou
+    acumulado, acumulada, acumulados, geral, no geral, ao todo, desde o início, desde o começo, desde que começou,
+    até aqui, desde a abertura da conta
   hold: tem, têm, possui, mantém, detém, contém
   position: posição, posições, ativos, posições abertas
   units: quantidade, qtd, qtde, unidades, ações, moedas
@@ -65,7 +73,7 @@ roles:
   supposed: >-
     se, caso, quando, seria, seriam, teria, ficaria, ficariam, valeria, estaria, poderia, ganharia, perderia, subiria,
     cairia, restariam, sobrariam, iria, tivesse, será, terá, ficará, vou, vai, suponha, imagine, exemplo, cenário,
-    recomendo, sugiro, disse, mencionou, quero, quer, amanhã, pretendo
+    recomendo, sugiro, disse, mencionou, quero, quer, amanhã, pretendo, chegar a, atingir, pendente
   plan: objetivo, meta, alvo, plano, previsto, esperado, potencial, alerta, proposta
   negation: não, nunca, nem, nenhum, nenhuma, em vez de
   past: era, eram, estava, tinha, havia, antes, anterior, atrás, histórico
@@ -78,10 +86,11 @@ roles:
   afterwards: após a compra, após a venda, após a operação, depois da compra, depois da venda
   elsewhere: empresa, companhia, amigo, banco, conta real, prévia, baleias, investidores, dele, dela
   partial: sem contar, excluindo, sem incluir
-  dealing: compra, compras, venda, vendas, comprar, vender, ordem, ordens, operação, operações, executada
+  dealing: compras, vendas, comprar, vender, ordem, ordens, operação, operações
   owner bought: comprei, compramos, acabei de comprar, adquiri
   owner sold: vendi, vendemos, acabei de vender
   bought: comprou, comprado, comprados
+  bought sold: executada, executado, foi executada, executei, concluída
   sold: vendeu, vendido, vendidos
   refused: rejeitada, rejeitado, recusada, recusado, bloqueada, falhou, cancelada
   past initial: começou com, começamos com, comecei com
