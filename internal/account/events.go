@@ -57,7 +57,7 @@ type Opened struct {
 // Kind implements Event.
 func (Opened) Kind() string { return "opened" }
 
-func (e Opened) apply(s *State) error {
+func (e Opened) apply(s *State) error { //nolint:unparam // Event requires the error.
 	s.Replay = e.Replay
 	s.startRun(e.Time, e.Balance)
 	return nil

@@ -8,16 +8,16 @@ import (
 	"attest/internal/account"
 )
 
-// minute returns a page of one candle that opens now.
-func (d *desk) minute(open, high, low string) account.Page {
-	candle := account.Candle{Time: d.Now, Open: n(open), High: n(high), Low: n(low), Close: n(open), Volume: n("1")}
+// minute returns a page of one candle that opens now, at 100.
+func (d *desk) minute(high, low string) account.Page {
+	candle := account.Candle{Time: d.Now, Open: n("100"), High: n(high), Low: n(low), Close: n("100"), Volume: n("1")}
 	return account.Page{Candles: []account.Candle{candle}, Through: d.Now.Add(time.Minute)}
 }
 
 // trade settles one minute of SOL.
-func (d *desk) trade(open, high, low string) {
+func (d *desk) trade(high, low string) {
 	d.t.Helper()
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute(open, high, low)}}
+	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute(high, low)}}
 	d.store(account.Settle(d.State, d.Now, history, d.Terms).Events...)
 	d.Now = d.Now.Add(time.Minute)
 }
@@ -35,16 +35,16 @@ func TestAStopBuyMaySpendItsReservationAndTheFreeCash(t *testing.T) {
 func TestExitsInTheCandleOfTheirBuy(t *testing.T) {
 	d := newDesk(t)
 	d.order("buy 1 limit=90 gtc loss=80 profit=110", "open")
-	d.trade("100", "120", "90")
+	d.trade("120", "90")
 	d.has("1000", 1)
-	d.trade("100", "120", "89")
+	d.trade("120", "89")
 	d.has("910", 2)
-	d.trade("100", "120", "80")
+	d.trade("120", "80")
 	d.has("990", 0)
 
 	d.price(sol, "99", "100")
 	d.order("buy 1 limit=90 gtc loss=80 profit=110", "open")
-	d.trade("100", "120", "70")
+	d.trade("120", "70")
 	d.has("980", 0)
 }
 
@@ -69,7 +69,7 @@ func TestSettlingGoesOnlyAsFarAsEveryCoinIsKnown(t *testing.T) {
 	if from := d.SettleFrom(d.Now.Add(-time.Hour)); !from.Equal(d.Now) {
 		t.Errorf("settling starts at %s, before any order was placed", from)
 	}
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("100", "100", "80"), eth: {Through: d.Now}}}
+	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("100", "80"), eth: {Through: d.Now}}}
 	if got := account.Settle(d.State, d.Now, history, d.Terms); got.Events != nil || !got.Through.Equal(d.Now) {
 		t.Errorf("settling ran ahead of ETH: %+v", got)
 	}
@@ -81,7 +81,7 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 	d.order("buy 1 ETH", "filled")
 	d.order("buy 1 limit=90 gtc", "open")
 	history := account.History{
-		Pages:   map[account.Symbol]account.Page{sol: d.minute("100", "100", "80")},
+		Pages:   map[account.Symbol]account.Page{sol: d.minute("100", "80")},
 		OpensAt: d.Now.Add(-time.Minute), Opens: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
 	}
 	if got := account.Settle(d.State, d.Now, history, d.Terms); got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
