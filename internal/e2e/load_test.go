@@ -3,8 +3,10 @@ package e2e
 import (
 	"database/sql"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -22,9 +24,10 @@ const (
 	loadClients  = 64
 	loadCoins    = 10
 	// Orders and bare commits take turns, so that whatever else loads the machine slows both.
-	loadRounds  = 5
+	loadRounds  = 3
 	roundOrders = 2000
-	roundWait   = 10 * time.Second
+	// roundWait fails a round on a machine too slow or busy to measure.
+	roundWait = 2 * time.Minute
 )
 
 func BenchmarkServerLoad(b *testing.B) {
@@ -60,7 +63,7 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 	inParallel(b, loadAccounts, order)
 
 	var orders, commits timing
-	requests, began := home.Exchange.Requests(), time.Now()
+	requests, used, began := home.Exchange.Requests(), processorTime(b, server.Process.Pid), time.Now()
 	for b.Loop() {
 		for range loadRounds {
 			orders.add(inParallel(b, roundOrders, order))
@@ -75,13 +78,14 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 	b.ReportMetric(orders.each[len(orders.each)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(orders.each[len(orders.each)*99/100].Seconds()*1000, "p99-ms")
 	b.ReportMetric(float64(home.Exchange.Requests()-requests)/time.Since(began).Seconds(), "exchange-requests/s")
+	b.ReportMetric(float64((processorTime(b, server.Process.Pid)-used).Microseconds())/float64(len(orders.each)), "cpu-µs/order")
 	b.ReportMetric(float64(peakKiB(b, server.Process.Pid))/1024, "peak-MiB")
 }
 
 // enrol opens the accounts, and returns a client with an agent token for each.
 func enrol(b *testing.B, owner remote.Client) []remote.Client {
 	agents := make([]remote.Client, loadAccounts)
-	enrolled := inParallel(b, loadAccounts, func(i int) error {
+	inParallel(b, loadAccounts, func(i int) error {
 		name := fmt.Sprint("agent-", i)
 		if _, err := succeed[ops.Done](b, owner, ops.Request{}.With("create_account", ops.Args{"name": name})); err != nil {
 			return err
@@ -92,9 +96,6 @@ func enrol(b *testing.B, owner remote.Client) []remote.Client {
 		}
 		return err
 	})
-	if len(enrolled.each) < loadAccounts {
-		b.Fatalf("only %d accounts were opened in %s", len(enrolled.each), roundWait)
-	}
 	return agents
 }
 
@@ -116,19 +117,16 @@ func (t *timing) add(more timing) { t.each, t.all = append(t.each, more.each...)
 
 func (t *timing) rate() float64 { return float64(len(t.each)) / t.all.Seconds() }
 
-// inParallel has loadClients make so many calls between them, or as many as fit in roundWait.
+// inParallel has loadClients make so many calls between them.
 func inParallel(b *testing.B, calls int, call func(n int) error) timing {
-	var (
-		clients errgroup.Group
-		next    atomic.Int64
-	)
+	var clients errgroup.Group
 	each, began := make([]time.Duration, calls), time.Now()
-	for range loadClients {
+	for client := range loadClients {
 		clients.Go(func() error {
-			for time.Since(began) < roundWait {
-				n, start := int(next.Add(1)-1), time.Now()
-				if n >= calls {
-					break
+			for n := client; n < calls; n += loadClients {
+				start := time.Now()
+				if start.Sub(began) > roundWait {
+					return fmt.Errorf("%d calls took over %s", calls, roundWait)
 				}
 				if err := call(n); err != nil {
 					return err
@@ -139,7 +137,19 @@ func inParallel(b *testing.B, calls int, call func(n int) error) timing {
 		})
 	}
 	must(b, clients.Wait())
-	return timing{each[:min(calls, int(next.Load()))], time.Since(began)}
+	return timing{each, time.Since(began)}
+}
+
+// processorTime is what a process has used so far, its own and the system's.
+func processorTime(b *testing.B, pid int) time.Duration {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		testkit.Lacking(b, "Linux's /proc")
+	}
+	var user, system time.Duration
+	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:15], " "), &user, &system)
+	must(b, err)
+	return (user + system) * 10 * time.Millisecond
 }
 
 // bareCommits returns what commits one row, on as many connections as the ledger writes on.
