@@ -30,7 +30,7 @@ func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string,
 		return blocked(tool, decision.Reason)
 	}
 	who.Operation, who.Arguments = decision.Operation, decision.Arguments
-	result, err := perform(ctx, caller, who)
+	result, err := caller.Call(ctx, who)
 	var answer Answer
 	if err == nil {
 		answer, err = labelled(result, labelFor(decision.Operation), tool, decision.ReadAs)

@@ -39,8 +39,10 @@ func (d Door) enter(r request) ops.Request {
 func (d Door) guard(ctx context.Context, r request) reply {
 	config := d.Settings(r.Account)
 	match := guard.Find(config.Guard, r.Tool)
-	if match.Name != "" {
-		_ = ops.NoteMatch(d.Home, match.Name) // It only changes the wording of the status.
+	for _, name := range []string{match.Name, match.Server} {
+		if name != "" {
+			_ = ops.NoteMatch(d.Home, name) // It only changes the wording of the status.
+		}
 	}
 	decision := guard.Decide(config, guard.Call{Tool: r.Tool, Arguments: r.Arguments})
 	if decision.Pass && match != (guard.Match{}) {

@@ -45,7 +45,7 @@ func NewBroker(name string, command []string) (_ *Broker, err error) {
 func usualCommand(name string) []string {
 	switch name {
 	case "okx":
-		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9"}
+		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"} // The default modules have no market reads.
 	case "ccxt":
 		return []string{"npx", "-y", "ccxt-mcp@0.1.3"}
 	case "alpaca":

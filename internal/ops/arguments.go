@@ -161,11 +161,11 @@ func (a *arguments) moment(name string) time.Time {
 	return t.UTC()
 }
 
-func (a *arguments) symbol(name string) account.Symbol {
-	if !a.has(name) {
+func (a *arguments) symbol() account.Symbol {
+	if !a.has("symbol") {
 		return ""
 	}
-	return a.parseSymbol(a.text(name))
+	return a.parseSymbol(a.text("symbol"))
 }
 
 func (a *arguments) parseSymbol(text string) account.Symbol {

@@ -64,7 +64,7 @@ func getCandles() Operation {
 }
 
 func candles(ctx context.Context, c *call) (Result, error) {
-	symbol, limit := c.args.symbol("symbol"), c.args.count("limit", defaultCandles, MaxCandles)
+	symbol, limit := c.args.symbol(), c.args.count("limit", defaultCandles, MaxCandles)
 	from, to := c.args.moment("from"), c.args.moment("to")
 	interval, err := market.ParseInterval(cmp.Or(c.args.text("interval"), "1h"))
 	if err != nil {

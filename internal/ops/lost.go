@@ -20,7 +20,7 @@ func (r Request) OrderID() string {
 // OutcomeUnknown is the answer to an order whose own answer was lost.
 func OutcomeUnknown(clientOrderID string, cause error) *Rejection {
 	rejection := Reject(account.Refuse(account.OutcomeUnknown, "attest may or may not have booked this paper order: %v. "+
-		"To find out, send the same order to paper_order with client_order_id %s. That never trades twice.", cause, clientOrderID))
+		"To find out, send the same order to attest's paper_order tool with client_order_id %s. That never trades twice.", cause, clientOrderID))
 	rejection.Summary, rejection.ClientOrderID = rejection.Reason, clientOrderID
 	return rejection
 }

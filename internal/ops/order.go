@@ -82,7 +82,7 @@ func placeOrder(ctx context.Context, c *call) (Result, error) {
 func readTicket(a *arguments) broker.Ticket {
 	r := account.Request{
 		Side:          account.Side(a.choice("side", "buy", "sell")),
-		Symbol:        a.symbol("symbol"),
+		Symbol:        a.symbol(),
 		LimitPrice:    a.positive("limit_price"),
 		StopPrice:     a.positive("stop_price"),
 		StopLoss:      a.positive("stop_loss"),

@@ -42,7 +42,7 @@ func listOrders(ctx context.Context, c *call) (Result, error) {
 	c.args.alias("status", map[string]string{"canceled": "cancelled", "all": "", "any": ""})
 	limit := int(c.args.count("limit", defaultOrders, maxOrders))
 	filter := ledger.OrderFilter{
-		Status: account.Status(c.args.choice("status", "open", "filled", "cancelled")), Symbol: c.args.symbol("symbol"),
+		Status: account.Status(c.args.choice("status", "open", "filled", "cancelled")), Symbol: c.args.symbol(),
 		Before: c.args.count("cursor", math.MaxInt64, math.MaxInt64), Limit: limit + 1,
 	}
 	only, err := c.namedOrder(ctx)
@@ -53,7 +53,7 @@ func listOrders(ctx context.Context, c *call) (Result, error) {
 		return Reject(c.args.refusal), nil
 	}
 	if only != 0 {
-		filter.After, filter.Before = only-1, only+1
+		filter = ledger.OrderFilter{After: only - 1, Before: only + 1, Limit: 1}
 	}
 	if err := c.broker.Settle(ctx); err != nil {
 		return nil, err
@@ -72,8 +72,13 @@ func listOrders(ctx context.Context, c *call) (Result, error) {
 		}
 		return nil
 	})
-	if result.Common = summarize("Orders listed, newest first: %d.", len(result.Orders)); len(result.Orders) == 0 {
+	switch {
+	case len(result.Orders) == 0:
 		result.Common = summarize("There are no such orders in this run.")
+	case only != 0:
+		result.Common = summarize("Order %d (%s) is %s.", only, result.Orders[0].Request, result.Orders[0].Status)
+	default:
+		result.Common = summarize("Orders listed, newest first: %d.", len(result.Orders))
 	}
 	return result, err
 }

@@ -54,7 +54,7 @@ func writeOff() Operation {
 		Name: "write_off", Role: Owner, Writes: true, Description: "Close the position in a delisted coin at zero.",
 		Params: []Param{symbolParam()},
 		run: func(ctx context.Context, c *call) (Result, error) {
-			symbol := c.args.symbol("symbol")
+			symbol := c.args.symbol()
 			if c.args.refusal != nil {
 				return Reject(c.args.refusal), nil
 			}

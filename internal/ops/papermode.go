@@ -39,7 +39,11 @@ func (s *Service) PaperMode(config settings.Guard) (mode PaperMode, warnings []s
 		}
 	}
 	for _, server := range slices.Sorted(maps.Keys(config.Servers)) {
-		guarded = append(guarded, fmt.Sprintf("the server %s (preset: %s)", server, cmp.Or(config.Servers[server], "none")))
+		detail := "preset: " + cmp.Or(config.Servers[server], "none")
+		if config.PaperMode && !exists(matchMarker(s.folder, server)) {
+			detail += "; not matched yet"
+		}
+		guarded = append(guarded, fmt.Sprintf("the server %s (%s)", server, detail))
 	}
 
 	switch list := strings.Join(guarded, ", "); {
@@ -61,7 +65,7 @@ func unmatched(name string) string {
 	return fmt.Sprintf(" (not matched yet; a bare name also matches behind an MCP prefix, as in mcp__SERVER__%s)", name)
 }
 
-// NoteMatch records that a name in intercept_tool has caught a call.
+// NoteMatch records that a name in intercept_tool or intercept_servers has caught a call.
 func NoteMatch(folder home.Folder, name string) error {
 	marker := matchMarker(folder, name)
 	if err := os.MkdirAll(filepath.Dir(marker), 0o700); err != nil {

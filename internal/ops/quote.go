@@ -52,6 +52,9 @@ func quote(ctx context.Context, c *call) (Result, error) {
 	}
 	prices := c.broker.Quotes(ctx, symbols)
 	if len(prices.Quotes) == 0 {
+		for _, symbol := range symbols[1:] {
+			c.warnUnquoted(symbol, prices)
+		}
 		return Reject(account.RefuseUnquoted(symbols[0], prices)), nil
 	}
 	now := c.broker.Now

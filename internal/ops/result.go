@@ -99,16 +99,22 @@ func (c *call) annotate(ctx context.Context, common *Common) {
 	warn := func(format string, args ...any) {
 		common.Warnings = append(common.Warnings, fmt.Sprintf(format, args...))
 	}
+	// A refusal for the same cause has said it already.
+	warnOnce := func(cause, format string, args ...any) {
+		if !strings.Contains(common.Summary, cause) {
+			warn(format, args...)
+		}
+	}
 	if b.Behind != "" {
 		common.Settling = &Settling{Through: b.SettledThrough(), Reason: b.Behind}
-		warn("Open orders are settled only up to %s (%s), so these figures may be out of date. Each call settles further.",
+		warnOnce(b.Behind, "Open orders are settled only up to %s (%s), so these figures may be out of date. The next call goes on from there.",
 			b.SettledThrough().Format(time.RFC3339), b.Behind)
 	}
 	for _, symbol := range slices.Sorted(maps.Keys(b.Lacking)) {
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.", b.Lacking[symbol], symbol)
 	}
-	if b.Settings.Broken != nil && !strings.Contains(common.Summary, b.Settings.Broken.Error()) {
-		warn("config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", b.Settings.Broken)
+	if b.Settings.Broken != nil {
+		warnOnce(b.Settings.Broken.Error(), "config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", b.Settings.Broken)
 	}
 	if host := b.Seen.State.UnofficialHost; host != "" {
 		warn("This account has a fill priced by %s, which is not the exchange's own host.", host)

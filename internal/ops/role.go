@@ -11,7 +11,9 @@ const (
 	Owner
 )
 
-func (r Role) String() string { return [...]string{Viewer: "viewer", Agent: "agent", Owner: "owner"}[r] }
+func (r Role) String() string {
+	return [...]string{Viewer: "viewer", Agent: "agent", Owner: "owner"}[r]
+}
 
 // ParseRole returns the role with a name, or else the weakest.
 func ParseRole(name string) Role {

@@ -18,12 +18,6 @@ const (
 	PnL       = "get_pnl"
 )
 
-// The arguments that pick one order, for Cancel and Orders.
-const (
-	OrderID       = "order_id"
-	ClientOrderID = "client_order_id"
-)
-
 func parse(text []byte) (map[string]Tool, error) {
 	f, err := decode(text)
 	if err != nil {
@@ -66,11 +60,8 @@ func argumentsOf(operation string) (names []string) {
 	for _, param := range op.Params {
 		names = append(names, param.Name)
 	}
-	if operation == Cancel || operation == Orders {
-		names = append(names, OrderID, ClientOrderID)
-	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // check is given the names of the operation's arguments.
