@@ -147,7 +147,7 @@ func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
 // Accounts lists every account by name.
 func (l *Ledger) Accounts(ctx context.Context) (accounts []Snapshot, err error) {
 	err = l.withConn(ctx, func(c *conn) error {
-		return c.each(`SELECT `+snapshotColumns+` FROM accounts ORDER BY name`, nil, func(rows *sql.Rows) error {
+		return c.each(`SELECT `+snapshotColumns+` FROM accounts ORDER BY lower(name)`, nil, func(rows *sql.Rows) error {
 			var row accountRow
 			if err := row.scan(rows.Scan); err != nil {
 				return err
