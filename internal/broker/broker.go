@@ -33,6 +33,8 @@ type Broker struct {
 	Now  time.Time
 	// Behind says why settling has not caught up, if it was tried and has not.
 	Behind string
+	// Triggered holds the fills of resting orders that this call has stored.
+	Triggered []account.Filled
 	// Lacking counts the minutes that settling passed because the exchange has no candle for them.
 	Lacking map[account.Symbol]int
 }
@@ -74,8 +76,14 @@ func (b *Broker) Glance(ctx context.Context) {
 
 func (b *Broker) use(ctx context.Context, access access, work func(*ledger.Tx) error) error {
 	watched := func(tx *ledger.Tx) error {
+		lastOrderID := tx.State.LastOrderID
 		err := work(tx)
 		b.Seen, b.Now = tx.Snapshot, tx.Now
+		for _, event := range tx.Appended {
+			if fill, ok := event.(account.Filled); ok && (fill.Order.ID <= lastOrderID || fill.Order.Parent != 0) {
+				b.Triggered = append(b.Triggered, fill)
+			}
+		}
 		return err
 	}
 	err := access(ctx, b.Account, watched)

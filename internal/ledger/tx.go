@@ -15,6 +15,8 @@ type Tx struct {
 	Snapshot
 	// Now is the ledger's clock, read after any lock was taken.
 	Now time.Time
+	// Appended holds the events that Append has been given.
+	Appended []account.Event
 
 	// wall is Now, even for a replay account.
 	wall             time.Time
@@ -28,6 +30,7 @@ type Tx struct {
 // Append applies events to the books and chains them onto the journal. Events
 // that would unbalance the books abort the transaction.
 func (tx *Tx) Append(events ...account.Event) ([]Entry, error) {
+	tx.Appended = append(tx.Appended, events...)
 	entries := make([]Entry, len(events))
 	for i, event := range events {
 		entries[i] = Entry{Account: tx.Name, Seq: tx.State.Seq + 1, Prev: tx.Head, Time: tx.Now, Event: event}

@@ -8,6 +8,7 @@ import (
 
 // Reset starts a fresh run. A nil balance is that of the settings.
 func (a *Account) Reset(balance *big.Rat) Fields {
+	a.settle()
 	balance = cmp.Or(balance, a.world.Settings.StartingBalance)
 	a.runs++
 	a.run = run{
@@ -20,6 +21,7 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 
 // Resume lifts the kill switch.
 func (a *Account) Resume() Fields {
+	a.settle()
 	today := a.dayOf(a.world.Now)
 	if !today.tripped {
 		return Fields{"status": "unchanged"}
@@ -30,6 +32,7 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
+	a.settle()
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")

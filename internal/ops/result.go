@@ -76,8 +76,12 @@ func Reject(refusal *account.Refusal) *Rejection {
 	return &Rejection{Status: statusRejected, Refusal: *refusal, Common: common}
 }
 
-// clockSlack is how far the clock may trail the journal without a warning.
-const clockSlack = time.Minute
+const (
+	// clockSlack is how far the clock may trail the journal without a warning.
+	clockSlack = time.Minute
+	// maxTriggered is how many fills of resting orders one result announces.
+	maxTriggered = 5
+)
 
 // annotate fills in what a result says about the account and its settings.
 func (c *call) annotate(ctx context.Context, common *Common) {
@@ -109,6 +113,12 @@ func (c *call) annotate(ctx context.Context, common *Common) {
 		common.Settling = &Settling{Through: b.SettledThrough(), Reason: b.Behind}
 		warnOnce(b.Behind, "Open orders are settled only up to %s (%s), so these figures may be out of date. The next call goes on from there.",
 			b.SettledThrough().Format(time.RFC3339), b.Behind)
+	}
+	for _, fill := range b.Triggered[max(0, len(b.Triggered)-maxTriggered):] {
+		warn("Open order %d (%s) filled at %s USDT on %s.", fill.Order.ID, fill.Order, fill.Price.Price(), fill.Time.Format(time.RFC3339))
+	}
+	if earlier := len(b.Triggered) - maxTriggered; earlier > 0 {
+		warn("%d more open orders filled before those. List the orders to see them.", earlier)
 	}
 	for _, symbol := range slices.Sorted(maps.Keys(b.Lacking)) {
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.", b.Lacking[symbol], symbol)

@@ -56,6 +56,13 @@ func resting() []check {
 			minute(s, 100, 120, 90)
 			s.Do("get_orders", "").Has("orders.0.status=cancelled orders.1.status=filled orders.1.price=95")
 		}},
+		{"resting: a coin that a stop has sold is not written off", func(s *script) {
+			s.Frictionless()
+			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
+			minute(s, 100, 100, 90)
+			s.Do("write_off", `"symbol": "SOL"`).Rejected("insufficient_position").Says("warnings.0", "Open order 2 (sell 1 SOL, stop 95) filled at 95.00")
+			s.Portfolio().Has("realized_pnl=-5")
+		}},
 		{"resting: an outage holds orders back and skips no candle", func(s *script) {
 			s.Frictionless("sources: okx")
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
