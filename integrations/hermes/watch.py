@@ -9,7 +9,7 @@ from . import mirror
 from .contract import TOOLS, Context, find_home
 from .values import is_empty, text_of
 
-TOOL, SERVERS = "intercept_tool", "intercept_servers"
+TOOL, SERVERS, PAPER_MODE = "intercept_tool", "intercept_servers", "paper_mode"
 
 _WORD = re.compile(r"""[^,;:\[\]{}"'\s]+""")
 # Hermes cuts an MCP tool's name to 64 characters, the last of them a hash.
@@ -33,7 +33,7 @@ class Watch:
         try:
             own = self._account_settings()
             names, servers = (self._names(key, self._value(key, own)) for key in (TOOL, SERVERS))
-            return _matches(tool, names, servers) and text_of(self._value("paper_mode", own)).lower() != "false"
+            return _matches(tool, names, servers) and text_of(self._value(PAPER_MODE, own)).lower() != "false"
         except Exception:
             if len(self._last_valid) < 2:
                 raise
@@ -51,14 +51,14 @@ class Watch:
         return {key: names for key, names in guarded.items() if names and _valid_names(key, values[key]) is None}
 
     def _account_settings(self) -> dict[str, object]:
-        accounts = self._ctx.get_config("accounts")
-        if not isinstance(accounts, Mapping):
-            return {}
-        account = text_of(self._ctx.get_config("account")).lower() or "default"
-        for name, own in accounts.items():
-            if text_of(name).lower() == account and isinstance(own, Mapping):
-                return {_plain(text_of(key)): value for key, value in own.items() if not is_empty(value)}
-        return {}
+        own = self._ctx.get_config("accounts")
+        if isinstance(own, Mapping):
+            account = text_of(self._ctx.get_config("account")).lower() or "default"
+            own = next((value for name, value in own.items() if text_of(name).lower() == account), None)
+        if isinstance(own, Mapping):
+            return {_plain(text_of(key)): value for key, value in own.items() if not is_empty(value)}
+        # What cannot be read may have held any of the guard's settings, so each counts as malformed.
+        return {} if is_empty(own) else dict.fromkeys((TOOL, SERVERS, PAPER_MODE), (own,))
 
     def _value(self, key: str, own: Mapping[str, object]) -> object:
         return own[key] if key in own else self._ctx.get_config(key)
@@ -68,7 +68,10 @@ class Watch:
         if valid is not None:
             self._last_valid[key] = valid
             return valid
-        return sorted({*_words(value), *self._last_valid.get(key, ()), *_mirrored_names(key)})
+        # The value may be an account's, which must not hide the one for all accounts.
+        readings = (value, self._ctx.get_config(key), _mirrored(key))
+        found = {name for reading in readings for name in _valid_names(key, reading) or _words(reading)}
+        return sorted({*found, *self._last_valid.get(key, ())})
 
 
 def _valid_names(key: str, value: object) -> list[str] | None:
@@ -82,13 +85,12 @@ def _valid_names(key: str, value: object) -> list[str] | None:
     return None
 
 
-def _mirrored_names(key: str) -> list[str]:
-    """Returns what was guarded before Hermes last started."""
+def _mirrored(key: str) -> object:
+    """Returns a setting as it was before Hermes last started."""
     try:
-        value = mirror.last_value(find_home(), key)
+        return mirror.last_value(find_home(), key)
     except (OSError, ValueError, ImportError):
-        return []
-    return _valid_names(key, value) or _words(value)
+        return None
 
 
 def _words(value: object) -> list[str]:
