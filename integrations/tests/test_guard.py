@@ -19,6 +19,9 @@ class Simulation(Case):
         self.hermes.call("place_order", BUY, call="c1", session="another")
         self.assertEqual(self.hermes.status()["trades"], 2)
 
+    def test_the_hook_says_that_a_preview_is_no_error(self):
+        self.assertRegex(self.hermes.by_hook("place_order", {**BUY, "dry_run": True}), "^This is the answer, not an error")
+
     def test_the_duplicate_guard_stays_on(self):
         self.hermes.settings["dedupe_window_seconds"] = 60
         self.hermes.call("place_order", BUY, call="c1")
@@ -86,6 +89,11 @@ class WholeServer(Case):
         self.assert_stopped(tool="mcp__my_okx__account_transfer", saying="this call was blocked")
         for route in (self.hermes.call, self.hermes.by_hook):
             self.assertEqual(route("mcp__my_okx__market_get_ticker", {"instId": "BTC-USDT"}), REAL)
+
+    def test_status_warns_of_a_preset_that_cannot_be_used(self):
+        self.assertNotIn("warning", self.hermes.command(""))
+        self.hermes.settings["intercept_servers"] = {"my-okx": "okex"}
+        self.assertRegex(self.hermes.command(""), r'^warning: Every tool of the server "my-okx" is blocked.*"okex"')
 
     def test_without_the_binary_the_whole_server_is_blocked(self):
         self.hermes.settings["binary"] = str(self.scratch / "missing")
@@ -188,6 +196,26 @@ class FailsClosed(Case):
         self.hermes.settings["intercept_servers"] = "other"
         self.assert_stopped(tool="mcp__broker__withdraw")
         self.assert_stopped(tool="mcp__other__withdraw")
+
+    def test_an_accounts_malformed_guard_keeps_the_general_one(self):
+        self.hermes.settings.update(
+            intercept_tool="send",
+            intercept_servers={"broker": "okx"},
+            accounts={"default": {"intercept_tool": 7, "intercept_servers": 7}},
+        )
+        self.hermes.restart()
+        self.assert_stopped(tool="send", saying="was simulated")
+        self.assert_stopped(tool="mcp__broker__withdraw")
+
+    def test_unreadable_accounts_keep_the_accounts_guard(self):
+        own = {"intercept_tool": "send", "paper_mode": True}
+        self.hermes.settings["paper_mode"] = False
+        for spoilt in ("mine", [{"default": own}], {"default": [own]}, {"default": 7}):
+            self.hermes.settings["accounts"] = {"default": own}
+            self.assert_stopped(tool="send")
+            self.hermes.settings["accounts"] = spoilt
+            self.assert_stopped(tool="send")
+            self.assertEqual(self.hermes.call("web_search", {}), REAL)
 
     def test_settings_that_the_binary_cannot_read(self):
         self.hermes.settings["accounts"] = "mine"

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"attest/internal/account"
 	"attest/internal/ops"
@@ -33,7 +35,7 @@ func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string,
 	result, err := caller.Call(ctx, who)
 	var answer Answer
 	if err == nil {
-		answer, err = labelled(result, labelFor(decision.Operation), tool, decision.ReadAs)
+		answer, err = labelled(result, tool, decision)
 	}
 	if err != nil {
 		return blocked(tool, fmt.Sprintf("attest could not simulate it: %v. Tell the owner, and do not trade by another route.", err))
@@ -44,12 +46,14 @@ func Carry(ctx context.Context, caller ops.Caller, who ops.Request, tool string,
 func blocked(tool, reason string) Answer {
 	// A rejection is all text, so neither step can fail.
 	result, _ := ops.Encode(ops.Reject(account.Refuse(Blocked, "%s", reason)))
-	answer, _ := labelled(result, "this call was blocked", tool, nil)
+	answer, _ := labelled(result, tool, Decision{})
 	return answer
 }
 
 func labelFor(operation string) string {
 	switch operation {
+	case "":
+		return "this call was blocked"
 	case preset.Order:
 		return "this order was simulated"
 	case preset.Cancel:
@@ -58,7 +62,7 @@ func labelFor(operation string) string {
 	return "this is the paper account, answered from attest's ledger"
 }
 
-func labelled(result json.RawMessage, what, tool string, readAs []string) (Answer, error) {
+func labelled(result json.RawMessage, tool string, decision Decision) (Answer, error) {
 	var head struct {
 		Status  account.Status
 		Summary string
@@ -66,7 +70,12 @@ func labelled(result json.RawMessage, what, tool string, readAs []string) (Answe
 	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
 		return Answer{}, errors.New("the ledger's answer is unreadable")
 	}
-	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", what, tool)
+	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", labelFor(decision.Operation), tool)
+	readAs := decision.ReadAs
+	// A refusal's remedy is in attest's words, and the tool would block those.
+	if id := decision.IDArgument; id != "" && id != preset.ClientID && strings.Contains(head.Summary, preset.ClientID) {
+		readAs = append(slices.Clip(readAs), fmt.Sprintf("This tool takes %s as %s.", preset.ClientID, id))
+	}
 	added, err := ops.Encode(struct {
 		Label  string   `json:"label"`
 		ReadAs []string `json:"read_as,omitempty"`

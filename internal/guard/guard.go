@@ -6,6 +6,8 @@ package guard
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/settings"
@@ -31,6 +33,8 @@ type Decision struct {
 	Arguments json.RawMessage
 	// ReadAs tells the model how a preset took the call.
 	ReadAs []string
+	// IDArgument is the real tool's name for client_order_id, if that is known.
+	IDArgument string
 	// Reason says why a call with no operation is blocked.
 	Reason string
 }
@@ -54,4 +58,20 @@ func Decide(config *settings.Settings, call Call) Decision {
 		return decideForServer(match.Server, config.Guard.Servers[match.Server], call)
 	}
 	return Decision{Pass: true}
+}
+
+// Warnings names the settings that are well formed and yet block every call that they guard.
+func Warnings(config settings.Guard) (warnings []string) {
+	if !config.PaperMode {
+		return nil
+	}
+	if _, err := newMapping(config); err != nil && len(config.Tools) > 0 {
+		warnings = append(warnings, fmt.Sprintf("No guarded order can be simulated: %v.", err))
+	}
+	for _, server := range slices.Sorted(maps.Keys(config.Servers)) {
+		if _, err := loadPreset(config.Servers[server]); err != nil {
+			warnings = append(warnings, fmt.Sprintf(serverBlocked, server, err))
+		}
+	}
+	return warnings
 }

@@ -100,3 +100,30 @@ func TestCarryBlocksWhatItCannotAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalNamesTheToolsOwnIDArgument(t *testing.T) {
+	config := configure("intercept_tool: send", "intercept_args: {client_order_id: ref}", "intercept_servers: {okx: okx}")
+	const order = `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "5"}`
+	for id, call := range map[string]Call{"ref": {"send", []byte("{}")}, "clOrdId": {"mcp__okx__spot_place_order", []byte(order)}} {
+		for summary, want := range map[string]bool{"Send a fresh client_order_id.": true, "Bought.": false} {
+			answer := Carry(t.Context(), canned{answer: `{"summary": "` + summary + `"}`}, ops.Request{}, call.Tool, Decide(config, call))
+			if strings.Contains(string(answer.JSON), "This tool takes client_order_id as "+id+".") != want {
+				t.Errorf("%s gives %s", call.Tool, answer.JSON)
+			}
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for text, want := range map[string]string{
+		"intercept_tool: send\nintercept_args: {symbol: ticker}\nintercept_servers: {a: okx}": "",
+		"intercept_servers: {a: okex}\npaper_mode: false":                                     "",
+		"intercept_tool: send\nintercept_args: {ticker: symbol}":                              "attest's name first",
+		"intercept_servers: {a: okex}":                                                        `not "okex"`,
+		"intercept_servers: {a: }":                                                            "its preset must be one of",
+	} {
+		if got := strings.Join(Warnings(configure(text).Guard), "\n"); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q warns %q, want %q", text, got, want)
+		}
+	}
+}

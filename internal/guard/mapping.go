@@ -29,11 +29,8 @@ func simulateOrder(config settings.Guard, call Call) Decision {
 	if err != nil {
 		return Block("The order cannot be simulated: %v.", err)
 	}
-	arguments, err := json.Marshal(m.order)
-	if err != nil {
-		return Block("The arguments cannot be read: %v.", err)
-	}
-	return Decision{Operation: preset.Order, Arguments: arguments}
+	arguments, _ := json.Marshal(m.order) // Each value was read as JSON.
+	return Decision{Operation: preset.Order, Arguments: arguments, IDArgument: config.Args[preset.ClientID]}
 }
 
 // A mapping gathers an order from a foreign tool's arguments.
@@ -45,12 +42,7 @@ type mapping struct {
 }
 
 func newMapping(config settings.Guard) (*mapping, error) {
-	var own []string
-	op, _ := ops.Lookup(preset.Order)
-	for _, param := range op.Params {
-		own = append(own, param.Name)
-	}
-
+	own := preset.ArgumentsOf(preset.Order)
 	m := &mapping{targets: map[string][]string{}, order: map[string]json.RawMessage{}}
 	for _, path := range config.Ignore {
 		m.targets[path] = nil

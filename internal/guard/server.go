@@ -2,11 +2,14 @@ package guard
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"attest/internal/preset"
 )
+
+const serverBlocked = "Every tool of the server %.60q is blocked until the owner mends the setting intercept_servers: %v."
 
 // DecideBy applies a preset to a call that names the tool as its own server does.
 func DecideBy(p *preset.Preset, call Call) Decision {
@@ -23,19 +26,23 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 		return Block("The call cannot be simulated: %v.", err)
 	}
 	arguments, _ := json.Marshal(translation.Arguments) // They are all text.
-	return Decision{Operation: tool.Operation, Arguments: arguments, ReadAs: translation.ReadAs}
+	return Decision{Operation: tool.Operation, Arguments: arguments, ReadAs: translation.ReadAs, IDArgument: translation.IDArgument}
+}
+
+// loadPreset reads the preset that intercept_servers gives a server.
+func loadPreset(name string) (*preset.Preset, error) {
+	// A relative path would start from whichever folder the agent is working in.
+	if !preset.IsBuiltIn(name) && !filepath.IsAbs(name) && !strings.HasPrefix(name, "~/") {
+		return nil, fmt.Errorf("its preset must be one of %s, or a file's full path, not %.60q", strings.Join(preset.BuiltIn(), ", "), name)
+	}
+	return preset.Load(name)
 }
 
 // decideForServer is DecideBy for a tool of a server in intercept_servers.
 func decideForServer(server, presetName string, call Call) Decision {
-	const whole = "Every tool of the server %.60q is blocked until the owner mends the setting intercept_servers: %v."
-	// A relative path would start from whichever folder the agent is working in.
-	if !preset.IsBuiltIn(presetName) && !filepath.IsAbs(presetName) && !strings.HasPrefix(presetName, "~/") {
-		return Block(whole, server, "its preset must be one of "+strings.Join(preset.BuiltIn(), ", ")+", or a file's full path")
-	}
-	p, err := preset.Load(presetName)
+	p, err := loadPreset(presetName)
 	if err != nil {
-		return Block(whole, server, err)
+		return Block(serverBlocked, server, err)
 	}
 	spelt := hostSpelling(call.Tool)
 	rest := spelt[min(len(spelt), len(mcpPrefix+plain(server)+separator)):]

@@ -67,7 +67,7 @@ func hookMessage(answer guard.Answer) string {
 		lead = "The order was placed and must not be retried. "
 	case account.StatusCancelled:
 		lead = "The order is cancelled. "
-	case "":
+	case ops.StatusPreview, "":
 		lead = "This is the answer, not an error. "
 	}
 	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"attest/internal/guard"
 	"attest/internal/ops"
 	"attest/internal/selfcheck"
 	"attest/internal/version"
@@ -88,11 +89,21 @@ func (d Door) command(ctx context.Context, r request) string {
 	if err != nil {
 		return "attest: " + view.Inert(err.Error())
 	}
+	return d.warnings(r) + strings.TrimSuffix(text, "\n")
+}
+
+// warnings has a line for each fault in the plugin's own set-up, which no ledger knows of.
+func (d Door) warnings(r request) string {
+	warnings := guard.Warnings(d.Settings(r.Account).Guard)
 	if r.Release != version.Number {
-		text = fmt.Sprintf("warning: the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.\n%s",
-			view.Inert(r.Release), version.Number, text)
+		warnings = append(warnings, fmt.Sprintf("the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
+			r.Release, version.Number))
 	}
-	return strings.TrimSuffix(text, "\n")
+	var lines strings.Builder
+	for _, warning := range warnings {
+		fmt.Fprintf(&lines, "warning: %s\n", view.Inert(warning))
+	}
+	return lines.String()
 }
 
 func usage(commands []Command) string {

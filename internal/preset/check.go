@@ -18,6 +18,9 @@ const (
 	PnL       = "get_pnl"
 )
 
+// ClientID is the argument that makes an order safe to send again.
+const ClientID = "client_order_id"
+
 func parse(text []byte) (map[string]Tool, error) {
 	f, err := decode(text)
 	if err != nil {
@@ -52,10 +55,11 @@ func (a answer) check(tool word) error {
 		tool.line = max(tool.line, a.Operation.line)
 		return tool.errorf("the operation of %.60s must be one of %s", tool.text, strings.Join(operations, ", "))
 	}
-	return a.Rule.check(argumentsOf(a.Operation.text))
+	return a.Rule.check(ArgumentsOf(a.Operation.text))
 }
 
-func argumentsOf(operation string) (names []string) {
+// ArgumentsOf names the arguments of an operation, in order.
+func ArgumentsOf(operation string) (names []string) {
 	op, _ := ops.Lookup(operation)
 	for _, param := range op.Params {
 		names = append(names, param.Name)

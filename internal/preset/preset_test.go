@@ -110,7 +110,7 @@ func TestTranslations(t *testing.T) {
 		{kraken + `"type": "market", "leverage": "2"`, `blocked: the argument "leverage"`},
 		{kraken + `"price": "9", "oflags": "post"`, "blocked: oflags must be"},
 		{kraken + `"price": "+9"`, "blocked: price"},
-		{kraken + `"userref": 7`, "blocked: price is required"},
+		{kraken + `"userref": 7`, "blocked: price is required when type is limit or absent,"},
 		{`kraken kraken_order_sell "pair": "XXBTZUSD", "volume": "5", "type": "stop-loss", "price": "9"`,
 			"quantity=5 side=sell stop_price=9 symbol=XXBTZUSD; volume was read as a number of coins, not a sum in USDT. XXBTZUSD was read as BTCUSDT"},
 		{`kraken kraken_order_cancel "txids": ["7"]`, "order_id=7;"},

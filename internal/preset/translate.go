@@ -17,6 +17,8 @@ type Translation struct {
 	Arguments map[string]string
 	// ReadAs says what the model might take otherwise, such as the unit of the size.
 	ReadAs []string
+	// IDArgument is the tool's name for ClientID, sent or not. It is empty if the tool has none.
+	IDArgument string
 }
 
 // Translate gives the arguments of the tool's Operation. Its error says why the
@@ -27,7 +29,7 @@ func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
 		return Translation{}, err
 	}
 	w := &walk{sent: given, values: map[string]string{}, from: map[string]string{}, known: map[string]bool{}}
-	if err := w.apply(t.rule); err != nil {
+	if err := w.apply(t.rule, ""); err != nil {
 		return Translation{}, err
 	}
 	readAs := w.explain()
@@ -37,7 +39,7 @@ func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
 		}
 		readAs = append(readAs, fmt.Sprintf("The answer is not filtered by: %.200s.", strings.Join(unknown, ", ")))
 	}
-	return Translation{w.values, readAs}, nil
+	return Translation{w.values, readAs, w.idArgument}, nil
 }
 
 // A walk follows the rules that one call meets.
@@ -46,11 +48,13 @@ type walk struct {
 	// values are attest's arguments, and from holds the path that each was taken from.
 	values, from map[string]string
 	// known are the paths that a rule has accounted for.
-	known map[string]bool
+	known      map[string]bool
+	idArgument string
 }
 
-func (w *walk) apply(r rule) error {
-	if err := w.admit(r); err != nil {
+// apply follows a rule. For the rule of a case, when says which case that is.
+func (w *walk) apply(r rule, when string) error {
+	if err := w.admit(r, when); err != nil {
 		return err
 	}
 	for _, path := range r.Ignore {
@@ -77,10 +81,10 @@ func (w *walk) apply(r rule) error {
 	return nil
 }
 
-func (w *walk) admit(r rule) error {
+func (w *walk) admit(r rule, when string) error {
 	for _, path := range r.Require {
 		if w.sent[path.text] == "" {
-			return fmt.Errorf("%s is required on such a call, as a single value", path.text)
+			return fmt.Errorf("%s is required%s, as a single value", path.text, when)
 		}
 	}
 	for _, path := range keys(r.Match) {
@@ -102,6 +106,9 @@ func (w *walk) ignore(path string) {
 
 // take gives an argument a meaning, in place of any that an earlier rule gave it.
 func (w *walk) take(name, path string) {
+	if name == ClientID {
+		w.idArgument = path
+	}
 	if w.sent[path] == "" {
 		return
 	}
@@ -117,21 +124,21 @@ func (w *walk) take(name, path string) {
 func (w *walk) choose(path string, among cases, values ...string) error {
 	w.known[path] = true
 	for _, value := range values {
-		chosen, found := among.find(value)
+		key, found := among.find(value)
 		switch {
 		case !found && value == "":
 			return fmt.Errorf("%s is required, and must be %s", path, among.allowed())
 		case !found:
 			return fmt.Errorf("%s must be %s on such a call, not %.40q", path, among.allowed(), value)
 		}
-		if err := w.apply(chosen); err != nil {
+		if err := w.apply(among[key], fmt.Sprintf(" when %s is %s", path, key.text)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c cases) find(value string) (rule, bool) {
+func (c cases) find(value string) (key word, found bool) {
 	wanted := []string{strings.ToLower(value), anyOther}
 	switch wanted[0] {
 	case "":
@@ -140,13 +147,13 @@ func (c cases) find(value string) (rule, bool) {
 		wanted = []string{anyOther}
 	}
 	for _, want := range wanted {
-		for key, r := range c {
+		for key := range c {
 			if slices.Contains(key.alternatives(), want) {
-				return r, true
+				return key, true
 			}
 		}
 	}
-	return rule{}, false
+	return word{}, false
 }
 
 func (c cases) allowed() string {

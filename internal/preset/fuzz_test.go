@@ -1,0 +1,44 @@
+package preset
+
+import (
+	"encoding/json"
+	"slices"
+	"testing"
+)
+
+func FuzzPreset(f *testing.F) {
+	for name, arguments := range map[string]string{
+		"okx":    `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "5"}`,
+		"kraken": `{"pair": "XBTUSD", "volume": 5e2, "price": "9", "oflags": "viqc,fciq", "validate": true}`,
+		"ccxt":   `{"symbol": "BTC/USDT", "side": "sell", "type": "market", "cost": 5, "params": {"clientOrderId": ["a"]}}`,
+		"alpaca": `{"symbol": "BTC/USD", "side": "buy", "qty": null, "notional": "5", "stop_price": ""}`,
+	} {
+		text, err := read(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(text, arguments)
+	}
+	f.Add([]byte("pass: [a]\nanswer: {b: {operation: cancel_order, match: {c: '.+'}, each: {c: {any: {take: {order_id: c}}}}}}"), `{"c": "1, 2"}`)
+
+	f.Fuzz(func(t *testing.T, text []byte, arguments string) {
+		tools, err := parse(text)
+		if err != nil {
+			return
+		}
+		for name, tool := range tools {
+			if tool.Pass == (tool.Operation != "") {
+				t.Fatalf("%q must either pass or be answered: %+v", name, tool)
+			}
+			translation, err := tool.Translate(json.RawMessage(arguments))
+			if err != nil {
+				continue
+			}
+			for argument, value := range translation.Arguments {
+				if value == "" || !slices.Contains(ArgumentsOf(tool.Operation), argument) {
+					t.Errorf("%q gives %s the argument %s=%q", name, tool.Operation, argument, value)
+				}
+			}
+		}
+	})
+}
