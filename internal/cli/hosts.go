@@ -26,7 +26,7 @@ func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 			"With --preset the server replaces your broker's: it runs COMMAND, or that broker's usual one, in paper mode.",
 		Example: fmt.Sprintf("  attest setup %[1]s\n  attest setup %[1]s --preset okx\n  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
 	}
-	preset := command.Flags().String("preset", "", "the broker's `preset`: okx, alpaca, kraken, ccxt or the path of your own")
+	preset := presetFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if len(args) > 0 && (*preset == "" || c.ArgsLenAtDash() != 0) {
 			return usagef("the form is: %s", c.UseLine())

@@ -18,7 +18,7 @@ func (a *app) proxyCommand() *cobra.Command {
 			"the preset's market reads pass, and every other tool is blocked. No setting turns that off.",
 		Example: "  attest proxy --preset okx -- npx -y @okx_ai/okx-trade-mcp@1.2.9 --modules all\n  attest proxy --preset mine.yaml -- my-broker --stdio",
 	}
-	name := command.Flags().String("preset", "", "the broker's `preset`: okx, alpaca, kraken, ccxt or the path of your own")
+	name := presetFlag(command)
 	// Some launchers swallow the --, and what follows the command's name is its own.
 	command.Flags().SetInterspersed(false)
 	command.RunE = func(c *cobra.Command, args []string) error {
@@ -40,4 +40,8 @@ func (a *app) proxyCommand() *cobra.Command {
 		return proxy.Proxy{Preset: loaded, Command: args, Caller: caller, Who: a.process(), Stderr: a.stderr}.Run(ctx, a.stdin, a.stdout)
 	}
 	return command
+}
+
+func presetFlag(command *cobra.Command) *string {
+	return command.Flags().String("preset", "", "the broker's `preset`: okx, alpaca, kraken, ccxt or the path of your own")
 }

@@ -35,10 +35,16 @@ func NewBroker(name string, command []string) (_ *Broker, err error) {
 		return nil, fmt.Errorf("%q is not a built-in preset, so name the broker's server too: --preset FILE -- COMMAND", name)
 	case len(command) == 0:
 		b.Command = usual
-	case strings.HasPrefix(command[0], ".") && filepath.Base(command[0]) != command[0]:
+	case isRelativePath(command[0]):
 		b.Command[0], err = filepath.Abs(command[0])
 	}
 	return b, err
+}
+
+// isRelativePath is false for a name to look up in PATH, and for what a host may expand.
+func isRelativePath(program string) bool {
+	folder, _ := filepath.Split(program)
+	return folder != "" && !filepath.IsAbs(folder) && folder[0] != '~' && folder[0] != '$'
 }
 
 // usualCommand returns nil unless the preset is built in.
