@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/broker"
 	"attest/internal/market"
 	"attest/internal/report"
 )
@@ -77,7 +79,7 @@ func (r *reporter) build(ctx context.Context, c *call, from, to time.Time) (*Rep
 		return nil, err
 	}
 	built, err := report.Build(ctx, report.Subject{
-		Ledger: b.Ledger, Snapshot: b.Seen, Now: b.Now, Marks: marks, Market: r.market(c), Progress: c.request.Progress,
+		Ledger: b.Ledger, Snapshot: b.Seen, Now: b.Now, Marks: marks, Market: r.market(*b), Progress: c.request.Progress,
 	}, from, to)
 	if err != nil {
 		return nil, err
@@ -91,14 +93,23 @@ type candleOrigin struct {
 	venue string
 }
 
-func (r *reporter) market(c *call) report.Market {
-	b := c.broker
+// market works on a copy of the broker. A broker keeps to the venue of each coin
+// that it holds, and this copy goes on holding every coin that was ever filled.
+func (r *reporter) market(b broker.Broker) report.Market {
 	if b.Seen.State.Replay != nil || b.Settings.Broken != nil {
 		return report.Market{Quotes: b.Quotes, Candles: report.Uncached(b.EachPage)}
 	}
-	m := report.Market{Quotes: b.Quotes, Candles: r.candles.Reader(within(candleBudget, b.EachPage), func(symbol account.Symbol) any {
-		return candleOrigin{b.Feed, cmp.Or(b.Seen.State.Positions[symbol].Source, b.Settings.Sources[0])}
-	})}
+	filled := maps.Clone(b.Seen.State.Positions)
+	b.Seen.State.Positions, b.Seen.Notes.Marks = filled, nil
+	m := report.Market{
+		Quotes: b.Quotes,
+		Candles: r.candles.Reader(within(candleBudget, b.EachPage), func(symbol account.Symbol) any {
+			return candleOrigin{b.Feed, cmp.Or(filled[symbol].Source, b.Settings.Sources[0])}
+		}),
+		Filled: func(fill account.Filled) {
+			filled[fill.Order.Symbol] = account.Position{Source: fill.Origin().Source, Price: fill.Price}
+		},
+	}
 	if slices.Equal(b.Settings.Sources, []string{"kraken"}) {
 		m.Depth = krakenDepth
 	}

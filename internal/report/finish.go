@@ -21,9 +21,7 @@ func (w *walk) finish(ctx context.Context) *Report {
 	first, last := w.history.at(ctx, w.from), w.history.at(ctx, w.to)
 	coins := slices.Sorted(maps.Keys(w.stakes))
 	if w.toNow {
-		wanted := append(slices.Clone(coins), w.benchmark)
-		slices.Sort(wanted)
-		last = live(ctx, w.subject, slices.Compact(wanted))
+		last = w.present(ctx, coins)
 	}
 	w.countHoldings(last, money.Amount.Add)
 	end, equity := w.measure(w.to, last), w.value(last)

@@ -77,6 +77,9 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	if err := w.state.Apply(event); err != nil {
 		return err
 	}
+	if fill, ok := event.(account.Filled); ok && w.subject.Market.Filled != nil {
+		w.subject.Market.Filled(fill)
+	}
 	if resets && w.wholeRun && w.state.Number == w.subject.State.Number {
 		w.firstSeq, counts = w.state.Seq, true
 	}

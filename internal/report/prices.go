@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -101,21 +102,26 @@ func noCandles(symbol account.Symbol, at time.Time, cause error) error {
 	return fmt.Errorf("there is no candle of %s near %s", symbol.Coin(), stamp(at))
 }
 
-// live prices coins at their bids: by the marks, so that the result is that of
-// get_pnl, and by fresh quotes for the others that are wanted.
-func live(ctx context.Context, s Subject, wanted []account.Symbol) pricer {
-	var others []account.Symbol
-	for _, symbol := range wanted {
-		if !s.Marks.Asked(symbol) {
-			others = append(others, symbol)
-		}
+// present prices the positions by their marks, so that the result is that of
+// get_pnl, and the benchmark and the other coins as the market has them now.
+func (w *walk) present(ctx context.Context, coins []account.Symbol) pricer {
+	marks := w.subject.Marks
+	// In a replay, one coin's file may end a little before another's.
+	unmarked := w.history.at(ctx, w.to)
+	if w.subject.State.Replay == nil {
+		wanted := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(coins), w.benchmark))))
+		unmarked = bids(w.subject.Market.Quotes(ctx, slices.DeleteFunc(wanted, marks.Asked)))
 	}
-	fresh := s.Market.Quotes(ctx, others)
 	return func(symbol account.Symbol) (money.Amount, error) {
-		prices := s.Marks
-		if fresh.Asked(symbol) {
-			prices = fresh
+		if marks.Asked(symbol) {
+			return bids(marks)(symbol)
 		}
+		return unmarked(symbol)
+	}
+}
+
+func bids(prices account.Prices) pricer {
+	return func(symbol account.Symbol) (money.Amount, error) {
 		if quote, quoted := prices.Quotes[symbol]; quoted {
 			return quote.Bid, nil
 		}

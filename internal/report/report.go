@@ -87,6 +87,9 @@ type Market struct {
 	Candles CandleReader
 	// Depth is how many candles of one coin can be had, if the sources limit that.
 	Depth int64
+	// Filled, if set, hears of each fill as the journal is folded, so that a coin
+	// which has since been sold can be priced at the venue that it was traded on.
+	Filled func(account.Filled)
 }
 
 // A CandleReader returns the finished candles that open in [from, to), oldest first.

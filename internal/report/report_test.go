@@ -1,11 +1,13 @@
 package report_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/money"
 	"attest/internal/ops"
 	"attest/internal/report"
@@ -179,4 +181,57 @@ func TestLookingOnExcusesNoClaim(t *testing.T) {
 			s.Do("check_claims", `"reply": "Your equity is 11,000 USDT.", "whole_account": true`).Has("notes.#=" + notes)
 		})
 	}
+}
+
+func TestASoldCoinIsNotPricedByANamesake(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Frictionless("max_daily_loss: 1e9")
+		quote := func(venue string, price int64) {
+			p := money.Int(price)
+			s.Exchanges[venue].AddCandles("ZORP", account.Candle{Time: s.Now().Add(-time.Minute), Open: p, High: p, Low: p, Close: p, Volume: p})
+			s.Exchanges[venue].Set("ZORP", p.String(), p.String())
+		}
+		quote("kraken", 100)
+		s.Buy("ZORP", `"quantity": 50`).Filled("quote.source=kraken")
+		for _, price := range []int64{80, 110} {
+			s.Wait(time.Hour)
+			quote("kraken", price)
+			quote("okx", 3)
+		}
+		s.Sell("ZORP", `"quantity": "all"`).Filled("quote.source=kraken")
+		s.Do("report", "").Has("return_pct=5 max_drawdown_pct=10 coins.0.hold_pct=10")
+
+		start := s.Now().Add(-2 * time.Hour)
+		s.Do("reset", "")
+		s.Do("report", since(start)).Has("return_pct=5 max_drawdown_pct=10 coins.0.hold_pct=10")
+	})
+}
+
+func TestOrdersGoOnDuringAReport(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		holdingHalf(s)
+		moves(s, 60_000)
+		var sales int
+		request := s.Who.With("report", nil)
+		request.Progress = func(int64, int64) {
+			if sales < 3 {
+				sales++
+				s.Sell("BTC", fmt.Sprintf(`"quantity": 0.0%d`, sales)).Filled("")
+			}
+		}
+		s.Read(s.Call(s.Context, request)).Has("trades=1 return_pct=10")
+		s.Do("report", "").Has("trades=4 return_pct=10")
+	})
+}
+
+func TestAReplayWhoseFilesEndApartHasAVerdict(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Frictionless()
+		spec := recording(t, "uneven", "BTC", s.Now(), time.Hour, 100, 110)
+		spec.Files = append(spec.Files, recording(t, "", "ETH", s.Now(), time.Hour, 10, 10, 10, 10, 13).Files...)
+		openReplay(s, spec)
+		s.Buy("ETH", `"notional": 5000`).Filled("")
+		s.Do("advance", `"seconds": 86400`)
+		s.Do("report", "").Has("finished=true return_pct=15 buy_and_hold_pct=10 basket_pct=30 verdict.outcome=ahead")
+	})
 }
