@@ -100,14 +100,20 @@ func (a *arguments) replayFiles(given []ReplayFile) (files []replay.File) {
 }
 
 func (c *call) replayStart(recording replay.Imported, from time.Time) (time.Time, *account.Refusal) {
-	firstClose := recording.First.Add(recording.Interval())
-	start := cmp.Or(from, firstClose)
+	start := cmp.Or(from, recording.First.Add(recording.Interval()))
 	if start.Before(recording.First) || !start.Before(recording.End) {
 		return start, account.Refuse(account.InvalidArgument, "The clock cannot start at %s: the candles run from %s to %s. Choose a time between those. No account was opened.",
 			start.Format(time.RFC3339), recording.First.Format(time.RFC3339), recording.End.Format(time.RFC3339))
 	}
-	if start.Before(firstClose) {
-		c.warnings = append(c.warnings, fmt.Sprintf("There is no price until the first candle closes, at %s.", firstClose.Format(time.RFC3339)))
+	for _, symbol := range recording.Symbols {
+		period := recording.Periods[symbol]
+		if start.Before(period.From) {
+			c.warnings = append(c.warnings, fmt.Sprintf("%s has no price until its first candle closes, at %s.", symbol.Coin(), period.From.Format(time.RFC3339)))
+		}
+		if period.To.Before(recording.End) {
+			c.warnings = append(c.warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. After that it cannot be sold, and equity is unknown while it is held.",
+				symbol.Coin(), period.To.Format(time.RFC3339)))
+		}
 	}
 	return start, nil
 }

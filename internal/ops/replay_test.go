@@ -265,3 +265,19 @@ func TestAFileWithoutVolumeStillFillsOrders(t *testing.T) {
 		s.Do("get_candles", `"symbol": "BTC"`).Has("candles.1.4=85 candles.1.5=null")
 	})
 }
+
+func TestOpeningAReplaySaysWhenACoinHasNoPrice(t *testing.T) {
+	flat := func(int) int { return 10_000 }
+	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		opened, _, err := s.Service.CreateReplay(s.Context, ops.NewReplay{Name: "past", From: replayMinute(0), Files: []ops.ReplayFile{
+			{Coin: "BTC", Path: writeMinutes(t, 5, flat)}, {Coin: "ETH", Path: writeMinutes(t, 3, flat)},
+		}})
+		must(t, err)
+		want := []string{
+			"BTC has no price until its first candle closes, at 2014-01-01T00:01:00Z.",
+			"ETH has no price until its first candle closes, at 2014-01-01T00:01:00Z.",
+			"The candles of ETH end at 2014-01-01T00:03:00Z, before the replay does. After that it cannot be sold, and equity is unknown while it is held.",
+		}
+		s.Expect(slices.Equal(opened.Warnings, want), "the warnings are %q", opened.Warnings)
+	}))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -32,9 +33,14 @@ type Imported struct {
 	// First is when the oldest candle opened.
 	First   time.Time
 	Candles int
+	// Periods holds the time that each pair's candles cover.
+	Periods map[account.Symbol]Period
 	// Warnings say which files will not settle orders in the usual way.
 	Warnings []string
 }
+
+// A Period runs from the close of a first candle to that of a last.
+type Period struct{ From, To time.Time }
 
 // Import copies files into the ledger. A file that will not do is a
 // *candlefile.Error, and after any error nothing is left behind. Progress, which
@@ -44,14 +50,13 @@ func Import(ctx context.Context, books *ledger.Ledger, files []File, progress fu
 	if err != nil {
 		return Imported{}, err
 	}
-	im := &importer{books: books, Imported: Imported{Replay: account.Replay{Recording: id}}}
+	im := &importer{books: books, Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}}}
 	for i, file := range files {
 		if err := im.add(ctx, file, share(progress, i, len(files))); err != nil {
 			return Imported{}, errors.Join(err, books.DropUnclaimed(context.WithoutCancel(ctx), id))
 		}
 	}
-	slices.Sort(im.Symbols)
-	im.Symbols = slices.Compact(im.Symbols)
+	im.Symbols = slices.Sorted(maps.Keys(im.Periods))
 	return im.Imported, nil
 }
 
@@ -135,15 +140,17 @@ func (im *importer) admit(file addedFile) error {
 	if im.added == nil || file.First.Before(im.First) {
 		im.First = file.First
 	}
-	if end := file.Last.Add(file.Interval); end.After(im.End) {
-		im.End = end
+	period := Period{file.First.Add(file.Interval), file.Last.Add(file.Interval)}
+	if other, has := im.Periods[file.Symbol]; has {
+		period = Period{earliest(period.From, other.From), latest(period.To, other.To)}
 	}
+	im.Periods[file.Symbol], im.End = period, latest(im.End, period.To)
 	if file.NoVolume {
 		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
 	} else if file.NoTrades {
 		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. Without that column, every candle would count.")
 	}
-	im.added, im.Symbols = append(im.added, file), append(im.Symbols, file.Symbol)
+	im.added = append(im.added, file)
 	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles
 	return nil
 }
