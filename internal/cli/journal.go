@@ -20,17 +20,9 @@ func (a *app) verifyCommand() *cobra.Command {
 	}
 	receipt := command.Flags().String("receipt", "", "a fill's `receipt`, or an earlier head hash: the journal up to it must be unchanged")
 	command.RunE = func(c *cobra.Command, _ []string) error {
-		caller, err := a.caller()
+		verified, err := askAtLength[ops.Verified](c.Context(), a, "Verifying", "verify", ops.Args{"receipt": receipt})
 		if err != nil {
 			return err
-		}
-		bar, request := a.progress("Verifying"), a.who().With("verify", ops.Args{"receipt": receipt})
-		request.Progress = bar.update
-		verified, rejection, err := ops.Ask[ops.Verified](c.Context(), caller, request)
-		if bar.finish(); err != nil {
-			return err
-		} else if rejection != nil {
-			return a.refuse(rejection)
 		}
 		return verdict(a.print(verified, func(s view.Style) string { return s.Verified(verified) }), verified.OK)
 	}

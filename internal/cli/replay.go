@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -78,6 +79,14 @@ func (f *replayFlags) parse() (spec ops.NewReplay, err error) {
 		coin, path, _ := strings.Cut(file, "=")
 		if coin == "" || path == "" {
 			return spec, usagef("--replay takes a coin and a file, such as BTC=candles.csv, not %.80q", file)
+		}
+		// Only some shells expand a ~ that follows an equals sign.
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return spec, err
+			}
+			path = filepath.Join(home, rest)
 		}
 		spec.Files = append(spec.Files, ops.ReplayFile{Coin: coin, Path: path})
 	}

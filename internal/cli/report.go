@@ -26,19 +26,26 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 func showReport[R any](ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string) error {
-	caller, err := a.caller()
+	args := ops.Args{}
+	period.addTo(args)
+	result, err := askAtLength[R](ctx, a, "Reading the journal and candles", operation, args)
 	if err != nil {
 		return err
 	}
-	args, bar := ops.Args{}, a.progress("reading the journal and candles")
-	period.addTo(args)
-	request := a.who().With(operation, args)
+	return a.print(result, func(s view.Style) string { return text(s, result) })
+}
+
+// askAtLength is ask for an operation that reads the whole journal: it shows progress.
+func askAtLength[R any](ctx context.Context, a *app, label, operation string, args ops.Args) (*R, error) {
+	caller, err := a.caller()
+	if err != nil {
+		return nil, err
+	}
+	bar, request := a.progress(label), a.who().With(operation, args)
 	request.Progress = bar.update
 	result, rejection, err := ops.Ask[R](ctx, caller, request)
-	if bar.finish(); err != nil {
-		return err
-	} else if rejection != nil {
-		return a.refuse(rejection)
+	if bar.finish(); rejection != nil {
+		return nil, a.refuse(rejection)
 	}
-	return a.print(result, func(s view.Style) string { return text(s, result) })
+	return result, err
 }
