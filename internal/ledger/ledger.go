@@ -21,6 +21,7 @@ type Ledger struct {
 	engine engine
 	pool   *pool
 	memos  memos
+	queue  queue
 }
 
 // An engine is what differs between databases.
@@ -187,6 +188,9 @@ func (l *Ledger) transact(ctx context.Context, name string, d durability, work f
 }
 
 func (l *Ledger) locked(ctx context.Context, name string, d durability, work func(*conn) error) error {
+	if d == synced && !l.pool.networked {
+		return l.explain(l.batched(ctx, work))
+	}
 	return l.explain(l.pool.write(ctx, d.lockWait(), func(c *conn) error {
 		if err := l.engine.begin(c, d); err != nil {
 			return err

@@ -44,7 +44,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledg
 		return nil, fmt.Errorf("cannot create the ledger: %w. Check the folder's permissions, or choose another with --home", err)
 	}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
-		"_pragma=busy_timeout(%d)&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)", lockWait.Milliseconds())}
+		"_pragma=busy_timeout(%d)&_pragma=temp_store(memory)&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)", lockWait.Milliseconds())}
 	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, err
