@@ -55,7 +55,7 @@ func TestMapping(t *testing.T) {
 		{name: "a list of orders", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": [{"ticker": "BTC"}]}`, blocked: `"o"`},
 		{name: "one value in two places", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC", "a": {"b": "ETH"}}`, blocked: "twice"},
 		{name: "a map the wrong way round", settings: "intercept_args: {ticker: symbol}", sent: `{"ticker": "BTC"}`, blocked: "attest's name first"},
-		{name: "a malformed map", settings: "intercept_args: [ticker]", sent: `{"ticker": "BTC"}`, blocked: `"ticker"`},
+		{name: "a malformed map", settings: "intercept_args: [notional, quantity]", sent: `{"quantity": 500}`, blocked: "intercept_args is malformed"},
 		{name: "no object", sent: `null`, blocked: "JSON object"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -15,6 +15,9 @@ import (
 // simulateOrder renames a call's arguments to paper_order's. Their values are
 // left for that operation to judge.
 func simulateOrder(config settings.Guard, call Call) Decision {
+	if config.ArgsMalformed {
+		return Block("The setting intercept_args is malformed, so attest cannot tell what the arguments mean. The owner has to mend it.")
+	}
 	if len(call.Arguments) > ops.MaxArgumentBytes {
 		return Block("The arguments are larger than the limit of 8 MiB.")
 	}

@@ -14,8 +14,10 @@ type Guard struct {
 	// Tools holds the one name in intercept_tool, or all that a malformed value has.
 	Tools []string
 	// Args maps attest's argument names to paths in the guarded tool's arguments.
-	Args   map[string]string
-	Ignore []string
+	Args map[string]string
+	// ArgsMalformed forbids a guess: without the map, an argument may mean something else.
+	ArgsMalformed bool
+	Ignore        []string
 	// Servers maps MCP servers to presets. A server that was given none has "".
 	Servers map[string]string
 	// DemoStub is acted on by the Hermes plugin.
@@ -73,10 +75,9 @@ func storeTools(s *Settings, node *yaml.Node) error {
 
 func storeArgs(s *Settings, node *yaml.Node) error {
 	mapping, ok := textMap(node)
-	if !ok {
-		return errOutOfRange
+	if s.Guard.Args, s.Guard.ArgsMalformed = mapping, !ok; !ok {
+		return caveat(`should be lines like "symbol: ticker"; until it is, the guarded tool is blocked`)
 	}
-	s.Guard.Args = mapping
 	return nil
 }
 
