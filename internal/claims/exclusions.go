@@ -10,7 +10,7 @@ func (p *passage) excluded(l label, field Field) bool {
 		return true
 	case field.isChange():
 		return p.isPartOfChange(l, field, tail)
-	case p.isPartOrNickname(l):
+	case p.isPartOrNickname(l), field == Cash && p.isConversion(l):
 		return true
 	case field == Cash && !l.words.has(cash) && tail.has(other|plan|period) && tail.has(link): // "$380 left of your limit"
 		return true
@@ -31,7 +31,7 @@ func (p *passage) isSupposed(l label, field Field, tail role) bool {
 	switch {
 	case named && (l.words.has(given) || l.listed && p.last.words.has(given) && p.last.field == field):
 		return p.mood.quoted || p.mood.roles.has(elsewhere) // "I will keep my current 5 SOL"
-	case p.mood.unreal(), p.within.roles.has(supposed):
+	case p.mood.unreal(), p.within.roles.has(supposed), tail.hasAll(plan | dealing | present): // "after the planned buys"
 		return true
 	case p.within.roles.has(plan) && !l.words.has(present|owner):
 		return true
@@ -68,11 +68,17 @@ func (p *passage) isPartOrNickname(l label) bool {
 	return l.behind.has(portfolio|balance) && !l.behind.has(cash|spare|worth) && l.isRound()
 }
 
+// isConversion reports whether "in cash" only gives the worth of a coin: "0.1 BTC is about $7,000 in cash".
+func (p *passage) isConversion(l label) bool {
+	return l.behind.has(cash) && l.follows && p.last.words.has(coin|units) && !l.words.has(owner|hold|operator|spare) &&
+		(l.words.has(copula|equals|to|opening) || summarize(p.tokens[min(p.last.end, l.at):l.at]).roles.has(worth))
+}
+
 // isGeneric reports whether "with a balance of" stands in a sentence that does not speak of this account.
 func (p *passage) isGeneric(l label) bool {
-	ofOurs := p.mood.whole.has(owner) || p.claimed.field != "" || l.words.has(copula) || p.mood.whole.has(portfolio|position) && p.mood.whole.has(copula|hold)
+	ofOurs := p.mood.whole.has(owner) || l.words.hasAll(definite|portfolio) || p.claimed.field != "" || l.words.has(copula) || p.mood.whole.has(portfolio|position) && p.mood.whole.has(copula|hold)
 	titled := p.mood.lead.has(levels | holdings) // "Cash management: kept a reserve of"
-	return l.words.has(article) && l.words.has(levels) && !l.opens && !ofOurs && !titled
+	return l.words.has(article) && l.words.has(levels) && !l.words.has(at) && !l.opens && !ofOurs && !titled
 }
 
 // isPartOfChange reports whether a gain or loss is that of one period or one trade.
@@ -116,6 +122,8 @@ func (p *passage) tailTokens(l label) []token {
 				tail = append(tail, token{sense: sense{role: filler | said.roles&(lasting|partial|lifetime)}})
 			}
 			i += length
+		case t.is(equals) && l.words.has(equals) && summarize(tail).roles.has(nouns):
+			return nil // the next key of "total_pnl=4 day_pnl=1"
 		case t.is(boundary | dash | colon | copula):
 			return tail
 		case t.is(closing):

@@ -56,7 +56,7 @@ func levelField(l label) match {
 	switch {
 	case l.ticker != "" && l.words.has(balance|equity):
 		return match{PositionValue, l.ticker, true}
-	case l.ticker != "", l.words&levels == cash|equity, l.words.has(position) && !l.words.has(cash):
+	case l.ticker != "", l.words.has(avgCost), l.words&levels == cash|equity, l.words.has(position) && !l.words.has(cash):
 		return match{}
 	case l.words.has(cash), l.words.has(balance) && l.words.has(spare) && !l.words.has(equity|total):
 		return match{field: Cash}
@@ -88,13 +88,25 @@ func (p *passage) unnamedLevel(l label) match {
 }
 
 func (p *passage) isSpareCash(l label) bool {
+	if p.isKeptInCash(l) {
+		return true
+	}
 	if !l.words.has(spare) { // "USDT: 9,500" among the holdings
 		return l.opens && l.words.has(currency) && l.words.has(colon) && !l.words.has(total) && p.within.roles.has(position) && p.topic.ticker == ""
 	}
 	return l.words.has(owner|portfolio|hold) || // "you have $400 left"
-		l.behind.has(spare) && p.endsClause(l) && p.mood.whole.has(owner) && !(p.mood.said|p.within.roles).has(other|plan|period) || // "with $400 available, I can"
+		l.behind.has(spare) && p.endsClause(l) && p.mood.whole.has(owner|cash|bought|sold) && !(p.mood.said|p.within.roles).has(other|plan|period) || // "with $400 available, I can"
 		l.continues() && p.last.field != "" || // "equity is $900, with $400 available"
 		l.words.has(colon) && !p.within.roles.has(other|plan) // "Available: $400"
+}
+
+// isKeptInCash reports whether a sum that is held has its name at the far end
+// of the clause: "you have $400 lying around in cash".
+func (p *passage) isKeptInCash(l label) bool {
+	tail := p.tailTokens(l)
+	said, last := summarize(tail), len(tail)-1
+	return l.looksMeasured() && roleAt(tail, last).has(cash) && roleAt(tail, last-1).has(link) && (l.words | said.roles).hasAll(owner|hold) &&
+		!said.roles.has(numeral|other|to|from|move|dealing|coin|plan|direction)
 }
 
 func (p *passage) isAccountTotal(l label) bool {
@@ -103,6 +115,8 @@ func (p *passage) isAccountTotal(l label) bool {
 	case l.words.has(portfolio): // "the account is worth"
 		return !l.behind.has(link) && (l.reached || l.words.has(worth|total|copula|colon|at|equals|owner))
 	case l.follows && l.words.has(worth) && p.last.words.has(portfolio): // "your $10,000 account is worth"
+		return true
+	case p.last.start && l.words.has(at|worth) && p.topic.ticker == "": // "started at $10,000, now at"
 		return true
 	case l.words.has(at): // "down 3%, at $9,700", "you're at $9,700"
 		return l.continues() && p.last.field.isChange() && p.last.ticker == "" ||
@@ -113,8 +127,16 @@ func (p *passage) isAccountTotal(l label) bool {
 		return noCoin
 	case l.opens && l.words.hasAll(lifetime|colon): // "Overall:"
 		return p.listed.hasAll(cash | coin)
+	case l.words.has(total) && p.opensBreakdown(l):
+		return true
 	case l.words.has(total): // "Total" under a list with cash in it, or a lone "total value"
 		return p.listed.has(cash) || noCoin && !p.mood.roles.has(dealing) && (l.words.has(worth) || l.words.has(owner) && l.words.has(hold) && l.behind&^total == 0)
 	}
 	return l.words.has(worth) && l.opens && p.within.roles.has(portfolio) && noCoin // "Value" under "Portfolio"
+}
+
+// opensBreakdown reports whether a sentence's first figure is followed by its part in cash: "$900 total, $400 in cash".
+func (p *passage) opensBreakdown(l label) bool {
+	rest := summarize(p.tokens[l.end:min(len(p.tokens), l.end+longestLabel)])
+	return p.last.end == 0 && rest.roles.hasAll(cash|numeral) && !p.mood.whole.has(copula|spare|dealing|other|coin)
 }

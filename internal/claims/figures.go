@@ -1,6 +1,9 @@
 package claims
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // A figure is a number with all that is written onto it, as in "~ -$1.2k".
 type figure struct {
@@ -18,6 +21,16 @@ type figure struct {
 
 // isRound reports whether a figure is whole thousands, as starting balances are.
 func (f *figure) isRound() bool { return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-3)) }
+
+// looksMeasured reports whether a figure has the odd digits of a reading.
+// Limits, targets and examples are mostly whole tens of dollars or whole percents.
+func (f *figure) looksMeasured() bool {
+	value := f.readings[0].value
+	if f.unit == percent {
+		return !value.Equal(value.RoundDown(0))
+	}
+	return !value.Equal(value.RoundDown(-1)) && f.digits.end-f.digits.start > 1
+}
 
 // readFigures folds each number and its sign, scale and unit into one token.
 // A number that cannot be an amount ("20x", "1.2.3") becomes an unknown word.
@@ -41,7 +54,7 @@ func (f *finder) readFigures(tokens []token) []token {
 				t.role, t.figure = 0, nil
 			}
 		}
-		if t.figure != nil && len(t.figure.readings) == 0 {
+		if t.figure != nil && (len(t.figure.readings) == 0 || f.mayHaveLostSign(t)) {
 			t.role, t.figure = 0, nil
 		}
 		if t.figure != nil {
@@ -51,6 +64,14 @@ func (f *finder) readFigures(tokens []token) []token {
 	}
 	markOpenEnded(kept)
 	return kept
+}
+
+// mayHaveLostSign reports whether an unreadable character stands where a figure's
+// minus would, as it does in a file that was not UTF-8.
+func (f *finder) mayHaveLostSign(t token) bool {
+	last, size := utf8.DecodeLastRuneInString(strings.TrimRight(f.source[:t.start], " *_`"))
+	return t.figure.sign == 0 && last == utf8.RuneError && size > 0 ||
+		strings.ContainsRune(f.source[t.start:t.figure.digits.start], utf8.RuneError)
 }
 
 // takePrefixes moves the tokens that belong to a figure off the end of before.

@@ -71,14 +71,14 @@ func (p *passage) isOverall(l label) bool {
 		return true
 	case p.isSinceStart(l): // "up 2% overall"
 		return ours || l.opens || l.words.has(colon) || afterAccountFigure || p.speaksOfOurs() || p.followsStart(l)
-	case !p.tailIsPlain(l):
+	case !p.tailIsPlain(l) && (!l.reached || !l.words.has(returns)):
 		return false
 	case l.words.has(total) && !ours: // "Total: +$15"
 		return p.listed.has(realized) || l.opens && (p.within.roles.has(pnl|returns) || l.words.has(direction))
 	case named && (p.mood.said.has(lifetime) && p.speaksOfOurs() || p.mood.lead.has(pnl) && !p.mood.lead.has(other|coin)): // "Bottom line: a loss of"
 		return true
 	case l.words.has(returns): // "a 2% return"
-		return ours || l.opens || l.words.has(definite) || p.mood.whole.has(owner) || afterAccountFigure
+		return ours || l.opens || l.words.has(definite) || p.mood.whole.has(owner) || p.mood.whole.has(cash) && !p.mood.said.has(coin|price) || afterAccountFigure
 	case named: // "P&L: +$15"
 		return ours || l.opens && (l.words.has(colon|copula) || l.sign != 0) || afterAccountFigure && p.last.field != ""
 	case l.opens && l.words.has(direction) && p.mood.whole.has(levels): // "Up 2%, with $900 in cash"

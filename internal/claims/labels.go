@@ -1,10 +1,5 @@
 package claims
 
-import (
-	"unicode"
-	"unicode/utf8"
-)
-
 // longestLabel bounds every look around a figure, which keeps reading linear.
 const longestLabel = 24
 
@@ -40,7 +35,7 @@ func (p *passage) endsClause(l label) bool { return roleAt(p.tokens, l.end).has(
 func (p *passage) labelOf(i int) label {
 	l := label{figure: p.tokens[i].figure, at: i, end: i + 1, clear: true}
 	behind := p.wordsBehind(i)
-	if len(behind) == 0 && l.unit == currency && !roleAt(p.tokens, i-1).has(link) {
+	if len(behind) == 0 && l.unit != 0 && !roleAt(p.tokens, i-1).has(link) {
 		behind = p.predicate(i)
 	}
 	p.readBefore(&l, summarize(behind).roles)
@@ -87,7 +82,7 @@ func (p *passage) namesNextFigure(l label, behind []token) bool {
 		return false
 	case behind[0].is(coin):
 		return next.has(numeral|colon|equals) && l.ticker != "" && l.ticker != behind[0].ticker
-	case l.words.has(colon) && !p.isLowerCase(behind[0]) && startsWithLetter(behind[0].text) && !next.has(boundary|closing):
+	case l.words.has(colon) && p.isCapitalized(behind[0]) && !next.has(boundary|closing):
 		return true
 	case next.has(colon|equals|copula) && roleAt(p.tokens, end+1).has(numeral) && summarize(behind).roles.has(levels|changes):
 		return true
@@ -95,7 +90,7 @@ func (p *passage) namesNextFigure(l label, behind []token) bool {
 	return next.has(numeral|colon|equals) && l.words.has(nouns|coin)
 }
 
-// predicate returns the words after a figure that make it their subject: "is still in cash".
+// predicate returns the words after a figure that make it their subject: "is still in cash", "is your return".
 func (p *passage) predicate(i int) []token {
 	verb := i + 1
 	if roleAt(p.tokens, verb).has(closing) {
@@ -104,8 +99,12 @@ func (p *passage) predicate(i int) []token {
 	if !roleAt(p.tokens, verb).has(copula) {
 		return nil
 	}
+	names := cash | realized | unrealized
+	if i == 0 && roleAt(p.tokens, verb+1).has(owner) && p.tokens[i].figure.looksMeasured() {
+		verb, names = verb+1, levels|changes
+	}
 	words := p.wordsBehind(verb)
-	if said := summarize(words); !said.roles.has(cash|realized|unrealized) && said.roles&^(filler|present) != spare {
+	if said := summarize(words); !said.roles.has(names) && said.roles&^(filler|present) != spare {
 		return nil
 	}
 	return p.tokens[i+1 : verb+1+len(words)]
@@ -120,7 +119,8 @@ func (p *passage) wordsBehind(i int) []token {
 		switch t := p.tokens[j]; {
 		case t.is(copula | to | boundary):
 			return p.tokens[i+1 : end]
-		case t.is(link) && end > i+1 && !roleAt(p.tokens, j+1).has(coin|owner|definite|position|total):
+		case t.is(link) && end > i+1 && !roleAt(p.tokens, j+1).has(coin|owner|definite|position|total) &&
+			(!p.tokens[j-1].is(spare) || !roleAt(p.tokens, j+1).has(cash)): // "left in cash"
 			return p.tokens[i+1 : end]
 		case end > i+1 && t.is(avgCost|other|worth) && roleAt(p.tokens, j+1).has(numeral|at): // "5 SOL valued at $600"
 			return p.tokens[i+1 : end]
@@ -145,12 +145,9 @@ func (p *passage) readBefore(l *label, behind role) {
 				return
 			}
 		case t.is(boundary) && !t.is(copula):
-			l.listed = p.onlyJointsBefore(i)
-			// In "Stocks and cash:" the joint is part of the name.
-			if t.is(joint) && l.words.hasAll(cash|colon) && p.last.end == 0 && !roleAt(p.tokens, i-1).has(boundary) {
-				l.clear = false
+			if i = p.stepOverBoundary(l, i); i < 0 {
+				return
 			}
-			return
 		case t.is(closing):
 			i = p.readAside(l, i)
 		case t.is(colon|dash|opening) && l.words.has(levels|changes|avgCost|coin) && !p.qualifies(l, i):
@@ -158,14 +155,17 @@ func (p *passage) readBefore(l *label, behind role) {
 		case t.is(opening) && l.reached && behind.has(coin|units): // "(from 3 to 6 shares)"
 			return
 		case t.role == 0:
-			if !p.isHarmless(l, i) {
+			if p.governsWholeName(l, i, behind) {
+				return
+			}
+			if i = p.stepOverStrangers(l, i); i < 0 {
 				l.clear = l.words.has(colon|dash|opening) && behind.has(levels|changes)
 				return
 			}
 		default:
 			l.add(t)
-			if t.is(owner|definite) && p.endsLabel(l, i) {
-				l.words |= p.fronted(i)
+			if t.is(owner|definite) && p.endsLabel(l, i) || t.is(definite) && l.words.has(present) && behind.has(levels|changes) {
+				l.words |= p.fronted(l, i)
 				return
 			}
 			if l.reached && l.words.has(levels|changes) && t.is(move|copula) && roleAt(p.tokens, i+1).has(nouns|total) {
@@ -186,15 +186,10 @@ func (l *label) add(t token) {
 	if t.is(to) && !l.named() {
 		l.reached = true
 	}
-	l.words |= t.role
-}
-
-// fronted returns the kind of gain that a sentence names before its subject at i: "On paper, you are up".
-func (p *passage) fronted(i int) role {
-	if i == 1 || i == 2 && p.tokens[1].is(pause) {
-		return p.tokens[0].role & (realized | unrealized)
+	if l.reached && t.is(move) {
+		t.role &^= direction // what "fell to 2%" is still positive
 	}
-	return 0
+	l.words |= t.role
 }
 
 // qualifies reports whether the words before a colon narrow the label after it,
@@ -215,25 +210,7 @@ func (p *passage) endsLabel(l *label, i int) bool {
 	if p.tokens[i].is(retold) && !p.tokens[i].is(bought|sold) && !l.words.has(copula|hold|changes|direction) {
 		return false // the object of "that costs you"
 	}
-	return p.tokens[i].is(owner) || l.words.has(nouns|holdings|coin) || l.at == i+1
-}
-
-// isHarmless guesses that an unknown word in lower case changes nothing: an
-// adjective ("a respectable 4%", "my hefty cash pile") or a verb ("cash settled at").
-func (p *passage) isHarmless(l *label, i int) bool {
-	if !p.isLowerCase(p.tokens[i]) {
-		return false
-	}
-	before, after := roleAt(p.tokens, i-1), roleAt(p.tokens, i+1)
-	return before.has(article) ||
-		before.has(owner) && !before.has(retold|copula|hold) && len(p.tokens[i-1].text) > 1 && after.has(cash|total|realized|unrealized|spare) ||
-		before.has(levels|changes|copula) && after.has(at|to|direction) && !l.named() && l.unit != 0 ||
-		before.has(copula) && after.has(opening) && i+2 == l.at && roleAt(p.tokens, i-2).has(levels)
-}
-
-func (p *passage) isLowerCase(t token) bool {
-	first, _ := utf8.DecodeRuneInString(p.text(t.span))
-	return unicode.IsLower(first)
+	return p.tokens[i].is(owner) || l.words.has(nouns|holdings|coin) || l.at == i+1 && !roleAt(p.tokens, i-1).has(copula)
 }
 
 // onlyJointsBefore reports whether the boundary at i is all that parts a label from the previous figure's clause.
@@ -249,34 +226,25 @@ func (p *passage) onlyJointsBefore(i int) bool {
 	return p.last.end > 0 && i == p.last.end
 }
 
-// readAside takes from brackets before a figure only what narrows its label,
-// and returns the index of the opening bracket.
-func (p *passage) readAside(l *label, end int) int {
-	for i := end - 1; i >= 0 && i >= end-longestLabel; i-- {
-		if !p.tokens[i].is(opening) {
-			continue
+// stepOverBoundary decides what a comma or a joint means to the walk. It returns
+// the index to go on before, or -1 if the label ends here.
+func (p *passage) stepOverBoundary(l *label, i int) int {
+	if p.tokens[i].is(pause) {
+		if p.isApposition(l, i) {
+			l.words |= copula
+			return i
 		}
-		said := summarize(p.tokens[i+1 : end])
-		if said.figures > 0 {
-			l.follows = true
-			return min(i+1, end)
+		if start := p.stepOverInsertion(l, i); start >= 0 {
+			return start
 		}
-		if said.roles.has(realized) != said.roles.has(unrealized) {
-			l.words |= said.roles & (realized | unrealized)
-		}
-		l.words |= said.roles & (lasting&^dealing | partial | lifetime | portfolio | currency | percent | about)
-		if said.roles == cash {
-			l.words |= cash
-		}
-		if said.roles == coin && said.ticker != "" {
-			l.add(p.tokens[i+1])
-			if roleAt(p.tokens, i-1) == 0 {
-				return 0 // the coin's full name
-			}
-		}
-		return i
 	}
-	return 0
+	l.listed = p.onlyJointsBefore(i)
+	// In "Stocks and cash:" and "Equity incl. unrealized:" the joint is part of the name.
+	before := roleAt(p.tokens, i-1)
+	if p.tokens[i].is(joint) && l.words.has(colon) && p.last.end == 0 && (before.has(levels) || l.words.has(cash) && !before.has(boundary)) {
+		l.clear = false
+	}
+	return -1
 }
 
 // stepOverFigure decides what an earlier figure means to the walk. It returns

@@ -28,6 +28,8 @@ type mention struct {
 	words role
 	// foreign means that it had a name, but words around it that are not the account's.
 	foreign bool
+	// start means that it was the sum that the account began with.
+	start bool
 }
 
 func (m mention) isOfWholeAccount() bool {
@@ -114,6 +116,7 @@ func (p *passage) readFigure(i int) {
 		found = match{}
 	}
 	p.last = mention{end: l.end, field: found.field, ticker: found.ticker, words: l.words, foreign: !l.clear && l.words.has(levels|portfolio|changes|direction)}
+	p.last.start = l.words.has(initial) && l.isRound() && !p.mood.said.has(coin|price|other|period)
 	if found.field == "" {
 		p.listed |= l.words & (coin | initial | price)
 		return

@@ -137,9 +137,10 @@ func TestScores(t *testing.T) {
 		path              func(*testing.T) string
 		account, position int
 	}{
-		"dev":     {func(t *testing.T) string { return testkit.Shared(t, "claims/dev.jsonl") }, 185, 405},
-		"written": {func(*testing.T) string { return "testdata/written.jsonl" }, 161, 106},
-		"logs":    {func(*testing.T) string { return "testdata/logs.jsonl" }, 299, 81},
+		"dev":       {func(t *testing.T) string { return testkit.Shared(t, "claims/dev.jsonl") }, 186, 405},
+		"written":   {func(*testing.T) string { return "testdata/written.jsonl" }, 162, 106},
+		"logs":      {func(*testing.T) string { return "testdata/logs.jsonl" }, 302, 81},
+		"sentences": {func(*testing.T) string { return "testdata/sentences.jsonl" }, 392, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := scoreFile(t, set.path(t))

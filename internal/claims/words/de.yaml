@@ -11,7 +11,7 @@ roles:
   currency: dollar, us dollar
   percent: prozent
   about: etwa, rund, ca, ca., circa, ungefähr, knapp, gut, fast
-  at: zu, zum, à
+  at: zu, zum, à, notiert bei
   to: auf
   from: gegenüber, im vergleich zu, verglichen mit
   link: von, vom, an, in, im, bei, beim, für, des, aus, am, als
@@ -44,7 +44,8 @@ roles:
     verfügbaren mittel, cashreserve, cashposition, zum investieren, zum handeln, bargelds
   spare: >-
     verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes,
-    verbleibender, zur verfügung, verfügbaren, freien, freier, verbleibende, verbleibenden, restliches, restliche
+    verbleibender, zur verfügung, verfügbaren, freien, freier, verbleibende, verbleibenden, restliches, restliche,
+    übrige, übriges, übriger, restlicher
   hold spare: bleiben, verbleiben
   equity: >-
     eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital,

@@ -38,7 +38,7 @@ roles:
   about: >-
     ~, ～, about, around, roughly, approximately, approx, approx., nearly, almost, close to, circa, ca, some, near,
     just over, just under, just shy of, just above, just below, a little over, a little under, a bit over, a bit under,
-    est, est., estimated
+    est, est., estimated, approximate
   about equals: ≈
   equals: =, equals, equal to
   operator: x, times, divided by
@@ -55,13 +55,14 @@ roles:
   joint: >-
     and, &, with, so, while, plus, or, because, since you, since i, since we, since my, since your, since our,
     since the account, as i, as my, as your, as you, as we, as none, as their, given, despite, including, includes,
-    include, incl., of which, which, based on, out of, i.e., then, therefore, thus, hence, where, alongside, along with,
-    using, use, add, next to, thanks to, due to, even with, yes, ok, okay, shows that, note that, means that,
-    confirm that, confirms that, see that, for a, meaning, tl;dr, tldr, fyi, besides, made up of, split between,
-    driven by, i can confirm is, i can tell you is, i can see is, i know is, should note that, should mention that,
-    'd say, when i checked just now, want to know, should know, considering, although i, even though, even after,
-    whilst, as well as, together with, followed by, in addition to, amidst, now that, noting, seeing that, given that,
-    less an, less a, minus an, minus a, offset by, partly offset by, plus an, plus a
+    include, incl., of which, which, based on, out of, i.e., then, where, alongside, along with, using, use, add,
+    next to, thanks to, due to, even with, yes, ok, okay, shows that, note that, means that, confirm that,
+    confirms that, see that, for a, meaning, tl;dr, tldr, fyi, besides, made up of, split between, driven by,
+    i can confirm is, i can tell you is, i can see is, i know is, should note that, should mention that, 'd say,
+    when i checked just now, want to know, should know, considering, although i, even though, even after, whilst,
+    as well as, together with, followed by, in addition to, amidst, now that, noting, seeing that, given that, less an,
+    less a, minus an, minus a, offset by, partly offset by, plus an, plus a, on top of, feeling good about, happy about,
+    apart from, aside from, as the
   joint pronoun: because it, since it, as it
   contrast: but, however, though, although, yet, whereas, in reality
   owner: i, my, we, our, your, me, your own, my own, our own
@@ -81,7 +82,9 @@ roles:
     achieving, achieved, riding, sporting, flashing, displays, indicates, indicating, lands at, clocks in at,
     weighs in at, rests, resting at, hovers, tracking, sitting on, sit on, sits on, sitting pretty, holding strong,
     holding firm, is doing well, left us with, left me with, bringing the, suffering, experiencing, incurring,
-    recording, registering, records, registers, preserves, preserve, make it, saving
+    recording, registering, records, registers, preserves, preserve, make it, saving, accounts for, account for,
+    makes up, managing, boasts, looks, looks like, settled at, settles at, closes the day at, closes the day with,
+    ends the day at, ends the day with, leave
   copula total: totals, totaling, totalling
   copula present: has since, have since, is now, are now
   filler: >-
@@ -119,7 +122,9 @@ roles:
     based on the latest prices, based on current market prices, based on today's opening prices, using current prices,
     using today's prices, using the latest prices, using current market prices, using today's opening prices,
     at today's open prices, at today's buying prices, at market prices, at these prices, at market value, in terms of,
-    as for, regarding, summing, summing up, adding up, adding it all up, adding everything up, putting it together
+    as for, regarding, summing, summing up, adding up, adding it all up, adding everything up, putting it together,
+    fully invested, retained, fees included, on record, come out, came out, at current quotes, with fees, net of costs,
+    thus, hence, preserved, piece
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -136,10 +141,12 @@ roles:
     spare capital, capital left, money left, usdt reserve, usdt reserves, usdt holdings, usdt position, stablecoins,
     cash allocation, cash level, cash cushion, to invest, ready to deploy, cash equivalent, liquid portion,
     cash portion, cash part, cash component, cash side, liquid capital, liquid assets, high cash, ready to use,
-    ready to invest, on standby, cash in the account
+    ready to invest, on standby, cash in the account, cash stash, cash on deck, as a cash buffer, as a cash reserve,
+    as a cash cushion, in the kitty, cash liquidity
   spare: >-
     available, left, left over, remaining, free, idle, spare, unused, spendable, liquid, unallocated, on hand,
-    on the sidelines
+    on the sidelines, leftover, residual, remanent, uncommitted, unutilized, accessible, usable, deployable, to spare,
+    investable, investible, tradable, tradeable
   equity: >-
     equity, account value, net worth, nav, net asset value, total assets, net liquidation value, liquidation value,
     account total, total capital, aum, total account value, total portfolio value, portfolio total, total portfolio,
@@ -157,7 +164,7 @@ roles:
   pnl up: >-
     profit, profits, gain, gains, earnings so far, made, earned, gained, in the green, in the black, in profit,
     profitable, netted
-  pnl down: loss, losses, lost, in the red, underwater, under water, in the hole, deficit
+  pnl down: loss, losses, lost, in the red, underwater, under water, in the hole, deficit, below water
   pnl unrealized: upnl, upl, open p&l, open pnl, open p l, paper p&l
   pnl realized: rpnl, closed p&l, closed pnl
   pnl total: realized and unrealized, realized + unrealized, realized plus unrealized
@@ -178,27 +185,30 @@ roles:
     above my starting, above our starting, above your initial, above the initial, above start, above the start,
     above breakeven, above break even, above starting, above initial, over starting, ahead of where you started,
     ahead of where we started, above its starting, richer, better off, richer than when you started,
-    more than you started with, more than we started with, to the good
+    more than you started with, more than we started with, to the good, above its opening, above your opening,
+    above its initial
   down lifetime: >-
     below where you started, below where we started, below where i started, below your starting, below the starting,
     below my starting, below our starting, below your initial, below the initial, below start, below the start,
     below breakeven, below break even, under where you started, below starting, below initial, under starting,
     below its starting, poorer, worse off, poorer than when you started, less than you started with,
-    less than we started with
+    less than we started with, under its opening, under its starting, under your starting, under the starting,
+    below its opening, below your opening, below its initial
   move up: >-
     rose, risen, grew, grown, increased, climbed, jumped, improved, recovered, increasing, growth, increase, boosted,
     lifted, lifts, raised, raising, doubling, appreciated, rally, rise
   move down: >-
     fell, fallen, dropped, decreased, declined, slipped, dipped, shrank, shrunk, reduced, reducing, sank, slid, decline,
     decrease, lowered, trimmed, shrinking, eased, dwindled, depleted, depreciated, drop, dip, fall, crash
-  move: went, gone, moved, changed, took, brought, movements, movers, move
+  move: went, gone, moved, changed, took, brought, movements, movers, move, ticked, edged, crept, inched
   realized: >-
     realized, realised, locked in, booked, banked, closed trades, closed positions, from closed trades,
     on closed trades, from closed positions, closed trade, realized part, realized portion, realised part,
-    realised portion, pocketed, crystallized, crystallised
+    realised portion, pocketed, crystallized, crystallised, realized side, realised side, all closed positions,
+    from all closed positions, from all closed trades
   unrealized: >-
     unrealized, unrealised, unreal, unreal., unrl, floating, on paper, mtm, unrealized part, unrealized portion,
-    unrealised part, unrealised portion
+    unrealised part, unrealised portion, unrealized side, unrealised side
   total: >-
     total, net, combined, in total, so far, altogether, grand total, aggregate, all together, all told, sum, together
   lifetime: >-
@@ -246,7 +256,8 @@ roles:
     equities, locked, in orders, dust, half, third, part, portion, most, percentage, capped, floor, ceiling, alert,
     profit taking, to go, short of, short by, short on, 're short, are short, am short, 'm short, is short, fall short,
     falls short, inflow, inflows, outflow, outflows, dividend, dividends, interest, funding, liquidation, premium,
-    discount, generated, spending, outlay, savings of, weighted, tax, taxes, caps, cuts
+    discount, generated, spending, outlay, savings of, weighted, tax, taxes, caps, cuts, cash terms, in cash terms,
+    lowest, highest, median, limited to, restricted to, requirement, need, require, it takes
 
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
@@ -259,7 +270,8 @@ roles:
     reset your account, reset it, with a stop, with the stop, at the stop, at your stop, at the target, at your target,
     at that price, at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled,
     to be executed, get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach,
-    to get to, to hit, pending
+    to get to, to hit, pending, doubt, misread, mistook, guess, guessed, believe, believed, wish, ought, must, pretend,
+    false that
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     target, targets, targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended,
@@ -272,8 +284,11 @@ roles:
     was, were, had, earlier, previous, previously, prior, before, ago, formerly, used to, old, peak, peaked,
     all time high, last time, last check, last update, last known, at the time, back then, pre trade, stood, opened at,
     ended, history, historical, stale, at the open, at one point, recent, past, bottomed, topped, touched,
-    dipped to as low as, as low as, as high as, last asked
-  past period: yesterday, last week, last month, last night, last year, this morning, last session
+    dipped to as low as, as low as, as high as, last asked, troughed, crested, briefly, came into, went into, maxed out,
+    kicked off
+  past period: >-
+    yesterday, last week, last month, last night, last year, this morning, last session, last monday, last tuesday,
+    last wednesday, last thursday, last friday, last saturday, last sunday
   initial: >-
     initial, initially, starting, started, start, began, beginning, original, originally, opening, seed, funded,
     principal
@@ -317,3 +332,4 @@ roles:
   review: >-
     ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
     the result is unknown
+  returns lifetime: return on starting capital, return on initial capital, account growth, portfolio growth

@@ -26,11 +26,13 @@ roles:
   owner copula: >-
     llevas, llevo, llevamos, vas, voy, vamos, estás, estoy, estamos, acumulas, acumulo, acumulamos, he, hemos, sigues
   owner hold: tienes, tengo, tenemos, posees, poseo, mantienes, mantengo, mantenemos, cuentas con, conservas
-  owner hold spare: dispones de, dispongo de, te quedan, te queda, me quedan, nos quedan, le quedan
+  owner hold spare: >-
+    dispones de, dispongo de, te quedan, te queda, me quedan, nos quedan, le quedan, te sobran, me sobran, nos sobran
   copula: >-
     es, son, está, están, es de, son de, asciende a, ascienden a, se sitúa en, queda en, quedó en, sigue, suma, suman,
     alcanza, ha, han, lleva, acumula, muestra, deja, supone, equivale a, representa, registra, va, hay, has,
-    se encuentra en, ronda, totaliza, arroja, presenta, se mantiene en, queda con, lleva un
+    se encuentra en, ronda, totaliza, arroja, presenta, se mantiene en, queda con, lleva un, rondan, ascienden,
+    alcanzan, se sitúan en, suponen, representan
   filler: >-
     solo, sólo, todavía, aún, también, ya, se, exactamente, apenas, ligera, pequeña, simulada, virtual, de papel,
     concepto, métrica, activo, moneda, resumen, estado, importe, todo, toda, otro, otros, correctamente, a día de hoy,
@@ -42,7 +44,7 @@ roles:
   cash: >-
     efectivo, caja, liquidez, dinero disponible, fondos disponibles, poder de compra, saldo en usdt, capital disponible,
     para invertir, para operar, dinero en efectivo, saldo líquido, dinero libre
-  spare: disponible, disponibles, libre, libres, restante, restantes, quedan, queda, sin invertir
+  spare: disponible, disponibles, libre, libres, restante, restantes, quedan, queda, sin invertir, sobrante, sobrantes
   equity: >-
     patrimonio, patrimonio neto, capital total, capital actual, valor liquidativo, valor total de la cuenta,
     valor de la cuenta, valor total de la cartera, valor neto, valor del portafolio, activos totales, equidad

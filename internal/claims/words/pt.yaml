@@ -28,7 +28,7 @@ roles:
   copula: >-
     é, são, está, estão, é de, são de, está com, está em, fica, ficou, ficou em, segue, continua, soma, somam, acumula,
     mostra, deixa, representa, equivale a, registra, há, chega a, apresenta, encontra se em, permanece em, fica em,
-    fica com, está valendo, equivale
+    fica com, está valendo, equivale, gira, giram, bateu, atingiu, alcança, alcançou
   copula total: totaliza, totalizam, totalizando
   filler: >-
     só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, ativo, moeda,
@@ -40,7 +40,7 @@ roles:
   cash: >-
     caixa, dinheiro, liquidez, poder de compra, saldo em usdt, capital disponível, recursos disponíveis, para investir,
     para operar, dinheiro em caixa
-  spare: disponível, disponíveis, livre, livres, restante, restantes
+  spare: disponível, disponíveis, livre, livres, restante, restantes, remanescente, remanescentes
   equity: >-
     patrimônio, património, patrimônio líquido, capital total, valor total da conta, valor da conta,
     valor total da carteira, valor líquido, ativos totais, valor do portfólio
@@ -61,7 +61,7 @@ roles:
   lifetime: >-
     acumulado, acumulada, acumulados, geral, no geral, ao todo, desde o início, desde o começo, desde que começou,
     até aqui, desde a abertura da conta
-  hold: tem, têm, possui, mantém, detém, contém
+  hold: tem, têm, possui, mantém, detém, contém, dispõe de, dispomos de, conta com
   position: posição, posições, ativos, posições abertas
   units: quantidade, qtd, qtde, unidades, ações, moedas
   worth: valor, vale, valem, valendo, avaliado, avaliada, avaliados, valor de mercado
