@@ -3,9 +3,11 @@ package broker
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 // A Ticket is a request and how to treat it.
@@ -31,7 +33,10 @@ type Outcome struct {
 
 // Place decides an order and, unless it is a dry run, stores what follows.
 func (b *Broker) Place(ctx context.Context, t Ticket) (Outcome, error) {
-	outcome, err := b.place(ctx, t)
+	outcome, err := b.placeAtHand(ctx, t)
+	if errors.Is(err, errFetchAgain) {
+		outcome, err = b.place(ctx, t)
+	}
 	if err != nil || !outcome.Replayed || t.DryRun {
 		return outcome, err
 	}
@@ -40,6 +45,24 @@ func (b *Broker) Place(ctx context.Context, t Ticket) (Outcome, error) {
 		tx.Flush()
 		return nil
 	})
+}
+
+// placeAtHand goes straight to the transaction when there is nothing to fetch,
+// as on a busy server. Otherwise it does nothing, and returns errFetchAgain.
+func (b *Broker) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err error) {
+	if _, ok := b.Feed.AtHand(market.Want{Symbol: t.Symbol}); !ok || t.DryRun || b.Settings.Terms.FillModel != account.TopOfBook {
+		return outcome, errFetchAgain
+	}
+	err = b.Update(ctx, func(tx *ledger.Tx) (err error) {
+		b.Seen = tx.Snapshot
+		prices, ok := b.Feed.AtHand(b.wants(append(tx.State.Held(), t.Symbol))...)
+		if !ok || len(tx.State.Open) > 0 || tx.State.Replay != nil || len(prices.Live(tx.Now, b.terms().MaxQuoteAge()).Missing) > 0 {
+			return errFetchAgain
+		}
+		outcome, err = b.decide(tx, t, prices)
+		return err
+	})
+	return outcome, err
 }
 
 func (b *Broker) place(ctx context.Context, t Ticket) (outcome Outcome, err error) {

@@ -68,11 +68,15 @@ func (b *Broker) Quotes(ctx context.Context, symbols []account.Symbol) account.P
 	if len(symbols) == 0 {
 		return account.Prices{}
 	}
+	return b.market().Quotes(ctx, b.wants(symbols))
+}
+
+func (b *Broker) wants(symbols []account.Symbol) []market.Want {
 	wants := make([]market.Want, len(symbols))
 	for i, symbol := range symbols {
 		wants[i] = b.want(symbol)
 	}
-	return b.market().Quotes(ctx, wants)
+	return wants
 }
 
 // Candles asks the account's market for a page of candles.

@@ -1,6 +1,9 @@
 package market
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // words is a set written as its members with a space on either side of each,
 // which costs nothing at start-up.
@@ -34,14 +37,18 @@ func IsKnownCoin(coin string) bool {
 	return majorCoins.has(coin) || lookalikeCoins.has(coin) || otherCoins.has(coin)
 }
 
-// tickerOfName returns the ticker of a coin that people often call by name.
-func tickerOfName(name string) (ticker string, found bool) {
-	ticker, found = map[string]string{
+var tickersByName = sync.OnceValue(func() map[string]string {
+	return map[string]string{
 		"AVALANCHE": "AVAX", "BITCOIN": "BTC", "BITCOIN CASH": "BCH", "CARDANO": "ADA", "CHAINLINK": "LINK",
 		"DOGECOIN": "DOGE", "ETHER": "ETH", "ETHEREUM": "ETH", "LITECOIN": "LTC", "MONERO": "XMR",
 		"POLKADOT": "DOT", "POLYGON": "POL", "RIPPLE": "XRP", "SHIBA INU": "SHIB", "SOLANA": "SOL",
 		"STELLAR": "XLM", "TONCOIN": "TON", "TRON": "TRX", "UNISWAP": "UNI",
-	}[name]
+	}
+})
+
+// tickerOfName returns the ticker of a coin that people often call by name.
+func tickerOfName(name string) (ticker string, found bool) {
+	ticker, found = tickersByName()[name]
 	return ticker, found
 }
 

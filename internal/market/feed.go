@@ -98,6 +98,13 @@ func (f *Feed) Quotes(ctx context.Context, wants []Want) account.Prices {
 	return prices
 }
 
+// AtHand is Quotes from this process's memory alone, so it never waits. It
+// reports whether it had them all.
+func (f *Feed) AtHand(wants ...Want) (account.Prices, bool) {
+	prices := account.Prices{Quotes: make(map[account.Symbol]account.Quote, len(wants))}
+	return prices, len(f.takeCached(wants, prices)) == 0
+}
+
 // distinct keeps one want per symbol: that of the held coin, which is stricter.
 func distinct(wants []Want) []Want {
 	if len(wants) < 2 {

@@ -2,7 +2,11 @@
 // and every operation that can lose a digit names its scale and direction.
 package money
 
-import "github.com/shopspring/decimal"
+import (
+	"cmp"
+
+	"github.com/shopspring/decimal"
+)
 
 // An Amount is an immutable decimal number: a price, a quantity or a sum of
 // USDT. The zero value is 0. Compare amounts with their methods, never with ==.
@@ -22,10 +26,24 @@ func New(coefficient int64, exponent int32) Amount {
 func Int(n int64) Amount { return New(n, 0) }
 
 // Add returns a + b.
-func (a Amount) Add(b Amount) Amount { return Amount{a.d.Add(b.d)} }
+func (a Amount) Add(b Amount) Amount {
+	// Lining up the points is the costly part, here and in Cmp.
+	switch {
+	case b.IsZero():
+		return a
+	case a.IsZero():
+		return b
+	}
+	return Amount{a.d.Add(b.d)}
+}
 
 // Sub returns a − b.
-func (a Amount) Sub(b Amount) Amount { return Amount{a.d.Sub(b.d)} }
+func (a Amount) Sub(b Amount) Amount {
+	if b.IsZero() {
+		return a
+	}
+	return Amount{a.d.Sub(b.d)}
+}
 
 // Mul returns a × b, with every digit.
 func (a Amount) Mul(b Amount) Amount { return Amount{a.d.Mul(b.d)} }
@@ -61,7 +79,12 @@ func (a Amount) RoundDown(decimals int32) Amount { return Amount{a.d.RoundDown(d
 func (a Amount) RoundNearest(decimals int32) Amount { return Amount{a.d.Round(decimals)} }
 
 // Cmp returns -1, 0 or +1 as a is less than, equal to or greater than b.
-func (a Amount) Cmp(b Amount) int { return a.d.Cmp(b.d) }
+func (a Amount) Cmp(b Amount) int {
+	if x, y := a.d.Sign(), b.d.Sign(); x != y || x == 0 {
+		return cmp.Compare(x, y)
+	}
+	return a.d.Cmp(b.d)
+}
 
 // Equal reports whether a and b are the same number, so 1.50 equals 1.5.
 func (a Amount) Equal(b Amount) bool { return a.Cmp(b) == 0 }
