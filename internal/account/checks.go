@@ -127,8 +127,9 @@ func refuseThinBook(o Order, quantity money.Amount, available Trade) *Refusal {
 }
 
 // RefuseUnquoted explains why there is no price for a symbol.
-func RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
-	return Refuse(NoQuote, "There is no live price for %s (%s). Check the symbol, or try again shortly; do not guess a price.", symbol, prices.Why(symbol))
+func (s State) RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
+	return Refuse(NoQuote, "There is no live price for %s (%s). Check the symbol, or try again %s; do not guess a price.",
+		symbol, prices.Why(symbol), s.Later("shortly"))
 }
 
 func refuseTripped(trip Tripped) *Refusal {

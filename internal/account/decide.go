@@ -2,6 +2,8 @@ package account
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"time"
 
 	"attest/internal/money"
@@ -48,8 +50,8 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 			"Nothing was traded. Give a new order a new client_order_id.", in.Earlier.ID, in.Earlier, r)
 	case in.Twin != nil:
 		refusal = Refuse(PossibleDuplicate, "The same order (%s) was accepted %.0f s ago as order %d, so this one was not placed. "+
-			"If you do want a second one, send it with a fresh client_order_id, or once the account's clock has moved on %.0f s.",
-			r, in.Twin.Age.Seconds(), in.Twin.OrderID, (in.Twin.Left + time.Second - 1).Truncate(time.Second).Seconds())
+			"If you do want a second one, send it with a fresh client_order_id, or %s.",
+			r, in.Twin.Age.Seconds(), in.Twin.OrderID, s.Later(fmt.Sprintf("in %.0f s", math.Ceil(in.Twin.Left.Seconds()))))
 	case r.Side == Buy && trip != nil:
 		refusal = refuseTripped(*trip)
 	}
@@ -87,7 +89,7 @@ func (d *draft) record(events ...Event) {
 func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	quote, quoted := prices.Quotes[o.Symbol]
 	if !quoted {
-		return nil, RefuseUnquoted(o.Symbol, prices)
+		return nil, d.RefuseUnquoted(o.Symbol, prices)
 	}
 	if refusal := d.checkRisk(o, prices); refusal != nil {
 		return nil, refusal

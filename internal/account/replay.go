@@ -17,3 +17,11 @@ type Replay struct {
 
 // Interval is the length of each candle.
 func (r Replay) Interval() time.Duration { return time.Duration(r.IntervalSeconds) * time.Second }
+
+// Later words when to try again. Waiting does not help a replay account.
+func (s State) Later(live string) string {
+	if s.Replay != nil {
+		return "once the replay's clock has moved"
+	}
+	return live
+}

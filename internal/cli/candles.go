@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,6 +58,7 @@ func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) 
 	return a.eachCandlePage(ctx, given, period, func(page *ops.Candles) error {
 		var rows [][]string
 		if width == 0 {
+			fmt.Fprint(a.stderr, style(a.stderr).Labels(page.Common))
 			if width = len(page.Columns); len(page.Candles) > 0 && page.Candles[0].NoVolume {
 				width--
 			}
@@ -75,7 +77,7 @@ func (a *app) eachCandlePage(ctx context.Context, given ops.Args, period *period
 	if whole {
 		given["limit"] = ops.MaxCandles
 	}
-	bar := a.progress("downloading candles")
+	bar := a.progress("Downloading candles")
 	defer bar.finish()
 	for {
 		_, page, err := ask[ops.Candles](ctx, a, "get_candles", given)

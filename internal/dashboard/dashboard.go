@@ -26,6 +26,8 @@ type Resolver func(*http.Request) (caller ops.Caller, defaultAccount string)
 type Options struct {
 	// Synthetic labels everything on the page as made up.
 	Synthetic bool
+	// SignOut adds a link to the page "sign-out", which the caller serves.
+	SignOut bool
 }
 
 type dashboard struct {
@@ -95,7 +97,7 @@ func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 			return nil, err
 		}
 	}
-	return ops.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic})
+	return ops.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic, "sign_out": d.options.SignOut})
 }
 
 func (d *dashboard) report(v visit) (json.RawMessage, error) {

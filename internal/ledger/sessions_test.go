@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/money"
 )
 
 func noting(session string) func(*Tx) error {
@@ -63,5 +64,25 @@ func TestSessionsAreForgottenAfter90Days(t *testing.T) {
 	}
 	if countRows(t, l, "journal") != entries || countRows(t, l, "orders") != 1 {
 		t.Error("the books were forgotten too")
+	}
+}
+
+func TestAReplaysRefusalsOutlastItsOwnClock(t *testing.T) {
+	s := newStore(t)
+	l, start := s.open(), time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)
+	must(t, l.CreateReplay(t.Context(), testAccount, money.Int(1000), account.Replay{Recording: "r", IntervalSeconds: 60}, start))
+	must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error { return tx.NoteRefused("s", oneSOL(""), account.NoQuote) }))
+	for _, c := range []struct {
+		idle time.Duration
+		left int
+	}{{2 * 24 * time.Hour, 1}, {sessionMemory, 0}} {
+		s.now = s.now.Add(c.idle)
+		must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error {
+			tx.SetClock(tx.Now.AddDate(1, 0, 0))
+			return nil
+		}))
+		if left := countRows(t, l, "refused"); left != c.left {
+			t.Errorf("after %s alone, %d refusals are left", c.idle, left)
+		}
 	}
 }

@@ -94,7 +94,8 @@ func candles(ctx context.Context, c *call) (Result, error) {
 		end, result.Next = from.Add(span), from.Add(span)
 	}
 	if err := c.readCandles(ctx, result, interval, start, end); err != nil {
-		return Reject(account.Refuse(account.NoQuote, "There are no candles for %s (%v). Check the symbol and the interval, or try again shortly.", symbol, err)), ctx.Err()
+		return Reject(account.Refuse(account.NoQuote, "There are no candles for %s (%v). Check the symbol and the interval, or try again %s.",
+			symbol, err, c.broker.Seen.State.Later("shortly"))), ctx.Err()
 	}
 	result.Candles = result.Candles[max(0, len(result.Candles)-int(limit)):]
 	result.Summarize()

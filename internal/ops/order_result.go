@@ -131,7 +131,15 @@ func rejectOrder(outcome broker.Outcome) *Rejection {
 
 func describeTrade(fill account.Filled) string {
 	return fmt.Sprintf("%s %s at %s USDT (%s USDT, fee %s)",
-		fill.Quantity.Grouped(), fill.Order.Symbol.Coin(), fill.Price.Price(), fill.Notional.Cents(), fill.Fee.Cents())
+		fill.Quantity.Grouped(), fill.Order.Symbol.Coin(), fill.Price.Price(), visible(fill.Notional), fill.Fee.Cents())
+}
+
+// visible shows a sum in cents, unless that would make it look like nothing.
+func visible(sum money.Amount) string {
+	if sum.RoundNearest(2).IsZero() {
+		return sum.Price()
+	}
+	return sum.Cents()
 }
 
 func gainOrLoss(pnl money.Amount) string {

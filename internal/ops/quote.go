@@ -55,7 +55,7 @@ func quote(ctx context.Context, c *call) (Result, error) {
 		for _, symbol := range symbols[1:] {
 			c.warnUnquoted(symbol, prices)
 		}
-		return Reject(account.RefuseUnquoted(symbols[0], prices)), nil
+		return Reject(c.broker.Seen.State.RefuseUnquoted(symbols[0], prices)), nil
 	}
 	now := c.broker.Now
 	if c.broker.Seen.State.Replay == nil {

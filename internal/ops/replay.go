@@ -169,6 +169,7 @@ func advanceBy(param string, unit time.Duration, role Role) func(context.Context
 		if err := c.broker.CatchUp(ctx); err != nil {
 			return nil, err
 		}
+		c.broker.Triggered = nil // The result lists them.
 		return c.advancedSince(ctx, before)
 	}
 }

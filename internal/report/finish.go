@@ -89,7 +89,7 @@ func (w *walk) caveats() []string {
 	}
 	if imported := w.subject.Notes.Imported; !imported.IsZero() {
 		caveats = append(caveats, "An export holds no refusals or checked claims, so only those since the import are counted.")
-	} else if w.subject.Now.Sub(w.from) > activityMemory {
+	} else if w.subject.State.Replay == nil && w.subject.Now.Sub(w.from) > activityMemory {
 		caveats = append(caveats, "Refusals and checked claims are kept for 90 days, so older ones may be missing.")
 	}
 	return caveats

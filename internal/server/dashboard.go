@@ -12,7 +12,7 @@ func guardedDashboard() http.Handler {
 	page := dashboard.Handler(func(r *http.Request) (ops.Caller, string) {
 		b := visitOf(r.Context()).bearer
 		return b, b.token.Account
-	}, dashboard.Options{})
+	}, dashboard.Options{SignOut: true})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The bearer would refuse it anyway; this gives the refusal its HTTP status.

@@ -82,6 +82,9 @@ func (s Style) start(common ops.Common) *page {
 	return p
 }
 
+// Labels is the banners and warnings alone, for output that has no room for them.
+func (s Style) Labels(common ops.Common) string { return s.start(common).end() }
+
 // brief is start for a page with no heading to name the account in.
 func (s Style) brief(common ops.Common) *page {
 	p := s.start(common)

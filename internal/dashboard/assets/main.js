@@ -61,6 +61,7 @@ byId("more").addEventListener("click", ({ target }) => {
 let started = false;
 poll("accounts", (answer) => {
   Object.assign(view, { account: chooseAccount(answer), synthetic: answer.synthetic });
+  document.getElementById("sign-out").hidden = !answer.sign_out;
   showAccounts(view, answer.accounts);
   if (started) return;
   started = true;
