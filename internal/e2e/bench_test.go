@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,6 +24,18 @@ func BenchmarkStatusAgainstPython(b *testing.B) {
 	status()
 	imports()
 	testkit.Compare(b, testkit.Side{Name: "python", Run: imports}, testkit.Side{Name: "status", Run: status})
+}
+
+func BenchmarkStatusAgainstAnEmptyProgram(b *testing.B) {
+	home, folder := testkit.NewHome(b), b.TempDir()
+	must(b, os.WriteFile(filepath.Join(folder, "empty.go"), []byte("package main\n\nfunc main() {}\n"), 0o600))
+	build := exec.Command("go", "build", "-o", "empty", "empty.go")
+	build.Dir = folder
+	must(b, build.Run())
+	status := func() { must(b, home.Command("status").Run()) }
+	status()
+	empty := func() { must(b, exec.CommandContext(b.Context(), filepath.Join(folder, "empty")).Run()) }
+	testkit.Compare(b, testkit.Side{Name: "status", Run: status}, testkit.Side{Name: "empty", Run: empty})
 }
 
 func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"crypto/rand"
 	"database/sql"
+	"flag"
 	"fmt"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"attest/internal/home"
@@ -13,43 +16,71 @@ import (
 	"attest/internal/testkit"
 )
 
+var historyFills = flag.Int("history", 100_000, "number of fills in the old ledger of BenchmarkLongHistory")
+
 func BenchmarkOrderAgainstBareCommit(b *testing.B) {
 	for name, newID := range map[string]func() string{"plain": noID, "with_id": rand.Text} {
 		b.Run(name, func(b *testing.B) {
 			// The ledger opens first, since it sets how the whole process syncs files.
-			order := trader(b, newID)
-			testkit.Compare(b, testkit.Side{Name: "order", Run: order}, testkit.Side{Name: "commit", Run: bareCommit(b)})
+			t := newTrader(b, newID)
+			testkit.Compare(b, testkit.Side{Name: "order", Run: t.order}, testkit.Side{Name: "commit", Run: bareCommit(b)})
 		})
 	}
 }
 
-func BenchmarkOrderAfter100000Fills(b *testing.B) {
-	old := trader(b, rand.Text)
-	for range 100_000 {
-		old()
+func BenchmarkLongHistory(b *testing.B) {
+	const atOnce = 20
+	old, fresh := newTrader(b, rand.Text), newTrader(b, rand.Text)
+	var all sync.WaitGroup
+	for range atOnce {
+		all.Go(func() {
+			for range *historyFills / atOnce {
+				old.order()
+			}
+		})
 	}
-	testkit.Compare(b, testkit.Side{Name: "old", Run: old}, testkit.Side{Name: "new", Run: trader(b, rand.Text)})
+	all.Wait()
+	b.Run("order", func(b *testing.B) {
+		testkit.Compare(b, testkit.Side{Name: "old", Run: old.order}, testkit.Side{Name: "new", Run: fresh.order})
+	})
+	b.Run("status", func(b *testing.B) {
+		testkit.Compare(b, testkit.Side{Name: "old", Run: old.status}, testkit.Side{Name: "new", Run: fresh.status})
+	})
 }
 
 func noID() string { return "" }
 
-// trader opens a ledger and returns what fills one more order on it. Buys and
-// sells take turns, and no two are equal, so the duplicate guard stays on.
-func trader(b *testing.B, newID func() string) func() {
-	folder := home.Folder(testkit.NewHome(b, "quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9").Path)
-	service := ops.NewService(folder, ops.RealWorld(folder))
-	b.Cleanup(func() { must(b, service.Close()) })
-	n := 0
-	order := func() {
-		side := [...]string{`"buy", "notional": 500`, `"sell", "notional": 400`}[n%2]
-		arguments := fmt.Appendf(nil, `{"symbol": "BTC", "side": %s.%07d, "client_order_id": %q}`, side, n, newID())
-		answer, err := service.Call(b.Context(), ops.Request{Operation: "paper_order", Session: "bench", Arguments: arguments})
-		if n++; !bytes.Contains(answer, []byte(`"status":"filled"`)) {
-			b.Fatalf("%s (%v)", answer, err)
-		}
+// A trader has a ledger of its own, with a position to sell from.
+type trader struct {
+	b       *testing.B
+	service *ops.Service
+	newID   func() string
+	orders  atomic.Int64
+}
+
+func newTrader(b *testing.B, newID func() string) *trader {
+	folder := home.Folder(testkit.NewHome(b, "quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6").Path)
+	t := &trader{b: b, service: ops.NewService(folder, ops.RealWorld(folder)), newID: newID}
+	b.Cleanup(func() { must(b, t.service.Close()) })
+	t.call("paper_order", `{"symbol": "BTC", "side": "buy", "quantity": 1}`, `"status":"filled"`)
+	return t
+}
+
+// order fills one more. Buys and sells take turns, and no two are equal, so the
+// duplicate guard stays on.
+func (t *trader) order() {
+	n := t.orders.Add(1)
+	side := [...]string{`"buy", "notional": 500`, `"sell", "notional": 400`}[n%2]
+	t.call("paper_order", fmt.Sprintf(`{"symbol": "BTC", "side": %s.%07d, "client_order_id": %q}`, side, n, t.newID()), `"status":"filled"`)
+}
+
+func (t *trader) status() { t.call("get_portfolio", "", `"mark":"49990"`) }
+
+func (t *trader) call(operation, arguments, want string) {
+	answer, err := t.service.Call(t.b.Context(), ops.Request{Operation: operation, Session: "bench", Arguments: []byte(arguments)})
+	if !bytes.Contains(answer, []byte(want)) {
+		t.b.Errorf("%s (%v)", answer, err)
 	}
-	order()
-	return order
 }
 
 // bareCommit returns what commits one row, with the ledger's driver and pragmas.
