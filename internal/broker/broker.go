@@ -56,7 +56,8 @@ func (b *Broker) Update(ctx context.Context, change func(*ledger.Tx) error) erro
 // ledger is no reason to withhold the answer that the note is about.
 func (b *Broker) Remember(ctx context.Context, note func(*ledger.Tx) error) {
 	seen, now := b.Seen, b.Now
-	if _ = b.use(ctx, b.Ledger.Remember, note); !now.IsZero() {
+	_ = b.use(ctx, b.Ledger.Remember, note)
+	if !now.IsZero() {
 		b.Seen, b.Now = seen, now // The answer was made from the earlier look.
 	}
 }
@@ -68,25 +69,12 @@ func (b *Broker) Look(ctx context.Context) error {
 
 // Glance is Look for an answer that does not depend on it. It opens no account.
 func (b *Broker) Glance(ctx context.Context) {
-	_ = b.Ledger.View(ctx, b.Account, func(tx *ledger.Tx) error {
-		b.Seen, b.Now = tx.Snapshot, tx.Now
-		return nil
-	})
+	_ = b.attempt(ctx, b.Ledger.View, func(*ledger.Tx) error { return nil })
 }
 
+// use is attempt, but opens the default account if it is missing.
 func (b *Broker) use(ctx context.Context, access access, work func(*ledger.Tx) error) error {
-	watched := func(tx *ledger.Tx) error {
-		lastOrderID := tx.State.LastOrderID
-		err := work(tx)
-		b.Seen, b.Now = tx.Snapshot, tx.Now
-		for _, event := range tx.Appended {
-			if fill, ok := event.(account.Filled); ok && (fill.Order.ID <= lastOrderID || fill.Order.Parent != 0) {
-				b.Triggered = append(b.Triggered, fill)
-			}
-		}
-		return err
-	}
-	err := access(ctx, b.Account, watched)
+	err := b.attempt(ctx, access, work)
 	// Unreadable settings may have held another starting balance.
 	if !errors.Is(err, ledger.ErrNoAccount) || b.Account != DefaultAccount || b.Settings.Broken != nil {
 		return err
@@ -94,7 +82,28 @@ func (b *Broker) use(ctx context.Context, access access, work func(*ledger.Tx) e
 	if err := b.Ledger.Create(ctx, b.Account, b.Settings.StartingBalance); err != nil && !errors.Is(err, ledger.ErrAccountExists) {
 		return err
 	}
-	return access(ctx, b.Account, watched)
+	return b.attempt(ctx, access, work)
+}
+
+// attempt does work on the account. The broker sees what the work found at once,
+// and what it changed only when the ledger has confirmed that.
+func (b *Broker) attempt(ctx context.Context, access access, work func(*ledger.Tx) error) error {
+	var done *ledger.Tx
+	err := access(ctx, b.Account, func(tx *ledger.Tx) error {
+		b.Seen, b.Now, done = tx.Snapshot, tx.Now, tx
+		return work(tx)
+	})
+	if err != nil {
+		return err
+	}
+	for _, event := range done.Appended {
+		// An order rested if it is older than this transaction, or is an exit.
+		if fill, ok := event.(account.Filled); ok && (fill.Order.ID <= b.Seen.State.LastOrderID || fill.Order.Parent != 0) {
+			b.Triggered = append(b.Triggered, fill)
+		}
+	}
+	b.Seen, b.Now = done.Snapshot, done.Now
+	return nil
 }
 
 // record stores the events that decide makes of the locked account.

@@ -50,13 +50,19 @@ func (b *Broker) Place(ctx context.Context, t Ticket) (Outcome, error) {
 // placeAtHand goes straight to the transaction when there is nothing to fetch,
 // as on a busy server. Otherwise it does nothing, and returns errFetchAgain.
 func (b *Broker) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err error) {
-	if _, ok := b.Feed.AtHand(market.Want{Symbol: t.Symbol}); !ok || t.DryRun || b.Settings.Terms.FillModel != account.TopOfBook {
+	_, quoted := b.Feed.AtHand(market.Want{Symbol: t.Symbol})
+	if !quoted || t.DryRun || b.Settings.Terms.FillModel != account.TopOfBook {
 		return outcome, errFetchAgain
 	}
 	err = b.Update(ctx, func(tx *ledger.Tx) (err error) {
-		b.Seen = tx.Snapshot
-		prices, ok := b.Feed.AtHand(b.wants(append(tx.State.Held(), t.Symbol))...)
-		if !ok || len(tx.State.Open) > 0 || tx.State.Replay != nil || len(prices.Live(tx.Now, b.terms().MaxQuoteAge()).Missing) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err // A caller who has left trades nothing.
+		}
+		if len(tx.State.Open) > 0 || tx.State.Replay != nil {
+			return errFetchAgain
+		}
+		prices, complete := b.Feed.AtHand(b.wants(append(tx.State.Held(), t.Symbol))...)
+		if !complete || len(prices.Live(tx.Now, b.terms().MaxQuoteAge()).Missing) > 0 {
 			return errFetchAgain
 		}
 		outcome, err = b.decide(tx, t, prices)

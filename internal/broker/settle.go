@@ -61,28 +61,31 @@ func (b *Broker) refuseBehind() *account.Refusal {
 // committing page by page. If it cannot finish, it says why in Behind. The
 // broker must have seen the account.
 func (b *Broker) CatchUp(ctx context.Context) error {
-	if b.Behind = ""; len(b.Seen.State.Open) == 0 {
+	b.Behind = ""
+	if len(b.Seen.State.Open) == 0 {
 		return nil
 	}
-	s := settler{Broker: b, interval: time.Minute, until: b.Now.Truncate(time.Minute), history: account.History{Pages: map[account.Symbol]account.Page{}}}
+	s := settler{Broker: b, interval: time.Minute, began: b.Now, history: account.History{Pages: map[account.Symbol]account.Page{}}}
 	fetching := ctx
 	if replay := b.Seen.State.Replay; replay != nil {
-		s.interval, s.until = replay.Interval(), b.Now.Add(time.Millisecond-replay.Interval())
+		s.interval = replay.Interval()
 	} else {
 		var cancel context.CancelFunc
 		fetching, cancel = context.WithTimeout(ctx, settleBudget)
 		defer cancel()
 	}
 
-	for len(b.Seen.State.Open) > 0 && s.from().Before(s.until) {
+	for len(b.Seen.State.Open) > 0 && s.from().Before(s.until()) {
 		from := s.from()
-		if err := s.fetch(fetching); errors.Is(err, errUnpublished) {
-			break
-		} else if err != nil {
-			if b.Behind = err.Error(); fetching.Err() != nil {
-				b.Behind = "there is more history than one call has time for"
-			}
+		switch err := s.fetch(fetching); {
+		case errors.Is(err, errUnpublished):
+			return nil
+		case err != nil && fetching.Err() != nil:
+			b.Behind = "there is more history than one call has time for"
 			return ctx.Err()
+		case err != nil:
+			b.Behind = err.Error()
+			return nil
 		}
 		if err := b.Update(ctx, s.commit); err != nil {
 			return err
@@ -98,9 +101,8 @@ func (b *Broker) CatchUp(ctx context.Context) error {
 type settler struct {
 	*Broker
 	interval time.Duration
-	// A candle that opens before until has finished.
-	until   time.Time
-	history account.History
+	began    time.Time
+	history  account.History
 	// needs lists the coins whose opening price the last commit stopped for.
 	needs []account.Symbol
 }
@@ -111,6 +113,15 @@ func (s *settler) from() time.Time {
 		return wholeMinute(from)
 	}
 	return from
+}
+
+// until is the time before which a candle must open to be settled. On a replay
+// it follows the clock, which someone else may move meanwhile.
+func (s *settler) until() time.Time {
+	if s.Seen.State.Replay == nil {
+		return s.began.Truncate(time.Minute)
+	}
+	return s.Now.Add(time.Millisecond - s.interval)
 }
 
 // wholeMinute rounds a time up.
@@ -129,7 +140,8 @@ func (s *settler) lacksPage() bool {
 func (s *settler) commit(tx *ledger.Tx) error {
 	from := tx.State.SettleFrom(tx.Notes.Settled)
 	settlement := account.Settle(tx.State, from, s.history, s.terms())
-	if s.needs = settlement.Needs; tx.State.Replay == nil {
+	s.needs = settlement.Needs
+	if tx.State.Replay == nil {
 		s.noteGaps(tx.State.Watched(), wholeMinute(from), settlement.Through)
 	}
 	tx.NoteSettled(settlement.Through)
@@ -147,7 +159,7 @@ func (s *settler) fetch(ctx context.Context) error {
 			spent = append(spent, symbol)
 		}
 	}
-	for i, got := range s.pages(ctx, spent, from, s.until) {
+	for i, got := range s.pages(ctx, spent, from, s.until()) {
 		if got.err != nil {
 			return fmt.Errorf("no candles for %s: %w", spent[i], got.err)
 		}
