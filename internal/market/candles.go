@@ -20,7 +20,7 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 	if clock.IsZero() {
 		clock = q.Now
 	}
-	return earlier(q.Now, clock).Add(-publishingLag).Truncate(q.Interval).UTC()
+	return Earliest(q.Now, clock).Add(-publishingLag).Truncate(q.Interval).UTC()
 }
 
 // Candles returns the first page of the finished candles that open in [from, to).
@@ -33,7 +33,7 @@ func (f *Feed) Candles(ctx context.Context, want Want, interval time.Duration, f
 	now := f.now()
 	query := CandleQuery{
 		Symbol: want.Symbol, Interval: interval, Now: now,
-		From: roundUp(from, interval), To: earlier(roundUp(to, interval), now.Truncate(interval)),
+		From: roundUp(from, interval), To: Earliest(roundUp(to, interval), now.Truncate(interval)),
 	}
 	if from.Before(to) && !query.From.Before(to) {
 		return account.Page{Through: to}, nil // no candle opens in between
@@ -46,7 +46,7 @@ func (f *Feed) Candles(ctx context.Context, want Want, interval time.Duration, f
 		page.Through = from
 		return page, err
 	}
-	page.Through = earlier(page.Through, to)
+	page.Through = Earliest(page.Through, to)
 	return page, nil
 }
 
@@ -107,10 +107,10 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 	if err != nil {
 		return account.Page{}, err
 	}
-	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: earlier(batch.End, query.Published(batch.Clock))}
+	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: Earliest(batch.End, query.Published(batch.Clock))}
 	if batch.Horizon && batch.Start.After(query.From) {
 		reason := "keeps no candles from before " + batch.Start.UTC().Format(time.RFC3339)
-		return account.Page{}, &blank{account.Page{Origin: v.Origin, Through: earlier(batch.Start, query.To)}, reason}
+		return account.Page{}, &blank{account.Page{Origin: v.Origin, Through: Earliest(batch.Start, query.To)}, reason}
 	}
 	for batch.Start.After(query.From) {
 		query.To = batch.Start
@@ -118,7 +118,7 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 			return account.Page{}, err
 		}
 		if batch.End.Before(query.To) { // what came before was ahead of an unfinished candle
-			page.Candles, page.Through = nil, earlier(page.Through, batch.End)
+			page.Candles, page.Through = nil, Earliest(page.Through, batch.End)
 		}
 		page.Candles = slices.Concat(batch.Candles, page.Candles)
 	}
@@ -137,7 +137,7 @@ func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (b
 	if err != nil {
 		return Batch{}, err
 	}
-	batch.End = earlier(batch.End, query.To)
+	batch.End = Earliest(batch.End, query.To)
 	var kept []account.Candle
 	for i, c := range batch.Candles {
 		if !c.Time.Truncate(query.Interval).Equal(c.Time) || i > 0 && !c.Time.After(batch.Candles[i-1].Time) {

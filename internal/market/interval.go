@@ -82,8 +82,17 @@ func roundUp(t time.Time, interval time.Duration) time.Time {
 	return t.Add(interval - 1).Truncate(interval).UTC()
 }
 
-func earlier(a, b time.Time) time.Time {
+// Earliest is min for times.
+func Earliest(a, b time.Time) time.Time {
 	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// Latest is max for times.
+func Latest(a, b time.Time) time.Time {
+	if b.After(a) {
 		return b
 	}
 	return a

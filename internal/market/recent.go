@@ -124,7 +124,7 @@ func (p *recentPair) extend(query CandleQuery, page account.Page) {
 
 // cutPage returns a copy of the part of a page that opens in [from, to).
 func cutPage(page account.Page, from, to time.Time) account.Page {
-	page.Through = earlier(page.Through, to)
+	page.Through = Earliest(page.Through, to)
 	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool { return c.Time.Before(from) || !c.Time.Before(to) })
 	return page
 }

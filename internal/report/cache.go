@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/market"
 )
 
 const (
@@ -49,7 +50,7 @@ func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any) Candl
 		for start := from.Truncate(span); start.Before(to) && err == nil; start = start.Add(span) {
 			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()}, start)
 			k.mu.Lock()
-			err = pages(ctx, symbol, interval, k.through, earliest(start.Add(span), to), func(page account.Page) {
+			err = pages(ctx, symbol, interval, k.through, market.Earliest(start.Add(span), to), func(page account.Page) {
 				k.candles, k.through = append(k.candles, page.Candles...), page.Through
 			})
 			for _, candle := range k.candles {

@@ -83,7 +83,8 @@ func (c *curve) add(s *sample) {
 		c.flush()
 		c.slot = slot
 	}
-	if c.last = s; s.equity == nil {
+	c.last = s
+	if s.equity == nil {
 		return
 	}
 	if c.low == nil || s.equity.value.Below(c.low.equity.value) {

@@ -8,6 +8,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 // readJournal folds the journal as far as the period's end.
@@ -47,12 +48,12 @@ func (w *walk) damaged(seq int64, cause error) error {
 func (w *walk) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 	switch e := entry.Event.(type) {
 	case account.Filled:
-		return latest(w.moved, e.Time), true
+		return market.Latest(w.moved, e.Time), true
 	case account.Opened, account.Reset, account.WrittenOff:
-		return latest(w.moved, entry.Time), true
+		return market.Latest(w.moved, entry.Time), true
 	case account.Tripped:
 		if date, err := time.Parse(time.DateOnly, e.Date); err == nil && entry.Time.Sub(date) >= day {
-			return latest(w.moved, date), false
+			return market.Latest(w.moved, date), false
 		}
 	}
 	return entry.Time, false
@@ -65,7 +66,8 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 		counts = w.state.Number == w.subject.State.Number && at.Before(w.limit())
 	}
 	if movesMoney {
-		if w.moved = at; counts && w.state.Seq > 0 {
+		w.moved = at
+		if counts && w.state.Seq > 0 {
 			w.advance(ctx, at)
 		}
 	}
@@ -98,7 +100,8 @@ func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
 	}
 	order, _ := ofOrder.Standing()
 	// Resting orders, and the exits that they place, keep the terms of an earlier time.
-	if rested = order.ID <= w.state.LastOrderID; !rested && order.Parent == 0 {
+	rested = order.ID <= w.state.LastOrderID
+	if !rested && order.Parent == 0 {
 		if counts && w.terms != nil {
 			w.conduct.compare(*w.terms, order.Terms, order.Placed)
 		}

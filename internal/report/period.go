@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 const (
@@ -36,11 +37,13 @@ type period struct {
 func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error) {
 	p := period{from: from, to: to, wholeRun: from.IsZero() || from.Equal(s.State.Started), toNow: to.IsZero() || !to.Before(s.Now)}
 	if p.toNow {
-		p.to = latest(s.Now, s.HeadTime)
+		p.to = market.Latest(s.Now, s.HeadTime)
 	}
 	if p.wholeRun {
-		if p.from = s.State.Started; !p.toNow && !p.from.Before(to) {
-			return p, EmptyPeriod(fmt.Sprintf("This run began at %s, so nothing of it lies before %s. Give a later to, or an earlier from as well.", stamp(p.from), stamp(to)))
+		p.from = s.State.Started
+		if !p.toNow && !p.from.Before(to) {
+			return p, EmptyPeriod(fmt.Sprintf("This run began at %s, so nothing of it lies before %s. "+
+				"Give a later to, or an earlier from as well.", stamp(p.from), stamp(to)))
 		}
 		return p, nil
 	}
@@ -50,7 +53,7 @@ func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error)
 		opened, err = tx.Entry(1)
 		return err
 	})
-	p.from, p.cut = latest(from, opened.Time), from.Before(opened.Time)
+	p.from, p.cut = market.Latest(from, opened.Time), from.Before(opened.Time)
 	if err == nil && !p.from.Before(p.limit()) {
 		err = EmptyPeriod(fmt.Sprintf("The account's history runs from %s to %s, and the period lies outside it.", stamp(opened.Time), stamp(s.Now)))
 	}
@@ -114,17 +117,3 @@ func (g grid) name() string {
 }
 
 func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-func earliest(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/market"
 	"attest/internal/money"
 )
 
@@ -50,11 +51,12 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 		}
 		if s.err == nil && !opened.Before(s.through) {
 			s.pass(opened)
-			from := latest(s.through, opened.Add(-lookback*h.interval))
-			s.through = earliest(opened.Add(window*h.interval), h.end)
+			from := market.Latest(s.through, opened.Add(-lookback*h.interval))
+			s.through = market.Earliest(opened.Add(window*h.interval), h.end)
 			s.ahead, s.err = h.read(ctx, symbol, h.interval, from, s.through)
 		}
-		if s.pass(opened); s.err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
+		s.pass(opened)
+		if s.err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
 			return money.Zero, noCandles(symbol, at, s.err)
 		}
 		return s.last.Close, nil
@@ -81,7 +83,7 @@ func (h *history) at(ctx context.Context, moment time.Time) pricer {
 
 func (h *history) lastClose(ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time) (money.Amount, error) {
 	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
-	candles, err := h.read(ctx, symbol, interval, from, earliest(moment.Add(time.Millisecond), h.end))
+	candles, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
 	if err != nil || len(candles) == 0 {
 		return money.Zero, noCandles(symbol, moment, err)
 	}

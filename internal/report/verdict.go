@@ -67,7 +67,8 @@ func caution(r *Report) string {
 }
 
 func moved(pct money.Amount) string {
-	switch pct = pct.RoundNearest(2); {
+	pct = pct.RoundNearest(2)
+	switch {
 	case pct.IsPositive():
 		return "gained " + pct.Percent()
 	case pct.IsNegative():

@@ -95,12 +95,14 @@ func (w *walk) advance(ctx context.Context, until time.Time) {
 func (w *walk) measure(at time.Time, price pricer) figure {
 	s, equity := &sample{at: at}, w.value(price)
 	value := w.onCurve(equity)
-	if w.equityGap = cmp.Or(w.equityGap, value.err); value.err == nil {
+	w.equityGap = cmp.Or(w.equityGap, value.err)
+	if value.err == nil {
 		s.equity = new(w.equity.add(value.Amount))
 		w.exposure = w.exposure.Add(w.shareInCoins(equity.Amount).Mul(money.Int(at.Sub(w.measured).Milliseconds())))
 	}
 	held, err := price(w.benchmark)
-	if w.heldGap = cmp.Or(w.heldGap, err); err == nil {
+	w.heldGap = cmp.Or(w.heldGap, err)
+	if err == nil {
 		s.price = &held
 		w.held.add(held)
 	}

@@ -62,7 +62,8 @@ func decode(rows []candlefile.Row, block string) ([]candlefile.Row, error) {
 		for _, n := range numbers(&row) {
 			n.Digits, n.Exponent = next(), int8(next())
 		}
-		if row.NoVolume = row.Volume.Digits == unknownDigits; row.NoVolume {
+		row.NoVolume = row.Volume.Digits == unknownDigits
+		if row.NoVolume {
 			row.Volume.Digits = 0
 		}
 		rows = append(rows, row)

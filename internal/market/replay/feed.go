@@ -64,7 +64,7 @@ func (f Feed) Candles(ctx context.Context, want market.Want, interval time.Durat
 	}
 	// A candle that opens at or after unfinished has yet to close.
 	unfinished := f.Now.Add(-interval + time.Millisecond)
-	page := account.Page{Origin: origin(), Through: latest(from, earliest(to, unfinished))}
+	page := account.Page{Origin: origin(), Through: market.Latest(from, market.Earliest(to, unfinished))}
 	page.Candles = make([]account.Candle, 0, min(page.Through.Sub(from)/interval, pageCandles-1)+1)
 	var sum sum
 	err := f.scan(ctx, want.Symbol, from, func(row *candlefile.Row) bool {
@@ -76,7 +76,7 @@ func (f Feed) Candles(ctx context.Context, want market.Want, interval time.Durat
 			page.Candles = append(page.Candles, sum.take())
 		}
 		if len(page.Candles) == pageCandles {
-			page.Through = earliest(page.Through, opened)
+			page.Through = market.Earliest(page.Through, opened)
 		}
 		if !opened.Before(page.Through) {
 			return false
@@ -140,18 +140,4 @@ func (f Feed) checkStored(ctx context.Context, symbol account.Symbol) error {
 		return errors.New("the account's candles are not in this ledger. A new account can be opened from the files")
 	}
 	return err
-}
-
-func earliest(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -11,6 +11,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/candlefile"
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 const (
@@ -84,7 +85,8 @@ type addedFile struct {
 
 func (im *importer) add(ctx context.Context, file File, progress func(done, total int64)) error {
 	summary, err := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}.Read(func(row candlefile.Row) error {
-		if im.rows = append(im.rows, row); len(im.rows) == blockCandles {
+		im.rows = append(im.rows, row)
+		if len(im.rows) == blockCandles {
 			im.closeBlock(file.Symbol)
 		}
 		if len(im.blocks) == batchBlocks {
@@ -142,9 +144,9 @@ func (im *importer) admit(file addedFile) error {
 	}
 	period := Period{file.First.Add(file.Interval), file.Last.Add(file.Interval)}
 	if other, has := im.Periods[file.Symbol]; has {
-		period = Period{earliest(period.From, other.From), latest(period.To, other.To)}
+		period = Period{market.Earliest(period.From, other.From), market.Latest(period.To, other.To)}
 	}
-	im.Periods[file.Symbol], im.End = period, latest(im.End, period.To)
+	im.Periods[file.Symbol], im.End = period, market.Latest(im.End, period.To)
 	if file.NoVolume {
 		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
 	} else if file.NoTrades {
