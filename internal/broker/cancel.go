@@ -26,7 +26,8 @@ func (b *Broker) Cancel(ctx context.Context, id int64, byOwner bool) (outcome Ou
 		if _, err := tx.Append(events...); err != nil {
 			return err
 		}
-		switch outcome.Order, err = tx.OrderByID(id); {
+		outcome.Order, err = tx.OrderByID(id)
+		switch {
 		case outcome.Order == nil:
 			outcome.Refusal = account.Refuse(account.UnknownOrder, "This account has no order %d. List the orders to find the right order_id.", id)
 		case events == nil:

@@ -71,16 +71,18 @@ func (b *Broker) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, er
 	return outcome, err
 }
 
+// place makes the checks that need no price, settles, fetches and then decides.
 func (b *Broker) place(ctx context.Context, t Ticket) (outcome Outcome, err error) {
 	decided := false
 	err = b.View(ctx, func(tx *ledger.Tx) error {
 		request, in, earlier, err := b.inputs(tx, t)
-		if err == nil {
-			var decision account.Decision
-			decision, decided = account.Screen(tx.State, request, in)
-			outcome = Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+		if err != nil {
+			return err
 		}
-		return err
+		var decision account.Decision
+		decision, decided = account.Screen(tx.State, request, in)
+		outcome = Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+		return nil
 	})
 	if err != nil || decided {
 		return outcome, err
@@ -90,8 +92,11 @@ func (b *Broker) place(ctx context.Context, t Ticket) (outcome Outcome, err erro
 	if t.DryRun {
 		access, settle = b.Ledger.View, b.Settle
 	}
-	if err := settle(ctx); err != nil || b.Behind != "" {
-		return Outcome{Refusal: b.refuseBehind()}, err
+	if err := settle(ctx); err != nil {
+		return Outcome{}, err
+	}
+	if b.Behind != "" {
+		return Outcome{Refusal: b.refuseBehind()}, nil
 	}
 	err = b.withPrices(ctx, access, t.Symbol, func(tx *ledger.Tx, prices account.Prices) (err error) {
 		outcome, err = b.decide(tx, t, prices)
@@ -135,8 +140,10 @@ func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome
 // inputs looks up what the ledger knows of a ticket.
 func (b *Broker) inputs(tx *ledger.Tx, t Ticket) (request account.Request, in account.Inputs, earlier *ledger.OrderEntry, err error) {
 	request, in = t.Request, account.Inputs{Now: tx.Now, Terms: b.terms()}
-	if request.ClientOrderID = cmp.Or(t.ClientOrderID, t.RetryID); request.ClientOrderID != "" {
-		if earlier, err = tx.OrderByClientID(request.ClientOrderID); earlier != nil {
+	request.ClientOrderID = cmp.Or(t.ClientOrderID, t.RetryID)
+	if request.ClientOrderID != "" {
+		earlier, err = tx.OrderByClientID(request.ClientOrderID)
+		if earlier != nil {
 			in.Earlier = &earlier.Order
 		}
 	}

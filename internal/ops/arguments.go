@@ -161,6 +161,15 @@ func (a *arguments) moment(name string) time.Time {
 	return t.UTC()
 }
 
+// period returns from and to. An absent one is zero.
+func (a *arguments) period() (from, to time.Time) {
+	from, to = a.moment("from"), a.moment("to")
+	if !to.IsZero() && !from.Before(to) {
+		a.fail("from must be before to.")
+	}
+	return from, to
+}
+
 func (a *arguments) symbol() account.Symbol {
 	if !a.has("symbol") {
 		return ""

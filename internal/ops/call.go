@@ -6,10 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"attest/internal/account"
 	"attest/internal/broker"
 	"attest/internal/ledger"
+	"attest/internal/market/replay"
+	"attest/internal/settings"
 )
 
 // A call is what an operation works with.
@@ -19,6 +22,15 @@ type call struct {
 	args     *arguments
 	broker   *broker.Broker
 	warnings []string
+}
+
+func (s *Service) newCall(books *ledger.Ledger, config *settings.Settings, request Request) *call {
+	return &call{service: s, request: request, broker: &broker.Broker{
+		Ledger: books, Feed: s.Feed(config), Settings: config, Account: request.Account, Session: request.Session,
+		Replay: func(r account.Replay, now time.Time) broker.Market {
+			return replay.Feed{Ledger: books, Replay: r, Now: now}
+		},
+	}}
 }
 
 // Call implements Caller.
@@ -32,19 +44,20 @@ func (s *Service) Call(ctx context.Context, request Request) (answer json.RawMes
 	if !known {
 		return nil, fmt.Errorf("there is no operation %.60q", request.Operation)
 	}
-	name := cmp.Or(request.Account, broker.DefaultAccount)
-	if refusal := cmp.Or(checkAccountName(name, account.UnknownAccount), checkID("session", request.Session, maxSessionLength, account.InvalidArgument)); refusal != nil {
+	request.Account = cmp.Or(request.Account, broker.DefaultAccount)
+	refusal := cmp.Or(
+		checkAccountName(request.Account, account.UnknownAccount),
+		checkID("session", request.Session, maxSessionLength, account.InvalidArgument),
+	)
+	if refusal != nil {
 		return Encode(Reject(refusal))
 	}
-	config := s.Settings(name)
+	config := s.Settings(request.Account)
 	books, err := s.ledgerFor(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	c := &call{service: s, request: request, broker: &broker.Broker{
-		Ledger: books, Feed: s.Feed(config), Settings: config, Account: name, Session: request.Session,
-	}}
-	c.broker.Replay = c.replayMarket
+	c := s.newCall(books, config, request)
 	c.args, c.warnings = readArguments(op, request.Arguments)
 	result, err := op.run(ctx, c)
 	if errors.Is(err, ledger.ErrNoAccount) {

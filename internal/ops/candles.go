@@ -65,13 +65,11 @@ func getCandles() Operation {
 
 func candles(ctx context.Context, c *call) (Result, error) {
 	symbol, limit := c.args.symbol(), c.args.count("limit", defaultCandles, MaxCandles)
-	from, to := c.args.moment("from"), c.args.moment("to")
 	interval, err := market.ParseInterval(cmp.Or(c.args.text("interval"), "1h"))
 	if err != nil {
 		c.args.fail("%v", err)
-	} else if !to.IsZero() && !from.Before(to) {
-		c.args.fail("from must be before to.")
 	}
+	from, to := c.args.period()
 	if refusal := cmp.Or(c.refuseBrokenConfig(), c.args.refusal); refusal != nil {
 		return Reject(refusal), nil
 	}

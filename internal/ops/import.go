@@ -9,7 +9,6 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/audit"
-	"attest/internal/broker"
 	"attest/internal/ledger"
 )
 
@@ -60,7 +59,7 @@ func (s *Service) Import(ctx context.Context, file ImportFile) (*Restored, *Reje
 	} else if err != nil {
 		return nil, nil, err
 	}
-	c := &call{service: s, broker: &broker.Broker{Ledger: books, Settings: s.Settings(fold.Account), Account: fold.Account}}
+	c := s.newCall(books, s.Settings(fold.Account), Request{Account: fold.Account})
 	if fold.State.Replay != nil {
 		c.warnings = append(c.warnings, "This is a replay account, and an export does not hold its candles. It can be verified and exported, but it has no prices.")
 	} else if len(fold.State.Open) > 0 {
@@ -86,7 +85,8 @@ var errUnfitName = errors.New("the export's account cannot have that name")
 
 func (im *importer) restore(ctx context.Context) (audit.Fold, error) {
 	fold, err := audit.ReadExport(io.TeeReader(im.file, im.spool), func(entry ledger.Entry) error {
-		if im.report(entry, 0); entry.Seq == 1 {
+		im.report(entry, 0)
+		if entry.Seq == 1 {
 			return im.admit(ctx, entry.Account)
 		}
 		return ctx.Err()
@@ -108,7 +108,8 @@ func (im *importer) restore(ctx context.Context) (audit.Fold, error) {
 
 // admit looks at the account's name early, so that a taken one costs no wait.
 func (im *importer) admit(ctx context.Context, name string) error {
-	if im.name = name; checkAccountName(name, account.BadFile) != nil || cmp.Or(im.file.Account, name) != name {
+	im.name = name
+	if checkAccountName(name, account.BadFile) != nil || cmp.Or(im.file.Account, name) != name {
 		return errUnfitName
 	}
 	_, err := im.books.Cached(ctx, name)

@@ -49,7 +49,8 @@ func paperOrder() Operation {
 
 func placeOrder(ctx context.Context, c *call) (Result, error) {
 	ticket := readTicket(c.args)
-	if ticket.RetryID = c.request.RetryID; ticket.RetryID == "" && !ticket.DryRun && c.broker.Ledger.Networked() {
+	ticket.RetryID = c.request.RetryID
+	if ticket.RetryID == "" && !ticket.DryRun && c.broker.Ledger.Networked() {
 		ticket.RetryID = NewRetryID()
 	}
 	outcome := broker.Outcome{Refusal: cmp.Or(c.refuseBrokenConfig(), c.args.refusal,
@@ -109,7 +110,8 @@ func readSize(a *arguments, r *account.Request) {
 		quantity, a.values["quantity"] = digits, digits
 	}
 	var asked money.Amount
-	if r.All = quantity == "ALL"; !r.All {
+	r.All = quantity == "ALL"
+	if !r.All {
 		asked = a.amount("quantity")
 	}
 	r.Quantity, r.Notional = asked.RoundDown(account.QuantityDecimals), a.amount("notional")

@@ -99,15 +99,17 @@ func orderResult(outcome broker.Outcome, dryRun bool) *OrderResult {
 	for _, exit := range outcome.Exits {
 		result.Exits = append(result.Exits, describeOrder(exit))
 	}
+	if dryRun && !outcome.Replayed {
+		result.Status, result.OrderID = StatusPreview, nil
+	}
 	fill, filled := entry.Event.(account.Filled)
 	switch {
 	case outcome.Replayed:
 		result.Common = summarize("No new trade: this repeats order %d (%s), which is already %s.", o.ID, o, entry.Status)
+	case dryRun && filled:
+		result.Common = summarize("Preview only, nothing was traded: this would %s %s.", o.Side, describeTrade(fill))
 	case dryRun:
-		result.Status, result.OrderID = StatusPreview, nil
-		if result.Common = summarize("Preview only, nothing was placed: this would wait as an open order (%s).", o); filled {
-			result.Common = summarize("Preview only, nothing was traded: this would %s %s.", o.Side, describeTrade(fill))
-		}
+		result.Common = summarize("Preview only, nothing was placed: this would wait as an open order (%s).", o)
 	case entry.Status == account.StatusOpen:
 		result.Common = summarize("No trade yet: order %d (%s) is open and waits for its price.", o.ID, o)
 	case entry.Status == account.StatusCancelled:

@@ -109,7 +109,8 @@ func orderParams() []Param {
 // name none. It leaves a refusal in the arguments if there is no such order.
 func (c *call) namedOrder(ctx context.Context) (id int64, err error) {
 	text, clientID := c.args.text("order_id"), c.args.text("client_order_id")
-	if c.args.refuse(checkID("client_order_id", clientID, maxClientIDLength, c.args.invalid)); c.args.refusal != nil || text+clientID == "" {
+	c.args.refuse(checkID("client_order_id", clientID, maxClientIDLength, c.args.invalid))
+	if c.args.refusal != nil || text+clientID == "" {
 		return 0, nil
 	}
 	err = c.broker.View(ctx, func(tx *ledger.Tx) (err error) {

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -32,18 +33,14 @@ func lookOn(ctx context.Context, c *call) (Result, error) {
 		return nil, err
 	}
 	result := &Overview{Portfolio: *c.portfolio(prices), Fills: []Order{}}
-	for _, position := range result.Positions {
-		if position.Mark == nil {
-			c.warnUnquoted(position.Symbol, prices)
-		}
-	}
+	c.warnUnmarked(prices)
 	if result.RecentFills, err = c.recentFills(ctx); err != nil {
 		return nil, err
 	}
 	return result, c.broker.Ledger.View(ctx, c.broker.Account, func(tx *ledger.Tx) error {
 		entries, err := tx.Orders(ledger.OrderFilter{Status: account.StatusFilled, Before: math.MaxInt64, Limit: overviewFills})
 		// An order that rested may have filled after later ones.
-		slices.SortFunc(entries, func(a, b ledger.OrderEntry) int { return int(b.Seq - a.Seq) })
+		slices.SortFunc(entries, func(a, b ledger.OrderEntry) int { return cmp.Compare(b.Seq, a.Seq) })
 		for _, entry := range entries {
 			result.Fills = append(result.Fills, describeOrder(entry))
 		}

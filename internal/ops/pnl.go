@@ -67,16 +67,20 @@ func (c *call) mark(ctx context.Context) (account.Prices, error) {
 	if err != nil {
 		return prices, err
 	}
-	for _, symbol := range c.broker.Seen.State.Held() {
-		if _, quoted := prices.Quotes[symbol]; !quoted {
-			c.warnUnquoted(symbol, prices)
-		}
-	}
+	c.warnUnmarked(prices)
 	// Figures that need no price stay true until the next fill, told or not.
 	if len(prices.Quotes) > 0 {
 		c.tell(ctx, figuresOf(c.broker.Seen.State, prices.Marks()), prices.Marks())
 	}
 	return prices, nil
+}
+
+func (c *call) warnUnmarked(prices account.Prices) {
+	for _, symbol := range c.broker.Seen.State.Held() {
+		if _, quoted := prices.Quotes[symbol]; !quoted {
+			c.warnUnquoted(symbol, prices)
+		}
+	}
 }
 
 func (c *call) performance(prices account.Prices) (p Performance, equity *money.Amount) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"attest/internal/broker"
 	"attest/internal/ledger"
 	"attest/internal/report"
 )
@@ -47,7 +46,8 @@ func (r *reporter) all(ctx context.Context, c *call) (Result, error) {
 			return nil, err
 		}
 		other.annotate(ctx, built.Shared())
-		if built.Curve = nil; built.ReplayClock == nil {
+		built.Curve = nil
+		if built.ReplayClock == nil {
 			result.Live = append(result.Live, NamedReport{snapshot.Name, *built})
 		} else {
 			result.Replays = append(result.Replays, NamedReport{snapshot.Name, *built})
@@ -75,7 +75,8 @@ func sharedPeriod(accounts []ledger.Snapshot, replays bool, from, to time.Time) 
 			end = s.Notes.Clock
 		}
 	}
-	if start, end = cmp.Or(from, start), cmp.Or(to, end); end.IsZero() || start.Before(end) {
+	start, end = cmp.Or(from, start), cmp.Or(to, end)
+	if end.IsZero() || start.Before(end) {
 		return start, end
 	}
 	return from, to
@@ -83,11 +84,7 @@ func sharedPeriod(accounts []ledger.Snapshot, replays bool, from, to time.Time) 
 
 // about returns the same call for another account, which is one of several.
 func (c *call) about(name string, index, count int64) *call {
-	config := c.service.Settings(name)
-	other := &call{service: c.service, broker: &broker.Broker{
-		Ledger: c.broker.Ledger, Feed: c.service.Feed(config), Settings: config, Account: name, Session: c.broker.Session,
-	}}
-	other.broker.Replay = other.replayMarket
+	other := c.service.newCall(c.broker.Ledger, c.service.Settings(name), Request{Account: name, Session: c.request.Session})
 	if show := c.request.Progress; show != nil {
 		other.request.Progress = func(done, total int64) { show(index*total+done, count*total) }
 	}

@@ -40,12 +40,14 @@ func tokenOperations() []Operation {
 	return []Operation{{
 		Name: "create_token", Role: Owner, Writes: true, Description: "Make a bearer token for this account. It is shown once.",
 		Params: []Param{
-			{Name: "role", Type: Text, Required: true, Choices: roles, Description: "A viewer reads the account, an agent also trades it, and an owner does anything on any account."},
+			{Name: "role", Type: Text, Required: true, Choices: roles,
+				Description: "A viewer reads the account, an agent also trades it, and an owner does anything on any account."},
 			{Name: "label", Type: Text, Description: "A reminder of who has the token."},
 		},
 		run: func(ctx context.Context, c *call) (Result, error) {
 			role, label := ParseRole(c.args.choice("role", roles...)), c.args.text("label")
-			if c.args.refuse(checkID("label", label, maxLabelLength, account.InvalidArgument)); c.args.refusal != nil {
+			c.args.refuse(checkID("label", label, maxLabelLength, account.InvalidArgument))
+			if c.args.refusal != nil {
 				return Reject(c.args.refusal), nil
 			}
 			id, secret := strings.ToLower(rand.Text()[:tokenIDLength]), TokenPrefix(role)+rand.Text()
@@ -63,7 +65,8 @@ func tokenOperations() []Operation {
 		Params: []Param{{Name: "id", Type: Text, Required: true, Description: "The token's id, as list_tokens gives it."}},
 		run: func(ctx context.Context, c *call) (Result, error) {
 			id := strings.ToLower(c.args.text("id"))
-			if c.args.refuse(checkID("id", id, tokenIDLength, account.InvalidArgument)); c.args.refusal != nil {
+			c.args.refuse(checkID("id", id, tokenIDLength, account.InvalidArgument))
+			if c.args.refusal != nil {
 				return Reject(c.args.refusal), nil
 			}
 			found, err := c.broker.Ledger.Revoke(ctx, id)
