@@ -45,6 +45,15 @@ func (q *queue) leave(w *write) bool {
 	return i >= 0
 }
 
+// giveUp withdraws a write for a cause. One that has been taken up may yet be
+// kept, so its own outcome is awaited instead.
+func (q *queue) giveUp(w *write, cause error) error {
+	if q.leave(w) {
+		return cause
+	}
+	return <-w.done
+}
+
 func (q *queue) take() []*write {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -56,30 +65,24 @@ func (q *queue) take() []*write {
 
 // batched does some work durably, together with whatever else is waiting.
 func (l *Ledger) batched(ctx context.Context, work func(*conn) error) error {
-	w, patience := l.queue.join(work), time.NewTimer(lockWait)
-	defer patience.Stop()
+	w, patience := l.queue.join(work), time.After(lockWait)
 	for len(w.done) == 0 {
-		var cause error
 		select {
 		case err := <-w.done:
 			return err
 		case l.pool.writers.slots <- struct{}{}:
 			l.commitWaiting(context.WithoutCancel(ctx))
-			continue
-		case <-patience.C:
-			cause = errLocked
+		case <-patience:
+			return l.queue.giveUp(w, errLocked)
 		case <-ctx.Done():
-			cause = ctx.Err()
+			return l.queue.giveUp(w, ctx.Err())
 		}
-		if l.queue.leave(w) {
-			return cause
-		}
-		break
 	}
 	return <-w.done
 }
 
-// commitWaiting is called having entered the writers' lane, and leaves it.
+// commitWaiting is called having entered the writers' lane, and leaves it. A write
+// that returns an error is taken back alone; a failed statement fails them all.
 func (l *Ledger) commitWaiting(ctx context.Context) {
 	batch := l.queue.take()
 	outcomes := make([]error, len(batch))
@@ -95,7 +98,8 @@ func (l *Ledger) commitWaiting(ctx context.Context) {
 				return batch[0].run(c)
 			}
 			for i, w := range batch {
-				if outcomes[i] = c.undoable(w.run); c.failed {
+				outcomes[i] = c.undoable(w.run)
+				if c.failed {
 					return outcomes[i]
 				}
 			}

@@ -27,7 +27,8 @@ func (l *Ledger) Cached(ctx context.Context, name string) (cached Cached, err er
 			FROM (SELECT coalesce(max(seq), 0) AS last_seq FROM journal WHERE account = $1) AS written LEFT JOIN accounts ON name = $1`,
 			name)(&cached.Head, &headTime, &cached.State, &cached.Notes, &cached.LastSeq, &cached.Orders)
 	})
-	if cached.HeadTime = time.UnixMilli(headTime).UTC(); err == nil && cached.State == nil && cached.LastSeq == 0 {
+	cached.HeadTime = time.UnixMilli(headTime).UTC()
+	if err == nil && cached.State == nil && cached.LastSeq == 0 {
 		err = ErrNoAccount
 	}
 	return cached, err

@@ -15,6 +15,8 @@ const (
 	maxTold    = 500
 	// recentFill is how long a fill counts as just done for other sessions.
 	recentFill = 10 * time.Minute
+	// maxMistakes is how many wrong figures of one reply are kept. All are counted.
+	maxMistakes = 50
 )
 
 // An Audience is whose history a reply is judged by: one session's or, where a
@@ -120,9 +122,6 @@ func (tx *Tx) NoteChecked(report claims.Report) error {
 	return tx.conn.exec(`INSERT INTO checked (account, figures, wrong, mistakes, at) VALUES ($1, $2, $3, $4, $5)`,
 		tx.Name, report.Checked, len(report.Wrong), string(mistakes), tx.Now.UnixMilli())
 }
-
-// maxMistakes is how many wrong figures of one reply are kept. All are counted.
-const maxMistakes = 50
 
 // A jsonColumn scans a column of JSON text into a Go value.
 type jsonColumn struct{ into any }

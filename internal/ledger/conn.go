@@ -76,6 +76,17 @@ func (c *conn) each(query string, args []any, scan func(*sql.Rows) error) error 
 	})
 }
 
+// column returns the one value of each of a query's rows.
+func column[T any](c *conn, query string, args ...any) (values []T, err error) {
+	err = c.each(query, args, func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
+
 // script runs several statements once, without keeping them.
 func (c *conn) script(statements string) error {
 	_, err := c.raw.ExecContext(c.ctx, statements)
@@ -104,7 +115,8 @@ func (c *conn) finish(work func() error) error {
 		return err
 	}
 	err := c.exec("COMMIT")
-	if committed = err == nil; !committed && (c.networked || syncFailed(err)) {
+	committed = err == nil
+	if err != nil && (c.networked || syncFailed(err)) {
 		return fmt.Errorf("%w: %w", ErrAnswerLost, err)
 	}
 	return err

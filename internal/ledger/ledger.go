@@ -71,8 +71,8 @@ func open(ctx context.Context, e engine, p *pool) (*Ledger, error) {
 // Close releases the database.
 func (l *Ledger) Close() error { return l.pool.close() }
 
-// Networked reports whether the database is a server, so that an Update can end
-// in ErrAnswerLost.
+// Networked reports whether the database is a server, where a dropped connection
+// can end an Update in ErrAnswerLost.
 func (l *Ledger) Networked() bool { return l.pool.networked }
 
 // Inspect has the database check its own storage, and checks that each journal
@@ -137,10 +137,8 @@ func (l *Ledger) Remember(ctx context.Context, name string, note func(*Tx) error
 // Waiting lists the accounts that have an open order.
 func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
 	err = l.withConn(ctx, func(c *conn) error {
-		return c.each(`SELECT DISTINCT account FROM orders WHERE status = 'open'`, nil, func(rows *sql.Rows) error {
-			names = append(names, "")
-			return rows.Scan(&names[len(names)-1])
-		})
+		names, err = column[string](c, `SELECT DISTINCT account FROM orders WHERE status = 'open'`)
+		return err
 	})
 	return names, err
 }
@@ -161,6 +159,7 @@ func (l *Ledger) Accounts(ctx context.Context) (accounts []Snapshot, err error) 
 	return accounts, err
 }
 
+// loaded runs work on an account that exists, and then sweeps its sessions.
 func loaded(work func(*Tx) error) func(*Tx) error {
 	return func(tx *Tx) error {
 		if err := tx.load(); err != nil {
@@ -187,6 +186,7 @@ func (l *Ledger) transact(ctx context.Context, name string, d durability, work f
 	})
 }
 
+// locked runs work in a transaction that holds the lock of a name.
 func (l *Ledger) locked(ctx context.Context, name string, d durability, work func(*conn) error) error {
 	if d == synced && !l.pool.networked {
 		return l.explain(l.batched(ctx, work))

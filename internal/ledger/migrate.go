@@ -20,12 +20,16 @@ func (l *Ledger) migrate(ctx context.Context) error {
 	}
 	var version int
 	readFormat := func(c *conn) (err error) {
-		if version, err = l.engine.format(c); err == nil && version > len(files) {
+		version, err = l.engine.format(c)
+		switch {
+		case err != nil:
+			return err
+		case version > len(files):
 			return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
-		} else if err == nil && version < 0 {
+		case version < 0:
 			return damaged("its format is %d", version)
 		}
-		return err
+		return nil
 	}
 	if err := l.withConn(ctx, readFormat); err != nil || version == len(files) {
 		return err

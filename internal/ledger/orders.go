@@ -57,18 +57,14 @@ type OrderFilter struct {
 func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
 	after := tx.State.OrdersBefore
 	if filter.Status == account.StatusOpen {
-		if after = tx.State.LastOrderID; len(tx.State.Open) > 0 {
+		after = tx.State.LastOrderID
+		if len(tx.State.Open) > 0 {
 			after = tx.State.Open[0].ID - 1
 		}
 	}
-	var places []int64
-	err := tx.conn.each(`SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
+	places, err := column[int64](tx.conn, `SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
 		AND $4 IN (status, '') AND $5 IN (symbol, '') ORDER BY id DESC LIMIT $6`,
-		[]any{tx.Name, max(after, filter.After), filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit},
-		func(rows *sql.Rows) error {
-			places = append(places, 0)
-			return rows.Scan(&places[len(places)-1])
-		})
+		tx.Name, max(after, filter.After), filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit)
 	orders := make([]OrderEntry, len(places))
 	for i := 0; i < len(places) && err == nil; i++ {
 		orders[i], err = tx.OrderAt(places[i])

@@ -52,7 +52,7 @@ func (p *pool) write(ctx context.Context, wait time.Duration, use func(*conn) er
 	return p.lend(ctx, &p.writers, use)
 }
 
-// lend runs use on a connection of a lane that the caller has entered.
+// lend runs use on a connection of a lane that the caller has entered, and leaves the lane.
 func (p *pool) lend(ctx context.Context, l *lane, use func(*conn) error) error {
 	defer func() { <-l.slots }()
 	if c := l.takeIdle(); c != nil {

@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"slices"
 	"time"
 
@@ -35,10 +34,8 @@ func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 		if err := c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli()); err != nil {
 			return err
 		}
-		return c.each(`SELECT id FROM recordings WHERE started < $1`, []any{now.Add(-abandonedAfter).UnixMilli()}, func(rows *sql.Rows) error {
-			old = append(old, "")
-			return rows.Scan(&old[len(old)-1])
-		})
+		old, err = column[string](c, `SELECT id FROM recordings WHERE started < $1`, now.Add(-abandonedAfter).UnixMilli())
+		return err
 	})
 	if err != nil {
 		return "", err

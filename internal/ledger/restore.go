@@ -26,7 +26,8 @@ func (l *Ledger) Restore(ctx context.Context, name string, entries func(write fu
 		if tx.State.Seq == 0 {
 			return errors.New("there is no entry to restore")
 		}
-		if tx.Notes.Imported = tx.Now; tx.State.Replay != nil {
+		tx.Notes.Imported = tx.Now
+		if tx.State.Replay != nil {
 			tx.SetClock(tx.HeadTime)
 		}
 		return nil

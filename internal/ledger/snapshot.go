@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
 	"attest/internal/account"
@@ -58,50 +57,14 @@ func (r *accountRow) scan(scan func(...any) error) error {
 
 func (r accountRow) parse() (Snapshot, error) {
 	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
-	if err := errors.Join(json.Unmarshal([]byte(r.state), &s.State), json.Unmarshal([]byte(r.notes), &s.Notes)); err != nil || s.State.Positions == nil || s.State.Traded == nil {
+	err := errors.Join(json.Unmarshal([]byte(r.state), &s.State), json.Unmarshal([]byte(r.notes), &s.Notes))
+	if err != nil || s.State.Positions == nil || s.State.Traded == nil {
 		return s, damaged("the balances of account %s cannot be read", s.Name)
 	}
 	if err := s.State.Check(); err != nil {
 		return s, damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
 	}
 	return s, nil
-}
-
-// A memo is the snapshot that a row was last found to hold. Every call reads the
-// row, and parses it only if it differs.
-type memo struct {
-	row      accountRow
-	snapshot Snapshot
-}
-
-const maxMemos = 10_000
-
-type memos struct {
-	mu     sync.Mutex
-	byName map[string]memo
-}
-
-func (m *memos) parse(row accountRow) (Snapshot, error) {
-	m.mu.Lock()
-	known := m.byName[row.name]
-	m.mu.Unlock()
-	if known.row == row {
-		return known.snapshot, nil
-	}
-	snapshot, err := row.parse()
-	if err == nil {
-		m.keep(row, snapshot)
-	}
-	return snapshot, err
-}
-
-func (m *memos) keep(row accountRow, snapshot Snapshot) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.byName == nil || len(m.byName) > maxMemos {
-		m.byName = map[string]memo{}
-	}
-	m.byName[row.name] = memo{row, snapshot}
 }
 
 func (tx *Tx) load() (err error) {

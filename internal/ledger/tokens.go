@@ -22,7 +22,8 @@ const tokenColumns = `id, role, account, label, created, revoked`
 func scanToken(scan func(...any) error) (t Token, err error) {
 	var created, revoked int64
 	err = scan(&t.ID, &t.Role, &t.Account, &t.Label, &created, &revoked)
-	if t.Created = time.UnixMilli(created).UTC(); revoked != 0 {
+	t.Created = time.UnixMilli(created).UTC()
+	if revoked != 0 {
 		t.Revoked = time.UnixMilli(revoked).UTC()
 	}
 	return t, err

@@ -1,0 +1,41 @@
+package ledger
+
+import "sync"
+
+// A memo is the snapshot that a row was last found to hold. Every call reads the
+// row and parses it only if it differs, so the memo of a write that was taken
+// back is never used.
+type memo struct {
+	row      accountRow
+	snapshot Snapshot
+}
+
+const maxMemos = 10_000
+
+type memos struct {
+	mu     sync.Mutex
+	byName map[string]memo
+}
+
+func (m *memos) parse(row accountRow) (Snapshot, error) {
+	m.mu.Lock()
+	known := m.byName[row.name]
+	m.mu.Unlock()
+	if known.row == row {
+		return known.snapshot, nil
+	}
+	snapshot, err := row.parse()
+	if err == nil {
+		m.keep(row, snapshot)
+	}
+	return snapshot, err
+}
+
+func (m *memos) keep(row accountRow, snapshot Snapshot) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byName == nil || len(m.byName) > maxMemos {
+		m.byName = map[string]memo{}
+	}
+	m.byName[row.name] = memo{row, snapshot}
+}
