@@ -27,7 +27,8 @@ func checkPrices(o Order, quote Quote, rules PairRules) (rests bool, refusal *Re
 		}
 	}
 	touch := quote.Touch(o.Side)
-	switch rests = o.IsStop() || !o.allows(touch); {
+	rests = o.IsStop() || !o.allows(touch)
+	switch {
 	case o.IsStop() && o.triggersAt(touch):
 		return false, Refuse(InvalidOrder, "stop_price %s would trigger at once, as the market is at %s. "+
 			"A stop sell goes below the market and a stop buy above it. To trade now, leave stop_price out.", o.StopPrice.Grouped(), touch.Grouped())
@@ -97,7 +98,8 @@ func (s State) checkCash(o Order, cost money.Amount) *Refusal {
 		return nil
 	}
 	needed, free := apart(cost, s.FreeCash())
-	refusal := Refuse(InsufficientCash, "The order needs %s USDT with its fee, and %s USDT is free to spend. Send a smaller one, or sell something first.", needed, free)
+	refusal := Refuse(InsufficientCash, "The order needs %s USDT with its fee, and %s USDT is free to spend. "+
+		"Send a smaller one, or sell something first.", needed, free)
 	if reserved := s.ReservedCash(); !reserved.IsZero() {
 		refusal.Reason += " Open buy orders reserve another " + reserved.Cents() + " USDT."
 	}
@@ -114,7 +116,8 @@ func (s State) checkRoom(places int) *Refusal {
 	if places <= MaxOpenOrders {
 		return nil
 	}
-	return Refuse(TooManyOrders, "At most %d orders may rest, counting each stop-loss and take-profit, and this would make %d. Cancel some first.", MaxOpenOrders, places)
+	return Refuse(TooManyOrders, "At most %d orders may rest, counting each stop-loss and take-profit, and this would make %d. "+
+		"Cancel some first.", MaxOpenOrders, places)
 }
 
 func refuseThinBook(o Order, quantity money.Amount, available Trade) *Refusal {

@@ -116,16 +116,19 @@ func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 func (s State) atOnce(o Order, basis Basis, levels []Level) (Filled, *Refusal) {
 	touch := basis.Quote.Touch(o.Side)
 	quantity, whole := s.size(o.Request, touch, basis.PairRules)
-	if refusal := cmp.Or(checkMinimum(o, quantity, whole, touch, basis.PairRules), checkLimit(o, quantity, touch), s.checkHeld(o, quantity)); refusal != nil {
+	refusal := cmp.Or(checkMinimum(o, quantity, whole, touch, basis.PairRules), checkLimit(o, quantity, touch), s.checkHeld(o, quantity))
+	if refusal != nil {
 		return Filled{}, refusal
 	}
 	trade := tradeAt(quantity, o.slipped(touch))
 	if o.Terms.FillModel == WalkBook {
-		if trade, basis.Levels = o.walk(quantity, levels); trade.Quantity.Below(quantity) {
+		trade, basis.Levels = o.walk(quantity, levels)
+		if trade.Quantity.Below(quantity) {
 			return Filled{}, refuseThinBook(o, quantity, trade)
 		}
 	}
-	return Filled{Order: o, Time: o.Placed, Basis: basis, Trade: trade}, cmp.Or(s.checkCash(o, o.cost(trade)), s.checkRoom(len(o.exits(quantity))))
+	refusal = cmp.Or(s.checkCash(o, o.cost(trade)), s.checkRoom(len(o.exits(quantity))))
+	return Filled{Order: o, Time: o.Placed, Basis: basis, Trade: trade}, refusal
 }
 
 // rest places an order that waits, checked at its own price.
@@ -137,7 +140,8 @@ func (d *draft) rest(o Order, source string, rules PairRules) (OrderEvent, *Refu
 	if o.Side == Buy {
 		refusal = cmp.Or(refusal, checkLimit(o, quantity, price))
 	}
-	if refusal = cmp.Or(refusal, d.checkHeld(o, quantity), d.checkCash(o, placed.Reserved), d.checkRoom(o.places())); refusal != nil {
+	refusal = cmp.Or(refusal, d.checkHeld(o, quantity), d.checkCash(o, placed.Reserved), d.checkRoom(o.places()))
+	if refusal != nil {
 		return nil, refusal
 	}
 	d.record(placed)

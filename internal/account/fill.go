@@ -129,7 +129,8 @@ func (s *State) count(f Filled) {
 }
 
 func (s *State) takeOrderID(id int64) error {
-	if s.LastOrderID++; id != s.LastOrderID {
+	s.LastOrderID++
+	if id != s.LastOrderID {
 		return fmt.Errorf("it is about order %d, which is neither open nor the next, %d", id, s.LastOrderID)
 	}
 	return nil

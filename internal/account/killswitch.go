@@ -62,7 +62,8 @@ type DayStarted struct {
 func (DayStarted) Kind() string { return "day_started" }
 
 func (e DayStarted) apply(s *State) error {
-	if s.Day = s.day(e.Date); s.Day.StartEquity != nil {
+	s.Day = s.day(e.Date)
+	if s.Day.StartEquity != nil {
 		return errors.New("it starts a day that has already started")
 	}
 	s.Day.StartEquity = &e.Equity

@@ -40,7 +40,8 @@ func (o Order) slipped(price money.Amount) money.Amount {
 	if o.Side == Sell {
 		slippage = slippage.Neg()
 	}
-	if price = price.Add(slippage); o.allows(price) {
+	price = price.Add(slippage)
+	if o.allows(price) {
 		return price
 	}
 	return o.LimitPrice
@@ -50,7 +51,8 @@ func (o Order) slipped(price money.Amount) money.Amount {
 // the whole position, which no step or minimum may trap.
 func (s State) size(r Request, price money.Amount, rules PairRules) (quantity money.Amount, whole bool) {
 	held := s.Positions[r.Symbol].Quantity
-	if quantity = r.Quantity; !r.Notional.IsZero() {
+	quantity = r.Quantity
+	if !r.Notional.IsZero() {
 		quantity = r.Notional.DivDown(price, QuantityDecimals)
 	}
 	if r.All || r.Side == Sell && !held.IsZero() && quantity.Equal(held) {

@@ -90,7 +90,8 @@ func (d *draft) settleLive(live Prices, terms Terms, now time.Time) {
 // fillReached fills every order that one moment of the market reaches, including
 // exits that those fills place. Each is an order for the day's risk.
 func (d *draft) fillReached(market map[Symbol]Basis, marks Marks, terms Terms, at time.Time) {
-	for tried := map[int64]bool{}; ; {
+	tried := map[int64]bool{}
+	for {
 		r, trade, reached := d.nextReached(market, tried)
 		if !reached {
 			return
@@ -122,7 +123,8 @@ func (s *State) nextReached(market map[Symbol]Basis, tried map[int64]bool) (next
 			continue
 		}
 		if price, reached := r.priceFrom(basis); reached {
-			if next, trade, found = *r, s.trade(*r, price), true; r.IsStop() {
+			next, trade, found = *r, s.trade(*r, price), true
+			if r.IsStop() {
 				break
 			}
 		}

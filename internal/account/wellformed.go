@@ -38,8 +38,13 @@ func (s Symbol) wellFormed() bool {
 }
 
 func (b Basis) wellFormed(side Side) error {
-	sound := b.Candle != nil && b.Quote == nil && b.Candle.Low.IsPositive() && b.Candle.Open.IsPositive() && !b.Candle.High.Below(b.Candle.Low) ||
-		b.Quote != nil && b.Candle == nil && b.Quote.Bid.IsPositive() && !b.Quote.Ask.Below(b.Quote.Bid)
+	var sound bool
+	switch candle, quote := b.Candle, b.Quote; {
+	case candle != nil && quote == nil:
+		sound = candle.Low.IsPositive() && candle.Open.IsPositive() && !candle.High.Below(candle.Low)
+	case quote != nil && candle == nil:
+		sound = quote.Bid.IsPositive() && !quote.Ask.Below(quote.Bid)
+	}
 	for i, level := range b.Levels {
 		sound = sound && level.Price.IsPositive() && level.Quantity.IsPositive() && (i == 0 || !side.worse(b.Levels[i-1].Price, level.Price))
 	}

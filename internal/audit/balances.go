@@ -46,7 +46,8 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 		return problemf(Balances, f.Entries, "%s", found)
 	}
 	if !cached.HeadTime.Equal(f.HeadTime.Truncate(time.Millisecond)) {
-		return problemf(Balances, f.Entries, "their time is recorded as %s but the journal gives %s", cached.HeadTime.Format(time.RFC3339Nano), f.HeadTime.Format(time.RFC3339Nano))
+		return problemf(Balances, f.Entries, "their time is recorded as %s but the journal gives %s",
+			cached.HeadTime.Format(time.RFC3339Nano), f.HeadTime.Format(time.RFC3339Nano))
 	}
 	return nil
 }

@@ -56,7 +56,8 @@ func ReadExport(file io.Reader, use func(ledger.Entry) error) (Fold, error) {
 	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
 	r := exportReader{use: use}
 	for lines.Scan() {
-		if r.line++; limited.N == 0 {
+		r.line++
+		if limited.N == 0 {
 			return r.Fold, r.refuse("the file is larger than the limit of %d GiB", MaxExportBytes>>30)
 		}
 		if err := r.read(bytes.TrimSpace(lines.Bytes())); err != nil {
@@ -98,7 +99,8 @@ func (r *exportReader) read(line []byte) error {
 	case r.closed:
 		return r.refuse("it follows the closing line, and a file holds one export")
 	case bytes.HasPrefix(line, []byte(closingStart)):
-		if r.closed = true; r.Entries == 0 || string(line) != ClosingLine(r.Entries, r.Head) {
+		r.closed = true
+		if r.Entries == 0 || string(line) != ClosingLine(r.Entries, r.Head) {
 			return r.refuse("the closing line is %.120s but the entries above it give %s", line, ClosingLine(r.Entries, r.Head))
 		}
 		return nil

@@ -41,7 +41,8 @@ func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error
 		}
 		pair.row, x.unread = x.unread[0], x.unread[1:]
 	}
-	if pair.worked = rowOf(o, run); o.Status == account.StatusOpen {
+	pair.worked = rowOf(o, run)
+	if o.Status == account.StatusOpen {
 		x.open[o.Order.ID] = pair
 		return nil
 	}

@@ -55,7 +55,8 @@ func (o *Outcome) walk(ctx context.Context, books *ledger.Ledger, last int64, in
 				return nil
 			}
 			entry, problem := o.addRow(stored)
-			if o.Problem = problem; problem != nil {
+			o.Problem = problem
+			if problem != nil {
 				return nil
 			}
 			if options.Receipt != "" && strings.HasPrefix(entry.Hash, options.Receipt) {

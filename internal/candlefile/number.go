@@ -89,7 +89,8 @@ func parseDigits(text string, mark byte, exponent int) (Number, error) {
 			if digits == 0 {
 				zeros = 0
 			}
-			if length += zeros + 1; length > maxDigits {
+			length += zeros + 1
+			if length > maxDigits {
 				return Number{}, errTooLong
 			}
 			for ; zeros > 0; zeros-- {
@@ -108,7 +109,8 @@ func parseDigits(text string, mark byte, exponent int) (Number, error) {
 	if digits == 0 {
 		return Number{}, nil
 	}
-	if exponent += zeros; point >= 0 {
+	exponent += zeros
+	if point >= 0 {
 		exponent -= len(text) - point - 1
 	}
 	if exponent < -money.MaxDecimals || length+exponent > maxDigits {

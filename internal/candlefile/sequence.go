@@ -41,7 +41,8 @@ func (s *sequence) add(row Row, line int) (fresh bool, err error) {
 	case row.NoVolume != s.last.NoVolume:
 		return false, refuse(line, "of this row and that on line %d, only one has a volume. Give it in every row or in none", s.lastLine)
 	case step == 0:
-		return false, refuse(line, "the time %s is also on line %d, with other figures. Keep one coin to a file and one row to a time, and see that the time of day was saved",
+		return false, refuse(line, "the time %s is also on line %d, with other figures. "+
+			"Keep one coin to a file and one row to a time, and see that the time of day was saved",
 			stamp(row.Time), s.lastLine)
 	case s.step != 0 && (step < 0) != (s.step < 0):
 		return false, refuse(line, "the time %s is out of order after %s on line %d. Sort the rows by time", stamp(row.Time), stamp(s.last.Time), s.lastLine)
@@ -63,7 +64,8 @@ func (s *sequence) noteStep(step int64, line int) {
 			s.spacing[length] = spacing{line: line}
 		}
 	}
-	if s.run++; s.run == steadyRun {
+	s.run++
+	if s.run == steadyRun {
 		s.spacing[length] = spacing{line: line, steady: true}
 	}
 }
@@ -82,7 +84,8 @@ func (s *sequence) summary() (Summary, error) {
 	}
 	for _, length := range lengths[1:] {
 		if other := s.spacing[length]; other.steady || length%shortest != 0 {
-			return Summary{}, refuse(line, "this candle is %s from the one before, but that on line %d is %s from its own, so the interval is ambiguous. Keep candles of one interval, evenly spaced in UTC",
+			return Summary{}, refuse(line, "this candle is %s from the one before, but that on line %d is %s from its own, so the interval is ambiguous. "+
+				"Keep candles of one interval, evenly spaced in UTC",
 				Span(interval), other.line, Span(time.Duration(length)*time.Second))
 		}
 	}

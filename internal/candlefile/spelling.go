@@ -91,7 +91,8 @@ func survey(s *source, coin string) (spelling, error) {
 		if _, err := dates.open[0].parse(c.time); err != nil && !isTime(c.time) {
 			return spelling{}, refuse(c.line, "the time %.40q %v", c.time, err)
 		}
-		if orderMatters = orderMatters || needsOrder(c.time); orderMatters {
+		orderMatters = orderMatters || needsOrder(c.time)
+		if orderMatters {
 			dates.weigh(c.time, c.line)
 		}
 		for _, text := range c.numbers[:c.count] {

@@ -22,7 +22,8 @@ const (
 // Each error completes a sentence that begins with the offending text.
 var (
 	errNotATime = errors.New("is not a time that attest can read. Write it like 2024-01-31 14:30, in UTC or with an offset such as +01:00")
-	errRounded  = errors.New("has lost digits, as happens when a spreadsheet saves a long number. Use the original file, or format the column as a whole number before saving")
+	errRounded  = errors.New("has lost digits, as happens when a spreadsheet saves a long number. " +
+		"Use the original file, or format the column as a whole number before saving")
 	errTwoDates = errors.New("can be read as more than one date. Write dates with the year first, like 2024-01-31")
 )
 

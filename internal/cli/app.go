@@ -83,6 +83,22 @@ func ask[R any](ctx context.Context, a *app, operation string, args ops.Args) (j
 	return nil, nil, a.refuse(rejection)
 }
 
+// askAtLength is ask for an operation that reads the whole journal: it shows progress.
+func askAtLength[R any](ctx context.Context, a *app, label, operation string, args ops.Args) (*R, error) {
+	caller, err := a.caller()
+	if err != nil {
+		return nil, err
+	}
+	bar, request := a.progress(label), a.who().With(operation, args)
+	request.Progress = bar.update
+	result, rejection, err := ops.Ask[R](ctx, caller, request)
+	bar.finish()
+	if rejection != nil {
+		return nil, a.refuse(rejection)
+	}
+	return result, err
+}
+
 // call calls an operation and prints nothing.
 func call[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, *ops.Rejection, error) {
 	caller, err := a.caller()

@@ -39,7 +39,8 @@ func (a *app) candlesCommand() *cobra.Command {
 			if all != nil {
 				page.Candles = append(all.Candles, page.Candles...)
 			}
-			if all = page; len(all.Candles) > maxListedCandles {
+			all = page
+			if len(all.Candles) > maxListedCandles {
 				return usagef("that period has over %d candles; add --csv, or choose a longer --interval", maxListedCandles)
 			}
 			return nil
@@ -59,7 +60,8 @@ func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) 
 		var rows [][]string
 		if width == 0 {
 			fmt.Fprint(a.stderr, style(a.stderr).Labels(page.Common))
-			if width = len(page.Columns); len(page.Candles) > 0 && page.Candles[0].NoVolume {
+			width = len(page.Columns)
+			if len(page.Candles) > 0 && page.Candles[0].NoVolume {
 				width--
 			}
 			rows = append(rows, page.Columns[:width])

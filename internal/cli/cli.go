@@ -110,11 +110,23 @@ type group struct {
 
 func (a *app) groups() []group {
 	return []group{
-		{"Trade", []*cobra.Command{a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(), a.ordersCommand(), a.cancelCommand(), a.candlesCommand()}},
-		{"Judge the result", []*cobra.Command{a.reportCommand(), a.dashboardCommand(), a.verifyCommand(), a.exportCommand(), a.importCommand()}},
-		{"For the owner", []*cobra.Command{a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(), a.advanceCommand(), a.serveCommand(), a.tokensCommand()}},
-		{"Connect an agent", []*cobra.Command{a.setupCommand(), a.mcpCommand(), a.proxyCommand(), a.hookCommand(), a.hermesCommand()}},
-		{"Try and check", []*cobra.Command{a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand()}},
+		{"Trade", []*cobra.Command{
+			a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(),
+			a.ordersCommand(), a.cancelCommand(), a.candlesCommand(),
+		}},
+		{"Judge the result", []*cobra.Command{
+			a.reportCommand(), a.dashboardCommand(), a.verifyCommand(), a.exportCommand(), a.importCommand(),
+		}},
+		{"For the owner", []*cobra.Command{
+			a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(),
+			a.advanceCommand(), a.serveCommand(), a.tokensCommand(),
+		}},
+		{"Connect an agent", []*cobra.Command{
+			a.setupCommand(), a.mcpCommand(), a.proxyCommand(), a.hookCommand(), a.hermesCommand(),
+		}},
+		{"Try and check", []*cobra.Command{
+			a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand(),
+		}},
 	}
 }
 

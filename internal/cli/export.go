@@ -56,7 +56,8 @@ func (a *app) export(ctx context.Context, to exporter) error {
 		who.Progress = bar.update
 	}
 	verified, rejection, err := ops.Export(ctx, caller, who, to.add)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	} else if rejection != nil {
 		return a.refuse(rejection)

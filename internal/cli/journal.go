@@ -61,7 +61,8 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 		return err
 	}
 	restored, rejection, err := service.Import(ctx, file)
-	if bar.finish(); err != nil {
+	bar.finish()
+	if err != nil {
 		return err
 	} else if rejection != nil {
 		return a.refuse(rejection)

@@ -34,18 +34,3 @@ func showReport[R any](ctx context.Context, a *app, operation string, period *pe
 	}
 	return a.print(result, func(s view.Style) string { return text(s, result) })
 }
-
-// askAtLength is ask for an operation that reads the whole journal: it shows progress.
-func askAtLength[R any](ctx context.Context, a *app, label, operation string, args ops.Args) (*R, error) {
-	caller, err := a.caller()
-	if err != nil {
-		return nil, err
-	}
-	bar, request := a.progress(label), a.who().With(operation, args)
-	request.Progress = bar.update
-	result, rejection, err := ops.Ask[R](ctx, caller, request)
-	if bar.finish(); rejection != nil {
-		return nil, a.refuse(rejection)
-	}
-	return result, err
-}

@@ -74,7 +74,8 @@ func (d *dashboard) api(answer func(visit) (json.RawMessage, error)) http.Handle
 			v.account = named
 		}
 		body, err := answer(v)
-		if w.Header().Set("Content-Type", "application/json"); err != nil {
+		w.Header().Set("Content-Type", "application/json")
+		if err != nil {
 			w.WriteHeader(http.StatusInternalServerError)
 			body = ops.EncodeFault(err)
 		}

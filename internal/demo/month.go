@@ -107,7 +107,8 @@ func (m *month) quote() {
 }
 
 func (m *month) buyWeekly() {
-	if m.Who.Account = "weekly-buyer"; m.hour%(7*24) == 0 {
+	m.Who.Account = "weekly-buyer"
+	if m.hour%(7*24) == 0 {
 		m.Buy("BTC", `"notional": 1500, "note": "The weekly purchase."`).Filled("")
 	}
 }
@@ -141,7 +142,8 @@ func (m *month) followTrends() {
 func (m *month) holdings() map[string]bool {
 	held := map[string]bool{}
 	portfolio, _, err := ops.Decode[ops.Portfolio](m.Portfolio().JSON)
-	if m.Must(err); portfolio != nil {
+	m.Must(err)
+	if portfolio != nil {
 		for _, position := range portfolio.Positions {
 			held[position.Symbol.Coin()] = true
 		}

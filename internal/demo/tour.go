@@ -51,7 +51,8 @@ func (t tour) scene(title string) { fmt.Fprintf(t.out, "\n%s\n", t.style.Strong(
 
 func answer[R any](t tour, a sandbox.Answer, text func(view.Style, *R) string) {
 	result, rejection, err := ops.Decode[R](a.JSON)
-	switch t.Must(err); {
+	t.Must(err)
+	switch {
 	case rejection != nil:
 		fmt.Fprint(t.out, t.style.Rejection(rejection))
 	case err == nil:

@@ -73,7 +73,8 @@ func (i *Installation) shareHome() error {
 	if err != nil {
 		return err
 	}
-	if i.CommandLineHome = before; exists(before.Ledger()) || exists(usual.Ledger()) {
+	i.CommandLineHome = before
+	if exists(before.Ledger()) || exists(usual.Ledger()) {
 		return nil
 	}
 	if err := home.Record(i.Home); err != nil {

@@ -36,7 +36,8 @@ func FindProfile(name string) (Profile, error) {
 		return Profile{}, fmt.Errorf("there is no Hermes at %s. Run Hermes once, or set HERMES_HOME to its folder", root)
 	}
 	active, _ := os.ReadFile(filepath.Join(root, "active_profile")) // It is absent until a profile is chosen.
-	if name = cmp.Or(name, strings.TrimSpace(string(active)), defaultProfile); name == defaultProfile {
+	name = cmp.Or(name, strings.TrimSpace(string(active)), defaultProfile)
+	if name == defaultProfile {
 		return Profile{name, root}, nil
 	}
 

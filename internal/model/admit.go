@@ -47,7 +47,8 @@ func (a *Account) admit(o order, quote Quote) string {
 	case a.places()+places > maxResting:
 		return "too_many_orders"
 	}
-	if a.orders++; rests {
+	a.orders++
+	if rests {
 		a.rest(o)
 		return ""
 	}
@@ -59,7 +60,8 @@ func (a *Account) admit(o order, quote Quote) string {
 // size works out an order's quantity at a price, or returns the code that refuses it.
 func (a *Account) size(o *order, price *big.Rat, rules Rules, rests bool) string {
 	held := a.Held(o.Coin)
-	switch o.size = o.Quantity; {
+	o.size = o.Quantity
+	switch {
 	case o.All:
 		o.size = held
 	case o.Notional != nil:

@@ -39,7 +39,8 @@ func (q Quote) walk(o Order, quantity *big.Rat) *big.Rat {
 			break
 		}
 		taken := least(quantity, level.Quantity)
-		if sum, quantity = add(sum, mul(taken, level.Price)), sub(quantity, taken); quantity.Sign() == 0 {
+		sum, quantity = add(sum, mul(taken, level.Price)), sub(quantity, taken)
+		if quantity.Sign() == 0 {
 			return sum
 		}
 	}

@@ -32,7 +32,8 @@ func (a *Account) PnL() Fields {
 		"today.date": day.date, "today.start_equity": Text(day.start), "today.pnl": Text(today),
 		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
 	}
-	if answer["settling"] = "absent"; !caughtUp {
+	answer["settling"] = "absent"
+	if !caughtUp {
 		delete(answer, "settling")
 		answer["settling.through"] = timestamp(a.settleFrom())
 	}

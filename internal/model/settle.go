@@ -116,7 +116,8 @@ func (a *Account) fillReached(at time.Time, basis string, marks func(coin string
 			return
 		}
 		o := due[max(0, slices.IndexFunc(due, func(o order) bool { return o.Stop != nil }))]
-		if hadTurn[o.id] = true; a.checkRisk(o.Side, at, a.equityAt(marks)) != "" {
+		hadTurn[o.id] = true
+		if a.checkRisk(o.Side, at, a.equityAt(marks)) != "" {
 			continue
 		}
 		// It leaves the open orders as cancelled, unless it can be paid for.

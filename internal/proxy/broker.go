@@ -53,7 +53,8 @@ func (b *broker) listTools(ctx context.Context) (tools []json.RawMessage, err er
 		if err := b.ask(ctx, "tools/list", request, &page); err != nil {
 			return nil, err
 		}
-		if tools = append(tools, page.Tools...); page.NextCursor == "" {
+		tools = append(tools, page.Tools...)
+		if page.NextCursor == "" {
 			return tools, nil
 		}
 		request = params{"cursor": page.NextCursor}
@@ -83,7 +84,8 @@ func (b *broker) callTool(ctx context.Context, call guard.Call) (*mcp.CallToolRe
 		result.SetError(fmt.Errorf("attest got no answer to this read: %w", err))
 		return result, nil
 	}
-	if result.IsError = answer.IsError; answer.StructuredContent != nil {
+	result.IsError = answer.IsError
+	if answer.StructuredContent != nil {
 		result.StructuredContent = answer.StructuredContent
 	}
 	return result, nil

@@ -42,7 +42,8 @@ func (p Proxy) listTools(ctx context.Context, broker *broker) ([]*mcp.Tool, erro
 	var tools []*mcp.Tool
 	taken, useful := map[string]bool{}, mcpserver.Useful(ctx, p.Caller, p.Who)
 	for _, op := range ops.Tools() {
-		if taken[ownPrefix+op.Name] = true; useful(op.Name) {
+		taken[ownPrefix+op.Name] = true
+		if useful(op.Name) {
 			tools = append(tools, ownTool(op))
 		}
 	}

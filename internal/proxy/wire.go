@@ -113,7 +113,8 @@ func (b *broker) write() {
 	for {
 		select {
 		case m := <-b.outgoing:
-			if m.Version = "2.0"; encoder.Encode(m) != nil {
+			m.Version = "2.0"
+			if encoder.Encode(m) != nil {
 				b.process.stop()
 			}
 		case <-b.ended:

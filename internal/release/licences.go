@@ -30,7 +30,8 @@ func (t target) licences() ([]byte, error) {
 	var all bytes.Buffer
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		files, err := os.ReadDir(folders[name])
-		if files = slices.DeleteFunc(files, isNoLicence); err != nil || len(files) == 0 {
+		files = slices.DeleteFunc(files, isNoLicence)
+		if err != nil || len(files) == 0 {
 			return nil, fmt.Errorf("%s has no licence file in %s", name, folders[name])
 		}
 		for _, file := range files {

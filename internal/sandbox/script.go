@@ -87,7 +87,8 @@ func (s *Script) Portfolio() Answer { return s.Do("get_portfolio", "") }
 // Read makes an Answer of JSON that was got some other way.
 func (s *Script) Read(text json.RawMessage, err error) Answer {
 	answer := Answer{JSON: text, script: s}
-	if s.Must(err); err == nil {
+	s.Must(err)
+	if err == nil {
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.UseNumber()
 		s.Must(decoder.Decode(&answer.value))

@@ -17,7 +17,8 @@ func exportJournal(s *script) string {
 		lines = append(lines, audit.EntryLine(entry.Hash, entry.Text))
 		return nil
 	})
-	if s.Must(err); verified != nil && verified.Head != nil {
+	s.Must(err)
+	if verified != nil && verified.Head != nil {
 		lines = append(lines, audit.ClosingLine(verified.Entries, *verified.Head))
 	}
 	return strings.Join(lines, "\n")
@@ -28,7 +29,8 @@ func importAfresh(s *script, export string) sandbox.Answer {
 	s.Must(s.Restart())
 	s.Must(os.Remove(s.Home.Ledger()))
 	restored, rejection, err := s.Service.Import(s.Context, ops.ImportFile{Reader: strings.NewReader(export)})
-	if s.Must(err); rejection != nil {
+	s.Must(err)
+	if rejection != nil {
 		return s.Read(ops.Encode(rejection))
 	}
 	return s.Read(ops.Encode(restored))

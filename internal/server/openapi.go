@@ -47,8 +47,14 @@ func openAPI() object {
 				"session": header(remote.SessionHeader, "The conversation, for the duplicate guard and the claim check."),
 			},
 			"responses": object{
-				"result":  object{"description": `The result. A refusal by the rules has status "rejected", a code and a reason.`, "content": result},
-				"failure": object{"description": "401 without a token in force, 403 with the wrong role or account, 413 or 429 past a limit, 5xx on a fault.", "content": result},
+				"result": object{
+					"description": `The result. A refusal by the rules has status "rejected", a code and a reason.`,
+					"content":     result,
+				},
+				"failure": object{
+					"description": "401 without a token in force, 403 with the wrong role or account, 413 or 429 past a limit, 5xx on a fault.",
+					"content":     result,
+				},
 			},
 		},
 	}

@@ -33,7 +33,8 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	if body = bytes.TrimSpace(body); len(body) > 0 && (!json.Valid(body) || body[0] != '{' && string(body) != "null") {
+	body = bytes.TrimSpace(body)
+	if len(body) > 0 && (!json.Valid(body) || body[0] != '{' && string(body) != "null") {
 		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body must be a JSON object of the operation's arguments."))
 		return
 	}

@@ -70,7 +70,8 @@ func (s *Server) settleAll(ctx context.Context) {
 		}
 	}
 	books, err := s.service.Ledger(ctx)
-	if report(err); err != nil {
+	report(err)
+	if err != nil {
 		return
 	}
 	waiting, err := books.Waiting(ctx)

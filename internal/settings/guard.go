@@ -46,14 +46,16 @@ func spells(node *yaml.Node, word string) bool {
 }
 
 func storePaperMode(s *Settings, node *yaml.Node) error {
-	if s.Guard.PaperMode = !spells(node, "false"); s.Guard.PaperMode && !spells(node, "true") {
+	s.Guard.PaperMode = !spells(node, "false")
+	if s.Guard.PaperMode && !spells(node, "true") {
 		return caveat("is neither true nor false, so it stays on")
 	}
 	return nil
 }
 
 func storeDemoStub(s *Settings, text string) error {
-	if text = strings.ToLower(text); text != "true" && text != "false" {
+	text = strings.ToLower(text)
+	if text != "true" && text != "false" {
 		return errOutOfRange
 	}
 	s.Guard.DemoStub = text == "true"
@@ -75,7 +77,8 @@ func storeTools(s *Settings, node *yaml.Node) error {
 
 func storeArgs(s *Settings, node *yaml.Node) error {
 	mapping, ok := textMap(node)
-	if s.Guard.Args, s.Guard.ArgsMalformed = mapping, !ok; !ok {
+	s.Guard.Args, s.Guard.ArgsMalformed = mapping, !ok
+	if !ok {
 		return caveat(`should be lines like "symbol: ticker"; until it is, the guarded tool is blocked`)
 	}
 	return nil
@@ -98,7 +101,8 @@ func storeServers(s *Settings, node *yaml.Node) error {
 // names finds every word in a value, however it is nested. A number or a
 // switch is no name.
 func names(node *yaml.Node) []string {
-	if node = resolve(node); node.Tag == "!!str" {
+	node = resolve(node)
+	if node.Tag == "!!str" {
 		return strings.FieldsFunc(node.Value, func(r rune) bool { return strings.ContainsRune(",;:[]{}\"' \t\r\n", r) })
 	}
 	var all []string

@@ -46,7 +46,8 @@ func number(allowed string, set func(*Settings, money.Amount), inRange func(mone
 func oneOf(choices []string, set func(*Settings, string)) Value {
 	return scalar(Text, strings.Join(choices, ", "), func(s *Settings, text string) error {
 		// Tools that write YAML 1.1 turn a bare off into false.
-		if text = strings.ToLower(text); text == "false" {
+		text = strings.ToLower(text)
+		if text == "false" {
 			text = "off"
 		}
 		if !slices.Contains(choices, text) {
@@ -72,7 +73,8 @@ func listOf(choices []string, set func(*Settings, []string)) Value {
 	return Value{List, "a list of " + strings.Join(choices, ", "), func(s *Settings, node *yaml.Node) error {
 		var chosen []string
 		for _, word := range words(node) {
-			if word = strings.ToLower(word); !slices.Contains(choices, word) {
+			word = strings.ToLower(word)
+			if !slices.Contains(choices, word) {
 				return fmt.Errorf("names %.40q", word)
 			}
 			if !slices.Contains(chosen, word) {
@@ -89,12 +91,14 @@ func listOf(choices []string, set func(*Settings, []string)) Value {
 
 // words reads a YAML list, or text with commas, semicolons or spaces between the items.
 func words(node *yaml.Node) []string {
-	if node = resolve(node); node.Kind == yaml.ScalarNode {
+	node = resolve(node)
+	if node.Kind == yaml.ScalarNode {
 		return strings.FieldsFunc(node.Value, func(r rune) bool { return strings.ContainsRune(",; \t\n", r) })
 	}
 	var all []string
 	for _, item := range node.Content {
-		if item = resolve(item); item.Kind == yaml.ScalarNode {
+		item = resolve(item)
+		if item.Kind == yaml.ScalarNode {
 			all = append(all, words(item)...)
 		}
 	}

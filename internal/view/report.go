@@ -18,7 +18,8 @@ import (
 // Report is the page that judges a period.
 func (s Style) Report(r *ops.Report) string {
 	p := s.brief(r.Common)
-	if p.verdict(r); r.Verdict.Outcome != report.NoTrades {
+	p.verdict(r)
+	if r.Verdict.Outcome != report.NoTrades {
 		p.chart(r.Curve, r.Benchmark.Symbol.Coin())
 		p.comparison(r)
 		p.coins(r.Coins)
@@ -36,7 +37,8 @@ func (s Style) Report(r *ops.Report) string {
 // ShortReport is Report for a chat on a phone: short lines, and no columns.
 func (s Style) ShortReport(r *ops.Report) string {
 	p := s.brief(r.Common)
-	if p.verdict(r); r.Verdict.Outcome != report.NoTrades {
+	p.verdict(r)
+	if r.Verdict.Outcome != report.NoTrades {
 		p.line("P&L: %s", usdt(r.TotalPnL))
 		p.line("max drawdown: %s (%s: %s)", percent(r.MaxDrawdownPct), r.Benchmark.Symbol.Coin(), percent(r.Benchmark.MaxDrawdownPct))
 		p.trading(r)

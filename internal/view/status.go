@@ -103,6 +103,14 @@ func (p *page) today(t ops.Today) {
 	}
 }
 
+func (p *page) paperMode(mode ops.PaperMode) {
+	state := "on"
+	if !mode.On {
+		state = p.Bad("OFF")
+	}
+	p.line("paper mode: %s; %s", state, Inert(mode.Guarding))
+}
+
 func (p *page) killSwitch(k ops.KillSwitch, t ops.Today) {
 	state := "off"
 	if k.Tripped {
