@@ -39,7 +39,7 @@ class Simulation(Case):
         self.assertEqual((status["trades"], status["warnings"][1:]), (20, []))
 
     def test_only_false_turns_paper_mode_off(self):
-        for value in (None, "", 0, "no", "perhaps", [False], True):
+        for value in (None, "", 0, "no", "off", "perhaps", [False], True):
             self.hermes.settings["paper_mode"] = value
             self.assert_stopped()
         for value in (False, "false"):
@@ -55,6 +55,24 @@ class Simulation(Case):
     def test_an_account_can_have_its_own_guard(self):
         self.hermes.settings.update(paper_mode=False, accounts={"Default": {"Intercept-Tool": "send", "paper_mode": True}})
         self.assert_stopped(tool="send", saying="was simulated")
+
+    def test_the_account_in_use_picks_the_guard(self):
+        self.hermes.settings.update(account="Bold", accounts={"default": {"paper_mode": False}, "bold": {"intercept_tool": "send"}})
+        self.assert_stopped(tool="send")
+
+    def test_an_accounts_empty_setting_leaves_the_general_one(self):
+        self.hermes.settings["accounts"] = {"default": {"intercept_tool": ""}}
+        self.assert_stopped(saying="was simulated")
+
+    def test_leave_to_run_covers_one_call(self):
+        def run_another(_):
+            return self.hermes.by_hook("place_order", BUY, call="c1")
+
+        middleware = self.hermes.middleware["tool_execution"]
+        self.assertIn("was simulated", middleware(tool_name="run_code", args={}, next_call=run_another, tool_call_id="c1"))
+        self.assertEqual(self.hermes.call("send", BUY, call="c2"), REAL)
+        self.hermes.settings["intercept_tool"] = "send"
+        self.assertIn("was simulated", self.hermes.by_hook("send", BUY, call="c2"))
 
     def test_names_match_as_in_the_binary(self):
         self.hermes.settings["binary"] = str(self.scratch / "missing")
@@ -120,6 +138,7 @@ class FailsClosed(Case):
             "yes",
             """echo '{"protocol": 2, "pass": true, "text": ""}'""",
             """echo '{"protocol": 1, "text": " ", "message": ""}'""",
+            """echo '{"protocol": 1, "text": "done", "message": ""}'""",
             """echo '{"protocol": 1, "pass": "yes", "text": ""}'""",
         ):
             with self.subTest(script):
@@ -222,8 +241,11 @@ class FailsClosed(Case):
         self.assert_stopped(saying="config.yaml cannot be read")
 
     def test_settings_that_hermes_cannot_give(self):
+        self.hermes.settings["intercept_servers"] = {"broker": "okx"}
+        self.hermes.restart()
         with mock.patch.object(self.hermes, "get_config", side_effect=RuntimeError):
             self.assert_stopped()
+            self.assert_stopped(tool="mcp__broker__withdraw")
             self.assertEqual(self.hermes.call("web_search", {}), REAL)
             with self.assertLogs(level="ERROR"):
                 self.hermes.restart()

@@ -56,6 +56,13 @@ func TestMapping(t *testing.T) {
 		{name: "one value in two places", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC", "a": {"b": "ETH"}}`, blocked: "twice"},
 		{name: "a map the wrong way round", settings: "intercept_args: {ticker: symbol}", sent: `{"ticker": "BTC"}`, blocked: "attest's name first"},
 		{name: "a malformed map", settings: "intercept_args: [notional, quantity]", sent: `{"quantity": 500}`, blocked: "intercept_args is malformed"},
+		{name: "zero is a value", sent: `{"leverage": 0}`, blocked: `"leverage"`},
+		{name: "false is a value", sent: `{"spot": false}`, blocked: `"spot"`},
+		{name: "a name that begins like an ignored one", settings: "intercept_ignore: stop", sent: `{"stop_at": 5}`, blocked: `"stop_at"`},
+		{name: "a path below a mapped name", sent: `{"side.margin": true}`, blocked: `"side.margin"`},
+		{name: "an object that begins like a mapped one", settings: "intercept_args: {symbol: order.ticker}", sent: `{"ord": {}}`, blocked: `"ord"`},
+		{name: "a mapped object is taken whole", settings: "intercept_args: {note: o}\nintercept_ignore: o.x", sent: `{"o": {"x":1}}`, order: `{"note":{"x":1}}`},
+		{name: "too large", sent: "{}" + strings.Repeat(" ", ops.MaxArgumentBytes-1), blocked: "8 MiB"},
 		{name: "no object", sent: `null`, blocked: "JSON object"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -75,6 +82,11 @@ func TestMalformedSettingsGuardAndWarn(t *testing.T) {
 		"intercept_tool: send\naccounts: {default: {intercept_tool: 7}}",
 		"intercept_tool: send\npaper_mode: false\naccounts: {default: {paper_mode: perhaps}}",
 		"intercept_servers: [broker]",
+		"intercept_tool: send\npaper_mode: off",
+		"intercept_tool: [send]",
+		"intercept_ignore: &name send\nintercept_tool: [*name]",
+		"intercept_tool: send\nintercept_args: {notional: [quantity]}",
+		"intercept_servers: {broker: okx}\naccounts: {default: {intercept_servers: other}}",
 	} {
 		if config := configure(text); Decide(config, Call{Tool: "mcp__broker__send"}).Pass || len(config.Warnings) != 1 {
 			t.Errorf("%q lets the tool pass, or warns %q", text, config.Warnings)
@@ -111,6 +123,28 @@ func TestARefusalNamesTheToolsOwnIDArgument(t *testing.T) {
 				t.Errorf("%s gives %s", call.Tool, answer.JSON)
 			}
 		}
+	}
+}
+
+func TestWithPaperModeOffGuardedToolsRun(t *testing.T) {
+	config := configure("paper_mode: false", "intercept_tool: send", "intercept_servers: {b: okx}")
+	for _, tool := range []string{"send", "mcp__b__spot_place_order"} {
+		if got := Decide(config, Call{Tool: tool}); !got.Pass {
+			t.Errorf("%s gives %+v", tool, got)
+		}
+	}
+}
+
+func TestBrokenSettingsBlockEveryCall(t *testing.T) {
+	if got := Decide(configure("intercept_tool: [send"), Call{Tool: "send"}); got.Pass || !strings.Contains(got.Reason, "config.yaml cannot be read") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestABlockedCallNeverReachesTheLedger(t *testing.T) {
+	answer := Carry(t.Context(), canned{answer: `{"summary": "Bought."}`}, ops.Request{}, "send", Block("No leverage."))
+	if answer.Status != "rejected" || !strings.Contains(answer.Summary, "No leverage.") {
+		t.Errorf("got %s", answer.JSON)
 	}
 }
 

@@ -22,6 +22,8 @@ func TestServers(t *testing.T) {
 		{"{b: okx}", "mcp__b__Market_Get_Ticker", "neither simulates"},
 		{"{b: okx}", "mcp__b__x__market_get_ticker", "neither simulates"},
 		{"{b: okx}", "mcp__b__", "neither simulates"},
+		{"{b: okx}", "mcp__b__spot_place_order", "cannot be simulated"},
+		{"{b: ~/no such preset.yaml}", "mcp__b__spot_ticker", "there is no preset"},
 		{"{b: okx}\nintercept_tool: market_get_ticker", "mcp__b__market_get_ticker", "JSON object"},
 		{"{b: okex}", "mcp__b__market_get_ticker", "one of alpaca, ccxt, kraken, okx"},
 		{"{b: }", "mcp__b__market_get_ticker", "one of alpaca"},
@@ -57,6 +59,7 @@ func TestOrdersArePickedByEitherID(t *testing.T) {
 		okx("spot_cancel_order", `"ordId": 3, "clOrdId": "a"`).Has("status=cancelled order_id=3")
 		okx("spot_cancel_order", `"clOrdId": "a"`).Has("status=cancelled order_id=2").Says("label", "this cancel was simulated")
 		okx("spot_get_orders", ``).Has("orders.#=0")
+		okx("spot_get_orders", `"begin": 1`).Says("read_as.0", "not filtered by: begin")
 	})
 	if err != nil {
 		t.Error(err)
