@@ -14,6 +14,9 @@ import (
 // labelStart begins the label on whatever the proxy answers in a broker's place.
 const labelStart = "attest paper mode"
 
+// maxResponseBytes is far above any result of attest. Decoding takes many times the size.
+const maxResponseBytes = 4 << 20
+
 // A toolCall is the part of an event that describes a finished call.
 type toolCall struct {
 	Tool string `json:"tool_name"`
@@ -41,6 +44,9 @@ func (c toolCall) reachedAttest() bool {
 	response := c.Response
 	if len(c.Failure) > len(response) {
 		response = c.Failure
+	}
+	if len(response) > maxResponseBytes {
+		response = nil
 	}
 	if bytes.Contains(response, []byte(labelStart)) && holds(string(response), labelFor(name)) {
 		return true

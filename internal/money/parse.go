@@ -79,7 +79,8 @@ func ParseTyped(text string) (Amount, error) {
 		return Zero, err
 	}
 	a, err := Parse(text)
-	if err == nil && !a.RoundDown(MaxDecimals).Equal(a) {
+	// Written out in full, as it is stored, it must still be short enough for Parse.
+	if err == nil && (!a.RoundDown(MaxDecimals).Equal(a) || a.Abs().Above(New(1, maxExponent))) {
 		return Zero, ErrOutOfRange
 	}
 	return a, err

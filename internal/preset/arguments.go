@@ -10,6 +10,7 @@ import (
 
 const (
 	maxArgumentBytes = 64 << 10
+	maxPathBytes     = 256
 	maxDepth         = 8
 )
 
@@ -34,6 +35,10 @@ func readArguments(raw json.RawMessage) (sent, error) {
 func (s sent) addFields(prefix string, fields map[string]any) error {
 	if strings.Count(prefix, ".") > maxDepth {
 		return fmt.Errorf("the arguments are nested more than %d deep", maxDepth)
+	}
+	// Each field gets its own copy of the prefix.
+	if len(prefix) > maxPathBytes {
+		return fmt.Errorf("the name of the argument %.60q is longer than the limit of %d bytes", prefix, maxPathBytes)
 	}
 	for name, value := range fields {
 		if err := s.add(prefix+name, value); err != nil {

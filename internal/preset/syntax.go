@@ -44,6 +44,9 @@ const (
 	anyOther = "any"
 )
 
+// maxWordBytes keeps a pattern cheap, however often an alias repeats it.
+const maxWordBytes = 1000
+
 // A word is a scalar that knows where it was written.
 type word struct {
 	text         string
@@ -52,8 +55,12 @@ type word struct {
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (w *word) UnmarshalYAML(node *yaml.Node) error {
-	if *w = (word{strings.TrimSpace(node.Value), node.Line, node.Column}); node.Kind != yaml.ScalarNode {
+	*w = word{strings.TrimSpace(node.Value), node.Line, node.Column}
+	switch {
+	case node.Kind != yaml.ScalarNode:
 		return w.errorf("a single name or value belongs here, not a list or a map")
+	case len(w.text) > maxWordBytes:
+		return w.errorf("a name, value or pattern may have up to %d bytes", maxWordBytes)
 	}
 	return nil
 }

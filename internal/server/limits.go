@@ -19,6 +19,9 @@ const (
 	// maxInFlight bounds the memory and connections that one token can hold.
 	maxInFlight  = 128
 	maxBodyBytes = 1 << 20
+	// largeBodyBytes is the size above which a token's requests take turns, since
+	// checking a reply can take hundreds of times its size in memory.
+	largeBodyBytes = 16 << 10
 )
 
 type limits struct {
@@ -29,6 +32,7 @@ type limits struct {
 type allowance struct {
 	rate     *rate.Limiter
 	inFlight atomic.Int32
+	large    sync.Mutex
 }
 
 func (l *limits) of(tokenID string) *allowance {
@@ -50,8 +54,18 @@ func (s *Server) limited(next http.Handler) http.Handler {
 				"A token may make %d requests a second, %d at once. Nothing was done; try again in a second.", s.limits.rate, maxInFlight))
 			return
 		}
+		if mayBeLarge(r) {
+			allowed.large.Lock()
+			defer allowed.large.Unlock()
+		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// mayBeLarge suspects a body of unstated length only if it is a reply to check,
+// so that a client which never states one does not send its orders in single file.
+func mayBeLarge(r *http.Request) bool {
+	return r.ContentLength > largeBodyBytes || r.ContentLength < 0 && r.URL.Path == "/v1/check_claims"
 }
 
 // readBody returns a request's body, or answers and reports that it could not.

@@ -26,6 +26,9 @@ func read(text []byte, accountName string) (given []pair, overridden []string, e
 	if err != nil {
 		return nil, nil, err
 	}
+	if aliased(root) > maxFileBytes {
+		return nil, nil, errors.New("its aliases (*name) repeat more text than the limit of 1 MiB")
+	}
 	if given, err = pairs(root); err != nil {
 		return nil, nil, err
 	}
@@ -75,6 +78,17 @@ func document(text []byte) (*yaml.Node, error) {
 			return nil, fmt.Errorf(`line %d: a second document starts here; remove the "---"`, doc.Line)
 		}
 	}
+}
+
+// aliased adds up the text that aliases repeat, since a short file can repeat a long value many times.
+func aliased(node *yaml.Node) (size int) {
+	if node.Kind == yaml.AliasNode {
+		return len(node.Alias.Value)
+	}
+	for _, item := range node.Content {
+		size += aliased(item)
+	}
+	return size
 }
 
 func pairs(node *yaml.Node) ([]pair, error) {

@@ -53,7 +53,7 @@ func (s *Settings) set(table []Setting, p pair) (warning string) {
 		return ""
 	}
 	if lenient, ok := errors.AsType[caveat](err); ok {
-		return fmt.Sprintf("%s %s.", p.key, lenient)
+		return fmt.Sprintf("%s %.500s.", p.key, lenient)
 	}
 	shown, fallback := "its value", "the default, "+cmp.Or(table[i].Default, "none")+", is used"
 	if table[i].Kind == Number && p.value.Kind == yaml.ScalarNode {
