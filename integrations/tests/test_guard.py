@@ -57,7 +57,9 @@ class Simulation(Case):
         self.assert_stopped(tool="send", saying="was simulated")
 
     def test_the_account_in_use_picks_the_guard(self):
-        self.hermes.settings.update(account="Bold", accounts={"default": {"paper_mode": False}, "bold": {"intercept_tool": "send"}})
+        self.hermes.settings.update(
+            account="Bold", accounts={"default": {"paper_mode": False}, "bold": {"intercept_tool": "send"}}
+        )
         self.assert_stopped(tool="send")
 
     def test_an_accounts_empty_setting_leaves_the_general_one(self):

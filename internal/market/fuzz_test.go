@@ -88,7 +88,7 @@ func soundQuote(t *testing.T, q account.Quote) {
 func soundBook(t *testing.T, book account.Book) {
 	t.Helper()
 	soundQuote(t, book.Quote)
-	equal(t, book.Bids[0].Price.Equal(book.Quote.Bid) && book.Asks[0].Price.Equal(book.Quote.Ask), true)
+	equal(t, book.Bids[0].Price.Equal(book.Bid) && book.Asks[0].Price.Equal(book.Ask), true)
 	for better, levels := range map[int][]account.Level{+1: book.Bids, -1: book.Asks} {
 		for i, level := range levels {
 			if !level.Price.IsPositive() || !level.Quantity.IsPositive() || i > 0 && level.Price.Cmp(levels[i-1].Price) == better {
