@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/home"
 	"attest/internal/ops"
 	"attest/internal/view"
 )
@@ -80,13 +80,8 @@ func (f *replayFlags) parse() (spec ops.NewReplay, err error) {
 		if coin == "" || path == "" {
 			return spec, usagef("--replay takes a coin and a file, such as BTC=candles.csv, not %.80q", file)
 		}
-		// Only some shells expand a ~ that follows an equals sign.
-		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return spec, err
-			}
-			path = filepath.Join(home, rest)
+		if path, err = home.ExpandTilde(path); err != nil {
+			return spec, err
 		}
 		spec.Files = append(spec.Files, ops.ReplayFile{Coin: coin, Path: path})
 	}

@@ -121,21 +121,9 @@ type announcer struct {
 
 func (a announcer) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
 	if request.Operation == "paper_order" {
-		if err := a.send(reply{Placing: orderID(request)}); err != nil {
+		if err := a.send(reply{Placing: request.OrderID()}); err != nil {
 			return nil, err
 		}
 	}
 	return a.Caller.Call(ctx, request)
-}
-
-// orderID returns the client_order_id that an order would be booked under.
-func orderID(request ops.Request) string {
-	var order struct {
-		ID json.RawMessage `json:"client_order_id"`
-	}
-	var id string
-	if json.Unmarshal(request.Arguments, &order) == nil && json.Unmarshal(order.ID, &id) != nil {
-		id = string(order.ID) // A number is taken by its digits.
-	}
-	return cmp.Or(strings.TrimSpace(id), request.RetryID)
 }

@@ -38,16 +38,27 @@ func (f Folder) Create() error {
 // Find returns the chosen folder, else ATTEST_HOME, else the recorded one, else
 // the standard one.
 func Find(chosen string) (Folder, error) {
-	if chosen = cmp.Or(chosen, os.Getenv("ATTEST_HOME")); chosen != "" {
-		// A host's configuration passes ~ on without a shell to expand it.
-		if rest, ok := strings.CutPrefix(filepath.ToSlash(chosen), "~/"); ok {
-			user, err := os.UserHomeDir()
-			return Folder(filepath.Join(user, rest)), err
-		}
-		path, err := filepath.Abs(chosen)
-		return Folder(path), err
+	chosen = cmp.Or(chosen, os.Getenv("ATTEST_HOME"))
+	if chosen == "" {
+		return Usual()
 	}
-	return Usual()
+	path, err := ExpandTilde(chosen)
+	if err != nil {
+		return "", err
+	}
+	path, err = filepath.Abs(path)
+	return Folder(path), err
+}
+
+// ExpandTilde does for a leading ~/ what a shell would. A host's configuration
+// passes through none, and only some expand it after an equals sign.
+func ExpandTilde(path string) (string, error) {
+	rest, found := strings.CutPrefix(filepath.ToSlash(path), "~/")
+	if !found {
+		return path, nil
+	}
+	user, err := os.UserHomeDir()
+	return filepath.Join(user, rest), err
 }
 
 // Usual returns the recorded folder, else the standard one.

@@ -10,9 +10,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"attest/internal/home"
 )
 
 const maxFileBytes = 256 << 10
@@ -75,15 +76,11 @@ func read(name string) ([]byte, error) {
 	if IsBuiltIn(name) {
 		return builtIn.ReadFile("builtin/" + strings.ToLower(name) + ".yaml")
 	}
-	// A host's configuration passes through no shell.
-	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return nil, err
-		}
-		name = filepath.Join(home, rest)
+	path, err := home.ExpandTilde(name)
+	if err != nil {
+		return nil, err
 	}
-	file, err := os.Open(name)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,9 @@ type Value struct {
 func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
-func Table() []Setting { return slices.Concat(trading(), prices(), guarding(), hosting(), []Setting{overrides()}) }
+func Table() []Setting {
+	return slices.Concat(trading(), prices(), guarding(), hosting(), []Setting{overrides()})
+}
 
 func trading() []Setting {
 	return []Setting{
