@@ -21,6 +21,8 @@ type conn struct {
 	tuning string
 	// answered is set once a statement has succeeded for the present borrower.
 	answered bool
+	// lockedAt is the server's time when the present borrower got an account's lock.
+	lockedAt time.Time
 	// failed retires the connection, whose state is unknown after an error.
 	failed bool
 }

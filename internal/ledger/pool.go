@@ -115,7 +115,7 @@ func (l *lane) run(ctx context.Context, c *conn, use func(*conn) error) error {
 		l.idle = append(l.idle, c)
 	}()
 	// A caller who gives up must not cut a commit short.
-	c.ctx, c.answered = context.WithoutCancel(ctx), false
+	c.ctx, c.answered, c.lockedAt = context.WithoutCancel(ctx), false, time.Time{}
 	return use(c)
 }
 

@@ -40,6 +40,9 @@ func OpenPostgres(ctx context.Context, url string) (*Ledger, error) {
 type postgresEngine struct{ where string }
 
 func (postgresEngine) now(c *conn) (now time.Time, err error) {
+	if !c.lockedAt.IsZero() {
+		return c.lockedAt, nil
+	}
 	err = c.row("SELECT clock_timestamp()")(&now)
 	return now, err
 }
@@ -62,7 +65,8 @@ func (postgresEngine) lock(c *conn, name string) error {
 	if name == "" {
 		return c.exec("SELECT pg_advisory_xact_lock($1)", applicationID)
 	}
-	return c.exec("SELECT FROM accounts WHERE name = $1 FOR UPDATE", name)
+	// The count makes the clock wait for the lock, and reading it here saves a round trip.
+	return c.row(`SELECT clock_timestamp() FROM (SELECT count(*) FROM (SELECT FROM accounts WHERE name = $1 FOR UPDATE) locked) waited`, name)(&c.lockedAt)
 }
 
 func (postgresEngine) format(c *conn) (version int, err error) {

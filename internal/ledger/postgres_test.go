@@ -100,6 +100,26 @@ func TestPostgres(t *testing.T) {
 		must(t, l.Update(t.Context(), testAccount, expect("on")))
 	})
 
+	t.Run("a write that waited for the lock is dated after the wait", func(t *testing.T) {
+		l, waited := funded(t), make(chan error)
+		var released, dated time.Time
+		must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error {
+			go func() {
+				waited <- l.Update(t.Context(), testAccount, func(tx *Tx) error {
+					dated = tx.Now
+					return nil
+				})
+			}()
+			for waiting := 0; waiting == 0; {
+				must(t, tx.conn.row("SELECT count(*) FROM pg_locks WHERE NOT granted")(&waiting))
+			}
+			return tx.conn.row("SELECT clock_timestamp() FROM pg_sleep(0.02)")(&released)
+		}))
+		if must(t, <-waited); dated.Before(released.Truncate(time.Millisecond)) {
+			t.Errorf("it is dated %s, but the lock was held until %s", dated, released)
+		}
+	})
+
 	t.Run("a write locks only its own account", func(t *testing.T) {
 		l := funded(t)
 		must(t, l.Create(t.Context(), "other", money.Int(1000)))
