@@ -14,10 +14,10 @@ func (d *desk) minute(high, low string) account.Page {
 	return account.Page{Candles: []account.Candle{candle}, Through: d.Now.Add(time.Minute)}
 }
 
-// trade settles one minute of SOL.
-func (d *desk) trade(high, low string) {
+// dip settles one minute in which SOL trades between a low and 120.
+func (d *desk) dip(low string) {
 	d.t.Helper()
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute(high, low)}}
+	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("120", low)}}
 	d.store(account.Settle(d.State, d.Now, history, d.Terms).Events...)
 	d.Now = d.Now.Add(time.Minute)
 }
@@ -35,16 +35,16 @@ func TestAStopBuyMaySpendItsReservationAndTheFreeCash(t *testing.T) {
 func TestExitsInTheCandleOfTheirBuy(t *testing.T) {
 	d := newDesk(t)
 	d.order("buy 1 limit=90 gtc loss=80 profit=110", "open")
-	d.trade("120", "90")
+	d.dip("90")
 	d.has("1000", 1)
-	d.trade("120", "89")
+	d.dip("89")
 	d.has("910", 2)
-	d.trade("120", "80")
+	d.dip("80")
 	d.has("990", 0)
 
 	d.price(sol, "99", "100")
 	d.order("buy 1 limit=90 gtc loss=80 profit=110", "open")
-	d.trade("120", "70")
+	d.dip("70")
 	d.has("980", 0)
 }
 

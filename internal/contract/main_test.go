@@ -24,10 +24,10 @@ func must(t testing.TB, err error) {
 }
 
 // attest runs a command line, and returns all that it printed.
-func attest(t *testing.T, args ...string) (printed string, code int) {
+func attest(t *testing.T, args ...string) string {
 	var out strings.Builder
-	code = cli.Run(t.Context(), args, io.NopCloser(strings.NewReader("")), &out, &out)
-	return out.String(), code
+	cli.Run(t.Context(), args, io.NopCloser(strings.NewReader("")), &out, &out)
+	return out.String()
 }
 
 // read returns a file of the repository.

@@ -56,7 +56,7 @@ func TestTheManualsSessionsPrintWhatTheyShow(t *testing.T) {
 		for _, example := range strings.Split("\n"+strings.Join(blocks(text, "console"), ""), "\n$ attest ")[1:] {
 			line, shown, _ := strings.Cut(strings.TrimSuffix(example, "\n")+"\n", "\n")
 			pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`+"\n", `(.*\n)*`)
-			if printed, _ := attest(t, words(line)...); !regexp.MustCompile("^" + pattern + "$").MatchString(printed) {
+			if printed := attest(t, words(line)...); !regexp.MustCompile("^" + pattern + "$").MatchString(printed) {
 				t.Errorf("attest %s printed:\n%s\nbut the page shows:\n%s", line, printed, shown)
 			}
 		}
@@ -110,7 +110,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReadmeQuotesTheDemo(t *testing.T) {
-	printed, _ := attest(t, "demo")
+	printed := attest(t, "demo")
 	for line := range strings.Lines(blocks(read(t, "README.md"), "text")[0]) {
 		if !strings.Contains(printed, line) {
 			t.Errorf("the demo does not print %q", line)

@@ -63,7 +63,7 @@ var (
 )
 
 func commands(t *testing.T, path []string) []string {
-	help, _ := attest(t, append([]string{"help"}, path...)...)
+	help := attest(t, append([]string{"help"}, path...)...)
 	_, help, _ = strings.Cut(help, "Usage:\n")
 	_, help, _ = strings.Cut(help, "\n")
 	help, _, _ = strings.Cut(help, "Example:")
