@@ -107,6 +107,10 @@ func (q *candleRequest) await(ctx context.Context, overdue func()) {
 	defer context.AfterFunc(q.overdue, overdue)()
 	select {
 	case <-q.done:
+		// The asker may have moved on before word of the silence got here.
+		if q.overdue.Err() != nil {
+			overdue()
+		}
 	case <-ctx.Done():
 	}
 }
