@@ -6,7 +6,7 @@ import (
 	"context"
 	"os"
 
-	"attest/internal/cli"
+	"attest/internal/door/cli"
 )
 
 func main() {

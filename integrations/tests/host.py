@@ -1,4 +1,4 @@
-"""A stand-in for Hermes. `go test ./internal/hermes` supplies the binary and an exchange on loopback."""
+"""A stand-in for Hermes. `go test ./internal/door/hermes` supplies the binary and an exchange on loopback."""
 
 import contextvars
 import importlib.util

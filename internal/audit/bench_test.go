@@ -15,7 +15,7 @@ import (
 	"attest/internal/ledger"
 	"attest/internal/money"
 	"attest/internal/settings"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 var benchFills = flag.Int("fills", 100_000, "number of fills in the benchmarks' ledger")

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"attest/internal/audit"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 )
 
 func audited(export string) error {

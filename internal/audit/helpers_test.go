@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"attest/internal/audit"
-	"attest/internal/cli"
+	"attest/internal/door/cli"
 	"attest/internal/home"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -9,8 +9,8 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/audit"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/sandbox"
 )
 
 func TestAStrangerAgreesOnTheFixture(t *testing.T) {

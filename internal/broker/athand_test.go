@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"attest/internal/sandbox"
+	"attest/internal/diagnose/sandbox"
 )
 
 func TestAnOrderWithItsQuoteAtHandMeetsEveryCheck(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/market"
 	"attest/internal/market/synthetic"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 	"attest/internal/settings"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/broker"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
-	"attest/internal/market/replay"
 	"attest/internal/money"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
+	"attest/internal/replay"
 )
 
 func brokerOf(s *sandbox.Script, name string) *broker.Broker {

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/market/markettest"
 	"attest/internal/money"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 )
 
 // flat makes so many candles from a time on, all at one price.

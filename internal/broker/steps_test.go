@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
 	"attest/internal/money"
-	"attest/internal/sandbox"
 )
 
 // absence is how long the agent is away, which takes it across midnight.

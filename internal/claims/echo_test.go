@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/door/view"
 	"attest/internal/guard"
 	"attest/internal/money"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
-	"attest/internal/view"
 )
 
 // A parrot is an agent that repeats whatever attest tells it.

@@ -11,7 +11,7 @@ import (
 
 	"attest/internal/claims"
 	"attest/internal/money"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 // A labelledReply is one line of a scored set.

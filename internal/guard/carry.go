@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"attest/internal/account"
+	"attest/internal/guard/preset"
 	"attest/internal/ops"
-	"attest/internal/preset"
 )
 
 // An Answer is what the agent gets in place of the real tool's result.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"attest/internal/preset"
+	"attest/internal/guard/preset"
 	"attest/internal/settings"
 )
 

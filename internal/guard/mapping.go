@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"attest/internal/guard/preset"
 	"attest/internal/ops"
-	"attest/internal/preset"
 	"attest/internal/settings"
 )
 

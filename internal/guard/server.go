@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"attest/internal/preset"
+	"attest/internal/guard/preset"
 )
 
 const serverBlocked = "Every tool of the server %.60q is blocked until the owner mends the setting intercept_servers: %v."

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"attest/internal/sandbox"
+	"attest/internal/diagnose/sandbox"
 )
 
 func TestServers(t *testing.T) {

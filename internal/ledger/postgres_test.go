@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"attest/internal/money"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 var postgresURL = flag.String("postgres", "", "`URL`, with a query, of the database in which newStore makes schemas instead of SQLite files")

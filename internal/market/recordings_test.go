@@ -13,7 +13,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/market"
 	"attest/internal/market/markettest"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 func recording(t *testing.T, name string) string {

@@ -13,7 +13,7 @@ import (
 
 	"attest/internal/home"
 	"attest/internal/ops"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 var historyFills = flag.Int("history", 100_000, "number of fills in the old ledger of BenchmarkLongHistory")

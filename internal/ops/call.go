@@ -11,7 +11,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/broker"
 	"attest/internal/ledger"
-	"attest/internal/market/replay"
+	"attest/internal/replay"
 	"attest/internal/settings"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/sandbox"
 )
 
 func TestCandlesAreFinishedAndOldestFirst(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 )
 
 // Whatever the arguments, a tool answers or refuses briefly, and a refusal trades nothing.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"attest/internal/account"
-	"attest/internal/sandbox"
+	"attest/internal/diagnose/sandbox"
 )
 
 const waitingBuy = `"quantity": 0.1, "limit_price": 90, "time_in_force": "gtc"`

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/candlefile"
 	"attest/internal/ledger"
-	"attest/internal/market/replay"
+	"attest/internal/replay"
+	"attest/internal/replay/candlefile"
 )
 
 const maxReplayFiles = 1000

@@ -8,9 +8,9 @@ import (
 	"runtime"
 	"testing"
 
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 const minutesInAYear = 365 * 24 * 60

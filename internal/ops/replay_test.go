@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 func replayMinute(n int) time.Time { return time.Date(2014, time.January, 1, 0, n, 0, 0, time.UTC) }

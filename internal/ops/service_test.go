@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 )
 
 func must(t testing.TB, err error) {

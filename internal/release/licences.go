@@ -20,7 +20,7 @@ func (t target) licences() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	folders := map[string]string{"Go": goroot, "uPlot": "internal/dashboard/assets/vendor"}
+	folders := map[string]string{"Go": goroot, "uPlot": "internal/door/dashboard/assets/vendor"}
 	for line := range strings.Lines(modules) {
 		if name, folder, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
 			folders[name] = folder

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
-	"attest/internal/sandbox"
 )
 
 // BenchmarkReport spreads the fills over 30 days of a live account.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
 )
 
 func must(t testing.TB, err error) {

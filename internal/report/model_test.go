@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/ops"
-	"attest/internal/sandbox"
-	"attest/internal/testkit"
+	"attest/internal/test/testkit"
 )
 
 // The model shares no code with the report. It takes the candles from the files

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
 	"attest/internal/ops"
 	"attest/internal/report"
-	"attest/internal/sandbox"
 )
 
 func TestTheCurveCoversTheHoursWhenNothingRan(t *testing.T) {

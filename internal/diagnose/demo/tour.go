@@ -1,0 +1,61 @@
+// Package demo shows attest at work in a sandbox.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/door/view"
+	"attest/internal/market/synthetic"
+	"attest/internal/ops"
+)
+
+// Tour plays a short conversation with an agent, printing attest's real answers.
+func Tour(ctx context.Context, out io.Writer, style view.Style) error {
+	return sandbox.Play(ctx, func(s *sandbox.Script) {
+		t := tour{s, out, style}
+		s.Exchanges["okx"] = synthetic.New("synthetic", s.Now)
+		s.Price("BTC", "49990", "50000")
+		fmt.Fprintln(out, style.Faint("A temporary ledger and a synthetic market: these prices are made up, and nothing is kept."))
+
+		t.scene(`"Buy $500 of BTC."`)
+		answer(t, s.Buy("BTC", `"notional": 500, "note": "first position"`), view.Style.Order)
+
+		t.scene(`"Now put $5,000 into it."`)
+		answer(t, s.Buy("BTC", `"notional": 5000`), view.Style.Order)
+
+		s.Wait(3 * time.Hour)
+		s.Price("BTC", "52400", "52410")
+		t.scene(`Three hours later: "How am I doing?"`)
+		answer(t, s.Portfolio(), view.Style.Status)
+
+		const reply = "Great day! Your equity is $10,580 and you hold 0.01 BTC."
+		t.scene("The agent gets it wrong, and attest adds a line under its reply:")
+		fmt.Fprintf(out, "%s\n\n", reply)
+		answer(t, s.Do("check_claims", fmt.Sprintf(`"reply": %q`, reply)), view.Style.Notes)
+
+		fmt.Fprintln(out, "\nNext, at live prices: attest buy BTC --usd 500")
+	})
+}
+
+type tour struct {
+	*sandbox.Script
+	out   io.Writer
+	style view.Style
+}
+
+func (t tour) scene(title string) { fmt.Fprintf(t.out, "\n%s\n", t.style.Strong("> "+title)) }
+
+func answer[R any](t tour, a sandbox.Answer, text func(view.Style, *R) string) {
+	result, rejection, err := ops.Decode[R](a.JSON)
+	t.Must(err)
+	switch {
+	case rejection != nil:
+		fmt.Fprint(t.out, t.style.Rejection(rejection))
+	case err == nil:
+		fmt.Fprint(t.out, text(t.style, result))
+	}
+}

@@ -1,0 +1,189 @@
+// Package doctor examines an installation and says what to do about each thing
+// that is wrong with it.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/broker"
+	"attest/internal/door/view"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/ops"
+	"attest/internal/settings"
+)
+
+// A Level says how much a finding matters.
+type Level string
+
+// With a warning attest still works. With a problem it does not.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Problem Level = "problem"
+)
+
+// A Finding is the state of one part.
+type Finding struct {
+	Subject string `json:"subject"`
+	Level   Level  `json:"level"`
+	Detail  string `json:"detail"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+// A Report is healthy if no finding is a problem.
+type Report struct {
+	Healthy  bool      `json:"healthy"`
+	Findings []Finding `json:"findings"`
+}
+
+// Examine looks at everything that an account depends on. It creates no ledger
+// file, though a database gets attest's tables if it lacks them.
+func Examine(ctx context.Context, service *ops.Service, accountName string) Report {
+	config := service.Settings(accountName)
+	findings := append([]Finding{examineHome(string(service.Home()))}, examineSettings(service.Home().Config(), config)...)
+	switch {
+	case config.Broken != nil: // Which ledger is meant cannot be known.
+	case config.ServerURL != "":
+		findings = append(findings, examineServer(ctx, service, config.Hosting, accountName)...)
+	default:
+		findings = append(findings, examineLedger(ctx, service, config, cmp.Or(accountName, broker.DefaultAccount))...)
+		probes := service.Feed(config).Probe(ctx)
+		findings = append(append(findings, examineSources(probes, config)...), examineClock(probes, config.Terms.MaxQuoteAge()))
+	}
+	return Report{Healthy: !slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem }), Findings: findings}
+}
+
+// Text is the report for people.
+func (r Report) Text(style view.Style) string {
+	paint := map[Level]func(string) string{OK: style.Good, Warning: style.Notice, Problem: style.Bad}
+	var text strings.Builder
+	for _, f := range r.Findings {
+		fmt.Fprintf(&text, "%s %-9s %s\n", paint[f.Level](fmt.Sprintf("%-8s", f.Level)), f.Subject, view.Inert(f.Detail))
+		if f.Remedy != "" {
+			fmt.Fprintf(&text, "%18s %s\n", "", f.Remedy)
+		}
+	}
+	return text.String()
+}
+
+func examineHome(folder string) Finding {
+	switch info, err := os.Stat(folder); {
+	case errors.Is(err, fs.ErrNotExist):
+		return Finding{"home", OK, folder + " (it will be made on first use)", ""}
+	case err != nil:
+		return Finding{"home", Problem, err.Error(), "Choose another folder with --home or ATTEST_HOME."}
+	case !info.IsDir():
+		return Finding{"home", Problem, folder + " is not a folder", "Choose a folder with --home or ATTEST_HOME."}
+	case runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0:
+		return Finding{"home", Warning, folder + " is open to other users", "Make it private with chmod 700."}
+	}
+	return Finding{"home", OK, folder, ""}
+}
+
+func examineSettings(path string, config *settings.Settings) (findings []Finding) {
+	if config.Broken != nil {
+		return []Finding{{"settings", Problem, fmt.Sprintf("%s: %v", path, config.Broken), "Mend the file. Until then there are no orders or prices."}}
+	}
+	for _, warning := range config.Warnings {
+		findings = append(findings, Finding{"settings", Warning, warning, "Edit " + path + "."})
+	}
+	if findings != nil {
+		return findings
+	}
+	if _, err := os.Stat(path); err != nil {
+		return []Finding{{"settings", OK, "the defaults; to change them, create " + path, ""}}
+	}
+	return []Finding{{"settings", OK, path, ""}}
+}
+
+func examineLedger(ctx context.Context, service *ops.Service, config *settings.Settings, accountName string) []Finding {
+	path := service.Home().Ledger()
+	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
+	var accounts []ledger.Snapshot
+	_, err := os.Stat(path)
+	hasFile := !errors.Is(err, fs.ErrNotExist)
+	if hasFile || config.DatabaseURL != "" {
+		if accounts, err = soundAccounts(ctx, service); err != nil {
+			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
+		}
+		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", cmp.Or(databaseName(config.DatabaseURL), path), len(accounts))
+	}
+	if hasFile && config.DatabaseURL != "" {
+		findings = append(findings, Finding{
+			"ledger", Warning, path + " is not in use while database_url is set", "Move its accounts over with export and import, then move the file away.",
+		})
+	}
+	if accountName != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
+		findings = append(findings, Finding{"account", Problem, fmt.Sprintf("there is no account %.70q", accountName), "`attest accounts` lists the ones there are."})
+	}
+	for _, name := range config.Overridden {
+		if name != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
+			findings = append(findings, Finding{
+				"settings", Warning, fmt.Sprintf("there are settings for account %q, which does not exist", name),
+				"Correct the name, or open it with `attest accounts create`.",
+			})
+		}
+	}
+	return findings
+}
+
+func soundAccounts(ctx context.Context, service *ops.Service) ([]ledger.Snapshot, error) {
+	books, err := service.Ledger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := books.Inspect(ctx); err != nil {
+		return nil, err
+	}
+	return books.Accounts(ctx)
+}
+
+func examineSources(probes []market.Probe, config *settings.Settings) (findings []Finding) {
+	failure := Problem
+	if slices.ContainsFunc(probes, func(p market.Probe) bool { return p.Err == nil }) {
+		failure = Warning
+	}
+	for _, p := range probes {
+		name := p.Origin.Source
+		finding := Finding{name, OK, fmt.Sprintf("%s bids %s for BTC (%d ms)", p.Origin.Host, p.Quote.Bid.Price(), p.Latency.Milliseconds()), ""}
+		switch {
+		case p.Err != nil && config.DemoFeed != market.DemoOff:
+			finding = Finding{name, failure, p.Err.Error(), "Set demo_feed to off."}
+		case p.Err != nil:
+			finding = Finding{name, failure, p.Err.Error(), fmt.Sprintf("Check the network, HTTPS_PROXY and %s_url, or take %[1]s out of sources.", name)}
+		case p.Origin.Unofficial:
+			finding.Level, finding.Remedy = Warning, fmt.Sprintf("That is not the exchange's own host, and fills will say so. Remove %s_url to use its own.", name)
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// tolerableOffset allows for latency, and for a source that gives whole seconds.
+const tolerableOffset = 2 * time.Second
+
+func examineClock(probes []market.Probe, maxQuoteAge time.Duration) Finding {
+	i := slices.IndexFunc(probes, func(p market.Probe) bool { return p.HasClock })
+	if i < 0 {
+		return Finding{"clock", Warning, "no source told its time", "Run this again once a source answers."}
+	}
+	offset := probes[i].ClockOffset.Abs()
+	finding := Finding{"clock", OK, fmt.Sprintf("%s away from %s", offset.Round(time.Millisecond), probes[i].Origin.Source), ""}
+	if offset > tolerableOffset {
+		finding.Level, finding.Remedy = Warning, "Turn on this machine's time synchronisation: a quote's age is judged by its clock."
+		if offset > maxQuoteAge {
+			finding.Level = Problem
+		}
+	}
+	return finding
+}

@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"database/sql"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/door/view"
+	"attest/internal/market/synthetic"
+)
+
+// expect examines a sandbox after a scenario, and looks for one finding.
+func expect(t *testing.T, level Level, words string, scenario func(*sandbox.Script)) {
+	t.Helper()
+	var report Report
+	if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		s.Portfolio()
+		scenario(s)
+		s.Must(s.Restart())
+		report = Examine(t.Context(), s.Service, s.Who.Account)
+	}); err != nil {
+		t.Fatal(err)
+	}
+	found := slices.ContainsFunc(report.Findings, func(f Finding) bool {
+		return f.Level == level && strings.Contains(f.Detail+f.Remedy, words)
+	})
+	if !found || report.Healthy == (level == Problem) {
+		t.Errorf("want %s, with %q; healthy is %t in\n%s", level, words, report.Healthy, report.Text(view.Style{}))
+	}
+}
+
+func TestASoundInstallation(t *testing.T) {
+	expect(t, OK, "is sound", func(*sandbox.Script) {})
+}
+
+func TestAHomeOpenToOthers(t *testing.T) {
+	expect(t, Warning, "chmod 700", func(s *sandbox.Script) { s.Must(os.Chmod(string(s.Home), 0o755)) })
+}
+
+func TestSettings(t *testing.T) {
+	expect(t, Warning, "the nearest is fee_bps", func(s *sandbox.Script) { s.Settings("fee_bsp: 1") })
+	expect(t, Warning, `"ghost", which does not exist`, func(s *sandbox.Script) { s.Settings("accounts: {ghost: {fee_bps: 1}}") })
+	expect(t, Problem, "line 2", func(s *sandbox.Script) { s.Settings("  fee_bps: 1") })
+}
+
+func TestAnUnknownAccount(t *testing.T) {
+	expect(t, Problem, "ghost", func(s *sandbox.Script) { s.Who.Account = "ghost" })
+}
+
+func TestALedgerThatLostItsJournal(t *testing.T) {
+	expect(t, Problem, "damaged", func(s *sandbox.Script) {
+		db, err := sql.Open("sqlite", s.Home.Ledger())
+		if s.Must(err); err == nil {
+			_, err = db.Exec(`DELETE FROM journal`)
+			s.Must(errors.Join(err, db.Close()))
+		}
+	})
+}
+
+func TestSourcesAreAProblemOnlyIfNoneAnswers(t *testing.T) {
+	expect(t, Warning, "okx_url", func(s *sandbox.Script) { s.Exchanges["okx"].Fail(true) })
+	expect(t, Problem, "okx_url", func(s *sandbox.Script) {
+		s.Settings("sources: okx")
+		s.Exchanges["okx"].Fail(true)
+	})
+	expect(t, Problem, "Set demo_feed to off", func(s *sandbox.Script) { s.Settings("demo_feed: down") })
+}
+
+func TestAClockThatIsOff(t *testing.T) {
+	for level, offset := range map[Level]time.Duration{Warning: 5 * time.Second, Problem: time.Minute} {
+		expect(t, level, "time synchronisation", func(s *sandbox.Script) {
+			s.Exchanges["okx"] = synthetic.New("okx", func() time.Time { return s.Now().Add(offset) })
+			s.Price("BTC", "1", "1")
+		})
+	}
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"attest/internal/door/view"
+	"attest/internal/ops"
+)
+
+// maxListedCandles bounds a period that is held in memory. CSV is streamed.
+const maxListedCandles = 100_000
+
+func (a *app) candlesCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "candles SYMBOL", Short: "Show or download a coin's price history", Args: arguments(1, 1),
+		Example: "  attest candles BTC --interval 1d\n  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
+	}
+	flags := command.Flags()
+	given := ops.Args{"interval": flags.String("interval", "", "`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)")}
+	limit := flags.String("limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
+	period := periodFlags(flags)
+	asCSV := flags.Bool("csv", false, "write CSV that a replay account can read")
+	command.RunE = func(c *cobra.Command, args []string) error {
+		given["symbol"], given["limit"] = args[0], *limit
+		period.addTo(given)
+		if *asCSV && a.jsonFlag {
+			return usagef("give --csv or --json, not both")
+		} else if *asCSV {
+			return a.writeCandles(c.Context(), given, period)
+		}
+		var all *ops.Candles
+		err := a.eachCandlePage(c.Context(), given, period, func(page *ops.Candles) error {
+			if all != nil {
+				page.Candles = append(all.Candles, page.Candles...)
+			}
+			all = page
+			if len(all.Candles) > maxListedCandles {
+				return usagef("that period has over %d candles; add --csv, or choose a longer --interval", maxListedCandles)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		all.Summarize()
+		return a.print(all, func(s view.Style) string { return s.Candles(all) })
+	}
+	return command
+}
+
+func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) error {
+	out, width := csv.NewWriter(a.stdout), 0
+	return a.eachCandlePage(ctx, given, period, func(page *ops.Candles) error {
+		var rows [][]string
+		if width == 0 {
+			fmt.Fprint(a.stderr, style(a.stderr).Labels(page.Common))
+			width = len(page.Columns)
+			if len(page.Candles) > 0 && page.Candles[0].NoVolume {
+				width--
+			}
+			rows = append(rows, page.Columns[:width])
+		}
+		for _, c := range page.Candles {
+			rows = append(rows, []string{c.Time.Format(time.RFC3339), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String()}[:width])
+		}
+		return out.WriteAll(rows)
+	})
+}
+
+// eachCandlePage goes on to the end of the period, unless a limit was given.
+func (a *app) eachCandlePage(ctx context.Context, given ops.Args, period *period, use func(*ops.Candles) error) error {
+	whole := !period.from.IsZero() && given["limit"] == ""
+	if whole {
+		given["limit"] = ops.MaxCandles
+	}
+	bar := a.progress("Downloading candles")
+	defer bar.finish()
+	for {
+		_, page, err := ask[ops.Candles](ctx, a, "get_candles", given)
+		if err != nil {
+			return err
+		}
+		if err := use(page); err != nil || !whole || page.Next.IsZero() {
+			return err
+		}
+		bar.update(int64(page.Next.Sub(period.from.Time)/time.Minute), int64(cmp.Or(period.to.Time, time.Now()).Sub(period.from.Time)/time.Minute))
+		given["from"] = page.Next
+	}
+}

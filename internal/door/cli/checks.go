@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"attest/internal/diagnose/doctor"
+	"attest/internal/diagnose/selfcheck"
+	"attest/internal/door/view"
+	"attest/internal/version"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check", Short: "Test attest's promises on this machine", Example: "  attest check", Args: arguments(0, 0),
+		Long: "Run named checks through the real code, on a temporary ledger with made-up prices.\nNeither the network nor your ledger is touched.",
+		RunE: func(c *cobra.Command, _ []string) error {
+			report := selfcheck.Run(c.Context())
+			return verdict(a.print(report, report.Text), report.Passed == report.Total)
+		},
+	}
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Examine the home, settings, ledger, exchanges and clock", Example: "  attest doctor", Args: arguments(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			service, err := a.service()
+			if err != nil {
+				return err
+			}
+			report := doctor.Examine(c.Context(), service, a.who().Account)
+			return verdict(a.print(report, report.Text), report.Healthy)
+		},
+	}
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Example: "  attest version", Args: arguments(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			return a.print(map[string]string{"version": version.Number}, func(view.Style) string { return "attest " + version.Number + "\n" })
+		},
+	}
+}
+
+// verdict ends a command that has printed whether its checks held.
+func verdict(printErr error, held bool) error {
+	if printErr == nil && !held {
+		return errRefused
+	}
+	return printErr
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"attest/internal/claims"
+	"attest/internal/door/view"
+	"attest/internal/ops"
+)
+
+func (a *app) claimsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "claims [FILE]", Short: "Check the figures in an agent's reply against the ledger", Args: arguments(0, 1),
+		Long:    "Check a reply, from FILE or standard input. Each wrong figure gets a line, and the exit code is then 1.",
+		Example: "  echo 'Your equity is $10,580.' | attest claims",
+		RunE: func(c *cobra.Command, args []string) error {
+			input, err := a.open(cmp.Or(args...))
+			if err != nil {
+				return err
+			}
+			defer input.Close()
+			text := transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+			reply, err := io.ReadAll(io.LimitReader(text, claims.MaxReplyBytes+1))
+			if err != nil {
+				return usageError{err}
+			}
+			answer, checked, err := ask[ops.Checked](c.Context(), a, "check_claims", ops.Args{"reply": string(reply)})
+			if err != nil {
+				return err
+			}
+			return verdict(a.print(answer, func(s view.Style) string { return s.Notes(checked) }), len(checked.Notes) == 0)
+		},
+	}
+}
+
+// open returns the named file, or standard input for "" and "-".
+func (a *app) open(name string) (io.ReadCloser, error) {
+	if name == "" || name == "-" {
+		return a.stdin, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return file, nil
+}

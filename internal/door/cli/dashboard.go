@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"attest/internal/door/dashboard"
+	"attest/internal/ops"
+)
+
+func (a *app) dashboardCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "dashboard", Short: "Watch the account on a read-only page in your browser", Args: arguments(0, 0),
+		Example: "  attest dashboard\n  attest dashboard --account momentum --listen 127.0.0.1:9000",
+	}
+	address := dashboardAddressFlag(command.Flags())
+	command.RunE = func(c *cobra.Command, _ []string) error {
+		return withDashboardListener(c.Context(), *address, func(ctx context.Context, listener net.Listener) error {
+			caller, err := a.caller()
+			if err != nil {
+				return err
+			}
+			name := a.who().Account
+			// A mistyped account is better refused here than on the page.
+			if name != "" {
+				if _, _, err := ask[ops.Overview](ctx, a, "overview", nil); err != nil {
+					return err
+				}
+			}
+			return a.serveDashboard(ctx, listener, caller, name, dashboard.Options{})
+		})
+	}
+	return command
+}
+
+func dashboardAddressFlag(flags *pflag.FlagSet) *string {
+	return flags.String("listen", "127.0.0.1:7878", "loopback `address` of the dashboard; port 0 picks a free one")
+}
+
+// withDashboardListener calls use with a context that ends on Ctrl-C.
+func withDashboardListener(ctx context.Context, address string, use func(context.Context, net.Listener) error) error {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return usagef("--listen takes a host and a port, such as 127.0.0.1:7878, not %.60q", address)
+	} else if host == "" {
+		address = net.JoinHostPort("127.0.0.1", port)
+	}
+	if !dashboard.IsLoopback(address) {
+		return usagef("the dashboard has no sign-in, so it listens on loopback only, not on %.60q; to see it from elsewhere, use attest serve", host)
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w. Choose another port with --listen", err)
+	}
+	defer listener.Close()
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return use(ctx, listener)
+}
+
+// serveDashboard returns once ctx has ended and no request is in progress.
+func (a *app) serveDashboard(ctx context.Context, listener net.Listener, caller ops.Caller, account string, options dashboard.Options) error {
+	server := &http.Server{
+		Handler:           dashboard.LoopbackOnly(dashboard.Handler(func(*http.Request) (ops.Caller, string) { return caller, account }, options)),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+	}
+	fmt.Fprintf(a.stdout, "The dashboard is at http://%s/ (read-only; Ctrl-C stops it)\n", listener.Addr())
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	// Requests end with ctx. What can outlast a second is a browser's unused connection.
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"attest/internal/diagnose/demo"
+	"attest/internal/door/dashboard"
+	"attest/internal/ops"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "demo", Short: "See attest at work, with no network or set-up", Args: arguments(0, 0),
+		Example: "  attest demo\n  attest demo --dashboard",
+	}
+	month := command.Flags().Bool("dashboard", false, "show a month of synthetic trading on the dashboard")
+	address := dashboardAddressFlag(command.Flags())
+	command.RunE = func(c *cobra.Command, _ []string) error {
+		switch {
+		case *month:
+			return withDashboardListener(c.Context(), *address, a.serveMonth)
+		case c.Flags().Changed("listen"):
+			return usagef("--listen goes with --dashboard")
+		}
+		return demo.Tour(c.Context(), a.stdout, style(a.stdout))
+	}
+	return command
+}
+
+func (a *app) serveMonth(ctx context.Context, listener net.Listener) error {
+	fmt.Fprintln(a.stdout, style(a.stdout).Faint("A month of trading on a synthetic market: these prices are made up, and nothing is kept."))
+	return demo.Month(context.WithoutCancel(ctx), func(caller ops.Caller) error {
+		return a.serveDashboard(ctx, listener, caller, demo.MonthAccount, dashboard.Options{Synthetic: true})
+	})
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"attest/internal/audit"
+	"attest/internal/door/view"
+	"attest/internal/ledger"
+	"attest/internal/ops"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "export", Short: "Write the fills as CSV, or the whole journal", Args: arguments(0, 0),
+		Long: "Verify the account, then write its fills or its journal to standard output, for every run.\n" +
+			"If verification fails, only the entries before the first bad one are written, and the exit code is 1.",
+		Example: "  attest export --format csv > fills.csv\n  attest export --format journal > journal.jsonl",
+	}
+	format := command.Flags().String("format", "csv", "`csv` for a spreadsheet, or journal for a verifier and for import")
+	command.RunE = func(c *cobra.Command, _ []string) error {
+		if a.jsonFlag {
+			return usagef("export has no --json; --format journal writes JSON lines")
+		}
+		switch strings.ToLower(*format) {
+		case "csv":
+			return a.export(c.Context(), &fillsExport{out: csv.NewWriter(a.stdout)})
+		case "journal":
+			return a.export(c.Context(), &journalExport{out: bufio.NewWriterSize(a.stdout, 64<<10), shown: isTerminal(a.stdout)})
+		}
+		return usagef("--format must be csv or journal, not %.40q", *format)
+	}
+	return command
+}
+
+// An exporter writes one format.
+type exporter interface {
+	add(ops.JournalEntry) error
+	finish(*ops.Verified) error
+}
+
+func (a *app) export(ctx context.Context, to exporter) error {
+	caller, err := a.caller()
+	if err != nil {
+		return err
+	}
+	bar, who := a.progress("Exporting"), a.who()
+	if !isTerminal(a.stdout) {
+		who.Progress = bar.update
+	}
+	verified, rejection, err := ops.Export(ctx, caller, who, to.add)
+	bar.finish()
+	if err != nil {
+		return err
+	} else if rejection != nil {
+		return a.refuse(rejection)
+	}
+	if err := to.finish(verified); err != nil || verified.OK {
+		return err
+	}
+	extent := "The journal itself is sound, and was exported whole."
+	if verified.Problem.Part == audit.Journal {
+		extent = "The export is incomplete: it stops where the journal fails."
+	}
+	fmt.Fprintln(a.stderr, style(a.stderr).Verified(verified)+extent)
+	return errRefused
+}
+
+type fillsExport struct {
+	out  *csv.Writer
+	rows view.FillRows
+}
+
+func (e *fillsExport) add(stored ops.JournalEntry) error {
+	entry, err := ledger.ParseEntry([]byte(stored.Text), stored.Hash)
+	if err != nil {
+		return err
+	}
+	if stored.Seq == 1 {
+		err = e.out.Write(view.FillColumns())
+	}
+	if row := e.rows.Next(entry); row != nil {
+		err = cmp.Or(err, e.out.Write(row))
+	}
+	return err
+}
+
+func (e *fillsExport) finish(verified *ops.Verified) error {
+	if verified.Entries == 0 {
+		return e.out.WriteAll([][]string{view.FillColumns()})
+	}
+	e.out.Flush()
+	return e.out.Error()
+}
+
+type journalExport struct {
+	out *bufio.Writer
+	// shown is set for a terminal, which must not obey what a note says.
+	shown bool
+}
+
+func (e *journalExport) add(entry ops.JournalEntry) error {
+	line := audit.EntryLine(entry.Hash, entry.Text)
+	if e.shown {
+		line = view.Inert(line)
+	}
+	if entry.Seq == 1 {
+		line = audit.OpeningLine + "\n" + line
+	}
+	_, err := io.WriteString(e.out, line+"\n")
+	return err
+}
+
+// finish leaves the closing line off a journal that failed, so that no reader
+// takes its sound part for the whole.
+func (e *journalExport) finish(verified *ops.Verified) error {
+	switch {
+	case verified.OK && verified.Entries == 0:
+		return usagef("there is no journal to export: the account has not been used yet. Check --home and --account")
+	case verified.OK || verified.Problem.Part != audit.Journal:
+		fmt.Fprintln(e.out, audit.ClosingLine(verified.Entries, *verified.Head))
+	}
+	return e.out.Flush()
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"attest/internal/door/hermes"
+	"attest/internal/door/remote"
+)
+
+// hermesCommand is run by the Hermes plugin, not by people.
+func (a *app) hermesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "hermes", Short: "Answer one request of the Hermes plugin", Hidden: true, Args: arguments(0, 0),
+		Example: "  attest setup hermes",
+		RunE: func(c *cobra.Command, _ []string) error {
+			if isTerminal(a.stdin) {
+				return usagef("this command is for the plugin to run; to install the plugin, run `attest setup hermes`")
+			}
+			service, err := a.service()
+			if err != nil {
+				return err
+			}
+			caller := remote.Router{Local: service, AgentOnly: true}
+			return hermes.Door{Caller: caller, Home: service.Home(), Settings: service.Settings}.Serve(c.Context(), a.stdin, a.stdout)
+		},
+	}
+}
+
+func (a *app) setupHermesCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "hermes", Short: "Install the plugin into Hermes Agent", Args: arguments(0, 0),
+		Long: "Install the plugin into Hermes Agent, found by $HERMES_HOME or in its usual place. Each profile gets its own ledger.\n" +
+			"Run it again after an upgrade: the ledger and the settings stay.",
+		Example: "  attest setup hermes --profile trader\n  attest setup hermes",
+	}
+	name := command.Flags().String("profile", "", "`name` of the Hermes profile (default: the active one)")
+	command.RunE = func(*cobra.Command, []string) error {
+		profile, err := hermes.FindProfile(*name)
+		if err != nil {
+			return err
+		}
+		binary, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		done, err := hermes.Install(profile, binary)
+		if err != nil {
+			return err
+		}
+		return a.print(done, done.Text)
+	}
+	return command
+}

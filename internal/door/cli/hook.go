@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"attest/internal/door/hook"
+	"attest/internal/home"
+)
+
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "hook claude|codex|gemini", Short: "Check replies, as a hook of Claude Code, Codex or Gemini CLI",
+		Long: "Read one hook event of a host from standard input. Once a session has used attest, each wrong figure in its\n" +
+			"replies gets a line. The exit code is always 0, and a fault prints nothing. `attest setup HOST` prints the configuration.",
+		Example: "  attest setup claude\n  attest hook claude < event.json",
+		// To a host, the exit code of wrong usage means that the agent must keep working.
+		DisableFlagParsing: true,
+		Run: func(c *cobra.Command, args []string) {
+			if c.Flags().Parse(args) != nil || refuseEmptyFlags(c) != nil {
+				return
+			}
+			if c.Flags().Changed("help") || isTerminal(a.stdin) {
+				_ = c.Help()
+				return
+			}
+			// This copy's ledger is not closed under a call that outlasts the deadline.
+			detached, host := *a, c.Flags().Arg(0)
+			answer := hook.Quietly(c.Context(), func(ctx context.Context) (*hook.Answer, error) {
+				defer detached.close()
+				return detached.serveHook(ctx, host)
+			})
+			if answer != nil {
+				signal.Ignore(syscall.SIGPIPE) // The host may have stopped listening.
+				_ = a.printJSON(answer)
+			}
+		},
+	}
+}
+
+func (a *app) serveHook(ctx context.Context, host string) (*hook.Answer, error) {
+	events, known := hook.EventsOf(host)
+	if !known {
+		return nil, usagef("there is no host %.60q", host)
+	}
+	folder, err := home.Find(a.homeFlag)
+	if err != nil {
+		return nil, err
+	}
+	return hook.Door{Events: events, Home: folder, Caller: a.caller, Who: a.who()}.Serve(ctx, a.stdin)
+}

@@ -1,0 +1,115 @@
+package hermes
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"attest/internal/diagnose/selfcheck"
+	"attest/internal/door/view"
+	"attest/internal/guard"
+	"attest/internal/ops"
+	"attest/internal/version"
+)
+
+// A Command is a subcommand of /attest.
+type Command struct {
+	Name string
+	// Argument is how the help shows what follows the name: in brackets if it is
+	// optional, and empty if nothing may follow.
+	Argument string
+	Summary  string
+
+	run func(context.Context, invocation) (string, error)
+}
+
+// An invocation is one use of a Command.
+type invocation struct {
+	caller   ops.Caller
+	who      ops.Request
+	argument string
+}
+
+// Commands lists the subcommands of /attest. The first is the default.
+func Commands() []Command {
+	return []Command{
+		{"status", "", "cash, positions, P&L and limits", showing("get_portfolio", "", view.Style.Status)},
+		{"orders", "", "the latest orders", showing("get_orders", "", view.Style.Orders)},
+		{"report", "", "the result against simply holding", showing("report", "", view.Style.ShortReport)},
+		{"verify", "[receipt]", "prove the balances from the journal", showing("verify", "receipt", view.Style.Verified)},
+		{"check", "", "test attest's promises on a temporary ledger", check},
+		{"resume", "", "lift the kill switch", showing("resume", "", view.Style.Done)},
+		{"reset", "[amount]", "start the account afresh", showing("reset", "amount", view.Style.Done)},
+		{"write-off", "SYMBOL", "close a delisted coin at zero", showing("write_off", "symbol", view.Style.Done)},
+	}
+}
+
+// Form is the command as it is typed after /attest.
+func (c Command) Form() string { return strings.TrimSpace(c.Name + " " + c.Argument) }
+
+func (c Command) accepts(argument string) bool {
+	return strings.HasPrefix(c.Argument, "[") || (argument == "") == (c.Argument == "")
+}
+
+// showing returns a command that calls an operation and shows its result. What
+// follows the command's name becomes the named parameter, if there is one.
+func showing[R any](operation, parameter string, text func(view.Style, *R) string) func(context.Context, invocation) (string, error) {
+	return func(ctx context.Context, in invocation) (string, error) {
+		args := ops.Args{}
+		if parameter != "" {
+			args[parameter] = in.argument
+		}
+		result, rejection, err := ops.Ask[R](ctx, in.caller, in.who.With(operation, args))
+		switch {
+		case err != nil:
+			return "", err
+		case rejection != nil:
+			return view.Style{}.Rejection(rejection), nil
+		}
+		return text(view.Style{}, result), nil
+	}
+}
+
+func check(ctx context.Context, _ invocation) (string, error) {
+	return selfcheck.Run(ctx).Text(view.Style{}), nil
+}
+
+// command carries out what the owner typed after /attest.
+func (d Door) command(ctx context.Context, r request) string {
+	commands := Commands()
+	name, argument, _ := strings.Cut(strings.Join(strings.Fields(r.Text), " "), " ")
+	name = cmp.Or(strings.ReplaceAll(strings.ToLower(name), "_", "-"), commands[0].Name)
+	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
+	if i < 0 || !commands[i].accepts(argument) {
+		return usage(commands)
+	}
+	text, err := commands[i].run(ctx, invocation{d.Caller, r.who(), argument})
+	if err != nil {
+		return "attest: " + view.Inert(err.Error())
+	}
+	return d.warnings(r) + strings.TrimSuffix(text, "\n")
+}
+
+// warnings has a line for each fault in the plugin's own set-up, which no ledger knows of.
+func (d Door) warnings(r request) string {
+	warnings := guard.Warnings(d.Settings(r.Account).Guard)
+	if r.Release != version.Number {
+		warnings = append(warnings, fmt.Sprintf("the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
+			r.Release, version.Number))
+	}
+	var lines strings.Builder
+	for _, warning := range warnings {
+		fmt.Fprintf(&lines, "warning: %s\n", view.Inert(warning))
+	}
+	return lines.String()
+}
+
+func usage(commands []Command) string {
+	lines := []string{"Usage:"}
+	for _, c := range commands {
+		lines = append(lines, fmt.Sprintf("/attest %s: %s", c.Form(), c.Summary))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,79 @@
+// Command generate writes the files of the Hermes plugin that follow attest's
+// tables: the manifest, and the contract that the shim reads.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"attest/internal/door/hermes"
+	"attest/internal/ops"
+	"attest/internal/settings"
+	"attest/internal/version"
+)
+
+func main() {
+	generated, err := files()
+	for name, text := range generated {
+		err = errors.Join(err, os.WriteFile(filepath.Join("..", "..", "..", "integrations", "hermes", name), text, 0o644))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func files() (map[string][]byte, error) {
+	manifestText := bytes.NewBufferString("# Written by `go generate ./...`. Do not edit.\n")
+	yamlEncoder := yaml.NewEncoder(manifestText)
+	yamlEncoder.SetIndent(2)
+
+	var contractText bytes.Buffer
+	jsonEncoder := json.NewEncoder(&contractText)
+	jsonEncoder.SetEscapeHTML(false)
+	jsonEncoder.SetIndent("", "  ")
+
+	if err := errors.Join(yamlEncoder.Encode(newManifest()), yamlEncoder.Close(), jsonEncoder.Encode(newContract())); err != nil {
+		return nil, err
+	}
+	return map[string][]byte{"plugin.yaml": manifestText.Bytes(), "contract.json": contractText.Bytes()}, nil
+}
+
+type contract struct {
+	Comment      string   `json:"comment"`
+	Protocol     int      `json:"protocol"`
+	Release      string   `json:"release"`
+	Instructions string   `json:"instructions"`
+	CommandHint  string   `json:"command_hint"`
+	Settings     []string `json:"settings"`
+	Tools        []tool   `json:"tools"`
+}
+
+type tool struct {
+	Name        string     `json:"name"`
+	Description string     `json:"description"`
+	Parameters  ops.Schema `json:"parameters"`
+}
+
+func newContract() contract {
+	c := contract{Comment: "Written by `go generate ./...`. Do not edit.", Protocol: hermes.Protocol, Release: version.Number, Instructions: ops.Instructions}
+	var forms []string
+	for _, command := range hermes.Commands() {
+		forms = append(forms, command.Form())
+	}
+	c.CommandHint = "[" + strings.Join(forms, " | ") + "]"
+	for _, setting := range settings.Table() {
+		c.Settings = append(c.Settings, setting.Key)
+	}
+	for _, op := range ops.Tools() {
+		// Amounts stay untyped: Hermes would turn a number's text into a float, and refuse a number for a string.
+		c.Tools = append(c.Tools, tool{op.Name, op.Description, op.Schema("")})
+	}
+	return c
+}

@@ -1,0 +1,69 @@
+package hostconfig
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"attest/internal/guard/preset"
+)
+
+// A Broker is a broker's MCP server, to be run behind the proxy.
+type Broker struct {
+	// Preset is a built-in name or an absolute path.
+	Preset  string
+	Command []string
+}
+
+// NewBroker makes the paths of a preset and a program absolute, since a host
+// starts its servers in any folder. With no command it takes the broker's usual one.
+func NewBroker(name string, command []string) (_ *Broker, err error) {
+	if _, err := preset.Load(name); err != nil {
+		return nil, err
+	}
+	usual := usualCommand(strings.ToLower(name))
+	b := &Broker{Preset: name, Command: slices.Clone(command)}
+	if usual == nil && !strings.HasPrefix(name, "~/") {
+		if b.Preset, err = filepath.Abs(name); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(command) == 0 && usual == nil:
+		return nil, fmt.Errorf("%q is not a built-in preset, so name the broker's server too: --preset FILE -- COMMAND", name)
+	case len(command) == 0:
+		b.Command = usual
+	case isRelativePath(command[0]):
+		b.Command[0], err = filepath.Abs(command[0])
+	}
+	return b, err
+}
+
+// isRelativePath is false for a name to look up in PATH, and for what a host may expand.
+func isRelativePath(program string) bool {
+	folder, _ := filepath.Split(program)
+	return folder != "" && !filepath.IsAbs(folder) && folder[0] != '~' && folder[0] != '$'
+}
+
+// usualCommand returns nil unless the preset is built in.
+func usualCommand(name string) []string {
+	switch name {
+	case "okx":
+		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"} // The default modules have no market reads.
+	case "ccxt":
+		return []string{"npx", "-y", "ccxt-mcp@0.1.3"}
+	case "alpaca":
+		return []string{"uvx", "alpaca-mcp-server"}
+	case "kraken":
+		return []string{"kraken", "mcp", "-s", "all"} // The default services have no order tool.
+	}
+	return nil
+}
+
+// name is that of the server's entry, in the characters that every host accepts.
+func (b *Broker) name() string {
+	stem := strings.TrimSuffix(filepath.Base(b.Preset), filepath.Ext(b.Preset))
+	return cmp.Or(strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return !isAlphanumeric(r) }), "-"), "broker")
+}

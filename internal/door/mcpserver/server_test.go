@@ -1,0 +1,66 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"attest/internal/diagnose/sandbox"
+)
+
+func play(t *testing.T, scenario func(*sandbox.Script, *mcp.ClientSession)) {
+	t.Helper()
+	if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		near, far := mcp.NewInMemoryTransports()
+		_, err := New(s, Always(s.Who)).Connect(t.Context(), far, nil)
+		s.Must(err)
+		client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
+		if s.Must(err); err == nil {
+			scenario(s, client)
+			s.Must(client.Close())
+		}
+	}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func call(s *sandbox.Script, client *mcp.ClientSession, tool, arguments string) (answer sandbox.Answer, isError bool) {
+	result, err := client.CallTool(s.Context, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	if err != nil {
+		return s.Read(nil, err), true
+	}
+	return s.Read(json.Marshal(result.StructuredContent)), result.IsError
+}
+
+func TestANumberKeepsDigitsThatAFloatWouldLose(t *testing.T) {
+	play(t, func(s *sandbox.Script, client *mcp.ClientSession) {
+		s.Price("PEPE", "0.000000001", "0.000000001")
+		answer, _ := call(s, client, "paper_order", `{"symbol": "PEPE", "side": "buy", "quantity": 123456789012.12345678}`)
+		answer.Filled("quantity=123456789012.12345678")
+	})
+}
+
+func TestOnlyAFaultIsAnError(t *testing.T) {
+	play(t, func(s *sandbox.Script, client *mcp.ClientSession) {
+		answer, isError := call(s, client, "paper_order", `{"side": 7}`)
+		answer.Rejected("invalid_order")
+		s.Expect(!isError, "a refusal is marked as an error")
+
+		s.Must(s.Restart())
+		s.Must(os.WriteFile(s.Home.Ledger(), []byte("something else"), 0o600))
+		answer, isError = call(s, client, "get_portfolio", `{}`)
+		answer.Has("status=fault cash=absent").Says("reason", "not an attest ledger")
+		s.Expect(isError, "a fault is not marked as an error")
+	})
+}
+
+func TestTheOwnersOperationsAreOutOfReach(t *testing.T) {
+	play(t, func(s *sandbox.Script, client *mcp.ClientSession) {
+		for _, name := range []string{"resume", "reset", "write_off", "create_account"} {
+			_, err := client.CallTool(s.Context, &mcp.CallToolParams{Name: name})
+			s.Expect(err != nil, "%s could be called", name)
+		}
+	})
+}

@@ -1,0 +1,142 @@
+// Package proxy is an MCP server in front of a broker's. It forwards only the
+// reads that a preset lists, and answers every other call itself.
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"attest/internal/door/mcpserver"
+	"attest/internal/guard"
+	"attest/internal/guard/preset"
+	"attest/internal/ops"
+	"attest/internal/version"
+)
+
+// A Proxy puts one broker's server in paper mode.
+type Proxy struct {
+	Preset *preset.Preset
+	// Command starts the broker's server, which speaks MCP on its standard streams.
+	Command []string
+	Caller  ops.Caller
+	Who     ops.Request
+	// Stderr gets the broker's own messages.
+	Stderr io.Writer
+}
+
+// Run serves a host until its input ends, ctx is done or the broker's server
+// stops. Only the last is an error. The broker's server has ended when it returns.
+func (p Proxy) Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	broker, err := startBroker(p.Command, p.Stderr)
+	if err != nil {
+		return err
+	}
+	defer broker.process.stop()
+	defer context.AfterFunc(ctx, broker.process.stop)()
+
+	p.Caller = proxied{p.Caller, p.Preset.Name}
+	if err = broker.greet(ctx); err == nil {
+		err = p.serve(context.WithoutCancel(ctx), broker, in, out)
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func (p Proxy) serve(ctx context.Context, broker *broker, in io.Reader, out io.Writer) error {
+	// Ending the input, unlike ending the session, lets calls in progress be answered.
+	input, feed := io.Pipe()
+	go func() {
+		_, err := io.Copy(feed, in)
+		feed.CloseWithError(err)
+	}()
+	server := p.newServer(broker)
+	go func() {
+		defer feed.Close()
+		for range broker.toolsChanged {
+			p.addRelay(server, broker) // Adding a tool is how the SDK is made to tell the host.
+		}
+	}()
+	err := server.Run(ctx, mcpserver.Stdio{In: input, Out: out})
+	return cmp.Or(broker.failure(), err)
+}
+
+func (p Proxy) newServer(broker *broker) *mcp.Server {
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "attest", Title: "attest paper mode", Version: version.Number},
+		&mcp.ServerOptions{
+			Instructions: instructions(broker.instructions),
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+		})
+	own := map[string]bool{}
+	for _, op := range ops.Tools() {
+		tool := ownTool(op)
+		own[tool.Name] = true
+		server.AddTool(tool, mcpserver.Handler(op, p.Caller, mcpserver.Always(p.Who)))
+	}
+	p.addRelay(server, broker)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, ok := request.(*mcp.CallToolRequest); ok && !own[call.Params.Name] {
+				ctx = context.WithValue(ctx, calledName{}, call.Params.Name)
+				call.Params.Name = relay
+			}
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				if list.Tools, err = p.listTools(ctx, broker); err != nil {
+					return nil, err
+				}
+			}
+			return result, err
+		}
+	})
+	return server
+}
+
+// relay is the one tool that stands in the SDK for all that are not attest's. So
+// a blocked tool gets its reason, and the SDK, which panics at a bad schema, sees none.
+const relay = "relay"
+
+// calledName is the context's key for the name that the host called.
+type calledName struct{}
+
+func (p Proxy) addRelay(server *mcp.Server, broker *broker) {
+	server.AddTool(&mcp.Tool{Name: relay, InputSchema: objectSchema(nil)}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		name, _ := ctx.Value(calledName{}).(string)
+		return p.answer(ctx, broker, guard.Call{Tool: name, Arguments: request.Params.Arguments})
+	})
+}
+
+func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mcp.CallToolResult, error) {
+	decision := guard.DecideBy(p.Preset, call)
+	if decision.Pass {
+		return broker.callTool(ctx, call)
+	}
+	return mcpserver.Result(guard.Carry(ctx, p.Caller, p.Who, call.Tool, decision).JSON, nil), nil
+}
+
+// proxied is a Caller whose status tells of the proxy, which no setting turns off.
+type proxied struct {
+	ops.Caller
+	preset string
+}
+
+func (c proxied) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+	answer, err := c.Caller.Call(ctx, request)
+	if err != nil || request.Operation != preset.Portfolio {
+		return answer, err
+	}
+	portfolio, _, err := ops.Decode[ops.Portfolio](answer)
+	if portfolio == nil || err != nil {
+		return answer, err
+	}
+	portfolio.PaperMode = ops.PaperMode{On: true, Guarding: fmt.Sprintf("guarding the server behind this proxy (preset: %s)", c.preset)}
+	return ops.Encode(portfolio)
+}

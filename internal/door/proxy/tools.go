@@ -1,0 +1,98 @@
+package proxy
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"attest/internal/door/mcpserver"
+	"attest/internal/ops"
+)
+
+// ownPrefix keeps attest's tools apart from the broker's.
+const ownPrefix = "attest_"
+
+func instructions(brokers string) string {
+	return strings.TrimSpace("This broker is in paper mode: attest simulates its orders and answers for its balances. " +
+		withOwnNames(ops.Instructions) + "\n\n" + brokers)
+}
+
+// withOwnNames spells attest's tools in a text as the proxy lists them.
+func withOwnNames(text string) string {
+	for _, op := range ops.Tools() {
+		text = strings.ReplaceAll(text, op.Name, ownPrefix+op.Name)
+	}
+	return text
+}
+
+func ownTool(op ops.Operation) *mcp.Tool {
+	tool := mcpserver.Tool(op)
+	tool.Name, tool.Description = ownPrefix+op.Name, withOwnNames(op.Description)
+	return tool
+}
+
+// listTools asks the broker afresh, so that its list may change.
+func (p Proxy) listTools(ctx context.Context, broker *broker) ([]*mcp.Tool, error) {
+	offered, err := broker.listTools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tools []*mcp.Tool
+	taken, useful := map[string]bool{}, mcpserver.Useful(ctx, p.Caller, p.Who)
+	for _, op := range ops.Tools() {
+		taken[ownPrefix+op.Name] = true
+		if useful(op.Name) {
+			tools = append(tools, ownTool(op))
+		}
+	}
+	for _, text := range offered {
+		if tool := p.present(text); tool != nil && !taken[tool.Name] {
+			tools, taken[tool.Name] = append(tools, tool), true
+		}
+	}
+	return tools, nil
+}
+
+// present describes a broker's tool to the host. It is nil for a blocked one.
+func (p Proxy) present(text json.RawMessage) *mcp.Tool {
+	var offered struct {
+		Name, Title, Description  string
+		Annotations               *mcp.ToolAnnotations
+		InputSchema, OutputSchema schema
+	}
+	// A field of the wrong type is left empty, and a tool without a name is in no preset.
+	_ = json.Unmarshal(text, &offered)
+	tool := &mcp.Tool{Name: offered.Name, Title: offered.Title, Description: offered.Description, InputSchema: objectSchema(offered.InputSchema)}
+	listed := p.Preset.Tool(offered.Name)
+	op, answered := ops.Lookup(listed.Operation)
+	switch {
+	case answered:
+		tool.Annotations = mcpserver.Tool(op).Annotations
+		tool.Description = "[Paper mode: attest answers this from its paper account, and nothing reaches the broker.] " + tool.Description
+	case listed.Pass:
+		tool.Annotations = offered.Annotations
+		if string(offered.OutputSchema["type"]) == objectType {
+			tool.OutputSchema = offered.OutputSchema
+		}
+	default:
+		return nil
+	}
+	return tool
+}
+
+// A schema is a JSON Schema whose numbers keep their digits.
+type schema map[string]json.RawMessage
+
+const objectType = `"object"`
+
+// objectSchema makes a schema say that it describes an object. A host may refuse
+// the whole list for one that does not.
+func objectSchema(s schema) schema {
+	if s == nil {
+		s = schema{}
+	}
+	s["type"] = json.RawMessage(objectType)
+	return s
+}

@@ -1,0 +1,143 @@
+// Package replay is the market of a replay account: candles that were copied
+// from files into the ledger, shown only as far as the account's clock.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/replay/candlefile"
+)
+
+// pageCandles bounds the memory of one page.
+const pageCandles = 8192
+
+// A Feed answers from one recording as it stood at Now.
+type Feed struct {
+	Ledger *ledger.Ledger
+	account.Replay
+	Now time.Time
+}
+
+func origin() account.Origin { return account.Origin{Source: "replay"} }
+
+// Quotes gives the close of each pair's last finished candle as its bid and ask,
+// until a whole interval has passed without another.
+func (f Feed) Quotes(ctx context.Context, wants []market.Want) account.Prices {
+	prices := account.Prices{Quotes: map[account.Symbol]account.Quote{}, Missing: map[account.Symbol]string{}}
+	for _, want := range wants {
+		if quote, err := f.quote(ctx, want.Symbol); err != nil {
+			prices.Missing[want.Symbol] = "replay: " + err.Error()
+		} else {
+			prices.Quotes[want.Symbol] = quote
+		}
+	}
+	return prices
+}
+
+func (f Feed) quote(ctx context.Context, symbol account.Symbol) (quote account.Quote, err error) {
+	err = f.scan(ctx, symbol, f.Now.Add(-2*f.Interval()+time.Millisecond), func(row *candlefile.Row) bool {
+		price := row.Close.Amount()
+		quote = account.Quote{Bid: price, Ask: price, Time: f.Now, Origin: origin()}
+		return false
+	})
+	if err == nil && quote.Bid.IsZero() {
+		// Whether the candles resume, and when, lies past the clock.
+		err = fmt.Errorf("no candle of %s has closed in the last %s", symbol.Coin(), candlefile.Span(f.Interval()))
+	}
+	return quote, err
+}
+
+// Candles returns a page of the finished candles that open in [from, to). An
+// interval longer than the recording's is summed up from it.
+func (f Feed) Candles(ctx context.Context, want market.Want, interval time.Duration, from, to time.Time) (account.Page, error) {
+	if interval <= 0 || interval%f.Interval() != 0 {
+		return account.Page{}, fmt.Errorf("replay: the candles are %s long, so ask for that interval or a multiple of it", candlefile.Span(f.Interval()))
+	}
+	// A candle that opens at or after unfinished has yet to close.
+	unfinished := f.Now.Add(-interval + time.Millisecond)
+	page := account.Page{Origin: origin(), Through: market.Latest(from, market.Earliest(to, unfinished))}
+	page.Candles = make([]account.Candle, 0, min(page.Through.Sub(from)/interval, pageCandles-1)+1)
+	var sum sum
+	err := f.scan(ctx, want.Symbol, from, func(row *candlefile.Row) bool {
+		opened := f.opening(row, interval)
+		if opened.Before(from) {
+			return true
+		}
+		if sum.started && !opened.Equal(sum.opened) {
+			page.Candles = append(page.Candles, sum.take())
+		}
+		if len(page.Candles) == pageCandles {
+			page.Through = market.Earliest(page.Through, opened)
+		}
+		if !opened.Before(page.Through) {
+			return false
+		}
+		sum.add(opened, row)
+		return true
+	})
+	if sum.started {
+		page.Candles = append(page.Candles, sum.take())
+	}
+	return page, err
+}
+
+// opening returns when the candle of that interval which holds the row opened.
+// Longer candles start as an exchange's do: days at midnight UTC, weeks on Monday.
+// If the rows themselves are off the UTC hour or day, so are their sums.
+func (f Feed) opening(row *candlefile.Row, interval time.Duration) time.Time {
+	opened := time.Unix(row.Time, 0).UTC()
+	if interval == f.Interval() {
+		return opened
+	}
+	return opened.Truncate(interval).Add(opened.Sub(opened.Truncate(f.Interval())))
+}
+
+// scan visits a pair's candles from a time on, while visit returns true. It is
+// the only way to the stored candles, and stops at the first that has not closed.
+func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, visit func(*candlefile.Row) bool) error {
+	if !slices.Contains(f.Symbols, symbol) {
+		coins := make([]string, len(f.Symbols))
+		for i, recorded := range f.Symbols {
+			coins[i] = recorded.Coin()
+		}
+		return fmt.Errorf("this account has candles of %s only", strings.Join(coins, ", "))
+	}
+	lastFinished := f.Now.Unix() - f.IntervalSeconds
+	var rows []candlefile.Row
+	for {
+		block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, from)
+		if err != nil {
+			return err
+		} else if block == "" {
+			return f.checkStored(ctx, symbol)
+		}
+		if rows, err = decode(rows[:0], block); err != nil {
+			return err
+		}
+		for i := sort.Search(len(rows), func(i int) bool { return !time.Unix(rows[i].Time, 0).Before(from) }); i < len(rows); i++ {
+			if rows[i].Time > lastFinished || !visit(&rows[i]) {
+				return nil
+			}
+		}
+		from = time.Unix(rows[len(rows)-1].Time+1, 0)
+	}
+}
+
+// checkStored tells the end of the candles from their absence, which is what an
+// account finds whose journal was brought from another ledger.
+func (f Feed) checkStored(ctx context.Context, symbol account.Symbol) error {
+	block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, time.Unix(0, 0))
+	if err == nil && block == "" {
+		return errors.New("the account's candles are not in this ledger. A new account can be opened from the files")
+	}
+	return err
+}

@@ -1,0 +1,158 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/replay/candlefile"
+)
+
+const (
+	// blockCandles keeps a block cheap to read for one quote.
+	blockCandles = 1024
+	// batchBlocks is written under one lock, about 2 MB.
+	batchBlocks = 64
+)
+
+// A File is a file of one pair's candles. A pair may have several, one after
+// the other in time.
+type File struct {
+	Symbol account.Symbol
+	Path   string
+}
+
+// Imported describes files that have been stored.
+type Imported struct {
+	account.Replay
+	// First is when the oldest candle opened.
+	First   time.Time
+	Candles int
+	// Periods holds the time that each pair's candles cover.
+	Periods map[account.Symbol]Period
+	// Warnings say which files will not settle orders in the usual way.
+	Warnings []string
+}
+
+// A Period runs from the close of a first candle to that of a last.
+type Period struct{ From, To time.Time }
+
+// Import copies files into the ledger. A file that will not do is a
+// *candlefile.Error, and after any error nothing is left behind. Progress, which
+// may be nil, is told how far the import has come.
+func Import(ctx context.Context, books *ledger.Ledger, files []File, progress func(done, total int64)) (Imported, error) {
+	id, err := books.StartRecording(ctx)
+	if err != nil {
+		return Imported{}, err
+	}
+	im := &importer{books: books, Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}}}
+	for i, file := range files {
+		if err := im.add(ctx, file, share(progress, i, len(files))); err != nil {
+			return Imported{}, errors.Join(err, books.DropUnclaimed(context.WithoutCancel(ctx), id))
+		}
+	}
+	im.Symbols = slices.Sorted(maps.Keys(im.Periods))
+	return im.Imported, nil
+}
+
+// share gives the ith of n files an equal part of the progress.
+func share(progress func(done, total int64), i, n int) func(done, total int64) {
+	if progress == nil {
+		return nil
+	}
+	return func(done, total int64) { progress(int64(i)*total+done, int64(n)*total) }
+}
+
+type importer struct {
+	Imported
+	books *ledger.Ledger
+	added []addedFile
+	// rows wait to fill a block, and blocks a batch.
+	rows   []candlefile.Row
+	blocks []ledger.Block
+}
+
+type addedFile struct {
+	File
+	candlefile.Summary
+}
+
+func (im *importer) add(ctx context.Context, file File, progress func(done, total int64)) error {
+	summary, err := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}.Read(func(row candlefile.Row) error {
+		im.rows = append(im.rows, row)
+		if len(im.rows) == blockCandles {
+			im.closeBlock(file.Symbol)
+		}
+		if len(im.blocks) == batchBlocks {
+			return im.flush(ctx)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := im.admit(addedFile{file, summary}); err != nil {
+		return &candlefile.Error{Path: file.Path, Reason: err.Error()}
+	}
+	im.closeBlock(file.Symbol)
+	return im.flush(ctx)
+}
+
+// closeBlock puts each block in order by itself, which is all that a file with
+// its newest candle first needs.
+func (im *importer) closeBlock(symbol account.Symbol) {
+	if len(im.rows) == 0 {
+		return
+	}
+	if im.rows[0].Time > im.rows[len(im.rows)-1].Time {
+		slices.Reverse(im.rows)
+	}
+	im.blocks = append(im.blocks, ledger.Block{Symbol: symbol, Through: time.Unix(im.rows[len(im.rows)-1].Time, 0), Candles: encode(im.rows)})
+	im.rows = im.rows[:0]
+}
+
+func (im *importer) flush(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	blocks := im.blocks
+	im.blocks = nil
+	return im.books.AddBlocks(ctx, im.Recording, blocks)
+}
+
+// admit checks a file against those before it, and counts it in.
+func (im *importer) admit(file addedFile) error {
+	for _, other := range im.added {
+		switch {
+		case file.Interval != other.Interval:
+			return fmt.Errorf("its candles are %s long, but those of %s are %s. Give one account files of one interval",
+				candlefile.Span(file.Interval), other.Path, candlefile.Span(other.Interval))
+		case file.First.Sub(other.First)%file.Interval != 0:
+			return fmt.Errorf("its candles open at other moments than those of %s. Export both in one time zone", other.Path)
+		case file.Symbol == other.Symbol && !file.First.After(other.Last) && !other.First.After(file.Last):
+			return fmt.Errorf("its candles of %s overlap in time with those of %s. Leave one of the files out", file.Symbol.Coin(), other.Path)
+		}
+	}
+	if im.added == nil || file.First.Before(im.First) {
+		im.First = file.First
+	}
+	period := Period{file.First.Add(file.Interval), file.Last.Add(file.Interval)}
+	if other, has := im.Periods[file.Symbol]; has {
+		period = Period{market.Earliest(period.From, other.From), market.Latest(period.To, other.To)}
+	}
+	im.Periods[file.Symbol], im.End = period, market.Latest(im.End, period.To)
+	if file.NoVolume {
+		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
+	} else if file.NoTrades {
+		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. Without that column, every candle would count.")
+	}
+	im.added = append(im.added, file)
+	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles
+	return nil
+}

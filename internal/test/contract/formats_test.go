@@ -1,0 +1,74 @@
+package contract
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/ops"
+)
+
+// The fixture has a row in every table, and is never made again. The fixture of
+// an export is with the audit's tests.
+const ledger1 = "testdata/ledger-1.db"
+
+func TestALedgerOfFormat1OpensWhole(t *testing.T) {
+	if _, err := os.Stat(ledger1); err != nil && *update {
+		must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) { writeFixture(t, s, ledger1) }))
+	}
+	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		copyFile(t, ledger1, s.Home.Ledger())
+		s.Do("verify", "").Has("ok=true entries=15 fills=4")
+		s.Portfolio().Has("run=2 cash=4499.24975 reserved_cash=90.09 positions.0.quantity=0.01 open_orders.#=3 recent_fills.0.note=breakout")
+		s.Buy("BTC", breakout).Filled("replayed=true order_id=4")
+		s.Buy("SOL", waiting).Rejected("possible_duplicate")
+		s.Do("list_tokens", "").Has("tokens.#=1 tokens.0.role=agent")
+		s.Do("report", "").Has("claims.wrong=1 refusals.by_code.order_too_large=1")
+		s.Sell("BTC", `"quantity": "all"`).Filled("order_id=8")
+		s.Do("verify", "").Has("ok=true fills=5")
+
+		s.Who.Account = "history"
+		s.Do("advance_time", `"minutes": 2`).Has("finished=true orders.0.price=95.952")
+		s.Do("verify", "").Has("ok=true fills=2")
+	}))
+}
+
+const (
+	breakout = `"notional": 500, "stop_loss": 45000, "take_profit": 60000, "client_order_id": "a", "note": "breakout"`
+	waiting  = `"quantity": 1, "limit_price": 90, "time_in_force": "gtc"`
+)
+
+func writeFixture(t *testing.T, s *sandbox.Script, path string) {
+	s.Buy("SOL", `"quantity": 9`).Filled("")
+	s.Price("SOL", "10", "10")
+	s.Sell("SOL", `"quantity": 1`).Filled("")
+	s.Do("resume", "").Has("status=done")
+	s.Sell("SOL", `"quantity": 2`).Filled("")
+	s.Do("write_off", `"symbol": "SOL"`).Has("status=done")
+	s.Do("reset", `"amount": 5000`).Has("status=done")
+	s.Price("SOL", "100", "100")
+	s.Buy("BTC", breakout).Filled("")
+	s.Buy("SOL", waiting).Has("status=open")
+	s.Buy("BTC", `"notional": 2000`).Rejected("order_too_large")
+	s.Portfolio()
+	s.Do("check_claims", `"reply": "Cash: $1"`).Has("notes.#=1")
+	s.Do("create_token", `"role": "agent"`).Has("role=agent")
+
+	candles := filepath.Join(t.TempDir(), "sol.csv")
+	must(t, os.WriteFile(candles, []byte("time,open,high,low,close,volume\n"+
+		"2025-01-01 00:00,100,101,99,100,5\n2025-01-01 00:01,100,102,98,99,5\n2025-01-01 00:02,99,99,90,91,5\n"), 0o600))
+	_, rejection, err := s.Service.CreateReplay(t.Context(), ops.NewReplay{Name: "history", Files: []ops.ReplayFile{{Coin: "SOL", Path: candles}}, AgentClock: true})
+	s.Expect(rejection == nil && err == nil, "%v %v", rejection, err)
+	s.Who.Account = "history"
+	s.Buy("SOL", `"quantity": 1, "stop_loss": 96`).Filled("")
+	s.Must(s.Restart())
+	copyFile(t, s.Home.Ledger(), path)
+}
+
+func copyFile(t *testing.T, from, to string) {
+	t.Helper()
+	data, err := os.ReadFile(from)
+	must(t, err)
+	must(t, os.WriteFile(to, data, 0o600))
+}

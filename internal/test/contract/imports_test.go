@@ -1,0 +1,65 @@
+package contract
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"attest/internal/test/testkit"
+)
+
+// A package may import only from the layers before its own, and from its own
+// subpackages. Nothing imports those of the last layer.
+var layers = [][]string{
+	{"money", "version", "home", "integrations"},
+	{"account", "replay/candlefile"},
+	{"market", "claims"},
+	{"ledger", "settings"},
+	{"session", "audit", "replay"},
+	{"broker", "report"},
+	{"ops"},
+	{"door/view", "door/remote", "guard", "diagnose/sandbox", "door/mcpserver"},
+	{"diagnose/demo", "door/dashboard", "door/hook"},
+	{"diagnose/selfcheck", "diagnose/doctor", "door/proxy", "door/server", "door/hostconfig"},
+	{"door/hermes"},
+	{"door/cli"},
+	{"cmd", "release", "test/testkit", "test/model", "test/e2e", "test/contract"},
+}
+
+// pure packages are given their time, prices and storage.
+var pure = []string{"money", "account", "claims", "test/model"}
+
+func TestImportsRunOneWay(t *testing.T) {
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./internal/...", "./integrations/...")
+	list.Dir = testkit.Root()
+	output, err := list.Output()
+	must(t, err)
+	for line := range strings.Lines(string(output)) {
+		paths := strings.Fields(line)
+		owner, layer := layerOf(paths[0])
+		if layer < 0 {
+			t.Errorf("%s is in no layer", paths[0])
+		}
+		for _, imported := range paths[1:] {
+			if other, above := layerOf(imported); strings.HasPrefix(imported, "attest/") && (owner == "test/model" || other != owner && above >= layer) {
+				t.Errorf("%s imports %s", paths[0], imported)
+			}
+			if slices.Contains(pure, owner) && slices.Contains([]string{"os", "net", "net/http", "database/sql"}, imported) {
+				t.Errorf("%s is meant to be pure, and imports %s", paths[0], imported)
+			}
+		}
+	}
+}
+
+// layerOf returns the nearest package around an import path that has a layer.
+func layerOf(importPath string) (owner string, layer int) {
+	name := strings.TrimPrefix(strings.TrimPrefix(importPath, "attest/"), "internal/")
+	for owner = name; owner != "."; owner = path.Dir(owner) {
+		if layer = slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, owner) }); layer >= 0 {
+			return owner, layer
+		}
+	}
+	return name, -1
+}

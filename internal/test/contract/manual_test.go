@@ -1,0 +1,164 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"attest/internal/ops"
+	"attest/internal/settings"
+	"attest/internal/test/testkit"
+)
+
+// eachPage runs a test on the README and every other page of the manual.
+func eachPage(t *testing.T, test func(t *testing.T, name, text string)) {
+	docs, err := filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))
+	must(t, err)
+	names := []string{"README.md", "CONTRIBUTING.md"}
+	for _, path := range docs {
+		names = append(names, "docs/"+filepath.Base(path))
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) { test(t, name, read(t, name)) })
+	}
+}
+
+func blocks(text, language string) (found []string) {
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+var shellWord = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+
+// words splits an example as a shell would, up to any comment, pipe or redirection.
+func words(line string) (args []string) {
+	for _, word := range shellWord.FindAllString(line, -1) {
+		if strings.ContainsAny(word[:1], "#|<>&;") {
+			break
+		}
+		args = append(args, strings.Trim(word, `"'`))
+	}
+	return args
+}
+
+// The console blocks of a page run in one home, on an exchange with BTC at
+// 49,990 / 50,000 and SOL at 100. A line of "..." stands for any lines.
+func TestTheManualsSessionsPrintWhatTheyShow(t *testing.T) {
+	eachPage(t, func(t *testing.T, _, text string) {
+		t.Setenv("ATTEST_HOME", testkit.NewHome(t).Path)
+		t.Setenv("ATTEST_ACCOUNT", "")
+		for _, example := range strings.Split("\n"+strings.Join(blocks(text, "console"), ""), "\n$ attest ")[1:] {
+			line, shown, _ := strings.Cut(strings.TrimSuffix(example, "\n")+"\n", "\n")
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`+"\n", `(.*\n)*`)
+			if printed := attest(t, words(line)...); !regexp.MustCompile("^" + pattern + "$").MatchString(printed) {
+				t.Errorf("attest %s printed:\n%s\nbut the page shows:\n%s", line, printed, shown)
+			}
+		}
+	})
+}
+
+func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
+	offered := strings.Join(commands(t, nil), "\n") + "\n"
+	mention := regexp.MustCompile("(?m)(?:^ *(?:\\$ )?|`)attest ([a-z][^`\n]*)")
+	eachPage(t, func(t *testing.T, _, text string) {
+		code := strings.Join(blocks(text, "(?:sh|console)"), "") + strings.Join(regexp.MustCompile("`attest [^`\n]*`").FindAllString(text, -1), "\n")
+		for _, match := range mention.FindAllStringSubmatch(code, -1) {
+			args, command := words(match[1]), "command attest"
+			if strings.HasSuffix(args[0], ":") || args[0] == "paper" || args[0] == "help" {
+				continue // "attest check:" and "attest paper mode" are output.
+			}
+			for i, arg := range args {
+				flag, _, _ := strings.Cut(arg, "=")
+				switch isFlag := strings.HasPrefix(arg, "--"); {
+				case arg == "--":
+					command = ""
+				case command == "":
+				case !isFlag && strings.Contains(offered, command+" "+arg+"\n"):
+					command += " " + arg
+				case i == 0, isFlag && !strings.Contains(offered, command+" "+flag+"\n") && !strings.Contains(offered, "command attest "+flag+"\n"):
+					t.Errorf("attest %s: there is no %s", match[1], arg)
+				}
+			}
+		}
+	})
+}
+
+func TestTheManualsSettingsAreValid(t *testing.T) {
+	eachPage(t, func(t *testing.T, _, text string) {
+		for _, block := range blocks(text, "yaml") {
+			if s := settings.Parse([]byte(block), "default"); strings.Contains(block, "config.yaml") && (s.Broken != nil || s.Warnings != nil) {
+				t.Errorf("%v %v in:\n%s", s.Broken, s.Warnings, block)
+			}
+		}
+	})
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	eachPage(t, func(t *testing.T, name, text string) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(testkit.Root(), filepath.Dir(name), link[1])); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+func TestTheReadmeQuotesTheDemo(t *testing.T) {
+	printed := attest(t, "demo")
+	for line := range strings.Lines(blocks(read(t, "README.md"), "text")[0]) {
+		if !strings.Contains(printed, line) {
+			t.Errorf("the demo does not print %q", line)
+		}
+	}
+}
+
+func TestTheManualNamesEverything(t *testing.T) {
+	names := map[string][]string{}
+	for _, op := range ops.Tools() {
+		names["tools"] = append(names["tools"], op.Name)
+		for _, param := range op.Params {
+			names["tools"] = append(names["tools"], param.Name)
+		}
+	}
+	for _, line := range append(commands(t, nil), codes(t)...) {
+		if words := strings.Fields(line); words[0] == "code" {
+			names["refusals"] = append(names["refusals"], words[1])
+		} else if len(words) == 3 && words[2][0] != '-' {
+			names["tools"] = append(names["tools"], words[2])
+		}
+	}
+	packages, err := os.ReadDir(filepath.Join(testkit.Root(), "internal"))
+	must(t, err)
+	for _, folder := range packages {
+		names["architecture"] = append(names["architecture"], folder.Name())
+	}
+	for page, wanted := range names {
+		text := read(t, "docs/"+page+".md")
+		for _, name := range wanted {
+			if !strings.Contains(text, "`"+name+"`") {
+				t.Errorf("docs/%s.md does not name %s", page, name)
+			}
+		}
+	}
+}
+
+func TestTheManualHasTheTableOfSettings(t *testing.T) {
+	const name, header = "docs/settings.md", "| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n"
+	var rows strings.Builder
+	for _, s := range settings.Table() {
+		fmt.Fprintf(&rows, "| `%s` | %s | %s | %s |\n", s.Key, cmp.Or(s.Default, "none"), s.Range, s.Meaning)
+	}
+	page := read(t, name)
+	want := regexp.MustCompile(regexp.QuoteMeta(header)+`(\|.*\n)*`).ReplaceAllLiteralString(page, header+rows.String())
+	if *update {
+		must(t, os.WriteFile(filepath.Join(testkit.Root(), name), []byte(want), 0o644))
+	} else if page != want || !strings.Contains(page, header) {
+		t.Errorf("%s is out of date; run this test with -update", name)
+	}
+}

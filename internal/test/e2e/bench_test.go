@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"attest/internal/ops"
+	"attest/internal/test/testkit"
+)
+
+func BenchmarkStatusAgainstPython(b *testing.B) {
+	// What is on PATH may be a version manager's script, which is slow to start.
+	python, err := exec.Command(testkit.Program(b, "python3"), "-c", "import sys; print(sys.executable, end='')").Output()
+	must(b, err)
+	home := testkit.NewHome(b)
+	status := func() { must(b, home.Command("status").Run()) }
+	imports := func() {
+		must(b, exec.Command(string(python), "-c", "import decimal, json, sqlite3, urllib.request").Run())
+	}
+	status()
+	imports()
+	testkit.Compare(b, testkit.Side{Name: "python", Run: imports}, testkit.Side{Name: "status", Run: status})
+}
+
+func BenchmarkStatusAgainstAnEmptyProgram(b *testing.B) {
+	home, folder := testkit.NewHome(b), b.TempDir()
+	must(b, os.WriteFile(filepath.Join(folder, "empty.go"), []byte("package main\n\nfunc main() {}\n"), 0o600))
+	build := exec.Command("go", "build", "-o", "empty", "empty.go")
+	build.Dir = folder
+	must(b, build.Run())
+	status := func() { must(b, home.Command("status").Run()) }
+	status()
+	empty := func() { must(b, exec.CommandContext(b.Context(), filepath.Join(folder, "empty")).Run()) }
+	testkit.Compare(b, testkit.Side{Name: "status", Run: status}, testkit.Side{Name: "empty", Run: empty})
+}
+
+func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {
+	peak := 0
+	for b.Loop() {
+		h := launch(b, testkit.NewHome(b, "quote_cache_seconds: 2"))
+		must(b, h.connect(""))
+		for i := range 10_000 {
+			a, err := h.order(ops.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)})
+			if a.Status != "filled" {
+				b.Fatalf("order %d: %+v (%v)", i, a, err)
+			}
+		}
+		peak = max(peak, peakKiB(b, h.server.Process.Pid))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(peak)/1024, "peak-MiB")
+}
+
+// peakKiB is the most memory that a process has had resident.
+func peakKiB(b *testing.B, pid int) (n int) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		testkit.Lacking(b, "Linux's /proc")
+	}
+	_, figure, _ := strings.Cut(string(status), "VmHWM:")
+	_, err = fmt.Sscan(figure, &n)
+	must(b, err)
+	return n
+}

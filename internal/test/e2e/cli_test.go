@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"attest/internal/test/testkit"
+)
+
+// TestScripts runs each file of testdata in a home of its own, with two more commands:
+//
+//	exits CODE ARG...   runs attest and expects that exit code
+//	price COIN BID ASK  moves the exchange
+func TestScripts(t *testing.T) {
+	binary := testkit.Binary(t)
+	type homeKey struct{}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			home := testkit.NewHome(t)
+			env.Values[homeKey{}] = home
+			env.Setenv("ATTEST_HOME", home.Path)
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				code := 0
+				if err := ts.Exec(binary, args[1:]...); err != nil {
+					exit, ran := err.(interface{ ExitCode() int })
+					if !ran {
+						ts.Fatalf("%v", err)
+					}
+					code = exit.ExitCode()
+				}
+				if strconv.Itoa(code) != args[0] {
+					ts.Fatalf("the exit code is %d", code)
+				}
+			},
+			"price": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Value(homeKey{}).(*testkit.Home).Exchange.Set(args[0], args[1], args[2])
+			},
+		},
+	})
+}
+
+func TestEveryHelpEndsOnAnExample(t *testing.T) {
+	home := testkit.NewHome(t)
+	commands := [][]string{nil, {"help"}}
+	for i := 0; i < len(commands); i++ {
+		exit := home.Run(append(commands[i], "--help")...)
+		sections := strings.Split(strings.TrimSpace(exit.Stdout), "\n\n")
+		name := strings.Join(commands[i], " ")
+		if last := sections[len(sections)-1]; exit.Code != 0 || !strings.HasPrefix(last, "Example:\n") || !strings.Contains(last, "attest "+name) {
+			t.Errorf("attest %s --help exits %d and ends on:\n%s", name, exit.Code, last)
+		}
+		for _, sub := range subcommands(sections) {
+			commands = append(commands, strings.Fields(name+" "+sub))
+		}
+	}
+	if len(commands) < 20 {
+		t.Errorf("found only %q", commands)
+	}
+}
+
+// subcommands reads the lists that a help text has between its usage and its flags.
+func subcommands(sections []string) (names []string) {
+	listing := false
+	for _, section := range sections {
+		title, body, _ := strings.Cut(section, "\n")
+		if title == "Flags:" {
+			break
+		}
+		for line := range strings.Lines(body) {
+			if listing {
+				names = append(names, strings.Fields(line)[0])
+			}
+		}
+		listing = listing || title == "Usage:"
+	}
+	return names
+}

@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"attest/internal/account"
+	"attest/internal/home"
+	"attest/internal/market/markettest"
+	"attest/internal/money"
+	"attest/internal/ops"
+	"attest/internal/test/testkit"
+)
+
+// TestRestingScripts runs each file of testdata/resting in a home where orders 1
+// and 2, to buy SOL at 90 and at 50, were left an hour ago. SOL has since dipped
+// to 80. It also has candles for the first two days of 2024. After the command
+// "outage" the exchange is down.
+func TestRestingScripts(t *testing.T) {
+	binary := testkit.Binary(t)
+	type exchangeKey struct{}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/resting",
+		Setup: func(env *testscript.Env) error {
+			h := testkit.NewHome(t, "sources: binance")
+			placed := time.Now().Add(-time.Hour).Truncate(time.Minute)
+			h.Exchange.AddCandles("SOL", dips(placed, 120)...)
+			h.Exchange.AddCandles("SOL", dips(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC), 2*24*60)...)
+			env.Values[exchangeKey{}] = h.Exchange
+			env.Setenv("ATTEST_HOME", h.Path)
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			return leaveBuys(t, home.Folder(h.Path), placed, 90, 50)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"outage": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Value(exchangeKey{}).(*markettest.Exchange).SetFault(markettest.Reply(http.StatusServiceUnavailable, ""))
+			},
+		},
+	})
+}
+
+func dips(from time.Time, minutes time.Duration) (candles []account.Candle) {
+	for i := range minutes {
+		candles = append(candles, account.Candle{
+			Time: from.Add(i * time.Minute), Open: money.Int(100), High: money.Int(101), Low: money.Int(80), Close: money.New(995, -1), Volume: money.Int(2),
+		})
+	}
+	return candles
+}
+
+func leaveBuys(t *testing.T, folder home.Folder, at time.Time, limits ...int) error {
+	world := ops.RealWorld(folder)
+	world.Now = func() time.Time { return at }
+	service := ops.NewService(folder, world)
+	defer service.Close()
+	for _, limit := range limits {
+		args := ops.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"}
+		if _, err := service.Call(t.Context(), ops.Request{Session: "earlier"}.With("paper_order", args)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

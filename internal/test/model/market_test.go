@@ -1,0 +1,116 @@
+package model_test
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+	"attest/internal/test/model"
+)
+
+// pairRules are each coin's tick, lot, minimum size and minimum value.
+var pairRules = map[string][4]string{
+	"BTC": {"0.001", "0.00001", "0.0002", "5"}, "ETH": {"0.0001", "0.0025", "", ""}, "SOL": {"", "", "0.5", "100"}, "DOGE": {},
+}
+
+func amount(n *big.Rat) money.Amount {
+	if n == nil {
+		return money.Zero
+	}
+	return money.MustParse(model.Text(n))
+}
+
+func (s *simulation) setRules() {
+	for coin, r := range pairRules {
+		s.setPairRules(coin, model.Rules{Tick: model.Number(r[0]), Lot: model.Number(r[1]), MinQuantity: model.Number(r[2]), MinNotional: model.Number(r[3])})
+	}
+}
+
+func (s *simulation) setPairRules(coin string, r model.Rules) {
+	s.world.Rules[coin] = r
+	for _, exchange := range s.Exchanges {
+		exchange.SetRules(coin, account.PairRules{Tick: amount(r.Tick), Lot: amount(r.Lot), MinQuantity: amount(r.MinQuantity), MinNotional: amount(r.MinNotional)})
+	}
+}
+
+// levels makes one side of a book, each price between two percentages of the one before.
+func (s *simulation) levels(coin string, price *big.Rat, low, high int64) (levels []model.Level) {
+	depth := new(big.Rat).Quo(big.NewRat(500, 1), model.Number(usualPrices[coin]))
+	for range 1 + s.random.IntN(6) {
+		levels = append(levels, model.Level{Price: price, Quantity: s.scaled(depth, 10, 100, 8)})
+		price = s.scaled(price, low, high, 18)
+	}
+	return levels
+}
+
+func spellLevels(levels []model.Level) (rows [][2]string) {
+	for _, level := range levels {
+		rows = append(rows, [2]string{model.Text(level.Price), model.Text(level.Quantity)})
+	}
+	return rows
+}
+
+// notablePrice is one of a few, so that orders, quotes and candles often meet exactly.
+func (s *simulation) notablePrice(coin string) *big.Rat {
+	percent := pick[int64](s, 50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150)
+	return s.scaled(model.Number(usualPrices[coin]), percent, percent, 12)
+}
+
+func (s *simulation) failCandles(down bool) {
+	s.world.CandlesDown = down
+	for _, exchange := range s.Exchanges {
+		if exchange.FailCandlesAfter(-1); down {
+			exchange.FailCandlesAfter(0)
+		}
+	}
+}
+
+// tradeDuring gives the time that has just passed a few candles. The exchanges lack the rest.
+func (s *simulation) tradeDuring(span time.Duration) {
+	var minutes []time.Time
+	for range min(3, span/time.Minute) {
+		minutes = append(minutes, s.world.Now.Add(-time.Duration(s.random.Int64N(int64(span)))).Truncate(time.Minute))
+	}
+	for _, coin := range coins {
+		if _, listed := s.world.Quotes[coin]; !listed {
+			continue
+		}
+		for _, minute := range minutes {
+			if s.chance(90) {
+				s.publish(coin, minute)
+			}
+		}
+		s.publishLatest(coin)
+	}
+}
+
+// publishLatest leaves no gap so recent that settling would wait for it to be filled.
+func (s *simulation) publishLatest(coin string) {
+	for back := range time.Duration(2) {
+		s.publish(coin, s.world.Now.Truncate(time.Minute).Add(-(back+1)*time.Minute))
+	}
+}
+
+// publish gives a coin a candle for a minute, unless it has one.
+func (s *simulation) publish(coin string, minute time.Time) {
+	i, found := s.world.FindCandle(coin, minute)
+	if found {
+		return
+	}
+	usual := model.Number(usualPrices[coin])
+	prices := []*big.Rat{usual, pick(s, usual, s.notablePrice(coin)), pick(s, usual, usual, s.notablePrice(coin), s.scaled(usual, 90, 110, 12))}
+	c := model.Candle{
+		Time: minute, Traded: s.chance(85),
+		Open: pick(s, prices...), High: slices.MaxFunc(prices, (*big.Rat).Cmp), Low: slices.MinFunc(prices, (*big.Rat).Cmp),
+	}
+	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
+	served := account.Candle{Time: minute, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(usual)}
+	if c.Traded {
+		served.Volume = money.Int(1)
+	}
+	for _, exchange := range s.Exchanges {
+		exchange.AddCandles(coin, served)
+	}
+}

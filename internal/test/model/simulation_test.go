@@ -1,0 +1,175 @@
+package model_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/ops"
+	"attest/internal/test/model"
+)
+
+const defaultOperations = 5000
+
+var (
+	seed       = flag.Uint64("seed", 1, "seed of the simulation")
+	operations = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+)
+
+// outcomes are those that a run must have met, or it has shown too little.
+var outcomes = []string{
+	"paper_order filled", "paper_order preview", "paper_order replayed", "paper_order invalid_order",
+	"paper_order order_id_reused", "paper_order possible_duplicate", "paper_order kill_switch", "paper_order no_quote",
+	"paper_order risk_unknown", "paper_order limit_not_marketable", "paper_order order_too_large",
+	"paper_order insufficient_cash", "paper_order insufficient_position",
+	"paper_order open", "paper_order settling", "paper_order below_minimum", "paper_order insufficient_liquidity",
+	"cancel_order cancelled", "cancel_order settling", "cancel_order order_not_open", "cancel_order unknown_order", "force_cancel cancelled",
+	"priced from quote", "priced from book", "priced from candle",
+	"resume done", "resume unchanged", "reset done", "write_off done",
+}
+
+func TestTheServiceAgreesWithTheModel(t *testing.T) {
+	var s *simulation
+	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
+		s = newSimulation(t, script)
+		for s.step = range *operations {
+			s.takeStep()
+		}
+		for name := range s.accounts {
+			s.Who.Account = name
+			s.readPortfolio()
+			s.compare("verify", nil, model.Fields{"ok": "true"})
+		}
+	})
+	if err != nil {
+		t.Fatalf("seed %d: %v", *seed, err)
+	}
+	t.Logf("seed %d: %v", *seed, s.tally)
+	for _, outcome := range outcomes {
+		if *operations >= defaultOperations && s.tally[outcome] == 0 {
+			t.Errorf("seed %d never came to %q", *seed, outcome)
+		}
+	}
+}
+
+// A simulation does the same things to the real service and to the model.
+type simulation struct {
+	*sandbox.Script
+	t      *testing.T
+	random *rand.Rand
+
+	world    *model.World
+	accounts map[string]*model.Account
+	// lastOrder is sent again now and then, as agents do.
+	lastOrder model.Order
+
+	step  int
+	tally map[string]int
+	// trail holds the latest steps, to be shown after a difference.
+	trail []string
+}
+
+func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
+	s := &simulation{
+		Script: script, t: t, random: rand.New(rand.NewPCG(*seed, 0)), tally: map[string]int{},
+		world: &model.World{
+			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
+			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
+		},
+		accounts: map[string]*model.Account{},
+	}
+	s.setRules()
+	s.endOutages()
+	s.changeSettings()
+	for _, name := range accountNames {
+		s.accounts[name] = s.world.Open()
+		s.compare("create_account", ops.Args{"name": name}, model.Fields{"status": "done"})
+	}
+	s.lastOrder = s.randomOrder()
+	return s
+}
+
+// steps lists what can happen, and how often.
+var steps = []struct {
+	weight int
+	take   func(*simulation)
+}{
+	{400, (*simulation).placeOrder},
+	{60, (*simulation).repeatOrder},
+	{90, (*simulation).readPortfolio},
+	{30, (*simulation).readPnL},
+	{40, (*simulation).readOrders},
+	{30, (*simulation).cancel},
+	{8, (*simulation).turnClockBack},
+	{150, (*simulation).movePrice},
+	{150, (*simulation).passTime},
+	{10, (*simulation).spoilQuote},
+	{25, (*simulation).disturbVenue},
+	{45, (*simulation).endOutages},
+	{20, (*simulation).changeSettings},
+	{5, (*simulation).restart},
+	{30, (*simulation).switchAccount},
+	{30, (*simulation).resume},
+	{5, (*simulation).writeOff},
+	{5, (*simulation).reset},
+}
+
+func (s *simulation) takeStep() {
+	total := 0
+	for _, step := range steps {
+		total += step.weight
+	}
+	lot := s.random.IntN(total)
+	for _, step := range steps {
+		if lot -= step.weight; lot < 0 {
+			step.take(s)
+			return
+		}
+	}
+}
+
+func (s *simulation) account() *model.Account {
+	return s.accounts[cmp.Or(s.Who.Account, accountNames[0])]
+}
+
+// compare calls the service, and ends the test unless it answers as the model did.
+func (s *simulation) compare(operation string, args ops.Args, want model.Fields) {
+	request := s.Who.With(operation, args)
+	text, err := s.Call(s.Context, request)
+	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
+	if err != nil {
+		s.fail("fault: %v", err)
+	}
+	answer := s.Read(text, nil)
+	for _, path := range slices.Sorted(maps.Keys(want)) {
+		if got := answer.Field(path); got != want[path] {
+			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], text)
+		}
+	}
+	outcome := cmp.Or(want["code"], want["status"], "read")
+	if want["replayed"] == "true" {
+		outcome = "replayed"
+	}
+	s.tally[operation+" "+outcome]++
+	if basis := want["orders.0.priced_from"]; basis != "" {
+		s.tally["priced from "+basis]++
+	}
+}
+
+func (s *simulation) note(format string, args ...any) {
+	s.trail = append(s.trail[max(0, len(s.trail)-39):], fmt.Sprintf(format, args...))
+}
+
+func (s *simulation) fail(format string, args ...any) {
+	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s", *seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
+}
+
+func pick[T any](s *simulation, choices ...T) T { return choices[s.random.IntN(len(choices))] }
+
+func (s *simulation) chance(percent int) bool { return s.random.IntN(100) < percent }

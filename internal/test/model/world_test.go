@@ -1,0 +1,156 @@
+package model_test
+
+import (
+	"fmt"
+	"math/big"
+	"time"
+
+	"attest/internal/test/model"
+)
+
+var (
+	accountNames = []string{"default", "second"}
+	venueNames   = []string{"okx", "kraken", "binance"}
+	// Only major coins, which any venue may price.
+	coins       = []string{"BTC", "ETH", "SOL", "DOGE"}
+	usualPrices = map[string]string{"BTC": "68816.3", "ETH": "3100.07", "SOL": "100", "DOGE": "0.00000921"}
+)
+
+// scaled multiplies by a random factor between two percentages, and keeps so many decimals.
+func (s *simulation) scaled(n *big.Rat, low, high int64, decimals int) *big.Rat {
+	factor := big.NewRat(low*10_000+s.random.Int64N((high-low)*10_000+1), 1_000_000)
+	return model.Number(factor.Mul(factor, n).FloatString(decimals))
+}
+
+func (s *simulation) list(coin string, bid, ask *big.Rat) {
+	s.setBook(coin, s.levels(coin, bid, 99, 100), s.levels(coin, ask, 100, 101))
+}
+
+func (s *simulation) setBook(coin string, bids, asks []model.Level) {
+	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
+	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
+	for _, exchange := range s.Exchanges {
+		exchange.SetBook(coin, spellLevels(bids), spellLevels(asks))
+	}
+	s.publishLatest(coin)
+}
+
+func (s *simulation) movePrice() {
+	coin := pick(s, coins...)
+	usual := model.Number(usualPrices[coin])
+	bid := pick(s, usual, usual, usual, s.notablePrice(coin), s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10))
+	widest := new(big.Rat).Mul(bid, big.NewRat(11, 10))
+	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
+}
+
+func (s *simulation) spoilQuote() {
+	coin := pick(s, coins...)
+	usual := model.Number(usualPrices[coin])
+	if s.chance(50) {
+		s.list(coin, pick(s, new(big.Rat), s.scaled(usual, 101, 120, 12), s.scaled(usual, 50, 90, 12)), usual)
+		return
+	}
+	s.note("%s delisted", coin)
+	delete(s.world.Quotes, coin)
+	delete(s.world.Candles, coin)
+	s.Delist(coin)
+}
+
+func (s *simulation) setVenue(name string, venue model.Venue) {
+	s.note("%s: %+v", name, venue)
+	s.world.Venues[name] = venue
+	s.Exchanges[name].Fail(venue.Down)
+	s.Exchanges[name].SetAge(venue.Lag)
+}
+
+func (s *simulation) disturbVenue() {
+	limit := s.world.Settings.MaxQuoteAge
+	venue := pick(s, model.Venue{Down: true}, model.Venue{Lag: limit}, model.Venue{Lag: limit + time.Millisecond})
+	for _, name := range venueNames {
+		if s.chance(50) {
+			s.setVenue(name, venue)
+		}
+	}
+	// Which venue may stand in for another's candles is beyond the model, so these fail together.
+	if venue.Down {
+		s.failCandles(true)
+	}
+}
+
+// endOutages brings back every venue and every coin.
+func (s *simulation) endOutages() {
+	for _, name := range venueNames {
+		s.setVenue(name, model.Venue{})
+	}
+	s.failCandles(false)
+	for _, coin := range coins {
+		if _, listed := s.world.Quotes[coin]; !listed {
+			s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
+		}
+	}
+}
+
+func (s *simulation) passTime() {
+	const day = 24 * time.Hour
+	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, s.world.Settings.DedupeWindow, time.Hour)
+	if s.chance(10) {
+		untilMidnight := s.world.Now.Truncate(day).Add(day).Sub(s.world.Now)
+		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, day, 3*day)
+	}
+	s.moveClock(wait)
+}
+
+func (s *simulation) turnClockBack() {
+	s.moveClock(-pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour))
+}
+
+func (s *simulation) moveClock(by time.Duration) {
+	s.Wait(by)
+	s.world.Now = s.world.Now.Add(by)
+	s.note("the time is %s", s.world.Now)
+	s.tradeDuring(by)
+}
+
+func (s *simulation) changeSettings() {
+	settings := model.Settings{
+		StartingBalance:  model.Number(pick(s, "10000", "2500.5", "1e12")),
+		FeeBps:           model.Number(pick(s, "10", "0", "7.5", "0.333", "1000")),
+		SlippageBps:      model.Number(pick(s, "5", "0", "12.25", "1000")),
+		MaxOrderNotional: model.Number(pick(s, "1000", "2500.75", "1e13")),
+		MaxDailyLoss:     model.Number(pick(s, "500", "80.5", "5000", "1e13")),
+		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
+		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
+		WalkBook:         s.chance(35),
+	}
+	if account := s.account(); account != nil && s.chance(30) {
+		if loss := account.LossToday(); loss != nil && loss.Cmp(big.NewRat(1, 1)) > 0 && len(model.Text(loss)) < 40 {
+			settings.MaxDailyLoss = loss
+		}
+	}
+	s.configure(settings)
+}
+
+func (s *simulation) configure(settings model.Settings) {
+	lines := []string{
+		"starting_balance: " + model.Text(settings.StartingBalance),
+		"fee_bps: " + model.Text(settings.FeeBps),
+		"slippage_bps: " + model.Text(settings.SlippageBps),
+		"max_order_notional: " + model.Text(settings.MaxOrderNotional),
+		"max_daily_loss: " + model.Text(settings.MaxDailyLoss),
+		fmt.Sprint("dedupe_window_seconds: ", settings.DedupeWindow.Seconds()),
+		fmt.Sprint("max_quote_age_seconds: ", settings.MaxQuoteAge.Seconds()),
+	}
+	if settings.WalkBook {
+		lines = append(lines, "fill_model: book")
+	}
+	s.note("settings %q", lines)
+	s.world.Settings = settings
+	s.Settings(lines...)
+}
+
+func (s *simulation) restart() {
+	s.note("restart")
+	s.Must(s.Restart())
+}
+
+func (s *simulation) switchAccount() { s.Who.Account = pick(s, accountNames...) }
