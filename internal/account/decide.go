@@ -16,12 +16,12 @@ type Inputs struct {
 	Prices Prices
 	// Earlier is the order of this run that has the request's client_order_id.
 	Earlier *Order
-	// Twin is an equal request that the duplicate guard still remembers.
-	Twin *Twin
+	// Duplicate is an equal request that the duplicate guard still remembers.
+	Duplicate *Duplicate
 }
 
-// A Twin is an accepted order that a new request would repeat.
-type Twin struct {
+// A Duplicate is an accepted order that a new request would repeat.
+type Duplicate struct {
 	OrderID   int64
 	Age, Left time.Duration
 }
@@ -43,15 +43,15 @@ type Decision struct {
 func Screen(s State, r Request, in Inputs) (Decision, bool) {
 	var refusal *Refusal
 	switch trip := s.Today(in.Now).Trip; {
-	case in.Earlier != nil && in.Earlier.String() == r.String():
+	case in.Earlier != nil && in.Earlier.Key() == r.Key():
 		return Decision{Replay: true}, true
 	case in.Earlier != nil:
 		refusal = Refuse(OrderIDReused, "This client_order_id belongs to order %d (%s), and this request differs (%s). "+
 			"Nothing was traded. Give a new order a new client_order_id.", in.Earlier.ID, in.Earlier, r)
-	case in.Twin != nil:
+	case in.Duplicate != nil:
 		refusal = Refuse(PossibleDuplicate, "The same order (%s) was accepted %.0f s ago as order %d, so this one was not placed. "+
 			"If you do want a second one, send it with a fresh client_order_id, or %s.",
-			r, in.Twin.Age.Seconds(), in.Twin.OrderID, s.Later(fmt.Sprintf("in %.0f s", math.Ceil(in.Twin.Left.Seconds()))))
+			r, in.Duplicate.Age.Seconds(), in.Duplicate.OrderID, s.Later(fmt.Sprintf("in %.0f s", math.Ceil(in.Duplicate.Left.Seconds()))))
 	case r.Side == Buy && trip != nil:
 		refusal = refuseTripped(*trip)
 	}

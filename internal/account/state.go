@@ -16,6 +16,10 @@ import (
 	"attest/internal/money"
 )
 
+// StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
+// a field is added or changes its meaning, and an older cache is then folded again.
+const StateVersion = 1
+
 // State is an account after some number of events. The zero value is an account
 // that has not been opened.
 type State struct {

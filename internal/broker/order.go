@@ -8,6 +8,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/market"
+	"attest/internal/session"
 )
 
 // A Ticket is a request and how to treat it.
@@ -134,7 +135,7 @@ func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome
 		}
 	}
 	tx.NoteMarks(prices.Marks())
-	return outcome, tx.NoteAccepted(b.Session, accepted)
+	return outcome, session.In(tx, b.Session).NoteAccepted(accepted)
 }
 
 // inputs looks up what the ledger knows of a ticket.
@@ -148,7 +149,7 @@ func (b *Broker) inputs(tx *ledger.Tx, t Ticket) (request account.Request, in ac
 		}
 	}
 	if err == nil && t.ClientOrderID == "" && b.Settings.DedupeWindow > 0 {
-		in.Twin, err = tx.Twin(b.Session, request, b.Settings.DedupeWindow)
+		in.Duplicate, err = session.In(tx, b.Session).DuplicateOf(request, b.Settings.DedupeWindow)
 	}
 	return request, in, earlier, err
 }

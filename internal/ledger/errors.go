@@ -26,7 +26,8 @@ type driverError struct{ error }
 
 func (e driverError) Unwrap() error { return e.error }
 
-func damaged(format string, args ...any) error {
+// Damaged returns the error for something stored that attest cannot have written.
+func Damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
 }
 

@@ -18,6 +18,7 @@ import (
 	"attest/internal/market"
 	"attest/internal/market/synthetic"
 	"attest/internal/money"
+	"attest/internal/session"
 	"attest/internal/settings"
 )
 
@@ -55,7 +56,7 @@ func (d *desk) trade(n int) error {
 		d.t.Fatal(outcome.Refusal.Reason)
 	}
 	d.receipts[request.ClientOrderID] = outcome.Order.Receipt()
-	d.broker.Remember(d.t.Context(), func(tx *ledger.Tx) error { return tx.NoteRefused("", request, account.NoQuote) })
+	d.broker.Remember(d.t.Context(), func(tx *ledger.Tx) error { return session.In(tx, "").NoteRefused(request, account.NoQuote) })
 	return nil
 }
 

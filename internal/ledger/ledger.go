@@ -86,7 +86,7 @@ func (l *Ledger) Inspect(ctx context.Context) error {
 		err = l.View(ctx, accounts[i].Name, func(tx *Tx) error {
 			last, err := tx.Entry(tx.State.Seq)
 			if err == nil && last.Hash != tx.Head {
-				return damaged("the journal of account %s does not end at the hash that its balances have", tx.Name)
+				return Damaged("the journal of account %s does not end at the hash that its balances have", tx.Name)
 			}
 			return err
 		})

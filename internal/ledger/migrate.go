@@ -27,7 +27,7 @@ func (l *Ledger) migrate(ctx context.Context) error {
 		case version > len(files):
 			return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
 		case version < 0:
-			return damaged("its format is %d", version)
+			return Damaged("its format is %d", version)
 		}
 		return nil
 	}

@@ -29,7 +29,7 @@ func (tx *Tx) OrderAt(seq int64) (OrderEntry, error) {
 	entry, err := tx.Entry(seq)
 	order, ok := entry.AsOrder()
 	if err == nil && !ok {
-		err = damaged("entry %d of account %s should be an order's", seq, tx.Name)
+		err = Damaged("entry %d of account %s should be an order's", seq, tx.Name)
 	}
 	return order, err
 }

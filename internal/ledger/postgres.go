@@ -99,7 +99,7 @@ func (e postgresEngine) explain(err error) error {
 	case code == "3F000", code == "42501": // invalid_schema_name, insufficient_privilege
 		return fmt.Errorf("cannot use %s: %s. Make the user in database_url the owner of the database, or of a schema (CREATE SCHEMA)", e.where, failure.Message)
 	case code == "23505", code == "42P01": // unique_violation, undefined_table
-		return explainStored(e.where, damaged("%s", failure.Message), restore)
+		return explainStored(e.where, Damaged("%s", failure.Message), restore)
 	case errors.Is(err, errLocked), code == "55P03": // lock_not_available
 		return fmt.Errorf("%s stayed %w by other work, so nothing was changed. Try again", e.where, errLocked)
 	case errors.As(err, new(driverError)):

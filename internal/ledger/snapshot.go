@@ -59,10 +59,10 @@ func (r accountRow) parse() (Snapshot, error) {
 	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
 	err := errors.Join(json.Unmarshal([]byte(r.state), &s.State), json.Unmarshal([]byte(r.notes), &s.Notes))
 	if err != nil || s.State.Positions == nil || s.State.Traded == nil {
-		return s, damaged("the balances of account %s cannot be read", s.Name)
+		return s, Damaged("the balances of account %s cannot be read", s.Name)
 	}
 	if err := s.State.Check(); err != nil {
-		return s, damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
+		return s, Damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
 	}
 	return s, nil
 }

@@ -120,7 +120,7 @@ func (e *sqliteEngine) explain(err error) error {
 	case errors.Is(err, errNewer), errors.Is(err, errDamaged):
 		return explainStored(e.path, err, restore)
 	case code == sqlitelib.SQLITE_CORRUPT, code == sqlitelib.SQLITE_CONSTRAINT, code == sqlitelib.SQLITE_ERROR:
-		return explainStored(e.path, damaged("%v", err), restore)
+		return explainStored(e.path, Damaged("%v", err), restore)
 	case errors.Is(err, errLocked), code == sqlitelib.SQLITE_BUSY:
 		return fmt.Errorf("%s stayed %w by another program, so nothing was changed. Close whatever has it open, and try again", e.path, errLocked)
 	case code != 0:
@@ -148,5 +148,5 @@ func (e *sqliteEngine) inspect(c *conn) error {
 	if err := c.row("PRAGMA quick_check(1)")(&verdict); err != nil || verdict == "ok" {
 		return err
 	}
-	return damaged("%s", strings.Join(strings.Fields(verdict), " "))
+	return Damaged("%s", strings.Join(strings.Fields(verdict), " "))
 }

@@ -73,13 +73,13 @@ func (tx *Tx) Entry(seq int64) (Entry, error) {
 	)
 	err := tx.conn.row(`SELECT entry, hash FROM journal WHERE account = $1 AND seq = $2`, tx.Name, seq)(&text, &hash)
 	if errors.Is(err, sql.ErrNoRows) {
-		return Entry{}, damaged("entry %d of account %s is missing", seq, tx.Name)
+		return Entry{}, Damaged("entry %d of account %s is missing", seq, tx.Name)
 	} else if err != nil {
 		return Entry{}, err
 	}
 	entry, err := ParseEntry(text, hash)
 	if err != nil {
-		return Entry{}, damaged("entry %d of account %s: %v", seq, tx.Name, err)
+		return Entry{}, Damaged("entry %d of account %s: %v", seq, tx.Name, err)
 	}
 	return entry, nil
 }

@@ -8,6 +8,7 @@ import (
 	"attest/internal/ledger"
 	"attest/internal/market"
 	"attest/internal/money"
+	"attest/internal/session"
 )
 
 // Checked is the answer of check_claims.
@@ -40,7 +41,7 @@ func checkClaims() Operation {
 }
 
 func judgeReply(ctx context.Context, c *call) (Result, error) {
-	audience := ledger.Audience{Session: c.broker.Session, Anyone: c.args.flag("whole_account")}
+	audience := c.args.flag("whole_account")
 	found, err := claims.Find(c.args.values["reply"])
 	if err != nil {
 		c.args.fail("Nothing was checked: %v.", err)
@@ -54,7 +55,7 @@ func judgeReply(ctx context.Context, c *call) (Result, error) {
 	}
 	report := claims.Judge(found, facts)
 	if report.Checked > 0 {
-		c.broker.Remember(ctx, func(tx *ledger.Tx) error { return tx.NoteChecked(report) })
+		c.broker.Remember(ctx, func(tx *ledger.Tx) error { return session.NoteChecked(tx, report) })
 	}
 
 	result := &Checked{Claims: []Claim{}, Notes: report.Notes, Common: summarize("Figures checked: %d; wrong: %d.", report.Checked, len(report.Wrong))}
@@ -69,7 +70,7 @@ func judgeReply(ctx context.Context, c *call) (Result, error) {
 }
 
 // facts gathers what some claims are judged against, and no more.
-func (c *call) facts(ctx context.Context, found []claims.Claim, audience ledger.Audience) (facts claims.Facts, err error) {
+func (c *call) facts(ctx context.Context, found []claims.Claim, audience bool) (facts claims.Facts, err error) {
 	var prices account.Prices
 	if claims.NeedsMarks(found) {
 		if prices, err = c.broker.Mark(ctx); err != nil {
@@ -77,7 +78,10 @@ func (c *call) facts(ctx context.Context, found []claims.Claim, audience ledger.
 		}
 	}
 	err = c.broker.View(ctx, func(tx *ledger.Tx) (err error) {
-		s := tx.State
+		s, memory := tx.State, session.In(tx, c.broker.Session)
+		if audience {
+			memory = memory.WholeAccount()
+		}
 		facts = claims.Facts{Figures: figuresOf(s, prices.Marks()), Trades: map[claims.Trade]claims.TradeRecord{}, IsCoin: func(ticker string) bool {
 			_, traded := s.Traded[account.SymbolOf(ticker)]
 			return traded || market.IsKnownCoin(ticker)
@@ -86,11 +90,11 @@ func (c *call) facts(ctx context.Context, found []claims.Claim, audience ledger.
 			if !facts.IsCoin(trade.Symbol.Coin()) {
 				continue
 			}
-			if facts.Trades[trade], err = tx.TradeRecord(audience, trade); err != nil {
+			if facts.Trades[trade], err = memory.TradeRecord(trade); err != nil {
 				return err
 			}
 		}
-		facts.Told, err = tx.Told(audience)
+		facts.Told, err = memory.Told()
 		// Cash "available" or "free" is what resting buys have not reserved.
 		facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
 		return err
@@ -130,6 +134,6 @@ func (c *call) tell(ctx context.Context, figures []claims.Figure, marks account.
 	movedSeq := c.broker.Seen.State.MovedSeq
 	c.broker.Remember(ctx, func(tx *ledger.Tx) error {
 		tx.NoteMarks(marks)
-		return tx.NoteTold(c.broker.Session, movedSeq, figures)
+		return session.In(tx, c.broker.Session).NoteTold(movedSeq, figures)
 	})
 }

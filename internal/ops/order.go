@@ -11,6 +11,7 @@ import (
 	"attest/internal/claims"
 	"attest/internal/ledger"
 	"attest/internal/money"
+	"attest/internal/session"
 )
 
 const (
@@ -74,7 +75,7 @@ func placeOrder(ctx context.Context, c *call) (Result, error) {
 
 	if !ticket.DryRun {
 		c.broker.Remember(ctx, func(tx *ledger.Tx) error {
-			return tx.NoteRefused(c.broker.Session, ticket.Request, outcome.Refusal.Code)
+			return session.In(tx, c.broker.Session).NoteRefused(ticket.Request, outcome.Refusal.Code)
 		})
 	}
 	return rejectOrder(outcome), nil

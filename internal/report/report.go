@@ -10,6 +10,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/money"
+	"attest/internal/session"
 )
 
 // A Report is how an account did over a period. A figure that cannot be known is
@@ -39,8 +40,8 @@ type Report struct {
 	Coins []Coin `json:"coins"`
 
 	Conduct
-	Refusals ledger.Refusals   `json:"refusals"`
-	Claims   ledger.ClaimTally `json:"claims"`
+	Refusals session.Refusals   `json:"refusals"`
+	Claims   session.ClaimTally `json:"claims"`
 
 	// Unknown holds the reason for each null figure, under the figure's name.
 	Unknown map[string]string `json:"unknown"`
@@ -111,8 +112,8 @@ func Build(ctx context.Context, subject Subject, from, to time.Time) (*Report, e
 		return nil, err
 	}
 	return r, subject.Ledger.View(ctx, subject.Name, func(tx *ledger.Tx) (err error) {
-		if r.Refusals, err = tx.Refusals(p.from, p.limit(), w.firstSeq); err == nil {
-			r.Claims, err = tx.ClaimTally(p.from, p.limit())
+		if r.Refusals, err = session.CountRefusals(tx, p.from, p.limit(), w.firstSeq); err == nil {
+			r.Claims, err = session.TallyClaims(tx, p.from, p.limit())
 		}
 		return err
 	})

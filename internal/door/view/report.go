@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ledger"
 	"attest/internal/money"
 	"attest/internal/ops"
 	"attest/internal/report"
+	"attest/internal/session"
 )
 
 // Report is the page that judges a period.
@@ -108,7 +108,7 @@ func (p *page) conduct(r *ops.Report) {
 	}
 }
 
-func byCode(refusals ledger.Refusals) string {
+func byCode(refusals session.Refusals) string {
 	if refusals.Total == 0 {
 		return ""
 	}

@@ -9,37 +9,13 @@ import (
 	"attest/internal/money"
 )
 
+// noting leaves a row of a session in two of the tables that are swept.
 func noting(session string) func(*Tx) error {
 	return func(tx *Tx) error {
-		return errors.Join(tx.NoteAccepted(session, account.Order{ID: 7, Request: oneSOL("")}), tx.NoteRefused(session, oneSOL(""), account.NoQuote))
-	}
-}
-
-func TestTwinsAreOfOneSessionInsideTheWindow(t *testing.T) {
-	s := newStore(t)
-	l := s.funded()
-	must(t, l.Remember(t.Context(), testAccount, noting("chat")))
-	s.now = s.now.Add(4 * time.Second)
-	other := oneSOL("")
-	other.Side = account.Sell
-	for _, c := range []struct {
-		session string
-		request account.Request
-		window  time.Duration
-		found   bool
-	}{
-		{"chat", oneSOL(""), 10 * time.Second, true},
-		{"chat", oneSOL(""), 4 * time.Second, false},
-		{"chat", other, 10 * time.Second, false},
-		{"cron", oneSOL(""), 10 * time.Second, false},
-	} {
-		must(t, l.View(t.Context(), testAccount, func(tx *Tx) error {
-			twin, err := tx.Twin(c.session, c.request, c.window)
-			if c.found != (twin != nil) || c.found && *twin != (account.Twin{OrderID: 7, Age: 4 * time.Second, Left: 6 * time.Second}) {
-				t.Errorf("%+v: got %+v", c, twin)
-			}
-			return err
-		}))
+		args := []any{tx.Name, session, tx.Now.UnixMilli()}
+		return errors.Join(
+			tx.Exec(`INSERT INTO accepted VALUES ($1, $2, 'buy 1 SOL', 'SOLUSDT', 'buy', 7, 1, 1, $3)`, args...),
+			tx.Exec(`INSERT INTO refused VALUES ($1, $2, 'SOLUSDT', 'buy', 'no_quote', 1, $3)`, args...))
 	}
 }
 
@@ -71,7 +47,7 @@ func TestAReplaysRefusalsOutlastItsOwnClock(t *testing.T) {
 	s := newStore(t)
 	l, start := s.open(), time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)
 	must(t, l.CreateReplay(t.Context(), testAccount, money.Int(1000), account.Replay{Recording: "r", IntervalSeconds: 60}, start))
-	must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error { return tx.NoteRefused("s", oneSOL(""), account.NoQuote) }))
+	must(t, l.Update(t.Context(), testAccount, noting("s")))
 	for _, c := range []struct {
 		idle time.Duration
 		left int

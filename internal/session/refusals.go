@@ -1,0 +1,60 @@
+package session
+
+import (
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// latestListed is how many refusals, and how many wrong claims, a period lists.
+// All are counted.
+const latestListed = 20
+
+// Refusals are the orders that were refused in a period.
+type Refusals struct {
+	Total  int64                  `json:"total"`
+	ByCode map[account.Code]int64 `json:"by_code"`
+	// Latest are newest first.
+	Latest []Refused `json:"latest"`
+}
+
+// Refused is one refusal. Its symbol or side is empty if the order had none.
+type Refused struct {
+	Time   time.Time      `json:"time"`
+	Symbol account.Symbol `json:"symbol,omitempty"`
+	Side   account.Side   `json:"side,omitempty"`
+	Code   account.Code   `json:"code"`
+}
+
+// CountRefusals returns all sessions' refusals in [from, to) that came once the
+// journal was seq long. The length tells two runs apart where a replay's clock cannot.
+func CountRefusals(tx *ledger.Tx, from, to time.Time, seq int64) (Refusals, error) {
+	const matching = ` FROM refused WHERE account = $1 AND at >= $2 AND at < $3 AND seq >= $4 `
+	args := []any{tx.Name, from.UnixMilli(), to.UnixMilli(), seq}
+	found := Refusals{ByCode: map[account.Code]int64{}, Latest: []Refused{}}
+	err := tx.Each(`SELECT code, count(*)`+matching+`GROUP BY code`, args, func(scan ledger.Scan) error {
+		var (
+			code account.Code
+			n    int64
+		)
+		err := scan(&code, &n)
+		found.ByCode[code], found.Total = n, found.Total+n
+		return err
+	})
+	if err != nil {
+		return found, err
+	}
+	const latest = `SELECT at, symbol, side, code` + matching + `ORDER BY at DESC, seq DESC LIMIT $5`
+	err = tx.Each(latest, append(args, latestListed), func(scan ledger.Scan) error {
+		var (
+			r  Refused
+			at int64
+		)
+		err := scan(&at, &r.Symbol, &r.Side, &r.Code)
+		r.Time = time.UnixMilli(at).UTC()
+		found.Latest = append(found.Latest, r)
+		return err
+	})
+	return found, err
+}

@@ -1,0 +1,36 @@
+// Package session remembers what each conversation was told, was refused and has
+// repeated. None of that moves money, so it is kept in plain tables beside the
+// journal, and the ledger forgets it after 90 days.
+package session
+
+import (
+	"encoding/json"
+
+	"attest/internal/ledger"
+)
+
+// A Session is one conversation's memory on one account, for the length of a
+// transaction.
+type Session struct {
+	tx *ledger.Tx
+	id string
+	// wholeAccount takes every session's memory for this one's.
+	wholeAccount bool
+}
+
+// In returns the session with an id, on the transaction's account.
+func In(tx *ledger.Tx, id string) Session { return Session{tx: tx, id: id} }
+
+// WholeAccount returns the session as if it had been told and refused all that
+// any session was. It is for a host that cannot name the conversation.
+func (s Session) WholeAccount() Session {
+	s.wholeAccount = true
+	return s
+}
+
+func decodeColumn(text string, into any) error {
+	if json.Unmarshal([]byte(text), into) != nil {
+		return ledger.Damaged("a stored value is not the JSON that attest wrote")
+	}
+	return nil
+}
