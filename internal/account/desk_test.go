@@ -52,7 +52,7 @@ func (d *desk) price(symbol account.Symbol, bid, ask string) {
 func (d *desk) move(price string) {
 	d.t.Helper()
 	d.price(sol, price, price)
-	d.store(account.Mark(d.State, d.Prices, d.Terms, d.Now)...)
+	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
 }
 
 // useBook gives SOL one coin at 100 and four at 101 on offer, and nine bid at 99.

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,38 +12,9 @@ import (
 // their JSON is a published format.
 type Event interface {
 	Kind() string
+	// Format is the oldest format of an entry that can hold this event.
+	Format() int
 	apply(*State) error
-}
-
-// DecodeEvent reads the JSON of an event of the given kind.
-func DecodeEvent(kind string, data []byte) (Event, error) {
-	switch kind {
-	case Opened{}.Kind():
-		return decode[Opened](data)
-	case Reset{}.Kind():
-		return decode[Reset](data)
-	case Filled{}.Kind():
-		return decode[Filled](data)
-	case Placed{}.Kind():
-		return decode[Placed](data)
-	case Cancelled{}.Kind():
-		return decode[Cancelled](data)
-	case WrittenOff{}.Kind():
-		return decode[WrittenOff](data)
-	case DayStarted{}.Kind():
-		return decode[DayStarted](data)
-	case Tripped{}.Kind():
-		return decode[Tripped](data)
-	case Resumed{}.Kind():
-		return decode[Resumed](data)
-	}
-	return nil, fmt.Errorf("unknown kind of entry %.40q", kind)
-}
-
-func decode[E Event](data []byte) (Event, error) {
-	var event E
-	err := json.Unmarshal(data, &event)
-	return event, err
 }
 
 // Opened is the first event of every account.
@@ -58,7 +28,7 @@ type Opened struct {
 func (Opened) Kind() string { return "opened" }
 
 func (e Opened) apply(s *State) error { //nolint:unparam // Event requires the error.
-	s.Replay = e.Replay
+	s.Market, s.Replay = Spot, e.Replay
 	s.startRun(e.Time, e.Balance)
 	return nil
 }

@@ -8,10 +8,6 @@ import (
 	"attest/internal/money"
 )
 
-// RulesVersion is stored with each fill. A change to the arithmetic gets a new
-// number, so that old fills can still be worked out again.
-const RulesVersion = 1
-
 // QuantityDecimals is the scale that quantities are rounded down to.
 const QuantityDecimals = 8
 
@@ -25,7 +21,7 @@ type Filled struct {
 	Order Order     `json:"order"`
 	Rules int       `json:"rules"`
 	Time  time.Time `json:"time"`
-	Basis
+	MarketData
 	Trade
 	Fee      money.Amount `json:"fee"`
 	Realized money.Amount `json:"realized_pnl"`
@@ -33,9 +29,9 @@ type Filled struct {
 	Cash money.Amount `json:"cash"`
 }
 
-// A Basis is the market data that priced a fill: a quote or a candle. A walk of
+// MarketData is what priced a fill: a quote or a candle. A walk of
 // the book adds the levels that it took and the pair's rules to the quote.
-type Basis struct {
+type MarketData struct {
 	Quote     *Quote         `json:"quote,omitempty"`
 	Levels    []Level        `json:"levels,omitempty"`
 	PairRules PairRules      `json:"pair_rules,omitzero"`
@@ -49,22 +45,22 @@ type SourcedCandle struct {
 }
 
 // PricedFrom is "quote", "book" or "candle".
-func (b Basis) PricedFrom() string {
+func (m MarketData) PricedFrom() string {
 	switch {
-	case b.Candle != nil:
+	case m.Candle != nil:
 		return "candle"
-	case b.Levels != nil:
+	case m.Levels != nil:
 		return "book"
 	}
 	return "quote"
 }
 
 // Origin says who gave the price.
-func (b Basis) Origin() Origin {
-	if b.Candle != nil {
-		return b.Candle.Origin
+func (m MarketData) Origin() Origin {
+	if m.Candle != nil {
+		return m.Candle.Origin
 	}
-	return b.Quote.Origin
+	return m.Quote.Origin
 }
 
 // A Trade is how much changes hands, and at what price.
@@ -85,9 +81,9 @@ func (Filled) Kind() string { return "filled" }
 func (f Filled) Standing() (Order, Status) { return f.Order, StatusFilled }
 
 func (f Filled) apply(s *State) error {
-	symbol := f.Order.Symbol
-	if held := s.Positions[symbol].Quantity; !f.Quantity.IsPositive() || f.Order.Side != Buy && f.Quantity.Above(held) {
-		return fmt.Errorf("it trades %s %s while %s is held", f.Quantity, symbol, held)
+	booked, err := s.book(f)
+	if err != nil {
+		return err
 	}
 	if (f.Quote == nil) == (f.Candle == nil) {
 		return errors.New("it needs one quote or one candle")
@@ -98,15 +94,15 @@ func (f Filled) apply(s *State) error {
 		}
 	}
 
-	position, cash, realized := s.after(f)
+	symbol, position := f.Order.Symbol, booked.position
 	position.Source, position.Price = f.Origin().Source, f.Price
 	s.Positions[symbol] = position
 	if position.Quantity.IsZero() {
 		delete(s.Positions, symbol)
 	}
-	s.Cash, s.Realized, s.Fees = cash, s.Realized.Add(realized), s.Fees.Add(f.Fee)
+	s.Cash, s.Realized, s.Fees = s.Cash.Add(booked.cashFlow), s.Realized.Add(booked.realized), s.Fees.Add(f.Fee)
 	s.count(f)
-	return errors.Join(agree("cash", f.Cash, cash), agree("realized_pnl", f.Realized, realized))
+	return errors.Join(agree("cash", f.Cash, s.Cash), agree("realized_pnl", f.Realized, booked.realized))
 }
 
 // count keeps what the state remembers of a fill besides its money.
@@ -136,35 +132,10 @@ func (s *State) takeOrderID(id int64) error {
 	return nil
 }
 
-// after is the bookkeeping of a fill: the position and cash that it leaves, and
-// the P&L that it realizes.
-func (s State) after(f Filled) (position Position, cash, realized money.Amount) {
-	position = s.Positions[f.Order.Symbol]
-	if f.Order.Side == Buy {
-		paid := f.Notional.Add(f.Fee)
-		position.Quantity, position.Cost = position.Quantity.Add(f.Quantity), position.Cost.Add(paid)
-		return position, s.Cash.Sub(paid), money.Zero
-	}
-	released := position.Cost
-	if f.Quantity.Below(position.Quantity) {
-		released = position.Cost.Mul(f.Quantity).DivDown(position.Quantity, ratioDecimals)
-	}
-	received := f.Notional.Sub(f.Fee)
-	position.Quantity, position.Cost = position.Quantity.Sub(f.Quantity), position.Cost.Sub(released)
-	return position, s.Cash.Add(received), received.Sub(released)
-}
-
 // complete works out the figures that follow from a fill's trade.
 func (s State) complete(f Filled) Filled {
-	f.Rules = RulesVersion
-	f.Fee = bps(f.Notional, f.Order.Terms.FeeBps)
-	_, f.Cash, f.Realized = s.after(f)
+	f.Rules, f.Fee = RulesVersion, currentRules.fee(f.Order, f.Trade)
+	booked, _ := s.book(f) // Applying the fill meets the same error.
+	f.Cash, f.Realized = s.Cash.Add(booked.cashFlow), booked.realized
 	return f
 }
-
-// cost is what a buy takes from cash.
-func (o Order) cost(trade Trade) money.Amount {
-	return trade.Notional.Add(bps(trade.Notional, o.Terms.FeeBps))
-}
-
-func bps(amount, basisPoints money.Amount) money.Amount { return amount.Mul(basisPoints).Shift(-4) }

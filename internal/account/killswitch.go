@@ -28,28 +28,31 @@ func (s State) day(date string) Day {
 	return Day{Date: date}
 }
 
-// watch trips the switch, and cancels the resting buys, if equity at these
-// marks calls for it.
-func watch(s State, marks Marks, terms Terms, now time.Time) []Event {
-	day := s.Today(now)
-	value, unmarked := s.Value(marks)
-	if day.StartEquity == nil || day.Trip != nil || unmarked != nil || day.StartEquity.Sub(value.Equity).Below(terms.MaxDailyLoss) {
-		return nil
+// tripOnLoss trips the switch if equity at these marks calls for it, and cancels
+// the resting orders that would increase exposure.
+func (d *draft) tripOnLoss(marks Marks, terms Terms, now time.Time) {
+	day := d.Today(now)
+	if day.StartEquity == nil || day.Trip != nil {
+		return
 	}
-	trip := Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss}
-	return append([]Event{trip}, s.cancel(now, "the kill switch tripped", func(r Resting) bool { return r.Side == Buy })...)
+	value, unmarked := d.Value(marks)
+	if unmarked != nil || day.StartEquity.Sub(value.Equity).Below(terms.MaxDailyLoss) {
+		return
+	}
+	d.record(Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss})
+	d.record(d.cancel(now, "the kill switch tripped", func(r Resting) bool { return d.IncreasesExposure(r.Request) })...)
 }
 
-// measure is what an order does about the day's risk: the first records the
-// day's start, and a later one may trip the switch. It returns the positions
-// that kept it from doing either.
-func (d *draft) measure(marks Marks, terms Terms, at time.Time) (unmarked []Symbol) {
-	d.record(watch(d.State, marks, terms, at)...)
+// measureDay is what an order does about the day's risk: the first records the
+// day's start, and a later one may trip the switch. It can do neither while a
+// position has no mark, and then returns false.
+func (d *draft) measureDay(marks Marks, terms Terms, at time.Time) bool {
+	d.tripOnLoss(marks, terms, at)
 	value, unmarked := d.Value(marks)
 	if day := d.Today(at); day.StartEquity == nil && unmarked == nil {
 		d.record(DayStarted{Date: day.Date, Equity: value.Equity})
 	}
-	return unmarked
+	return unmarked == nil
 }
 
 // DayStarted records the equity that the day's loss is measured from.
@@ -82,9 +85,9 @@ type Tripped struct {
 func (Tripped) Kind() string { return "tripped" }
 
 // Reason says why the switch tripped.
-func (e Tripped) Reason() string {
-	return fmt.Sprintf("the day's loss reached %s USDT on %s, against a limit of %s USDT",
-		e.StartEquity.Sub(e.Equity).Cents(), e.Date, e.MaxLoss.Cents())
+func (e Tripped) Reason(currency Currency) string {
+	return fmt.Sprintf("the day's loss reached %s %s on %s, against a limit of %s %s",
+		e.StartEquity.Sub(e.Equity).Cents(), currency, e.Date, e.MaxLoss.Cents(), currency)
 }
 
 func (e Tripped) apply(s *State) error {

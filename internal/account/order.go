@@ -9,15 +9,6 @@ import (
 	"attest/internal/money"
 )
 
-// A Side is the direction of an order.
-type Side string
-
-// The two sides. There is no shorting, so a sell needs a position.
-const (
-	Buy  Side = "buy"
-	Sell Side = "sell"
-)
-
 // A Request is an order as the agent asked for it, normalised. It has exactly
 // one size: Quantity, Notional or All. A zero amount is an absent one.
 type Request struct {
@@ -38,8 +29,8 @@ type Request struct {
 	Note          string       `json:"note,omitempty"`
 }
 
-// String describes what the request would trade: "buy 500 USDT of BTC". Two
-// requests are the same order exactly when their descriptions are equal.
+// String describes what the request would trade: "buy 500 USDT of BTC". It is for
+// people; Key is for comparing.
 func (r Request) String() string {
 	var text strings.Builder
 	switch {
@@ -48,7 +39,7 @@ func (r Request) String() string {
 	case r.Notional.IsZero():
 		fmt.Fprintf(&text, "%s %s %s", r.Side, r.Quantity.Grouped(), r.Symbol.Coin())
 	default:
-		fmt.Fprintf(&text, "%s %s USDT of %s", r.Side, r.Notional.Grouped(), r.Symbol.Coin())
+		fmt.Fprintf(&text, "%s %s %s of %s", r.Side, r.Notional.Grouped(), r.Symbol.Currency(), r.Symbol.Coin())
 	}
 	for _, named := range r.prices() {
 		fmt.Fprintf(&text, ", %s %s", named.name, named.price.Grouped())
@@ -66,7 +57,9 @@ type namedPrice struct {
 
 // prices lists the prices that the request sets.
 func (r Request) prices() []namedPrice {
-	all := []namedPrice{{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit}}
+	all := []namedPrice{
+		{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit},
+	}
 	return slices.DeleteFunc(all, func(named namedPrice) bool { return named.price.IsZero() })
 }
 

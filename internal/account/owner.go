@@ -17,7 +17,8 @@ func Resume(s State, now time.Time) []Event {
 
 // StartOver ends the run, with its open orders, and starts a fresh one.
 func StartOver(s State, balance money.Amount, now time.Time) []Event {
-	return append(s.cancel(now, "the owner reset the account", func(Resting) bool { return true }), Reset{Time: now, Balance: balance})
+	cancels := s.cancel(now, "the owner reset the account", func(Resting) bool { return true })
+	return append(cancels, Reset{Time: now, Balance: balance})
 }
 
 // WriteOff closes a position at zero and cancels the coin's open orders. It does

@@ -2,20 +2,10 @@ package account
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"attest/internal/money"
 )
-
-// A Symbol names a spot pair against USDT in its one spelling, such as BTCUSDT.
-type Symbol string
-
-// SymbolOf returns the symbol of an upper-case coin.
-func SymbolOf(coin string) Symbol { return Symbol(coin + "USDT") }
-
-// Coin returns the part of the symbol that is bought and sold, such as BTC.
-func (s Symbol) Coin() string { return strings.TrimSuffix(string(s), "USDT") }
 
 // An Origin says who gave a price.
 type Origin struct {

@@ -18,8 +18,9 @@ type Replay struct {
 // Interval is the length of each candle.
 func (r Replay) Interval() time.Duration { return time.Duration(r.IntervalSeconds) * time.Second }
 
-// Later words when to try again. Waiting does not help a replay account.
-func (s State) Later(live string) string {
+// WhenToRetry words when to try again: as given for a live account, but waiting
+// does not help a replay.
+func (s State) WhenToRetry(live string) string {
 	if s.Replay != nil {
 		return "once the replay's clock has moved"
 	}

@@ -3,15 +3,11 @@ package account
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"attest/internal/money"
 )
-
-// MaxOpenOrders is how many orders may rest in one account.
-const MaxOpenOrders = 200
 
 // A Resting order waits for the market to reach its price.
 type Resting struct {
@@ -34,32 +30,31 @@ func (r Request) OwnPrice() money.Amount {
 	return r.LimitPrice
 }
 
-// resting returns the order as it would rest with a quantity.
-func (o Order) resting(quantity money.Amount, source string) Resting {
+// resting returns an order as it would rest with a quantity.
+func (s State) resting(o Order, quantity money.Amount, source string) Resting {
 	r := Resting{Order: o, Source: source, From: o.Placed}
 	if !o.All {
 		r.Size = quantity
 	}
-	if o.Side == Buy {
-		r.Reserved = o.cost(tradeAt(quantity, o.slipped(o.OwnPrice())))
-	}
+	r.Reserved = s.cashNeeded(o, currentRules.expectedTrade(o, quantity))
 	return r
 }
 
-// trade is what a resting order trades at a price. A sell is cut to what is held.
-func (s State) trade(r Resting, price money.Amount) Trade {
-	if held := s.Positions[r.Symbol].Quantity; r.Side == Sell && (r.All || held.Below(r.Size)) {
-		return tradeAt(held, price)
+// places is how many of the account's open orders a resting one counts as: it
+// may turn into its two exits.
+func (r Request) places() int { return max(1, len(r.exits(money.Zero))) }
+
+func (s State) placesTaken() (places int) {
+	for i := range s.Open {
+		places += s.Open[i].places()
 	}
-	return tradeAt(r.Size, price)
+	return places
 }
 
-// ReservedCash is the part of cash that resting buys hold back.
+// ReservedCash is the part of cash that resting orders hold back.
 func (s State) ReservedCash() (reserved money.Amount) {
 	for i := range s.Open {
-		if s.Open[i].Side == Buy {
-			reserved = reserved.Add(s.Open[i].Reserved)
-		}
+		reserved = reserved.Add(s.Open[i].Reserved)
 	}
 	return reserved
 }
@@ -117,40 +112,6 @@ func (s State) cancel(at time.Time, reason string, which func(Resting) bool) (ev
 		}
 	}
 	return events
-}
-
-// fill records a fill and what follows from it: a buy places its exits, and a
-// sell cancels the orders that it leaves with nothing to do.
-func (d *draft) fill(f Filled) Filled {
-	f = d.complete(f)
-	d.record(f)
-	o := f.Order
-	for _, exit := range o.exits(f.Quantity) {
-		r := Order{ID: d.LastOrderID + 1, Request: exit, Terms: o.Terms, Placed: f.Time, Parent: o.ID}.resting(f.Quantity, f.Origin().Source)
-		if f.Candle != nil && !exit.IsStop() {
-			// The candle's high may have come before the buy.
-			r.From = r.From.Add(time.Millisecond)
-		}
-		d.record(Placed{r})
-	}
-	if o.Parent != 0 {
-		d.record(d.cancel(f.Time, fmt.Sprintf("order %d, the other exit, filled", o.ID), func(r Resting) bool { return r.Parent == o.Parent })...)
-	}
-	if _, held := d.Positions[o.Symbol]; !held {
-		d.record(d.cancel(f.Time, "the position was closed", func(r Resting) bool { return r.Symbol == o.Symbol && r.Side == Sell })...)
-	}
-	return f
-}
-
-// exits are the sells that a buy places for its quantity.
-func (r Request) exits(quantity money.Amount) (exits []Request) {
-	if !r.StopLoss.IsZero() {
-		exits = append(exits, Request{Symbol: r.Symbol, Side: Sell, Quantity: quantity, StopPrice: r.StopLoss})
-	}
-	if !r.TakeProfit.IsZero() {
-		exits = append(exits, Request{Symbol: r.Symbol, Side: Sell, Quantity: quantity, LimitPrice: r.TakeProfit, GTC: true})
-	}
-	return exits
 }
 
 // Placed is an order beginning to rest.

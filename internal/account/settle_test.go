@@ -18,7 +18,7 @@ func (d *desk) minute(high, low string) account.Page {
 func (d *desk) dip(low string) {
 	d.t.Helper()
 	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("120", low)}}
-	d.store(account.Settle(d.State, d.Now, history, d.Terms).Events...)
+	d.store(account.SettleHistory(d.State, d.Now, history, d.Terms).Events...)
 	d.Now = d.Now.Add(time.Minute)
 }
 
@@ -70,7 +70,7 @@ func TestSettlingGoesOnlyAsFarAsEveryCoinIsKnown(t *testing.T) {
 		t.Errorf("settling starts at %s, before any order was placed", from)
 	}
 	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("100", "80"), eth: {Through: d.Now}}}
-	if got := account.Settle(d.State, d.Now, history, d.Terms); got.Events != nil || !got.Through.Equal(d.Now) {
+	if got := account.SettleHistory(d.State, d.Now, history, d.Terms); got.Events != nil || !got.Through.Equal(d.Now) {
 		t.Errorf("settling ran ahead of ETH: %+v", got)
 	}
 }
@@ -84,11 +84,11 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 		Pages:   map[account.Symbol]account.Page{sol: d.minute("100", "80")},
 		OpensAt: d.Now.Add(-time.Minute), Opens: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
 	}
-	if got := account.Settle(d.State, d.Now, history, d.Terms); got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
+	if got := account.SettleHistory(d.State, d.Now, history, d.Terms); got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
 		t.Errorf("another minute's opens gave %+v", got)
 	}
 	history.OpensAt = d.Now
-	d.store(account.Settle(d.State, d.Now, history, d.Terms).Events...)
+	d.store(account.SettleHistory(d.State, d.Now, history, d.Terms).Events...)
 	d.has("900", 0)
 }
 

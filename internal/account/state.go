@@ -18,7 +18,7 @@ import (
 
 // StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
 // a field is added or changes its meaning, and an older cache is then folded again.
-const StateVersion = 1
+const StateVersion = 2
 
 // State is an account after some number of events. The zero value is an account
 // that has not been opened.
@@ -27,7 +27,8 @@ type State struct {
 	Seq      int64 `json:"seq"`
 	MovedSeq int64 `json:"moved_seq"`
 	// LastOrderID outlives a reset, so that no id is used twice.
-	LastOrderID int64 `json:"last_order_id"`
+	LastOrderID int64  `json:"last_order_id"`
+	Market      Market `json:"market"`
 	// Replay is nil for an account on the live market.
 	Replay *Replay `json:"replay,omitempty"`
 	Run
@@ -57,7 +58,7 @@ type Run struct {
 	UnofficialHost string `json:"unofficial_host,omitempty"`
 }
 
-// A Position is a coin held. Its cost includes the fees paid to buy it.
+// A Position is what is held of one instrument. Its cost includes the fees paid to buy it.
 type Position struct {
 	Quantity money.Amount `json:"quantity"`
 	Cost     money.Amount `json:"cost"`

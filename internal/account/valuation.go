@@ -3,6 +3,7 @@ package account
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"attest/internal/money"
@@ -11,11 +12,11 @@ import (
 // Marks are the prices that positions are valued at.
 type Marks map[Symbol]money.Amount
 
-// Marks returns the bids.
+// Marks returns the price of each quote that a position is valued at.
 func (p Prices) Marks() Marks {
 	marks := make(Marks, len(p.Quotes))
 	for symbol, quote := range p.Quotes {
-		marks[symbol] = quote.Bid
+		marks[symbol] = symbol.Market().mechanics().mark(quote)
 	}
 	return marks
 }
@@ -50,6 +51,30 @@ func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
 	return live
 }
 
+// Unquoted lists the positions that the prices lack a quote for, in alphabetical order.
+func (s State) Unquoted(prices Prices) (unquoted []Symbol) {
+	for symbol := range s.Positions {
+		if _, quoted := prices.Quotes[symbol]; !quoted {
+			unquoted = append(unquoted, symbol)
+		}
+	}
+	slices.Sort(unquoted)
+	return unquoted
+}
+
+// A PositionValue is what one position is worth at a mark.
+type PositionValue struct {
+	// Value is its part of equity.
+	Value, Unrealized money.Amount
+}
+
+// ValuePosition marks the position in one instrument.
+func (s State) ValuePosition(symbol Symbol, mark money.Amount) PositionValue {
+	held := s.Positions[symbol]
+	value := s.Market.mechanics().value(held, mark)
+	return PositionValue{Value: value, Unrealized: value.Sub(held.Cost)}
+}
+
 // A Valuation is what an account is worth at some marks.
 type Valuation struct {
 	Equity, Unrealized, TotalPnL money.Amount
@@ -64,7 +89,7 @@ func (s State) Value(marks Marks) (v Valuation, unmarked []Symbol) {
 		if !known {
 			unmarked = append(unmarked, symbol)
 		}
-		v.Equity = v.Equity.Add(s.Positions[symbol].Quantity.Mul(mark))
+		v.Equity = v.Equity.Add(s.ValuePosition(symbol, mark).Value)
 	}
 	if unmarked != nil {
 		return Valuation{}, unmarked

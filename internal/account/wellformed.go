@@ -20,39 +20,43 @@ const (
 )
 
 func (o Order) wellFormed() error {
-	amounts := []money.Amount{o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit, o.Terms.FeeBps, o.Terms.SlippageBps}
+	negative := slices.ContainsFunc([]money.Amount{
+		o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit, o.Terms.FeeBps, o.Terms.SlippageBps,
+	}, money.Amount.IsNegative)
 	sized := o.Quantity.IsZero() != o.Notional.IsZero()
 	if o.All {
 		sized = o.Side == Sell && o.Quantity.IsZero() && o.Notional.IsZero()
 	}
-	if !sized || slices.ContainsFunc(amounts, money.Amount.IsNegative) || o.Side != Buy && o.Side != Sell ||
-		!o.Symbol.wellFormed() || strings.ContainsFunc(o.ClientOrderID, unicode.IsControl) {
+	sided := o.Side == Buy || o.Side == Sell
+	if negative || !sized || !sided || !o.Symbol.wellFormed() || strings.ContainsFunc(o.ClientOrderID, unicode.IsControl) {
 		return errors.New("its order is malformed")
 	}
 	return nil
 }
 
 func (s Symbol) wellFormed() bool {
+	const tickerCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	coin := s.Coin()
-	return coin != "" && s == SymbolOf(coin) && len(coin) <= maxStoredName && strings.Trim(coin, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == ""
+	return coin != "" && s == SpotSymbol(coin) && len(coin) <= maxStoredName && strings.Trim(coin, tickerCharacters) == ""
 }
 
-func (b Basis) wellFormed(side Side) error {
+func (m MarketData) wellFormed(side Side) error {
 	var sound bool
-	switch candle, quote := b.Candle, b.Quote; {
+	switch candle, quote := m.Candle, m.Quote; {
 	case candle != nil && quote == nil:
 		sound = candle.Low.IsPositive() && candle.Open.IsPositive() && !candle.High.Below(candle.Low)
 	case quote != nil && candle == nil:
 		sound = quote.Bid.IsPositive() && !quote.Ask.Below(quote.Bid)
 	}
-	for i, level := range b.Levels {
-		sound = sound && level.Price.IsPositive() && level.Quantity.IsPositive() && (i == 0 || !side.worse(b.Levels[i-1].Price, level.Price))
+	for i, level := range m.Levels {
+		inOrder := i == 0 || !side.worse(m.Levels[i-1].Price, level.Price)
+		sound = sound && inOrder && level.Price.IsPositive() && level.Quantity.IsPositive()
 	}
-	rules := []money.Amount{b.PairRules.Tick, b.PairRules.Lot, b.PairRules.MinQuantity, b.PairRules.MinNotional}
-	if !sound || b.Levels != nil && len(b.Levels) == 0 || slices.ContainsFunc(rules, money.Amount.IsNegative) {
+	pair := []money.Amount{m.PairRules.Tick, m.PairRules.Lot, m.PairRules.MinQuantity, m.PairRules.MinNotional}
+	if !sound || m.Levels != nil && len(m.Levels) == 0 || slices.ContainsFunc(pair, money.Amount.IsNegative) {
 		return errors.New("its prices are malformed")
 	}
-	return b.Origin().wellFormed()
+	return m.Origin().wellFormed()
 }
 
 func (o Origin) wellFormed() error {

@@ -27,16 +27,18 @@ const (
 	Receipt  Part = "receipt"
 )
 
-// A Problem is something that attest cannot have written.
+// A Problem is something that this attest cannot have written.
 type Problem struct {
 	Part Part `json:"part"`
 	// Entry is the bad entry or, outside the journal, the one that was compared with.
 	Entry  int64  `json:"entry"`
 	Reason string `json:"reason"`
+	// newer is set for an entry that only a newer attest can judge.
+	newer bool
 }
 
 func problemf(part Part, entry int64, format string, args ...any) *Problem {
-	return &Problem{part, entry, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")}
+	return &Problem{Part: part, Entry: entry, Reason: strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")}
 }
 
 // String says where the problem is and what it is.
@@ -68,7 +70,9 @@ type Fold struct {
 func (f *Fold) Add(text []byte, hash string) (ledger.Entry, *Problem) {
 	entry, err := f.apply(text, hash)
 	if err != nil {
-		return entry, problemf(Journal, f.Entries+1, "%v", err)
+		problem := problemf(Journal, f.Entries+1, "%v", err)
+		problem.newer = errors.Is(err, account.ErrNewer)
+		return entry, problem
 	}
 	f.Account, f.Entries, f.Head, f.HeadTime = entry.Account, entry.Seq, entry.Hash, entry.Time
 	if _, filled := entry.Event.(account.Filled); filled {

@@ -38,11 +38,16 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 	if cached.State == nil {
 		return problemf(Balances, f.Entries, "they are missing")
 	}
-	var state account.State
-	if err := errors.Join(json.Unmarshal(cached.State, &state), json.Unmarshal(cached.Notes, new(ledger.Notes))); err != nil {
-		return problemf(Balances, f.Entries, "they cannot be read (%.200v), and the journal gives cash of %s", err, f.State.Cash)
+	state, current, err := ledger.ParseState(cached.State)
+	if errors.Is(err, account.ErrNewer) {
+		return problemf(Balances, f.Entries, "%v", err)
 	}
-	if found := differences(state, f.State); found != "" {
+	if err = errors.Join(err, json.Unmarshal(cached.Notes, new(ledger.Notes))); err != nil {
+		return problemf(Balances, f.Entries, "they cannot be read (%.200v), and the journal gives cash of %s",
+			err, f.State.Cash)
+	}
+	// An older version's are never used: the ledger folds the journal again first.
+	if found := differences(state, f.State); current && found != "" {
 		return problemf(Balances, f.Entries, "%s", found)
 	}
 	if !cached.HeadTime.Equal(f.HeadTime.Truncate(time.Millisecond)) {

@@ -44,6 +44,8 @@ func ClosingLine(entries int64, head string) string {
 type BadLine struct {
 	Line   int64
 	Reason string
+	// Newer is set if the line may be sound, but only a newer attest can tell.
+	Newer bool
 }
 
 func (e *BadLine) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
@@ -86,7 +88,7 @@ type exportReader struct {
 }
 
 func (r *exportReader) refuse(format string, args ...any) error {
-	return &BadLine{r.line, fmt.Sprintf(format, args...)}
+	return &BadLine{Line: r.line, Reason: fmt.Sprintf(format, args...)}
 }
 
 func (r *exportReader) read(line []byte) error {
@@ -115,7 +117,8 @@ func (r *exportReader) readOpening(line string) error {
 	case line == "{" || strings.ReplaceAll(line, " ", "") == OpeningLine:
 		return r.refuse("this JSON was reformatted, and the hashes cover an export's exact bytes")
 	case strings.HasPrefix(line, openingStart):
-		return r.refuse("it is %.40s, and this version of attest reads only %s, alone on its line", line, OpeningLine)
+		reason := fmt.Sprintf("it is %.40s, and this version of attest reads only %s, alone on its line", line, OpeningLine)
+		return &BadLine{Line: r.line, Reason: reason, Newer: !strings.HasPrefix(line, OpeningLine)}
 	case strings.Contains(line, "order_id") && !strings.HasPrefix(line, "{"):
 		return r.refuse("this is a CSV export, which lists the fills and cannot restore an account")
 	}
@@ -131,7 +134,7 @@ func (r *exportReader) readEntry(line []byte) error {
 	}
 	entry, problem := r.Add(text, string(hash))
 	if problem != nil {
-		return r.refuse("%s", problem)
+		return &BadLine{Line: r.line, Reason: problem.String(), Newer: problem.newer}
 	}
 	err := r.use(entry)
 	if errors.Is(err, ledger.ErrClientIDReused) {

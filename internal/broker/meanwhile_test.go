@@ -52,7 +52,7 @@ func TestAFillThatWasNotStoredIsNotAnnounced(t *testing.T) {
 		prices := b.Quotes(s.Context, []account.Symbol{"SOLUSDT"})
 		fillThen := func(ending error) error {
 			return b.Update(s.Context, func(tx *ledger.Tx) error {
-				_, err := tx.Append(account.Mark(tx.State, prices, b.Settings.Terms, tx.Now)...)
+				_, err := tx.Append(account.SettleLive(tx.State, prices, b.Settings.Terms, tx.Now)...)
 				return errors.Join(err, ending)
 			})
 		}

@@ -82,7 +82,7 @@ func (b *Broker) place(ctx context.Context, t Ticket) (outcome Outcome, err erro
 		}
 		var decision account.Decision
 		decision, decided = account.Screen(tx.State, request, in)
-		outcome = Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+		outcome = Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Retry}
 		return nil
 	})
 	if err != nil || decided {
@@ -113,7 +113,7 @@ func (b *Broker) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome
 	}
 	in.Prices = prices
 	decision := account.Decide(tx.State, request, in)
-	outcome := Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Replay}
+	outcome := Outcome{Refusal: decision.Refusal, Order: earlier, Replayed: decision.Retry}
 	if t.DryRun {
 		if order, accepted := (ledger.Entry{Event: decision.Accepted}).AsOrder(); accepted {
 			outcome.Order = &order

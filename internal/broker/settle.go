@@ -30,11 +30,11 @@ func (b *Broker) Mark(ctx context.Context) (prices account.Prices, err error) {
 		return nil
 	})
 	// While settling is behind, the books are not yet those that the prices apply to.
-	if err != nil || b.Behind != "" || b.Settings.Broken != nil || account.Mark(b.Seen.State, prices, b.terms(), b.Now) == nil {
+	if err != nil || b.Behind != "" || b.Settings.Broken != nil || account.SettleLive(b.Seen.State, prices, b.terms(), b.Now) == nil {
 		return prices, err
 	}
 	_, err = b.record(ctx, func(tx *ledger.Tx) []account.Event {
-		return account.Mark(tx.State, prices.Live(tx.Now, b.terms().MaxQuoteAge()), b.terms(), tx.Now)
+		return account.SettleLive(tx.State, prices.Live(tx.Now, b.terms().MaxQuoteAge()), b.terms(), tx.Now)
 	})
 	return prices, err
 }

@@ -54,7 +54,7 @@ func (s *settler) lacksPage() bool {
 
 func (s *settler) commit(tx *ledger.Tx) error {
 	from := tx.State.SettleFrom(tx.Notes.Settled)
-	settlement := account.Settle(tx.State, from, s.history, s.terms())
+	settlement := account.SettleHistory(tx.State, from, s.history, s.terms())
 	s.needs = settlement.Needs
 	if tx.State.Replay == nil {
 		s.noteGaps(tx.State.Watched(), wholeMinute(from), settlement.Through)

@@ -106,7 +106,7 @@ func (c Claim) pair() account.Symbol {
 	if c.ticker == "" {
 		return ""
 	}
-	return account.SymbolOf(c.ticker)
+	return account.SpotSymbol(c.ticker)
 }
 
 // trade is the kind of order that a claim reports or, for a position, takes for granted.

@@ -16,7 +16,7 @@ func figures(list string) []claims.Figure {
 	for item := range strings.FieldsSeq(list) {
 		var f claims.Figure
 		if coin, rest, found := strings.Cut(item, ":"); found {
-			f.Symbol, item = account.SymbolOf(coin), rest
+			f.Symbol, item = account.SpotSymbol(coin), rest
 		}
 		field, value, _ := strings.Cut(item, "=")
 		f.Field, f.Value = claims.Field(field), money.MustParse(value)

@@ -10,9 +10,6 @@ import (
 	"attest/internal/account"
 )
 
-// entryFormat is the version of an entry's JSON.
-const entryFormat = 1
-
 // An Entry is one event in an account's journal.
 type Entry struct {
 	Account string
@@ -42,26 +39,33 @@ type entryJSON[Data any] struct {
 
 // seal sets the entry's text and hash from its other fields.
 func (e *Entry) seal() error {
-	text, err := json.Marshal(entryJSON[account.Event]{entryFormat, e.Account, e.Seq, e.Prev, e.Time, e.Event.Kind(), e.Event})
+	text, err := json.Marshal(entryJSON[account.Event]{
+		e.Event.Format(), e.Account, e.Seq, e.Prev, e.Time, e.Event.Kind(), e.Event,
+	})
 	e.Text, e.Hash = string(text), hashOf(text)
 	return err
 }
 
 // ParseEntry reads an entry's text and checks it against the hash kept with it.
+// An entry with anything unknown in it is an account.ErrNewer.
 func ParseEntry(text []byte, hash string) (Entry, error) {
 	if actual := hashOf(text); actual != hash {
 		return Entry{}, fmt.Errorf("its hash is recorded as %.64q but its text hashes to %q", hash, actual)
 	}
 	var stored entryJSON[json.RawMessage]
-	if err := json.Unmarshal(text, &stored); err != nil {
-		return Entry{}, fmt.Errorf("it cannot be read: %w", err)
+	if err := account.DecodeStrictly(text, &stored); err != nil {
+		return Entry{}, err
 	}
-	if stored.Format != entryFormat {
-		return Entry{}, fmt.Errorf("it has format %d, and this version of attest reads format %d", stored.Format, entryFormat)
+	if stored.Format > account.NewestFormat {
+		return Entry{}, fmt.Errorf("it has format %d, and this attest reads up to format %d, so %w",
+			stored.Format, account.NewestFormat, account.ErrNewer)
 	}
 	event, err := account.DecodeEvent(stored.Kind, stored.Data)
 	if err != nil {
-		return Entry{}, fmt.Errorf("it cannot be read: %w", err)
+		return Entry{}, err
+	}
+	if stored.Format != event.Format() {
+		return Entry{}, fmt.Errorf("it has format %d, but what it holds is of format %d", stored.Format, event.Format())
 	}
 	return Entry{stored.Account, stored.Seq, stored.Prev, stored.Time, event, string(text), hash}, nil
 }

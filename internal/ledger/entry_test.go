@@ -55,7 +55,10 @@ func TestParseEntrySaysWhatIsWrong(t *testing.T) {
 	}
 	for _, c := range []struct{ old, edited, want string }{
 		{`"format":1`, `"format":99`, "format 99"},
-		{`"opened"`, `"minted"`, `unknown kind of entry "minted"`},
+		{`"opened"`, `"minted"`, `unknown kind "minted", so a newer attest is needed`},
+		{`"format":1`, `"format":0`, "format 0, but what it holds is of format 1"},
+		{`"seq"`, `"signature":"x","seq"`, `unknown field "signature", so a newer attest is needed`},
+		{`}}`, `}}{}`, "more text follows"},
 		{`"10000"`, `"lots"`, "cannot be read"},
 		{`}}`, ``, "cannot be read"},
 	} {

@@ -3,6 +3,10 @@ package ledger
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
+
+	"attest/internal/account"
 )
 
 // journalPage is how many entries one query reads.
@@ -13,6 +17,18 @@ type Stored struct {
 	Seq  int64
 	Hash string
 	Text []byte
+}
+
+// parse is ParseEntry for the ledger's own use, where a bad entry is a fault.
+func (s Stored) parse(name string) (Entry, error) {
+	entry, err := ParseEntry(s.Text, s.Hash)
+	switch {
+	case errors.Is(err, account.ErrNewer):
+		return entry, fmt.Errorf("%w (entry %d of account %s: %w)", errNewer, s.Seq, name, err)
+	case err != nil:
+		return entry, Damaged("entry %d of account %s: %v", s.Seq, name, err)
+	}
+	return entry, nil
 }
 
 // Journal returns the next entries of an account's journal after a place in it,

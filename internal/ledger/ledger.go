@@ -109,7 +109,7 @@ func (l *Ledger) CreateReplay(ctx context.Context, name string, balance money.Am
 
 // View calls read with the account as it stands. It takes no lock.
 func (l *Ledger) View(ctx context.Context, name string, read func(*Tx) error) error {
-	return l.withConn(ctx, func(c *conn) error {
+	view := func(c *conn) error {
 		tx, err := l.newTx(c, name)
 		if err != nil {
 			return err
@@ -118,24 +118,25 @@ func (l *Ledger) View(ctx context.Context, name string, read func(*Tx) error) er
 			return err
 		}
 		return read(tx)
-	})
+	}
+	return l.upToDate(ctx, name, func() error { return l.withConn(ctx, view) })
 }
 
 // Update calls change with the account locked. Once it has returned nil, what
 // was written would survive a power cut. After an error other than ErrAnswerLost,
 // nothing was written.
 func (l *Ledger) Update(ctx context.Context, name string, change func(*Tx) error) error {
-	return l.transact(ctx, name, synced, loaded(change))
+	return l.upToDate(ctx, name, func() error { return l.transact(ctx, name, synced, loaded(change)) })
 }
 
 // Remember is Update for what lies outside the journal. It waits for no disk
 // sync, and only briefly for the lock.
 func (l *Ledger) Remember(ctx context.Context, name string, note func(*Tx) error) error {
-	return l.transact(ctx, name, unsynced, loaded(note))
+	return l.upToDate(ctx, name, func() error { return l.transact(ctx, name, unsynced, loaded(note)) })
 }
 
-// Waiting lists the accounts that have an open order.
-func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
+// NeedingSettling lists the accounts whose state NeedsSettling, from an index.
+func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
 	err = l.withConn(ctx, func(c *conn) error {
 		names, err = column[string](c, `SELECT DISTINCT account FROM orders WHERE status = 'open'`)
 		return err
@@ -144,19 +145,33 @@ func (l *Ledger) Waiting(ctx context.Context) (names []string, err error) {
 }
 
 // Accounts lists every account by name.
-func (l *Ledger) Accounts(ctx context.Context) (accounts []Snapshot, err error) {
-	err = l.withConn(ctx, func(c *conn) error {
+func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
+	var stored []accountRow
+	err := l.withConn(ctx, func(c *conn) error {
 		return c.each(`SELECT `+snapshotColumns+` FROM accounts ORDER BY lower(name)`, nil, func(rows *sql.Rows) error {
 			var row accountRow
-			if err := row.scan(rows.Scan); err != nil {
-				return err
-			}
-			snapshot, err := l.memos.parse(row)
-			accounts = append(accounts, snapshot)
+			err := row.scan(rows.Scan)
+			stored = append(stored, row)
 			return err
 		})
 	})
+	accounts := make([]Snapshot, len(stored))
+	for i := 0; i < len(stored) && err == nil; i++ {
+		if accounts[i], err = l.memos.parse(stored[i]); err != nil {
+			// A view brings an outdated cache up to date, or explains what is wrong.
+			accounts[i], err = l.Snapshot(ctx, stored[i].name)
+		}
+	}
 	return accounts, err
+}
+
+// Snapshot returns an account as it stands.
+func (l *Ledger) Snapshot(ctx context.Context, name string) (snapshot Snapshot, err error) {
+	err = l.View(ctx, name, func(tx *Tx) error {
+		snapshot = tx.Snapshot
+		return nil
+	})
+	return snapshot, err
 }
 
 // loaded runs work on an account that exists, and then sweeps its sessions.

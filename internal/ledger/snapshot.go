@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"attest/internal/account"
@@ -55,12 +56,43 @@ func (r *accountRow) scan(scan func(...any) error) error {
 	return err
 }
 
+// A cachedState is a State as it is stored.
+type cachedState struct {
+	// Version is account.StateVersion. It is absent from version 1.
+	Version int `json:"version"`
+	account.State
+}
+
+// ParseState reads a cached state. One of an older version is not current, and may
+// lack fields. One of a newer version is an account.ErrNewer.
+func ParseState(text []byte) (state account.State, current bool, err error) {
+	var cached cachedState
+	err = json.Unmarshal(text, &cached)
+	switch {
+	case cached.Version > account.StateVersion:
+		return state, false, fmt.Errorf("their form is version %d, and this attest knows version %d, so %w",
+			cached.Version, account.StateVersion, account.ErrNewer)
+	case cached.Version < account.StateVersion && cached.Seq > 0:
+		return cached.State, false, nil
+	case err == nil && (cached.Positions == nil || cached.Traded == nil):
+		err = errors.New("they are incomplete")
+	}
+	return cached.State, true, err
+}
+
+// parse returns errOutdated together with all of the snapshot but its state.
 func (r accountRow) parse() (Snapshot, error) {
 	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
-	err := errors.Join(json.Unmarshal([]byte(r.state), &s.State), json.Unmarshal([]byte(r.notes), &s.Notes))
-	if err != nil || s.State.Positions == nil || s.State.Traded == nil {
+	state, current, err := ParseState([]byte(r.state))
+	switch {
+	case errors.Is(err, account.ErrNewer):
+		return s, fmt.Errorf("%w (the balances of account %s: %w)", errNewer, s.Name, err)
+	case err != nil || json.Unmarshal([]byte(r.notes), &s.Notes) != nil:
 		return s, Damaged("the balances of account %s cannot be read", s.Name)
+	case !current:
+		return s, fmt.Errorf("account %s cannot be opened: %w", s.Name, errOutdated)
 	}
+	s.State = state
 	if err := s.State.Check(); err != nil {
 		return s, Damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
 	}
@@ -100,7 +132,7 @@ func (tx *Tx) save() error {
 	if !tx.changed {
 		return nil
 	}
-	state, err := json.Marshal(tx.State)
+	state, err := json.Marshal(cachedState{account.StateVersion, tx.State})
 	if err != nil {
 		return err
 	}

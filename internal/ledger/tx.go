@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -67,21 +66,15 @@ func (tx *Tx) write(entry Entry) error {
 
 // Entry returns the entry at a place in the journal that the state refers to.
 func (tx *Tx) Entry(seq int64) (Entry, error) {
-	var (
-		text []byte
-		hash string
-	)
-	err := tx.conn.row(`SELECT entry, hash FROM journal WHERE account = $1 AND seq = $2`, tx.Name, seq)(&text, &hash)
-	if errors.Is(err, sql.ErrNoRows) {
-		return Entry{}, Damaged("entry %d of account %s is missing", seq, tx.Name)
-	} else if err != nil {
-		return Entry{}, err
-	}
-	entry, err := ParseEntry(text, hash)
+	stored := Stored{Seq: seq}
+	found, err := tx.Row(`SELECT entry, hash FROM journal WHERE account = $1 AND seq = $2`, tx.Name, seq).
+		Scan(&stored.Text, &stored.Hash)
 	if err != nil {
-		return Entry{}, Damaged("entry %d of account %s: %v", seq, tx.Name, err)
+		return Entry{}, err
+	} else if !found {
+		return Entry{}, Damaged("entry %d of account %s is missing", seq, tx.Name)
 	}
-	return entry, nil
+	return stored.parse(tx.Name)
 }
 
 // Flush makes an Update wait for the disk even if it has nothing else to write,

@@ -107,9 +107,9 @@ func TestManyPositionsAreMarkedTogether(t *testing.T) {
 
 			exchange.Delist(coins[0])
 			prices := quotes(config, wanting(coins...)...)
-			equal(t, prices.Missing[account.SymbolOf(coins[0])], name+": no such pair")
+			equal(t, prices.Missing[account.SpotSymbol(coins[0])], name+": no such pair")
 			for i := 1; i < n; i++ {
-				equal(t, prices.Quotes[account.SymbolOf(coins[i])].Bid.String(), fmt.Sprint(i+1))
+				equal(t, prices.Quotes[account.SpotSymbol(coins[i])].Bid.String(), fmt.Sprint(i+1))
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func caching(config market.Config) market.Config {
 
 func wanting(coins ...string) (wants []market.Want) {
 	for _, coin := range coins {
-		wants = append(wants, market.Want{Symbol: account.SymbolOf(coin)})
+		wants = append(wants, market.Want{Symbol: account.SpotSymbol(coin)})
 	}
 	return wants
 }

@@ -35,7 +35,7 @@ func (f *Feed) Probe(ctx context.Context) []Probe {
 
 func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 	p := Probe{Origin: v.Origin}
-	btc := account.SymbolOf("BTC")
+	btc := account.SpotSymbol("BTC")
 	var tickers map[account.Symbol]Ticker
 	p.Latency, p.Err = v.timed(ctx, func(ctx context.Context) (err error) {
 		tickers, err = v.source.Tickers(ctx, []account.Symbol{btc})

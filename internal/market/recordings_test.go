@@ -214,7 +214,7 @@ func TestRecordedRules(t *testing.T) {
 		{"binance/exchangeInfo_2025.json", "ETH", []string{`"NOTIONAL"`, `"MIN_NOTIONAL"`}, "{0.01 0.0001 0.0001 5}"},
 		{"binance/exchangeInfo_2025.json", "EOS", []string{"EOSETH", "EOSUSDT"}, `not trading (its state is "BREAK")`},
 	} {
-		rules, err := replaying(t, c.file, c.edit...).Rules(t.Context(), account.SymbolOf(c.coin))
+		rules, err := replaying(t, c.file, c.edit...).Rules(t.Context(), account.SpotSymbol(c.coin))
 		got := fmt.Sprint(rules)
 		if err != nil {
 			got = err.Error()

@@ -42,7 +42,7 @@ func ParseSymbol(text string) (account.Symbol, error) {
 		}
 		return "", fmt.Errorf("%q %w", text, err)
 	}
-	return account.SymbolOf(coin), nil
+	return account.SpotSymbol(coin), nil
 }
 
 func parseCoin(text string) (string, error) {

@@ -26,7 +26,7 @@ func TestSpellingsOfACoin(t *testing.T) {
 		"1INCH": "1inch",
 	} {
 		for text := range strings.SplitSeq(spellings, "|") {
-			if got, err := market.ParseSymbol(text); got != account.SymbolOf(coin) {
+			if got, err := market.ParseSymbol(text); got != account.SpotSymbol(coin) {
 				t.Errorf("%q is %q (%v), want %s", text, got, err, coin)
 			}
 		}
@@ -42,7 +42,7 @@ func TestCoinsThatEndLikeAPair(t *testing.T) {
 func assertParsesAsItself(t *testing.T, coin string) {
 	t.Helper()
 	for _, text := range []string{coin, strings.ToLower(coin), coin + "USDT", coin + "-USDT", coin + "/USD"} {
-		if got, err := market.ParseSymbol(text); got != account.SymbolOf(coin) {
+		if got, err := market.ParseSymbol(text); got != account.SpotSymbol(coin) {
 			t.Errorf("%q is %q (%v), want %s", text, got, err, coin)
 		}
 	}

@@ -93,7 +93,7 @@ func candles(ctx context.Context, c *call) (Result, error) {
 	}
 	if err := c.readCandles(ctx, result, interval, start, end); err != nil {
 		return Reject(account.Refuse(account.NoQuote, "There are no candles for %s (%v). Check the symbol and the interval, or try again %s.",
-			symbol, err, c.broker.Seen.State.Later("shortly"))), ctx.Err()
+			symbol, err, c.broker.Seen.State.WhenToRetry("shortly"))), ctx.Err()
 	}
 	result.Candles = result.Candles[max(0, len(result.Candles)-int(limit)):]
 	result.Summarize()

@@ -83,7 +83,7 @@ func (c *call) facts(ctx context.Context, found []claims.Claim, audience bool) (
 			memory = memory.WholeAccount()
 		}
 		facts = claims.Facts{Figures: figuresOf(s, prices.Marks()), Trades: map[claims.Trade]claims.TradeRecord{}, IsCoin: func(ticker string) bool {
-			_, traded := s.Traded[account.SymbolOf(ticker)]
+			_, traded := s.Traded[account.SpotSymbol(ticker)]
 			return traded || market.IsKnownCoin(ticker)
 		}}
 		for _, trade := range claims.Trades(found) {

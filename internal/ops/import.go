@@ -129,6 +129,9 @@ func (im *importer) report(entry ledger.Entry, before int64) {
 // explain returns nil unless the error is the export's or its name's.
 func (im *importer) explain(err error) *account.Refusal {
 	switch bad, isBad := errors.AsType[*audit.BadLine](err); {
+	case isBad && bad.Newer:
+		return account.Refuse(account.BadFile, "The file cannot be read past %v. Nothing was imported. "+
+			"Upgrade attest, and import it again.", bad)
 	case isBad:
 		return account.Refuse(account.BadFile, "The file fails at %v. Nothing was imported. Use the unchanged output of `attest export --format journal`.", bad)
 	case errors.Is(err, ledger.ErrAccountExists):

@@ -105,7 +105,7 @@ func (c *call) portfolio(prices account.Prices) *Portfolio {
 		p.Positions = append(p.Positions, position)
 	}
 	if trip := s.Today(c.broker.Now).Trip; trip != nil {
-		p.KillSwitch = KillSwitch{Tripped: true, Reason: new(trip.Reason())}
+		p.KillSwitch = KillSwitch{Tripped: true, Reason: new(trip.Reason(s.Currency()))}
 	}
 
 	p.Common = summarize("Cash is %s USDT; equity is unknown while a position has no live price.", p.Cash.Cents())

@@ -74,7 +74,7 @@ func (s *Server) settleAll(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	waiting, err := books.Waiting(ctx)
+	waiting, err := books.NeedingSettling(ctx)
 	report(err)
 	var calls errgroup.Group
 	calls.SetLimit(settlingAtOnce)

@@ -79,7 +79,7 @@ func TestRestingOrdersSettleWithNobodyCalling(t *testing.T) {
 			t.Helper()
 			time.Sleep(5 * time.Second)
 			synctest.Wait()
-			if got, err := books.Waiting(t.Context()); !slices.Equal(got, want) {
+			if got, err := books.NeedingSettling(t.Context()); !slices.Equal(got, want) {
 				t.Errorf("orders are open for %v (%v), want %v", got, err, want)
 			}
 		}

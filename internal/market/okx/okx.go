@@ -48,7 +48,7 @@ func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[acco
 	for _, row := range rows {
 		if coin, found := strings.CutSuffix(row.ID, "-USDT"); found {
 			stamp, err := parseStamp(row.Stamp)
-			tickers[account.SymbolOf(coin)] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
+			tickers[account.SpotSymbol(coin)] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
 		}
 	}
 	return tickers, nil

@@ -14,7 +14,7 @@ import (
 func (s *Source) AddCandles(coin string, candles ...account.Candle) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	symbol := account.SymbolOf(coin)
+	symbol := account.SpotSymbol(coin)
 	minutes := s.minutes[symbol]
 	for _, c := range candles {
 		if i, found := search(minutes, c.Time); found {

@@ -51,7 +51,7 @@ func (s *Source) Set(coin, bid, ask string) {
 func (s *Source) SetBook(coin string, bids, asks [][2]string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.books[account.SymbolOf(coin)] = market.Depth{Bids: bids, Asks: asks}
+	s.books[account.SpotSymbol(coin)] = market.Depth{Bids: bids, Asks: asks}
 }
 
 // SetRules gives a coin steps and minimums, of which it has none at first. A feed
@@ -59,15 +59,15 @@ func (s *Source) SetBook(coin string, bids, asks [][2]string) {
 func (s *Source) SetRules(coin string, rules account.PairRules) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.rules[account.SymbolOf(coin)] = rules
+	s.rules[account.SpotSymbol(coin)] = rules
 }
 
 // Delist removes a coin and its candles.
 func (s *Source) Delist(coin string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.books, account.SymbolOf(coin))
-	delete(s.minutes, account.SymbolOf(coin))
+	delete(s.books, account.SpotSymbol(coin))
+	delete(s.minutes, account.SpotSymbol(coin))
 }
 
 // Fail takes the source down or brings it back.

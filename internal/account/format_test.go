@@ -1,0 +1,61 @@
+package account_test
+
+import (
+	"encoding"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"attest/internal/account"
+)
+
+// shape lists the JSON paths of a type, each with its Go type.
+func shape(path string, of reflect.Type) (lines string) {
+	switch kind := of.Kind(); {
+	case kind == reflect.Pointer:
+		return shape(path, of.Elem())
+	case kind == reflect.Slice, kind == reflect.Map:
+		return shape(path+"[]", of.Elem())
+	case of.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+		return path + " " + of.Name() + "\n"
+	case kind != reflect.Struct:
+		return path + " " + kind.String() + "\n"
+	}
+	for field := range of.Fields() {
+		inner := path
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" || !field.Anonymous {
+			inner += "." + name
+		}
+		lines += shape(inner, field.Type)
+	}
+	return lines
+}
+
+func expectShape(t *testing.T, file, got, remedy string) {
+	t.Helper()
+	if want, err := os.ReadFile("testdata/" + file); string(want) != got {
+		t.Errorf("this differs from testdata/%s (%v). %s\n%s", file, err, remedy, got)
+	}
+}
+
+func TestTheCachedStateChangesOnlyWithItsVersion(t *testing.T) {
+	expectShape(t, fmt.Sprintf("state-%d.txt", account.StateVersion), shape("state", reflect.TypeFor[account.State]()),
+		"Raise StateVersion, and rename the file to hold the new shape.")
+}
+
+func TestEventsChangeOnlyWithTheNewestFormat(t *testing.T) {
+	var shapes strings.Builder
+	for _, event := range []account.Event{
+		account.Opened{}, account.Reset{}, account.Filled{}, account.Placed{}, account.Cancelled{},
+		account.WrittenOff{}, account.DayStarted{}, account.Tripped{}, account.Resumed{},
+	} {
+		shapes.WriteString(shape(event.Kind(), reflect.TypeOf(event)))
+		if event.Format() != 1 {
+			t.Errorf("%s takes format %d though it uses nothing new", event.Kind(), event.Format())
+		}
+	}
+	expectShape(t, fmt.Sprintf("events-%d.txt", account.NewestFormat), shapes.String(),
+		"Raise NewestFormat, return it from Format where the new field is set, and add a file for it.")
+}

@@ -1,0 +1,54 @@
+package account
+
+import "attest/internal/money"
+
+// A Side is the direction of an order.
+type Side string
+
+// The two sides.
+const (
+	Buy  Side = "buy"
+	Sell Side = "sell"
+)
+
+func (side Side) opposite() Side {
+	if side == Buy {
+		return Sell
+	}
+	return Buy
+}
+
+// worse reports whether trading at a is worse than trading at b.
+func (side Side) worse(a, b money.Amount) bool {
+	if side == Buy {
+		return a.Above(b)
+	}
+	return a.Below(b)
+}
+
+// Touch is the price that an order meets: the ask for a buy, the bid for a sell.
+func (q Quote) Touch(side Side) money.Amount {
+	if side == Buy {
+		return q.Ask
+	}
+	return q.Bid
+}
+
+// against returns the levels that an order meets.
+func (b Book) against(side Side) []Level {
+	if side == Buy {
+		return b.Asks
+	}
+	return b.Bids
+}
+
+// allows reports whether the request's limit, if it has one, permits a price.
+func (r Request) allows(price money.Amount) bool {
+	return r.LimitPrice.IsZero() || !r.Side.worse(price, r.LimitPrice)
+}
+
+// triggersAt reports whether a price has reached the request's stop.
+func (r Request) triggersAt(price money.Amount) bool { return !r.Side.worse(r.StopPrice, price) }
+
+// restsAt reports whether the request has to wait while the market is at a price.
+func (r Request) restsAt(touch money.Amount) bool { return r.IsStop() || !r.allows(touch) }

@@ -1,0 +1,82 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// errOutdated means that an account's cached state is of an older version. It may
+// lack fields, so it is never used: the journal is folded again instead.
+var errOutdated = errors.New("its balances keep being rewritten by an older attest. Upgrade that one too")
+
+// maxRefolds bounds how often one call folds a journal again, since an older
+// attest that shares the ledger puts its own version back with each write.
+const maxRefolds = 3
+
+// upToDate makes an attempt on an account, and again once its cache is current.
+func (l *Ledger) upToDate(ctx context.Context, name string, attempt func() error) error {
+	for range maxRefolds {
+		if err := attempt(); !errors.Is(err, errOutdated) {
+			return err
+		}
+		if err := l.refold(ctx, name); err != nil {
+			return err
+		}
+	}
+	return attempt()
+}
+
+// refold replaces an outdated cache with the state that the journal folds to. It
+// reads the journal first with no lock held, so other accounts go on trading.
+func (l *Ledger) refold(ctx context.Context, name string) error {
+	folded := Snapshot{Name: name}
+	for {
+		page, err := l.Journal(ctx, name, folded.State.Seq)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		} else if len(page) == 0 {
+			return l.transact(ctx, name, synced, func(tx *Tx) error { return tx.replaceOutdated(folded) })
+		}
+		for _, stored := range page {
+			entry, err := stored.parse(name)
+			if err == nil {
+				err = folded.fold(entry)
+			}
+			if err != nil {
+				return l.explain(err)
+			}
+		}
+	}
+}
+
+func (tx *Tx) replaceOutdated(folded Snapshot) error {
+	// Another process may have got here first.
+	if err := tx.load(); !errors.Is(err, errOutdated) {
+		return err
+	}
+	// An older attest may have traded meanwhile. A journal that never comes to the
+	// account's head was cut short or rewritten, and is not to become its balances.
+	for folded.Head != tx.Head {
+		entry, err := tx.Entry(folded.State.Seq + 1)
+		if err == nil {
+			err = folded.fold(entry)
+		}
+		if err != nil {
+			return fmt.Errorf("%w (attest verify says more)", err)
+		}
+	}
+	tx.State, tx.changed = folded.State, true
+	return nil
+}
+
+func (s *Snapshot) fold(entry Entry) error {
+	if entry.Prev != s.Head || entry.Seq != s.State.Seq+1 {
+		return Damaged("the journal of account %s breaks at entry %d", s.Name, s.State.Seq+1)
+	}
+	if err := s.State.Apply(entry.Event); err != nil {
+		return Damaged("entry %d of account %s does not fit the books: %v", entry.Seq, s.Name, err)
+	}
+	s.Head = entry.Hash
+	return nil
+}
