@@ -15,7 +15,7 @@ import (
 	"attest/internal/audit"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 func audited(export string) error {
@@ -149,7 +149,7 @@ func TestAReplayAccountImportsWithoutItsCandles(t *testing.T) {
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		path := filepath.Join(t.TempDir(), "sol.csv")
 		must(t, os.WriteFile(path, []byte("time,open,high,low,close\n2024-01-01 00:00,9,9,9,9\n2024-01-01 00:01,9,9,7,8\n2024-01-01 00:02,8,8,8,8\n"), 0o600))
-		_, _, err := s.Service.CreateReplay(s.Context, ops.NewReplay{Name: "past", Files: []ops.ReplayFile{{Coin: "SOL", Path: path}}})
+		_, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: "past", Files: []service.ReplayFile{{Coin: "SOL", Path: path}}})
 		s.Must(err)
 		s.Who.Account = "past"
 		s.Buy("SOL", `"quantity": 1, "stop_loss": 8`).Filled("")

@@ -11,11 +11,12 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/view"
 	"attest/internal/guard"
 	"attest/internal/money"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 // A parrot is an agent that repeats whatever attest tells it.
@@ -36,7 +37,7 @@ func (p parrot) say(reply string) int {
 	p.t.Helper()
 	text, err := json.Marshal(reply)
 	p.Must(err)
-	var checked ops.Checked
+	var checked api.Checked
 	p.Must(json.Unmarshal(p.Do("check_claims", `"reply": `+string(text)).JSON, &checked))
 	if len(checked.Notes) > 0 {
 		p.t.Errorf("%s\ndrew %q", reply, checked.Notes)
@@ -210,7 +211,7 @@ func TestRepeatingTheGuard(t *testing.T) {
 		} {
 			tool, arguments, _ := strings.Cut("mcp__broker__"+call, " ")
 			decision := guard.Decide(p.Service.Settings(""), guard.Call{Tool: tool, Arguments: json.RawMessage("{" + arguments + "}")})
-			answer := p.Read(guard.Carry(p.Context, p, p.Who, tool, decision).JSON, nil)
+			answer := p.Read(guard.Enforce(p.Context, p, p.Who, tool, decision).JSON, nil)
 			p.say(string(answer.JSON))
 			p.say(answer.Field("label") + ". " + answer.Field("summary"))
 		}
@@ -225,7 +226,7 @@ func TestRepeatingAReplayAndItsReports(t *testing.T) {
 		}
 		path := filepath.Join(t.TempDir(), "btc.csv")
 		p.Must(os.WriteFile(path, []byte(candles), 0o600))
-		_, rejection, err := p.Service.CreateReplay(p.Context, ops.NewReplay{Name: "past", Files: []ops.ReplayFile{{Coin: "BTC", Path: path}}})
+		_, rejection, err := p.Service.CreateReplay(p.Context, service.NewReplay{Name: "past", Files: []service.ReplayFile{{Coin: "BTC", Path: path}}})
 		p.Must(err)
 		p.Expect(rejection == nil, "refused: %v", rejection)
 		p.Who.Account = "past"

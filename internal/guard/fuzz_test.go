@@ -22,7 +22,8 @@ func FuzzMapping(f *testing.F) {
 			Args: map[string]string{"symbol": symbol, "quantity": quantity}, Ignore: []string{ignored},
 		}}
 		decision := Decide(config, Call{"send", json.RawMessage(arguments)})
-		order, simulated := object(decision.Arguments)
+		var order map[string]json.RawMessage
+		simulated := json.Unmarshal(decision.Arguments, &order) == nil
 		if decision.Pass || simulated != (decision.Operation == preset.Order) || simulated == (decision.Reason != "") {
 			t.Fatalf("a guarded call must be simulated, or blocked with a reason: %+v", decision)
 		}

@@ -1,5 +1,5 @@
 // Package guard keeps real order tools from running. Decide turns a foreign tool
-// call into a pass, a block or one of attest's operations, and Carry does what
+// call into a pass, a block or one of attest's operations, and Enforce does what
 // was decided.
 package guard
 
@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"attest/internal/account"
+	"attest/internal/guard/preset"
 	"attest/internal/settings"
 )
 
@@ -65,7 +66,7 @@ func Warnings(config settings.Guard) (warnings []string) {
 	if !config.PaperMode {
 		return nil
 	}
-	if _, err := newMapping(config); err != nil && len(config.Tools) > 0 {
+	if _, err := preset.FromMapping(config.Args, config.Ignore); err != nil && len(config.Tools) > 0 {
 		warnings = append(warnings, fmt.Sprintf("No guarded order can be simulated: %v.", err))
 	}
 	for _, server := range slices.Sorted(maps.Keys(config.Servers)) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/settings"
 )
 
@@ -48,6 +48,8 @@ func TestMapping(t *testing.T) {
 		{name: "a mapped name is not read as itself", settings: "intercept_args: {notional: quantity}", sent: `{"quantity": 5}`, order: `{"notional":5}`},
 		{name: "an ignored name is not read as itself", settings: "intercept_ignore: note, tag", sent: `{"note": "x", "tag": {"a": 1}}`, order: `{}`},
 		{name: "mapping wins over ignoring", settings: "intercept_args: {side: o.way}\nintercept_ignore: [o, o.way]", sent: `{"o": {"way": "buy", "x": 1}}`, order: `{"side":"buy"}`},
+		{name: "one path with two meanings", settings: "intercept_args: {note: ref, client_order_id: ref}",
+			sent: `{"ref": "a"}`, order: `{"client_order_id":"a","note":"a"}`},
 		{name: "absent values", sent: `{"stop": null, "tag": ""}`, order: `{}`},
 		{name: "a stray argument", sent: `{"leverage": 10}`, blocked: `"leverage" is neither mapped in the setting intercept_args nor listed in intercept_ignore`},
 		{name: "a stray argument inside", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": {"ticker": "BTC", "stop": 1}}`, blocked: `"o.stop"`},
@@ -62,7 +64,7 @@ func TestMapping(t *testing.T) {
 		{name: "a path below a mapped name", sent: `{"side.margin": true}`, blocked: `"side.margin"`},
 		{name: "an object that begins like a mapped one", settings: "intercept_args: {symbol: order.ticker}", sent: `{"ord": {}}`, blocked: `"ord"`},
 		{name: "a mapped object is taken whole", settings: "intercept_args: {note: o}\nintercept_ignore: o.x", sent: `{"o": {"x":1}}`, order: `{"note":{"x":1}}`},
-		{name: "too large", sent: "{}" + strings.Repeat(" ", ops.MaxArgumentBytes-1), blocked: "8 MiB"},
+		{name: "too large", sent: "{}" + strings.Repeat(" ", api.MaxArgumentBytes-1), blocked: "8 MiB"},
 		{name: "no object", sent: `null`, blocked: "JSON object"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -99,13 +101,13 @@ type canned struct {
 	err    error
 }
 
-func (c canned) Call(context.Context, ops.Request) (json.RawMessage, error) {
+func (c canned) Call(context.Context, api.Request) (json.RawMessage, error) {
 	return json.RawMessage(c.answer), c.err
 }
 
-func TestCarryBlocksWhatItCannotAnswer(t *testing.T) {
+func TestEnforceBlocksWhatItCannotAnswer(t *testing.T) {
 	for _, caller := range []canned{{err: errors.New("the ledger is locked")}, {answer: "null"}, {answer: "{}"}, {answer: "<html>"}, {}} {
-		answer := Carry(t.Context(), caller, ops.Request{}, `se"nd`, Decision{Operation: "paper_order"})
+		answer := Enforce(t.Context(), caller, api.Request{}, `se"nd`, Decision{Operation: "paper_order"})
 		var got struct{ Label, Code string }
 		if err := json.Unmarshal(answer.JSON, &got); err != nil || got.Code != "blocked" || !strings.HasSuffix(got.Label, `nothing was sent to se"nd`) {
 			t.Errorf("%+v gives %s", caller, answer.JSON)
@@ -118,7 +120,7 @@ func TestARefusalNamesTheToolsOwnIDArgument(t *testing.T) {
 	const order = `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "5"}`
 	for id, call := range map[string]Call{"ref": {"send", []byte("{}")}, "clOrdId": {"mcp__okx__spot_place_order", []byte(order)}} {
 		for summary, want := range map[string]bool{"Send a fresh client_order_id.": true, "Bought.": false} {
-			answer := Carry(t.Context(), canned{answer: `{"summary": "` + summary + `"}`}, ops.Request{}, call.Tool, Decide(config, call))
+			answer := Enforce(t.Context(), canned{answer: `{"summary": "` + summary + `"}`}, api.Request{}, call.Tool, Decide(config, call))
 			if strings.Contains(string(answer.JSON), "This tool takes client_order_id as "+id+".") != want {
 				t.Errorf("%s gives %s", call.Tool, answer.JSON)
 			}
@@ -142,7 +144,7 @@ func TestBrokenSettingsBlockEveryCall(t *testing.T) {
 }
 
 func TestABlockedCallNeverReachesTheLedger(t *testing.T) {
-	answer := Carry(t.Context(), canned{answer: `{"summary": "Bought."}`}, ops.Request{}, "send", Block("No leverage."))
+	answer := Enforce(t.Context(), canned{answer: `{"summary": "Bought."}`}, api.Request{}, "send", Block("No leverage."))
 	if answer.Status != "rejected" || !strings.Contains(answer.Summary, "No leverage.") {
 		t.Errorf("got %s", answer.JSON)
 	}

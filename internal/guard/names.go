@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/settings"
 )
 
@@ -27,7 +27,7 @@ type Match struct {
 // Find tells what guards a tool. The Hermes plugin has the same rule in Python,
 // so that it can block without the binary; testdata/names.json holds them equal.
 func Find(config settings.Guard, tool string) (match Match) {
-	if op, _ := ops.Lookup(tool); op.Tool || !config.PaperMode {
+	if op, _ := api.Lookup(tool); op.Tool || !config.PaperMode {
 		return Match{}
 	}
 	tool = plain(tool)

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -21,12 +20,11 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 		return Block("This broker is in paper mode, and its preset neither simulates this tool nor lists it as a market read. " +
 			"Use the broker's plain spot order tool or attest's own tools, and do not try another route.")
 	}
-	translation, err := tool.Translate(call.Arguments)
+	decision, err := simulate(tool, call)
 	if err != nil {
 		return Block("The call cannot be simulated: %v.", err)
 	}
-	arguments, _ := json.Marshal(translation.Arguments) // They are all text.
-	return Decision{Operation: tool.Operation, Arguments: arguments, ReadAs: translation.ReadAs, IDArgument: translation.IDArgument}
+	return decision
 }
 
 // loadPreset reads the preset that intercept_servers gives a server.

@@ -13,55 +13,56 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/audit"
-	"attest/internal/broker"
+	"attest/internal/desk"
 	"attest/internal/ledger"
 	"attest/internal/market"
 	"attest/internal/market/synthetic"
 	"attest/internal/money"
-	"attest/internal/session"
 	"attest/internal/settings"
 )
 
 var faultOrders = flag.Int("fault-orders", 30, "how many orders the tests of power cuts and disk faults place")
 
-// A desk trades on a ledger and keeps the receipts that it was given.
-type desk struct {
-	t        *testing.T
-	broker   broker.Broker
+// A trader trades on a ledger and keeps the receipts that it was given.
+type trader struct {
+	t    *testing.T
+	desk desk.Desk
+	// books are those that the last order left.
+	books    desk.Books
 	receipts map[string]string
 }
 
 func noon() time.Time { return time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC) }
 
-func newDesk(t *testing.T) *desk {
+func newTrader(t *testing.T) *trader {
 	exchange := synthetic.New("okx", noon)
 	exchange.Set("SOL", "100", "100")
-	return &desk{t: t, receipts: map[string]string{}, broker: broker.Broker{
+	return &trader{t: t, receipts: map[string]string{}, desk: desk.Desk{
 		Feed:     market.NewFeed(market.Config{Sources: []market.Source{exchange}, MaxAge: time.Minute, Now: noon}),
-		Settings: settings.Parse([]byte("starting_balance: 1e9\nmax_daily_loss: 1e9"), ""), Account: broker.DefaultAccount,
+		Settings: settings.Parse([]byte("starting_balance: 1e9\nmax_daily_loss: 1e9"), ""), Account: desk.DefaultAccount,
 	}}
 }
 
 // trade places the nth order. Every third has exits, and so three entries, and
 // an unsynced write follows each, as a read's would.
-func (d *desk) trade(n int) error {
+func (d *trader) trade(n int) error {
 	request := account.Request{Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(1), ClientOrderID: fmt.Sprint("order-", n)}
 	if n%3 == 0 && n < 150 {
 		request.StopLoss, request.TakeProfit = money.Int(50), money.Int(200)
 	}
-	outcome, err := d.broker.Place(d.t.Context(), broker.Ticket{Request: request})
+	outcome, books, err := d.desk.Place(d.t.Context(), desk.Ticket{Request: request})
 	if err != nil {
 		return err
 	} else if outcome.Refusal != nil {
 		d.t.Fatal(outcome.Refusal.Reason)
 	}
-	d.receipts[request.ClientOrderID] = outcome.Order.Receipt()
-	d.broker.Remember(d.t.Context(), func(tx *ledger.Tx) error { return session.In(tx, "").NoteRefused(request, account.NoQuote) })
+	d.books, d.receipts[request.ClientOrderID] = books, outcome.Order.Receipt()
+	d.desk.NoteRefused(d.t.Context(), request, account.NoQuote)
 	return nil
 }
 
 // recover opens what a power cut left, and fails unless it is sound and has every acknowledged fill.
-func (d *desk) recover(path, when string) {
+func (d *trader) recover(path, when string) {
 	d.t.Helper()
 	ctx := d.t.Context()
 	books, err := ledger.OpenSQLite(ctx, path, noon)
@@ -69,11 +70,11 @@ func (d *desk) recover(path, when string) {
 		d.t.Fatalf("%s: %v", when, err)
 	}
 	defer books.Close()
-	outcome, err := audit.Verify(ctx, books, broker.DefaultAccount, audit.Options{})
+	outcome, err := audit.Verify(ctx, books, desk.DefaultAccount, audit.Options{})
 	if errors.Is(err, ledger.ErrNoAccount) && len(d.receipts) == 0 {
 		return
 	}
-	err = errors.Join(err, books.Inspect(ctx), books.View(ctx, broker.DefaultAccount, func(tx *ledger.Tx) error {
+	err = errors.Join(err, books.Inspect(ctx), books.View(ctx, desk.DefaultAccount, func(tx *ledger.Tx) error {
 		for id, receipt := range d.receipts {
 			if order, err := tx.OrderByClientID(id); order == nil || order.Receipt() != receipt {
 				return errors.Join(fmt.Errorf("%s was acknowledged and is gone", id), err)
@@ -88,7 +89,7 @@ func (d *desk) recover(path, when string) {
 
 func TestAPowerCutAtEverySyncLosesNothingAcknowledged(t *testing.T) {
 	const seed = 1
-	d, luck, syncs := newDesk(t), rand.New(rand.NewPCG(seed, 0)), 0
+	d, luck, syncs := newTrader(t), rand.New(rand.NewPCG(seed, 0)), 0
 	books, disk := ledger.OpenOnDisk(t, noon, func(disk *ledger.Disk, operation string) error {
 		if operation == "sync" {
 			syncs++
@@ -96,7 +97,7 @@ func TestAPowerCutAtEverySyncLosesNothingAcknowledged(t *testing.T) {
 		}
 		return nil
 	})
-	d.broker.Ledger = books
+	d.desk.Ledger = books
 	for n := range *faultOrders {
 		if err := d.trade(n); err != nil {
 			t.Fatal(err)
@@ -120,14 +121,14 @@ func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const seed = 2
-			d, luck, failing, faults := newDesk(t), rand.New(rand.NewPCG(seed, 0)), false, 0
+			d, luck, failing, faults := newTrader(t), rand.New(rand.NewPCG(seed, 0)), false, 0
 			books, disk := ledger.OpenOnDisk(t, noon, func(_ *ledger.Disk, operation string) error {
 				if failing && operation == fault.operation && luck.IntN(fault.oneIn) == 0 {
 					return fault.err
 				}
 				return nil
 			})
-			d.broker.Ledger, failing = books, true
+			d.desk.Ledger, failing = books, true
 			for n := range *faultOrders {
 				// As an agent would, it retries with the same id until it has an answer.
 				for err := d.trade(n); err != nil; err = d.trade(n) {
@@ -138,7 +139,7 @@ func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
 				}
 				d.recover(disk.CutPower(t, nil), fmt.Sprintf("seed %d, after order %d", seed, n))
 			}
-			if buys := d.broker.Seen.State.Buys; faults == 0 || buys != int64(*faultOrders) {
+			if buys := d.books.State.Buys; faults == 0 || buys != int64(*faultOrders) {
 				t.Errorf("seed %d: %d buys for %d orders, with %d faults", seed, buys, *faultOrders, faults)
 			}
 			t.Logf("%d faults", faults)

@@ -16,9 +16,9 @@ func BenchmarkMarkTwentyPositions(b *testing.B) {
 	for name, client := range clients() {
 		b.Run(name, func(b *testing.B) {
 			exchange := markettest.Start(b)
-			wants := wanting(listCoins(exchange, 1000)[:20]...)
+			wants := pairsOf(listCoins(exchange, 1000)[:20]...)
 			exchange.SetDelay(roundTrip)
-			mark := func(wants []market.Want) time.Duration {
+			mark := func(wants []market.Pair) time.Duration {
 				config := caching(process(b.TempDir(), client(exchange.URL)))
 				return took(func() { equal(b, len(quotes(config, wants...).Quotes), len(wants)) })
 			}
@@ -54,7 +54,7 @@ func BenchmarkSilentFirstSource(b *testing.B) {
 func BenchmarkQuoteAtHand(b *testing.B) {
 	config := process(b.TempDir(), source("a"))
 	config.MaxAge, config.CacheFor = time.Hour, time.Hour
-	feed, wants := market.NewFeed(config), wanting("BTC")
+	feed, wants := market.NewFeed(config), pairsOf("BTC")
 	b.ReportAllocs()
 	for b.Loop() {
 		feed.Quotes(b.Context(), wants)

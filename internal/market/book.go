@@ -14,10 +14,10 @@ const rulesFor = 15 * time.Minute
 
 // Book fetches a pair's order book, which is never reused, with the rules of the
 // source that gave it. The error holds each source's reason for giving none.
-func (f *Feed) Book(ctx context.Context, want Want) (account.Book, error) {
+func (f *Feed) Book(ctx context.Context, pair Pair) (account.Book, error) {
 	f.cache.refresh(f.now)
-	book, causes := raceFor(ctx, f.venues, want.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Book, error) {
-		return f.askBook(ctx, v, want, overdue)
+	book, causes := raceFor(ctx, f.venues, pair.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Book, error) {
+		return f.askBook(ctx, v, pair, overdue)
 	})
 	if causes != nil {
 		return account.Book{}, f.failure(causes)
@@ -26,15 +26,15 @@ func (f *Feed) Book(ctx context.Context, want Want) (account.Book, error) {
 }
 
 // askBook asks for the rules first, so that the book does not age meanwhile.
-func (f *Feed) askBook(ctx context.Context, v *venue, want Want, overdue func()) (book account.Book, err error) {
+func (f *Feed) askBook(ctx context.Context, v *venue, pair Pair, overdue func()) (book account.Book, err error) {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	if book.Rules, err = v.rules(ctx, want.Symbol, overdue); err != nil {
+	if book.Rules, err = v.rules(ctx, pair.Symbol, overdue); err != nil {
 		return book, err
 	}
 	var depth Depth
 	err = v.send(ctx, v.Pace.DepthCost, overdue, func() (err error) {
-		depth, err = v.source.Depth(ctx, want.Symbol)
+		depth, err = v.source.Depth(ctx, pair.Symbol)
 		return err
 	})
 	if err != nil {
@@ -52,7 +52,7 @@ func (f *Feed) askBook(ctx context.Context, v *venue, want Want, overdue func())
 	if book.Quote, err = f.readTicker(v, top, arrived); err != nil {
 		return book, err
 	}
-	return book, f.check(want, book.Quote, arrived)
+	return book, f.check(pair, book.Quote, arrived)
 }
 
 // readLevels returns at least one level, lowest price first. Empty levels are

@@ -16,7 +16,7 @@ import (
 )
 
 // book describes a want's book, or why there is none.
-func book(config market.Config, want market.Want) string {
+func book(config market.Config, want market.Pair) string {
 	b, err := market.NewFeed(config).Book(context.Background(), want)
 	if err != nil {
 		return err.Error()
@@ -42,7 +42,7 @@ func TestBooksAreSortedAndJudged(t *testing.T) {
 		exchange := markettest.Start(t)
 		exchange.SetBook("BTC", c.bids, c.asks)
 		for name, client := range clients() {
-			equal(t, book(process("", client(exchange.URL)), btcWant()), name+c.want)
+			equal(t, book(process("", client(exchange.URL)), btcPair()), name+c.want)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func TestABookIsFetchedEachTimeAndItsRulesExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir, a := t.TempDir(), source("a")
 		lot := func() string {
-			b, err := market.NewFeed(caching(process(dir, a))).Book(t.Context(), btcWant())
+			b, err := market.NewFeed(caching(process(dir, a))).Book(t.Context(), btcPair())
 			equal(t, err, nil)
 			return b.Rules.Lot.String()
 		}
@@ -69,17 +69,17 @@ func TestABookKeepsTheRulesOfQuotes(t *testing.T) {
 	okx, kraken := source("okx"), source("kraken")
 	config := process("", okx, kraken)
 	okx.SetAge(time.Minute)
-	contains(t, book(config, btcWant()), "kraken [{49990")
+	contains(t, book(config, btcPair()), "kraken [{49990")
 
 	kraken.Set("LUNA", "1", "1")
 	kraken.Set("ZED", "1", "1")
-	equal(t, book(config, wanting("LUNA")[0]), "okx: no such pair; kraken: not asked (its LUNA is Terra Classic)")
-	contains(t, book(config, market.Want{Symbol: "ZEDUSDT", Venue: "okx", LastPrice: money.Int(3)}), "half and twice")
+	equal(t, book(config, pairsOf("LUNA")[0]), "okx: no such pair; kraken: not asked (its LUNA is Terra Classic)")
+	contains(t, book(config, market.Pair{Symbol: "ZEDUSDT", Venue: "okx", LastPrice: money.Int(3)}), "half and twice")
 
 	config.Demo = market.DemoStale
-	contains(t, book(config, btcWant()), "kraken: stale quote")
+	contains(t, book(config, btcPair()), "kraken: stale quote")
 	config.Demo = market.DemoDown
-	contains(t, book(config, btcWant()), "demo_feed")
+	contains(t, book(config, btcPair()), "demo_feed")
 }
 
 func TestAStaleDemoObeysRetryAfter(t *testing.T) {
@@ -90,12 +90,12 @@ func TestAStaleDemoObeysRetryAfter(t *testing.T) {
 		btc(process(dir, a))
 		before, _ := os.ReadFile(filepath.Join(dir, "market.json"))
 		contains(t, btc(demo), "Retry-After")
-		contains(t, book(demo, btcWant()), "Retry-After")
+		contains(t, book(demo, btcPair()), "Retry-After")
 		equal(t, a.calls()+a.Requests(), 1)
 
 		time.Sleep(time.Minute)
 		a.err = nil
-		contains(t, book(demo, btcWant()), "stale quote")
+		contains(t, book(demo, btcPair()), "stale quote")
 		after, _ := os.ReadFile(filepath.Join(dir, "market.json"))
 		equal(t, string(after), string(before))
 	})

@@ -26,13 +26,13 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 // Candles returns the first page of the finished candles that open in [from, to).
 // The page's Through is at most to, and stays at from when there is nothing more
 // yet. The error holds each source's reason for giving no page.
-func (f *Feed) Candles(ctx context.Context, want Want, interval time.Duration, from, to time.Time) (account.Page, error) {
+func (f *Feed) Candles(ctx context.Context, pair Pair, interval time.Duration, from, to time.Time) (account.Page, error) {
 	if IntervalName(interval) == "" {
 		return account.Page{}, fmt.Errorf("there are no candles of %s", interval)
 	}
 	now := f.now()
 	query := CandleQuery{
-		Symbol: want.Symbol, Interval: interval, Now: now,
+		Symbol: pair.Symbol, Interval: interval, Now: now,
 		From: roundUp(from, interval), To: Earliest(roundUp(to, interval), now.Truncate(interval)),
 	}
 	if from.Before(to) && !query.From.Before(to) {
@@ -41,7 +41,7 @@ func (f *Feed) Candles(ctx context.Context, want Want, interval time.Duration, f
 	if !query.From.Before(query.To) {
 		return account.Page{Through: from}, nil
 	}
-	page, err := f.page(ctx, want, query)
+	page, err := f.page(ctx, pair, query)
 	if err != nil || !page.Through.After(query.From) {
 		page.Through = from
 		return page, err
@@ -58,19 +58,19 @@ type blank struct {
 
 func (b *blank) Error() string { return b.reason }
 
-func (f *Feed) page(ctx context.Context, want Want, query CandleQuery) (account.Page, error) {
+func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	f.cache.refresh(f.now)
 	venues := f.venues
-	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == want.Venue }); i > 0 {
+	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
 		venues = slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
 	}
-	page, causes := raceFor(ctx, venues, want.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
+	page, causes := raceFor(ctx, venues, pair.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
 		page, err := f.sharedPage(ctx, v, query, overdue)
 		switch {
 		case err != nil:
 			return page, err
 		case len(page.Candles) > 0:
-			return page, want.checkSameCoin(v.Source, "price", page.Candles[0].Open)
+			return page, pair.checkSameCoin(v.Source, "price", page.Candles[0].Open)
 		case v != venues[0] && page.Through.After(query.From):
 			// A stand-in that has delisted the pair must not turn an outage into a gap.
 			return page, &blank{page, "has no candles for that time"}
@@ -80,7 +80,7 @@ func (f *Feed) page(ctx context.Context, want Want, query CandleQuery) (account.
 	if causes == nil {
 		return page, nil
 	}
-	if page, agreed := agreedGap(venues, want.Symbol, causes); agreed {
+	if page, agreed := agreedGap(venues, pair.Symbol, causes); agreed {
 		return page, nil
 	}
 	return account.Page{}, f.failure(causes)

@@ -54,7 +54,7 @@ func feedAt(now int, sources ...market.Source) *market.Feed {
 func readAll(t *testing.T, feed *market.Feed, interval time.Duration, from, to time.Time) (all []account.Candle, through time.Time) {
 	t.Helper()
 	for {
-		page, err := feed.Candles(t.Context(), btcWant(), interval, from, to)
+		page, err := feed.Candles(t.Context(), btcPair(), interval, from, to)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -116,7 +116,7 @@ func TestAPageIsOneRequestAndEndsWhereAsked(t *testing.T) {
 	for _, client := range clients() {
 		exchange := exchangeAt(t, 500, minutes(0, 501))
 		to := minute(20).Add(time.Second)
-		page, err := feedAt(500, client(exchange.URL)).Candles(t.Context(), btcWant(), time.Minute, minute(10), to)
+		page, err := feedAt(500, client(exchange.URL)).Candles(t.Context(), btcPair(), time.Minute, minute(10), to)
 		equal(t, err, nil)
 		sameCandles(t, page.Candles, minutes(10, 21))
 		equal(t, page.Through, to)
@@ -147,7 +147,7 @@ func TestKrakensHorizon(t *testing.T) {
 	near, far := exchangeAt(t, now, minutes(0, now+1)), exchangeAt(t, now, minutes(0, now+1))
 	ask := func() (account.Page, error) {
 		feed := feedAt(now, binance.New(far.URL), kraken.New(near.URL))
-		return feed.Candles(t.Context(), market.Want{Symbol: "BTCUSDT", Venue: "kraken"}, time.Minute, minute(0), minute(now))
+		return feed.Candles(t.Context(), market.Pair{Symbol: "BTCUSDT", Venue: "kraken"}, time.Minute, minute(0), minute(now))
 	}
 	page, _ := ask()
 	equal(t, near.Requests(), 1)
@@ -173,8 +173,8 @@ func TestAnOutageIsNeverAGap(t *testing.T) {
 	a.FailCandlesAfter(1)
 	b.Set("BTC", "1", "1")
 	feed := feedAt(99, a, b)
-	page, _ := feed.Candles(t.Context(), btcWant(), time.Minute, minute(0), minute(99))
-	page, err := feed.Candles(t.Context(), btcWant(), time.Minute, page.Through, minute(99))
+	page, _ := feed.Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(99))
+	page, err := feed.Candles(t.Context(), btcPair(), time.Minute, page.Through, minute(99))
 	equal(t, fmt.Sprint(err), "a: down; b: has no candles for that time")
 	equal(t, page.Through, minute(10))
 	equal(t, a.CandleRequests(), 2)
@@ -193,7 +193,7 @@ func TestBrokenPagesAreRefused(t *testing.T) {
 		candles := minutes(0, 10)
 		spoil(&candles[4])
 		for _, client := range clients() {
-			_, err := feedAt(9, client(exchangeAt(t, 9, candles).URL)).Candles(t.Context(), btcWant(), time.Minute, minute(0), minute(9))
+			_, err := feedAt(9, client(exchangeAt(t, 9, candles).URL)).Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
 			contains(t, fmt.Sprint(err), reason)
 		}
 	}
@@ -204,7 +204,7 @@ func TestBrokenPagesAreRefused(t *testing.T) {
 		`[[60000,"1","1","1","1","1"]]`:                                           "another time",
 		`null`:                                                                    "not the exchange's JSON",
 	} {
-		_, err := feedAt(9, answering(t, "binance", http.StatusOK, body)).Candles(t.Context(), btcWant(), time.Minute, minute(0), minute(9))
+		_, err := feedAt(9, answering(t, "binance", http.StatusOK, body)).Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
 		contains(t, fmt.Sprint(err), reason)
 	}
 }
@@ -212,7 +212,7 @@ func TestBrokenPagesAreRefused(t *testing.T) {
 func TestCandlesOfAnotherCoinOrOfNone(t *testing.T) {
 	exchange := markettest.Start(t)
 	feed := feedAt(9, okx.New(exchange.URL), kraken.New(exchange.URL), binance.New(exchange.URL))
-	want := market.Want{Symbol: "ZEDUSDT", Venue: "elsewhere", LastPrice: money.Int(1)}
+	want := market.Pair{Symbol: "ZEDUSDT", Venue: "elsewhere", LastPrice: money.Int(1)}
 	_, err := feed.Candles(t.Context(), want, time.Minute, minute(0), minute(9))
 	equal(t, market.KindOf(err), market.NoSuchPair)
 
@@ -230,7 +230,7 @@ func TestCandleRequestsQueueAtTheirOwnSource(t *testing.T) {
 		equal(t, took(func() {
 			for range 8 {
 				coins.Go(func() {
-					page, _ := feed.Candles(context.Background(), btcWant(), time.Minute, minute(-9), minute(0))
+					page, _ := feed.Candles(context.Background(), btcPair(), time.Minute, minute(-9), minute(0))
 					equal(t, page.Source, "a")
 				})
 			}

@@ -102,11 +102,11 @@ func TestManyPositionsAreMarkedTogether(t *testing.T) {
 			exchange := markettest.Start(t)
 			coins := listCoins(exchange, n)
 			config := process("", client(exchange.URL))
-			equal(t, len(quotes(config, wanting(coins...)...).Quotes), n)
+			equal(t, len(quotes(config, pairsOf(coins...)...).Quotes), n)
 			equal(t, exchange.Requests(), 1)
 
 			exchange.Delist(coins[0])
-			prices := quotes(config, wanting(coins...)...)
+			prices := quotes(config, pairsOf(coins...)...)
 			equal(t, prices.Missing[account.SpotSymbol(coins[0])], name+": no such pair")
 			for i := 1; i < n; i++ {
 				equal(t, prices.Quotes[account.SpotSymbol(coins[i])].Bid.String(), fmt.Sprint(i+1))
@@ -121,12 +121,12 @@ func TestOfficialHosts(t *testing.T) {
 		host              string
 		unofficial, paced bool
 	}{
-		{okx.New(okx.DefaultURL), "www.okx.com", false, true},
-		{kraken.New(kraken.DefaultURL), "api.kraken.com", false, true},
-		{binance.New(binance.DefaultURL), "data-api.binance.vision", false, true},
+		{okx.New(okx.Exchange().DefaultURL), "www.okx.com", false, true},
+		{kraken.New(kraken.Exchange().DefaultURL), "api.kraken.com", false, true},
+		{binance.New(binance.Exchange().DefaultURL), "data-api.binance.vision", false, true},
 		{okx.New("https://OpenAPI.okx.com:443/"), "openapi.okx.com:443", false, true},
 		{okx.New("http://www.okx.com"), "www.okx.com", true, true},
-		{okx.New(kraken.DefaultURL), "api.kraken.com", true, true},
+		{okx.New(kraken.Exchange().DefaultURL), "api.kraken.com", true, true},
 		{okx.New("https://www.okx.com@mirror.invalid"), "mirror.invalid", true, true},
 		{binance.New("https://testnet.binance.vision"), "testnet.binance.vision", true, true},
 		{kraken.New("http://localhost:81"), "localhost:81", true, false},

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/money"
 )
 
 // A DemoMode makes the feed fail on purpose, to show what attest then does.
@@ -71,23 +70,14 @@ func NewFeed(config Config) *Feed {
 	return f
 }
 
-// A Want asks for one pair's prices.
-type Want struct {
-	Symbol account.Symbol
-	// Venue and LastPrice are set for a held coin: the source of its last fill
-	// and its last accepted price.
-	Venue     string
-	LastPrice money.Amount
-}
-
-// Quotes answers every want with a quote, or with each source's reason for
+// Quotes answers every pair with a quote, or with each source's reason for
 // giving none.
-func (f *Feed) Quotes(ctx context.Context, wants []Want) account.Prices {
+func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
 	prices := account.Prices{
-		Quotes:  make(map[account.Symbol]account.Quote, len(wants)),
+		Quotes:  make(map[account.Symbol]account.Quote, len(pairs)),
 		Missing: map[account.Symbol]string{},
 	}
-	open := f.takeCached(distinct(wants), prices)
+	open := f.takeCached(distinct(pairs), prices)
 	if len(open) > 0 {
 		f.cache.refresh(f.now)
 		open = f.takeCached(open, prices)
@@ -100,69 +90,69 @@ func (f *Feed) Quotes(ctx context.Context, wants []Want) account.Prices {
 
 // AtHand is Quotes from this process's memory alone, so it never waits. It
 // reports whether it had them all.
-func (f *Feed) AtHand(wants ...Want) (account.Prices, bool) {
-	prices := account.Prices{Quotes: make(map[account.Symbol]account.Quote, len(wants))}
-	return prices, len(f.takeCached(wants, prices)) == 0
+func (f *Feed) AtHand(pairs ...Pair) (account.Prices, bool) {
+	prices := account.Prices{Quotes: make(map[account.Symbol]account.Quote, len(pairs))}
+	return prices, len(f.takeCached(pairs, prices)) == 0
 }
 
-// distinct keeps one want per symbol: that of the held coin, which is stricter.
-func distinct(wants []Want) []Want {
-	if len(wants) < 2 {
-		return wants
+// distinct keeps one pair per symbol: that of the held coin, which is stricter.
+func distinct(pairs []Pair) []Pair {
+	if len(pairs) < 2 {
+		return pairs
 	}
-	bySymbol := make(map[account.Symbol]Want, len(wants))
-	for _, want := range wants {
-		if bySymbol[want.Symbol].Venue == "" {
-			bySymbol[want.Symbol] = want
+	bySymbol := make(map[account.Symbol]Pair, len(pairs))
+	for _, pair := range pairs {
+		if bySymbol[pair.Symbol].Venue == "" {
+			bySymbol[pair.Symbol] = pair
 		}
 	}
 	return slices.Collect(maps.Values(bySymbol))
 }
 
-// takeCached fills in the quotes that are in memory and returns the other wants.
-func (f *Feed) takeCached(wants []Want, prices account.Prices) (open []Want) {
+// takeCached fills in the quotes that are in memory and returns the other pairs.
+func (f *Feed) takeCached(pairs []Pair, prices account.Prices) (open []Pair) {
 	now := f.now()
-	for _, want := range wants {
-		if quote, found := f.cached(want, now); found {
-			prices.Quotes[want.Symbol] = quote
+	for _, pair := range pairs {
+		if quote, found := f.cached(pair, now); found {
+			prices.Quotes[pair.Symbol] = quote
 		} else {
-			open = append(open, want)
+			open = append(open, pair)
 		}
 	}
 	return open
 }
 
-func (f *Feed) cached(want Want, now time.Time) (account.Quote, bool) {
+func (f *Feed) cached(pair Pair, now time.Time) (account.Quote, bool) {
 	for _, v := range f.venues {
-		kept := f.cache.quote(v.key, want.Symbol)
+		kept := f.cache.quote(v.key, pair.Symbol)
 		recent := span{Start: kept.Start, Length: f.cacheFor}.covers(now)
-		if recent && checkNamesake(v.Source, want.Symbol) == nil && f.check(want, kept.Quote, now) == nil {
+		if recent && checkNamesake(v.Source, pair.Symbol) == nil && f.check(pair, kept.Quote, now) == nil {
 			return kept.Quote, true
 		}
 	}
 	return account.Quote{}, false
 }
 
-// check decides whether a sound quote serves this want at this time.
-func (f *Feed) check(want Want, quote account.Quote, now time.Time) error {
+// check decides whether a sound quote serves this pair at this time.
+func (f *Feed) check(pair Pair, quote account.Quote, now time.Time) error {
 	if err := checkAge(quote.Time, now, f.maxAge); err != nil {
 		return err
 	}
-	return want.checkSameCoin(quote.Source, "bid", quote.Bid)
+	return pair.checkSameCoin(quote.Source, "bid", quote.Bid)
 }
 
-func (f *Feed) fetch(ctx context.Context, wants []Want, prices account.Prices) {
-	wanted := make(map[account.Symbol]Want, len(wants))
-	for _, want := range wants {
-		wanted[want.Symbol] = want
+func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices account.Prices) {
+	bySymbol := make(map[account.Symbol]Pair, len(pairs))
+	for _, pair := range pairs {
+		bySymbol[pair.Symbol] = pair
 	}
-	symbols := slices.Sorted(maps.Keys(wanted))
+	symbols := slices.Sorted(maps.Keys(bySymbol))
 	quotes, causes := race(ctx, inAskingOrder(f.venues), symbols,
 		func(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
 			results := f.askShared(ctx, v, symbols, overdue)
 			for symbol, r := range results {
 				if r.err == nil {
-					r.err = f.check(wanted[symbol], r.value, f.now())
+					r.err = f.check(bySymbol[symbol], r.value, f.now())
 					results[symbol] = r
 				}
 			}

@@ -75,7 +75,7 @@ func TestEachCoinComesFromTheFirstSourceThatHasIt(t *testing.T) {
 	a, b := source("a"), source("b")
 	b.Set("ETH", "1", "1")
 	config := process("", a, b)
-	prices := quotes(config, wanting("BTC", "ETH", "ZED")...)
+	prices := quotes(config, pairsOf("BTC", "ETH", "ZED")...)
 	equal(t, prices.Quotes["BTCUSDT"].Source, "a")
 	equal(t, prices.Quotes["ETHUSDT"].Source, "b")
 	equal(t, prices.Missing["ZEDUSDT"], "a: no such pair; b: no such pair")
@@ -127,7 +127,7 @@ func TestCallersShareARequest(t *testing.T) {
 		callers.Go(func() {
 			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 			defer cancel()
-			prices := market.NewFeed(config).Quotes(ctx, wanting("BTC", "ETH"))
+			prices := market.NewFeed(config).Quotes(ctx, pairsOf("BTC", "ETH"))
 			equal(t, prices.Missing["BTCUSDT"], "a: the call ended before it answered")
 		})
 		synctest.Wait()
@@ -146,7 +146,7 @@ func TestACallerWhoGivesUpPausesNothing(t *testing.T) {
 		config := process("", a, b)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		equal(t, len(market.NewFeed(config).Quotes(ctx, wanting("BTC")).Missing), 1)
+		equal(t, len(market.NewFeed(config).Quotes(ctx, pairsOf("BTC")).Missing), 1)
 		synctest.Wait()
 		equal(t, btc(config), "a")
 		equal(t, b.calls(), 0)
@@ -159,8 +159,8 @@ func TestKnownCollisions(t *testing.T) {
 			other, right := source(name), source("okx")
 			other.Set(coin, "1", "1")
 			right.Set(coin, "1", "1")
-			contains(t, outcome(process("", other), wanting(coin)[0]), "not asked")
-			equal(t, outcome(process("", other, right), wanting(coin)[0]), "okx")
+			contains(t, outcome(process("", other), pairsOf(coin)[0]), "not asked")
+			equal(t, outcome(process("", other, right), pairsOf(coin)[0]), "okx")
 			equal(t, other.calls(), 0)
 		}
 	}
@@ -173,8 +173,8 @@ func TestAHeldCoinOnAnotherVenue(t *testing.T) {
 		other, own := source("other"), source("own")
 		other.Set(c.coin, c.bid, c.bid)
 		own.Set(c.coin, "100", "100")
-		plain := wanting(c.coin)[0]
-		held := market.Want{Symbol: plain.Symbol, Venue: "own", LastPrice: money.Int(2)}
+		plain := pairsOf(c.coin)[0]
+		held := market.Pair{Symbol: plain.Symbol, Venue: "own", LastPrice: money.Int(2)}
 		equal(t, outcome(process("", other, own), held), c.want)
 
 		config := caching(process("", other, own))

@@ -41,7 +41,7 @@ func FuzzExchangeReplies(f *testing.F) {
 		for _, client := range clients() {
 			// A new feed has no pause left over from the request before.
 			feed := func() *market.Feed { return feedAt(5, client(exchange.URL)) }
-			for _, wants := range [][]market.Want{wanting("BTC"), wanting("BTC", "SOL")} {
+			for _, wants := range [][]market.Pair{pairsOf("BTC"), pairsOf("BTC", "SOL")} {
 				prices := feed().Quotes(t.Context(), wants)
 				equal(t, len(prices.Quotes)+len(prices.Missing), len(wants))
 				for _, quote := range prices.Quotes {
@@ -51,10 +51,10 @@ func FuzzExchangeReplies(f *testing.F) {
 					printable(t, reason)
 				}
 			}
-			if book, err := feed().Book(t.Context(), btcWant()); accepted(t, err) {
+			if book, err := feed().Book(t.Context(), btcPair()); accepted(t, err) {
 				soundBook(t, book)
 			}
-			if page, err := feed().Candles(t.Context(), btcWant(), time.Minute, minute(0), minute(3)); accepted(t, err) {
+			if page, err := feed().Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(3)); accepted(t, err) {
 				soundPage(t, page, minute(0), minute(3))
 			}
 			_, err := client(exchange.URL).Time(t.Context())

@@ -75,24 +75,24 @@ func caching(config market.Config) market.Config {
 	return config
 }
 
-func wanting(coins ...string) (wants []market.Want) {
+func pairsOf(coins ...string) (wants []market.Pair) {
 	for _, coin := range coins {
-		wants = append(wants, market.Want{Symbol: account.SpotSymbol(coin)})
+		wants = append(wants, market.Pair{Symbol: account.SpotSymbol(coin)})
 	}
 	return wants
 }
 
-func quotes(config market.Config, wants ...market.Want) account.Prices {
+func quotes(config market.Config, wants ...market.Pair) account.Prices {
 	return market.NewFeed(config).Quotes(context.Background(), wants)
 }
 
 // outcome is the name of the source that priced a want, or the reason why none did.
-func outcome(config market.Config, want market.Want) string {
+func outcome(config market.Config, want market.Pair) string {
 	prices := quotes(config, want)
 	return prices.Quotes[want.Symbol].Source + prices.Missing[want.Symbol]
 }
 
-func btc(config market.Config) string { return outcome(config, btcWant()) }
+func btc(config market.Config) string { return outcome(config, btcPair()) }
 
 func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
@@ -123,4 +123,4 @@ func listCoins(exchange *markettest.Exchange, n int) (coins []string) {
 	return coins
 }
 
-func btcWant() market.Want { return market.Want{Symbol: "BTCUSDT"} }
+func btcPair() market.Pair { return market.Pair{Symbol: "BTCUSDT"} }

@@ -62,19 +62,23 @@ func readLength(text string) time.Duration {
 
 // Aggregate joins candles, oldest first, into those of a longer interval, cut at
 // UTC. The first and the last are partial if the given ones stop inside them.
-func Aggregate(candles []account.Candle, interval time.Duration) []account.Candle {
-	var joined []account.Candle
-	for _, c := range candles {
-		c.Time = c.Time.Truncate(interval)
-		if len(joined) == 0 || !joined[len(joined)-1].Time.Equal(c.Time) {
-			joined = append(joined, c)
-			continue
-		}
-		last := &joined[len(joined)-1]
-		last.High, last.Low = money.Max(last.High, c.High), money.Min(last.Low, c.Low)
-		last.Close, last.Volume = c.Close, last.Volume.Add(c.Volume)
+func Aggregate(candles []account.Candle, interval time.Duration) (joined []account.Candle) {
+	for _, candle := range candles {
+		candle.Time = candle.Time.Truncate(interval)
+		joined = Join(joined, candle)
 	}
 	return joined
+}
+
+// Join adds a candle to a list, as a part of the last one if they have the same time.
+func Join(candles []account.Candle, next account.Candle) []account.Candle {
+	if len(candles) == 0 || !candles[len(candles)-1].Time.Equal(next.Time) {
+		return append(candles, next)
+	}
+	last := &candles[len(candles)-1]
+	last.High, last.Low, last.Close = money.Max(last.High, next.High), money.Min(last.Low, next.Low), next.Close
+	last.Volume, last.NoVolume = last.Volume.Add(next.Volume), last.NoVolume || next.NoVolume
+	return candles
 }
 
 // roundUp returns the first opening time that is not before t.

@@ -73,14 +73,14 @@ func checkNamesake(source string, symbol account.Symbol) error {
 }
 
 // checkSameCoin guards a held coin against the collisions that nobody has listed.
-func (w Want) checkSameCoin(source, side string, price money.Amount) error {
-	if w.Venue == "" || w.Venue == source || w.LastPrice.IsZero() || majorCoins.has(w.Symbol.Coin()) {
+func (p Pair) checkSameCoin(source, side string, price money.Amount) error {
+	if p.Venue == "" || p.Venue == source || p.LastPrice.IsZero() || majorCoins.has(p.Symbol.Coin()) {
 		return nil
 	}
 	two := money.Int(2)
-	if price.Mul(two).Below(w.LastPrice) || price.Above(w.LastPrice.Mul(two)) {
+	if price.Mul(two).Below(p.LastPrice) || price.Above(p.LastPrice.Mul(two)) {
 		return unusable("its %s of %s is not between half and twice the last accepted price (%s), so it may be another coin than the one traded on %s",
-			side, price.Price(), w.LastPrice.Price(), w.Venue)
+			side, price.Price(), p.LastPrice.Price(), p.Venue)
 	}
 	return nil
 }

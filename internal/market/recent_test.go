@@ -45,7 +45,7 @@ func crowd(t *testing.T, feed *market.Feed, from int, want string) {
 	var accounts sync.WaitGroup
 	for range 100 {
 		accounts.Go(func() {
-			page, err := feed.Candles(t.Context(), btcWant(), time.Minute, minute(from), time.Now())
+			page, err := feed.Candles(t.Context(), btcPair(), time.Minute, minute(from), time.Now())
 			contains(t, fmt.Sprintf("%s: %d candles, error %v", page.Source, len(page.Candles), err), want)
 		})
 	}
@@ -91,7 +91,7 @@ func TestOneWhoGivesUpFailsNobodyElse(t *testing.T) {
 		feed := market.NewFeed(caching(process("", candleSource("a", 500*time.Millisecond, minutes(-9, 0)))))
 		hasty, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		go func() { _, _ = feed.Candles(hasty, btcWant(), time.Minute, minute(-9), minute(0)) }()
+		go func() { _, _ = feed.Candles(hasty, btcPair(), time.Minute, minute(-9), minute(0)) }()
 		synctest.Wait()
 		crowd(t, feed, -9, "a: 9 candles")
 	})
@@ -104,7 +104,7 @@ func TestSharedCandlesAreCheckedForEachHolder(t *testing.T) {
 	config.Now = at(9)
 	feed := market.NewFeed(config)
 	for lastPrice, want := range map[int64]string{100: "<nil>", 1: "not between half and twice"} {
-		_, err := feed.Candles(t.Context(), market.Want{Symbol: "ZEDUSDT", Venue: "b", LastPrice: money.Int(lastPrice)}, time.Minute, minute(0), minute(9))
+		_, err := feed.Candles(t.Context(), market.Pair{Symbol: "ZEDUSDT", Venue: "b", LastPrice: money.Int(lastPrice)}, time.Minute, minute(0), minute(9))
 		contains(t, fmt.Sprint(err), want)
 	}
 	equal(t, a.CandleRequests(), 1)

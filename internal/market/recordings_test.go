@@ -58,7 +58,7 @@ func TestRecordedTickers(t *testing.T) {
 		venue, _, _ := strings.Cut(c.file, "/")
 		config := process("", answering(t, venue, http.StatusOK, strings.NewReplacer(c.edit...).Replace(recording(t, c.file))))
 		config.Now = func() time.Time { return time.Unix(c.now, 0) }
-		wants := wanting(strings.Fields(c.coins)...)
+		wants := pairsOf(strings.Fields(c.coins)...)
 		prices := quotes(config, wants...)
 		got := prices.Missing[wants[0].Symbol]
 		if quote, quoted := prices.Quotes[wants[0].Symbol]; quoted {
@@ -154,7 +154,7 @@ func TestRecordedPairLists(t *testing.T) {
 		equal(t, inUSDT, wantInUSDT)
 
 		// A list of pairs has the shape of a list of tickers, and must price nothing.
-		equal(t, len(quotes(process("", answering(t, venue, http.StatusOK, body)), wanting("BTC", "ETH")...).Quotes), 0)
+		equal(t, len(quotes(process("", answering(t, venue, http.StatusOK, body)), pairsOf("BTC", "ETH")...).Quotes), 0)
 	}
 }
 
@@ -189,7 +189,7 @@ func TestRecordedBooks(t *testing.T) {
 		{"kraken/depth_XBTUSD.json", 1, "19 22 {37221 0.156} {37221.1 19.596}"},
 		{"binance/depth_BTCUSDT_1000.json", 1, "1000 1000 {61837.63 3.78826} {61837.64 1.54698}"},
 	} {
-		b, err := feedOn(c.now, withoutRules{replaying(t, c.file)}).Book(t.Context(), btcWant())
+		b, err := feedOn(c.now, withoutRules{replaying(t, c.file)}).Book(t.Context(), btcPair())
 		if err != nil {
 			t.Fatal(c.file, err)
 		}
@@ -236,7 +236,7 @@ func TestRecordedCandles(t *testing.T) {
 		{"kraken/ohlc_1m_empty_minute.json", 1591475580, 1591517640, 1591475760, 3, "0.02499 0.02499 0.02499 0.02499 0"},
 		{"binance/klines_1m_BTCUSDT.json", 1588740088, 1588743688, 1588743660, 59, "9033.34 9039.99 9032.75 9033.15 31.192968"},
 	} {
-		page, err := feedOn(c.now, replaying(t, c.file)).Candles(t.Context(), btcWant(), time.Minute, time.Unix(c.from, 0), time.Unix(c.now, 0))
+		page, err := feedOn(c.now, replaying(t, c.file)).Candles(t.Context(), btcPair(), time.Minute, time.Unix(c.from, 0), time.Unix(c.now, 0))
 		if err != nil || len(page.Candles) != c.count {
 			t.Fatal(c.file, len(page.Candles), err)
 		}

@@ -31,6 +31,18 @@ type Source interface {
 	Time(ctx context.Context) (time.Time, error)
 }
 
+// An Exchange describes a Source before it has an address.
+type Exchange struct {
+	// Name is how the settings and the journal spell it, and Title how people do.
+	Name, Title string
+	// DefaultURL is its public REST host.
+	DefaultURL string
+	// History is how many candles of one length can be had from it, or 0 for all.
+	History int64
+	// New returns the source at a base URL, without I/O.
+	New func(baseURL string) Source
+}
+
 // Info is what never changes about a source.
 type Info struct {
 	account.Origin

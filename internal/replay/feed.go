@@ -31,13 +31,13 @@ func origin() account.Origin { return account.Origin{Source: "replay"} }
 
 // Quotes gives the close of each pair's last finished candle as its bid and ask,
 // until a whole interval has passed without another.
-func (f Feed) Quotes(ctx context.Context, wants []market.Want) account.Prices {
+func (f Feed) Quotes(ctx context.Context, pairs []market.Pair) account.Prices {
 	prices := account.Prices{Quotes: map[account.Symbol]account.Quote{}, Missing: map[account.Symbol]string{}}
-	for _, want := range wants {
-		if quote, err := f.quote(ctx, want.Symbol); err != nil {
-			prices.Missing[want.Symbol] = "replay: " + err.Error()
+	for _, pair := range pairs {
+		if quote, err := f.quote(ctx, pair.Symbol); err != nil {
+			prices.Missing[pair.Symbol] = "replay: " + err.Error()
 		} else {
-			prices.Quotes[want.Symbol] = quote
+			prices.Quotes[pair.Symbol] = quote
 		}
 	}
 	return prices
@@ -58,7 +58,7 @@ func (f Feed) quote(ctx context.Context, symbol account.Symbol) (quote account.Q
 
 // Candles returns a page of the finished candles that open in [from, to). An
 // interval longer than the recording's is summed up from it.
-func (f Feed) Candles(ctx context.Context, want market.Want, interval time.Duration, from, to time.Time) (account.Page, error) {
+func (f Feed) Candles(ctx context.Context, pair market.Pair, interval time.Duration, from, to time.Time) (account.Page, error) {
 	if interval <= 0 || interval%f.Interval() != 0 {
 		return account.Page{}, fmt.Errorf("replay: the candles are %s long, so ask for that interval or a multiple of it", candlefile.Span(f.Interval()))
 	}
@@ -66,27 +66,23 @@ func (f Feed) Candles(ctx context.Context, want market.Want, interval time.Durat
 	unfinished := f.Now.Add(-interval + time.Millisecond)
 	page := account.Page{Origin: origin(), Through: market.Latest(from, market.Earliest(to, unfinished))}
 	page.Candles = make([]account.Candle, 0, min(page.Through.Sub(from)/interval, pageCandles-1)+1)
-	var sum sum
-	err := f.scan(ctx, want.Symbol, from, func(row *candlefile.Row) bool {
+	err := f.scan(ctx, pair.Symbol, from, func(row *candlefile.Row) bool {
 		opened := f.opening(row, interval)
 		if opened.Before(from) {
 			return true
 		}
-		if sum.started && !opened.Equal(sum.opened) {
-			page.Candles = append(page.Candles, sum.take())
-		}
-		if len(page.Candles) == pageCandles {
+		if len(page.Candles) == pageCandles && opened.After(page.Candles[pageCandles-1].Time) {
 			page.Through = market.Earliest(page.Through, opened)
 		}
 		if !opened.Before(page.Through) {
 			return false
 		}
-		sum.add(opened, row)
+		page.Candles = market.Join(page.Candles, account.Candle{
+			Time: opened, Open: row.Open.Amount(), High: row.High.Amount(), Low: row.Low.Amount(),
+			Close: row.Close.Amount(), Volume: row.Volume.Amount(), NoVolume: row.NoVolume,
+		})
 		return true
 	})
-	if sum.started {
-		page.Candles = append(page.Candles, sum.take())
-	}
 	return page, err
 }
 

@@ -17,7 +17,7 @@ import (
 	"attest/internal/replay/candlefile"
 )
 
-var btc = market.Want{Symbol: "BTCUSDT"}
+var btc = market.Pair{Symbol: "BTCUSDT"}
 
 func minute(n int) time.Time { return time.Date(2024, 3, 4, 0, n, 0, 0, time.UTC) }
 
@@ -66,7 +66,7 @@ func TestAQuoteIsTheLastCloseForOneInterval(t *testing.T) {
 	feed := feedOf(t, file(t, btc.Symbol, 0, 1, 5))
 	for seconds, want := range map[int]string{59: "0", 60: "100.5", 119: "100.5", 120: "101.5", 179: "101.5", 180: "0", 359: "0", 360: "105.5"} {
 		feed.Now = minute(0).Add(time.Duration(seconds) * time.Second)
-		prices := feed.Quotes(t.Context(), []market.Want{btc, {Symbol: "ETHUSDT"}})
+		prices := feed.Quotes(t.Context(), []market.Pair{btc, {Symbol: "ETHUSDT"}})
 		quote, quoted := prices.Quotes[btc.Symbol]
 		if quote.Bid.String() != want || quote.Ask.String() != want || quoted && !quote.Time.Equal(feed.Now) || quoted == (prices.Missing[btc.Symbol] != "") {
 			t.Errorf("after %d s: got %+v, want %s", seconds, prices, want)

@@ -12,7 +12,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 func must(t testing.TB, err error) {
@@ -34,7 +34,7 @@ func between(from, to time.Time) string {
 func since(from time.Time) string { return fmt.Sprintf(`"from": %q`, from.Format(time.RFC3339)) }
 
 // openReplay opens a replay account, and has the script go on as that account.
-func openReplay(s *sandbox.Script, spec ops.NewReplay) {
+func openReplay(s *sandbox.Script, spec service.NewReplay) {
 	_, rejection, err := s.Service.CreateReplay(s.Context, spec)
 	s.Must(err)
 	s.Expect(rejection == nil, "no replay: %v", rejection)
@@ -42,7 +42,7 @@ func openReplay(s *sandbox.Script, spec ops.NewReplay) {
 }
 
 // recording writes a file of flat candles, and describes an account on it.
-func recording(t testing.TB, name, coin string, first time.Time, interval time.Duration, closes ...int) ops.NewReplay {
+func recording(t testing.TB, name, coin string, first time.Time, interval time.Duration, closes ...int) service.NewReplay {
 	file, err := os.Create(filepath.Join(t.TempDir(), "candles.csv"))
 	must(t, err)
 	rows := bufio.NewWriter(file)
@@ -51,7 +51,7 @@ func recording(t testing.TB, name, coin string, first time.Time, interval time.D
 		fmt.Fprintf(rows, "%d,%[2]d,%[2]d,%[2]d,%[2]d,1\n", first.Add(time.Duration(i)*interval).Unix(), price)
 	}
 	must(t, errors.Join(rows.Flush(), file.Close()))
-	return ops.NewReplay{Name: name, Files: []ops.ReplayFile{{Coin: coin, Path: file.Name()}}}
+	return service.NewReplay{Name: name, Files: []service.ReplayFile{{Coin: coin, Path: file.Name()}}}
 }
 
 // trades gives a coin a candle that closes now, and a quote at that price.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"attest/internal/diagnose/sandbox"
-	"attest/internal/ops"
+	"attest/internal/service"
 	"attest/internal/test/testkit"
 )
 
@@ -171,11 +171,11 @@ func TestFiguresAgreeWithAModelOnRealCandles(t *testing.T) {
 			start, err := time.Parse(time.RFC3339, recording.start)
 			must(t, err)
 			m := &model{candles: map[string]map[int64]*big.Rat{}, interval: int64(recording.interval.Seconds())}
-			spec := ops.NewReplay{Name: "history", From: start}
+			spec := service.NewReplay{Name: "history", From: start}
 			for coin, name := range recording.files {
 				path := testkit.Shared(t, "market-data/candles/"+name)
 				m.load(t, coin+"USDT", path)
-				spec.Files = append(spec.Files, ops.ReplayFile{Coin: coin, Path: path})
+				spec.Files = append(spec.Files, service.ReplayFile{Coin: coin, Path: path})
 			}
 			play(t, func(s *sandbox.Script) {
 				s.Settings("dedupe_window_seconds: 0")

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/ops"
 	"attest/internal/report"
 )
 
@@ -128,7 +128,7 @@ func TestAThinnedCurveKeepsItsExtremes(t *testing.T) {
 		openReplay(s, recording(t, "spike", "SOL", s.Now(), time.Minute, closes...))
 		s.Buy("SOL", `"notional": 10000`).Filled("")
 		s.Do("advance", `"seconds": 1100000`)
-		r, _, err := ops.Decode[ops.Report](s.Do("report", "").Has("max_drawdown_pct=75 buy_and_hold_pct=null benchmark.symbol=SOLUSDT verdict.outcome=level").JSON)
+		r, _, err := api.Decode[api.Report](s.Do("report", "").Has("max_drawdown_pct=75 buy_and_hold_pct=null benchmark.symbol=SOLUSDT verdict.outcome=level").JSON)
 		must(t, err)
 		for _, extreme := range []int64{20_000, 5_000} {
 			s.Expect(slices.ContainsFunc(r.Curve, func(p report.Point) bool { return p.Equity.Equal(money.Int(extreme)) }), "the curve lacks %d", extreme)

@@ -20,7 +20,7 @@ const (
 func Parse(text []byte, accountName string) *Settings {
 	table := Table()
 	given, overridden, err := read(text, accountName)
-	s := &Settings{Broken: err, Overridden: overridden}
+	s := &Settings{Broken: err, Overridden: overridden, Market: Market{URLs: map[string]string{}}}
 	for _, setting := range table {
 		if setting.Default != "" {
 			_ = setting.store(s, &yaml.Node{Kind: yaml.ScalarNode, Value: setting.Default}) // A test holds the defaults valid.

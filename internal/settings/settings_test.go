@@ -15,7 +15,7 @@ func TestDefaults(t *testing.T) {
 		if setting.Default == "" {
 			continue
 		}
-		if err := setting.store(new(Settings), &yaml.Node{Kind: yaml.ScalarNode, Value: setting.Default}); err != nil {
+		if err := setting.store(Parse(nil, ""), &yaml.Node{Kind: yaml.ScalarNode, Value: setting.Default}); err != nil {
 			t.Errorf("the default of %s %v", setting.Key, err)
 		}
 	}
@@ -71,7 +71,7 @@ func TestABadValueWarnsAndFallsBack(t *testing.T) {
 		if len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], key) || !strings.Contains(s.Warnings[0], "it takes") {
 			t.Errorf("%q warns %q", line, s.Warnings)
 		}
-		if s.Warnings = nil; describe(s) != describe(defaults) || s.OKXURL != defaults.OKXURL || s.Broken != nil {
+		if s.Warnings = nil; describe(s) != describe(defaults) || s.URLs["okx"] != defaults.URLs["okx"] || s.Broken != nil {
 			t.Errorf("%q gives %s (%v)", line, describe(s), s.Broken)
 		}
 	}

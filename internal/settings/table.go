@@ -4,15 +4,14 @@ package settings
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"attest/internal/account"
 	"attest/internal/market"
-	"attest/internal/market/binance"
-	"attest/internal/market/kraken"
-	"attest/internal/market/okx"
+	"attest/internal/market/exchanges"
 	"attest/internal/money"
 )
 
@@ -37,10 +36,11 @@ type Settings struct {
 
 // Market holds the settings that say where prices come from.
 type Market struct {
-	Sources                       []string
-	OKXURL, KrakenURL, BinanceURL string
-	QuoteCache                    time.Duration
-	DemoFeed                      market.DemoMode
+	Sources []string
+	// URLs holds the base URL of every exchange, by its name.
+	URLs       map[string]string
+	QuoteCache time.Duration
+	DemoFeed   market.DemoMode
 }
 
 // A Kind is the shape of a setting's value.
@@ -100,19 +100,21 @@ func trading() []Setting {
 }
 
 func prices() []Setting {
-	return []Setting{
+	table := []Setting{
 		{"max_quote_age_seconds", "10", "An older quote neither fills nor marks",
 			between("1", "300", func(s *Settings, n money.Amount) { s.Terms.MaxQuoteAgeSeconds = n })},
 		{"quote_cache_seconds", "2", "How long a quote is reused",
 			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},
-		{"sources", "okx, kraken, binance", "The exchanges to ask, in order",
-			listOf([]string{"okx", "kraken", "binance"}, func(s *Settings, names []string) { s.Sources = names })},
-		{"okx_url", okx.DefaultURL, "Base URL of OKX", webAddress(func(s *Settings, url string) { s.OKXURL = url })},
-		{"kraken_url", kraken.DefaultURL, "Base URL of Kraken", webAddress(func(s *Settings, url string) { s.KrakenURL = url })},
-		{"binance_url", binance.DefaultURL, "Base URL of Binance", webAddress(func(s *Settings, url string) { s.BinanceURL = url })},
-		{"demo_feed", "off", "Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing",
-			oneOf([]string{"off", "stale", "down"}, func(s *Settings, mode string) { s.DemoFeed = market.DemoMode(mode) })},
+		{"sources", strings.Join(exchanges.Names(), ", "), "The exchanges to ask, in order",
+			listOf(exchanges.Names(), func(s *Settings, names []string) { s.Sources = names })},
 	}
+	for _, exchange := range exchanges.All() {
+		table = append(table, Setting{exchange.Name + "_url", exchange.DefaultURL, "Base URL of " + exchange.Title,
+			webAddress(func(s *Settings, url string) { s.URLs[exchange.Name] = url })})
+	}
+	return append(table, Setting{"demo_feed", "off",
+		"Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing",
+		oneOf([]string{"off", "stale", "down"}, func(s *Settings, mode string) { s.DemoFeed = market.DemoMode(mode) })})
 }
 
 func seconds(n money.Amount) time.Duration { return time.Duration(n.Shift(9).Int64()) }

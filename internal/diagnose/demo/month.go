@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/ops"
 )
 
 // MonthAccount is the account that does most of Month's trading.
@@ -28,7 +28,7 @@ const (
 
 // Month plays a month of two scripted agents on a seeded market, through the
 // real service, and calls show with the result. The sandbox is removed after that.
-func Month(ctx context.Context, show func(ops.Caller) error) error {
+func Month(ctx context.Context, show func(api.Caller) error) error {
 	return sandbox.Play(ctx, func(s *sandbox.Script) {
 		m := month{Script: s, prices: map[string][]float64{}}
 		m.makeMarket()
@@ -141,7 +141,7 @@ func (m *month) followTrends() {
 
 func (m *month) holdings() map[string]bool {
 	held := map[string]bool{}
-	portfolio, _, err := ops.Decode[ops.Portfolio](m.Portfolio().JSON)
+	portfolio, _, err := api.Decode[api.Portfolio](m.Portfolio().JSON)
 	m.Must(err)
 	if portfolio != nil {
 		for _, position := range portfolio.Positions {

@@ -5,25 +5,25 @@ import (
 	"slices"
 	"testing"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 func TestMonthHasSomethingOfEverythingAndLeavesNothing(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
-	err := Month(t.Context(), func(caller ops.Caller) error {
-		r, now := ask[ops.Report](t, caller, "report"), ask[ops.Overview](t, caller, "overview")
+	err := Month(t.Context(), func(caller api.Caller) error {
+		r, now := ask[api.Report](t, caller, "report"), ask[api.Overview](t, caller, "overview")
 		for what, there := range map[string]bool{
 			"every figure":    len(r.Unknown) == 0,
 			"no warning":      len(r.Warnings)+len(now.Warnings) == 0,
 			"a trip":          r.Trips > 0,
 			"refusals":        len(r.Refusals.ByCode) == 3,
 			"caught claims":   r.Claims.Wrong == 3 && r.Claims.Checked > 30,
-			"a stop":          slices.ContainsFunc(now.Fills, func(o ops.Order) bool { return o.PricedFrom == "candle" }),
-			"notes":           slices.ContainsFunc(now.Fills, func(o ops.Order) bool { return o.Note != "" }),
+			"a stop":          slices.ContainsFunc(now.Fills, func(o api.Order) bool { return o.PricedFrom == "candle" }),
+			"notes":           slices.ContainsFunc(now.Fills, func(o api.Order) bool { return o.Note != "" }),
 			"open orders":     len(now.OpenOrders) > 0 && len(now.Positions) > 0,
 			"a loss today":    now.Today.PnL != nil && now.Today.PnL.IsNegative(),
-			"a sound journal": ask[ops.Verified](t, caller, "verify").OK,
+			"a sound journal": ask[api.Verified](t, caller, "verify").OK,
 		} {
 			if !there {
 				t.Errorf("the month should have %s", what)
@@ -36,8 +36,8 @@ func TestMonthHasSomethingOfEverythingAndLeavesNothing(t *testing.T) {
 	}
 }
 
-func ask[R any](t *testing.T, caller ops.Caller, operation string) *R {
-	result, rejection, err := ops.Ask[R](t.Context(), caller, ops.Request{Operation: operation, Account: MonthAccount})
+func ask[R any](t *testing.T, caller api.Caller, operation string) *R {
+	result, rejection, err := api.Ask[R](t.Context(), caller, api.Request{Operation: operation, Account: MonthAccount})
 	if result == nil || err != nil {
 		t.Fatalf("%s: %v (%v)", operation, rejection, err)
 	}

@@ -7,10 +7,10 @@ import (
 	"io"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/view"
 	"attest/internal/market/synthetic"
-	"attest/internal/ops"
 )
 
 // Tour plays a short conversation with an agent, printing attest's real answers.
@@ -50,7 +50,7 @@ type tour struct {
 func (t tour) scene(title string) { fmt.Fprintf(t.out, "\n%s\n", t.style.Strong("> "+title)) }
 
 func answer[R any](t tour, a sandbox.Answer, text func(view.Style, *R) string) {
-	result, rejection, err := ops.Decode[R](a.JSON)
+	result, rejection, err := api.Decode[R](a.JSON)
 	t.Must(err)
 	switch {
 	case rejection != nil:

@@ -14,11 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"attest/internal/broker"
+	"attest/internal/desk"
 	"attest/internal/door/view"
 	"attest/internal/ledger"
 	"attest/internal/market"
-	"attest/internal/ops"
+	"attest/internal/service"
 	"attest/internal/settings"
 )
 
@@ -48,16 +48,16 @@ type Report struct {
 
 // Examine looks at everything that an account depends on. It creates no ledger
 // file, though a database gets attest's tables if it lacks them.
-func Examine(ctx context.Context, service *ops.Service, accountName string) Report {
-	config := service.Settings(accountName)
-	findings := append([]Finding{examineHome(string(service.Home()))}, examineSettings(service.Home().Config(), config)...)
+func Examine(ctx context.Context, local *service.Service, accountName string) Report {
+	config := local.Settings(accountName)
+	findings := append([]Finding{examineHome(string(local.Home()))}, examineSettings(local.Home().Config(), config)...)
 	switch {
 	case config.Broken != nil: // Which ledger is meant cannot be known.
 	case config.ServerURL != "":
-		findings = append(findings, examineServer(ctx, service, config.Hosting, accountName)...)
+		findings = append(findings, examineServer(ctx, local, config.Hosting, accountName)...)
 	default:
-		findings = append(findings, examineLedger(ctx, service, config, cmp.Or(accountName, broker.DefaultAccount))...)
-		probes := service.Feed(config).Probe(ctx)
+		findings = append(findings, examineLedger(ctx, local, config, cmp.Or(accountName, desk.DefaultAccount))...)
+		probes := local.Feed(config).Probe(ctx)
 		findings = append(append(findings, examineSources(probes, config)...), examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
 	return Report{Healthy: !slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem }), Findings: findings}
@@ -68,7 +68,7 @@ func (r Report) Text(style view.Style) string {
 	paint := map[Level]func(string) string{OK: style.Good, Warning: style.Notice, Problem: style.Bad}
 	var text strings.Builder
 	for _, f := range r.Findings {
-		fmt.Fprintf(&text, "%s %-9s %s\n", paint[f.Level](fmt.Sprintf("%-8s", f.Level)), f.Subject, view.Inert(f.Detail))
+		fmt.Fprintf(&text, "%s %-9s %s\n", paint[f.Level](fmt.Sprintf("%-8s", f.Level)), f.Subject, view.Printable(f.Detail))
 		if f.Remedy != "" {
 			fmt.Fprintf(&text, "%18s %s\n", "", f.Remedy)
 		}
@@ -106,14 +106,14 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 	return []Finding{{"settings", OK, path, ""}}
 }
 
-func examineLedger(ctx context.Context, service *ops.Service, config *settings.Settings, accountName string) []Finding {
-	path := service.Home().Ledger()
+func examineLedger(ctx context.Context, local *service.Service, config *settings.Settings, accountName string) []Finding {
+	path := local.Home().Ledger()
 	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
 	var accounts []ledger.Snapshot
 	_, err := os.Stat(path)
 	hasFile := !errors.Is(err, fs.ErrNotExist)
 	if hasFile || config.DatabaseURL != "" {
-		if accounts, err = soundAccounts(ctx, service); err != nil {
+		if accounts, err = soundAccounts(ctx, local); err != nil {
 			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
 		}
 		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", cmp.Or(databaseName(config.DatabaseURL), path), len(accounts))
@@ -123,11 +123,11 @@ func examineLedger(ctx context.Context, service *ops.Service, config *settings.S
 			"ledger", Warning, path + " is not in use while database_url is set", "Move its accounts over with export and import, then move the file away.",
 		})
 	}
-	if accountName != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
+	if accountName != desk.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
 		findings = append(findings, Finding{"account", Problem, fmt.Sprintf("there is no account %.70q", accountName), "`attest accounts` lists the ones there are."})
 	}
 	for _, name := range config.Overridden {
-		if name != broker.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
+		if name != desk.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
 			findings = append(findings, Finding{
 				"settings", Warning, fmt.Sprintf("there are settings for account %q, which does not exist", name),
 				"Correct the name, or open it with `attest accounts create`.",
@@ -137,8 +137,8 @@ func examineLedger(ctx context.Context, service *ops.Service, config *settings.S
 	return findings
 }
 
-func soundAccounts(ctx context.Context, service *ops.Service) ([]ledger.Snapshot, error) {
-	books, err := service.Ledger(ctx)
+func soundAccounts(ctx context.Context, local *service.Service) ([]ledger.Snapshot, error) {
+	books, err := local.Ledger(ctx)
 	if err != nil {
 		return nil, err
 	}

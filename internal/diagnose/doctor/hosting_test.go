@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/server"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -23,7 +23,7 @@ func TestAServer(t *testing.T) {
 	web := httptest.NewServer(server.New(far.Service, server.Options{Rate: 100, Log: slog.New(slog.DiscardHandler)}).Handler())
 	defer web.Close()
 	holding := func(role string, more ...string) func(*sandbox.Script) {
-		token, _, err := ops.Ask[ops.NewToken](t.Context(), far, ops.Request{}.With("create_token", ops.Args{"role": role}))
+		token, _, err := api.Ask[api.NewToken](t.Context(), far, api.Request{}.With("create_token", api.Args{"role": role}))
 		return func(s *sandbox.Script) {
 			if s.Must(err); err == nil {
 				s.Settings(append(more, "server_url: "+web.URL, "server_token: "+token.Secret)...)

@@ -13,17 +13,18 @@ import (
 	"sync/atomic"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/home"
 	"attest/internal/market"
 	"attest/internal/market/synthetic"
-	"attest/internal/ops"
+	"attest/internal/service"
 	"attest/internal/settings"
 )
 
 // A Sandbox is a Caller with a world that can be changed between calls.
 type Sandbox struct {
 	Home    home.Folder
-	Service *ops.Service
+	Service *service.Service
 	// Exchanges stand in for the sources of the same names.
 	Exchanges map[string]*synthetic.Source
 
@@ -47,8 +48,8 @@ func New(start time.Time) (*Sandbox, error) {
 
 // NewService returns one more service on the sandbox's home, as another process
 // would have. The caller closes it.
-func (s *Sandbox) NewService() *ops.Service {
-	return ops.NewService(s.Home, ops.World{Now: s.Now, Cache: market.OpenCache(""), Source: func(name string, _ settings.Market) market.Source {
+func (s *Sandbox) NewService() *service.Service {
+	return service.New(s.Home, service.World{Now: s.Now, Cache: market.OpenCache(""), Source: func(name string, _ settings.Market) market.Source {
 		return s.Exchanges[name]
 	}})
 }
@@ -63,8 +64,8 @@ func (s *Sandbox) Restart() error {
 	return err
 }
 
-// Call implements ops.Caller.
-func (s *Sandbox) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+// Call implements api.Caller.
+func (s *Sandbox) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	return s.Service.Call(ctx, request)
 }
 

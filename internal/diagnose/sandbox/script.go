@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 // A Script plays a scenario in a sandbox and compares what happens with what
@@ -18,7 +18,7 @@ type Script struct {
 	*Sandbox
 	Context context.Context
 	// Who is the account and session that calls are made as.
-	Who ops.Request
+	Who api.Request
 
 	err error
 }
@@ -30,7 +30,7 @@ func Play(ctx context.Context, scenario func(*Script)) (err error) {
 	if err != nil {
 		return err
 	}
-	s := &Script{Sandbox: box, Context: ctx, Who: ops.Request{Session: "script"}}
+	s := &Script{Sandbox: box, Context: ctx, Who: api.Request{Session: "script"}}
 	defer func() {
 		s.Must(box.Close())
 		err = s.err

@@ -87,5 +87,5 @@ func decide(s *script, tool, arguments string) guard.Decision {
 func foreign(s *script, tool, arguments string) sandbox.Answer {
 	decision := decide(s, tool, arguments)
 	s.Expect(!decision.Pass, "%s would have run for real", tool)
-	return s.Read(guard.Carry(s.Context, s, s.Who, tool, decision).JSON, nil)
+	return s.Read(guard.Enforce(s.Context, s, s.Who, tool, decision).JSON, nil)
 }

@@ -5,15 +5,17 @@ import (
 	"os"
 	"strings"
 
+	"attest/internal/api"
 	"attest/internal/audit"
 	"attest/internal/diagnose/sandbox"
-	"attest/internal/ops"
+	"attest/internal/door/export"
+	"attest/internal/service"
 )
 
 // exportJournal returns the export of the script's account.
 func exportJournal(s *script) string {
 	lines := []string{audit.OpeningLine}
-	verified, _, err := ops.Export(s.Context, s, s.Who, func(entry ops.JournalEntry) error {
+	verified, _, err := export.Journal(s.Context, s, s.Who, func(entry api.JournalEntry) error {
 		lines = append(lines, audit.EntryLine(entry.Hash, entry.Text))
 		return nil
 	})
@@ -28,12 +30,12 @@ func exportJournal(s *script) string {
 func importAfresh(s *script, export string) sandbox.Answer {
 	s.Must(s.Restart())
 	s.Must(os.Remove(s.Home.Ledger()))
-	restored, rejection, err := s.Service.Import(s.Context, ops.ImportFile{Reader: strings.NewReader(export)})
+	restored, rejection, err := s.Service.Import(s.Context, service.ImportFile{Reader: strings.NewReader(export)})
 	s.Must(err)
 	if rejection != nil {
-		return s.Read(ops.Encode(rejection))
+		return s.Read(api.Encode(rejection))
 	}
-	return s.Read(ops.Encode(restored))
+	return s.Read(api.Encode(restored))
 }
 
 func verifyReceipt(s *script, fill sandbox.Answer) sandbox.Answer {

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 // fourMinutes has a price that jumps from 100 to 90 between two candles.
@@ -21,8 +21,8 @@ func openReplay(s *script, agentClock bool) {
 	s.Who.Account = "history"
 	path := filepath.Join(string(s.Home), "candles.csv")
 	s.Must(os.WriteFile(path, []byte(fourMinutes), 0o600))
-	_, rejection, err := s.Service.CreateReplay(s.Context, ops.NewReplay{
-		Name: s.Who.Account, Files: []ops.ReplayFile{{Coin: "SOL", Path: path}}, AgentClock: agentClock,
+	_, rejection, err := s.Service.CreateReplay(s.Context, service.NewReplay{
+		Name: s.Who.Account, Files: []service.ReplayFile{{Coin: "SOL", Path: path}}, AgentClock: agentClock,
 	})
 	s.Must(err)
 	s.Expect(rejection == nil, "the candles were refused: %v", rejection)

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) accountsCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func (a *app) createAccountCommand() *cobra.Command {
 		if replay.given() {
 			return a.createReplay(c.Context(), args[0], *balance, replay)
 		}
-		return show(c.Context(), a, "create_account", ops.Args{"name": args[0], "balance": balance}, view.Style.Done)
+		return show(c.Context(), a, "create_account", api.Args{"name": args[0], "balance": balance}, view.Style.Done)
 	}
 	return command
 }

@@ -8,10 +8,11 @@ import (
 	"io"
 	"os"
 
+	"attest/internal/api"
 	"attest/internal/door/remote"
 	"attest/internal/door/view"
 	"attest/internal/home"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 // An app is what the commands of one run share.
@@ -24,34 +25,34 @@ type app struct {
 
 	// started is set once the command line has been found well formed.
 	started bool
-	opened  *ops.Service
+	opened  *service.Service
 }
 
 // service returns the service on this machine's home.
-func (a *app) service() (*ops.Service, error) {
+func (a *app) service() (*service.Service, error) {
 	if a.opened == nil {
 		folder, err := home.Find(a.homeFlag)
 		if err != nil {
 			return nil, err
 		}
-		a.opened = ops.NewService(folder, ops.RealWorld(folder))
+		a.opened = service.New(folder, service.RealWorld(folder))
 	}
 	return a.opened, nil
 }
 
 // caller returns what carries out this run's requests.
-func (a *app) caller() (ops.Caller, error) {
-	service, err := a.service()
-	return remote.Router{Local: service}, err
+func (a *app) caller() (api.Caller, error) {
+	local, err := a.service()
+	return remote.Router{Local: local}, err
 }
 
 // ownLedger is service for a command that needs the ledger itself, not a server.
-func (a *app) ownLedger() (*ops.Service, error) {
-	service, err := a.service()
-	if err == nil && service.Settings(a.who().Account).ServerURL != "" {
+func (a *app) ownLedger() (*service.Service, error) {
+	local, err := a.service()
+	if err == nil && local.Settings(a.who().Account).ServerURL != "" {
 		return nil, usagef("this command needs the ledger itself, and server_url names a server; run it on the server's machine, in the server's home")
 	}
-	return service, err
+	return local, err
 }
 
 func (a *app) close() {
@@ -61,12 +62,12 @@ func (a *app) close() {
 }
 
 // who returns the account and session of this run's requests.
-func (a *app) who() ops.Request {
-	return ops.Request{Account: cmp.Or(a.accountFlag, os.Getenv("ATTEST_ACCOUNT")), Session: cmp.Or(a.sessionFlag, "cli")}
+func (a *app) who() api.Request {
+	return api.Request{Account: cmp.Or(a.accountFlag, os.Getenv("ATTEST_ACCOUNT")), Session: cmp.Or(a.sessionFlag, "cli")}
 }
 
 // show calls an operation and prints its answer.
-func show[R any](ctx context.Context, a *app, operation string, args ops.Args, text func(view.Style, *R) string) error {
+func show[R any](ctx context.Context, a *app, operation string, args api.Args, text func(view.Style, *R) string) error {
 	answer, result, err := ask[R](ctx, a, operation, args)
 	if err != nil {
 		return err
@@ -75,7 +76,7 @@ func show[R any](ctx context.Context, a *app, operation string, args ops.Args, t
 }
 
 // ask calls an operation. It prints only a refusal, and then returns errRefused.
-func ask[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, error) {
+func ask[R any](ctx context.Context, a *app, operation string, args api.Args) (json.RawMessage, *R, error) {
 	answer, result, rejection, err := call[R](ctx, a, operation, args)
 	if err != nil || rejection == nil {
 		return answer, result, err
@@ -84,14 +85,14 @@ func ask[R any](ctx context.Context, a *app, operation string, args ops.Args) (j
 }
 
 // askAtLength is ask for an operation that reads the whole journal: it shows progress.
-func askAtLength[R any](ctx context.Context, a *app, label, operation string, args ops.Args) (*R, error) {
+func askAtLength[R any](ctx context.Context, a *app, label, operation string, args api.Args) (*R, error) {
 	caller, err := a.caller()
 	if err != nil {
 		return nil, err
 	}
 	bar, request := a.progress(label), a.who().With(operation, args)
 	request.Progress = bar.update
-	result, rejection, err := ops.Ask[R](ctx, caller, request)
+	result, rejection, err := api.Ask[R](ctx, caller, request)
 	bar.finish()
 	if rejection != nil {
 		return nil, a.refuse(rejection)
@@ -100,7 +101,7 @@ func askAtLength[R any](ctx context.Context, a *app, label, operation string, ar
 }
 
 // call calls an operation and prints nothing.
-func call[R any](ctx context.Context, a *app, operation string, args ops.Args) (json.RawMessage, *R, *ops.Rejection, error) {
+func call[R any](ctx context.Context, a *app, operation string, args api.Args) (json.RawMessage, *R, *api.Rejection, error) {
 	caller, err := a.caller()
 	if err != nil {
 		return nil, nil, nil, err
@@ -109,11 +110,11 @@ func call[R any](ctx context.Context, a *app, operation string, args ops.Args) (
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	result, rejection, err := ops.Decode[R](answer)
+	result, rejection, err := api.Decode[R](answer)
 	return answer, result, rejection, err
 }
 
-func (a *app) refuse(rejection *ops.Rejection) error {
+func (a *app) refuse(rejection *api.Rejection) error {
 	if a.jsonFlag {
 		return cmp.Or(a.printJSON(rejection), errRefused)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 // maxListedCandles bounds a period that is held in memory. CSV is streamed.
@@ -22,7 +22,7 @@ func (a *app) candlesCommand() *cobra.Command {
 		Example: "  attest candles BTC --interval 1d\n  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
 	}
 	flags := command.Flags()
-	given := ops.Args{"interval": flags.String("interval", "", "`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)")}
+	given := api.Args{"interval": flags.String("interval", "", "`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)")}
 	limit := flags.String("limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
 	period := periodFlags(flags)
 	asCSV := flags.Bool("csv", false, "write CSV that a replay account can read")
@@ -34,8 +34,8 @@ func (a *app) candlesCommand() *cobra.Command {
 		} else if *asCSV {
 			return a.writeCandles(c.Context(), given, period)
 		}
-		var all *ops.Candles
-		err := a.eachCandlePage(c.Context(), given, period, func(page *ops.Candles) error {
+		var all *api.Candles
+		err := a.eachCandlePage(c.Context(), given, period, func(page *api.Candles) error {
 			if all != nil {
 				page.Candles = append(all.Candles, page.Candles...)
 			}
@@ -54,9 +54,9 @@ func (a *app) candlesCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) error {
+func (a *app) writeCandles(ctx context.Context, given api.Args, period *period) error {
 	out, width := csv.NewWriter(a.stdout), 0
-	return a.eachCandlePage(ctx, given, period, func(page *ops.Candles) error {
+	return a.eachCandlePage(ctx, given, period, func(page *api.Candles) error {
 		var rows [][]string
 		if width == 0 {
 			fmt.Fprint(a.stderr, style(a.stderr).Labels(page.Common))
@@ -74,15 +74,15 @@ func (a *app) writeCandles(ctx context.Context, given ops.Args, period *period) 
 }
 
 // eachCandlePage goes on to the end of the period, unless a limit was given.
-func (a *app) eachCandlePage(ctx context.Context, given ops.Args, period *period, use func(*ops.Candles) error) error {
+func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period, use func(*api.Candles) error) error {
 	whole := !period.from.IsZero() && given["limit"] == ""
 	if whole {
-		given["limit"] = ops.MaxCandles
+		given["limit"] = api.MaxCandles
 	}
 	bar := a.progress("Downloading candles")
 	defer bar.finish()
 	for {
-		_, page, err := ask[ops.Candles](ctx, a, "get_candles", given)
+		_, page, err := ask[api.Candles](ctx, a, "get_candles", given)
 		if err != nil {
 			return err
 		}

@@ -24,11 +24,11 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Examine the home, settings, ledger, exchanges and clock", Example: "  attest doctor", Args: arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
-			service, err := a.service()
+			local, err := a.service()
 			if err != nil {
 				return err
 			}
-			report := doctor.Examine(c.Context(), service, a.who().Account)
+			report := doctor.Examine(c.Context(), local, a.who().Account)
 			return verdict(a.print(report, report.Text), report.Healthy)
 		},
 	}

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"attest/internal/api"
 	"attest/internal/claims"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) claimsCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func (a *app) claimsCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			answer, checked, err := ask[ops.Checked](c.Context(), a, "check_claims", ops.Args{"reply": string(reply)})
+			answer, checked, err := ask[api.Checked](c.Context(), a, "check_claims", api.Args{"reply": string(reply)})
 			if err != nil {
 				return err
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 	"attest/internal/version"
 )
 
@@ -59,9 +59,9 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 		return exitUsage
 	}
 	if a.jsonFlag {
-		_ = a.printJSON(ops.EncodeFault(err)) // Standard error says it too.
+		_ = a.printJSON(api.EncodeFault(err)) // Standard error says it too.
 	}
-	fmt.Fprintf(stderr, "attest: %s\n", view.Inert(err.Error()))
+	fmt.Fprintf(stderr, "attest: %s\n", view.Printable(err.Error()))
 	return exitFault
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"attest/internal/api"
 	"attest/internal/door/dashboard"
-	"attest/internal/ops"
 )
 
 func (a *app) dashboardCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 			name := a.who().Account
 			// A mistyped account is better refused here than on the page.
 			if name != "" {
-				if _, _, err := ask[ops.Overview](ctx, a, "overview", nil); err != nil {
+				if _, _, err := ask[api.Overview](ctx, a, "overview", nil); err != nil {
 					return err
 				}
 			}
@@ -69,9 +69,9 @@ func withDashboardListener(ctx context.Context, address string, use func(context
 }
 
 // serveDashboard returns once ctx has ended and no request is in progress.
-func (a *app) serveDashboard(ctx context.Context, listener net.Listener, caller ops.Caller, account string, options dashboard.Options) error {
+func (a *app) serveDashboard(ctx context.Context, listener net.Listener, caller api.Caller, account string, options dashboard.Options) error {
 	server := &http.Server{
-		Handler:           dashboard.LoopbackOnly(dashboard.Handler(func(*http.Request) (ops.Caller, string) { return caller, account }, options)),
+		Handler:           dashboard.LoopbackOnly(dashboard.Handler(func(*http.Request) (api.Caller, string) { return caller, account }, options)),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}

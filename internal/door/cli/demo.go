@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/demo"
 	"attest/internal/door/dashboard"
-	"attest/internal/ops"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) demoCommand() *cobra.Command {
 
 func (a *app) serveMonth(ctx context.Context, listener net.Listener) error {
 	fmt.Fprintln(a.stdout, style(a.stdout).Faint("A month of trading on a synthetic market: these prices are made up, and nothing is kept."))
-	return demo.Month(context.WithoutCancel(ctx), func(caller ops.Caller) error {
+	return demo.Month(context.WithoutCancel(ctx), func(caller api.Caller) error {
 		return a.serveDashboard(ctx, listener, caller, demo.MonthAccount, dashboard.Options{Synthetic: true})
 	})
 }

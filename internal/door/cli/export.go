@@ -11,10 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/audit"
+	"attest/internal/door/export"
 	"attest/internal/door/view"
 	"attest/internal/ledger"
-	"attest/internal/ops"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -42,8 +43,8 @@ func (a *app) exportCommand() *cobra.Command {
 
 // An exporter writes one format.
 type exporter interface {
-	add(ops.JournalEntry) error
-	finish(*ops.Verified) error
+	add(api.JournalEntry) error
+	finish(*api.Verified) error
 }
 
 func (a *app) export(ctx context.Context, to exporter) error {
@@ -55,7 +56,7 @@ func (a *app) export(ctx context.Context, to exporter) error {
 	if !isTerminal(a.stdout) {
 		who.Progress = bar.update
 	}
-	verified, rejection, err := ops.Export(ctx, caller, who, to.add)
+	verified, rejection, err := export.Journal(ctx, caller, who, to.add)
 	bar.finish()
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ type fillsExport struct {
 	rows view.FillRows
 }
 
-func (e *fillsExport) add(stored ops.JournalEntry) error {
+func (e *fillsExport) add(stored api.JournalEntry) error {
 	entry, err := ledger.ParseEntry([]byte(stored.Text), stored.Hash)
 	if err != nil {
 		return err
@@ -92,7 +93,7 @@ func (e *fillsExport) add(stored ops.JournalEntry) error {
 	return err
 }
 
-func (e *fillsExport) finish(verified *ops.Verified) error {
+func (e *fillsExport) finish(verified *api.Verified) error {
 	if verified.Entries == 0 {
 		return e.out.WriteAll([][]string{view.FillColumns()})
 	}
@@ -106,10 +107,10 @@ type journalExport struct {
 	shown bool
 }
 
-func (e *journalExport) add(entry ops.JournalEntry) error {
+func (e *journalExport) add(entry api.JournalEntry) error {
 	line := audit.EntryLine(entry.Hash, entry.Text)
 	if e.shown {
-		line = view.Inert(line)
+		line = view.Printable(line)
 	}
 	if entry.Seq == 1 {
 		line = audit.OpeningLine + "\n" + line
@@ -120,7 +121,7 @@ func (e *journalExport) add(entry ops.JournalEntry) error {
 
 // finish leaves the closing line off a journal that failed, so that no reader
 // takes its sound part for the whole.
-func (e *journalExport) finish(verified *ops.Verified) error {
+func (e *journalExport) finish(verified *api.Verified) error {
 	switch {
 	case verified.OK && verified.Entries == 0:
 		return usagef("there is no journal to export: the account has not been used yet. Check --home and --account")

@@ -18,12 +18,12 @@ func (a *app) hermesCommand() *cobra.Command {
 			if isTerminal(a.stdin) {
 				return usagef("this command is for the plugin to run; to install the plugin, run `attest setup hermes`")
 			}
-			service, err := a.service()
+			local, err := a.service()
 			if err != nil {
 				return err
 			}
-			caller := remote.Router{Local: service, AgentOnly: true}
-			return hermes.Door{Caller: caller, Home: service.Home(), Settings: service.Settings}.Serve(c.Context(), a.stdin, a.stdout)
+			caller := remote.Router{Local: local, AgentOnly: true}
+			return hermes.Door{Caller: caller, Home: local.Home(), Settings: local.Settings}.Serve(c.Context(), a.stdin, a.stdout)
 		},
 	}
 }

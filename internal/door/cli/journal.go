@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	}
 	receipt := command.Flags().String("receipt", "", "a fill's `receipt`, or an earlier head hash: the journal up to it must be unchanged")
 	command.RunE = func(c *cobra.Command, _ []string) error {
-		verified, err := askAtLength[ops.Verified](c.Context(), a, "Verifying", "verify", ops.Args{"receipt": receipt})
+		verified, err := askAtLength[api.Verified](c.Context(), a, "Verifying", "verify", api.Args{"receipt": receipt})
 		if err != nil {
 			return err
 		}
@@ -46,7 +47,7 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 	}
 	defer input.Close()
 	bar := a.progress("Importing")
-	file := ops.ImportFile{Reader: input, Account: a.accountFlag, Progress: bar.update}
+	file := service.ImportFile{Reader: input, Account: a.accountFlag, Progress: bar.update}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return usagef("%.200q is a folder; name the exported file", path)
 	} else if err == nil && info.Mode().IsRegular() {
@@ -56,11 +57,11 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 		defer stop()
 		file.Size = info.Size()
 	}
-	service, err := a.ownLedger()
+	local, err := a.ownLedger()
 	if err != nil {
 		return err
 	}
-	restored, rejection, err := service.Import(ctx, file)
+	restored, rejection, err := local.Import(ctx, file)
 	bar.finish()
 	if err != nil {
 		return err

@@ -8,8 +8,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/mcpserver"
-	"attest/internal/ops"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func (a *app) mcpCommand() *cobra.Command {
 }
 
 // process is who, for a door whose session is this process.
-func (a *app) process() ops.Request {
+func (a *app) process() api.Request {
 	who := a.who()
 	who.Session = cmp.Or(a.sessionFlag, "mcp-"+rand.Text())
 	return who

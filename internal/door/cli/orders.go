@@ -6,14 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) ordersCommand() *cobra.Command {
 	command := &cobra.Command{Use: "orders", Short: "List this run's orders, newest first", Example: "  attest orders --status open", Args: arguments(0, 0)}
 	flags := command.Flags()
-	given := ops.Args{
+	given := api.Args{
 		"status": flags.String("status", "", "only orders with this `status`: open, filled or cancelled"),
 		"symbol": flags.String("symbol", "", "only orders for this `coin`"),
 		"limit":  flags.String("limit", "", "the `number` to show (default 20, at most 500)"),
@@ -30,13 +30,13 @@ func (a *app) cancelCommand() *cobra.Command {
 		Use: "cancel ID", Short: "Cancel an open order", Example: "  attest cancel 12", Args: arguments(1, 1),
 		Long: "Cancel an open order, unless the market has filled it meanwhile.\nAt a terminal this works even while the candles that would tell cannot be had.",
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.cancel(c.Context(), ops.Args{"order_id": args[0]})
+			return a.cancel(c.Context(), api.Args{"order_id": args[0]})
 		},
 	}
 }
 
-func (a *app) cancel(ctx context.Context, args ops.Args) error {
-	answer, result, rejection, err := call[ops.OrderResult](ctx, a, "cancel_order", args)
+func (a *app) cancel(ctx context.Context, args api.Args) error {
+	answer, result, rejection, err := call[api.OrderResult](ctx, a, "cancel_order", args)
 	switch {
 	case err != nil:
 		return err

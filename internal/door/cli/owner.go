@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"attest/internal/broker"
+	"attest/internal/api"
+	"attest/internal/desk"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 const needsTerminal = "\n\nIt needs a terminal and a typed yes, so that an agent does not run it in passing."
@@ -30,7 +30,7 @@ func (a *app) resetCommand() *cobra.Command {
 		Use: "reset [AMOUNT]", Short: "Start the account afresh", Example: "  attest reset 5000", Args: arguments(0, 1),
 		Long: "Start a fresh run with AMOUNT USDT (default: the setting starting_balance). Earlier runs stay in the journal." + needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.asOwner(c, "reset", ops.Args{"amount": cmp.Or(args...)}, "End this run, with its positions and orders, and start afresh?")
+			return a.asOwner(c, "reset", api.Args{"amount": cmp.Or(args...)}, "End this run, with its positions and orders, and start afresh?")
 		},
 	}
 }
@@ -40,19 +40,19 @@ func (a *app) writeOffCommand() *cobra.Command {
 		Use: "write-off SYMBOL", Short: "Close a delisted coin at zero", Example: "  attest write-off LUNA", Args: arguments(1, 1),
 		Long: "Close a position at zero. While a coin has no price, equity is unknown and buys are refused." + needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.asOwner(c, "write_off", ops.Args{"symbol": args[0]}, fmt.Sprintf("Count the whole position in %.40q as lost?", args[0]))
+			return a.asOwner(c, "write_off", api.Args{"symbol": args[0]}, fmt.Sprintf("Count the whole position in %.40q as lost?", args[0]))
 		},
 	}
 }
 
 // asOwner calls an operation once a person at a terminal has agreed.
-func (a *app) asOwner(c *cobra.Command, operation string, args ops.Args, question string) error {
+func (a *app) asOwner(c *cobra.Command, operation string, args api.Args, question string) error {
 	if !isTerminal(a.stdin) {
 		fmt.Fprintf(a.stderr, "attest: %s is for the owner, at a terminal. Nothing was changed. "+
 			"A script that needs a fresh start can open a new account: attest accounts create NAME\n", c.Name())
 		return errRefused
 	}
-	fmt.Fprintf(a.stderr, "Account %s. %s Type yes to go on: ", view.Inert(cmp.Or(a.who().Account, broker.DefaultAccount)), question)
+	fmt.Fprintf(a.stderr, "Account %s. %s Type yes to go on: ", view.Printable(cmp.Or(a.who().Account, desk.DefaultAccount)), question)
 	if answer := bufio.NewScanner(a.stdin); !answer.Scan() || !strings.EqualFold(strings.TrimSpace(answer.Text()), "yes") {
 		fmt.Fprintln(a.stderr, "Nothing was changed.")
 		return errRefused

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/replay/candlefile"
 )
 
@@ -19,7 +19,7 @@ func periodFlags(flags *pflag.FlagSet) *period {
 	return p
 }
 
-func (p *period) addTo(args ops.Args) {
+func (p *period) addTo(args api.Args) {
 	args["from"], args["to"] = p.from.String(), p.to.String()
 }
 

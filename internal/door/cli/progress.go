@@ -32,7 +32,7 @@ func (a *app) progress(label string) *progress {
 	if isTerminal(a.stderr) {
 		wait = progressDelay
 	}
-	return &progress{out: a.stderr, label: view.Inert(label), due: time.Now().Add(wait)}
+	return &progress{out: a.stderr, label: view.Printable(label), due: time.Now().Add(wait)}
 }
 
 // update says that done of total units are behind. It may be called often.

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
 	"attest/internal/home"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 func (a *app) advanceCommand() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) advanceCommand() *cobra.Command {
 			if !ok {
 				return usagef("%.40q is not a length of time from a second to 100 years. Write it like 90m, 2h, 3d or 1d12h", args[0])
 			}
-			return show(c.Context(), a, "advance", ops.Args{"seconds": int64(step / time.Second)}, advancedText)
+			return show(c.Context(), a, "advance", api.Args{"seconds": int64(step / time.Second)}, advancedText)
 		},
 	}
 }
@@ -43,13 +44,13 @@ func parseStep(text string) (step time.Duration, ok bool) {
 		text = fmt.Sprintf("%dh%s", 24*n, rest)
 	}
 	step, err := time.ParseDuration(text)
-	return step, err == nil && step > 0 && step <= ops.MaxAdvance && step%time.Second == 0
+	return step, err == nil && step > 0 && step <= api.MaxAdvance && step%time.Second == 0
 }
 
-func advancedText(s view.Style, r *ops.Advanced) string {
-	text := s.Done(&ops.Done{Common: r.Common})
+func advancedText(s view.Style, r *api.Advanced) string {
+	text := s.Done(&api.Done{Common: r.Common})
 	if len(r.Orders) > 0 {
-		text += s.Orders(&ops.Orders{Orders: r.Orders})
+		text += s.Orders(&api.Orders{Orders: r.Orders})
 	}
 	return text
 }
@@ -71,7 +72,7 @@ func addReplayFlags(command *cobra.Command) *replayFlags {
 
 func (f *replayFlags) given() bool { return f.files != nil || !f.from.IsZero() || f.agentClock }
 
-func (f *replayFlags) parse() (spec ops.NewReplay, err error) {
+func (f *replayFlags) parse() (spec service.NewReplay, err error) {
 	if f.files == nil {
 		return spec, usagef("--from and --agent-clock are for a replay account: add --replay COIN=FILE")
 	}
@@ -83,7 +84,7 @@ func (f *replayFlags) parse() (spec ops.NewReplay, err error) {
 		if path, err = home.ExpandTilde(path); err != nil {
 			return spec, err
 		}
-		spec.Files = append(spec.Files, ops.ReplayFile{Coin: coin, Path: path})
+		spec.Files = append(spec.Files, service.ReplayFile{Coin: coin, Path: path})
 	}
 	spec.From, spec.AgentClock = f.from.Time, f.agentClock
 	return spec, nil
@@ -94,7 +95,7 @@ func (a *app) createReplay(ctx context.Context, name, balance string, flags *rep
 	if err != nil {
 		return err
 	}
-	service, err := a.ownLedger()
+	local, err := a.ownLedger()
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func (a *app) createReplay(ctx context.Context, name, balance string, flags *rep
 	defer stop()
 	progress := a.progress("Importing candles")
 	spec.Name, spec.Balance, spec.Progress = name, balance, progress.update
-	opened, rejection, err := service.CreateReplay(ctx, spec)
+	opened, rejection, err := local.CreateReplay(ctx, spec)
 	progress.finish()
 	switch {
 	case err != nil:

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 func showReport[R any](ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string) error {
-	args := ops.Args{}
+	args := api.Args{}
 	period.addTo(args)
 	result, err := askAtLength[R](ctx, a, "Reading the journal and candles", operation, args)
 	if err != nil {

@@ -50,15 +50,15 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	case f.rate < 1 || f.rate > 1_000_000:
 		return usagef("--rate must be from 1 to 1,000,000")
 	}
-	service, err := a.service()
+	local, err := a.service()
 	if err != nil {
 		return err
 	}
-	config := service.Settings("")
+	config := local.Settings("")
 	if config.Broken != nil {
-		return fmt.Errorf("%s cannot be read (%w). Mend it, then start the server", service.Home().Config(), config.Broken)
+		return fmt.Errorf("%s cannot be read (%w). Mend it, then start the server", local.Home().Config(), config.Broken)
 	}
-	if _, err := service.Ledger(c.Context()); err != nil {
+	if _, err := local.Ledger(c.Context()); err != nil {
 		return err
 	}
 	listener, address, err := f.open()
@@ -74,7 +74,7 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	}
 	log.Info("listening", "url", address)
 	secure := hasTLS || f.behindProxy
-	return server.New(service, server.Options{Rate: f.rate, LoopbackOnly: !secure, Secure: secure, Log: log}).Run(ctx, listener)
+	return server.New(local, server.Options{Rate: f.rate, LoopbackOnly: !secure, Secure: secure, Log: log}).Run(ctx, listener)
 }
 
 func (f serveFlags) open() (listener net.Listener, address string, err error) {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) tokensCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) tokensCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "revoke ID", Short: "End a token at once", Example: "  attest tokens revoke k3j5m2x7qa", Args: arguments(1, 1),
 			RunE: func(c *cobra.Command, args []string) error {
-				return show(c.Context(), a, "revoke_token", ops.Args{"id": args[0]}, view.Style.Done)
+				return show(c.Context(), a, "revoke_token", api.Args{"id": args[0]}, view.Style.Done)
 			},
 		},
 	)
@@ -38,10 +38,10 @@ func (a *app) createTokenCommand() *cobra.Command {
 	role := command.Flags().String("role", "", "agent, viewer or owner")
 	label := command.Flags().String("label", "", "`text` to remind you who has it")
 	command.RunE = func(c *cobra.Command, _ []string) error {
-		if ops.ParseRole(*role).String() != *role {
+		if api.ParseRole(*role).String() != *role {
 			return usagef("--role must be agent, viewer or owner")
 		}
-		answer, token, err := ask[ops.NewToken](c.Context(), a, "create_token", ops.Args{"role": role, "label": label})
+		answer, token, err := ask[api.NewToken](c.Context(), a, "create_token", api.Args{"role": role, "label": label})
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/api"
 	"attest/internal/door/view"
-	"attest/internal/ops"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func (a *app) quoteCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "quote SYMBOL...", Short: "Show live bids and asks", Example: "  attest quote BTC ETH", Args: arguments(1, math.MaxInt),
 		RunE: func(c *cobra.Command, args []string) error {
-			return show(c.Context(), a, "get_quote", ops.Args{"symbol": strings.Join(args, ",")}, view.Style.Quote)
+			return show(c.Context(), a, "get_quote", api.Args{"symbol": strings.Join(args, ",")}, view.Style.Quote)
 		},
 	}
 }
@@ -48,7 +48,7 @@ func (a *app) sellCommand() *cobra.Command {
 func (a *app) orderCommand(side, short, example string) *cobra.Command {
 	command := &cobra.Command{Use: side + " SYMBOL (QUANTITY | --usd N)", Short: short, Example: example, Args: arguments(1, 2)}
 	flags := command.Flags()
-	given := ops.Args{
+	given := api.Args{
 		"side":            side,
 		"notional":        flags.String("usd", "", "size as an `amount` of USDT, instead of a quantity"),
 		"limit_price":     flags.String("limit", "", "the worst `price` to accept"),

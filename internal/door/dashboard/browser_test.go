@@ -14,10 +14,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/demo"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/dashboard"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -50,7 +50,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 }
 
 // open serves a dashboard under a prefix, as a server with a sign-in would.
-func (b browser) open(caller ops.Caller, name string, options dashboard.Options) (stop func()) {
+func (b browser) open(caller api.Caller, name string, options dashboard.Options) (stop func()) {
 	server := httptest.NewServer(dashboard.LoopbackOnly(http.StripPrefix("/mounted", dashboard.Handler(always(caller, name), options))))
 	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(server.URL+"/mounted/"))
 	return server.Close
@@ -98,8 +98,8 @@ func TestInChromium(t *testing.T) {
 }
 
 func month(b browser) {
-	err := demo.Month(b.Context(), func(caller ops.Caller) error {
-		r, _, err := ops.Ask[ops.Report](b.Context(), caller, ops.Request{Operation: "report", Account: demo.MonthAccount})
+	err := demo.Month(b.Context(), func(caller api.Caller) error {
+		r, _, err := api.Ask[api.Report](b.Context(), caller, api.Request{Operation: "report", Account: demo.MonthAccount})
 		if err != nil {
 			return err
 		}

@@ -1,5 +1,5 @@
 // Package dashboard serves a read-only page about an account. The page and all
-// that it needs are embedded, and every figure comes from an ops.Caller.
+// that it needs are embedded, and every figure comes from an api.Caller.
 package dashboard
 
 import (
@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 //go:embed index.html assets
@@ -20,7 +20,7 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 
 // A Resolver returns who answers a request, and the account to show if the
 // request names none. The caller decides what the visitor may see.
-type Resolver func(*http.Request) (caller ops.Caller, defaultAccount string)
+type Resolver func(*http.Request) (caller api.Caller, defaultAccount string)
 
 // Options change how the page presents itself.
 type Options struct {
@@ -62,7 +62,7 @@ func Handler(resolve Resolver, options Options) http.Handler {
 // A visit is one request to the page's API.
 type visit struct {
 	*http.Request
-	caller  ops.Caller
+	caller  api.Caller
 	account string
 }
 
@@ -77,14 +77,14 @@ func (d *dashboard) api(answer func(visit) (json.RawMessage, error)) http.Handle
 		w.Header().Set("Content-Type", "application/json")
 		if err != nil {
 			w.WriteHeader(http.StatusInternalServerError)
-			body = ops.EncodeFault(err)
+			body = api.EncodeFault(err)
 		}
 		_, _ = w.Write(body) // The visitor may have left.
 	}
 }
 
-func (v visit) call(operation string, args ops.Args) (json.RawMessage, error) {
-	return v.caller.Call(v.Context(), ops.Request{Account: v.account, Session: "dashboard"}.With(operation, args))
+func (v visit) call(operation string, args api.Args) (json.RawMessage, error) {
+	return v.caller.Call(v.Context(), api.Request{Account: v.account, Session: "dashboard"}.With(operation, args))
 }
 
 func (v visit) overview() (json.RawMessage, error) { return v.call("overview", nil) }
@@ -92,26 +92,26 @@ func (v visit) overview() (json.RawMessage, error) { return v.call("overview", n
 // accounts tells the page what it is showing, and what else it could.
 func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 	// A visitor who may not list the accounts gets none, and the page does without.
-	var listed ops.Accounts
+	var listed api.Accounts
 	if answer, err := v.call("list_accounts", nil); err == nil {
 		if err := json.Unmarshal(answer, &listed); err != nil {
 			return nil, err
 		}
 	}
-	return ops.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic, "sign_out": d.options.SignOut})
+	return api.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic, "sign_out": d.options.SignOut})
 }
 
 func (d *dashboard) report(v visit) (json.RawMessage, error) {
 	last := v.URL.Query().Get("last")
 	days, offered := map[string]int{"": 0, "1d": 1, "7d": 7, "30d": 30}[last]
 	if !offered {
-		return ops.Encode(ops.Reject(account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)))
+		return api.Encode(api.Reject(account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)))
 	}
 	return d.costly(v, "report "+last, func(now time.Time) (json.RawMessage, error) {
 		if days == 0 {
 			return v.call("report", nil)
 		}
-		return v.call("report", ops.Args{"from": now.AddDate(0, 0, -days)})
+		return v.call("report", api.Args{"from": now.AddDate(0, 0, -days)})
 	})
 }
 
@@ -121,7 +121,7 @@ func (d *dashboard) verify(v visit) (json.RawMessage, error) {
 		if err != nil {
 			return nil, err
 		}
-		return ops.Encode(map[string]any{"as_of": now, "result": answer})
+		return api.Encode(map[string]any{"as_of": now, "result": answer})
 	})
 }
 
@@ -132,7 +132,7 @@ func (d *dashboard) costly(v visit, question string, work func(now time.Time) (j
 	if err != nil {
 		return nil, err
 	}
-	seen, _, err := ops.Decode[ops.Overview](answer)
+	seen, _, err := api.Decode[api.Overview](answer)
 	if seen == nil || err != nil {
 		return answer, err
 	}

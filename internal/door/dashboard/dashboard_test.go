@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/dashboard"
-	"attest/internal/ops"
 )
 
 func play(t *testing.T, scenario func(*sandbox.Script)) {
@@ -27,8 +27,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func always(caller ops.Caller, name string) dashboard.Resolver {
-	return func(*http.Request) (ops.Caller, string) { return caller, name }
+func always(caller api.Caller, name string) dashboard.Resolver {
+	return func(*http.Request) (api.Caller, string) { return caller, name }
 }
 
 func send(handler http.Handler, method, url string) *httptest.ResponseRecorder {
@@ -39,23 +39,23 @@ func send(handler http.Handler, method, url string) *httptest.ResponseRecorder {
 
 // A viewer may read one account and nothing else.
 type viewer struct {
-	ops.Caller
+	api.Caller
 	account string
 
 	mu    sync.Mutex
 	calls map[string]int
 }
 
-func newViewer(caller ops.Caller, name string) *viewer {
+func newViewer(caller api.Caller, name string) *viewer {
 	return &viewer{Caller: caller, account: name, calls: map[string]int{}}
 }
 
-func (v *viewer) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+func (v *viewer) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	v.mu.Lock()
 	v.calls[request.Operation]++
 	v.mu.Unlock()
-	if op, _ := ops.Lookup(request.Operation); op.Role != ops.Viewer || request.Account != v.account {
-		return ops.Encode(ops.Reject(account.Refuse("forbidden", "This token may not do that.")))
+	if op, _ := api.Lookup(request.Operation); op.Role != api.Viewer || request.Account != v.account {
+		return api.Encode(api.Reject(account.Refuse("forbidden", "This token may not do that.")))
 	}
 	return v.Caller.Call(ctx, request)
 }
@@ -90,7 +90,7 @@ func TestPollsShareOneReadingOfTheJournalButNotAcrossAccounts(t *testing.T) {
 		s.Do("create_account", `"name": "other"`)
 		own, stranger := newViewer(s, "default"), newViewer(s, "other")
 		visitor := own
-		handler := dashboard.Handler(func(*http.Request) (ops.Caller, string) { return visitor, visitor.account }, dashboard.Options{})
+		handler := dashboard.Handler(func(*http.Request) (api.Caller, string) { return visitor, visitor.account }, dashboard.Options{})
 		get := func(url string) sandbox.Answer { return s.Read(send(handler, "GET", url).Body.Bytes(), nil) }
 		for range 3 {
 			get("/api/report").Has("trades=1")

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/guard"
-	"attest/internal/ops"
 )
 
 // maxHookMessage is a little under the length at which Hermes cuts one.
@@ -16,20 +16,20 @@ const maxHookMessage = 2000
 
 // tool carries out a call of one of attest's own tools.
 func (d Door) tool(ctx context.Context, r request) reply {
-	if op, _ := ops.Lookup(r.Tool); !op.Tool {
+	if op, _ := api.Lookup(r.Tool); !op.Tool {
 		return reply{Fault: fmt.Sprintf("this version of attest has no tool %.60q", r.Tool)}
 	}
 	call := d.enter(r)
 	call.Operation, call.Arguments = r.Tool, r.Arguments
 	result, err := d.Caller.Call(ctx, call)
 	if err != nil {
-		result = ops.EncodeFault(err)
+		result = api.EncodeFault(err)
 	}
 	return reply{Text: string(result)}
 }
 
 // enter marks the session as one whose replies are to be checked.
-func (d Door) enter(r request) ops.Request {
+func (d Door) enter(r request) api.Request {
 	who := r.who()
 	_ = d.Home.NoteSession(who.Session) // An unchecked reply is no reason to refuse the call.
 	return who
@@ -41,7 +41,7 @@ func (d Door) guard(ctx context.Context, r request) reply {
 	match := guard.Find(config.Guard, r.Tool)
 	for _, name := range []string{match.Name, match.Server} {
 		if name != "" {
-			_ = ops.NoteMatch(d.Home, name) // It only changes the wording of the status.
+			_ = guard.NoteMatch(d.Home, name) // It only changes the wording of the status.
 		}
 	}
 	decision := guard.Decide(config, guard.Call{Tool: r.Tool, Arguments: r.Arguments})
@@ -52,7 +52,7 @@ func (d Door) guard(ctx context.Context, r request) reply {
 		// Where the shim and the binary read the settings differently, the stricter wins.
 		decision = guard.Block("The guard's settings are malformed or have just changed. The owner can see how with /attest status.")
 	}
-	answer := guard.Carry(ctx, d.Caller, d.enter(r), r.Tool, decision)
+	answer := guard.Enforce(ctx, d.Caller, d.enter(r), r.Tool, decision)
 	return reply{Text: string(answer.JSON), Message: hookMessage(answer)}
 }
 
@@ -67,7 +67,7 @@ func hookMessage(answer guard.Answer) string {
 		lead = "The order was placed and must not be retried. "
 	case account.StatusCancelled:
 		lead = "The order is cancelled. "
-	case ops.StatusPreview, "":
+	case api.StatusPreview, "":
 		lead = "This is the answer, not an error. "
 	}
 	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
@@ -83,7 +83,7 @@ func (d Door) checkReply(ctx context.Context, r request) reply {
 	if !d.Home.KnowsSession(who.Session) {
 		return reply{}
 	}
-	result, rejection, err := ops.Ask[struct{ Notes []string }](ctx, d.Caller, who.With("check_claims", ops.Args{"reply": r.Text}))
+	result, rejection, err := api.Ask[struct{ Notes []string }](ctx, d.Caller, who.With("check_claims", api.Args{"reply": r.Text}))
 	switch {
 	case err != nil:
 		return reply{Fault: err.Error()}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/selfcheck"
 	"attest/internal/door/view"
 	"attest/internal/guard"
-	"attest/internal/ops"
 	"attest/internal/version"
 )
 
@@ -27,8 +27,8 @@ type Command struct {
 
 // An invocation is one use of a Command.
 type invocation struct {
-	caller   ops.Caller
-	who      ops.Request
+	caller   api.Caller
+	who      api.Request
 	argument string
 }
 
@@ -57,11 +57,11 @@ func (c Command) accepts(argument string) bool {
 // follows the command's name becomes the named parameter, if there is one.
 func showing[R any](operation, parameter string, text func(view.Style, *R) string) func(context.Context, invocation) (string, error) {
 	return func(ctx context.Context, in invocation) (string, error) {
-		args := ops.Args{}
+		args := api.Args{}
 		if parameter != "" {
 			args[parameter] = in.argument
 		}
-		result, rejection, err := ops.Ask[R](ctx, in.caller, in.who.With(operation, args))
+		result, rejection, err := api.Ask[R](ctx, in.caller, in.who.With(operation, args))
 		switch {
 		case err != nil:
 			return "", err
@@ -87,7 +87,7 @@ func (d Door) command(ctx context.Context, r request) string {
 	}
 	text, err := commands[i].run(ctx, invocation{d.Caller, r.who(), argument})
 	if err != nil {
-		return "attest: " + view.Inert(err.Error())
+		return "attest: " + view.Printable(err.Error())
 	}
 	return d.warnings(r) + strings.TrimSuffix(text, "\n")
 }
@@ -101,7 +101,7 @@ func (d Door) warnings(r request) string {
 	}
 	var lines strings.Builder
 	for _, warning := range warnings {
-		fmt.Fprintf(&lines, "warning: %s\n", view.Inert(warning))
+		fmt.Fprintf(&lines, "warning: %s\n", view.Printable(warning))
 	}
 	return lines.String()
 }

@@ -17,8 +17,8 @@ import (
 	"strings"
 	"unicode"
 
+	"attest/internal/api"
 	"attest/internal/home"
-	"attest/internal/ops"
 	"attest/internal/settings"
 )
 
@@ -28,7 +28,7 @@ const Protocol = 1
 
 const (
 	// maxRequestBytes leaves room for the largest arguments to be refused by name.
-	maxRequestBytes = 4 * ops.MaxArgumentBytes
+	maxRequestBytes = 4 * api.MaxArgumentBytes
 	maxSessionBytes = 200
 )
 
@@ -67,7 +67,7 @@ type reply struct {
 
 // A Door answers the shim.
 type Door struct {
-	Caller ops.Caller
+	Caller api.Caller
 	// Home and Settings are this machine's, wherever the Caller keeps the ledger.
 	Home     home.Folder
 	Settings func(account string) *settings.Settings
@@ -105,23 +105,23 @@ func (d Door) answer(ctx context.Context, r request) reply {
 }
 
 // who takes any session id: Hermes' ids are opaque, and may be empty.
-func (r request) who() ops.Request {
+func (r request) who() api.Request {
 	session := cmp.Or(r.Session, "hermes")
 	if len(session) > maxSessionBytes || strings.ContainsFunc(session, unicode.IsControl) {
 		session = fmt.Sprintf("hermes-%x", sha256.Sum256([]byte(session)))
 	}
-	return ops.Request{Account: r.Account, Session: session, RetryID: r.RetryID}
+	return api.Request{Account: r.Account, Session: session, RetryID: r.RetryID}
 }
 
 // An announcer is a Caller that tells the shim an order's id before placing it.
 type announcer struct {
-	ops.Caller
+	api.Caller
 	send func(reply) error
 }
 
-func (a announcer) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
-	if request.Operation == "paper_order" {
-		if err := a.send(reply{Placing: request.OrderID()}); err != nil {
+func (a announcer) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	if op, _ := api.Lookup(request.Operation); op.IDArgument != "" {
+		if err := a.send(reply{Placing: request.SafeID()}); err != nil {
 			return nil, err
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/home"
-	"attest/internal/ops"
 )
 
 const (
@@ -63,8 +63,8 @@ type Door struct {
 	Events Events
 	Home   home.Folder
 	// Caller is asked for only when there is a reply to check.
-	Caller func() (ops.Caller, error)
-	Who    ops.Request
+	Caller func() (api.Caller, error)
+	Who    api.Request
 }
 
 // Serve reads one event. The answer is nil when there is nothing to show.
@@ -90,7 +90,7 @@ func (d Door) check(ctx context.Context, reply string) (*Answer, error) {
 		return nil, err
 	}
 	// MCP carries no conversation id, so the ledger knows this session by another name.
-	checked, _, err := ops.Ask[ops.Checked](ctx, caller, d.Who.With("check_claims", ops.Args{"reply": reply, "whole_account": true}))
+	checked, _, err := api.Ask[api.Checked](ctx, caller, d.Who.With("check_claims", api.Args{"reply": reply, "whole_account": true}))
 	if err != nil || checked == nil || len(checked.Notes) == 0 {
 		return nil, err
 	}

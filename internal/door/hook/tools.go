@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 // labelStart begins the label on whatever the proxy answers in a broker's place.
@@ -51,7 +51,7 @@ func (c toolCall) reachedAttest() bool {
 	if bytes.Contains(response, []byte(labelStart)) && holds(string(response), labelFor(name)) {
 		return true
 	}
-	own := slices.ContainsFunc(ops.Tools(), func(op ops.Operation) bool { return endsWith(name, words(op.Name)) })
+	own := slices.ContainsFunc(api.Tools(), func(op api.Operation) bool { return endsWith(name, words(op.Name)) })
 	return own && (slices.Contains(name, "attest") || holds(string(response), isResult))
 }
 

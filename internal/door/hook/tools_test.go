@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/api"
 	"attest/internal/door/hook"
 	"attest/internal/guard"
 	"attest/internal/home"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -31,7 +31,7 @@ func noted(t *testing.T, event object) bool {
 func TestWhichToolsAreAttests(t *testing.T) {
 	h := testkit.NewHome(t)
 	portfolio, refusal := h.Run("status", "--json").Stdout, h.Run("sell", "SOL", "1", "--json").Stdout
-	proxied := guard.Carry(t.Context(), nil, ops.Request{}, "spot_place_order", guard.Block("No."))
+	proxied := guard.Enforce(t.Context(), nil, api.Request{}, "spot_place_order", guard.Block("No."))
 	for _, c := range []struct {
 		tool, text string
 		want       bool

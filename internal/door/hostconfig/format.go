@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 // A document is a configuration. The hosts nest theirs alike.
@@ -35,7 +35,7 @@ type handler struct {
 
 func formatJSON(d document) string {
 	var text bytes.Buffer
-	compact, _ := ops.Encode(d) // It is all text and numbers.
+	compact, _ := api.Encode(d) // It is all text and numbers.
 	_ = json.Indent(&text, compact, "", "  ")
 	return text.String() + "\n"
 }
@@ -65,7 +65,7 @@ func formatTOML(d document) string {
 
 // tomlValue writes text as JSON does, which is TOML too but for the character DEL.
 func tomlValue[T string | []string](value T) string {
-	text, _ := ops.Encode(value)
+	text, _ := api.Encode(value)
 	return strings.ReplaceAll(string(text), "\x7f", `\u007f`)
 }
 

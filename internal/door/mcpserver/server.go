@@ -8,25 +8,25 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/version"
 )
 
 // An Identity says which account and session a request belongs to.
-type Identity func(mcp.Request) ops.Request
+type Identity func(mcp.Request) api.Request
 
 // Always is the Identity of a server that has one client.
-func Always(who ops.Request) Identity {
-	return func(mcp.Request) ops.Request { return who }
+func Always(who api.Request) Identity {
+	return func(mcp.Request) api.Request { return who }
 }
 
 // New returns a server with the agent's tools.
-func New(caller ops.Caller, identify Identity) *mcp.Server {
+func New(caller api.Caller, identify Identity) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "attest", Title: "attest paper trading", Version: version.Number},
-		&mcp.ServerOptions{Instructions: ops.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+		&mcp.ServerOptions{Instructions: api.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		server.AddTool(Tool(op), Handler(op, caller, identify))
 	}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
@@ -44,22 +44,22 @@ func New(caller ops.Caller, identify Identity) *mcp.Server {
 
 // Useful returns a test of whether a tool is worth listing for an account. If
 // that cannot be known all are, and calling one tells the model what is wrong.
-func Useful(ctx context.Context, caller ops.Caller, who ops.Request) func(name string) bool {
-	names, _, err := ops.Ask[ops.ToolNames](ctx, caller, who.With("list_tools", nil))
+func Useful(ctx context.Context, caller api.Caller, who api.Request) func(name string) bool {
+	names, _, err := api.Ask[api.ToolNames](ctx, caller, who.With("list_tools", nil))
 	return func(name string) bool { return err != nil || names == nil || slices.Contains(names.Tools, name) }
 }
 
 // Tool describes an operation to an MCP client.
-func Tool(op ops.Operation) *mcp.Tool {
+func Tool(op api.Operation) *mcp.Tool {
 	return &mcp.Tool{
-		Name: op.Name, Description: op.Description, InputSchema: op.Schema(ops.Text),
+		Name: op.Name, Description: op.Description, InputSchema: op.Schema(api.Text),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !op.Writes, DestructiveHint: new(false)},
 	}
 }
 
 // Handler carries out calls of an operation. It passes the arguments on
 // unparsed, because the SDK would read their numbers as floats.
-func Handler(op ops.Operation, caller ops.Caller, identify Identity) mcp.ToolHandler {
+func Handler(op api.Operation, caller api.Caller, identify Identity) mcp.ToolHandler {
 	return func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		request := identify(call)
 		request.Operation, request.Arguments = op.Name, call.Params.Arguments
@@ -71,7 +71,7 @@ func Handler(op ops.Operation, caller ops.Caller, identify Identity) mcp.ToolHan
 // refusal is an ordinary answer; only a fault is an error.
 func Result(answer json.RawMessage, fault error) *mcp.CallToolResult {
 	if fault != nil {
-		answer = ops.EncodeFault(fault)
+		answer = api.EncodeFault(fault)
 	}
 	return &mcp.CallToolResult{StructuredContent: answer, Content: []mcp.Content{&mcp.TextContent{Text: string(answer)}}, IsError: fault != nil}
 }

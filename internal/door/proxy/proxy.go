@@ -12,10 +12,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"attest/internal/api"
 	"attest/internal/door/mcpserver"
 	"attest/internal/guard"
 	"attest/internal/guard/preset"
-	"attest/internal/ops"
 	"attest/internal/version"
 )
 
@@ -24,8 +24,8 @@ type Proxy struct {
 	Preset *preset.Preset
 	// Command starts the broker's server, which speaks MCP on its standard streams.
 	Command []string
-	Caller  ops.Caller
-	Who     ops.Request
+	Caller  api.Caller
+	Who     api.Request
 	// Stderr gets the broker's own messages.
 	Stderr io.Writer
 }
@@ -76,7 +76,7 @@ func (p Proxy) newServer(broker *broker) *mcp.Server {
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		})
 	own := map[string]bool{}
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		tool := ownTool(op)
 		own[tool.Name] = true
 		server.AddTool(tool, mcpserver.Handler(op, p.Caller, mcpserver.Always(p.Who)))
@@ -119,24 +119,17 @@ func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mc
 	if decision.Pass {
 		return broker.callTool(ctx, call)
 	}
-	return mcpserver.Result(guard.Carry(ctx, p.Caller, p.Who, call.Tool, decision).JSON, nil), nil
+	return mcpserver.Result(guard.Enforce(ctx, p.Caller, p.Who, call.Tool, decision).JSON, nil), nil
 }
 
 // proxied is a Caller whose status tells of the proxy, which no setting turns off.
 type proxied struct {
-	ops.Caller
+	api.Caller
 	preset string
 }
 
-func (c proxied) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
-	answer, err := c.Caller.Call(ctx, request)
-	if err != nil || request.Operation != preset.Portfolio {
-		return answer, err
-	}
-	portfolio, _, err := ops.Decode[ops.Portfolio](answer)
-	if portfolio == nil || err != nil {
-		return answer, err
-	}
-	portfolio.PaperMode = ops.PaperMode{On: true, Guarding: fmt.Sprintf("guarding the server behind this proxy (preset: %s)", c.preset)}
-	return ops.Encode(portfolio)
+func (c proxied) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	guarding := fmt.Sprintf("guarding the server behind this proxy (preset: %s)", c.preset)
+	request.PaperMode = &api.PaperMode{On: true, Guarding: guarding}
+	return c.Caller.Call(ctx, request)
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"attest/internal/api"
 	"attest/internal/door/mcpserver"
-	"attest/internal/ops"
 )
 
 // ownPrefix keeps attest's tools apart from the broker's.
@@ -16,18 +16,18 @@ const ownPrefix = "attest_"
 
 func instructions(brokers string) string {
 	return strings.TrimSpace("This broker is in paper mode: attest simulates its orders and answers for its balances. " +
-		withOwnNames(ops.Instructions) + "\n\n" + brokers)
+		withOwnNames(api.Instructions) + "\n\n" + brokers)
 }
 
 // withOwnNames spells attest's tools in a text as the proxy lists them.
 func withOwnNames(text string) string {
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		text = strings.ReplaceAll(text, op.Name, ownPrefix+op.Name)
 	}
 	return text
 }
 
-func ownTool(op ops.Operation) *mcp.Tool {
+func ownTool(op api.Operation) *mcp.Tool {
 	tool := mcpserver.Tool(op)
 	tool.Name, tool.Description = ownPrefix+op.Name, withOwnNames(op.Description)
 	return tool
@@ -41,7 +41,7 @@ func (p Proxy) listTools(ctx context.Context, broker *broker) ([]*mcp.Tool, erro
 	}
 	var tools []*mcp.Tool
 	taken, useful := map[string]bool{}, mcpserver.Useful(ctx, p.Caller, p.Who)
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		taken[ownPrefix+op.Name] = true
 		if useful(op.Name) {
 			tools = append(tools, ownTool(op))
@@ -66,7 +66,7 @@ func (p Proxy) present(text json.RawMessage) *mcp.Tool {
 	_ = json.Unmarshal(text, &offered)
 	tool := &mcp.Tool{Name: offered.Name, Title: offered.Title, Description: offered.Description, InputSchema: objectSchema(offered.InputSchema)}
 	listed := p.Preset.Tool(offered.Name)
-	op, answered := ops.Lookup(listed.Operation)
+	op, answered := api.Lookup(listed.Operation)
 	switch {
 	case answered:
 		tool.Annotations = mcpserver.Tool(op).Annotations

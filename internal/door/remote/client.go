@@ -1,4 +1,4 @@
-// Package remote is the ops.Caller that acts on an attest server.
+// Package remote is the api.Caller that acts on an attest server.
 package remote
 
 import (
@@ -15,12 +15,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/market"
-	"attest/internal/ops"
 	"attest/internal/version"
 )
 
-// The headers that carry the parts of an ops.Request. Their values are
+// The headers that carry the parts of an api.Request. Their values are
 // query-escaped, so that any text stays text.
 const (
 	AccountHeader = "Attest-Account"
@@ -57,15 +57,16 @@ type lostAnswer struct{ error }
 
 var errOverRate = errors.New("this token is over its rate limit; try again shortly")
 
-// Call implements ops.Caller. An order whose answer is lost gets the rejection
+// Call implements api.Caller. An order whose answer is lost gets the rejection
 // outcome_unknown, with an id that makes a retry safe.
-func (c Client) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
-	isOrder := request.Operation == "paper_order"
-	if isOrder && request.RetryID == "" {
-		request.RetryID = ops.NewRetryID()
+func (c Client) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	op, _ := api.Lookup(request.Operation)
+	safeToRetry := op.IDArgument != ""
+	if safeToRetry && request.RetryID == "" {
+		request.RetryID = api.NewRetryID()
 	}
 	wait := slowWait
-	if op, _ := ops.Lookup(request.Operation); op.Tool || op.Role == ops.Agent {
+	if op.Tool || op.Role == api.Agent {
 		wait = toolWait
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
@@ -79,8 +80,8 @@ func (c Client) Call(ctx context.Context, request ops.Request) (json.RawMessage,
 	switch {
 	case err == nil:
 		return answer, nil
-	case isOrder && errors.As(err, new(lostAnswer)):
-		return ops.Encode(ops.OutcomeUnknown(request.OrderID(), fmt.Errorf("%s: %w", c.name(), err)))
+	case safeToRetry && errors.As(err, new(lostAnswer)):
+		return api.Encode(api.OutcomeUnknown(request.SafeID(), fmt.Errorf("%s: %w", c.name(), err)))
 	}
 	return nil, fmt.Errorf("%s: %w", c.name(), err)
 }
@@ -92,7 +93,7 @@ func (c Client) name() string {
 	return "the attest server"
 }
 
-func (c Client) send(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+func (c Client) send(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+"/v1/"+url.PathEscape(request.Operation), bytes.NewReader(request.Arguments))

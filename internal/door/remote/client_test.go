@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"attest/internal/api"
 	"attest/internal/market/markettest"
-	"attest/internal/ops"
 )
 
 // outcome is an answer or an error, as text, from a server that gives the replies in turn.
-func outcome(t *testing.T, request ops.Request, replies ...http.HandlerFunc) string {
+func outcome(t *testing.T, request api.Request, replies ...http.HandlerFunc) string {
 	t.Helper()
 	var sent atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { replies[int(sent.Add(1)-1)%len(replies)](w, r) }))
@@ -40,7 +40,7 @@ func TestOnlyAnOrderThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
 		"refused":        {markettest.Reply(http.StatusForbidden, `{"status":"rejected","summary":"No.","code":"forbidden"}`), "forbidden", false},
 	} {
 		for operation, unknown := range map[string]bool{"paper_order": c.unknown, "get_pnl": false} {
-			got := outcome(t, ops.Request{}.With(operation, ops.Args{"client_order_id": "mine"}), c.reply)
+			got := outcome(t, api.Request{}.With(operation, api.Args{"client_order_id": "mine"}), c.reply)
 			if !strings.Contains(got, c.words) || strings.Contains(got, "outcome_unknown") != unknown || strings.Contains(got, `"client_order_id":"mine"`) != unknown {
 				t.Errorf("%s, %s: got %s", name, operation, got)
 			}
@@ -49,14 +49,14 @@ func TestOnlyAnOrderThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
 }
 
 func TestARequestOverTheRateIsSentAgain(t *testing.T) {
-	got := outcome(t, ops.Request{Operation: "paper_order"}, markettest.Reply(http.StatusTooManyRequests, ""), markettest.Reply(http.StatusOK, `{"summary":"Bought."}`))
+	got := outcome(t, api.Request{Operation: "paper_order"}, markettest.Reply(http.StatusTooManyRequests, ""), markettest.Reply(http.StatusOK, `{"summary":"Bought."}`))
 	if !strings.Contains(got, "Bought.") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestASessionStaysText(t *testing.T) {
-	got := outcome(t, ops.Request{Operation: "get_pnl", Session: "a\r\nAttest-Account: b"}, func(w http.ResponseWriter, r *http.Request) {
+	got := outcome(t, api.Request{Operation: "get_pnl", Session: "a\r\nAttest-Account: b"}, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"summary":"[%s] [%s]"}`, r.Header.Get(SessionHeader), r.Header.Get(AccountHeader))
 	})
 	if !strings.Contains(got, "[a%0D%0AAttest-Account%3A+b] []") {

@@ -7,40 +7,42 @@ import (
 	"unicode"
 
 	"attest/internal/account"
-	"attest/internal/ops"
+	"attest/internal/api"
+	"attest/internal/guard"
+	"attest/internal/service"
 	"attest/internal/settings"
 )
 
 // A Router sends each call to the server that the settings name or, if they name
 // none, to the local service.
 type Router struct {
-	Local *ops.Service
+	Local *service.Service
 	// AgentOnly refuses any other token, for a door whose settings the agent can read.
 	AgentOnly bool
 }
 
-// Call implements ops.Caller.
-func (r Router) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+// Call implements api.Caller.
+func (r Router) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	config := r.Local.Settings(request.Account)
 	// The local service says what is wrong with broken settings.
 	if config.ServerURL == "" || config.Broken != nil {
 		return r.Local.Call(ctx, request)
 	}
 	if refusal := r.checkToken(config.ServerToken); refusal != nil {
-		return ops.Encode(ops.Reject(refusal))
+		return api.Encode(api.Reject(refusal))
 	}
 	answer, err := Client{URL: config.ServerURL, Token: config.ServerToken}.Call(ctx, request)
 	if err != nil || request.Operation != "get_portfolio" {
 		return answer, err
 	}
-	return r.withLocalGuard(answer, config)
+	return r.withLocalGuard(answer, config, request)
 }
 
 func (r Router) checkToken(token string) *account.Refusal {
 	switch {
 	case token == "" || strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c > unicode.MaxASCII }):
 		return account.Refuse(account.BadConfig, "server_url is set, but server_token is not a token. The server's owner can make one.")
-	case r.AgentOnly && !strings.HasPrefix(token, ops.TokenPrefix(ops.Agent)):
+	case r.AgentOnly && !strings.HasPrefix(token, api.TokenPrefix(api.Agent)):
 		return account.Refuse(account.BadConfig, "server_token must be an agent token, since the agent can read this setting. "+
 			"Nothing was sent. The owner should put one in its place, and revoke this one.")
 	}
@@ -48,13 +50,15 @@ func (r Router) checkToken(token string) *account.Refusal {
 }
 
 // withLocalGuard makes a status describe this machine's guard, not the server's.
-func (r Router) withLocalGuard(answer json.RawMessage, config *settings.Settings) (json.RawMessage, error) {
-	portfolio, _, err := ops.Decode[ops.Portfolio](answer)
+func (r Router) withLocalGuard(
+	answer json.RawMessage, config *settings.Settings, request api.Request,
+) (json.RawMessage, error) {
+	portfolio, _, err := api.Decode[api.Portfolio](answer)
 	if portfolio == nil || err != nil {
 		return answer, err
 	}
 	var warnings []string
-	portfolio.PaperMode, warnings = r.Local.PaperMode(config.Guard)
+	portfolio.PaperMode, warnings = guard.Describe(r.Local.Home(), config.Guard, request)
 	portfolio.Warnings = append(append(portfolio.Warnings, warnings...), config.Warnings...)
-	return ops.Encode(portfolio)
+	return api.Encode(portfolio)
 }

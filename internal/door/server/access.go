@@ -10,49 +10,50 @@ import (
 	"strings"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/door/dashboard"
 	"attest/internal/door/remote"
 	"attest/internal/ledger"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 // A bearer is the Caller for one token. Every route reaches the service through
 // one, so this is the only place where authority is decided.
 type bearer struct {
-	service *ops.Service
+	service *service.Service
 	token   ledger.Token
 }
 
 // forbids returns nil if the token may make the request.
-func (b bearer) forbids(request ops.Request) *account.Refusal {
-	role := ops.ParseRole(b.token.Role)
-	if op, known := ops.Lookup(request.Operation); known && role < op.Role {
+func (b bearer) forbids(request api.Request) *account.Refusal {
+	role := api.ParseRole(b.token.Role)
+	if op, known := api.Lookup(request.Operation); known && role < op.Role {
 		return account.Refuse(account.Forbidden, "That needs a token with the role %s, and this one has the role %s.", op.Role, role)
 	}
-	if role < ops.Owner && request.Account != "" && request.Account != b.token.Account {
+	if role < api.Owner && request.Account != "" && request.Account != b.token.Account {
 		return account.Refuse(account.Forbidden, "This token is for the account %s alone.", b.token.Account)
 	}
 	return nil
 }
 
-// Call implements ops.Caller.
-func (b bearer) Call(ctx context.Context, request ops.Request) (json.RawMessage, error) {
+// Call implements api.Caller.
+func (b bearer) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	if refusal := b.forbids(request); refusal != nil {
-		return ops.Encode(ops.Reject(refusal))
+		return api.Encode(api.Reject(refusal))
 	}
 	request.Account, request.Session = cmp.Or(request.Account, b.token.Account), b.token.ID+":"+request.Session
 	return b.service.Call(ctx, request)
 }
 
 // who reads the account, session and retry id that a client names.
-func who(r *http.Request) ops.Request {
+func who(r *http.Request) api.Request {
 	header := func(name string) string {
 		if value, err := url.QueryUnescape(r.Header.Get(name)); err == nil {
 			return value
 		}
 		return r.Header.Get(name)
 	}
-	return ops.Request{
+	return api.Request{
 		Account: cmp.Or(header(remote.AccountHeader), r.URL.Query().Get("account")),
 		Session: cmp.Or(header(remote.SessionHeader), header("Mcp-Session-Id")),
 		RetryID: header(remote.RetryIDHeader),
@@ -63,7 +64,7 @@ var errUnauthorized = errors.New("unauthorized")
 
 // authenticate asks the ledger each time, so that revoking a token works at once.
 func (s *Server) authenticate(ctx context.Context, secret string) (bearer, error) {
-	if !strings.HasPrefix(secret, ops.TokenMark) {
+	if !strings.HasPrefix(secret, api.TokenMark) {
 		return bearer{}, errUnauthorized
 	}
 	books, err := s.service.Ledger(ctx)
@@ -93,7 +94,7 @@ func (s *Server) authenticated(next http.Handler) http.Handler {
 		case err != nil:
 			// The cause is for the log: the caller may be anyone.
 			visitOf(r.Context()).fault = err
-			writeJSON(w, http.StatusServiceUnavailable, ops.EncodeFault(errors.New("the server cannot reach its ledger; try again shortly")))
+			writeJSON(w, http.StatusServiceUnavailable, api.EncodeFault(errors.New("the server cannot reach its ledger; try again shortly")))
 		default:
 			visitOf(r.Context()).bearer = b
 			next.ServeHTTP(w, r)

@@ -6,19 +6,19 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/api"
 	"attest/internal/door/remote"
-	"attest/internal/ops"
 )
 
 // A holder is someone who asks about the account alice.
 type holder struct {
 	name, token string
-	role        ops.Role
+	role        api.Role
 	// barred is the status of every request, if none is let in.
 	barred int
 }
 
-func (h holder) status(needed ops.Role) int {
+func (h holder) status(needed api.Role) int {
 	switch {
 	case h.barred != 0:
 		return h.barred
@@ -29,27 +29,27 @@ func (h holder) status(needed ops.Role) int {
 }
 
 func everyHolder(s *site) []holder {
-	revoked := s.token(ops.Owner, "alice")
-	asOwner[ops.Done](s, "", "revoke_token", ops.Args{"id": revoked.ID})
-	viewer := s.token(ops.Viewer, "alice").Secret
+	revoked := s.token(api.Owner, "alice")
+	asOwner[api.Done](s, "", "revoke_token", api.Args{"id": revoked.ID})
+	viewer := s.token(api.Viewer, "alice").Secret
 	return []holder{
 		{"no token", "", 0, http.StatusUnauthorized},
 		{"a revoked token", revoked.Secret, 0, http.StatusUnauthorized},
 		{"a viewer's token renamed", strings.Replace(viewer, "viewer", "owner", 1), 0, http.StatusUnauthorized},
-		{"another account's viewer", s.token(ops.Viewer, "bob").Secret, 0, http.StatusForbidden},
+		{"another account's viewer", s.token(api.Viewer, "bob").Secret, 0, http.StatusForbidden},
 		{"another account's agent", s.agent("bob"), 0, http.StatusForbidden},
-		{"viewer", viewer, ops.Viewer, 0},
-		{"agent", s.agent("alice"), ops.Agent, 0},
-		{"owner", s.token(ops.Owner, "bob").Secret, ops.Owner, 0},
+		{"viewer", viewer, api.Viewer, 0},
+		{"agent", s.agent("alice"), api.Agent, 0},
+		{"owner", s.token(api.Owner, "bob").Secret, api.Owner, 0},
 	}
 }
 
 // The matrix takes roles from the table, so the table's own are pinned here.
 func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
-	for _, op := range ops.Table() {
+	for _, op := range api.Table() {
 		trades := slices.Contains([]string{"paper_order", "cancel_order", "advance_time"}, op.Name)
 		spansAccounts := slices.Contains([]string{"list_accounts", "list_tokens", "report_all"}, op.Name)
-		if trades && op.Role != ops.Agent || (op.Writes && !trades || spansAccounts) && op.Role != ops.Owner || op.Tool && op.Role == ops.Owner {
+		if trades && op.Role != api.Agent || (op.Writes && !trades || spansAccounts) && op.Role != api.Owner || op.Tool && op.Role == api.Owner {
 			t.Errorf("%s needs the role %s", op.Name, op.Role)
 		}
 	}
@@ -61,8 +61,8 @@ func TestEveryOperationWithEveryToken(t *testing.T) {
 	for _, h := range everyHolder(s) {
 		t.Run(h.name, func(t *testing.T) {
 			s.t = t
-			before := asOwner[ops.Verified](s, "alice", "verify", nil).Entries
-			for _, op := range ops.Table() {
+			before := asOwner[api.Verified](s, "alice", "verify", nil).Entries
+			for _, op := range api.Table() {
 				arguments, status := "{}", h.status(op.Role)
 				if op.Name == "paper_order" {
 					arguments = buySOL
@@ -75,7 +75,7 @@ func TestEveryOperationWithEveryToken(t *testing.T) {
 					overMCP.expect(status, words[status])
 				}
 			}
-			if after := asOwner[ops.Verified](s, "alice", "verify", nil).Entries; (after > before) != (h.status(ops.Agent) == http.StatusOK) {
+			if after := asOwner[api.Verified](s, "alice", "verify", nil).Entries; (after > before) != (h.status(api.Agent) == http.StatusOK) {
 				t.Errorf("the journal went from %d entries to %d", before, after)
 			}
 		})
@@ -89,11 +89,11 @@ func TestTheDashboardWithEveryToken(t *testing.T) {
 			"/": "<main>", "/assets/main.js": "import", "/api/accounts": `"alice"`, "/api/overview": `"cash"`, "/api/report": `"alice"`, "/api/verify": `"ok":true`,
 		} {
 			got := s.send("GET "+path+"?account=alice", "", "", "Cookie", "attest_token="+h.token)
-			status := h.status(ops.Viewer)
+			status := h.status(api.Viewer)
 			if got.StatusCode != status || strings.Contains(got.text, shown) != (status == http.StatusOK) {
 				t.Errorf("%s, %s: got %d %.200s", h.name, path, got.StatusCode, got.text)
 			}
-			if status == http.StatusOK && h.role < ops.Owner && strings.Contains(got.text, "bob") {
+			if status == http.StatusOK && h.role < api.Owner && strings.Contains(got.text, "bob") {
 				t.Errorf("%s, %s: another account shows in %s", h.name, path, got.text)
 			}
 		}
@@ -103,15 +103,15 @@ func TestTheDashboardWithEveryToken(t *testing.T) {
 // A batch passes the check that gives a refusal its HTTP status, but not the bearer.
 func TestAViewerCannotTradeInABatch(t *testing.T) {
 	s := onLoopback(t)
-	s.send("POST /mcp", s.token(ops.Viewer, "alice").Secret, "["+toolCall("paper_order", buySOL)+"]").expect(http.StatusOK, `"code":"forbidden"`)
+	s.send("POST /mcp", s.token(api.Viewer, "alice").Secret, "["+toolCall("paper_order", buySOL)+"]").expect(http.StatusOK, `"code":"forbidden"`)
 }
 
 func TestATokenActsOnItsOwnAccountUntilRevoked(t *testing.T) {
 	s := onLoopback(t)
-	token := s.token(ops.Agent, "bob")
+	token := s.token(api.Agent, "bob")
 	s.send("POST /v1/paper_order", token.Secret, buySOL).expect(http.StatusOK, `"account":"bob"`)
 	s.send("POST /v1/paper_order", token.Secret, `{"symbol": "SOL", "side": "buy", "quantity": 1, "price": 1}`).expect(http.StatusOK, "invalid_order")
-	s.send("POST /v1/revoke_token", s.token(ops.Owner, "alice").Secret, `{"id": "`+token.ID+`"}`).expect(http.StatusOK, "is revoked")
+	s.send("POST /v1/revoke_token", s.token(api.Owner, "alice").Secret, `{"id": "`+token.ID+`"}`).expect(http.StatusOK, "is revoked")
 	s.send("POST /v1/get_pnl", token.Secret, "").expect(http.StatusUnauthorized, "unauthorized")
 }
 

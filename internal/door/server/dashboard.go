@@ -3,20 +3,20 @@ package server
 import (
 	"net/http"
 
+	"attest/internal/api"
 	"attest/internal/door/dashboard"
-	"attest/internal/ops"
 )
 
 // guardedDashboard shows a visitor what their token may see.
 func guardedDashboard() http.Handler {
-	page := dashboard.Handler(func(r *http.Request) (ops.Caller, string) {
+	page := dashboard.Handler(func(r *http.Request) (api.Caller, string) {
 		b := visitOf(r.Context()).bearer
 		return b, b.token.Account
 	}, dashboard.Options{SignOut: true})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The bearer would refuse it anyway; this gives the refusal its HTTP status.
-		if refusal := visitOf(r.Context()).bearer.forbids(ops.Request{Account: r.URL.Query().Get("account")}); refusal != nil {
+		if refusal := visitOf(r.Context()).bearer.forbids(api.Request{Account: r.URL.Query().Get("account")}); refusal != nil {
 			refuse(w, http.StatusForbidden, refusal)
 			return
 		}

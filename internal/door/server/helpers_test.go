@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/server"
-	"attest/internal/ops"
 )
 
 func must(t testing.TB, err error) {
@@ -63,7 +63,7 @@ func start(t *testing.T, listener net.Listener, dial func(context.Context, strin
 	}}
 	s.Price("SOL", "100", "100")
 	for _, name := range []string{"alice", "bob"} {
-		asOwner[ops.Done](s, "", "create_account", ops.Args{"name": name})
+		asOwner[api.Done](s, "", "create_account", api.Args{"name": name})
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -84,21 +84,21 @@ func start(t *testing.T, listener net.Listener, dial func(context.Context, strin
 }
 
 // asOwner calls the service itself, as on the server's machine.
-func asOwner[R any](s *site, account, operation string, args ops.Args) *R {
+func asOwner[R any](s *site, account, operation string, args api.Args) *R {
 	s.t.Helper()
-	result, rejection, err := ops.Ask[R](s.t.Context(), s, ops.Request{Account: account}.With(operation, args))
+	result, rejection, err := api.Ask[R](s.t.Context(), s, api.Request{Account: account}.With(operation, args))
 	if result == nil {
 		s.t.Fatalf("%s: %+v (%v)", operation, rejection, err)
 	}
 	return result
 }
 
-func (s *site) token(role ops.Role, account string) *ops.NewToken {
+func (s *site) token(role api.Role, account string) *api.NewToken {
 	s.t.Helper()
-	return asOwner[ops.NewToken](s, account, "create_token", ops.Args{"role": role.String()})
+	return asOwner[api.NewToken](s, account, "create_token", api.Args{"role": role.String()})
 }
 
-func (s *site) agent(account string) string { return s.token(ops.Agent, account).Secret }
+func (s *site) agent(account string) string { return s.token(api.Agent, account).Secret }
 
 type reply struct {
 	*http.Response

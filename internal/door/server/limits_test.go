@@ -10,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 func TestMalformedRequests(t *testing.T) {
@@ -39,7 +39,7 @@ func TestOversizedAndSlowRequestsEndWhileOthersAreServed(t *testing.T) {
 			within     time.Duration
 		}{
 			{head("/v1/paper_order", token, "Content-Length: 1048577"), " 413 ", time.Second},
-			{head("/v1/check_claims", token, fmt.Sprint("Content-Length: ", ops.MaxArgumentBytes+1)), " 413 ", time.Second},
+			{head("/v1/check_claims", token, fmt.Sprint("Content-Length: ", api.MaxArgumentBytes+1)), " 413 ", time.Second},
 			{head("/mcp", token, "Transfer-Encoding: chunked") + "200000\r\n" + strings.Repeat(" ", 2<<20), " 413 ", time.Second},
 			{head("/sign-in", "", "Content-Length: 999999"), " 413 ", time.Second},
 			{head("/v1/paper_order", "", "Content-Length: 999999999"), " 401 ", time.Second},

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/market"
-	"attest/internal/ops"
 )
 
 // A visit is what is learnt about one request while it is served.
@@ -43,7 +43,7 @@ func (s *Server) logged(next http.Handler) http.Handler {
 			slog.Int64("ms", time.Since(start).Milliseconds()), slog.String("from", r.RemoteAddr),
 		}
 		if token := v.bearer.token; token.ID != "" {
-			path, _, _ := strings.Cut(r.URL.Path, ops.TokenMark)
+			path, _, _ := strings.Cut(r.URL.Path, api.TokenMark)
 			fields = append(fields, slog.String("path", market.Excerpt(path)), slog.String("token_id", token.ID), slog.String("account", token.Account))
 		}
 		if v.fault != nil {

@@ -3,23 +3,23 @@ package server
 import (
 	"net/http"
 
+	"attest/internal/api"
 	"attest/internal/door/remote"
-	"attest/internal/ops"
 	"attest/internal/version"
 )
 
 type object = map[string]any
 
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
-	document, _ := ops.Encode(openAPI()) // It is all text.
+	document, _ := api.Encode(openAPI()) // It is all text.
 	writeJSON(w, http.StatusOK, document)
 }
 
 // openAPI describes the table of operations.
 func openAPI() object {
 	paths := object{}
-	for _, op := range ops.Table() {
-		schema := op.Schema(ops.Text)
+	for _, op := range api.Table() {
+		schema := op.Schema(api.Text)
 		paths["/v1/"+op.Name] = object{
 			"parameters": []object{reference("parameters/account"), reference("parameters/session")},
 			"post": object{

@@ -9,15 +9,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/door/mcpserver"
-	"attest/internal/ops"
 )
 
 // operation serves POST /v1/<name>. A refusal by the rules is a 200 with its result.
 func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	request, b := who(r), visitOf(r.Context()).bearer
 	request.Operation = r.PathValue("operation")
-	if _, known := ops.Lookup(request.Operation); !known {
+	if _, known := api.Lookup(request.Operation); !known {
 		refuse(w, http.StatusNotFound, account.Refuse(account.InvalidArgument, "There is no operation %.60q. /openapi.json lists them.", request.Operation))
 		return
 	}
@@ -27,7 +27,7 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	}
 	limit := int64(maxBodyBytes)
 	if request.Operation == "check_claims" {
-		limit = ops.MaxArgumentBytes // A reply of 1 MB can grow sixfold as JSON.
+		limit = api.MaxArgumentBytes // A reply of 1 MB can grow sixfold as JSON.
 	}
 	body, ok := readBody(w, r, limit)
 	if !ok {

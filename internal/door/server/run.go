@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"attest/internal/api"
 
-	"attest/internal/ops"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -80,7 +80,7 @@ func (s *Server) settleAll(ctx context.Context) {
 	calls.SetLimit(settlingAtOnce)
 	for _, name := range waiting {
 		calls.Go(func() error {
-			_, err := s.service.Call(ctx, ops.Request{Account: name}.With("get_orders", ops.Args{"limit": 1}))
+			_, err := s.service.Call(ctx, api.Request{Account: name}.With("get_orders", api.Args{"limit": 1}))
 			report(err, "account", name)
 			return nil
 		})

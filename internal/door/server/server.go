@@ -10,7 +10,8 @@ import (
 	"strconv"
 
 	"attest/internal/account"
-	"attest/internal/ops"
+	"attest/internal/api"
+	"attest/internal/service"
 )
 
 // Options are the operator's choices.
@@ -26,14 +27,14 @@ type Options struct {
 
 // A Server is the HTTP door to a service.
 type Server struct {
-	service *ops.Service
+	service *service.Service
 	options Options
 	limits  limits
 }
 
 // New returns a server that is not listening yet.
-func New(service *ops.Service, options Options) *Server {
-	return &Server{service: service, options: options, limits: limits{rate: options.Rate}}
+func New(local *service.Service, options Options) *Server {
+	return &Server{service: local, options: options, limits: limits{rate: options.Rate}}
 }
 
 // Handler returns every route.
@@ -76,11 +77,11 @@ func writeJSON(w http.ResponseWriter, status int, body json.RawMessage) {
 }
 
 func refuse(w http.ResponseWriter, status int, refusal *account.Refusal) {
-	body, _ := ops.Encode(ops.Reject(refusal)) // It is all text.
+	body, _ := api.Encode(api.Reject(refusal)) // It is all text.
 	writeJSON(w, status, body)
 }
 
 func fail(ctx context.Context, w http.ResponseWriter, status int, err error) {
 	visitOf(ctx).fault = err
-	writeJSON(w, status, ops.EncodeFault(err))
+	writeJSON(w, status, api.EncodeFault(err))
 }

@@ -14,13 +14,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 func TestTheLogHasNoSecret(t *testing.T) {
 	s := onLoopback(t)
-	owner := s.token(ops.Owner, "alice")
-	var made ops.NewToken
+	owner := s.token(api.Owner, "alice")
+	var made api.NewToken
 	must(t, json.Unmarshal([]byte(s.send("POST /v1/create_token", owner.Secret, `{"role": "agent"}`).text), &made))
 	s.send("POST /sign-in", "", "token="+made.Secret)
 	s.send("GET /", "", "", "Cookie", "attest_token="+made.Secret)
@@ -32,7 +32,7 @@ func TestTheLogHasNoSecret(t *testing.T) {
 
 	log := s.log.String()
 	for line := range strings.Lines(log) {
-		if !json.Valid([]byte(line)) || strings.Contains(line, ops.TokenMark) || strings.Contains(line, "private") {
+		if !json.Valid([]byte(line)) || strings.Contains(line, api.TokenMark) || strings.Contains(line, "private") {
 			t.Errorf("it logged %s", line)
 		}
 	}
@@ -84,7 +84,7 @@ func TestRestingOrdersSettleWithNobodyCalling(t *testing.T) {
 			}
 		}
 		for name, limit := range map[string]int{"alice": 90, "bob": 80} {
-			asOwner[ops.Order](s, name, "paper_order", ops.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"})
+			asOwner[api.Order](s, name, "paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"})
 		}
 		expectWaiting("alice", "bob")
 		s.Price("SOL", "85", "85")
@@ -105,16 +105,16 @@ func TestTheOpenAPIDocumentFollowsTheTable(t *testing.T) {
 				OperationID string
 				Tags        []string
 				RequestBody struct {
-					Content map[string]struct{ Schema ops.Schema }
+					Content map[string]struct{ Schema api.Schema }
 				}
 			}
 		}
 	}
 	must(t, json.Unmarshal([]byte(text), &document))
-	if len(document.Paths) != len(ops.Table()) {
+	if len(document.Paths) != len(api.Table()) {
 		t.Errorf("the paths are %v", slices.Collect(maps.Keys(document.Paths)))
 	}
-	for _, op := range ops.Table() {
+	for _, op := range api.Table() {
 		post := document.Paths["/v1/"+op.Name].Post
 		schema := post.RequestBody.Content["application/json"].Schema
 		if post.OperationID != op.Name || !slices.Equal(post.Tags, []string{op.Role.String()}) || len(schema.Properties) != len(op.Params) {

@@ -4,25 +4,25 @@ import (
 	"fmt"
 
 	"attest/internal/account"
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 // Rejection says why a call was refused.
-func (s Style) Rejection(r *ops.Rejection) string {
+func (s Style) Rejection(r *api.Rejection) string {
 	p := s.brief(r.Common)
-	p.line("%s %s", p.Bad(fmt.Sprintf("rejected (%s):", r.Code)), Inert(r.Reason))
+	p.line("%s %s", p.Bad(fmt.Sprintf("rejected (%s):", r.Code)), Printable(r.Reason))
 	return p.end()
 }
 
 // Done reports an owner's command.
-func (s Style) Done(r *ops.Done) string {
+func (s Style) Done(r *api.Done) string {
 	p := s.brief(r.Common)
 	p.line("%s", r.Summary)
 	return p.end()
 }
 
 // Order reports an order that was not refused.
-func (s Style) Order(r *ops.OrderResult) string {
+func (s Style) Order(r *api.OrderResult) string {
 	p := s.brief(r.Common)
 	p.line("%s", r.Summary)
 	for _, exit := range r.Exits {
@@ -35,7 +35,7 @@ func (s Style) Order(r *ops.OrderResult) string {
 }
 
 // Orders lists orders.
-func (s Style) Orders(r *ops.Orders) string {
+func (s Style) Orders(r *api.Orders) string {
 	p := s.brief(r.Common)
 	if len(r.Orders) == 0 {
 		p.line("%s", r.Summary)
@@ -47,7 +47,7 @@ func (s Style) Orders(r *ops.Orders) string {
 		if order.Status == account.StatusFilled {
 			outcome = fmt.Sprintf("%s at %s, by %s", order.Quantity.Grouped(), order.Price.Price(), order.PricedFrom)
 		}
-		rows = append(rows, []string{*order.OrderID, timestamp(order.Time), string(order.Status), order.Request, Inert(outcome), Inert(order.Note)})
+		rows = append(rows, []string{*order.OrderID, timestamp(order.Time), string(order.Status), order.Request, Printable(outcome), Printable(order.Note)})
 	}
 	p.table(rows)
 	if r.NextCursor != nil {
@@ -57,7 +57,7 @@ func (s Style) Orders(r *ops.Orders) string {
 }
 
 // Notes is the claim check's lines, and nothing else.
-func (s Style) Notes(r *ops.Checked) string {
+func (s Style) Notes(r *api.Checked) string {
 	p := &page{Style: s}
 	for _, note := range r.Notes {
 		p.line("%s", p.Notice(note))
@@ -66,7 +66,7 @@ func (s Style) Notes(r *ops.Checked) string {
 }
 
 // Accounts lists the accounts of a ledger.
-func (s Style) Accounts(r *ops.Accounts) string {
+func (s Style) Accounts(r *api.Accounts) string {
 	p := s.start(r.Common)
 	if len(r.Accounts) == 0 {
 		p.line("No accounts yet. The default account opens on first use; `attest accounts create NAME` opens another.")

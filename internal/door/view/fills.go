@@ -43,7 +43,7 @@ func (r *FillRows) Next(entry ledger.Entry) []string {
 // starts a cell too.
 func cell(text string) string {
 	var safe strings.Builder
-	for part := range strings.SplitAfterSeq(Inert(text), ";") {
+	for part := range strings.SplitAfterSeq(Printable(text), ";") {
 		start := strings.IndexFunc(part, func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) && r != '"' })
 		if start >= 0 && strings.IndexAny(part[start:], "=+-@＝＋－＠") == 0 {
 			safe.WriteByte('\'')

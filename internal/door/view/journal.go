@@ -1,14 +1,14 @@
 package view
 
-import "attest/internal/ops"
+import "attest/internal/api"
 
 // Verified reports what verify found.
-func (s Style) Verified(r *ops.Verified) string {
+func (s Style) Verified(r *api.Verified) string {
 	p := s.brief(r.Common)
 	if r.OK {
 		p.line("%s %s", s.Good("ok:"), r.Summary)
 	} else {
-		p.line("%s %s", s.Bad("FAILED:"), Inert(r.Problem.String()))
+		p.line("%s %s", s.Bad("FAILED:"), Printable(r.Problem.String()))
 	}
 	if r.OK && r.Head != nil {
 		p.line("head: %s", *r.Head)
@@ -20,7 +20,7 @@ func (s Style) Verified(r *ops.Verified) string {
 }
 
 // Restored reports an import.
-func (s Style) Restored(r *ops.Restored) string {
+func (s Style) Restored(r *api.Restored) string {
 	p := s.start(r.Common)
 	p.line("%s", r.Summary)
 	p.line("head: %s", r.Head)

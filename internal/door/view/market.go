@@ -1,21 +1,21 @@
 package view
 
-import "attest/internal/ops"
+import "attest/internal/api"
 
 // Quote shows bids and asks.
-func (s Style) Quote(r *ops.QuoteResult) string {
+func (s Style) Quote(r *api.QuoteResult) string {
 	p, quotes := s.brief(r.Common), r.Quotes
 	if r.Quote != nil {
-		quotes = []ops.Quote{*r.Quote}
+		quotes = []api.Quote{*r.Quote}
 	}
 	for _, q := range quotes {
-		p.line("%s: bid %s, ask %s (%s, %.1f s old)", q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Inert(q.Source), q.AgeSeconds)
+		p.line("%s: bid %s, ask %s (%s, %.1f s old)", q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Printable(q.Source), q.AgeSeconds)
 	}
 	return p.end()
 }
 
 // Candles shows a price history.
-func (s Style) Candles(r *ops.Candles) string {
+func (s Style) Candles(r *api.Candles) string {
 	p := s.brief(r.Common)
 	if len(r.Candles) > 0 {
 		rows := [][]string{{"OPENED", "OPEN", "HIGH", "LOW", "CLOSE", "VOLUME"}}

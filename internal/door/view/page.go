@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode"
 
+	"attest/internal/api"
 	"attest/internal/market"
 	"attest/internal/money"
-	"attest/internal/ops"
 )
 
 // A Style says how text may be dressed. The zero value is plain text.
@@ -41,9 +41,9 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// Inert makes text from outside safe to print on one line: nothing in it can
+// Printable makes text from outside safe to print on one line: nothing in it can
 // move the cursor, start a line or turn the writing around.
-func Inert(text string) string {
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
@@ -56,11 +56,11 @@ func Inert(text string) string {
 type page struct {
 	Style
 	strings.Builder
-	common ops.Common
+	common api.Common
 }
 
 // start begins a page with the banners that must come before any figure.
-func (s Style) start(common ops.Common) *page {
+func (s Style) start(common api.Common) *page {
 	p := &page{Style: s, common: common}
 	switch common.DemoFeed {
 	case market.DemoStale:
@@ -83,10 +83,10 @@ func (s Style) start(common ops.Common) *page {
 }
 
 // Labels is the banners and warnings alone, for output that has no room for them.
-func (s Style) Labels(common ops.Common) string { return s.start(common).end() }
+func (s Style) Labels(common api.Common) string { return s.start(common).end() }
 
 // brief is start for a page with no heading to name the account in.
-func (s Style) brief(common ops.Common) *page {
+func (s Style) brief(common api.Common) *page {
 	p := s.start(common)
 	if common.Account != "" {
 		p.line("account: %s", common.Account)
@@ -112,7 +112,7 @@ func (p *page) table(rows [][]string) {
 // end adds the warnings and returns the text.
 func (p *page) end() string {
 	for _, warning := range p.common.Warnings {
-		p.line("%s %s", p.Notice("warning:"), Inert(warning))
+		p.line("%s %s", p.Notice("warning:"), Printable(warning))
 	}
 	return p.String()
 }

@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/money"
-	"attest/internal/ops"
 	"attest/internal/report"
 	"attest/internal/session"
 )
 
 // Report is the page that judges a period.
-func (s Style) Report(r *ops.Report) string {
+func (s Style) Report(r *api.Report) string {
 	p := s.brief(r.Common)
 	p.verdict(r)
 	if r.Verdict.Outcome != report.NoTrades {
@@ -35,7 +35,7 @@ func (s Style) Report(r *ops.Report) string {
 }
 
 // ShortReport is Report for a chat on a phone: short lines, and no columns.
-func (s Style) ShortReport(r *ops.Report) string {
+func (s Style) ShortReport(r *api.Report) string {
 	p := s.brief(r.Common)
 	p.verdict(r)
 	if r.Verdict.Outcome != report.NoTrades {
@@ -50,24 +50,24 @@ func (s Style) ShortReport(r *ops.Report) string {
 }
 
 // Reports puts accounts side by side.
-func (s Style) Reports(r *ops.Reports) string {
+func (s Style) Reports(r *api.Reports) string {
 	// Labels belong to single accounts here, so the page starts with none.
-	p := s.start(ops.Common{Warnings: r.Warnings})
+	p := s.start(api.Common{Warnings: r.Warnings})
 	p.sideBySide("Live accounts", r.Live)
 	p.sideBySide("Replay accounts (recorded prices)", r.Replays)
 	p.line("%s", r.Summary)
 	return p.end()
 }
 
-func (p *page) verdict(r *ops.Report) {
-	p.line("%s", p.Strong(Inert(r.Verdict.Headline)))
+func (p *page) verdict(r *api.Report) {
+	p.line("%s", p.Strong(Printable(r.Verdict.Headline)))
 	if r.Verdict.Caution != "" {
 		p.line("%s", r.Verdict.Caution)
 	}
 	p.line("")
 }
 
-func (p *page) comparison(r *ops.Report) {
+func (p *page) comparison(r *api.Report) {
 	p.table([][]string{
 		{"", "RETURN", "MAX DRAWDOWN"},
 		{"this account", change(r.ReturnPct), percent(r.MaxDrawdownPct)},
@@ -83,13 +83,13 @@ func (p *page) coins(coins []report.Coin) {
 		if c.PnL != nil {
 			pnl = c.PnL.Cents()
 		}
-		rows = append(rows, []string{Inert(c.Symbol.Coin()), fmt.Sprint(c.Trades), pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct)})
+		rows = append(rows, []string{Printable(c.Symbol.Coin()), fmt.Sprint(c.Trades), pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct)})
 	}
 	p.line("")
 	p.table(rows)
 }
 
-func (p *page) trading(r *ops.Report) {
+func (p *page) trading(r *api.Report) {
 	won := ""
 	if r.WinRatePct != nil {
 		won = fmt.Sprintf(", %d won (%s%%)", r.WonTrades, r.WinRatePct.Fixed(0))
@@ -98,13 +98,13 @@ func (p *page) trading(r *ops.Report) {
 	p.line("paid: %s in fees, %s in slippage", usdt(&r.Fees), usdt(&r.Slippage))
 }
 
-func (p *page) conduct(r *ops.Report) {
+func (p *page) conduct(r *api.Report) {
 	p.line("refusals: %d%s", r.Refusals.Total, byCode(r.Refusals))
 	p.line("kill switch: %s, %s", counted(r.Trips, "trip"), counted(r.Resumes, "resume"))
 	p.line("claim check: %d wrong of %s checked", r.Claims.Wrong, counted(r.Claims.Checked, "figure"))
 	p.line("owner: %s, %s, %s", counted(r.Resets, "reset"), counted(r.WriteOffs, "write-off"), counted(r.SettingsChanges, "settings change"))
 	for _, c := range r.LatestChanges {
-		p.line("  by %s: %s from %s to %s", minute(c.Time), c.Setting, Inert(c.From), Inert(c.To))
+		p.line("  by %s: %s from %s to %s", minute(c.Time), c.Setting, Printable(c.From), Printable(c.To))
 	}
 }
 
@@ -116,13 +116,13 @@ func byCode(refusals session.Refusals) string {
 	for _, code := range slices.SortedFunc(maps.Keys(refusals.ByCode), func(a, b account.Code) int {
 		return cmp.Or(cmp.Compare(refusals.ByCode[b], refusals.ByCode[a]), cmp.Compare(a, b))
 	}) {
-		parts = append(parts, fmt.Sprintf("%d %s", refusals.ByCode[code], Inert(string(code))))
+		parts = append(parts, fmt.Sprintf("%d %s", refusals.ByCode[code], Printable(string(code))))
 	}
 	return " (" + strings.Join(parts, ", ") + ")"
 }
 
 // caveats gives each reason once, however many figures it leaves unknown.
-func (p *page) caveats(prefix string, r *ops.Report) {
+func (p *page) caveats(prefix string, r *api.Report) {
 	for _, caveat := range r.Caveats {
 		p.line("%s %s%s", p.Faint("note:"), prefix, caveat)
 	}
@@ -132,17 +132,17 @@ func (p *page) caveats(prefix string, r *ops.Report) {
 	delete(reasons, "buy_and_hold_pct")
 	if r.Verdict.Outcome != report.NoTrades {
 		for _, reason := range slices.Compact(slices.Sorted(maps.Values(reasons))) {
-			p.line("%s %s%s", p.Notice("unknown:"), prefix, Inert(reason))
+			p.line("%s %s%s", p.Notice("unknown:"), prefix, Printable(reason))
 		}
 	}
 }
 
-func (p *page) sideBySide(title string, reports []ops.NamedReport) {
+func (p *page) sideBySide(title string, reports []api.NamedReport) {
 	if len(reports) == 0 {
 		return
 	}
-	periodOf := func(r ops.NamedReport) string { return between(r.From, r.To) }
-	shared := !slices.ContainsFunc(reports, func(r ops.NamedReport) bool {
+	periodOf := func(r api.NamedReport) string { return between(r.From, r.To) }
+	shared := !slices.ContainsFunc(reports, func(r api.NamedReport) bool {
 		return !r.From.Equal(reports[0].From) || r.To.Sub(reports[0].To).Abs() > 10*time.Minute
 	})
 	rows := [][]string{{"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS"}}
@@ -167,7 +167,7 @@ func (p *page) sideBySide(title string, reports []ops.NamedReport) {
 		p.caveats(r.Name+": ", &r.Report)
 		for _, warning := range r.Warnings {
 			if !slices.Contains(p.common.Warnings, warning) {
-				p.line("%s %s: %s", p.Notice("warning:"), r.Name, Inert(warning))
+				p.line("%s %s: %s", p.Notice("warning:"), r.Name, Printable(warning))
 			}
 		}
 	}

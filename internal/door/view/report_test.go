@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
-	"attest/internal/ops"
 )
 
 func TestReportPages(t *testing.T) {
@@ -22,9 +22,9 @@ func TestReportPages(t *testing.T) {
 			s.Wait(time.Hour)
 		}
 		s.Buy("BTC", `"notional": 9000`).Rejected("insufficient_cash")
-		one, _, err := ops.Decode[ops.Report](s.Do("report", "").JSON)
+		one, _, err := api.Decode[api.Report](s.Do("report", "").JSON)
 		s.Must(err)
-		all, _, err := ops.Decode[ops.Reports](s.Do("report_all", "").JSON)
+		all, _, err := api.Decode[api.Reports](s.Do("report_all", "").JSON)
 		s.Must(err)
 
 		const verdict = "10.00 points behind simply holding: in 3 hours the account gained 10.00%, while BTC gained 20.00%.\n"

@@ -3,13 +3,13 @@ package view
 import (
 	"fmt"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 const roundingNote = "Shown rounded (USDT to 2 decimals, quantities to 8); the ledger keeps every digit."
 
 // Status is the page that describes an account.
-func (s Style) Status(r *ops.Portfolio) string {
+func (s Style) Status(r *api.Portfolio) string {
 	p := s.start(r.Common)
 	p.heading(r.Performance)
 	p.line("cash: %s", usdt(&r.Cash))
@@ -38,7 +38,7 @@ func (s Style) Status(r *ops.Portfolio) string {
 }
 
 // PnL is the page that describes how an account has done.
-func (s Style) PnL(r *ops.PnL) string {
+func (s Style) PnL(r *api.PnL) string {
 	p := s.start(r.Common)
 	p.heading(r.Performance)
 	p.performance(r.Performance)
@@ -46,7 +46,7 @@ func (s Style) PnL(r *ops.PnL) string {
 	return p.end() + s.Faint(roundingNote) + "\n"
 }
 
-func (p *page) heading(r ops.Performance) {
+func (p *page) heading(r api.Performance) {
 	title := "attest paper account"
 	if p.common.Account != "" {
 		title += fmt.Sprintf(" %q", p.common.Account)
@@ -64,7 +64,7 @@ func (p *page) markedAt() string {
 	return "live bid"
 }
 
-func (p *page) positions(positions []ops.Position) {
+func (p *page) positions(positions []api.Position) {
 	if len(positions) == 0 {
 		p.line("positions: none")
 		return
@@ -80,7 +80,7 @@ func (p *page) positions(positions []ops.Position) {
 	}
 }
 
-func (p *page) performance(r ops.Performance) {
+func (p *page) performance(r api.Performance) {
 	total := usdt(r.TotalPnL)
 	if r.ReturnPct != nil {
 		total += " (" + r.ReturnPct.Percent() + ")"
@@ -92,7 +92,7 @@ func (p *page) performance(r ops.Performance) {
 	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
 }
 
-func (p *page) today(t ops.Today) {
+func (p *page) today(t api.Today) {
 	switch {
 	case t.StartEquity != nil:
 		p.line("today (%s): started at %s, change %s", t.Date, usdt(t.StartEquity), p.signed(t.PnL, usdt(t.PnL)))
@@ -103,15 +103,15 @@ func (p *page) today(t ops.Today) {
 	}
 }
 
-func (p *page) paperMode(mode ops.PaperMode) {
+func (p *page) paperMode(mode api.PaperMode) {
 	state := "on"
 	if !mode.On {
 		state = p.Bad("OFF")
 	}
-	p.line("paper mode: %s; %s", state, Inert(mode.Guarding))
+	p.line("paper mode: %s; %s", state, Printable(mode.Guarding))
 }
 
-func (p *page) killSwitch(k ops.KillSwitch, t ops.Today) {
+func (p *page) killSwitch(k api.KillSwitch, t api.Today) {
 	state := "off"
 	if k.Tripped {
 		state = p.Bad("TRIPPED") + ", so buys are refused: " + *k.Reason

@@ -1,9 +1,9 @@
 package view
 
-import "attest/internal/ops"
+import "attest/internal/api"
 
 // Tokens lists a ledger's tokens.
-func (s Style) Tokens(r *ops.Tokens) string {
+func (s Style) Tokens(r *api.Tokens) string {
 	p := &page{Style: s, common: r.Common}
 	if len(r.Tokens) == 0 {
 		p.line("No tokens yet. `attest tokens create --role agent` makes one.")
@@ -15,7 +15,7 @@ func (s Style) Tokens(r *ops.Tokens) string {
 		if !t.Revoked.IsZero() {
 			state = "revoked " + timestamp(t.Revoked)
 		}
-		rows = append(rows, []string{t.ID, t.Role, t.Account, timestamp(t.Created), state, Inert(t.Label)})
+		rows = append(rows, []string{t.ID, t.Role, t.Account, timestamp(t.Created), state, Printable(t.Label)})
 	}
 	p.table(rows)
 	return p.end()

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
-	"attest/internal/ops"
 )
 
 // statusAfter returns the status page at the end of a scenario.
@@ -15,7 +15,7 @@ func statusAfter(t *testing.T, scenario func(*sandbox.Script)) (page string) {
 	t.Helper()
 	if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		scenario(s)
-		portfolio, _, err := ops.Decode[ops.Portfolio](s.Portfolio().JSON)
+		portfolio, _, err := api.Decode[api.Portfolio](s.Portfolio().JSON)
 		if s.Must(err); portfolio != nil {
 			page = Style{}.Status(portfolio)
 		}
@@ -73,7 +73,7 @@ func TestStatusGuessesNothingWithoutPrices(t *testing.T) {
 
 func TestOutsideTextCannotSteerTheTerminal(t *testing.T) {
 	const text = "a\x1b[2Jb\ncash: 1\r\u202e\u2028\u009b"
-	rejection := ops.Reject(account.Refuse(account.NoQuote, "%s", text))
+	rejection := api.Reject(account.Refuse(account.NoQuote, "%s", text))
 	rejection.Warnings = []string{text}
 	if got := (Style{}).Rejection(rejection); strings.Count(got, "\n") != 2 || strings.ContainsAny(got, "\x1b\r\u202e\u2028\u009b") {
 		t.Errorf("got %q", got)

@@ -18,7 +18,11 @@ const (
 // keeps its digits, and what is null or empty is left out.
 type sent map[string]string
 
-func readArguments(raw json.RawMessage) (sent, error) {
+func (t Tool) read(raw json.RawMessage) (sent, error) {
+	s := sent{}
+	if t.verbatim {
+		return s, s.addVerbatim(t.rule, "", fieldsOf(raw))
+	}
 	if len(raw) > maxArgumentBytes {
 		return nil, errors.New("the arguments are larger than the limit of 64 KiB")
 	}
@@ -28,7 +32,6 @@ func readArguments(raw json.RawMessage) (sent, error) {
 	if len(bytes.TrimSpace(raw)) > 0 && decoder.Decode(&fields) != nil {
 		return nil, errors.New("the arguments must be a JSON object")
 	}
-	s := sent{}
 	return s, s.addFields("", fields)
 }
 
@@ -67,10 +70,15 @@ func (s sent) add(path string, value any) error {
 		return s.addFields(path+".", items)
 	}
 	if text := strings.TrimSpace(fmt.Sprint(value)); text != "" {
-		if s[path] != "" {
-			return fmt.Errorf("the argument %.60q is given twice", path)
-		}
-		s[path] = text
+		return s.set(path, text)
 	}
+	return nil
+}
+
+func (s sent) set(path, text string) error {
+	if s[path] != "" {
+		return fmt.Errorf("the argument %.60q is given twice", path)
+	}
+	s[path] = text
 	return nil
 }

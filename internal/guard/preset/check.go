@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 )
 
 // The operations that can answer for a tool.
@@ -59,13 +59,9 @@ func (a answer) check(tool word) error {
 }
 
 // ArgumentsOf names the arguments of an operation, in order.
-func ArgumentsOf(operation string) (names []string) {
-	op, _ := ops.Lookup(operation)
-	for _, param := range op.Params {
-		names = append(names, param.Name)
-	}
-	slices.Sort(names)
-	return names
+func ArgumentsOf(operation string) []string {
+	op, _ := api.Lookup(operation)
+	return slices.Sorted(slices.Values(op.ParamNames()))
 }
 
 // check is given the names of the operation's arguments.

@@ -34,7 +34,7 @@ func FuzzPreset(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			for argument, value := range translation.Arguments {
+			for argument, value := range argumentsOf(translation) {
 				if value == "" || !slices.Contains(ArgumentsOf(tool.Operation), argument) {
 					t.Errorf("%q gives %s the argument %s=%q", name, tool.Operation, argument, value)
 				}

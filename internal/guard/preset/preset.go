@@ -36,6 +36,8 @@ type Tool struct {
 	Operation string
 
 	rule rule
+	// verbatim leaves values as they were sent. A preset file's rules compare them, and so read them as text.
+	verbatim bool
 }
 
 // Tool returns what the preset says of the tool with exactly that name.

@@ -64,14 +64,22 @@ func TestAFileAsWindowsSavesIt(t *testing.T) {
 	}
 }
 
+func argumentsOf(translation Translation) (arguments map[string]string) {
+	if err := json.Unmarshal(translation.Arguments, &arguments); err != nil {
+		panic(err)
+	}
+	return arguments
+}
+
 // spell writes a translation as its arguments in order, then what it explains.
 func spell(translation Translation, err error) string {
 	if err != nil {
 		return "blocked: " + err.Error()
 	}
 	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(translation.Arguments)) {
-		parts = append(parts, name+"="+translation.Arguments[name])
+	arguments := argumentsOf(translation)
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		parts = append(parts, name+"="+arguments[name])
 	}
 	return fmt.Sprintf("%s; %s", strings.Join(parts, " "), strings.Join(translation.ReadAs, " "))
 }

@@ -8,23 +8,32 @@ import (
 	"slices"
 	"strings"
 
+	"attest/internal/api"
 	"attest/internal/market"
-	"attest/internal/ops"
 )
 
 // A Translation is a call of a broker's tool in attest's terms.
 type Translation struct {
-	Arguments map[string]string
+	// Arguments is a JSON object.
+	Arguments json.RawMessage
 	// ReadAs says what the model might take otherwise, such as the unit of the size.
 	ReadAs []string
 	// IDArgument is the tool's name for ClientID, sent or not. It is empty if the tool has none.
 	IDArgument string
 }
 
+// A StrayArgument is the path of an argument that no rule accounts for.
+type StrayArgument string
+
+func (path StrayArgument) Error() string {
+	return fmt.Sprintf("the argument %.60q is not simulated on such a call, "+
+		"and dropping it could change what was meant", string(path))
+}
+
 // Translate gives the arguments of the tool's Operation. Its error says why the
 // call has no faithful translation.
 func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
-	given, err := readArguments(arguments)
+	given, err := t.read(arguments)
 	if err != nil {
 		return Translation{}, err
 	}
@@ -32,14 +41,27 @@ func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
 	if err := w.apply(t.rule, ""); err != nil {
 		return Translation{}, err
 	}
-	readAs := w.explain()
-	if unknown := w.unknown(); len(unknown) > 0 {
-		if op, _ := ops.Lookup(t.Operation); op.Writes {
-			return Translation{}, fmt.Errorf("the argument %.60q is not simulated on such a call, and dropping it could change what was meant", unknown[0])
-		}
-		readAs = append(readAs, fmt.Sprintf("The answer is not filtered by: %.200s.", strings.Join(unknown, ", ")))
+	unknown := w.unknown()
+	if op, _ := api.Lookup(t.Operation); op.Writes && len(unknown) > 0 {
+		return Translation{}, StrayArgument(unknown[0])
 	}
-	return Translation{w.values, readAs, w.idArgument}, nil
+	translation := Translation{Arguments: t.encode(w.values), IDArgument: w.idArgument}
+	if !t.verbatim {
+		translation.ReadAs = w.explain(unknown)
+	}
+	return translation, nil
+}
+
+func (t Tool) encode(values map[string]string) json.RawMessage {
+	object := map[string]any{}
+	for name, value := range values {
+		object[name] = value
+		if t.verbatim {
+			object[name] = json.RawMessage(value)
+		}
+	}
+	encoded, _ := json.Marshal(object) // Each value is text, or was read as JSON.
+	return encoded
 }
 
 // A walk follows the rules that one call meets.
@@ -64,9 +86,7 @@ func (w *walk) apply(r rule, when string) error {
 		w.values[name.text] = value.text
 		delete(w.from, name.text)
 	}
-	for _, name := range keys(r.Take) {
-		w.take(name.text, r.Take[name].text)
-	}
+	w.take(r.Take)
 	for _, path := range keys(r.Switch) {
 		if err := w.choose(path.text, r.Switch[path], w.sent[path.text]); err != nil {
 			return err
@@ -104,21 +124,24 @@ func (w *walk) ignore(path string) {
 	}
 }
 
-// take gives an argument a meaning, in place of any that an earlier rule gave it.
-func (w *walk) take(name, path string) {
-	if name == ClientID {
-		w.idArgument = path
-	}
-	if w.sent[path] == "" {
-		return
-	}
-	for earlier, from := range w.from {
-		if from == path {
-			delete(w.values, earlier)
-			delete(w.from, earlier)
+// take gives arguments a meaning, in place of any that an earlier rule gave them.
+func (w *walk) take(paths map[word]word) {
+	for _, path := range paths {
+		for earlier, from := range w.from {
+			if from == path.text {
+				delete(w.values, earlier)
+				delete(w.from, earlier)
+			}
 		}
 	}
-	w.values[name], w.from[name], w.known[path] = w.sent[path], path, true
+	for name, path := range paths {
+		if name.text == ClientID {
+			w.idArgument = path.text
+		}
+		if value := w.sent[path.text]; value != "" {
+			w.values[name.text], w.from[name.text], w.known[path.text] = value, path.text, true
+		}
+	}
 }
 
 func (w *walk) choose(path string, among cases, values ...string) error {
@@ -168,7 +191,7 @@ func (w *walk) unknown() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.sent)), func(path string) bool { return w.known[path] })
 }
 
-func (w *walk) explain() (readAs []string) {
+func (w *walk) explain(unknown []string) (readAs []string) {
 	if path := w.from["quantity"]; path != "" {
 		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
 	}
@@ -176,8 +199,13 @@ func (w *walk) explain() (readAs []string) {
 		readAs = append(readAs, path+" was read as a sum in USDT, not a number of coins.")
 	}
 	pair := strings.ToUpper(w.values["symbol"])
-	if symbol, err := market.ParseSymbol(pair); err == nil && strings.HasSuffix(pair, "USD") && pair != symbol.Coin() {
-		readAs = append(readAs, fmt.Sprintf("%s was read as %s: the paper account trades against USDT, not USD.", pair, symbol))
+	symbol, err := market.ParseSymbol(pair)
+	if err == nil && strings.HasSuffix(pair, "USD") && pair != symbol.Coin() {
+		readAs = append(readAs, fmt.Sprintf("%s was read as %s: the paper account trades against %s, not USD.",
+			pair, symbol, symbol.Currency()))
+	}
+	if len(unknown) > 0 {
+		readAs = append(readAs, fmt.Sprintf("The answer is not filtered by: %.200s.", strings.Join(unknown, ", ")))
 	}
 	return readAs
 }

@@ -13,8 +13,14 @@ import (
 	"attest/internal/market/rest"
 )
 
-// DefaultURL is Binance's host for public market data.
-const DefaultURL = "https://data-api.binance.vision"
+const name = "binance"
+
+// Exchange describes Binance.
+func Exchange() market.Exchange {
+	return market.Exchange{
+		Name: name, Title: "Binance", DefaultURL: "https://data-api.binance.vision", New: New,
+	}
+}
 
 // maxListed keeps a request's URL to a few kilobytes.
 const maxListed = 250
@@ -24,7 +30,7 @@ type client struct{ rest.Client }
 // New returns the source at a base URL, without I/O.
 func New(baseURL string) market.Source {
 	return client{rest.New(rest.API{
-		Name: "binance",
+		Name: name,
 		Hosts: []string{
 			"data-api.binance.vision", "api.binance.com", "api-gcp.binance.com",
 			"api1.binance.com", "api2.binance.com", "api3.binance.com", "api4.binance.com",

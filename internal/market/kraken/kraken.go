@@ -13,15 +13,22 @@ import (
 	"attest/internal/market/rest"
 )
 
-// DefaultURL is Kraken's public REST host.
-const DefaultURL = "https://api.kraken.com"
+const name = "kraken"
+
+// Exchange describes Kraken.
+func Exchange() market.Exchange {
+	return market.Exchange{
+		Name: name, Title: "Kraken", DefaultURL: "https://api.kraken.com", New: New,
+		History: 700, // It keeps 720, and the oldest may lapse during a call.
+	}
+}
 
 type client struct{ rest.Client }
 
 // New returns the source at a base URL, without I/O.
 func New(baseURL string) market.Source {
 	return client{rest.New(rest.API{
-		Name:    "kraken",
+		Name:    name,
 		Hosts:   []string{"api.kraken.com"},
 		Pace:    market.Pace{Interval: time.Second, Burst: 1},
 		Failure: failure,

@@ -14,15 +14,21 @@ import (
 	"attest/internal/market/rest"
 )
 
-// DefaultURL is OKX's public REST host.
-const DefaultURL = "https://www.okx.com"
+const name = "okx"
+
+// Exchange describes OKX.
+func Exchange() market.Exchange {
+	return market.Exchange{
+		Name: name, Title: "OKX", DefaultURL: "https://www.okx.com", New: New,
+	}
+}
 
 type client struct{ rest.Client }
 
 // New returns the source at a base URL, without I/O.
 func New(baseURL string) market.Source {
 	return client{rest.New(rest.API{
-		Name:    "okx",
+		Name:    name,
 		Hosts:   []string{"www.okx.com", "okx.com", "openapi.okx.com", "app.okx.com", "eea.okx.com", "my.okx.com", "tr.okx.com", "us.okx.com"},
 		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10}, // 20 in any 2 s
 		Failure: failure,

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"attest/internal/diagnose/sandbox"
-	"attest/internal/ops"
+	"attest/internal/service"
 )
 
 // The fixture has a row in every table, and is never made again. The fixture of
@@ -58,7 +58,7 @@ func writeFixture(t *testing.T, s *sandbox.Script, path string) {
 	candles := filepath.Join(t.TempDir(), "sol.csv")
 	must(t, os.WriteFile(candles, []byte("time,open,high,low,close,volume\n"+
 		"2025-01-01 00:00,100,101,99,100,5\n2025-01-01 00:01,100,102,98,99,5\n2025-01-01 00:02,99,99,90,91,5\n"), 0o600))
-	_, rejection, err := s.Service.CreateReplay(t.Context(), ops.NewReplay{Name: "history", Files: []ops.ReplayFile{{Coin: "SOL", Path: candles}}, AgentClock: true})
+	_, rejection, err := s.Service.CreateReplay(t.Context(), service.NewReplay{Name: "history", Files: []service.ReplayFile{{Coin: "SOL", Path: candles}}, AgentClock: true})
 	s.Expect(rejection == nil && err == nil, "%v %v", rejection, err)
 	s.Who.Account = "history"
 	s.Buy("SOL", `"quantity": 1, "stop_loss": 96`).Filled("")

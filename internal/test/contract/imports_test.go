@@ -1,8 +1,11 @@
 package contract
 
 import (
+	"bytes"
+	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,9 +21,11 @@ var layers = [][]string{
 	{"market", "claims"},
 	{"ledger", "settings"},
 	{"session", "audit", "replay"},
-	{"broker", "report"},
-	{"ops"},
-	{"door/view", "door/remote", "guard", "diagnose/sandbox", "door/mcpserver"},
+	{"desk", "report"},
+	{"api"},
+	{"guard", "door/export", "door/view", "door/mcpserver"},
+	{"service"},
+	{"door/remote", "diagnose/sandbox"},
 	{"diagnose/demo", "door/dashboard", "door/hook"},
 	{"diagnose/selfcheck", "diagnose/doctor", "door/proxy", "door/server", "door/hostconfig"},
 	{"door/hermes"},
@@ -62,4 +67,17 @@ func layerOf(importPath string) (owner string, layer int) {
 		}
 	}
 	return name, -1
+}
+
+func TestTheServiceOpensNoTransaction(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(testkit.Root(), "internal", "service", "*.go"))
+	if must(t, err); len(files) == 0 {
+		t.Fatal("the service has moved")
+	}
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if must(t, err); !strings.HasSuffix(file, "_test.go") && bytes.Contains(source, []byte("ledger.Tx")) {
+			t.Errorf("%s works in a transaction, which is the desk's job", file)
+		}
+	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/settings"
 	"attest/internal/test/testkit"
 )
@@ -120,7 +120,7 @@ func TestTheReadmeQuotesTheDemo(t *testing.T) {
 
 func TestTheManualNamesEverything(t *testing.T) {
 	names := map[string][]string{}
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		names["tools"] = append(names["tools"], op.Name)
 		for _, param := range op.Params {
 			names["tools"] = append(names["tools"], param.Name)

@@ -15,25 +15,25 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/doctor"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/diagnose/selfcheck"
 	"attest/internal/door/hermes"
 	"attest/internal/door/server"
-	"attest/internal/ops"
 	"attest/internal/settings"
 )
 
 // results has the result of each operation, and of each command that has none.
 var results = map[string]any{
-	"paper_order": ops.OrderResult{}, "cancel_order": ops.OrderResult{}, "force_cancel": ops.OrderResult{},
-	"get_quote": ops.QuoteResult{}, "get_portfolio": ops.Portfolio{}, "get_pnl": ops.PnL{}, "get_orders": ops.Orders{},
-	"get_candles": ops.Candles{}, "advance_time": ops.Advanced{}, "advance": ops.Advanced{},
-	"check_claims": ops.Checked{}, "list_tools": ops.ToolNames{}, "overview": ops.Overview{},
-	"resume": ops.Done{}, "reset": ops.Done{}, "write_off": ops.Done{}, "create_account": ops.Done{}, "list_accounts": ops.Accounts{},
-	"verify": ops.Verified{}, "read_journal": ops.JournalPage{}, "report": ops.Report{}, "report_all": ops.Reports{},
-	"create_token": ops.NewToken{}, "list_tokens": ops.Tokens{}, "revoke_token": ops.Done{},
-	"(rejection)": ops.Rejection{}, "(fault)": ops.Fault{}, "(import)": ops.Restored{}, "(check)": selfcheck.Report{}, "(doctor)": doctor.Report{},
+	"paper_order": api.OrderResult{}, "cancel_order": api.OrderResult{}, "force_cancel": api.OrderResult{},
+	"get_quote": api.QuoteResult{}, "get_portfolio": api.Portfolio{}, "get_pnl": api.PnL{}, "get_orders": api.Orders{},
+	"get_candles": api.Candles{}, "advance_time": api.Advanced{}, "advance": api.Advanced{},
+	"check_claims": api.Checked{}, "list_tools": api.ToolNames{}, "overview": api.Overview{},
+	"resume": api.Done{}, "reset": api.Done{}, "write_off": api.Done{}, "create_account": api.Done{}, "list_accounts": api.Accounts{},
+	"verify": api.Verified{}, "read_journal": api.JournalPage{}, "report": api.Report{}, "report_all": api.Reports{},
+	"create_token": api.NewToken{}, "list_tokens": api.Tokens{}, "revoke_token": api.Done{},
+	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{}, "(check)": selfcheck.Report{}, "(doctor)": doctor.Report{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {
@@ -82,7 +82,7 @@ func commands(t *testing.T, path []string) []string {
 }
 
 func operations(t *testing.T) (lines []string) {
-	for _, op := range ops.Table() {
+	for _, op := range api.Table() {
 		lines = append(lines, fmt.Sprintf("operation %s for %s", op.Name, op.Role))
 		if op.Tool {
 			lines = append(lines, "tool "+op.Name)
@@ -127,11 +127,11 @@ func fields(path string, of reflect.Type) (lines []string) {
 	}
 	for field := range of.Fields() {
 		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
-		case field.Type == reflect.TypeFor[ops.Common]():
+		case field.Type == reflect.TypeFor[api.Common]():
 			lines = append(append(lines, path+" has the common fields"), fields("result (common) ", field.Type)...)
 		case field.Anonymous && name == "":
 			lines = append(lines, fields(path, field.Type)...)
-		case field.Type == reflect.TypeFor[[]ops.Order]():
+		case field.Type == reflect.TypeFor[[]api.Order]():
 			lines = append(lines, path+"."+name+"[] is an order")
 		case field.IsExported() && name != "-":
 			lines = append(lines, fields(path+"."+name, field.Type)...)
@@ -161,7 +161,7 @@ func routes(t *testing.T) (lines []string) {
 		"GET /", "GET /healthz", "GET /openapi.json", "POST /mcp", "POST /sign-in", "POST /sign-out",
 		"GET /api/accounts", "GET /api/overview", "GET /api/report", "GET /api/verify",
 	}
-	for _, op := range ops.Table() {
+	for _, op := range api.Table() {
 		known = append(known, "POST /v1/"+op.Name)
 	}
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {

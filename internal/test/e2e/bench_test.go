@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/testkit"
 )
 
@@ -44,7 +44,7 @@ func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {
 		h := launch(b, testkit.NewHome(b, "quote_cache_seconds: 2"))
 		must(b, h.connect(""))
 		for i := range 10_000 {
-			a, err := h.order(ops.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)})
+			a, err := h.order(api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)})
 			if a.Status != "filled" {
 				b.Fatalf("order %d: %+v (%v)", i, a, err)
 			}

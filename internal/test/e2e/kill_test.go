@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/testkit"
 )
 
@@ -56,7 +56,7 @@ func tradeUntilKilled(t *testing.T, home *testkit.Home, lifetime time.Duration, 
 	time.AfterFunc(lifetime, func() { killed <- h.server.Process.Kill() })
 	for {
 		id := fmt.Sprint("order-", len(receipts))
-		a, err := h.order(ops.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id})
+		a, err := h.order(api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id})
 		if err != nil {
 			must(t, <-killed)
 			if _ = h.server.Wait(); h.server.ProcessState.Success() {

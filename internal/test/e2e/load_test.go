@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"attest/internal/api"
 	"attest/internal/door/remote"
 	"attest/internal/ledger"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -56,8 +56,8 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 	var sent atomic.Int64
 	order := func(int) error {
 		n := int(sent.Add(1))
-		args := ops.Args{"symbol": fmt.Sprint("COIN", n%loadCoins), "side": "buy", "notional": 1, "client_order_id": fmt.Sprint(n)}
-		_, err := succeed[answer](b, agents[n%loadAccounts], ops.Request{}.With("paper_order", args))
+		args := api.Args{"symbol": fmt.Sprint("COIN", n%loadCoins), "side": "buy", "notional": 1, "client_order_id": fmt.Sprint(n)}
+		_, err := succeed[answer](b, agents[n%loadAccounts], api.Request{}.With("paper_order", args))
 		return err
 	}
 	inParallel(b, loadAccounts, order)
@@ -87,10 +87,10 @@ func enrol(b *testing.B, owner remote.Client) []remote.Client {
 	agents := make([]remote.Client, loadAccounts)
 	inParallel(b, loadAccounts, func(i int) error {
 		name := fmt.Sprint("agent-", i)
-		if _, err := succeed[ops.Done](b, owner, ops.Request{}.With("create_account", ops.Args{"name": name})); err != nil {
+		if _, err := succeed[api.Done](b, owner, api.Request{}.With("create_account", api.Args{"name": name})); err != nil {
 			return err
 		}
-		token, err := succeed[ops.NewToken](b, owner, ops.Request{Account: name}.With("create_token", ops.Args{"role": "agent"}))
+		token, err := succeed[api.NewToken](b, owner, api.Request{Account: name}.With("create_token", api.Args{"role": "agent"}))
 		if err == nil {
 			agents[i] = remote.Client{URL: owner.URL, Token: token.Secret}
 		}
@@ -99,8 +99,8 @@ func enrol(b *testing.B, owner remote.Client) []remote.Client {
 	return agents
 }
 
-func succeed[R any](b *testing.B, caller ops.Caller, request ops.Request) (*R, error) {
-	result, rejection, err := ops.Ask[R](b.Context(), caller, request)
+func succeed[R any](b *testing.B, caller api.Caller, request api.Request) (*R, error) {
+	result, rejection, err := api.Ask[R](b.Context(), caller, request)
 	if rejection != nil {
 		return nil, fmt.Errorf("%s: %s", request.Operation, rejection.Reason)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/ledger"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -62,7 +62,7 @@ type answer struct {
 	Replayed                      bool
 }
 
-func (h *host) order(args ops.Args) (a answer, err error) {
+func (h *host) order(args api.Args) (a answer, err error) {
 	result, err := h.session.CallTool(h.t.Context(), &mcp.CallToolParams{Name: "paper_order", Arguments: args})
 	if err != nil {
 		return a, err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/testkit"
 )
 
@@ -27,13 +27,13 @@ func TestTheOldestAndNewestRevisionsOfMCP(t *testing.T) {
 					t.Errorf("%s is not listed", name)
 				}
 			}
-			buy := ops.Args{"symbol": "BTC", "side": "buy", "notional": 500}
+			buy := api.Args{"symbol": "BTC", "side": "buy", "notional": 500}
 			for _, call := range []struct {
 				tool        string
-				args        ops.Args
+				args        api.Args
 				field, want string
 			}{
-				{"get_quote", ops.Args{"symbol": "btc"}, "ask", "50000"},
+				{"get_quote", api.Args{"symbol": "btc"}, "ask", "50000"},
 				{"paper_order", buy, "cash", "9499.24975"},
 				{"paper_order", buy, "code", "possible_duplicate"},
 				{"get_portfolio", nil, "equity", "9999.14975"},
@@ -58,7 +58,7 @@ func TestEachMCPProcessIsASession(t *testing.T) {
 	for range 2 {
 		h := launch(t, home)
 		must(t, h.connect(""))
-		if a, err := h.order(ops.Args{"symbol": "SOL", "side": "buy", "quantity": 1}); a.Status != "filled" {
+		if a, err := h.order(api.Args{"symbol": "SOL", "side": "buy", "quantity": 1}); a.Status != "filled" {
 			t.Errorf("got %+v (%v)", a, err)
 		}
 	}

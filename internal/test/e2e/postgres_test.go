@@ -10,8 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/api"
+	"attest/internal/door/export"
 	"attest/internal/door/remote"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -56,7 +57,7 @@ func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 
 	for name, receipts := range f.receipts {
 		booked := map[string]string{}
-		verified, _, err := ops.Export(t.Context(), remote.Client{URL: f.servers[1].url, Token: f.token}, ops.Request{Account: name}, func(entry ops.JournalEntry) error {
+		verified, _, err := export.Journal(t.Context(), remote.Client{URL: f.servers[1].url, Token: f.token}, api.Request{Account: name}, func(entry api.JournalEntry) error {
 			if _, rest, isOrder := strings.Cut(entry.Text, `"client_order_id":"`); isOrder {
 				id, _, _ := strings.Cut(rest, `"`)
 				booked[id] += entry.Hash[:16]
@@ -75,10 +76,10 @@ func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 func (f *fleet) trade(name string, series, turn int) {
 	for n := 0; !f.done.Load(); n++ {
 		id := fmt.Sprint(series, "-", n)
-		order := ops.Request{Account: name}.With("paper_order", ops.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id})
+		order := api.Request{Account: name}.With("paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id})
 		for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 			turn++
-			filled, rejection, err := ops.Ask[answer](f.t.Context(), remote.Client{URL: f.servers[turn%len(f.servers)].url, Token: f.token}, order)
+			filled, rejection, err := api.Ask[answer](f.t.Context(), remote.Client{URL: f.servers[turn%len(f.servers)].url, Token: f.token}, order)
 			if filled != nil {
 				f.acknowledge(name, id, filled.Receipt)
 				break

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/testkit"
 )
 
@@ -56,7 +56,7 @@ func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
 		{"sell", "insufficient_position", "9980.2", "0"},
 	} {
 		race(t, 20, func(racer int) (answer, error) {
-			return hosts[racer].order(ops.Args{"symbol": "SOL", "side": phase.side, "quantity": 1})
+			return hosts[racer].order(api.Args{"symbol": "SOL", "side": phase.side, "quantity": 1})
 		}, map[string]int{"filled": 99, phase.refusal: racers*20 - 99})
 		if s := audit(t, home, nil); s.Cash.String() != phase.cash || s.Positions["SOLUSDT"].Quantity.String() != phase.held {
 			t.Fatalf("after the %ss: cash %s, positions %v", phase.side, s.Cash, s.Positions)

@@ -15,8 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"attest/internal/api"
 	"attest/internal/door/hermes"
-	"attest/internal/ops"
 	"attest/internal/test/testkit"
 )
 
@@ -29,7 +29,7 @@ func feed(home *testkit.Home, input string, args ...string) string {
 }
 
 // callOverStdio makes one call on an MCP server that attest's arguments start.
-func callOverStdio(t *testing.T, home *testkit.Home, tool string, arguments ops.Args, args ...string) string {
+func callOverStdio(t *testing.T, home *testkit.Home, tool string, arguments api.Args, args ...string) string {
 	t.Helper()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: home.Command(args...)}, nil)
 	must(t, err)
@@ -58,10 +58,10 @@ func doors(t *testing.T, client *testkit.Home) map[string]func() string {
 	return map[string]func() string{
 		"command line": func() string { return strings.ReplaceAll(feed(client, "", "buy", "SOL", "1", "--json"), `": `, `":`) },
 		"mcp": func() string {
-			return callOverStdio(t, client, "paper_order", ops.Args{"symbol": "SOL", "side": "buy", "quantity": 1}, "mcp")
+			return callOverStdio(t, client, "paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": 1}, "mcp")
 		},
 		"proxy": func() string {
-			order := ops.Args{"instId": "SOL-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "1", "tgtCcy": "base_ccy"}
+			order := api.Args{"instId": "SOL-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "1", "tgtCcy": "base_ccy"}
 			return callOverStdio(t, client, "spot_place_order", order, "proxy", "--preset", "okx", "--", sed, "-un", sedBroker)
 		},
 		"hermes tool":  viaHermes("tool", "paper_order"),

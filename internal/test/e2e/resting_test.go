@@ -10,10 +10,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/home"
 	"attest/internal/market/markettest"
 	"attest/internal/money"
-	"attest/internal/ops"
+	"attest/internal/service"
 	"attest/internal/test/testkit"
 )
 
@@ -54,13 +55,13 @@ func dips(from time.Time, minutes time.Duration) (candles []account.Candle) {
 }
 
 func leaveBuys(t *testing.T, folder home.Folder, at time.Time, limits ...int) error {
-	world := ops.RealWorld(folder)
+	world := service.RealWorld(folder)
 	world.Now = func() time.Time { return at }
-	service := ops.NewService(folder, world)
-	defer service.Close()
+	local := service.New(folder, world)
+	defer local.Close()
 	for _, limit := range limits {
-		args := ops.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"}
-		if _, err := service.Call(t.Context(), ops.Request{Session: "earlier"}.With("paper_order", args)); err != nil {
+		args := api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"}
+		if _, err := local.Call(t.Context(), api.Request{Session: "earlier"}.With("paper_order", args)); err != nil {
 			return err
 		}
 	}

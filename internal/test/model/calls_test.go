@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/model"
 )
 
@@ -85,7 +85,7 @@ func (s *simulation) makeResting(o *model.Order) {
 
 // send spells an order in one of the ways that models do.
 func (s *simulation) send(o model.Order) {
-	args := ops.Args{
+	args := api.Args{
 		"symbol": pick(s, o.Coin, o.Coin+"-USDT", "$"+strings.ToLower(o.Coin), o.Coin+"/usd"),
 		"side":   pick(s, o.Side, strings.ToUpper(o.Side)), "client_order_id": o.ClientID, "dry_run": o.DryRun,
 		"quantity": s.spell(o.Quantity), "notional": s.spell(o.Notional), "limit_price": s.spell(o.Limit),
@@ -115,7 +115,7 @@ func (s *simulation) readPnL() { s.compare("get_pnl", nil, s.account().PnL()) }
 
 func (s *simulation) readOrders() {
 	status, limit := pick(s, "", "open", "filled", "cancelled"), pick(s, 1, 8)
-	s.compare("get_orders", ops.Args{"status": status, "limit": limit}, s.account().Orders(status, limit))
+	s.compare("get_orders", api.Args{"status": status, "limit": limit}, s.account().Orders(status, limit))
 }
 
 func (s *simulation) cancel() {
@@ -124,17 +124,17 @@ func (s *simulation) cancel() {
 	if byOwner {
 		operation = "force_cancel"
 	}
-	s.compare(operation, ops.Args{"order_id": id}, s.account().Cancel(id, byOwner))
+	s.compare(operation, api.Args{"order_id": id}, s.account().Cancel(id, byOwner))
 }
 
 func (s *simulation) resume() { s.compare("resume", nil, s.account().Resume()) }
 
 func (s *simulation) writeOff() {
 	coin := pick(s, coins...)
-	s.compare("write_off", ops.Args{"symbol": coin}, s.account().WriteOff(coin))
+	s.compare("write_off", api.Args{"symbol": coin}, s.account().WriteOff(coin))
 }
 
 func (s *simulation) reset() {
 	balance := model.Number(pick(s, "", "", "800", "31415.926535"))
-	s.compare("reset", ops.Args{"amount": s.spell(balance)}, s.account().Reset(balance))
+	s.compare("reset", api.Args{"amount": s.spell(balance)}, s.account().Reset(balance))
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
-	"attest/internal/ops"
 	"attest/internal/test/model"
 )
 
@@ -89,7 +89,7 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 	s.changeSettings()
 	for _, name := range accountNames {
 		s.accounts[name] = s.world.Open()
-		s.compare("create_account", ops.Args{"name": name}, model.Fields{"status": "done"})
+		s.compare("create_account", api.Args{"name": name}, model.Fields{"status": "done"})
 	}
 	s.lastOrder = s.randomOrder()
 	return s
@@ -139,7 +139,7 @@ func (s *simulation) account() *model.Account {
 }
 
 // compare calls the service, and ends the test unless it answers as the model did.
-func (s *simulation) compare(operation string, args ops.Args, want model.Fields) {
+func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
 	request := s.Who.With(operation, args)
 	text, err := s.Call(s.Context, request)
 	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)

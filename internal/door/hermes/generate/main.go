@@ -13,8 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"attest/internal/api"
 	"attest/internal/door/hermes"
-	"attest/internal/ops"
 	"attest/internal/settings"
 	"attest/internal/version"
 )
@@ -58,11 +58,11 @@ type contract struct {
 type tool struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description"`
-	Parameters  ops.Schema `json:"parameters"`
+	Parameters  api.Schema `json:"parameters"`
 }
 
 func newContract() contract {
-	c := contract{Comment: "Written by `go generate ./...`. Do not edit.", Protocol: hermes.Protocol, Release: version.Number, Instructions: ops.Instructions}
+	c := contract{Comment: "Written by `go generate ./...`. Do not edit.", Protocol: hermes.Protocol, Release: version.Number, Instructions: api.Instructions}
 	var forms []string
 	for _, command := range hermes.Commands() {
 		forms = append(forms, command.Form())
@@ -71,7 +71,7 @@ func newContract() contract {
 	for _, setting := range settings.Table() {
 		c.Settings = append(c.Settings, setting.Key)
 	}
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		// Amounts stay untyped: Hermes would turn a number's text into a float, and refuse a number for a string.
 		c.Tools = append(c.Tools, tool{op.Name, op.Description, op.Schema("")})
 	}

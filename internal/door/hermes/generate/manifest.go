@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/settings"
 	"attest/internal/version"
 )
@@ -43,7 +43,7 @@ func newManifest() manifest {
 			"account": {Type: "str", Default: "default", Description: "The account that the agent trades"},
 		},
 	}
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		m.Tools = append(m.Tools, op.Name)
 	}
 	m.Tools = append(m.Tools, "demo_broker_order")

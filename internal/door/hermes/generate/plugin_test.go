@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"attest/integrations"
-	"attest/internal/ops"
+	"attest/internal/api"
 	"attest/internal/test/testkit"
 )
 
@@ -121,7 +121,7 @@ func TestAToolCanBePickedByTheStartOfItsDescription(t *testing.T) {
 		"get_candles":   {"candles"},
 		"advance_time":  {"clock"},
 	}
-	for _, op := range ops.Tools() {
+	for _, op := range api.Tools() {
 		sentence, _, _ := strings.Cut(op.Description, ". ")
 		start := strings.ToLower(fmt.Sprintf("%.60s", sentence))
 		seen := strings.FieldsFunc(start, func(r rune) bool { return !unicode.IsLetter(r) })

@@ -1,0 +1,108 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"attest/internal/account"
+)
+
+// MaxArgumentBytes is the most JSON that one call may bring.
+const MaxArgumentBytes = 8 << 20
+
+// Arguments reads a call's arguments as models really send them. It keeps the
+// first thing wrong with them, so that a handler reads all and checks once.
+type Arguments struct {
+	// values holds each scalar as text. A null or empty one is left out.
+	values  map[string]string
+	invalid account.Code
+	refusal *account.Refusal
+}
+
+// Read takes in a call's arguments. An operation that writes refuses one that it
+// does not know, since dropping it could change the meaning. Others only warn of it.
+func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) {
+	a = &Arguments{values: map[string]string{}, invalid: cmp.Or(op.invalid, account.InvalidArgument)}
+	var fields map[string]json.RawMessage
+	if len(raw) > MaxArgumentBytes {
+		a.Fail("The arguments are larger than the limit of 8 MiB.")
+	} else if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &fields) != nil {
+		a.Fail("The arguments must be a JSON object.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		text, isScalar := scalarText(fields[name])
+		switch known := slices.ContainsFunc(op.Params, func(p Param) bool { return p.Name == name }); {
+		case isScalar && strings.TrimSpace(text) == "":
+		case known && isScalar:
+			a.values[name] = text
+		case known:
+			a.Fail("%s must be a single value, not a list or an object.", name)
+		case op.Writes:
+			a.Fail("%s has no argument %.40q, and ignoring it could change what was meant. It takes: %s.",
+				op.Name, name, cmp.Or(strings.Join(op.ParamNames(), ", "), "none"))
+		case warnings == nil:
+			warnings = []string{fmt.Sprintf("%s has no argument %.40q, so it was ignored.", op.Name, name)}
+		}
+	}
+	for _, param := range op.Params {
+		if param.Required && !a.Has(param.Name) {
+			a.Fail("%s is required. %s", param.Name, param.Description)
+		}
+	}
+	return a, warnings
+}
+
+func scalarText(raw json.RawMessage) (text string, isScalar bool) {
+	switch raw[0] {
+	case '{', '[':
+		return "", false
+	case '"', 'n':
+		err := json.Unmarshal(raw, &text)
+		return text, err == nil
+	}
+	return string(raw), true
+}
+
+// Refusal returns the first thing that was found wrong, or nil.
+func (a *Arguments) Refusal() *account.Refusal { return a.refusal }
+
+// Refuse notes a refusal, which may be nil.
+func (a *Arguments) Refuse(refusal *account.Refusal) { a.refusal = cmp.Or(a.refusal, refusal) }
+
+// Fail notes a refusal with the operation's code for bad arguments.
+func (a *Arguments) Fail(format string, args ...any) {
+	a.Refuse(account.Refuse(a.invalid, format, args...))
+}
+
+// Has reports whether an argument was given.
+func (a *Arguments) Has(name string) bool { return a.values[name] != "" }
+
+// Verbatim returns an argument as it was sent.
+func (a *Arguments) Verbatim(name string) string { return a.values[name] }
+
+// Text returns an argument without the space around it.
+func (a *Arguments) Text(name string) string { return strings.TrimSpace(a.values[name]) }
+
+// Respell replaces an argument's value with the usual spelling of the same.
+func (a *Arguments) Respell(name, value string) { a.values[name] = value }
+
+// ID returns text that must be fit to be a key in the ledger.
+func (a *Arguments) ID(name string, limit int) string {
+	a.Refuse(CheckID(name, a.Text(name), limit, a.invalid))
+	return a.Text(name)
+}
+
+// CheckID returns nil for text that is fit to be a key in the ledger.
+func CheckID(name, id string, limit int, code account.Code) *account.Refusal {
+	if utf8.RuneCountInString(id) > limit || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+		return account.Refuse(code, "%s must be printable text of at most %d characters.", name, limit)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package api
+
+import (
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// A Portfolio is the answer of get_portfolio: all that the status page shows.
+type Portfolio struct {
+	Cash money.Amount `json:"cash"`
+	// ReservedCash is the part of Cash that open buys hold back.
+	ReservedCash    money.Amount  `json:"reserved_cash"`
+	Equity          *money.Amount `json:"equity"`
+	StartingBalance money.Amount  `json:"starting_balance"`
+	Positions       []Position    `json:"positions"`
+	// OpenOrders are newest first.
+	OpenOrders []Order `json:"open_orders"`
+	Performance
+	// RecentFills are newest first.
+	RecentFills []RecentFill `json:"recent_fills"`
+	Limits      Limits       `json:"limits"`
+	KillSwitch  KillSwitch   `json:"kill_switch"`
+	PaperMode   PaperMode    `json:"paper_mode"`
+	Common
+}
+
+// A Position is a coin held, marked at the bid if there is one.
+type Position struct {
+	Symbol        account.Symbol `json:"symbol"`
+	Quantity      money.Amount   `json:"quantity"`
+	Cost          money.Amount   `json:"cost"`
+	AvgCost       money.Amount   `json:"avg_cost"`
+	Mark          *money.Amount  `json:"mark"`
+	Value         *money.Amount  `json:"value"`
+	UnrealizedPnL *money.Amount  `json:"unrealized_pnl"`
+}
+
+// A RecentFill reminds an agent of a trade. It leaves out the cash of that
+// moment, which a model could take for the present one.
+type RecentFill struct {
+	OrderID string         `json:"order_id"`
+	Time    time.Time      `json:"time"`
+	Symbol  account.Symbol `json:"symbol"`
+	Side    account.Side   `json:"side"`
+	account.Trade
+	Fee         money.Amount `json:"fee"`
+	RealizedPnL money.Amount `json:"realized_pnl"`
+	Note        string       `json:"note,omitempty"`
+}
+
+// Limits are the owner's limits.
+type Limits struct {
+	MaxOrderNotional money.Amount `json:"max_order_notional"`
+	MaxDailyLoss     money.Amount `json:"max_daily_loss"`
+}
+
+// KillSwitch says whether buys are stopped for the day, and why.
+type KillSwitch struct {
+	Tripped bool    `json:"tripped"`
+	Reason  *string `json:"reason"`
+}
+
+// PaperMode says which real order tools are guarded.
+type PaperMode struct {
+	On       bool   `json:"on"`
+	Guarding string `json:"guarding"`
+}
+
+// Performance is how the run has gone. What needs a missing price is null.
+type Performance struct {
+	AsOf time.Time `json:"as_of"`
+	// Run is 1 until the first reset.
+	Run           int           `json:"run"`
+	RealizedPnL   money.Amount  `json:"realized_pnl"`
+	UnrealizedPnL *money.Amount `json:"unrealized_pnl"`
+	TotalPnL      *money.Amount `json:"total_pnl"`
+	ReturnPct     *money.Amount `json:"return_pct"`
+	Fees          money.Amount  `json:"fees"`
+	Trades        int64         `json:"trades"`
+	Buys          int64         `json:"buys"`
+	Sells         int64         `json:"sells"`
+	Today         Today         `json:"today"`
+}
+
+// Today is the UTC day as the kill switch sees it.
+type Today struct {
+	Date        string        `json:"date"`
+	StartEquity *money.Amount `json:"start_equity"`
+	PnL         *money.Amount `json:"pnl"`
+	MaxLoss     money.Amount  `json:"max_loss"`
+	Resumes     int           `json:"resumes"`
+}
+
+// PnL is the answer of get_pnl.
+type PnL struct {
+	Performance
+	Common
+}
+
+// An Overview is the answer of overview.
+type Overview struct {
+	Portfolio
+	// Fills are the run's latest, newest first.
+	Fills []Order `json:"fills"`
+}

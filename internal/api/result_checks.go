@@ -1,0 +1,73 @@
+package api
+
+import (
+	"attest/internal/account"
+	"attest/internal/audit"
+	"attest/internal/claims"
+	"attest/internal/money"
+	"attest/internal/report"
+)
+
+// Checked is the answer of check_claims.
+type Checked struct {
+	Claims []Claim `json:"claims"`
+	// Notes are the lines to show under the reply, after a blank line.
+	Notes []string `json:"notes"`
+	Common
+}
+
+// A Claim is one figure of a reply, between two byte offsets, with its verdict.
+type Claim struct {
+	Field   claims.Field    `json:"field"`
+	Symbol  *account.Symbol `json:"symbol"`
+	Value   money.Amount    `json:"value"`
+	Start   int             `json:"start"`
+	End     int             `json:"end"`
+	Verdict claims.Verdict  `json:"verdict"`
+}
+
+// Verified is the answer of verify.
+type Verified struct {
+	OK bool `json:"ok"`
+	// Entries, Fills and Head describe the journal as far as it is sound.
+	Entries int64   `json:"entries"`
+	Fills   int64   `json:"fills"`
+	Head    *string `json:"head"`
+	// ReceiptEntry is the entry that has the receipt asked about.
+	ReceiptEntry int64 `json:"receipt_entry,omitempty"`
+	// Problem is null if OK.
+	Problem *audit.Problem `json:"problem"`
+	Common
+}
+
+// A JournalPage is the answer of read_journal. It is empty past the last entry.
+type JournalPage struct {
+	Entries []JournalEntry `json:"entries"`
+	Common
+}
+
+// A JournalEntry is an entry as it is stored, unchecked.
+type JournalEntry struct {
+	Seq  int64  `json:"seq"`
+	Hash string `json:"hash"`
+	Text string `json:"text"`
+}
+
+// A Report is the answer of report.
+type Report struct {
+	report.Report
+	Common
+}
+
+// Reports is the answer of report_all. Each list is in order of return, best first.
+type Reports struct {
+	Live    []NamedReport `json:"live_accounts"`
+	Replays []NamedReport `json:"replay_accounts"`
+	Common
+}
+
+// A NamedReport is one account's report, without its curve.
+type NamedReport struct {
+	Name string `json:"name"`
+	Report
+}

@@ -1,0 +1,68 @@
+package api
+
+import (
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// StatusPreview is the status of a dry run.
+const StatusPreview account.Status = "preview"
+
+// An Order is an order as it stands. Until it fills, the figures of a fill are null.
+type Order struct {
+	Status  account.Status `json:"status"`
+	OrderID *string        `json:"order_id"`
+	Symbol  account.Symbol `json:"symbol"`
+	Side    account.Side   `json:"side"`
+	// Quantity is null for an unfilled sell of all.
+	Quantity    *money.Amount `json:"quantity"`
+	Price       *money.Amount `json:"price"`
+	Notional    *money.Amount `json:"notional"`
+	Fee         *money.Amount `json:"fee"`
+	RealizedPnL *money.Amount `json:"realized_pnl"`
+	Cash        *money.Amount `json:"cash"`
+	// Time is when the order came to its status.
+	Time  time.Time `json:"time"`
+	Quote *Quote    `json:"quote"`
+	// Request says in words what was asked for.
+	Request       string       `json:"request"`
+	LimitPrice    money.Amount `json:"limit_price,omitzero"`
+	StopPrice     money.Amount `json:"stop_price,omitzero"`
+	StopLoss      money.Amount `json:"stop_loss,omitzero"`
+	TakeProfit    money.Amount `json:"take_profit,omitzero"`
+	ReservedCash  money.Amount `json:"reserved_cash,omitzero"`
+	ParentOrderID string       `json:"parent_order_id,omitempty"`
+	ClientOrderID string       `json:"client_order_id,omitempty"`
+	Note          string       `json:"note,omitempty"`
+	PricedFrom    string       `json:"priced_from,omitempty"`
+	Receipt       string       `json:"receipt,omitempty"`
+	CancelReason  string       `json:"cancel_reason,omitempty"`
+}
+
+// An OrderResult is the answer to an order or a cancel that was not refused.
+type OrderResult struct {
+	Order
+	Replayed bool `json:"replayed"`
+	// Exits are the stop-loss and take-profit that the fill placed.
+	Exits []Order `json:"exits,omitempty"`
+	Common
+}
+
+// Orders is the answer of get_orders.
+type Orders struct {
+	Orders []Order `json:"orders"`
+	// NextCursor is null on the last page.
+	NextCursor *string `json:"next_cursor"`
+	Common
+}
+
+// Advanced is the answer of advance_time and advance.
+type Advanced struct {
+	// Status is "done", or "unchanged" if the replay had already finished.
+	Status string `json:"status"`
+	// Orders are those that filled, were cancelled or were placed as exits on the way.
+	Orders []Order `json:"orders"`
+	Common
+}

@@ -1,0 +1,56 @@
+// Package desk takes a call between the ledger and the market: cheap checks first,
+// then prices with no lock held, then the decision and its entries in one
+// transaction. Each method returns the Books as it left them.
+package desk
+
+import (
+	"context"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/settings"
+)
+
+// DefaultAccount is the one account that opens on first use.
+const DefaultAccount = "default"
+
+// A Desk serves one account and session. No method changes it.
+type Desk struct {
+	Ledger *ledger.Ledger
+	Feed   *market.Feed
+	// Recording returns the market of a replay account as of its clock.
+	Recording func(account.Replay, time.Time) market.Provider
+	Settings  *settings.Settings
+	Account   string
+	Session   string
+}
+
+// Books are an account as a call left it, and what settling did on the way.
+// They are zero if the call never reached the account.
+type Books struct {
+	ledger.Snapshot
+	// Now is the ledger's clock at the moment of the snapshot.
+	Now time.Time
+	// Behind says why settling has not caught up, if it was tried and has not.
+	Behind string
+	// RestingFills are the fills of resting orders that the call stored.
+	RestingFills []account.Filled
+	// MissingMinutes counts the minutes that settling passed because the exchange has no candle for them.
+	MissingMinutes map[account.Symbol]int
+}
+
+// IsZero reports whether the account was not read.
+func (b Books) IsZero() bool { return b.Now.IsZero() }
+
+// SettledThrough is the time of the first candle that settling has yet to see.
+func (b Books) SettledThrough() time.Time { return b.State.SettleFrom(b.Notes.Settled) }
+
+// ReadIfOpen returns the account as it is stored, or zero Books if it cannot be
+// read. Unlike every other method, it does not open the default account.
+func (d Desk) ReadIfOpen(ctx context.Context) Books {
+	v := d.visit()
+	_ = v.attempt(ctx, d.Ledger.View, nothing)
+	return v.books
+}

@@ -1,0 +1,77 @@
+package desk
+
+import (
+	"context"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// Priced are books with live prices for the coins that they follow.
+type Priced struct {
+	Books
+	Prices account.Prices
+}
+
+// Settle brings the account up to the present: its resting orders meet the candles
+// not yet seen, and then the live prices. If none is waiting, it fetches nothing.
+func (d Desk) Settle(ctx context.Context) (Books, error) {
+	v := d.visit()
+	err := v.settle(ctx)
+	return v.books, err
+}
+
+// SettleAndPrice is Settle for a call that values the account, and so always fetches
+// its prices. Like every measurement of equity, it can trip the kill switch.
+func (d Desk) SettleAndPrice(ctx context.Context) (Priced, error) {
+	v := d.visit()
+	prices, err := v.settleAndPrice(ctx)
+	return Priced{v.books, prices}, err
+}
+
+func (v *visit) settle(ctx context.Context) error {
+	if err := v.view(ctx, nothing); err != nil || !v.books.State.NeedsSettling() {
+		return err
+	}
+	_, err := v.settleAndPrice(ctx)
+	return err
+}
+
+func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err error) {
+	if err := v.view(ctx, nothing); err != nil {
+		return prices, err
+	}
+	if s := v.books.State; len(s.Followed()) == 0 && s.Day.StartEquity == nil {
+		return prices, nil // There is nothing to price, and no day to measure.
+	}
+	if err := v.settleHistory(ctx); err != nil {
+		return prices, err
+	}
+	err = v.withPrices(ctx, v.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
+		prices = live
+		return nil
+	})
+	// While settling is behind, the books are not yet those that the prices apply to.
+	if err != nil || v.books.Behind != "" || v.Settings.Broken != nil {
+		return prices, err
+	}
+	return prices, v.settleLive(ctx, prices)
+}
+
+// settleLive stores what follows from live prices. Mostly nothing does, and then it takes no lock.
+func (v *visit) settleLive(ctx context.Context, prices account.Prices) error {
+	if account.SettleLive(v.books.State, prices, v.terms(), v.books.Now) == nil {
+		return nil
+	}
+	_, err := v.record(ctx, func(tx *ledger.Tx) []account.Event {
+		return account.SettleLive(tx.State, prices.Live(tx.Now, v.terms().MaxQuoteAge()), v.terms(), tx.Now)
+	})
+	return err
+}
+
+func (b Books) refuseBehind() *account.Refusal {
+	return account.Refuse(account.Settling, "The open orders are settled only up to %s (%s), so nothing was done. "+
+		"Call again: each call settles further. If that time does not move on, tell the owner.",
+		b.SettledThrough().Format(time.RFC3339), b.Behind)
+}

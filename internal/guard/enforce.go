@@ -1,0 +1,85 @@
+package guard
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/guard/preset"
+)
+
+// An Answer is what the agent gets in place of the real tool's result.
+type Answer struct {
+	// JSON is the result, with Label as its first field.
+	JSON json.RawMessage
+	// Label says that nothing was sent to the real tool.
+	Label string
+	// Status and Summary are those of the result.
+	Status  account.Status
+	Summary string
+}
+
+// Enforce answers a call that was not let pass, as the account, session and retry
+// id of who. It cannot fail: whatever goes wrong blocks the call, with the reason.
+func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool string, decision Decision) Answer {
+	if decision.Operation == "" {
+		return blocked(tool, decision.Reason)
+	}
+	who.Operation, who.Arguments = decision.Operation, decision.Arguments
+	result, err := caller.Call(ctx, who)
+	var answer Answer
+	if err == nil {
+		answer, err = labelled(result, tool, decision)
+	}
+	if err != nil {
+		return blocked(tool, fmt.Sprintf("attest could not simulate it: %v. Tell the owner, and do not trade by another route.", err))
+	}
+	return answer
+}
+
+func blocked(tool, reason string) Answer {
+	// A rejection is all text, so neither step can fail.
+	result, _ := api.Encode(api.Reject(account.Refuse(Blocked, "%s", reason)))
+	answer, _ := labelled(result, tool, Decision{})
+	return answer
+}
+
+func labelFor(operation string) string {
+	switch operation {
+	case "":
+		return "this call was blocked"
+	case preset.Order:
+		return "this order was simulated"
+	case preset.Cancel:
+		return "this cancel was simulated"
+	}
+	return "this is the paper account, answered from attest's ledger"
+}
+
+func labelled(result json.RawMessage, tool string, decision Decision) (Answer, error) {
+	var head struct {
+		Status  account.Status
+		Summary string
+	}
+	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
+		return Answer{}, errors.New("the ledger's answer is unreadable")
+	}
+	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", labelFor(decision.Operation), tool)
+	readAs := decision.ReadAs
+	// A refusal's remedy is in attest's words, and the tool would block those.
+	if id := decision.IDArgument; id != "" && id != preset.ClientID && strings.Contains(head.Summary, preset.ClientID) {
+		readAs = append(slices.Clip(readAs), fmt.Sprintf("This tool takes %s as %s.", preset.ClientID, id))
+	}
+	added, err := api.Encode(struct {
+		Label  string   `json:"label"`
+		ReadAs []string `json:"read_as,omitempty"`
+	}{label, readAs})
+	joined := fmt.Appendf(nil, "%s,%s", bytes.TrimSuffix(added, []byte("}")), bytes.TrimSpace(result)[1:])
+	return Answer{joined, label, head.Status, head.Summary}, err
+}

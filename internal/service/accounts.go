@@ -1,0 +1,57 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/ledger"
+)
+
+const maxAccountNameLength = 64
+
+func listAccounts(ctx context.Context, c call) (reply, error) {
+	snapshots, err := c.desk.Ledger.Accounts(ctx)
+	result := &api.Accounts{Accounts: []api.AccountLine{}}
+	for _, snapshot := range snapshots {
+		s := snapshot.State
+		result.Accounts = append(result.Accounts, api.AccountLine{
+			Name: snapshot.Name, Run: s.Number, Started: s.Started, StartingBalance: s.StartingBalance, Cash: s.Cash,
+			Positions: len(s.Positions), Trades: s.Buys + s.Sells,
+			Replay: s.Replay != nil, Imported: !snapshot.Notes.Imported.IsZero(),
+		})
+	}
+	result.Common = summarize("Accounts in the ledger: %d.", len(snapshots))
+	return reply{result: result}, err
+}
+
+func createAccount(ctx context.Context, c call) (reply, error) {
+	name := c.args.Text("name")
+	c.args.Refuse(checkAccountName(name, account.InvalidArgument))
+	balance, refusal := c.startingBalance("balance", c.service.Settings(name))
+	if refusal != nil {
+		return rejected(refusal), nil
+	}
+	err := c.desk.Ledger.Create(ctx, name, balance)
+	if errors.Is(err, ledger.ErrAccountExists) {
+		return rejected(refuseTakenName(name)), nil
+	}
+	return reply{result: done("Opened account %s with %s %s.", name, balance.Cents(), account.Spot.Currency())}, err
+}
+
+func refuseTakenName(name string) *account.Refusal {
+	return account.Refuse(account.AccountExists, "There is already an account named %s, in upper or lower case, "+
+		"and it was left as it is. Choose another name.", name)
+}
+
+func checkAccountName(name string, code account.Code) *account.Refusal {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	startsWell := name != "" && strings.Contains(alphanumeric, name[:1])
+	if startsWell && len(name) <= maxAccountNameLength && strings.Trim(name, alphanumeric+"._-") == "" {
+		return nil
+	}
+	return account.Refuse(code, "%.70q cannot be an account's name. A name has up to %d letters, digits, dots, "+
+		"dashes and underscores, and starts with a letter or a digit.", name, maxAccountNameLength)
+}

@@ -1,0 +1,79 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/api"
+	"attest/internal/desk"
+	"attest/internal/market"
+)
+
+const (
+	// clockSlack is how far the clock may trail the journal without a warning.
+	clockSlack = time.Minute
+	// maxAnnounced is how many fills of resting orders one result announces.
+	maxAnnounced = 5
+)
+
+// annotate fills in what a result says about the account and its settings.
+func (c call) annotate(ctx context.Context, r reply) {
+	common, books, config := r.result.Shared(), r.books, c.desk.Settings
+	if books.IsZero() {
+		books = c.desk.ReadIfOpen(ctx)
+	}
+	common.Imported = !books.Notes.Imported.IsZero()
+	if replay := books.State.Replay; replay != nil {
+		common.ReplayClock = &api.ReplayClock{Replay: true, Now: books.Now, Finished: !books.Now.Before(replay.End)}
+	}
+	if c.desk.Account != desk.DefaultAccount {
+		common.Account = c.desk.Account
+	}
+	if config.DemoFeed != market.DemoOff && common.ReplayClock == nil {
+		common.DemoFeed = config.DemoFeed
+	}
+	if books.Behind != "" {
+		common.Settling = &api.Settling{Through: books.SettledThrough(), Reason: books.Behind}
+	}
+	ofAccount := accountWarnings(books, config.Broken, common.Summary)
+	common.Warnings = append([]string{}, slices.Concat(r.warnings, config.Warnings, ofAccount)...)
+}
+
+// accountWarnings words what a call met on its way. It leaves out a cause that
+// the summary gives already, as that of a refusal does.
+func accountWarnings(books desk.Books, brokenConfig error, summary string) (warnings []string) {
+	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	if books.Behind != "" && !strings.Contains(summary, books.Behind) {
+		warn("Open orders are settled only up to %s (%s), so these figures may be out of date. "+
+			"The next call goes on from there.", stamp(books.SettledThrough()), books.Behind)
+	}
+	unannounced := max(0, len(books.RestingFills)-maxAnnounced)
+	for _, fill := range books.RestingFills[unannounced:] {
+		warn("Open order %d (%s) filled at %s %s on %s.",
+			fill.Order.ID, fill.Order, fill.Price.Price(), books.State.Currency(), stamp(fill.Time))
+	}
+	if unannounced > 0 {
+		warn("%d more open orders filled before those. List the orders to see them.", unannounced)
+	}
+	for _, symbol := range slices.Sorted(maps.Keys(books.MissingMinutes)) {
+		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.",
+			books.MissingMinutes[symbol], symbol)
+	}
+	if brokenConfig != nil && !strings.Contains(summary, brokenConfig.Error()) {
+		warn("config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", brokenConfig)
+	}
+	if host := books.State.UnofficialHost; host != "" {
+		warn("This account has a fill priced by %s, which is not the exchange's own host.", host)
+	}
+	if books.HeadTime.Sub(books.Now) > clockSlack {
+		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.", stamp(books.HeadTime))
+	}
+	return warnings
+}
+
+// stamp writes a time as results do.
+func stamp(t time.Time) string { return t.Format(time.RFC3339) }

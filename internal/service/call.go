@@ -1,0 +1,116 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/desk"
+	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/replay"
+	"attest/internal/settings"
+)
+
+const maxSessionLength = 512
+
+// A call is what a handler works with.
+type call struct {
+	service *Service
+	request api.Request
+	args    *api.Arguments
+	desk    desk.Desk
+	// byOwner is set for an operation that only the owner may call.
+	byOwner bool
+}
+
+// A reply is a handler's result, before annotate has filled in its common fields.
+type reply struct {
+	result api.Result
+	// books are those that the result was made from, or zero if it needed none.
+	books    desk.Books
+	warnings []string
+}
+
+func rejected(refusal *account.Refusal) reply { return reply{result: api.Reject(refusal)} }
+
+func summarize(format string, args ...any) api.Common {
+	return api.Common{Summary: fmt.Sprintf(format, args...)}
+}
+
+func (s *Service) newCall(store *ledger.Ledger, config *settings.Settings, request api.Request) call {
+	return call{service: s, request: request, desk: desk.Desk{
+		Ledger: store, Feed: s.Feed(config), Settings: config, Account: request.Account, Session: request.Session,
+		Recording: func(r account.Replay, now time.Time) market.Provider {
+			return replay.Feed{Ledger: store, Replay: r, Now: now}
+		},
+	}}
+}
+
+// Call implements api.Caller.
+func (s *Service) Call(ctx context.Context, request api.Request) (answer json.RawMessage, err error) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			answer, err = nil, fmt.Errorf("internal error in %s: %v", request.Operation, bug)
+		}
+	}()
+	op, known := api.Lookup(request.Operation)
+	if !known {
+		return nil, fmt.Errorf("there is no operation %.60q", request.Operation)
+	}
+	request.Account = cmp.Or(request.Account, desk.DefaultAccount)
+	refusal := cmp.Or(
+		checkAccountName(request.Account, account.UnknownAccount),
+		api.CheckID("session", request.Session, maxSessionLength, account.InvalidArgument),
+	)
+	if refusal != nil {
+		return api.Encode(api.Reject(refusal))
+	}
+	config := s.Settings(request.Account)
+	store, err := s.ledgerFor(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	c := s.newCall(store, config, request)
+	args, warnings := op.Read(request.Arguments)
+	c.args, c.byOwner = args, op.Role == api.Owner
+
+	r, err := handlers[op.Name](ctx, c)
+	if errors.Is(err, ledger.ErrNoAccount) {
+		r, err = rejected(c.refuseMissingAccount()), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.warnings = slices.Concat(warnings, r.warnings)
+	c.annotate(ctx, r)
+	return api.Encode(r.result)
+}
+
+func (c call) refuseMissingAccount() *account.Refusal {
+	if refusal := c.refuseBrokenConfig(); refusal != nil && c.desk.Account == desk.DefaultAccount {
+		return refusal
+	}
+	return account.Refuse(account.UnknownAccount, "There is no account named %[1]s. The owner can list the accounts "+
+		"with `attest accounts`, or open this one with `attest accounts create %[1]s`.", c.desk.Account)
+}
+
+// refuseBrokenConfig returns nil if the settings could be read.
+func (c call) refuseBrokenConfig() *account.Refusal {
+	if c.desk.Settings.Broken == nil {
+		return nil
+	}
+	return account.Refuse(account.BadConfig, "config.yaml cannot be read (%v). The owner's limits may be stricter "+
+		"than the defaults, so nothing was done. The owner has to mend that file.", c.desk.Settings.Broken)
+}
+
+// refuseUnready returns nil if both the settings and the arguments read so far are sound.
+func (c call) refuseUnready() *account.Refusal {
+	return cmp.Or(c.refuseBrokenConfig(), c.args.Refusal())
+}

@@ -1,0 +1,87 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"attest/internal/api"
+	"attest/internal/audit"
+	"attest/internal/desk"
+	"attest/internal/ledger"
+)
+
+const minReceiptDigits, maxReceiptDigits = 16, 64
+
+func verify(ctx context.Context, c call) (reply, error) {
+	receipt := readReceipt(c.args)
+	if refusal := c.args.Refusal(); refusal != nil {
+		return rejected(refusal), nil
+	}
+	options := audit.Options{Receipt: receipt, Progress: c.request.Progress}
+	outcome, err := audit.Verify(ctx, c.desk.Ledger, c.desk.Account, options)
+	// Opening the default account here would stand in the way of importing it.
+	if errors.Is(err, ledger.ErrNoAccount) && c.desk.Account == desk.DefaultAccount {
+		outcome.Problem = outcome.MissReceipt(receipt)
+	} else if err != nil {
+		return reply{}, err
+	}
+	result := &api.Verified{
+		OK: outcome.Problem == nil, Problem: outcome.Problem,
+		Entries: outcome.Entries, Fills: outcome.Fills, ReceiptEntry: outcome.ReceiptEntry,
+	}
+	if outcome.Entries > 0 {
+		result.Head = &outcome.Head
+	}
+	switch {
+	case !result.OK:
+		result.Common = summarize("Verification failed: %s.", outcome.Problem)
+	case outcome.Entries == 0:
+		result.Common = summarize("There is nothing to verify: the account has not been used yet.")
+	default:
+		result.Common = summarize("Verified %s: the chain is whole, every fill follows from its inputs, "+
+			"and the balances agree.", extent(outcome.Fold))
+	}
+	return reply{result: result}, nil
+}
+
+func readReceipt(a *api.Arguments) string {
+	receipt := strings.ToLower(a.Text("receipt"))
+	isHex := strings.Trim(receipt, "0123456789abcdef") == ""
+	if receipt != "" && (len(receipt) < minReceiptDigits || len(receipt) > maxReceiptDigits || !isHex) {
+		a.Fail("receipt must be the %d hex digits from a fill's result, or a whole hash, not %.70q.",
+			minReceiptDigits, a.Text("receipt"))
+	}
+	return receipt
+}
+
+// extent says how long a journal is: "12 entries with 1 fill".
+func extent(f audit.Fold) string {
+	entries, fills := "entries", "fills"
+	if f.Entries == 1 {
+		entries = "entry"
+	}
+	if f.Fills == 1 {
+		fills = "fill"
+	}
+	return fmt.Sprintf("%d %s with %d %s", f.Entries, entries, f.Fills, fills)
+}
+
+func readJournal(ctx context.Context, c call) (reply, error) {
+	from := c.args.Count("from", 1, math.MaxInt64)
+	if refusal := c.args.Refusal(); refusal != nil {
+		return rejected(refusal), nil
+	}
+	page, err := c.desk.Ledger.Journal(ctx, c.desk.Account, from-1)
+	if err == nil && len(page) == 0 && c.desk.Account != desk.DefaultAccount {
+		_, err = c.desk.Ledger.Cached(ctx, c.desk.Account) // The account may not exist.
+	}
+	result := &api.JournalPage{Entries: make([]api.JournalEntry, len(page))}
+	for i, stored := range page {
+		result.Entries[i] = api.JournalEntry{Seq: stored.Seq, Hash: stored.Hash, Text: string(stored.Text)}
+	}
+	result.Common = summarize("Entries listed, oldest first: %d.", len(page))
+	return reply{result: result}, err
+}

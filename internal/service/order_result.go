@@ -1,0 +1,122 @@
+package service
+
+import (
+	"fmt"
+	"strconv"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/desk"
+	"attest/internal/ledger"
+	"attest/internal/money"
+)
+
+func orderID(id int64) string { return strconv.FormatInt(id, 10) }
+
+// describeOrders never returns nil, so that no orders are [] in JSON.
+func describeOrders(entries []ledger.OrderEntry) []api.Order {
+	orders := make([]api.Order, len(entries))
+	for i, entry := range entries {
+		orders[i] = describeOrder(entry)
+	}
+	return orders
+}
+
+func describeOrder(entry ledger.OrderEntry) api.Order {
+	o := entry.Order
+	order := api.Order{
+		Status: entry.Status, OrderID: new(orderID(o.ID)), Symbol: o.Symbol, Side: o.Side, Time: o.Placed,
+		LimitPrice: o.LimitPrice, StopPrice: o.StopPrice, StopLoss: o.StopLoss, TakeProfit: o.TakeProfit,
+		Request: o.String(), ClientOrderID: o.ClientOrderID, Note: o.Note,
+	}
+	if o.Parent != 0 {
+		order.ParentOrderID = orderID(o.Parent)
+	}
+	switch e := entry.Event.(type) {
+	case account.Placed:
+		order.Quantity, order.ReservedCash = restingSize(e.Resting), e.Reserved
+	case account.Cancelled:
+		order.Quantity, order.Time, order.CancelReason = restingSize(e.Resting), e.Time, e.Reason
+	case account.Filled:
+		order.Quantity, order.Price, order.Notional = &e.Quantity, &e.Price, &e.Notional
+		order.Fee, order.RealizedPnL, order.Cash = &e.Fee, &e.Realized, &e.Cash
+		order.Time, order.PricedFrom = e.Time, e.PricedFrom()
+		if e.Quote != nil {
+			order.Quote = new(describeQuote(o.Symbol, *e.Quote, e.Time))
+		}
+		if entry.Hash != "" {
+			order.Receipt = entry.Receipt()
+		}
+	}
+	return order
+}
+
+func restingSize(r account.Resting) *money.Amount {
+	if r.All {
+		return nil
+	}
+	return &r.Size
+}
+
+func orderResult(outcome desk.Outcome, dryRun bool) *api.OrderResult {
+	result := &api.OrderResult{
+		Order: describeOrder(*outcome.Order), Replayed: outcome.Retried, Exits: describeOrders(outcome.Exits),
+		Common: summarizeOrder(outcome, dryRun),
+	}
+	if dryRun && !outcome.Retried {
+		result.Status, result.OrderID = api.StatusPreview, nil
+	}
+	return result
+}
+
+func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
+	o, status := outcome.Order.Order, outcome.Order.Status
+	fill, filled := outcome.Order.Event.(account.Filled)
+	currency := o.Symbol.Currency()
+	switch {
+	case outcome.Retried:
+		return summarize("No new trade: this repeats order %d (%s), which is already %s.", o.ID, o, status)
+	case dryRun && filled:
+		return summarize("Preview only, nothing was traded: this would %s %s.", o.Side, describeTrade(fill))
+	case dryRun:
+		return summarize("Preview only, nothing was placed: this would wait as an open order (%s).", o)
+	case status == account.StatusOpen:
+		return summarize("No trade yet: order %d (%s) is open and waits for its price.", o.ID, o)
+	case status == account.StatusCancelled:
+		return summarize("Order %d (%s) is cancelled.", o.ID, o)
+	case o.Side == account.Buy:
+		return summarize("Bought %s; cash is now %s %s.", describeTrade(fill), fill.Cash.Cents(), currency)
+	}
+	return summarize("Sold %s, a %s %s on this sale; cash is now %s %s.",
+		describeTrade(fill), gainOrLoss(fill.Realized), currency, fill.Cash.Cents(), currency)
+}
+
+// rejectOrder is the result of an outcome that is a refusal.
+func rejectOrder(outcome desk.Outcome) *api.Rejection {
+	rejection := api.Reject(outcome.Refusal)
+	if outcome.Order != nil {
+		rejection.Original = new(describeOrder(*outcome.Order))
+	}
+	return rejection
+}
+
+func describeTrade(fill account.Filled) string {
+	symbol := fill.Order.Symbol
+	return fmt.Sprintf("%s %s at %s %s (%s %s, fee %s)", fill.Quantity.Grouped(), symbol.Coin(),
+		fill.Price.Price(), symbol.Currency(), visible(fill.Notional), symbol.Currency(), fill.Fee.Cents())
+}
+
+// visible shows a sum in cents, unless that would make it look like nothing.
+func visible(sum money.Amount) string {
+	if sum.RoundNearest(2).IsZero() {
+		return sum.Price()
+	}
+	return sum.Cents()
+}
+
+func gainOrLoss(pnl money.Amount) string {
+	if pnl.IsNegative() {
+		return "loss of " + pnl.Abs().Cents()
+	}
+	return "gain of " + pnl.Cents()
+}

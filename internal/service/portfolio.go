@@ -1,0 +1,80 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/desk"
+	"attest/internal/guard"
+	"attest/internal/ledger"
+)
+
+func getPortfolio(ctx context.Context, c call) (reply, error) {
+	priced, err := c.desk.SettleAndPrice(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	c.desk.NoteTold(ctx, priced)
+	portfolio, guardWarnings, err := c.portfolio(ctx, priced)
+	return reply{portfolio, priced.Books, slices.Concat(warnUnmarked(priced), guardWarnings)}, err
+}
+
+func (c call) portfolio(ctx context.Context, priced desk.Priced) (p *api.Portfolio, guardWarnings []string, err error) {
+	s, terms := priced.State, c.desk.Settings.Terms
+	fills, err := c.desk.RecentFills(ctx, priced.Books)
+	p = &api.Portfolio{
+		Cash: s.Cash, ReservedCash: s.ReservedCash(), StartingBalance: s.StartingBalance,
+		Positions: describePositions(priced), OpenOrders: describeOpen(s), RecentFills: describeRecent(fills),
+		Limits: api.Limits{MaxOrderNotional: terms.MaxOrderNotional, MaxDailyLoss: terms.MaxDailyLoss},
+	}
+	p.Performance, p.Equity = c.performance(priced)
+	p.PaperMode, guardWarnings = guard.Describe(c.service.folder, c.desk.Settings.Guard, c.request)
+	if trip := s.Today(priced.Now).Trip; trip != nil {
+		p.KillSwitch = api.KillSwitch{Tripped: true, Reason: new(trip.Reason(s.Currency()))}
+	}
+
+	if currency := s.Currency(); p.Equity == nil {
+		p.Common = summarize("Cash is %s %s; equity is unknown while a position has no live price.",
+			p.Cash.Cents(), currency)
+	} else {
+		p.Common = summarize("Cash is %s %s, equity is %s %s and total P&L is %s %s.",
+			p.Cash.Cents(), currency, p.Equity.Cents(), currency, p.TotalPnL.Cents(), currency)
+	}
+	return p, guardWarnings, err
+}
+
+func describePositions(priced desk.Priced) []api.Position {
+	positions, marks := []api.Position{}, priced.Prices.Marks()
+	for _, symbol := range priced.State.Held() {
+		held := priced.State.Positions[symbol]
+		position := api.Position{Symbol: symbol, Quantity: held.Quantity, Cost: held.Cost, AvgCost: held.AverageCost()}
+		if mark, marked := marks[symbol]; marked {
+			worth := priced.State.ValuePosition(symbol, mark)
+			position.Mark, position.Value, position.UnrealizedPnL = &mark, &worth.Value, &worth.Unrealized
+		}
+		positions = append(positions, position)
+	}
+	return positions
+}
+
+func describeOpen(s account.State) []api.Order {
+	var entries []ledger.OrderEntry
+	for _, resting := range slices.Backward(s.Open) {
+		entry, _ := ledger.Entry{Event: account.Placed{Resting: resting}}.AsOrder()
+		entries = append(entries, entry)
+	}
+	return describeOrders(entries)
+}
+
+func describeRecent(fills []account.Filled) []api.RecentFill {
+	recent := make([]api.RecentFill, len(fills))
+	for i, fill := range fills {
+		recent[i] = api.RecentFill{
+			OrderID: orderID(fill.Order.ID), Time: fill.Time, Symbol: fill.Order.Symbol, Side: fill.Order.Side,
+			Trade: fill.Trade, Fee: fill.Fee, RealizedPnL: fill.Realized, Note: fill.Order.Note,
+		}
+	}
+	return recent
+}

@@ -1,0 +1,83 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/api"
+)
+
+const maxQuotedSymbols = 100
+
+func getQuote(ctx context.Context, c call) (reply, error) {
+	symbols := readSymbols(c.args)
+	if refusal := c.refuseUnready(); refusal != nil {
+		return rejected(refusal), nil
+	}
+	books, err := c.desk.Settle(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	prices := c.desk.Market(books).Quotes(ctx, symbols)
+	if len(prices.Quotes) == 0 {
+		refusal := books.State.RefuseUnquoted(symbols[0], prices)
+		return reply{api.Reject(refusal), books, warnUnquoted(symbols[1:], prices)}, nil
+	}
+	now := books.Now
+	if books.State.Replay == nil {
+		now = c.service.world.Now()
+	}
+
+	result := &api.QuoteResult{}
+	for _, symbol := range symbols {
+		if q, quoted := prices.Quotes[symbol]; quoted {
+			result.Quotes = append(result.Quotes, describeQuote(symbol, q, now))
+		} else {
+			result.Unquoted = append(result.Unquoted, symbol)
+		}
+	}
+	result.Common = summarize("Quoted %d of %d coins.", len(result.Quotes), len(symbols))
+	if q := result.Quotes[0]; !strings.Contains(c.args.Text("symbol"), ",") {
+		result.Quote, result.Quotes = &q, nil
+		result.Common = summarize("%s is bid at %s and offered at %s %s on %s.",
+			q.Symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Symbol.Currency(), q.Source)
+	}
+	return reply{result, books, warnUnquoted(result.Unquoted, prices)}, nil
+}
+
+func readSymbols(a *api.Arguments) (symbols []account.Symbol) {
+	for text := range strings.SplitSeq(a.Text("symbol"), ",") {
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		if symbol := a.ParseSymbol(text); !slices.Contains(symbols, symbol) {
+			symbols = append(symbols, symbol)
+		}
+		if len(symbols) > maxQuotedSymbols {
+			a.Fail("symbol lists more than the limit of %d coins.", maxQuotedSymbols)
+		}
+		if a.Refusal() != nil {
+			return nil
+		}
+	}
+	if symbols == nil {
+		a.Fail("symbol names no coin. Give a ticker such as BTC.")
+	}
+	return symbols
+}
+
+func warnUnquoted(symbols []account.Symbol, prices account.Prices) (warnings []string) {
+	for _, symbol := range symbols {
+		warnings = append(warnings, fmt.Sprintf("%s has no live price (%s).", symbol, prices.Why(symbol)))
+	}
+	return warnings
+}
+
+func describeQuote(symbol account.Symbol, q account.Quote, now time.Time) api.Quote {
+	age := float64(max(0, now.Sub(q.Time).Milliseconds())) / 1000
+	return api.Quote{Symbol: symbol, Bid: q.Bid, Ask: q.Ask, Source: q.Source, Time: q.Time, AgeSeconds: age}
+}

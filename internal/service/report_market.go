@@ -1,0 +1,67 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/desk"
+	"attest/internal/market"
+	"attest/internal/market/exchanges"
+	"attest/internal/report"
+)
+
+// candleBudget is how long one account's report waits for an exchange's candles
+// in all. It leaves room for settling inside a host's deadline.
+const candleBudget = 12 * time.Second
+
+// A candleOrigin is what decides whose candles a coin gets.
+type candleOrigin struct {
+	feed  *market.Feed
+	venue string
+}
+
+// reportMarket is where the report on some books gets its prices.
+func (c call) reportMarket(books desk.Books) report.Market {
+	config, feed := c.desk.Settings, c.desk.Feed
+	if books.State.Replay != nil || config.Broken != nil {
+		pinned := c.desk.Market(books)
+		return report.Market{Quotes: pinned.Quotes, Candles: report.Uncached(pinned.EachPage)}
+	}
+	// A report looks back, so each coin keeps to the venue of its last fill even once it is sold.
+	pinned := market.NewPinned(feed)
+	for symbol, position := range books.State.Positions {
+		pinned.Pin(symbol, position.Source, position.Price)
+	}
+	origin := func(symbol account.Symbol) any {
+		return candleOrigin{feed, cmp.Or(pinned.Pair(symbol).Venue, config.Sources[0])}
+	}
+	m := report.Market{
+		Quotes:  pinned.Quotes,
+		Candles: c.service.candles.Reader(within(candleBudget, pinned.EachPage), origin),
+		Filled:  func(fill account.Filled) { pinned.Pin(fill.Order.Symbol, fill.Origin().Source, fill.Price) },
+	}
+	if len(config.Sources) == 1 {
+		m.Depth = exchanges.Named(config.Sources[0]).History
+	}
+	return m
+}
+
+// within lets a pager use up a budget of time, over all its calls.
+func within(budget time.Duration, pages report.Pager) report.Pager {
+	return func(
+		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time, use func(account.Page),
+	) error {
+		ctx, cancel := context.WithTimeout(ctx, budget)
+		defer cancel()
+		began := time.Now()
+		err := pages(ctx, symbol, interval, from, to, use)
+		budget -= time.Since(began)
+		if err != nil && budget <= 0 {
+			return errors.New("the exchanges were too slow; try a shorter period")
+		}
+		return err
+	}
+}
