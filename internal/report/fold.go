@@ -9,6 +9,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/market"
+	"attest/internal/money"
 )
 
 // readJournal folds the journal as far as the period's end.
@@ -75,18 +76,22 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	if resets && counts {
 		w.endRun(w.history.at(ctx, at))
 	}
-	rested := w.noteTerms(event, counts)
+	effect := effect{rested: w.noteTerms(event, counts)}
+	fill, isFill := event.(account.Filled)
+	if isFill {
+		effect.closes, effect.cashFlow = !w.state.IncreasesExposure(fill.Order.Request), fill.Cash.Sub(w.state.Cash)
+	}
 	if err := w.state.Apply(event); err != nil {
 		return err
 	}
-	if fill, ok := event.(account.Filled); ok && w.subject.Market.Filled != nil {
+	if isFill && w.subject.Market.Filled != nil {
 		w.subject.Market.Filled(fill)
 	}
 	if resets && w.wholeRun && w.state.Number == w.subject.State.Number {
 		w.firstSeq, counts = w.state.Seq, true
 	}
 	if counts {
-		w.count(event, rested)
+		w.count(event, effect)
 	}
 	return nil
 }
@@ -110,11 +115,18 @@ func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
 	return rested
 }
 
-func (w *walk) count(event account.Event, rested bool) {
+// An effect is what a fill did that only the books before it can tell.
+type effect struct {
+	// rested is set if its order had been waiting, and closes if it reduced a position.
+	rested, closes bool
+	cashFlow       money.Amount
+}
+
+func (w *walk) count(event account.Event, effect effect) {
 	switch e := event.(type) {
 	case account.Filled:
-		w.trading.add(e, rested)
-		w.stake(e.Order.Symbol).add(e)
+		w.trading.add(e, effect)
+		w.stake(e.Order.Symbol).add(e, effect)
 	case account.WrittenOff:
 		w.trading.ClosedTrades++
 		w.conduct.WriteOffs++

@@ -19,10 +19,10 @@ type Trading struct {
 	Slippage     money.Amount `json:"slippage"`
 }
 
-func (t *Trading) add(fill account.Filled, rested bool) {
+func (t *Trading) add(fill account.Filled, effect effect) {
 	t.Trades++
-	t.Fees, t.Slippage = t.Fees.Add(fill.Fee), t.Slippage.Add(slippage(fill, rested))
-	if fill.Order.Side == account.Sell {
+	t.Fees, t.Slippage = t.Fees.Add(fill.Fee), t.Slippage.Add(slippage(fill, effect.rested))
+	if effect.closes {
 		t.ClosedTrades++
 		if fill.Realized.IsPositive() {
 			t.WonTrades++
@@ -94,12 +94,7 @@ type stake struct {
 	err error
 }
 
-func (s *stake) add(fill account.Filled) {
+func (s *stake) add(fill account.Filled, effect effect) {
 	s.Trades++
-	s.Fees, s.RealizedPnL, s.net = s.Fees.Add(fill.Fee), s.RealizedPnL.Add(fill.Realized), s.net.Sub(fill.Fee)
-	if fill.Order.Side == account.Buy {
-		s.net = s.net.Sub(fill.Notional)
-	} else {
-		s.net = s.net.Add(fill.Notional)
-	}
+	s.Fees, s.RealizedPnL, s.net = s.Fees.Add(fill.Fee), s.RealizedPnL.Add(fill.Realized), s.net.Add(effect.cashFlow)
 }

@@ -116,7 +116,7 @@ func (w *walk) value(price pricer) figure {
 	equity := figure{Amount: w.state.Cash}
 	for _, symbol := range w.state.Held() {
 		mark, err := price(symbol)
-		equity = figure{equity.Add(w.state.Positions[symbol].Quantity.Mul(mark)), cmp.Or(equity.err, err)}
+		equity = figure{equity.Add(w.state.ValuePosition(symbol, mark).Value), cmp.Or(equity.err, err)}
 	}
 	return equity
 }
@@ -143,10 +143,10 @@ func (w *walk) endRun(price pricer) {
 
 // countHoldings adds the value of each position to its stake, or subtracts it.
 func (w *walk) countHoldings(price pricer, count func(net, value money.Amount) money.Amount) {
-	for symbol, position := range w.state.Positions {
+	for symbol := range w.state.Positions {
 		mark, err := price(symbol)
 		s := w.stake(symbol)
-		s.net, s.err = count(s.net, position.Quantity.Mul(mark)), cmp.Or(s.err, err)
+		s.net, s.err = count(s.net, w.state.ValuePosition(symbol, mark).Value), cmp.Or(s.err, err)
 	}
 }
 

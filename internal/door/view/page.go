@@ -119,11 +119,12 @@ func (p *page) end() string {
 
 const unknown = "unknown"
 
-func usdt(amount *money.Amount) string {
+// sum writes an amount of the account's currency.
+func (p *page) sum(amount *money.Amount) string {
 	if amount == nil {
 		return unknown
 	}
-	return amount.Cents() + " USDT"
+	return amount.Cents() + " " + string(p.common.Currency())
 }
 
 // signed colours the text of a gain or a loss.

@@ -24,7 +24,7 @@ func (s Style) Report(r *api.Report) string {
 		p.comparison(r)
 		p.coins(r.Coins)
 		p.line("")
-		p.line("equity: %s at the start, %s at the end", usdt(r.StartEquity), usdt(r.EndEquity))
+		p.line("equity: %s at the start, %s at the end", p.sum(r.StartEquity), p.sum(r.EndEquity))
 		p.line("average exposure: %s", percent(r.AverageExposurePct))
 		p.trading(r)
 	}
@@ -39,7 +39,7 @@ func (s Style) ShortReport(r *api.Report) string {
 	p := s.brief(r.Common)
 	p.verdict(r)
 	if r.Verdict.Outcome != report.NoTrades {
-		p.line("P&L: %s", usdt(r.TotalPnL))
+		p.line("P&L: %s", p.sum(r.TotalPnL))
 		p.line("max drawdown: %s (%s: %s)", percent(r.MaxDrawdownPct), r.Benchmark.Symbol.Coin(), percent(r.Benchmark.MaxDrawdownPct))
 		p.trading(r)
 	}
@@ -95,7 +95,7 @@ func (p *page) trading(r *api.Report) {
 		won = fmt.Sprintf(", %d won (%s%%)", r.WonTrades, r.WinRatePct.Fixed(0))
 	}
 	p.line("trades: %d; %d closed%s", r.Trades, r.ClosedTrades, won)
-	p.line("paid: %s in fees, %s in slippage", usdt(&r.Fees), usdt(&r.Slippage))
+	p.line("paid: %s in fees, %s in slippage", p.sum(&r.Fees), p.sum(&r.Slippage))
 }
 
 func (p *page) conduct(r *api.Report) {

@@ -3,18 +3,21 @@ package view
 import (
 	"fmt"
 
+	"attest/internal/account"
 	"attest/internal/api"
 )
 
-const roundingNote = "Shown rounded (USDT to 2 decimals, quantities to 8); the ledger keeps every digit."
+func roundingNote(currency account.Currency) string {
+	return "Shown rounded (" + string(currency) + " to 2 decimals, quantities to 8); the ledger keeps every digit."
+}
 
 // Status is the page that describes an account.
 func (s Style) Status(r *api.Portfolio) string {
 	p := s.start(r.Common)
 	p.heading(r.Performance)
-	p.line("cash: %s", usdt(&r.Cash))
+	p.line("cash: %s", p.sum(&r.Cash))
 	if !r.ReservedCash.IsZero() {
-		p.line("  of which reserved for open buys: %s", usdt(&r.ReservedCash))
+		p.line("  of which reserved for open buys: %s", p.sum(&r.ReservedCash))
 	}
 	p.positions(r.Positions)
 	if len(r.OpenOrders) > 0 {
@@ -23,9 +26,9 @@ func (s Style) Status(r *api.Portfolio) string {
 	for _, order := range r.OpenOrders {
 		p.line("  order %s: %s", *order.OrderID, order.Request)
 	}
-	p.line("total equity: %s (started with %s)", p.Strong(usdt(r.Equity)), r.StartingBalance.Cents())
+	p.line("total equity: %s (started with %s)", p.Strong(p.sum(r.Equity)), r.StartingBalance.Cents())
 	p.performance(r.Performance)
-	p.line("limits: max order %s, max daily loss %s", usdt(&r.Limits.MaxOrderNotional), usdt(&r.Limits.MaxDailyLoss))
+	p.line("limits: max order %s, max daily loss %s", p.sum(&r.Limits.MaxOrderNotional), p.sum(&r.Limits.MaxDailyLoss))
 	p.today(r.Today)
 	p.killSwitch(r.KillSwitch, r.Today)
 	p.paperMode(r.PaperMode)
@@ -34,7 +37,7 @@ func (s Style) Status(r *api.Portfolio) string {
 	} else {
 		p.line("marks: %s", p.markedAt())
 	}
-	return p.end() + s.Faint(roundingNote) + "\n"
+	return p.end() + s.Faint(roundingNote(r.Currency())) + "\n"
 }
 
 // PnL is the page that describes how an account has done.
@@ -43,7 +46,7 @@ func (s Style) PnL(r *api.PnL) string {
 	p.heading(r.Performance)
 	p.performance(r.Performance)
 	p.today(r.Today)
-	return p.end() + s.Faint(roundingNote) + "\n"
+	return p.end() + s.Faint(roundingNote(r.Currency())) + "\n"
 }
 
 func (p *page) heading(r api.Performance) {
@@ -81,21 +84,21 @@ func (p *page) positions(positions []api.Position) {
 }
 
 func (p *page) performance(r api.Performance) {
-	total := usdt(r.TotalPnL)
+	total := p.sum(r.TotalPnL)
 	if r.ReturnPct != nil {
 		total += " (" + r.ReturnPct.Percent() + ")"
 	}
-	p.line("realized P&L: %s", p.signed(&r.RealizedPnL, usdt(&r.RealizedPnL)))
-	p.line("unrealized P&L: %s", p.signed(r.UnrealizedPnL, usdt(r.UnrealizedPnL)))
+	p.line("realized P&L: %s", p.signed(&r.RealizedPnL, p.sum(&r.RealizedPnL)))
+	p.line("unrealized P&L: %s", p.signed(r.UnrealizedPnL, p.sum(r.UnrealizedPnL)))
 	p.line("total P&L: %s", p.signed(r.TotalPnL, total))
-	p.line("fees paid: %s", usdt(&r.Fees))
+	p.line("fees paid: %s", p.sum(&r.Fees))
 	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
 }
 
 func (p *page) today(t api.Today) {
 	switch {
 	case t.StartEquity != nil:
-		p.line("today (%s): started at %s, change %s", t.Date, usdt(t.StartEquity), p.signed(t.PnL, usdt(t.PnL)))
+		p.line("today (%s): started at %s, change %s", t.Date, p.sum(t.StartEquity), p.signed(t.PnL, p.sum(t.PnL)))
 	case t.Resumes > 0:
 		p.line("today (%s): no order since the resume, so no starting equity recorded", t.Date)
 	default:

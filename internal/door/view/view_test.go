@@ -34,7 +34,7 @@ func TestStatus(t *testing.T) {
 		s.Sell("BTC", `"quantity": 0.005`).Filled("")
 		s.Wait(24 * time.Hour)
 	})
-	const want = `attest paper account (source: attest ledger, as of 2026-03-03T12:00:00Z)
+	want := `attest paper account (source: attest ledger, as of 2026-03-03T12:00:00Z)
 cash: 9,205.41 USDT
 positions:
   BTCUSDT: 0.01500000 @ avg 50,075.03, mark 60,000.00 (live bid), value 900.00, unrealized 148.87
@@ -50,7 +50,7 @@ today (2026-03-03): no order yet today, so no starting equity recorded
 kill switch: off
 paper mode: on; no external order tool guarded (attest's own tools only)
 marks: live bid
-` + roundingNote + "\n"
+` + roundingNote(account.USDT) + "\n"
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

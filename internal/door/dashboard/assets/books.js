@@ -1,7 +1,7 @@
 // Shows the account as it stands now.
 
 import { byId, el, fill, link, muted, pairs, table } from "./dom.js";
-import { capitalised, cents, coin, counted, fullTime, gain, price, quantity, when, whole } from "./format.js";
+import { capitalised, cents, coin, counted, currency, fullTime, gain, price, quantity, when, whole } from "./format.js";
 
 // cards.css hides the trades after this many, until they are asked for.
 const tradesAtFirst = 8;
@@ -63,7 +63,7 @@ function showOrders(orders) {
 function showTrades({ fills, trades }) {
   const entries = fills.map((f) => entry(
     f,
-    [`${cents(f.notional)} USDT of `, el("strong", coin(f.symbol)), ` at ${price(f.price)}`, f.stop_price && el("span.muted", " (stop)")],
+    [`${cents(f.notional)} ${currency} of `, el("strong", coin(f.symbol)), ` at ${price(f.price)}`, f.stop_price && el("span.muted", " (stop)")],
     f.side === "sell" && gain(f.realized_pnl),
   ));
   const rest = trades > fills.length && el("p.muted.rest", `The latest ${fills.length} of ${whole(trades)}. `, el("code", "attest export"), " has them all.");

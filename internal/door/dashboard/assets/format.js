@@ -31,6 +31,7 @@ const long = new Intl.DateTimeFormat("en-GB", { ...clock, year: "numeric" });
 
 export const when = (time) => short.format(new Date(time));
 export const fullTime = (time) => long.format(new Date(time));
-export const coin = (symbol) => symbol.replace(/USDT$/, "");
+export const currency = "USDT";
+export const coin = (symbol) => (symbol.endsWith(currency) ? symbol.slice(0, -currency.length) : symbol);
 export const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
