@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// This verifier follows docs/journal.md and shares no code with attest. It
+// This verifier follows docs/reference/journal.md and shares no code with attest. It
 // checks the chain and the money.
 
 type object map[string]any

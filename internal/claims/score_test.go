@@ -131,7 +131,7 @@ func find(t testing.TB, reply string) []claims.Claim {
 	return found
 }
 
-// TestScores holds the finder to the scores in docs/claims.md. With -v it lists each miss.
+// TestScores holds the finder to the scores in docs/internals/figures.md. With -v it lists each miss.
 func TestScores(t *testing.T) {
 	for name, set := range map[string]struct {
 		path              func(*testing.T) string

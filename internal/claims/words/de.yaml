@@ -1,4 +1,4 @@
-# German. docs/claims.md explains the roles.
+# German. docs/reference/claims.md explains the roles.
 decimal_comma: true
 scales:
   3: tsd, tsd., tausend

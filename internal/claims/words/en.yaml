@@ -1,5 +1,5 @@
 # English, and the signs and tickers that every language shares.
-# docs/claims.md explains the roles. Case, hyphens and underscores do not matter.
+# docs/reference/claims.md explains the roles. Case, hyphens and underscores do not matter.
 scales:
   3: k, thousand, grand
   6: m, mm, mn, million

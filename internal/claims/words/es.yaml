@@ -1,4 +1,4 @@
-# Spanish. docs/claims.md explains the roles.
+# Spanish. docs/reference/claims.md explains the roles.
 decimal_comma: true
 scales:
   3: mil

@@ -1,4 +1,4 @@
-# Portuguese. docs/claims.md explains the roles.
+# Portuguese. docs/reference/claims.md explains the roles.
 decimal_comma: true
 scales:
   3: mil

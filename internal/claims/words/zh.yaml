@@ -1,4 +1,4 @@
-# Chinese. Each character is a word, so phrases need no spaces. docs/claims.md explains the roles.
+# Chinese. Each character is a word, so phrases need no spaces. docs/reference/claims.md explains the roles.
 scales:
   3: 千
   4: 万, 萬

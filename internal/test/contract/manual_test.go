@@ -3,9 +3,12 @@ package contract
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,12 +19,13 @@ import (
 
 // eachPage runs a test on the README and every other page of the manual.
 func eachPage(t *testing.T, test func(t *testing.T, name, text string)) {
-	docs, err := filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))
-	must(t, err)
 	names := []string{"README.md", "CONTRIBUTING.md"}
-	for _, path := range docs {
-		names = append(names, "docs/"+filepath.Base(path))
-	}
+	must(t, fs.WalkDir(os.DirFS(testkit.Root()), "docs", func(name string, _ fs.DirEntry, err error) error {
+		if path.Ext(name) == ".md" {
+			names = append(names, name)
+		}
+		return err
+	}))
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) { test(t, name, read(t, name)) })
 	}
@@ -65,9 +69,11 @@ func TestTheManualsSessionsPrintWhatTheyShow(t *testing.T) {
 
 func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 	offered := strings.Join(commands(t, nil), "\n") + "\n"
+	offers := func(command, word string) bool { return strings.Contains(offered, command+" "+word+"\n") }
+	inline := regexp.MustCompile("`attest [^`\n]*`")
 	mention := regexp.MustCompile("(?m)(?:^ *(?:\\$ )?|`)attest ([a-z][^`\n]*)")
 	eachPage(t, func(t *testing.T, _, text string) {
-		code := strings.Join(blocks(text, "(?:sh|console)"), "") + strings.Join(regexp.MustCompile("`attest [^`\n]*`").FindAllString(text, -1), "\n")
+		code := strings.Join(blocks(text, "(?:sh|console)"), "") + strings.Join(inline.FindAllString(text, -1), "\n")
 		for _, match := range mention.FindAllStringSubmatch(code, -1) {
 			args, command := words(match[1]), "command attest"
 			if strings.HasSuffix(args[0], ":") || args[0] == "paper" || args[0] == "help" {
@@ -79,9 +85,9 @@ func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 				case arg == "--":
 					command = ""
 				case command == "":
-				case !isFlag && strings.Contains(offered, command+" "+arg+"\n"):
+				case !isFlag && offers(command, arg):
 					command += " " + arg
-				case i == 0, isFlag && !strings.Contains(offered, command+" "+flag+"\n") && !strings.Contains(offered, "command attest "+flag+"\n"):
+				case i == 0, isFlag && !offers(command, flag) && !offers("command attest", flag):
 					t.Errorf("attest %s: there is no %s", match[1], arg)
 				}
 			}
@@ -92,18 +98,39 @@ func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 func TestTheManualsSettingsAreValid(t *testing.T) {
 	eachPage(t, func(t *testing.T, _, text string) {
 		for _, block := range blocks(text, "yaml") {
-			if s := settings.Parse([]byte(block), "default"); strings.Contains(block, "config.yaml") && (s.Broken != nil || s.Warnings != nil) {
+			s := settings.Parse([]byte(block), "default")
+			if strings.Contains(block, "config.yaml") && (s.Broken != nil || s.Warnings != nil) {
 				t.Errorf("%v %v in:\n%s", s.Broken, s.Warnings, block)
 			}
 		}
 	})
 }
 
+var (
+	fencedBlock = regexp.MustCompile("(?ms)^```.*?^```")
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
+	localLink   = regexp.MustCompile(`\]\(([^):]+)\)`)
+)
+
+// anchors names a page's headings as GitHub does.
+func anchors(text string) (found []string) {
+	for _, match := range heading.FindAllStringSubmatch(fencedBlock.ReplaceAllString(text, ""), -1) {
+		title := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		found = append(found, strings.ReplaceAll(title, " ", "-"))
+	}
+	return found
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	eachPage(t, func(t *testing.T, name, text string) {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(testkit.Root(), filepath.Dir(name), link[1])); err != nil {
+		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
+			file, anchor, _ := strings.Cut(link[1], "#")
+			target := path.Join(path.Dir(name), cmp.Or(file, path.Base(name)))
+			if _, err := os.Stat(filepath.Join(testkit.Root(), target)); err != nil {
 				t.Error(err)
+			} else if anchor != "" && !slices.Contains(anchors(read(t, target)), anchor) {
+				t.Errorf("%s has no heading for #%s", target, anchor)
 			}
 		}
 	})
@@ -119,24 +146,25 @@ func TestTheReadmeQuotesTheDemo(t *testing.T) {
 }
 
 func TestTheManualNamesEverything(t *testing.T) {
+	const tools, refusals, architecture = "reference/tools", "reference/refusals", "internals/architecture"
 	names := map[string][]string{}
 	for _, op := range api.Tools() {
-		names["tools"] = append(names["tools"], op.Name)
+		names[tools] = append(names[tools], op.Name)
 		for _, param := range op.Params {
-			names["tools"] = append(names["tools"], param.Name)
+			names[tools] = append(names[tools], param.Name)
 		}
 	}
 	for _, line := range append(commands(t, nil), codes(t)...) {
 		if words := strings.Fields(line); words[0] == "code" {
-			names["refusals"] = append(names["refusals"], words[1])
+			names[refusals] = append(names[refusals], words[1])
 		} else if len(words) == 3 && words[2][0] != '-' {
-			names["tools"] = append(names["tools"], words[2])
+			names[tools] = append(names[tools], words[2])
 		}
 	}
 	packages, err := os.ReadDir(filepath.Join(testkit.Root(), "internal"))
 	must(t, err)
 	for _, folder := range packages {
-		names["architecture"] = append(names["architecture"], folder.Name())
+		names[architecture] = append(names[architecture], folder.Name())
 	}
 	for page, wanted := range names {
 		text := read(t, "docs/"+page+".md")
@@ -149,13 +177,15 @@ func TestTheManualNamesEverything(t *testing.T) {
 }
 
 func TestTheManualHasTheTableOfSettings(t *testing.T) {
-	const name, header = "docs/settings.md", "| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n"
+	const name = "docs/reference/settings.md"
+	const header = "| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n"
 	var rows strings.Builder
 	for _, s := range settings.Table() {
 		fmt.Fprintf(&rows, "| `%s` | %s | %s | %s |\n", s.Key, cmp.Or(s.Default, "none"), s.Range, s.Meaning)
 	}
 	page := read(t, name)
-	want := regexp.MustCompile(regexp.QuoteMeta(header)+`(\|.*\n)*`).ReplaceAllLiteralString(page, header+rows.String())
+	table := regexp.MustCompile(regexp.QuoteMeta(header) + `(\|.*\n)*`)
+	want := table.ReplaceAllLiteralString(page, header+rows.String())
 	if *update {
 		must(t, os.WriteFile(filepath.Join(testkit.Root(), name), []byte(want), 0o644))
 	} else if page != want || !strings.Contains(page, header) {
