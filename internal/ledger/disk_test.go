@@ -53,9 +53,10 @@ func OpenOnDisk(t *testing.T, clock func() time.Time, before func(*Disk, string)
 	disk.Before = func(operation string) error { return before(disk, operation) }
 	name, registered, err := vfs.Register(disk)
 	must(t, err)
-	db, err := sql.Open("sqlite", "file:attest.db?_pragma=locking_mode(EXCLUSIVE)&_pragma=wal_autocheckpoint(40)&vfs="+name)
+	const pragmas = "_pragma=locking_mode(EXCLUSIVE)&_pragma=wal_autocheckpoint(40)"
+	db, err := sql.Open("sqlite", "file:attest.db?"+pragmas+"&vfs="+name)
 	must(t, err)
-	l, err := open(context.WithoutCancel(t.Context()), &sqliteEngine{path: "attest.db", clock: clock}, newPool(db, 1, 0))
+	l, err := open(context.WithoutCancel(t.Context()), &sqliteEngine{newSQLitePool(db, 0), "attest.db", clock})
 	must(t, err)
 	t.Cleanup(func() {
 		disk.Before = func(string) error { return nil }

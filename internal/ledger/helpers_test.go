@@ -83,12 +83,12 @@ func snapshotOf(t *testing.T, l *Ledger) (s Snapshot) {
 
 func countRows(t *testing.T, l *Ledger, table string) (n int) {
 	t.Helper()
-	must(t, l.withConn(t.Context(), func(c *conn) error { return c.row(`SELECT count(*) FROM ` + table)(&n) }))
+	must(t, l.read(t.Context(), func(c conn) error { return queryRow(c, `SELECT count(*) FROM `+table).read(&n) }))
 	return n
 }
 
 // tamper runs SQL behind the ledger's back.
 func tamper(t *testing.T, l *Ledger, statements string) {
 	t.Helper()
-	must(t, l.withConn(t.Context(), func(c *conn) error { return c.script(statements) }))
+	must(t, l.read(t.Context(), func(c conn) error { return c.script(statements) }))
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 
@@ -34,14 +33,14 @@ func (s Stored) parse(name string) (Entry, error) {
 // Journal returns the next entries of an account's journal after a place in it,
 // and none at its end. Reading page by page holds nothing that writers wait for.
 func (l *Ledger) Journal(ctx context.Context, name string, after int64) (page []Stored, err error) {
-	err = l.withConn(ctx, func(c *conn) error {
-		return c.each(`SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2 ORDER BY seq LIMIT $3`,
-			[]any{name, after, journalPage}, func(rows *sql.Rows) error {
-				var stored Stored
-				err := rows.Scan(&stored.Seq, &stored.Hash, &stored.Text)
-				page = append(page, stored)
-				return err
-			})
+	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2 ORDER BY seq LIMIT $3`
+	err = l.read(ctx, func(c conn) error {
+		return c.each(query, []any{name, after, journalPage}, func(scan Scan) error {
+			var stored Stored
+			err := scan(&stored.Seq, &stored.Hash, &stored.Text)
+			page = append(page, stored)
+			return err
+		})
 	})
 	return page, err
 }

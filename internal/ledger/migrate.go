@@ -19,7 +19,7 @@ func (l *Ledger) migrate(ctx context.Context) error {
 		return err
 	}
 	var version int
-	readFormat := func(c *conn) (err error) {
+	readFormat := func(c conn) (err error) {
 		version, err = l.engine.format(c)
 		switch {
 		case err != nil:
@@ -31,13 +31,16 @@ func (l *Ledger) migrate(ctx context.Context) error {
 		}
 		return nil
 	}
-	if err := l.withConn(ctx, readFormat); err != nil || version == len(files) {
+	if err := l.read(ctx, readFormat); err != nil || version == len(files) {
 		return err
 	}
-	if err := l.withConn(ctx, l.engine.prepare); err != nil {
+	if err := l.read(ctx, l.engine.prepare); err != nil {
 		return err
 	}
-	return l.locked(ctx, "", synced, func(c *conn) error {
+	return l.write(ctx, synced, func(c conn) error {
+		if err := l.engine.lockSchema(c); err != nil {
+			return err
+		}
 		// Another process may have got here first.
 		if err := readFormat(c); err != nil {
 			return err

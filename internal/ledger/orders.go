@@ -1,9 +1,6 @@
 package ledger
 
 import (
-	"database/sql"
-	"errors"
-
 	"attest/internal/account"
 )
 
@@ -36,7 +33,8 @@ func (tx *Tx) OrderAt(seq int64) (OrderEntry, error) {
 
 // OrderByClientID returns the order of this run that has the id, or nil.
 func (tx *Tx) OrderByClientID(id string) (*OrderEntry, error) {
-	return tx.findOrder(`SELECT seq FROM orders WHERE account = $1 AND run = $2 AND client_order_id = $3`, tx.Name, tx.State.Number, id)
+	const query = `SELECT seq FROM orders WHERE account = $1 AND run = $2 AND client_order_id = $3`
+	return tx.findOrder(query, tx.Name, tx.State.Number, id)
 }
 
 // OrderByID returns the order that has the id, or nil.
@@ -62,7 +60,7 @@ func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
 			after = tx.State.Open[0].ID - 1
 		}
 	}
-	places, err := column[int64](tx.conn, `SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
+	places, err := queryColumn[int64](tx.conn, `SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
 		AND $4 IN (status, '') AND $5 IN (symbol, '') ORDER BY id DESC LIMIT $6`,
 		tx.Name, max(after, filter.After), filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit)
 	orders := make([]OrderEntry, len(places))
@@ -74,24 +72,18 @@ func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
 
 func (tx *Tx) findOrder(query string, args ...any) (*OrderEntry, error) {
 	var seq int64
-	if err := tx.conn.row(query, args...)(&seq); err != nil {
-		return nil, ignoreNoRows(err)
+	if found, err := tx.Row(query, args...).Scan(&seq); !found {
+		return nil, err
 	}
 	order, err := tx.OrderAt(seq)
 	return &order, err
 }
 
 func (tx *Tx) indexOrder(event account.OrderEvent, seq int64) error {
+	const upsert = `INSERT INTO orders (account, id, run, client_order_id, symbol, status, seq)
+		VALUES ($1, $2, $3, nullif($4, ''), $5, $6, $7)
+		ON CONFLICT (account, id) DO UPDATE SET status = excluded.status, seq = excluded.seq`
 	order, status := event.Standing()
-	clientID := sql.NullString{String: order.ClientOrderID, Valid: order.ClientOrderID != ""}
-	return tx.conn.exec(`INSERT INTO orders (account, id, run, client_order_id, symbol, status, seq) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (account, id) DO UPDATE SET status = excluded.status, seq = excluded.seq`,
-		tx.Name, order.ID, int64(tx.State.Number), clientID, string(order.Symbol), string(status), seq)
-}
-
-func ignoreNoRows(err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil
-	}
-	return err
+	return tx.Exec(upsert,
+		tx.Name, order.ID, int64(tx.State.Number), order.ClientOrderID, string(order.Symbol), string(status), seq)
 }

@@ -9,108 +9,114 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
-)
-
-const (
-	postgresWriters = 8
-	postgresReaders = 8
-	connectWait     = 5 * time.Second
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // OpenPostgres opens the ledger in the current schema of a PostgreSQL database,
 // creating its tables if need be. Its clock is the database's.
 func OpenPostgres(ctx context.Context, url string) (*Ledger, error) {
-	config, err := pgx.ParseConfig(url)
+	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The error would repeat the URL, and with it any password.
 		return nil, errors.New("database_url cannot be read. Its form is postgres://user:password@host:5432/database")
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = connectWait
+	pool, err := newPostgresPool(ctx, config)
+	if err != nil {
+		return nil, err
 	}
-	p := newPool(stdlib.OpenDB(*config), postgresWriters, postgresReaders)
-	p.networked = true
-	where := fmt.Sprintf("the database %s at %s", config.Database, net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))))
-	return open(ctx, postgresEngine{where}, p)
+	server := config.ConnConfig
+	address := net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port)))
+	return open(ctx, postgresEngine{pool, fmt.Sprintf("the database %s at %s", server.Database, address)})
 }
 
-type postgresEngine struct{ where string }
+type postgresEngine struct {
+	*postgresPool
+	// where names the database in errors.
+	where string
+}
 
-func (postgresEngine) now(c *conn) (now time.Time, err error) {
-	if !c.lockedAt.IsZero() {
-		return c.lockedAt, nil
-	}
-	err = c.row("SELECT clock_timestamp()")(&now)
+func (postgresEngine) networked() bool { return true }
+
+func (postgresEngine) now(c conn) (now time.Time, err error) {
+	err = queryRow(c, "SELECT clock_timestamp()").read(&now)
 	return now, err
 }
 
-func (postgresEngine) begin(c *conn, d durability) error {
-	commit := "on"
-	if d == unsynced {
-		commit = "off"
-	}
-	// The last setting frees an account whose writer's machine has vanished.
-	err := c.tune(fmt.Sprintf("SET synchronous_commit = %s; SET lock_timeout = %d; SET idle_in_transaction_session_timeout = '30s'",
-		commit, d.lockWait().Milliseconds()))
-	if err != nil {
-		return err
-	}
-	return c.exec("BEGIN ISOLATION LEVEL READ COMMITTED")
+func (postgresEngine) readAccount(c conn, name string) (row accountRow, now time.Time, err error) {
+	const query = `SELECT ` + accountColumns + `, clock_timestamp() FROM accounts WHERE name = $1`
+	err = row.read(queryRow(c, query, name), &now)
+	return row, now, err
 }
 
-func (postgresEngine) lock(c *conn, name string) error {
-	if name == "" {
-		return c.exec("SELECT pg_advisory_xact_lock($1)", applicationID)
-	}
-	// The count makes the clock wait for the lock, and reading it here saves a round trip.
-	return c.row(`SELECT clock_timestamp() FROM (SELECT count(*) FROM (SELECT FROM accounts WHERE name = $1 FOR UPDATE) locked) waited`, name)(&c.lockedAt)
+// lockAccount locks in a subquery, so that the clock is read after any wait for
+// the lock. After such a wait, FOR UPDATE returns the row as the other writer left it.
+func (postgresEngine) lockAccount(c conn, name string) (row accountRow, now time.Time, err error) {
+	const query = `SELECT locked.*, clock_timestamp() FROM (` + selectAccount + ` FOR UPDATE) AS locked`
+	err = row.read(queryRow(c, query, name), &now)
+	return row, now, err
 }
 
-func (postgresEngine) format(c *conn) (version int, err error) {
+func (postgresEngine) format(c conn) (version int, err error) {
+	const query = `SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'attest_format'`
 	var tables int
-	err = c.row(`SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'attest_format'`)(&tables)
+	err = queryRow(c, query).read(&tables)
 	if err == nil && tables > 0 {
-		err = c.row(`SELECT max(version) FROM attest_format`)(&version)
+		err = queryRow(c, `SELECT max(version) FROM attest_format`).read(&version)
 	}
 	return version, err
 }
 
-func (postgresEngine) prepare(*conn) error { return nil }
+func (postgresEngine) prepare(conn) error { return nil }
 
-func (postgresEngine) upgrade(c *conn, version int, script string) error {
-	return c.script(fmt.Sprintf("%s\nCREATE TABLE IF NOT EXISTS attest_format (version BIGINT NOT NULL); INSERT INTO attest_format VALUES (%d);",
+func (postgresEngine) lockSchema(c conn) error {
+	return c.exec("SELECT pg_advisory_xact_lock($1)", applicationID)
+}
+
+func (postgresEngine) upgrade(c conn, version int, script string) error {
+	return c.script(fmt.Sprintf(`%s
+		CREATE TABLE IF NOT EXISTS attest_format (version BIGINT NOT NULL);
+		INSERT INTO attest_format VALUES (%d);`,
 		strings.ReplaceAll(script, " WITHOUT ROWID", ""), version))
 }
 
-// inspect leaves the storage to the server, which checks it as it reads.
-func (postgresEngine) inspect(c *conn) error { return c.exec("SELECT") }
+// inspect only sees that the server answers. The server checks its storage as it reads.
+func (postgresEngine) inspect(c conn) error { return c.exec("SELECT") }
+
+// PostgreSQL's error codes, by the names in its manual.
+const (
+	uniqueViolation       = "23505"
+	invalidSchemaName     = "3F000"
+	insufficientPrivilege = "42501"
+	undefinedTable        = "42P01"
+	duplicateTable        = "42P07"
+	lockNotAvailable      = "55P03"
+)
 
 func (e postgresEngine) explain(err error) error {
-	const restore = "It was left as it is. Restore it from a backup"
-	failure, _ := errors.AsType[*pgconn.PgError](err)
-	switch code := codeOf(failure); {
+	const (
+		restore     = "It was left as it is. Restore it from a backup"
+		useEmpty    = "It was left as it is. Give attest an empty database or schema"
+		makeOwner   = "Make the user in database_url the owner of the database, or of a schema (CREATE SCHEMA)"
+		checkServer = "Check that it is running and that database_url is right"
+	)
+	var code, message string
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		code, message = failure.Code, failure.Message
+	}
+	switch {
 	case errors.Is(err, errNewer), errors.Is(err, errDamaged):
 		return explainStored(e.where, err, restore)
-	case code == "42P07": // duplicate_table
-		return fmt.Errorf("%s is %w: %s. It was left as it is. Give attest an empty database or schema", e.where, errForeign, failure.Message)
-	case code == "3F000", code == "42501": // invalid_schema_name, insufficient_privilege
-		return fmt.Errorf("cannot use %s: %s. Make the user in database_url the owner of the database, or of a schema (CREATE SCHEMA)", e.where, failure.Message)
-	case code == "23505", code == "42P01": // unique_violation, undefined_table
-		return explainStored(e.where, Damaged("%s", failure.Message), restore)
-	case errors.Is(err, errLocked), code == "55P03": // lock_not_available
+	case code == duplicateTable:
+		return fmt.Errorf("%s is %w: %s. %s", e.where, errForeign, message, useEmpty)
+	case code == invalidSchemaName, code == insufficientPrivilege:
+		return fmt.Errorf("cannot use %s: %s. %s", e.where, message, makeOwner)
+	case code == uniqueViolation, code == undefinedTable:
+		return explainStored(e.where, Damaged("%s", message), restore)
+	case errors.Is(err, errLocked), code == lockNotAvailable:
 		return fmt.Errorf("%s stayed %w by other work, so nothing was changed. Try again", e.where, errLocked)
 	case errors.As(err, new(driverError)):
-		return fmt.Errorf("cannot use %s: %w. Check that it is running and that database_url is right", e.where, err)
+		return fmt.Errorf("cannot use %s: %w. %s", e.where, err, checkServer)
 	}
 	return err
-}
-
-func codeOf(failure *pgconn.PgError) string {
-	if failure == nil {
-		return ""
-	}
-	return failure.Code
 }

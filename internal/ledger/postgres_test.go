@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"crypto/rand"
-	"database/sql"
 	"errors"
 	"flag"
 	"os"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"attest/internal/money"
 	"attest/internal/test/testkit"
@@ -42,9 +43,19 @@ type storeClock struct {
 	store *store
 }
 
-func (e storeClock) now(c *conn) (time.Time, error) {
+func (e storeClock) now(c conn) (time.Time, error) {
 	_, err := e.engine.now(c)
 	return e.store.now, err
+}
+
+func (e storeClock) readAccount(c conn, name string) (accountRow, time.Time, error) {
+	row, _, err := e.engine.readAccount(c, name)
+	return row, e.store.now, err
+}
+
+func (e storeClock) lockAccount(c conn, name string) (accountRow, time.Time, error) {
+	row, _, err := e.engine.lockAccount(c, name)
+	return row, e.store.now, err
 }
 
 // newSchema returns the URL of a new schema, in which it has run some SQL.
@@ -52,10 +63,10 @@ func newSchema(t *testing.T, url, statements string) string {
 	t.Helper()
 	name := "test_" + strings.ToLower(rand.Text())
 	url += "&search_path=" + name
-	db, err := sql.Open("pgx", url)
+	db, err := pgx.Connect(t.Context(), url)
 	must(t, err)
-	_, err = db.Exec("CREATE SCHEMA " + name + ";" + statements)
-	must(t, errors.Join(err, db.Close()))
+	_, err = db.Exec(t.Context(), "CREATE SCHEMA "+name+";"+statements)
+	must(t, errors.Join(err, db.Close(t.Context())))
 	return url
 }
 
@@ -89,7 +100,7 @@ func TestPostgres(t *testing.T) {
 					level      string
 					begun, now time.Time
 				)
-				err := tx.conn.row("SELECT current_setting('synchronous_commit'), now(), clock_timestamp()")(&level, &begun, &now)
+				err := queryRow(tx.conn, "SELECT current_setting('synchronous_commit'), now(), clock_timestamp()").read(&level, &begun, &now)
 				if level != want || tx.Now.Before(begun.Truncate(time.Millisecond)) || tx.Now.After(now) {
 					t.Errorf("synchronous_commit is %s at %s; want %s, between %s and %s", level, tx.Now, want, begun, now)
 				}
@@ -111,9 +122,9 @@ func TestPostgres(t *testing.T) {
 				})
 			}()
 			for waiting := 0; waiting == 0; {
-				must(t, tx.conn.row("SELECT count(*) FROM pg_locks WHERE NOT granted")(&waiting))
+				must(t, queryRow(tx.conn, "SELECT count(*) FROM pg_locks WHERE NOT granted").read(&waiting))
 			}
-			return tx.conn.row("SELECT clock_timestamp() FROM pg_sleep(0.02)")(&released)
+			return queryRow(tx.conn, "SELECT clock_timestamp() FROM pg_sleep(0.02)").read(&released)
 		}))
 		if must(t, <-waited); dated.Before(released.Truncate(time.Millisecond)) {
 			t.Errorf("it is dated %s, but the lock was held until %s", dated, released)

@@ -26,7 +26,7 @@ type Block struct {
 func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 	id := rand.Text()
 	var old []string
-	err := l.locked(ctx, id, synced, func(c *conn) error {
+	err := l.write(ctx, synced, func(c conn) error {
 		now, err := l.engine.now(c)
 		if err != nil {
 			return err
@@ -34,7 +34,8 @@ func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 		if err := c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli()); err != nil {
 			return err
 		}
-		old, err = column[string](c, `SELECT id FROM recordings WHERE started < $1`, now.Add(-abandonedAfter).UnixMilli())
+		cutoff := now.Add(-abandonedAfter).UnixMilli()
+		old, err = queryColumn[string](c, `SELECT id FROM recordings WHERE started < $1`, cutoff)
 		return err
 	})
 	if err != nil {
@@ -47,10 +48,12 @@ func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 // that orders on other accounts get their turn. Of two blocks of a pair that end
 // together the first is kept: the caller refuses candles that overlap.
 func (l *Ledger) AddBlocks(ctx context.Context, recording string, blocks []Block) error {
-	return l.locked(ctx, recording, synced, func(c *conn) error {
+	const insert = `INSERT INTO candle_blocks (recording, symbol, through, candles) VALUES ($1, $2, $3, $4)
+		ON CONFLICT DO NOTHING`
+	return l.write(ctx, synced, func(c conn) error {
 		for _, block := range blocks {
-			if err := c.exec(`INSERT INTO candle_blocks (recording, symbol, through, candles) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-				recording, string(block.Symbol), block.Through.UnixMilli(), block.Candles); err != nil {
+			err := c.exec(insert, recording, string(block.Symbol), block.Through.UnixMilli(), block.Candles)
+			if err != nil {
 				return err
 			}
 		}
@@ -60,10 +63,14 @@ func (l *Ledger) AddBlocks(ctx context.Context, recording string, blocks []Block
 
 // BlockFrom returns the candles of the first block that reaches a time, or ""
 // if the pair's candles end before it.
-func (l *Ledger) BlockFrom(ctx context.Context, recording string, symbol account.Symbol, from time.Time) (candles string, err error) {
-	err = l.withConn(ctx, func(c *conn) error {
-		return ignoreNoRows(c.row(`SELECT candles FROM candle_blocks WHERE recording = $1 AND symbol = $2 AND through >= $3 ORDER BY through LIMIT 1`,
-			recording, string(symbol), from.UnixMilli())(&candles))
+func (l *Ledger) BlockFrom(
+	ctx context.Context, recording string, symbol account.Symbol, from time.Time,
+) (candles string, err error) {
+	const query = `SELECT candles FROM candle_blocks WHERE recording = $1 AND symbol = $2 AND through >= $3
+		ORDER BY through LIMIT 1`
+	err = l.read(ctx, func(c conn) error {
+		_, err := queryRow(c, query, recording, string(symbol), from.UnixMilli()).Scan(&candles)
+		return err
 	})
 	return candles, err
 }
@@ -78,7 +85,8 @@ func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error 
 		return err
 	}
 	for _, id := range recordings {
-		if slices.ContainsFunc(accounts, func(s Snapshot) bool { return s.State.Replay != nil && s.State.Replay.Recording == id }) {
+		replaysIt := func(s Snapshot) bool { return s.State.Replay != nil && s.State.Replay.Recording == id }
+		if slices.ContainsFunc(accounts, replaysIt) {
 			continue
 		}
 		if err := l.dropRecording(ctx, id); err != nil {
@@ -91,12 +99,13 @@ func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error 
 // dropRecording holds the lock for a few blocks at a time.
 func (l *Ledger) dropRecording(ctx context.Context, id string) (err error) {
 	for left := 1; left > 0 && err == nil; {
-		err = l.locked(ctx, id, synced, func(c *conn) error {
+		err = l.write(ctx, synced, func(c conn) error {
 			if err := c.exec(`DELETE FROM candle_blocks WHERE recording = $1 AND (symbol, through) IN
 				(SELECT symbol, through FROM candle_blocks WHERE recording = $1 LIMIT 256)`, id); err != nil {
 				return err
 			}
-			if err := c.row(`SELECT count(*) FROM candle_blocks WHERE recording = $1`, id)(&left); err != nil || left > 0 {
+			err := queryRow(c, `SELECT count(*) FROM candle_blocks WHERE recording = $1`, id).read(&left)
+			if err != nil || left > 0 {
 				return err
 			}
 			return c.exec(`DELETE FROM recordings WHERE id = $1`, id)

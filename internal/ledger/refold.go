@@ -36,7 +36,7 @@ func (l *Ledger) refold(ctx context.Context, name string) error {
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		} else if len(page) == 0 {
-			return l.transact(ctx, name, synced, func(tx *Tx) error { return tx.replaceOutdated(folded) })
+			return l.replaceOutdated(ctx, folded)
 		}
 		for _, stored := range page {
 			entry, err := stored.parse(name)
@@ -50,11 +50,18 @@ func (l *Ledger) refold(ctx context.Context, name string) error {
 	}
 }
 
-func (tx *Tx) replaceOutdated(folded Snapshot) error {
-	// Another process may have got here first.
-	if err := tx.load(); !errors.Is(err, errOutdated) {
-		return err
-	}
+// replaceOutdated stores a folded state, unless another process has got there first.
+func (l *Ledger) replaceOutdated(ctx context.Context, folded Snapshot) error {
+	return l.locked(ctx, folded.Name, synced, func(tx *Tx, row accountRow) error {
+		if err := tx.load(row); !errors.Is(err, errOutdated) {
+			return err
+		}
+		return tx.adopt(folded)
+	})
+}
+
+// adopt folds the rest of the journal, and makes the result the account's state.
+func (tx *Tx) adopt(folded Snapshot) error {
 	// An older attest may have traded meanwhile. A journal that never comes to the
 	// account's head was cut short or rewritten, and is not to become its balances.
 	for folded.Head != tx.Head {

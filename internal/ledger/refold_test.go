@@ -89,7 +89,7 @@ func TestWhatAnOlderAttestAddsDuringAnUpgradeIsFoldedToo(t *testing.T) {
 	must(t, l.Update(t.Context(), testAccount, buying("late")))
 	want := storedState(t, l)
 	outdate(t, l)
-	must(t, l.transact(t.Context(), testAccount, synced, func(tx *Tx) error { return tx.replaceOutdated(early) }))
+	must(t, l.replaceOutdated(t.Context(), early))
 	if got := storedState(t, l); got != want {
 		t.Errorf("the cache is\n%s\nnot\n%s", got, want)
 	}

@@ -16,10 +16,7 @@ var ErrClientIDReused = errors.New("its client_order_id belongs to an earlier or
 // labels it as imported. entries passes each to write, having audited it. It is
 // one transaction: after an error nothing was written.
 func (l *Ledger) Restore(ctx context.Context, name string, entries func(write func(Entry) error) error) error {
-	return l.transact(ctx, name, synced, func(tx *Tx) error {
-		if err := tx.insertAccount(); err != nil {
-			return err
-		}
+	return l.create(ctx, name, func(tx *Tx) error {
 		if err := entries(tx.restore); err != nil {
 			return err
 		}

@@ -1,14 +1,12 @@
 package ledger
 
 import (
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/money"
 )
 
 // A Snapshot is an account at one moment. Calls share its maps and slices, so
@@ -39,7 +37,10 @@ type Notes struct {
 	Swept time.Time `json:"swept,omitzero"`
 }
 
-const snapshotColumns = `name, head, head_time, state, notes`
+const (
+	accountColumns = `name, head, head_time, state, notes`
+	selectAccount  = `SELECT ` + accountColumns + ` FROM accounts WHERE name = $1`
+)
 
 // An accountRow is a Snapshot as it is stored.
 type accountRow struct {
@@ -48,9 +49,13 @@ type accountRow struct {
 	state, notes string
 }
 
-func (r *accountRow) scan(scan func(...any) error) error {
-	err := scan(&r.name, &r.head, &r.headTime, &r.state, &r.notes)
-	if errors.Is(err, sql.ErrNoRows) {
+// fields returns where to scan accountColumns.
+func (r *accountRow) fields() []any { return []any{&r.name, &r.head, &r.headTime, &r.state, &r.notes} }
+
+// read scans accountColumns and any that follow them. With no row it returns ErrNoAccount.
+func (r *accountRow) read(from Row, more ...any) error {
+	found, err := from.Scan(append(r.fields(), more...)...)
+	if err == nil && !found {
 		return ErrNoAccount
 	}
 	return err
@@ -99,31 +104,10 @@ func (r accountRow) parse() (Snapshot, error) {
 	return s, nil
 }
 
-func (tx *Tx) load() (err error) {
-	var row accountRow
-	if err := row.scan(tx.conn.row(`SELECT `+snapshotColumns+` FROM accounts WHERE name = $1`, tx.Name)); err != nil {
-		return err
-	}
+func (tx *Tx) load(row accountRow) (err error) {
 	tx.Snapshot, err = tx.memos.parse(row)
 	if tx.State.Replay != nil {
 		tx.Now = tx.Notes.Clock
-	}
-	return err
-}
-
-func (tx *Tx) open(balance money.Amount, replay *account.Replay) error {
-	if err := tx.insertAccount(); err != nil {
-		return err
-	}
-	_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance, Replay: replay})
-	return err
-}
-
-func (tx *Tx) insertAccount() error {
-	err := tx.conn.row(`INSERT INTO accounts (`+snapshotColumns+`) VALUES ($1, '', 0, '', '')
-		ON CONFLICT DO NOTHING RETURNING name`, tx.Name)(&tx.Name)
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrAccountExists
 	}
 	return err
 }

@@ -16,12 +16,7 @@ import (
 	sqlitelib "modernc.org/sqlite/lib"
 )
 
-const (
-	// applicationID marks a SQLite file as a ledger. It spells "atst".
-	applicationID = 0x61747374
-
-	sqliteReaders = 4
-)
+const sqliteReaders = 4
 
 // OpenSQLite opens the ledger in a file, creating it if need be. A file that is
 // not attest's, is damaged or comes from a newer version is left untouched.
@@ -41,15 +36,32 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledg
 			return nil, e.explain(errForeign)
 		}
 	} else if err := createPrivate(path); err != nil {
-		return nil, fmt.Errorf("cannot create the ledger: %w. Check the folder's permissions, or choose another with --home", err)
+		const remedy = "Check the folder's permissions, or choose another with --home"
+		return nil, fmt.Errorf("cannot create the ledger: %w. %s", err, remedy)
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
-		"_pragma=busy_timeout(%d)&_pragma=temp_store(memory)&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)", lockWait.Milliseconds())}
-	db, err := sql.Open("sqlite", source.String())
+	db, err := sql.Open("sqlite", sqliteURL(path))
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, e, newPool(db, 1, sqliteReaders))
+	e.sqlitePool = newSQLitePool(db, sqliteReaders)
+	return open(ctx, e)
+}
+
+// sqliteURL names a file, with the settings of every connection to it.
+func sqliteURL(path string) string {
+	pragmas := []string{
+		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()),
+		"temp_store(memory)",
+		// On macOS a plain sync stops at the drive's cache.
+		"fullfsync(1)",
+		"checkpoint_fullfsync(1)",
+	}
+	source := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "_pragma=" + strings.Join(pragmas, "&_pragma="),
+	}
+	return source.String()
 }
 
 // createPrivate makes an empty file for its owner alone, unless one exists.
@@ -65,31 +77,35 @@ func createPrivate(path string) error {
 }
 
 type sqliteEngine struct {
+	*sqlitePool
 	path  string
 	clock func() time.Time
 }
 
-func (e *sqliteEngine) now(*conn) (time.Time, error) { return e.clock(), nil }
+func (e *sqliteEngine) networked() bool { return false }
 
-func (e *sqliteEngine) begin(c *conn, d durability) error {
-	level := "FULL"
-	if d == unsynced {
-		level = "NORMAL"
-	}
-	if err := c.tune(fmt.Sprintf("PRAGMA synchronous = %s; PRAGMA busy_timeout = %d", level, d.lockWait().Milliseconds())); err != nil {
-		return err
-	}
-	return c.exec("BEGIN IMMEDIATE")
+func (e *sqliteEngine) now(conn) (time.Time, error) { return e.clock(), nil }
+
+func (e *sqliteEngine) readAccount(c conn, name string) (row accountRow, now time.Time, err error) {
+	now = e.clock()
+	err = row.read(queryRow(c, selectAccount, name))
+	return row, now, err
 }
 
-// lock has nothing to add: a write transaction has the whole file.
-func (e *sqliteEngine) lock(*conn, string) error { return nil }
+// lockAccount only reads, since a write transaction has already locked the whole file.
+func (e *sqliteEngine) lockAccount(c conn, name string) (accountRow, time.Time, error) {
+	return e.readAccount(c, name)
+}
 
-func (e *sqliteEngine) format(c *conn) (version int, err error) {
+// lockSchema does nothing, for the same reason.
+func (e *sqliteEngine) lockSchema(conn) error { return nil }
+
+func (e *sqliteEngine) format(c conn) (version int, err error) {
 	var id, tables int
-	err = c.row(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`)(&id, &version, &tables)
-	if err == nil && id != applicationID && (id != 0 || version != 0 || tables != 0) {
+	err = queryRow(c, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`).read(&id, &version, &tables)
+	blank := id == 0 && version == 0 && tables == 0
+	if err == nil && id != applicationID && !blank {
 		err = errForeign
 	}
 	return version, err
@@ -97,7 +113,7 @@ func (e *sqliteEngine) format(c *conn) (version int, err error) {
 
 // prepare switches a new file to WAL. SQLite does not wait for this lock as it
 // does for others, so processes that race to create a ledger try again.
-func (e *sqliteEngine) prepare(c *conn) error {
+func (e *sqliteEngine) prepare(c conn) error {
 	deadline := time.Now().Add(lockWait)
 	for {
 		err := c.script("PRAGMA journal_mode = WAL")
@@ -108,21 +124,26 @@ func (e *sqliteEngine) prepare(c *conn) error {
 	}
 }
 
-func (e *sqliteEngine) upgrade(c *conn, version int, script string) error {
-	return c.script(fmt.Sprintf("%s\nPRAGMA application_id = %d; PRAGMA user_version = %d;", script, applicationID, version))
+func (e *sqliteEngine) upgrade(c conn, version int, script string) error {
+	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, version)
+	return c.script(script + "\n" + stamp)
 }
 
 func (e *sqliteEngine) explain(err error) error {
-	const restore = "It was left as it is. Restore it from a backup, or move it away to start a new ledger"
+	const (
+		restore    = "It was left as it is. Restore it from a backup, or move it away to start a new ledger"
+		moveAway   = "It was left as it is. Move it away, or choose another folder with --home"
+		closeOther = "Close whatever has it open, and try again"
+	)
 	switch code := sqliteCode(err); {
 	case errors.Is(err, errForeign), code == sqlitelib.SQLITE_NOTADB:
-		return fmt.Errorf("%s is %w. It was left as it is. Move it away, or choose another folder with --home", e.path, errForeign)
+		return fmt.Errorf("%s is %w. %s", e.path, errForeign, moveAway)
 	case errors.Is(err, errNewer), errors.Is(err, errDamaged):
 		return explainStored(e.path, err, restore)
 	case code == sqlitelib.SQLITE_CORRUPT, code == sqlitelib.SQLITE_CONSTRAINT, code == sqlitelib.SQLITE_ERROR:
 		return explainStored(e.path, Damaged("%v", err), restore)
 	case errors.Is(err, errLocked), code == sqlitelib.SQLITE_BUSY:
-		return fmt.Errorf("%s stayed %w by another program, so nothing was changed. Close whatever has it open, and try again", e.path, errLocked)
+		return fmt.Errorf("%s stayed %w by another program, so nothing was changed. %s", e.path, errLocked, closeOther)
 	case code != 0:
 		return fmt.Errorf("cannot use %s: %w. Check its permissions and that the disk has room", e.path, err)
 	}
@@ -143,9 +164,9 @@ func sqliteCode(err error) int {
 	return 0
 }
 
-func (e *sqliteEngine) inspect(c *conn) error {
+func (e *sqliteEngine) inspect(c conn) error {
 	var verdict string
-	if err := c.row("PRAGMA quick_check(1)")(&verdict); err != nil || verdict == "ok" {
+	if err := queryRow(c, "PRAGMA quick_check(1)").read(&verdict); err != nil || verdict == "ok" {
 		return err
 	}
 	return Damaged("%s", strings.Join(strings.Fields(verdict), " "))

@@ -88,7 +88,7 @@ func TestAnUpdateIsSyncedEvenAfterANote(t *testing.T) {
 	expect := func(want int) func(*Tx) error {
 		return func(tx *Tx) error {
 			var level int
-			err := tx.conn.row("PRAGMA synchronous")(&level)
+			err := queryRow(tx.conn, "PRAGMA synchronous").read(&level)
 			if level != want {
 				t.Errorf("synchronous is %d, not %d", level, want)
 			}

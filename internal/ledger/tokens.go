@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -19,7 +18,7 @@ type Token struct {
 
 const tokenColumns = `id, role, account, label, created, revoked`
 
-func scanToken(scan func(...any) error) (t Token, err error) {
+func scanToken(scan Scan) (t Token, err error) {
 	var created, revoked int64
 	err = scan(&t.ID, &t.Role, &t.Account, &t.Label, &created, &revoked)
 	t.Created = time.UnixMilli(created).UTC()
@@ -36,22 +35,24 @@ func (tx *Tx) AddToken(id, secret, role, label string) error {
 }
 
 // Authenticate returns the token with a secret, or nil if there is none in force.
-func (l *Ledger) Authenticate(ctx context.Context, secret string) (token *Token, err error) {
-	err = l.withConn(ctx, func(c *conn) error {
-		found, err := scanToken(c.row(`SELECT `+tokenColumns+` FROM tokens WHERE hash = $1 AND revoked = 0`, hashOf([]byte(secret))))
-		if err == nil {
-			token = &found
-		}
-		return ignoreNoRows(err)
-	})
-	return token, err
+func (l *Ledger) Authenticate(ctx context.Context, secret string) (*Token, error) {
+	const query = `SELECT ` + tokenColumns + ` FROM tokens WHERE hash = $1 AND revoked = 0`
+	tokens, err := l.queryTokens(ctx, query, hashOf([]byte(secret)))
+	if err != nil || len(tokens) == 0 {
+		return nil, err
+	}
+	return &tokens[0], nil
 }
 
 // Tokens lists every token, oldest first.
-func (l *Ledger) Tokens(ctx context.Context) (tokens []Token, err error) {
-	err = l.withConn(ctx, func(c *conn) error {
-		return c.each(`SELECT `+tokenColumns+` FROM tokens ORDER BY created, id`, nil, func(rows *sql.Rows) error {
-			token, err := scanToken(rows.Scan)
+func (l *Ledger) Tokens(ctx context.Context) ([]Token, error) {
+	return l.queryTokens(ctx, `SELECT `+tokenColumns+` FROM tokens ORDER BY created, id`)
+}
+
+func (l *Ledger) queryTokens(ctx context.Context, query string, args ...any) (tokens []Token, err error) {
+	err = l.read(ctx, func(c conn) error {
+		return c.each(query, args, func(scan Scan) error {
+			token, err := scanToken(scan)
 			tokens = append(tokens, token)
 			return err
 		})
@@ -61,10 +62,13 @@ func (l *Ledger) Tokens(ctx context.Context) (tokens []Token, err error) {
 
 // Revoke ends a token for good, and reports whether there is one with that id.
 func (l *Ledger) Revoke(ctx context.Context, id string) (found bool, err error) {
-	err = l.transact(ctx, "", synced, func(tx *Tx) error {
-		err := tx.conn.row(`UPDATE tokens SET revoked = CASE revoked WHEN 0 THEN $2 ELSE revoked END WHERE id = $1 RETURNING id`, id, tx.Now.UnixMilli())(&id)
-		found = err == nil
-		return ignoreNoRows(err)
+	const revoke = `UPDATE tokens SET revoked = CASE revoked WHEN 0 THEN $2 ELSE revoked END WHERE id = $1 RETURNING id`
+	err = l.write(ctx, synced, func(c conn) error {
+		now, err := l.engine.now(c)
+		if err == nil {
+			found, err = queryRow(c, revoke, id, now.UnixMilli()).Scan(new(string))
+		}
+		return err
 	})
 	return found, err
 }

@@ -14,7 +14,7 @@ func TestATokenIsKnownByItsHashUntilItIsRevoked(t *testing.T) {
 	want := Token{ID: "one", Role: "agent", Account: testAccount, Label: "laptop", Created: s.now}
 	must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error { return tx.AddToken(want.ID, "the secret", want.Role, want.Label) }))
 	var stored string
-	must(t, l.withConn(t.Context(), func(c *conn) error { return c.row(`SELECT hash || id || label FROM tokens`)(&stored) }))
+	must(t, l.read(t.Context(), func(c conn) error { return queryRow(c, `SELECT hash || id || label FROM tokens`).read(&stored) }))
 	if strings.Contains(stored, "the secret") {
 		t.Errorf("the ledger holds %s", stored)
 	}

@@ -19,11 +19,16 @@ type Tx struct {
 
 	// wall is Now, even for a replay account.
 	wall             time.Time
-	conn             *conn
+	conn             conn
 	memos            *memos
 	durable, changed bool
 	// cloned is set once State is this transaction's own to change.
 	cloned bool
+}
+
+func (l *Ledger) newTx(c conn, name string, now time.Time) *Tx {
+	now = now.UTC().Truncate(time.Millisecond)
+	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c, memos: &l.memos}
 }
 
 // Append applies events to the books and chains them onto the journal. Events

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/jackc/pgx/v5/stdlib" // Bare commits go through database/sql on both databases.
 	"golang.org/x/sync/errgroup"
 
 	"attest/internal/api"

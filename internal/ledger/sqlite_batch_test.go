@@ -20,7 +20,8 @@ func TestAFailureInABatchUndoesOnlyItself(t *testing.T) {
 	must(t, l.Create(t.Context(), testAccount, money.Int(1000)))
 
 	// With the writer's connection taken, all the writes queue up for one batch.
-	l.pool.writers.slots <- struct{}{}
+	pool := l.engine.(*sqliteEngine).sqlitePool
+	must(t, pool.writer.enter(t.Context(), lockWait))
 	impatient, giveUp := context.WithCancel(t.Context())
 	errRegret, errs := errors.New("regret"), make([]error, 9)
 	var all sync.WaitGroup
@@ -36,15 +37,15 @@ func TestAFailureInABatchUndoesOnlyItself(t *testing.T) {
 		})
 	}
 	for queued := 0; queued < len(errs); runtime.Gosched() {
-		l.queue.mu.Lock()
-		queued = len(l.queue.waiting)
-		l.queue.mu.Unlock()
+		pool.queue.mu.Lock()
+		queued = len(pool.queue.waiting)
+		pool.queue.mu.Unlock()
 	}
 	giveUp()
 	if err := l.Update(impatient, testAccount, buying("late")); !errors.Is(err, context.Canceled) {
 		t.Errorf("a caller who gave up got %v", err)
 	}
-	<-l.pool.writers.slots
+	pool.writer.leave()
 	all.Wait()
 
 	for i, err := range errs {

@@ -13,21 +13,21 @@ import (
 // maxBatch bounds how long the first write of a batch waits for the last.
 const maxBatch = 64
 
-// A queue holds the durable writes that wait for SQLite's one writer. Whoever
+// A writeQueue holds the durable writes that wait for SQLite's one writer. Whoever
 // gets the connection does them all in one transaction, so that a busy server
 // syncs the disk once for many orders. None is answered before that sync.
-type queue struct {
+type writeQueue struct {
 	mu      sync.Mutex
-	waiting []*write
+	waiting []*queuedWrite
 }
 
-type write struct {
-	work func(*conn) error
+type queuedWrite struct {
+	work func(conn) error
 	done chan error
 }
 
-func (q *queue) join(work func(*conn) error) *write {
-	w := &write{work, make(chan error, 1)}
+func (q *writeQueue) join(work func(conn) error) *queuedWrite {
+	w := &queuedWrite{work, make(chan error, 1)}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, w)
@@ -35,7 +35,7 @@ func (q *queue) join(work func(*conn) error) *write {
 }
 
 // leave withdraws a write, unless it has been taken up.
-func (q *queue) leave(w *write) bool {
+func (q *writeQueue) leave(w *queuedWrite) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	i := slices.Index(q.waiting, w)
@@ -47,14 +47,14 @@ func (q *queue) leave(w *write) bool {
 
 // giveUp withdraws a write for a cause. One that has been taken up may yet be
 // kept, so its own outcome is awaited instead.
-func (q *queue) giveUp(w *write, cause error) error {
+func (q *writeQueue) giveUp(w *queuedWrite, cause error) error {
 	if q.leave(w) {
 		return cause
 	}
 	return <-w.done
 }
 
-func (q *queue) take() []*write {
+func (q *writeQueue) take() []*queuedWrite {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	n := min(len(q.waiting), maxBatch)
@@ -63,37 +63,34 @@ func (q *queue) take() []*write {
 	return batch
 }
 
-// batched does some work durably, together with whatever else is waiting.
-func (l *Ledger) batched(ctx context.Context, work func(*conn) error) error {
-	w, patience := l.queue.join(work), time.After(lockWait)
+// writeInBatch does some work durably, together with whatever else is waiting.
+func (p *sqlitePool) writeInBatch(ctx context.Context, work func(conn) error) error {
+	w, patience := p.queue.join(work), time.After(lockWait)
 	for len(w.done) == 0 {
 		select {
 		case err := <-w.done:
 			return err
-		case l.pool.writers.slots <- struct{}{}:
-			l.commitWaiting(context.WithoutCancel(ctx))
+		case p.writer.gate <- struct{}{}:
+			p.commitWaiting(context.WithoutCancel(ctx))
 		case <-patience:
-			return l.queue.giveUp(w, errLocked)
+			return p.queue.giveUp(w, errLocked)
 		case <-ctx.Done():
-			return l.queue.giveUp(w, ctx.Err())
+			return p.queue.giveUp(w, ctx.Err())
 		}
 	}
 	return <-w.done
 }
 
-// commitWaiting is called having entered the writers' lane, and leaves it. A write
-// that returns an error is taken back alone; a failed statement fails them all.
-func (l *Ledger) commitWaiting(ctx context.Context) {
-	batch := l.queue.take()
+// commitWaiting commits the next batch and leaves the writer's gate, which the caller has
+// entered. A write that returns an error is undone alone; a failed statement fails them all.
+func (p *sqlitePool) commitWaiting(ctx context.Context) {
+	batch := p.queue.take()
 	outcomes := make([]error, len(batch))
-	shared := l.pool.lend(ctx, &l.pool.writers, func(c *conn) error {
+	shared := p.lend(ctx, &p.writer, func(c *sqliteConn) error {
 		if len(batch) == 0 {
 			return nil
 		}
-		if err := l.engine.begin(c, synced); err != nil {
-			return err
-		}
-		return c.finish(func() error {
+		return c.transact(synced, func(conn) error {
 			if len(batch) == 1 {
 				return batch[0].run(c)
 			}
@@ -106,13 +103,14 @@ func (l *Ledger) commitWaiting(ctx context.Context) {
 			return nil
 		})
 	})
+	p.writer.leave()
 	for i, w := range batch {
 		w.done <- cmp.Or(shared, outcomes[i])
 	}
 }
 
 // run turns a panic into an error, since it may be running on another caller's behalf.
-func (w *write) run(c *conn) (err error) {
+func (w *queuedWrite) run(c conn) (err error) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			err = fmt.Errorf("internal error: %v", bug)
@@ -122,7 +120,7 @@ func (w *write) run(c *conn) (err error) {
 }
 
 // undoable does part of a transaction, and takes that part back if it fails.
-func (c *conn) undoable(work func(*conn) error) error {
+func (c *sqliteConn) undoable(work func(conn) error) error {
 	if err := c.exec("SAVEPOINT part"); err != nil {
 		return err
 	}

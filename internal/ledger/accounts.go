@@ -1,0 +1,90 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// Create opens a new account with a starting balance.
+func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) error {
+	return l.create(ctx, name, func(tx *Tx) error {
+		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance})
+		return err
+	})
+}
+
+// CreateReplay opens an account on recorded candles, with its clock at start.
+func (l *Ledger) CreateReplay(
+	ctx context.Context, name string, balance money.Amount, replay account.Replay, start time.Time,
+) error {
+	return l.create(ctx, name, func(tx *Tx) error {
+		tx.SetClock(start)
+		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance, Replay: &replay})
+		return err
+	})
+}
+
+// create claims a name with an empty row, and has fill write the account's first entries.
+func (l *Ledger) create(ctx context.Context, name string, fill func(*Tx) error) error {
+	const claim = `INSERT INTO accounts (` + accountColumns + `) VALUES ($1, '', 0, '', '')
+		ON CONFLICT DO NOTHING RETURNING name`
+	return l.write(ctx, synced, func(c conn) error {
+		now, err := l.engine.now(c)
+		if err != nil {
+			return err
+		}
+		if claimed, err := queryRow(c, claim, name).Scan(new(string)); err != nil {
+			return err
+		} else if !claimed {
+			return ErrAccountExists
+		}
+		tx := l.newTx(c, name, now)
+		tx.durable = true
+		if err := fill(tx); err != nil {
+			return err
+		}
+		return tx.save()
+	})
+}
+
+// Snapshot returns an account as it stands.
+func (l *Ledger) Snapshot(ctx context.Context, name string) (snapshot Snapshot, err error) {
+	err = l.View(ctx, name, func(tx *Tx) error {
+		snapshot = tx.Snapshot
+		return nil
+	})
+	return snapshot, err
+}
+
+// Accounts lists every account by name.
+func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
+	var stored []accountRow
+	err := l.read(ctx, func(c conn) error {
+		return c.each(`SELECT `+accountColumns+` FROM accounts ORDER BY lower(name)`, nil, func(scan Scan) error {
+			var row accountRow
+			err := scan(row.fields()...)
+			stored = append(stored, row)
+			return err
+		})
+	})
+	accounts := make([]Snapshot, len(stored))
+	for i := 0; i < len(stored) && err == nil; i++ {
+		if accounts[i], err = l.memos.parse(stored[i]); err != nil {
+			// A view brings an outdated cache up to date, or explains what is wrong.
+			accounts[i], err = l.Snapshot(ctx, stored[i].name)
+		}
+	}
+	return accounts, err
+}
+
+// NeedingSettling lists the accounts whose state NeedsSettling, from an index.
+func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
+	err = l.read(ctx, func(c conn) error {
+		names, err = queryColumn[string](c, `SELECT DISTINCT account FROM orders WHERE status = 'open'`)
+		return err
+	})
+	return names, err
+}
