@@ -47,7 +47,8 @@ type schema interface {
 // A conn is one database connection, lent to one goroutine. It ignores the
 // caller's cancellation, which must not cut a commit short.
 type conn interface {
-	// exec runs a statement that returns no rows.
+	// exec runs a statement that returns no rows. In a transaction it may be put
+	// off until the next query or the commit, which then returns its error.
 	exec(statement string, args ...any) error
 	// each runs a query, and calls use for each of its rows.
 	each(query string, args []any, use func(Scan) error) error

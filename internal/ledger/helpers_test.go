@@ -81,6 +81,12 @@ func snapshotOf(t *testing.T, l *Ledger) (s Snapshot) {
 	return s
 }
 
+func storedAccount(t *testing.T, l *Ledger) (row accountRow) {
+	t.Helper()
+	must(t, l.read(t.Context(), func(c conn) error { return row.read(queryRow(c, selectAccount, testAccount)) }))
+	return row
+}
+
 func countRows(t *testing.T, l *Ledger, table string) (n int) {
 	t.Helper()
 	must(t, l.read(t.Context(), func(c conn) error { return queryRow(c, `SELECT count(*) FROM `+table).read(&n) }))

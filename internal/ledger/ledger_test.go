@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -84,7 +83,7 @@ func TestAFailedUpdateWritesNothing(t *testing.T) {
 	for name, end := range endings {
 		t.Run(name, func(t *testing.T) {
 			l := newStore(t).funded()
-			before := snapshotOf(t, l)
+			before := storedAccount(t, l)
 			func() {
 				defer func() { _ = recover() }()
 				if l.Update(t.Context(), testAccount, func(tx *Tx) error {
@@ -94,12 +93,29 @@ func TestAFailedUpdateWritesNothing(t *testing.T) {
 					t.Error("the update succeeded")
 				}
 			}()
-			if after := snapshotOf(t, l); !reflect.DeepEqual(after, before) || countRows(t, l, "journal") != 1 || countRows(t, l, "orders") != 0 {
-				t.Errorf("it left %+v and %d entries", after, countRows(t, l, "journal"))
+			if after := storedAccount(t, l); after != before {
+				t.Errorf("the account became %+v", after)
+			}
+			if entries, orders := countRows(t, l, "journal"), countRows(t, l, "orders"); entries != 1 || orders != 0 {
+				t.Errorf("it left %d entries and %d orders", entries, orders)
+			}
+			if buys := snapshotOf(t, l).State.Buys; buys != 0 {
+				t.Errorf("a view sees %d buys", buys)
 			}
 			must(t, l.Update(t.Context(), testAccount, buying("a")))
 		})
 	}
+}
+
+func TestAnUpdateReadsItsOwnWrites(t *testing.T) {
+	must(t, newStore(t).funded().Update(t.Context(), testAccount, func(tx *Tx) error {
+		must(t, buy(tx, "a"))
+		order, err := tx.OrderByClientID("a")
+		if order == nil || order.Hash != tx.Head {
+			t.Errorf("the order just written reads as %+v", order)
+		}
+		return err
+	}))
 }
 
 func TestGivingUpDoesNotCutACommitShort(t *testing.T) {

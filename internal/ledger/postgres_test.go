@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"flag"
@@ -70,12 +71,14 @@ func newSchema(t *testing.T, url, statements string) string {
 	return url
 }
 
+// fundedAt opens a funded ledger that keeps the database's own clock.
+func fundedAt(t *testing.T, url string) *Ledger {
+	return (&store{t: t, connect: func() (*Ledger, error) { return OpenPostgres(t.Context(), url) }}).funded()
+}
+
 func TestPostgres(t *testing.T) {
 	server := testkit.StartPostgres(t)
-	funded := func(t *testing.T) *Ledger {
-		url := newSchema(t, server.URL, "")
-		return (&store{t: t, connect: func() (*Ledger, error) { return OpenPostgres(t.Context(), url) }}).funded()
-	}
+	funded := func(t *testing.T) *Ledger { return fundedAt(t, newSchema(t, server.URL, "")) }
 
 	t.Run("what cannot be opened is named without its password", func(t *testing.T) {
 		withPassword := strings.Replace(server.URL, "attest@", "attest:hunter2@", 1)
@@ -137,13 +140,34 @@ func TestPostgres(t *testing.T) {
 		must(t, l.Update(t.Context(), testAccount, func(*Tx) error { return l.Update(t.Context(), "other", buying("a")) }))
 	})
 
+	t.Run("a note gives up on a locked account", func(t *testing.T) {
+		l := funded(t)
+		must(t, l.Update(t.Context(), testAccount, func(*Tx) error {
+			err := l.Remember(t.Context(), testAccount, noting("s"))
+			if !errors.Is(err, errLocked) || errors.Is(err, ErrAnswerLost) {
+				t.Errorf("got %v", err)
+			}
+			return nil
+		}))
+	})
+
+	t.Run("a caller who has given up is served by an idle connection", func(t *testing.T) {
+		l := funded(t)
+		ctx, giveUp := context.WithCancel(t.Context())
+		giveUp()
+		must(t, l.Remember(ctx, testAccount, noting("s")))
+		if rows := countRows(t, l, "refused"); rows != 1 {
+			t.Errorf("%d rows", rows)
+		}
+	})
+
 	t.Run("an unanswered commit is not tried again, and a restart needs no reopening", func(t *testing.T) {
 		l, attempts := funded(t), 0
+		// The second order prepares nothing new, so the crash meets the commit itself.
 		must(t, l.Update(t.Context(), testAccount, buying("kept")))
 		err := l.Update(t.Context(), testAccount, func(tx *Tx) error {
 			attempts++
-			must(t, errors.Join(buy(tx, "lost"), tx.save()))
-			tx.changed = false // Nothing is left to send but the commit.
+			must(t, buy(tx, "lost"))
 			server.Crash()
 			return nil
 		})
@@ -151,7 +175,10 @@ func TestPostgres(t *testing.T) {
 			t.Errorf("after %d attempts: %v", attempts, err)
 		}
 		server.Start()
-		must(t, l.Update(t.Context(), testAccount, buying("lost")))
+		// The view holds one connection and the update another, so the next restart kills two.
+		must(t, l.View(t.Context(), testAccount, func(*Tx) error {
+			return l.Update(t.Context(), testAccount, buying("lost"))
+		}))
 		server.Crash()
 		server.Start()
 		if buys := snapshotOf(t, l).State.Buys; buys != 2 {

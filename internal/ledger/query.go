@@ -3,7 +3,8 @@ package ledger
 // Exec, Row and Each let another package keep tables of its own beside the
 // journal, in the same transaction. The SQL must suit SQLite and PostgreSQL alike.
 
-// Exec runs a statement that returns no rows.
+// Exec runs a statement that returns no rows. It may be put off until the next
+// query or the commit, which then returns its error. Queries always see its effect.
 func (tx *Tx) Exec(statement string, args ...any) error { return tx.conn.exec(statement, args...) }
 
 // Row runs a query for its first row.
