@@ -1,9 +1,6 @@
 package ledger
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 
 	"attest/internal/account"
@@ -25,107 +22,14 @@ type Snapshot struct {
 type Notes struct {
 	// Marks holds the last accepted price of each coin held or watched.
 	Marks account.Marks `json:"marks,omitempty"`
-	// Settled is where settling goes on from: earlier candles have been seen.
+	// Settled is where settling resumes. Earlier candles have been checked.
 	Settled time.Time `json:"settled,omitzero"`
 	// Clock is the present time of a replay account.
 	Clock time.Time `json:"clock,omitzero"`
 	// Imported is when the account was restored from an export, if it was.
 	Imported time.Time `json:"imported,omitzero"`
-	// Flushes only counts, since a database skips a write that changes nothing.
+	// Flushes gives Flush something to change, since a database may skip the sync otherwise.
 	Flushes int64 `json:"flushes,omitempty"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
-}
-
-const (
-	accountColumns = `name, head, head_time, state, notes`
-	selectAccount  = `SELECT ` + accountColumns + ` FROM accounts WHERE name = $1`
-)
-
-// An accountRow is a Snapshot as it is stored.
-type accountRow struct {
-	name, head   string
-	headTime     int64
-	state, notes string
-}
-
-// fields returns where to scan accountColumns.
-func (r *accountRow) fields() []any { return []any{&r.name, &r.head, &r.headTime, &r.state, &r.notes} }
-
-// read scans accountColumns and any that follow them. With no row it returns ErrNoAccount.
-func (r *accountRow) read(from Row, more ...any) error {
-	found, err := from.Scan(append(r.fields(), more...)...)
-	if err == nil && !found {
-		return ErrNoAccount
-	}
-	return err
-}
-
-// A cachedState is a State as it is stored.
-type cachedState struct {
-	// Version is account.StateVersion. It is absent from version 1.
-	Version int `json:"version"`
-	account.State
-}
-
-// ParseState reads a cached state. One of an older version is not current, and may
-// lack fields. One of a newer version is an account.ErrNewer.
-func ParseState(text []byte) (state account.State, current bool, err error) {
-	var cached cachedState
-	err = json.Unmarshal(text, &cached)
-	switch {
-	case cached.Version > account.StateVersion:
-		return state, false, fmt.Errorf("their form is version %d, and this attest knows version %d, so %w",
-			cached.Version, account.StateVersion, account.ErrNewer)
-	case cached.Version < account.StateVersion && cached.Seq > 0:
-		return cached.State, false, nil
-	case err == nil && (cached.Positions == nil || cached.Traded == nil):
-		err = errors.New("they are incomplete")
-	}
-	return cached.State, true, err
-}
-
-// parse returns errOutdated together with all of the snapshot but its state.
-func (r accountRow) parse() (Snapshot, error) {
-	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
-	state, current, err := ParseState([]byte(r.state))
-	switch {
-	case errors.Is(err, account.ErrNewer):
-		return s, fmt.Errorf("%w (the balances of account %s: %w)", errNewer, s.Name, err)
-	case err != nil || json.Unmarshal([]byte(r.notes), &s.Notes) != nil:
-		return s, Damaged("the balances of account %s cannot be read", s.Name)
-	case !current:
-		return s, fmt.Errorf("account %s cannot be opened: %w", s.Name, errOutdated)
-	}
-	s.State = state
-	if err := s.State.Check(); err != nil {
-		return s, Damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
-	}
-	return s, nil
-}
-
-func (tx *Tx) load(row accountRow) (err error) {
-	tx.Snapshot, err = tx.memos.parse(row)
-	if tx.State.Replay != nil {
-		tx.Now = tx.Notes.Clock
-	}
-	return err
-}
-
-func (tx *Tx) save() error {
-	if !tx.changed {
-		return nil
-	}
-	state, err := json.Marshal(cachedState{account.StateVersion, tx.State})
-	if err != nil {
-		return err
-	}
-	notes, err := json.Marshal(tx.Notes)
-	if err != nil {
-		return err
-	}
-	row := accountRow{tx.Name, tx.Head, tx.HeadTime.UnixMilli(), string(state), string(notes)}
-	tx.memos.keep(row, tx.Snapshot)
-	return tx.conn.exec(`UPDATE accounts SET head = $2, head_time = $3, state = $4, notes = $5 WHERE name = $1`,
-		row.name, row.head, row.headTime, row.state, row.notes)
 }
