@@ -36,6 +36,11 @@ type postgresEngine struct {
 	where string
 }
 
+func (e postgresEngine) close() error {
+	e.shutDown()
+	return nil
+}
+
 func (postgresEngine) networked() bool { return true }
 
 func (postgresEngine) now(c conn) (now time.Time, err error) {

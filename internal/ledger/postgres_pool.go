@@ -16,7 +16,7 @@ const (
 	closeWait       = time.Second
 )
 
-// A postgresPool shares one pgxpool between writers and readers. Each have their
+// A postgresPool shares one pgxpool between writers and readers. Each side has its
 // own quota, so that writers who wait for a lock cannot take every connection.
 type postgresPool struct {
 	conns            *pgxpool.Pool
@@ -93,8 +93,8 @@ func (p *postgresPool) lendOnce(ctx context.Context, use func(*postgresConn) err
 	return wasDead, err
 }
 
-// close does not wait long, since pgxpool would give a hung server 15 s to say goodbye.
-func (p *postgresPool) close() error {
+// shutDown does not wait long, since pgxpool would give a hung server 15 s to say goodbye.
+func (p *postgresPool) shutDown() {
 	closed := make(chan struct{})
 	go func() {
 		p.conns.Close()
@@ -104,5 +104,4 @@ func (p *postgresPool) close() error {
 	case <-closed:
 	case <-time.After(closeWait):
 	}
-	return nil
 }
