@@ -13,7 +13,7 @@ var (
 	ErrAnswerLost = errors.New("the ledger did not confirm the write, which may or may not have been kept")
 )
 
-// Each of these completes "the ledger is".
+// These are worded to follow "the ledger is" in a message.
 var (
 	errForeign = errors.New("not an attest ledger")
 	errNewer   = errors.New("from a newer version of attest")
@@ -21,7 +21,7 @@ var (
 	errLocked  = errors.New("locked")
 )
 
-// A driverError came from the database or the way to it, not from attest.
+// A driverError came from the database or the network, not from attest.
 type driverError struct{ error }
 
 func (e driverError) Unwrap() error { return e.error }

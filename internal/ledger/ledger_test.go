@@ -48,7 +48,8 @@ func TestRacingUpdatesFormOneChain(t *testing.T) {
 	ledgers := []*Ledger{s.funded(), s.open(), s.open()}
 	var racers errgroup.Group
 	for i := range 120 {
-		racers.Go(func() error { return ledgers[i%len(ledgers)].Update(t.Context(), testAccount, buying(fmt.Sprint(i))) })
+		l := ledgers[i%len(ledgers)]
+		racers.Go(func() error { return l.Update(t.Context(), testAccount, buying(fmt.Sprint(i))) })
 	}
 	must(t, racers.Wait())
 	must(t, s.open().View(t.Context(), testAccount, func(tx *Tx) error {

@@ -2,9 +2,8 @@ package ledger
 
 import "sync"
 
-// A memo is the snapshot that a row was last found to hold. Every call reads the
-// row and parses it only if it differs, so the memo of a write that was taken
-// back is never used.
+// A memo saves parsing an account's row again. It is used only if the row just
+// read equals its own, so a stale memo, or one of a failed write, does no harm.
 type memo struct {
 	row      accountRow
 	snapshot Snapshot

@@ -17,11 +17,12 @@ import (
 	"attest/internal/test/testkit"
 )
 
-var postgresURL = flag.String("postgres", "", "`URL`, with a query, of the database in which newStore makes schemas instead of SQLite files")
+var postgresURL = flag.String("postgres", "", "run on the PostgreSQL database at this `URL`, which must have a query")
 
 // This runs every other test of the package again, with newStore on PostgreSQL.
 func TestPostgresPassesTheWholeSuite(t *testing.T) {
-	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.skip=^TestPostgres", "-postgres", testkit.StartPostgres(t).URL)
+	url := testkit.StartPostgres(t).URL
+	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.skip=^TestPostgres", "-postgres", url)
 	output, err := suite.CombinedOutput()
 	t.Logf("%s", output)
 	must(t, err)
@@ -82,14 +83,18 @@ func TestPostgres(t *testing.T) {
 
 	t.Run("what cannot be opened is named without its password", func(t *testing.T) {
 		withPassword := strings.Replace(server.URL, "attest@", "attest:hunter2@", 1)
+		foreign := newSchema(t, withPassword, "CREATE TABLE accounts (name TEXT)")
+		newer := newSchema(t, withPassword, "CREATE TABLE attest_format AS SELECT 999 AS version")
+		noDatabase := strings.Replace(withPassword, "/postgres?", "/absent?", 1)
 		for url, want := range map[string]string{
-			newSchema(t, withPassword, "CREATE TABLE accounts (name TEXT)"):                   "not an attest ledger",
-			newSchema(t, withPassword, "CREATE TABLE attest_format AS SELECT 999 AS version"): "Upgrade attest",
-			strings.Replace(withPassword, "/postgres?", "/absent?", 1):                        "that database_url is right",
-			withPassword + "&search_path=absent":                                              "CREATE SCHEMA",
-			withPassword + "&connect_timeout=soon":                                            "database_url cannot be read",
+			foreign:                                "not an attest ledger",
+			newer:                                  "Upgrade attest",
+			noDatabase:                             "that database_url is right",
+			withPassword + "&search_path=absent":   "CREATE SCHEMA",
+			withPassword + "&connect_timeout=soon": "database_url cannot be read",
 		} {
-			if _, err := OpenPostgres(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			_, err := OpenPostgres(t.Context(), url)
+			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}
@@ -103,9 +108,13 @@ func TestPostgres(t *testing.T) {
 					level      string
 					begun, now time.Time
 				)
-				err := queryRow(tx.conn, "SELECT current_setting('synchronous_commit'), now(), clock_timestamp()").read(&level, &begun, &now)
-				if level != want || tx.Now.Before(begun.Truncate(time.Millisecond)) || tx.Now.After(now) {
-					t.Errorf("synchronous_commit is %s at %s; want %s, between %s and %s", level, tx.Now, want, begun, now)
+				const query = "SELECT current_setting('synchronous_commit'), now(), clock_timestamp()"
+				err := tx.Row(query).read(&level, &begun, &now)
+				if level != want {
+					t.Errorf("synchronous_commit is %s, not %s", level, want)
+				}
+				if tx.Now.Before(begun.Truncate(time.Millisecond)) || tx.Now.After(now) {
+					t.Errorf("it is dated %s, not between %s and %s", tx.Now, begun, now)
 				}
 				return err
 			}
@@ -137,7 +146,8 @@ func TestPostgres(t *testing.T) {
 	t.Run("a write locks only its own account", func(t *testing.T) {
 		l := funded(t)
 		must(t, l.Create(t.Context(), "other", money.Int(1000)))
-		must(t, l.Update(t.Context(), testAccount, func(*Tx) error { return l.Update(t.Context(), "other", buying("a")) }))
+		updateOther := func(*Tx) error { return l.Update(t.Context(), "other", buying("a")) }
+		must(t, l.Update(t.Context(), testAccount, updateOther))
 	})
 
 	t.Run("a note gives up on a locked account", func(t *testing.T) {

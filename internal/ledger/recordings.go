@@ -45,8 +45,8 @@ func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 }
 
 // AddBlocks stores blocks in one transaction. Callers pass a few at a time, so
-// that orders on other accounts get their turn. Of two blocks of a pair that end
-// together the first is kept: the caller refuses candles that overlap.
+// that orders on other accounts get their turn. If two blocks of a pair end at
+// the same time the second is ignored, since the caller refuses overlapping candles.
 func (l *Ledger) AddBlocks(ctx context.Context, recording string, blocks []Block) error {
 	const insert = `INSERT INTO candle_blocks (recording, symbol, through, candles) VALUES ($1, $2, $3, $4)
 		ON CONFLICT DO NOTHING`
@@ -96,7 +96,7 @@ func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error 
 	return nil
 }
 
-// dropRecording holds the lock for a few blocks at a time.
+// dropRecording deletes a few blocks in each transaction, so that orders get their turn.
 func (l *Ledger) dropRecording(ctx context.Context, id string) (err error) {
 	for left := 1; left > 0 && err == nil; {
 		err = l.write(ctx, synced, func(c conn) error {

@@ -46,7 +46,8 @@ func TestOnlyAbandonedRecordingsAreDropped(t *testing.T) {
 	}
 	s.now = s.now.Add(time.Second)
 	recordMinutes(t, l, 0)
-	if blocks, recordings := countRows(t, l, "candle_blocks"), countRows(t, l, "recordings"); blocks != 11 || recordings != 3 {
+	blocks, recordings := countRows(t, l, "candle_blocks"), countRows(t, l, "recordings")
+	if blocks != 11 || recordings != 3 {
 		t.Errorf("got %d blocks in %d recordings, want 11 in 3", blocks, recordings)
 	}
 }

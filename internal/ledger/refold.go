@@ -14,7 +14,7 @@ var errOutdated = errors.New("its balances keep being rewritten by an older atte
 // attest that shares the ledger puts its own version back with each write.
 const maxRefolds = 3
 
-// upToDate makes an attempt on an account, and again once its cache is current.
+// upToDate runs attempt. If the account's cache is outdated, it rebuilds that and tries again.
 func (l *Ledger) upToDate(ctx context.Context, name string, attempt func() error) error {
 	for range maxRefolds {
 		if err := attempt(); !errors.Is(err, errOutdated) {
@@ -62,8 +62,8 @@ func (l *Ledger) replaceOutdated(ctx context.Context, folded Snapshot) error {
 
 // adopt folds the rest of the journal, and makes the result the account's state.
 func (tx *Tx) adopt(folded Snapshot) error {
-	// An older attest may have traded meanwhile. A journal that never comes to the
-	// account's head was cut short or rewritten, and is not to become its balances.
+	// An older attest may have added entries meanwhile. If the entries never reach the
+	// account's head, the journal is damaged and must not replace the balances.
 	for folded.Head != tx.Head {
 		entry, err := tx.Entry(folded.State.Seq + 1)
 		if err == nil {

@@ -32,15 +32,17 @@ func (l *Ledger) Restore(ctx context.Context, name string, entries func(write fu
 }
 
 func (tx *Tx) restore(entry Entry) error {
-	if o, ok := entry.AsOrder(); ok && o.Order.ClientOrderID != "" && o.Order.ID > tx.State.LastOrderID {
+	o, isOrder := entry.AsOrder()
+	isNewOrder := isOrder && o.Order.ID > tx.State.LastOrderID
+	if isNewOrder && o.Order.ClientOrderID != "" {
 		if earlier, err := tx.OrderByClientID(o.Order.ClientOrderID); err != nil {
 			return err
 		} else if earlier != nil {
 			return ErrClientIDReused
 		}
 	}
-	// The journal does not say how far settling had come, only that it had passed
-	// the candles that filled. Going over later ones again skips none.
+	// The journal does not record how far settling had got, so it resumes after the
+	// last candle that filled an order. That may check a candle twice, but misses none.
 	if fill, ok := entry.Event.(account.Filled); ok && fill.Candle != nil {
 		tx.NoteSettled(fill.Candle.Time.Add(time.Millisecond))
 	}

@@ -30,7 +30,9 @@ func TestRestoreWritesAllOrNothing(t *testing.T) {
 	}
 
 	must(t, l.Restore(t.Context(), testAccount, entriesThen(nil)))
-	if got := snapshotOf(t, l); got.Head != snapshotOf(t, source).Head || !got.Notes.Imported.Equal(s.now) || countRows(t, l, "orders") != 1 {
+	got := snapshotOf(t, l)
+	sameHead, labelled := got.Head == snapshotOf(t, source).Head, got.Notes.Imported.Equal(s.now)
+	if !sameHead || !labelled || countRows(t, l, "orders") != 1 {
 		t.Errorf("restored %+v", got)
 	}
 	if err := l.Restore(t.Context(), testAccount, entriesThen(nil)); !errors.Is(err, ErrAccountExists) {

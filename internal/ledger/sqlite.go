@@ -21,7 +21,7 @@ const sqliteReaders = 4
 // OpenSQLite opens the ledger in a file, creating it if need be. A file that is
 // not attest's, is damaged or comes from a newer version is left untouched.
 func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledger, error) {
-	// Both are improvements where the system has them, and refuse where it has not.
+	// Safer file locks and cheaper syncs. An error only means that the system lacks them.
 	_, _ = sqlite.OFDLocking(true)
 	_, _ = sqlite.Fdatasync(true)
 
@@ -111,8 +111,8 @@ func (e *sqliteEngine) format(c conn) (version int, err error) {
 	return version, err
 }
 
-// prepare switches a new file to WAL. SQLite does not wait for this lock as it
-// does for others, so processes that race to create a ledger try again.
+// prepare switches a new file to WAL. SQLite ignores busy_timeout for this, so
+// processes that race to create a ledger must try again themselves.
 func (e *sqliteEngine) prepare(c conn) error {
 	deadline := time.Now().Add(lockWait)
 	for {

@@ -34,7 +34,7 @@ func (q *writeQueue) join(work func(conn) error) *queuedWrite {
 	return w
 }
 
-// leave withdraws a write, unless it has been taken up.
+// leave withdraws a write, unless a batch already has it.
 func (q *writeQueue) leave(w *queuedWrite) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -45,8 +45,8 @@ func (q *writeQueue) leave(w *queuedWrite) bool {
 	return i >= 0
 }
 
-// giveUp withdraws a write for a cause. One that has been taken up may yet be
-// kept, so its own outcome is awaited instead.
+// giveUp withdraws a write and returns cause. If a batch already has the write, it
+// may still be committed, so giveUp waits for its real outcome.
 func (q *writeQueue) giveUp(w *queuedWrite, cause error) error {
 	if q.leave(w) {
 		return cause
@@ -109,7 +109,7 @@ func (p *sqlitePool) commitWaiting(ctx context.Context) {
 	}
 }
 
-// run turns a panic into an error, since it may be running on another caller's behalf.
+// run turns a panic into an error, since it may be on another caller's goroutine.
 func (w *queuedWrite) run(c conn) (err error) {
 	defer func() {
 		if bug := recover(); bug != nil {
@@ -119,7 +119,7 @@ func (w *queuedWrite) run(c conn) (err error) {
 	return w.work(c)
 }
 
-// undoable does part of a transaction, and takes that part back if it fails.
+// undoable does part of a transaction, and undoes that part if it fails.
 func (c *sqliteConn) undoable(work func(conn) error) error {
 	if err := c.exec("SAVEPOINT part"); err != nil {
 		return err

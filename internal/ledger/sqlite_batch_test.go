@@ -53,7 +53,9 @@ func TestAFailureInABatchUndoesOnlyItself(t *testing.T) {
 			t.Errorf("write %d: %v", i, err)
 		}
 	}
-	if s := snapshotOf(t, l).State; s.Buys != 3 || s.Cash.String() != "970" || countRows(t, l, "orders") != 3 || int64(countRows(t, l, "journal")) != s.Seq {
+	s := snapshotOf(t, l).State
+	tablesAgree := countRows(t, l, "orders") == 3 && int64(countRows(t, l, "journal")) == s.Seq
+	if s.Buys != 3 || s.Cash.String() != "970" || !tablesAgree {
 		t.Errorf("%+v", s)
 	}
 }

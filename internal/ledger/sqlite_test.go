@@ -39,6 +39,7 @@ func databaseFile(t *testing.T, path, statements string) []byte {
 func TestUnusableFiles(t *testing.T) {
 	const pageSize = 4096
 	sound := ledgerFile(t, "")
+	overwritten := slices.Concat(sound[:pageSize], bytes.Repeat([]byte("x"), len(sound)-pageSize))
 	foreign := func(statements string) []byte {
 		return databaseFile(t, filepath.Join(t.TempDir(), "other.db"), statements)
 	}
@@ -54,7 +55,7 @@ func TestUnusableFiles(t *testing.T) {
 		"negative format":  {ledgerFile(t, "PRAGMA user_version = -1"), "damaged", "backup"},
 		"missing table":    {ledgerFile(t, "DROP TABLE journal"), "damaged", "backup"},
 		"cut short":        {sound[:pageSize+900], "damaged", "backup"},
-		"overwritten":      {slices.Concat(sound[:pageSize], bytes.Repeat([]byte("x"), len(sound)-pageSize)), "damaged", "backup"},
+		"overwritten":      {overwritten, "damaged", "backup"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

@@ -1,15 +1,15 @@
 package ledger
 
-import (
-	"time"
-)
+import "time"
 
 // sessionMemory is how long anything about a session is kept.
 const sessionMemory = 90 * 24 * time.Hour
 
-// forgetOldSessions does its work once a day, in whichever write comes first. A
-// replay's rows are dated by its own clock, which may cross years in a minute, so
-// they all go together once it has been left alone for as long.
+// forgetOldSessions deletes what is older than sessionMemory. It runs at most once
+// a day, as part of a write.
+//
+// A replay's clock can cross years in a minute, so the age of its rows means
+// nothing. They are all deleted once the account has been unused for sessionMemory.
 func (tx *Tx) forgetOldSessions() error {
 	idle, before := tx.wall.Sub(tx.Notes.Swept), tx.Now.Add(-sessionMemory)
 	if idle.Abs() < 24*time.Hour {
@@ -24,7 +24,8 @@ func (tx *Tx) forgetOldSessions() error {
 		before = tx.Now
 	}
 	for _, table := range []string{"accepted", "refused", "told", "checked"} {
-		if err := tx.conn.exec(`DELETE FROM `+table+` WHERE account = $1 AND at < $2`, tx.Name, before.UnixMilli()); err != nil {
+		sweep := `DELETE FROM ` + table + ` WHERE account = $1 AND at < $2`
+		if err := tx.Exec(sweep, tx.Name, before.UnixMilli()); err != nil {
 			return err
 		}
 	}

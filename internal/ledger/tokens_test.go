@@ -12,9 +12,11 @@ func TestATokenIsKnownByItsHashUntilItIsRevoked(t *testing.T) {
 	s := newStore(t)
 	l, elsewhere := s.funded(), s.open()
 	want := Token{ID: "one", Role: "agent", Account: testAccount, Label: "laptop", Created: s.now}
-	must(t, l.Update(t.Context(), testAccount, func(tx *Tx) error { return tx.AddToken(want.ID, "the secret", want.Role, want.Label) }))
+	add := func(tx *Tx) error { return tx.AddToken(want.ID, "the secret", want.Role, want.Label) }
+	must(t, l.Update(t.Context(), testAccount, add))
 	var stored string
-	must(t, l.read(t.Context(), func(c conn) error { return queryRow(c, `SELECT hash || id || label FROM tokens`).read(&stored) }))
+	readStored := func(c conn) error { return queryRow(c, `SELECT hash || id || label FROM tokens`).read(&stored) }
+	must(t, l.read(t.Context(), readStored))
 	if strings.Contains(stored, "the secret") {
 		t.Errorf("the ledger holds %s", stored)
 	}

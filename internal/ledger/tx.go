@@ -17,12 +17,12 @@ type Tx struct {
 	// Appended holds the events that Append has been given.
 	Appended []account.Event
 
-	// wall is Now, even for a replay account.
+	// wall is the real time. It differs from Now on a replay account.
 	wall             time.Time
 	conn             conn
 	memos            *memos
 	durable, changed bool
-	// cloned is set once State is this transaction's own to change.
+	// cloned is set once State has been copied. Until then other calls share it.
 	cloned bool
 }
 
@@ -59,17 +59,19 @@ func (tx *Tx) write(entry Entry) error {
 		tx.State, tx.cloned = tx.State.Clone(), true
 	}
 	if err := tx.State.Apply(entry.Event); err != nil {
-		return fmt.Errorf("entry %d (%s) does not fit the books, so nothing was written: %w", entry.Seq, entry.Event.Kind(), err)
+		const misfit = "entry %d (%s) does not fit the books, so nothing was written: %w"
+		return fmt.Errorf(misfit, entry.Seq, entry.Event.Kind(), err)
 	}
 	tx.Head, tx.HeadTime, tx.changed = entry.Hash, entry.Time, true
-	err := tx.conn.exec(`INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`, tx.Name, entry.Seq, entry.Hash, entry.Text)
+	const insert = `INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`
+	err := tx.Exec(insert, tx.Name, entry.Seq, entry.Hash, entry.Text)
 	if event, ofOrder := entry.Event.(account.OrderEvent); ofOrder && err == nil {
 		return tx.indexOrder(event, entry.Seq)
 	}
 	return err
 }
 
-// Entry returns the entry at a place in the journal that the state refers to.
+// Entry returns the entry at seq. The caller knows that there is one, so its absence is damage.
 func (tx *Tx) Entry(seq int64) (Entry, error) {
 	stored := Stored{Seq: seq}
 	found, err := tx.Row(`SELECT entry, hash FROM journal WHERE account = $1 AND seq = $2`, tx.Name, seq).
@@ -102,7 +104,7 @@ func (tx *Tx) NoteSettled(through time.Time) {
 	}
 }
 
-// NoteMarks keeps the given prices as the last accepted ones of the coins followed.
+// NoteMarks records the latest prices of the coins that the account follows, and drops the rest.
 func (tx *Tx) NoteMarks(marks account.Marks) {
 	kept := account.Marks{}
 	for _, symbol := range tx.State.Followed() {

@@ -16,7 +16,7 @@ func (s Session) NoteAccepted(order account.Order) error {
 }
 
 // NoteRefused remembers that the session's order was refused just now. The
-// request has whatever could be made of the arguments.
+// request may be incomplete, if its arguments could not be read.
 func (s Session) NoteRefused(request account.Request, code account.Code) error {
 	return s.tx.Exec(`INSERT INTO refused (account, session, symbol, side, code, seq, at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7)`,
@@ -24,8 +24,8 @@ func (s Session) NoteRefused(request account.Request, code account.Code) error {
 		s.tx.State.Seq, s.tx.Now.UnixMilli())
 }
 
-// DuplicateOf returns the order, if any, that the session had accepted for an
-// equal request of this run inside the window.
+// DuplicateOf returns the order, if any, that the session placed with an equal
+// request in this run, less than window ago.
 func (s Session) DuplicateOf(request account.Request, window time.Duration) (*account.Duplicate, error) {
 	var orderID, at int64
 	found, err := s.tx.Row(`SELECT order_id, at FROM accepted

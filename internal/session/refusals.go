@@ -27,8 +27,8 @@ type Refused struct {
 	Code   account.Code   `json:"code"`
 }
 
-// CountRefusals returns all sessions' refusals in [from, to) that came once the
-// journal was seq long. The length tells two runs apart where a replay's clock cannot.
+// CountRefusals returns all sessions' refusals in [from, to), from entry seq of the
+// journal on. seq is needed because two runs of a replay can share the same time.
 func CountRefusals(tx *ledger.Tx, from, to time.Time, seq int64) (Refusals, error) {
 	const matching = ` FROM refused WHERE account = $1 AND at >= $2 AND at < $3 AND seq >= $4 `
 	args := []any{tx.Name, from.UnixMilli(), to.UnixMilli(), seq}

@@ -14,15 +14,15 @@ import (
 type Session struct {
 	tx *ledger.Tx
 	id string
-	// wholeAccount takes every session's memory for this one's.
+	// wholeAccount makes lookups cover every session of the account.
 	wholeAccount bool
 }
 
 // In returns the session with an id, on the transaction's account.
 func In(tx *ledger.Tx, id string) Session { return Session{tx: tx, id: id} }
 
-// WholeAccount returns the session as if it had been told and refused all that
-// any session was. It is for a host that cannot name the conversation.
+// WholeAccount returns a session that also sees what other sessions were told and
+// refused. It is for a host that cannot say which conversation a reply belongs to.
 func (s Session) WholeAccount() Session {
 	s.wholeAccount = true
 	return s

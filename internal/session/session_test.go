@@ -89,7 +89,8 @@ func TestWhatWasToldIsOneSessionsForTwoMinutes(t *testing.T) {
 			}
 		}
 		after(0, func(tx *ledger.Tx) {
-			must(t, In(tx, "chat").NoteTold(tx.State.MovedSeq, []claims.Figure{{Field: claims.Equity, Value: money.Int(7)}}))
+			equity := []claims.Figure{{Field: claims.Equity, Value: money.Int(7)}}
+			must(t, In(tx, "chat").NoteTold(tx.State.MovedSeq, equity))
 		})
 		after(toldMemory, func(tx *ledger.Tx) {
 			expect(In(tx, "chat"), 1)

@@ -15,8 +15,8 @@ const (
 	maxTold    = 500
 )
 
-// NoteTold remembers figures that the session was given while the last entry
-// that moved money was movedSeq.
+// NoteTold remembers figures that the session was given. movedSeq is the last entry
+// that had moved money by then: the figures hold until another one does.
 func (s Session) NoteTold(movedSeq int64, figures []claims.Figure) error {
 	text, err := json.Marshal(figures)
 	if err != nil {
@@ -54,8 +54,8 @@ func (s Session) Told() ([]claims.Figure, error) {
 	return told, err
 }
 
-// toldByLastFill returns the P&L of a sale that was the last thing to move money.
-// Reading it from the journal spares each order a write.
+// toldByLastFill returns the P&L that a recent sale reported, if no money has moved
+// since. It comes from the journal, so that an order need not write to the told table.
 func (s Session) toldByLastFill() ([]claims.Figure, error) {
 	fills, moved := s.tx.State.RecentFills, s.tx.State.MovedSeq
 	if len(fills) == 0 || fills[len(fills)-1] != moved {

@@ -10,10 +10,10 @@ import (
 // recentFill is how long a fill counts as just done for other sessions.
 const recentFill = 10 * time.Minute
 
-// TradeRecord says whether a kind of trade has happened, as far as the session
-// could mean it.
+// TradeRecord returns the evidence for a claim such as "I bought SOL": whether such
+// a trade filled, whether that was recent, and whether the last attempt was refused.
 func (s Session) TradeRecord(trade claims.Trade) (record claims.TradeRecord, err error) {
-	// succeeded is the session's last acceptance or fill, as a length of the journal.
+	// succeeded is the seq of the session's last acceptance or fill.
 	succeeded, ownFills, err := s.acceptances(trade)
 	if err != nil {
 		return record, err
@@ -54,8 +54,7 @@ func (s Session) acceptances(trade claims.Trade) (latest, filled int64, err erro
 	return latest, filled, err
 }
 
-// placed reports whether an order, or the one that it is an exit of, came from
-// the session.
+// placed reports whether the session placed an order or, for an exit, its parent buy.
 func (s Session) placed(order account.Order) (bool, error) {
 	if s.wholeAccount {
 		return true, nil

@@ -37,8 +37,9 @@ func BenchmarkServerLoad(b *testing.B) {
 		books, err := ledger.OpenSQLite(b.Context(), filepath.Join(b.TempDir(), "attest.db"), time.Now)
 		must(b, err)
 		must(b, books.Close())
-		bare := bareCommits(b, "sqlite", filepath.Join(b.TempDir(), "bare.db"), 1,
-			"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = 1; PRAGMA checkpoint_fullfsync = 1;")
+		const durable = `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+			PRAGMA fullfsync = 1; PRAGMA checkpoint_fullfsync = 1;`
+		bare := bareCommits(b, "sqlite", filepath.Join(b.TempDir(), "bare.db"), 1, durable)
 		load(b, "", bare)
 	})
 	b.Run("postgres", func(b *testing.B) {
@@ -57,7 +58,8 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 	var sent atomic.Int64
 	order := func(int) error {
 		n := int(sent.Add(1))
-		args := api.Args{"symbol": fmt.Sprint("COIN", n%loadCoins), "side": "buy", "notional": 1, "client_order_id": fmt.Sprint(n)}
+		coin := fmt.Sprint("COIN", n%loadCoins)
+		args := api.Args{"symbol": coin, "side": "buy", "notional": 1, "client_order_id": fmt.Sprint(n)}
 		_, err := succeed[answer](b, agents[n%loadAccounts], api.Request{}.With("paper_order", args))
 		return err
 	}
@@ -79,7 +81,8 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 	b.ReportMetric(orders.each[len(orders.each)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(orders.each[len(orders.each)*99/100].Seconds()*1000, "p99-ms")
 	b.ReportMetric(float64(home.Exchange.Requests()-requests)/time.Since(began).Seconds(), "exchange-requests/s")
-	b.ReportMetric(float64((processorTime(b, server.Process.Pid)-used).Microseconds())/float64(len(orders.each)), "cpu-µs/order")
+	spent := processorTime(b, server.Process.Pid) - used
+	b.ReportMetric(float64(spent.Microseconds())/float64(len(orders.each)), "cpu-µs/order")
 	b.ReportMetric(float64(peakKiB(b, server.Process.Pid))/1024, "peak-MiB")
 }
 
@@ -88,10 +91,12 @@ func enrol(b *testing.B, owner remote.Client) []remote.Client {
 	agents := make([]remote.Client, loadAccounts)
 	inParallel(b, loadAccounts, func(i int) error {
 		name := fmt.Sprint("agent-", i)
-		if _, err := succeed[api.Done](b, owner, api.Request{}.With("create_account", api.Args{"name": name})); err != nil {
+		createAccount := api.Request{}.With("create_account", api.Args{"name": name})
+		if _, err := succeed[api.Done](b, owner, createAccount); err != nil {
 			return err
 		}
-		token, err := succeed[api.NewToken](b, owner, api.Request{Account: name}.With("create_token", api.Args{"role": "agent"}))
+		createToken := api.Request{Account: name}.With("create_token", api.Args{"role": "agent"})
+		token, err := succeed[api.NewToken](b, owner, createToken)
 		if err == nil {
 			agents[i] = remote.Client{URL: owner.URL, Token: token.Secret}
 		}
@@ -118,7 +123,7 @@ func (t *timing) add(more timing) { t.each, t.all = append(t.each, more.each...)
 
 func (t *timing) rate() float64 { return float64(len(t.each)) / t.all.Seconds() }
 
-// inParallel has loadClients make so many calls between them.
+// inParallel shares a number of calls among loadClients goroutines, and times them.
 func inParallel(b *testing.B, calls int, call func(n int) error) timing {
 	var clients errgroup.Group
 	each, began := make([]time.Duration, calls), time.Now()
@@ -141,7 +146,7 @@ func inParallel(b *testing.B, calls int, call func(n int) error) timing {
 	return timing{each, time.Since(began)}
 }
 
-// processorTime is what a process has used so far, its own and the system's.
+// processorTime is what a process has used so far, in user and kernel mode.
 func processorTime(b *testing.B, pid int) time.Duration {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	if err != nil {
