@@ -70,7 +70,9 @@ func (t *candleTrack) opens(held []Symbol, at time.Time) (opens Marks, needs []S
 		opens[symbol] = data.Candle.Open
 	}
 	h := t.history
-	others := slices.DeleteFunc(held, func(s Symbol) bool { return t.unplayed[s] != nil || slices.Contains(h.Unlisted, s) })
+	others := slices.DeleteFunc(held, func(s Symbol) bool {
+		return t.unplayed[s] != nil || slices.Contains(h.Unlisted, s)
+	})
 	for _, symbol := range others {
 		if !h.OpensAt.Equal(at) || !slices.Contains(h.Asked, symbol) {
 			return nil, others

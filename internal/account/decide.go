@@ -44,8 +44,9 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 	case earlier != nil && earlier.Key() == r.Key():
 		return Decision{Retry: true}, true
 	case earlier != nil:
-		refusal = Refuse(OrderIDReused, "This client_order_id belongs to order %d (%s), and this request differs (%s). "+
-			"Nothing was traded. Give a new order a new client_order_id.", earlier.ID, earlier, r)
+		refusal = Refuse(OrderIDReused, "This client_order_id belongs to order %d (%s), "+
+			"and this request differs (%s). Nothing was traded. Give a new order a new client_order_id.",
+			earlier.ID, earlier, r)
 	case duplicate != nil:
 		later := s.WhenToRetry(fmt.Sprintf("in %.0f s", math.Ceil(duplicate.Left.Seconds())))
 		refusal = Refuse(PossibleDuplicate, "The same order (%s) was accepted %.0f s ago as order %d, "+

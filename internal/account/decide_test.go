@@ -29,8 +29,10 @@ func TestAnOrdersOwnPricesAgainstTheMarket(t *testing.T) {
 	for text, want := range map[string]string{
 		"buy 1 limit=100": "filled", "buy 1 limit=99.9": "limit_not_marketable", "buy 1 limit=99.9 gtc": "open",
 		"sell 1 limit=99": "filled", "sell 1 limit=99.1": "limit_not_marketable",
-		"buy 1 stop=100": "invalid_order", "buy 1 stop=100.1": "open", "sell 1 stop=99": "invalid_order", "sell 1 stop=98.9": "open",
-		"buy 1 loss=99": "invalid_order", "buy 1 loss=98.9": "filled", "buy 1 profit=99": "invalid_order", "buy 1 profit=99.1": "filled",
+		"buy 1 stop=100": "invalid_order", "buy 1 stop=100.1": "open",
+		"sell 1 stop=99": "invalid_order", "sell 1 stop=98.9": "open",
+		"buy 1 loss=99": "invalid_order", "buy 1 loss=98.9": "filled",
+		"buy 1 profit=99": "invalid_order", "buy 1 profit=99.1": "filled",
 		"buy 1 limit=90 gtc loss=90": "invalid_order", "buy 1 limit=90 gtc profit=91": "open",
 	} {
 		d := newDesk(t)
@@ -61,7 +63,8 @@ func TestABookIsWalkedAsFarAsTheLimit(t *testing.T) {
 	d.says(d.order("buy 2 limit=100.5", "insufficient_liquidity"), "only 1 SOL within the limit of 100.5")
 	d.order("buy 5.1", "insufficient_liquidity")
 	fill := account.Decide(d.State, request("buy 3"), d.Inputs).Accepted.(account.Filled)
-	if fill.Price.String() != "100.666666666666666667" || fill.Notional.String() != "302" || fill.PricedFrom() != "book" {
+	atAverage := fill.Price.String() == "100.666666666666666667" && fill.Notional.String() == "302"
+	if !atAverage || fill.PricedFrom() != "book" {
 		t.Errorf("three coins come to %+v by %s", fill.Trade, fill.PricedFrom())
 	}
 	d.order("buy 5", "filled")
@@ -97,7 +100,11 @@ func TestTheSwitchTripsAtExactlyTheLimit(t *testing.T) {
 }
 
 func TestAQuoteFromTooFarEitherWayDoesNotFill(t *testing.T) {
-	for age, want := range map[time.Duration]string{10 * time.Second: "filled", 11 * time.Second: "no_quote", -11 * time.Second: "no_quote"} {
+	for age, want := range map[time.Duration]string{
+		10 * time.Second:  "filled",
+		11 * time.Second:  "no_quote",
+		-11 * time.Second: "no_quote",
+	} {
 		d := newDesk(t)
 		d.Now = d.Now.Add(age)
 		d.order("buy 1", want)

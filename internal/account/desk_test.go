@@ -22,8 +22,11 @@ type desk struct {
 
 func newDesk(t *testing.T) *desk {
 	d := &desk{t: t, Inputs: account.Inputs{
-		Now:    time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC),
-		Terms:  account.Terms{MaxOrderNotional: n("2000"), MaxDailyLoss: n("500"), MaxQuoteAgeSeconds: n("10"), FillModel: account.TopOfBook},
+		Now: time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC),
+		Terms: account.Terms{
+			MaxOrderNotional: n("2000"), MaxDailyLoss: n("500"), MaxQuoteAgeSeconds: n("10"),
+			FillModel: account.TopOfBook,
+		},
 		Prices: account.Prices{Quotes: map[account.Symbol]account.Quote{}},
 	}}
 	d.store(account.Opened{Time: d.Now, Balance: n("1000")})
@@ -87,7 +90,9 @@ func (d *desk) order(text, want string) (reason string) {
 func request(text string) account.Request {
 	words := strings.Fields(text)
 	r := account.Request{Symbol: sol, Side: account.Side(words[0])}
-	amounts := map[string]*money.Amount{"usd": &r.Notional, "limit": &r.LimitPrice, "stop": &r.StopPrice, "loss": &r.StopLoss, "profit": &r.TakeProfit}
+	amounts := map[string]*money.Amount{
+		"usd": &r.Notional, "limit": &r.LimitPrice, "stop": &r.StopPrice, "loss": &r.StopLoss, "profit": &r.TakeProfit,
+	}
 	for _, word := range words[1:] {
 		switch name, value, named := strings.Cut(word, "="); {
 		case named:

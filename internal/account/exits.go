@@ -44,7 +44,9 @@ func (r Request) exits(quantity money.Amount) (exits []Request) {
 		exits = append(exits, Request{Symbol: r.Symbol, Side: side, Quantity: quantity, StopPrice: r.StopLoss})
 	}
 	if !r.TakeProfit.IsZero() {
-		exits = append(exits, Request{Symbol: r.Symbol, Side: side, Quantity: quantity, LimitPrice: r.TakeProfit, GTC: true})
+		exits = append(exits, Request{
+			Symbol: r.Symbol, Side: side, Quantity: quantity, LimitPrice: r.TakeProfit, GTC: true,
+		})
 	}
 	return exits
 }

@@ -40,7 +40,8 @@ func (d *draft) tripOnLoss(marks Marks, terms Terms, now time.Time) {
 		return
 	}
 	d.record(Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss})
-	d.record(d.cancel(now, "the kill switch tripped", func(r Resting) bool { return d.IncreasesExposure(r.Request) })...)
+	addsRisk := func(r Resting) bool { return d.IncreasesExposure(r.Request) }
+	d.record(d.cancel(now, "the kill switch tripped", addsRisk)...)
 }
 
 // measureDay is what an order does about the day's risk: the first records the

@@ -103,7 +103,9 @@ func (d *draft) fillReached(moment map[Symbol]MarketData, marks Marks, terms Ter
 // nextReached finds the oldest stop that the market reaches or, failing that,
 // the oldest limit. A candle does not say whether its high or its low came
 // first, so the worse is assumed.
-func (s *State) nextReached(moment map[Symbol]MarketData, tried map[int64]bool) (next Resting, trade Trade, found bool) {
+func (s *State) nextReached(
+	moment map[Symbol]MarketData, tried map[int64]bool,
+) (next Resting, trade Trade, found bool) {
 	for i := range s.Open {
 		r := &s.Open[i]
 		data, ok := moment[r.Symbol]

@@ -69,7 +69,8 @@ func TestSettlingGoesOnlyAsFarAsEveryCoinIsKnown(t *testing.T) {
 	if from := d.SettleFrom(d.Now.Add(-time.Hour)); !from.Equal(d.Now) {
 		t.Errorf("settling starts at %s, before any order was placed", from)
 	}
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("100", "80"), eth: {Through: d.Now}}}
+	pages := map[account.Symbol]account.Page{sol: d.minute("100", "80"), eth: {Through: d.Now}}
+	history := account.History{Pages: pages}
 	if got := account.SettleHistory(d.State, d.Now, history, d.Terms); got.Events != nil || !got.Through.Equal(d.Now) {
 		t.Errorf("settling ran ahead of ETH: %+v", got)
 	}
@@ -84,7 +85,8 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 		Pages:   map[account.Symbol]account.Page{sol: d.minute("100", "80")},
 		OpensAt: d.Now.Add(-time.Minute), Opens: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
 	}
-	if got := account.SettleHistory(d.State, d.Now, history, d.Terms); got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
+	got := account.SettleHistory(d.State, d.Now, history, d.Terms)
+	if got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
 		t.Errorf("another minute's opens gave %+v", got)
 	}
 	history.OpensAt = d.Now

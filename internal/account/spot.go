@@ -26,7 +26,8 @@ func (spot) checkPosition(held Position, r Request, quantity money.Amount) *Refu
 			"Check the portfolio for what can be sold.", r.Symbol.Coin())
 	case quantity.Above(held.Quantity):
 		return Refuse(InsufficientPosition, "The order would sell %s %s, but the account holds %s. "+
-			`Sell no more than that, or send quantity "all".`, quantity.Grouped(), r.Symbol.Coin(), held.Quantity.Grouped())
+			`Sell no more than that, or send quantity "all".`,
+			quantity.Grouped(), r.Symbol.Coin(), held.Quantity.Grouped())
 	}
 	return nil
 }

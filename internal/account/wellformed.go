@@ -21,14 +21,16 @@ const (
 
 func (o Order) wellFormed() error {
 	negative := slices.ContainsFunc([]money.Amount{
-		o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit, o.Terms.FeeBps, o.Terms.SlippageBps,
+		o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit,
+		o.Terms.FeeBps, o.Terms.SlippageBps,
 	}, money.Amount.IsNegative)
 	sized := o.Quantity.IsZero() != o.Notional.IsZero()
 	if o.All {
 		sized = o.Side == Sell && o.Quantity.IsZero() && o.Notional.IsZero()
 	}
 	sided := o.Side == Buy || o.Side == Sell
-	if negative || !sized || !sided || !o.Symbol.wellFormed() || strings.ContainsFunc(o.ClientOrderID, unicode.IsControl) {
+	printableID := !strings.ContainsFunc(o.ClientOrderID, unicode.IsControl)
+	if negative || !sized || !sided || !o.Symbol.wellFormed() || !printableID {
 		return errors.New("its order is malformed")
 	}
 	return nil
@@ -37,7 +39,8 @@ func (o Order) wellFormed() error {
 func (s Symbol) wellFormed() bool {
 	const tickerCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	coin := s.Coin()
-	return coin != "" && s == SpotSymbol(coin) && len(coin) <= maxStoredName && strings.Trim(coin, tickerCharacters) == ""
+	isTicker := strings.Trim(coin, tickerCharacters) == ""
+	return coin != "" && s == SpotSymbol(coin) && len(coin) <= maxStoredName && isTicker
 }
 
 func (m MarketData) wellFormed(side Side) error {

@@ -88,7 +88,10 @@ type Fault struct {
 
 // EncodeFault returns the JSON of the Fault for an error.
 func EncodeFault(err error) json.RawMessage {
-	common := Common{Summary: "attest could not answer. Tell the owner the reason, and do not guess any figure.", Warnings: []string{}}
+	common := Common{
+		Summary:  "attest could not answer. Tell the owner the reason, and do not guess any figure.",
+		Warnings: []string{},
+	}
 	answer, _ := Encode(Fault{Status: "fault", Reason: err.Error(), Common: common}) // It is all text.
 	return answer
 }

@@ -27,7 +27,7 @@ const (
 	Receipt  Part = "receipt"
 )
 
-// A Problem is something that this attest cannot have written.
+// A Problem is a flaw in the stored data: this version of attest would not have written it.
 type Problem struct {
 	Part Part `json:"part"`
 	// Entry is the bad entry or, outside the journal, the one that was compared with.
@@ -54,8 +54,8 @@ func (p Problem) String() string {
 	return fmt.Sprintf("entry %d: %s", p.Entry, p.Reason)
 }
 
-// A Fold is a journal as far as it has been found sound. The zero value awaits
-// the first entry of any account.
+// A Fold checks a journal entry by entry, and holds the state that the entries so
+// far give. The zero value accepts the first entry of any account.
 type Fold struct {
 	Account        string
 	Entries, Fills int64
@@ -94,7 +94,8 @@ func (f *Fold) apply(text []byte, hash string) (ledger.Entry, error) {
 	case entry.Prev != f.Head:
 		err = fmt.Errorf("it follows hash %.64q but entry %d hashes to %q", entry.Prev, f.Entries, f.Head)
 	case entry.Time.Before(f.HeadTime):
-		err = fmt.Errorf("it is dated %s, before entry %d at %s", entry.Time.Format(time.RFC3339Nano), f.Entries, f.HeadTime.Format(time.RFC3339Nano))
+		err = fmt.Errorf("it is dated %s, before entry %d at %s",
+			entry.Time.Format(time.RFC3339Nano), f.Entries, f.HeadTime.Format(time.RFC3339Nano))
 	default:
 		if err = f.State.Audit(entry.Event); err == nil {
 			err = f.State.Apply(entry.Event)

@@ -26,14 +26,17 @@ func (f Fold) compareHead(cached ledger.Cached) *Problem {
 	case cached.Head == f.Head || cached.State == nil:
 		return nil
 	case err == nil && state.Seq > f.Entries:
-		return problemf(Journal, f.Entries+1, "it is missing: the journal ends at entry %d, but the balances are those of entry %d", f.Entries, state.Seq)
+		return problemf(Journal, f.Entries+1, "it is missing: the journal ends at entry %d, "+
+			"but the balances are those of entry %d", f.Entries, state.Seq)
 	case err == nil && state.Seq < f.Entries && state.Seq > 0:
-		return problemf(Journal, state.Seq+1, "it lies beyond the head: the balances are those of entry %d, but the journal runs to entry %d", state.Seq, f.Entries)
+		return problemf(Journal, state.Seq+1, "it lies beyond the head: "+
+			"the balances are those of entry %d, but the journal runs to entry %d", state.Seq, f.Entries)
 	}
-	return problemf(Journal, f.Entries, "the head is recorded as %.64q but this last entry hashes to %q", cached.Head, f.Head)
+	return problemf(Journal, f.Entries, "the head is recorded as %.64q but this last entry hashes to %q",
+		cached.Head, f.Head)
 }
 
-// compareBalances sets the cached state against the one that the journal folds to.
+// compareBalances compares the cached state with the one that the journal folds to.
 func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 	if cached.State == nil {
 		return problemf(Balances, f.Entries, "they are missing")
@@ -46,7 +49,7 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 		return problemf(Balances, f.Entries, "they cannot be read (%.200v), and the journal gives cash of %s",
 			err, f.State.Cash)
 	}
-	// An older version's are never used: the ledger folds the journal again first.
+	// Balances cached by an older version may differ: the ledger rebuilds them before use.
 	if found := differences(state, f.State); current && found != "" {
 		return problemf(Balances, f.Entries, "%s", found)
 	}
@@ -59,14 +62,15 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 
 // differences names the first few figures in which two values differ, each with
 // both readings. It is empty if they agree.
-func differences(recorded, worked any) string {
-	a, b := figures(recorded), figures(worked)
+func differences(recorded, expected any) string {
+	a, b := figures(recorded), figures(expected)
 	paths := slices.Concat(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b)))
 	slices.Sort(paths)
 	var found []string
 	for _, path := range slices.Compact(paths) {
 		if a[path] != b[path] && len(found) < maxDifferences {
-			found = append(found, fmt.Sprintf("%.100s is recorded as %.200s but the journal gives %.200s", path, orAbsent(a[path]), orAbsent(b[path])))
+			found = append(found, fmt.Sprintf("%.100s is recorded as %.200s but the journal gives %.200s",
+				path, orAbsent(a[path]), orAbsent(b[path])))
 		}
 	}
 	return strings.Join(found, "; ")

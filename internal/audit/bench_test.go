@@ -73,17 +73,25 @@ func trade(t testing.TB, folder home.Folder, fills int) {
 	must(t, err)
 	defer books.Close()
 	must(t, books.Create(t.Context(), "default", money.Int(1e9)))
-	in := account.Inputs{Terms: settings.Parse(nil, "").Terms, Prices: account.Prices{Quotes: map[account.Symbol]account.Quote{}}}
+	in := account.Inputs{
+		Terms:  settings.Parse(nil, "").Terms,
+		Prices: account.Prices{Quotes: map[account.Symbol]account.Quote{}},
+	}
 	in.Terms.MaxDailyLoss = money.Int(1e9)
 	symbols := []account.Symbol{"BTCUSDT", "ETHUSDT", "SOLUSDT", "XRPUSDT", "ADAUSDT"}
 	for done := 0; done < fills; {
 		must(t, books.Update(t.Context(), "default", func(tx *ledger.Tx) error {
 			for end := min(done+perTransaction, fills); done < end; done++ {
 				bid := money.New(10_000+int64(done%97), -2)
+				origin := account.Origin{Source: "okx", Host: "www.okx.com"}
+				ask := bid.Add(money.New(1, -2))
 				for _, symbol := range symbols {
-					in.Prices.Quotes[symbol] = account.Quote{Bid: bid, Ask: bid.Add(money.New(1, -2)), Time: tx.Now, Origin: account.Origin{Source: "okx", Host: "www.okx.com"}}
+					in.Prices.Quotes[symbol] = account.Quote{Bid: bid, Ask: ask, Time: tx.Now, Origin: origin}
 				}
-				request := account.Request{Symbol: symbols[done/2%len(symbols)], Side: account.Buy, Notional: money.Int(100), Note: "momentum is turning"}
+				request := account.Request{
+					Symbol: symbols[done/2%len(symbols)], Side: account.Buy, Notional: money.Int(100),
+					Note: "momentum is turning",
+				}
 				if in.Now = tx.Now; done%2 == 1 {
 					request.Side, request.Notional = account.Sell, money.Int(90)
 				}

@@ -103,7 +103,8 @@ func (r *exportReader) read(line []byte) error {
 	case bytes.HasPrefix(line, []byte(closingStart)):
 		r.closed = true
 		if r.Entries == 0 || string(line) != ClosingLine(r.Entries, r.Head) {
-			return r.refuse("the closing line is %.120s but the entries above it give %s", line, ClosingLine(r.Entries, r.Head))
+			return r.refuse("the closing line is %.120s but the entries above it give %s",
+				line, ClosingLine(r.Entries, r.Head))
 		}
 		return nil
 	}
@@ -117,7 +118,8 @@ func (r *exportReader) readOpening(line string) error {
 	case line == "{" || strings.ReplaceAll(line, " ", "") == OpeningLine:
 		return r.refuse("this JSON was reformatted, and the hashes cover an export's exact bytes")
 	case strings.HasPrefix(line, openingStart):
-		reason := fmt.Sprintf("it is %.40s, and this version of attest reads only %s, alone on its line", line, OpeningLine)
+		reason := fmt.Sprintf("it is %.40s, and this version of attest reads only %s, alone on its line",
+			line, OpeningLine)
 		return &BadLine{Line: r.line, Reason: reason, Newer: !strings.HasPrefix(line, OpeningLine)}
 	case strings.Contains(line, "order_id") && !strings.HasPrefix(line, "{"):
 		return r.refuse("this is a CSV export, which lists the fills and cannot restore an account")

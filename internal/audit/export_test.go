@@ -27,7 +27,13 @@ func TestFormat1ImportsAsPeopleSaveIt(t *testing.T) {
 	crlf := strings.ReplaceAll(fixture(t), "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	must(t, err)
-	for _, saved := range []string{fixture(t), "\uFEFF" + crlf, utf16, strings.ReplaceAll("\n"+fixture(t), "\n", " \n\n"), strings.TrimSpace(fixture(t))} {
+	for _, saved := range []string{
+		fixture(t),
+		"\uFEFF" + crlf,
+		utf16,
+		strings.ReplaceAll("\n"+fixture(t), "\n", " \n\n"),
+		strings.TrimSpace(fixture(t)),
+	} {
 		folder := t.TempDir()
 		run(t, folder, "", "verify").want(0, "nothing to verify")
 		run(t, folder, saved, "import", "-").want(0, "18 entries with 6 fills", fixtureHead, "open orders")
@@ -40,6 +46,7 @@ func TestFormat1ImportsAsPeopleSaveIt(t *testing.T) {
 
 func TestADamagedExportImportsNothing(t *testing.T) {
 	export := fixture(t)
+	reuseID := edit(4, `"terms"`, `"client_order_id":"first","terms"`)
 	for want, damaged := range map[string]string{
 		"line 4: entry 3: its hash":            strings.Replace(export, "50025", "40025", 1),
 		"line 20: the closing line is missing": strings.Split(export, `{"entries"`)[0],
@@ -53,7 +60,7 @@ func TestADamagedExportImportsNothing(t *testing.T) {
 		"this version of attest reads only":    strings.Replace(export, ":1}", ":2}", 1),
 		"line 2: it is longer than the limit":  audit.OpeningLine + "\n" + strings.Repeat("x", 2<<20),
 		"cannot be an account's name":          exportOf(rechain(edit(1, "default", "../x")(textsOf(export)[:1]))),
-		"line 5: entry 4: its client_order_id": exportOf(rechain(edit(4, `"terms"`, `"client_order_id":"first","terms"`)(textsOf(export)))),
+		"line 5: entry 4: its client_order_id": exportOf(rechain(reuseID(textsOf(export)))),
 	} {
 		folder := t.TempDir()
 		run(t, folder, damaged, "import", "-").want(1, "bad_file", want)
@@ -120,9 +127,12 @@ func TestCSVListsTheFillsOfEveryRun(t *testing.T) {
 	lines := strings.Split(run(t, imported(t, fixture(t)), "", "export").want(0), "\n")
 	texts := textsOf(fixture(t))
 	for i, want := range map[int]string{
-		0: "time,run,order_id,symbol,side,quantity,price,notional,fee,realized_pnl,cash,priced_from,source,receipt,client_order_id,note",
-		3: "2026-03-02T12:01:00Z,1,3,SOLUSDT,sell,2,94.9525,189.905,0.189905,-10.585005,9488.664745,candle,okx," + hashOf(texts[7])[:16] + ",,",
-		6: "2026-03-02T12:02:00Z,2,7,SOLUSDT,buy,3,101.333333333333333333,304,0.304,0,2196.196,book,okx," + hashOf(texts[16])[:16] + ",first,",
+		0: "time,run,order_id,symbol,side,quantity,price,notional,fee,realized_pnl,cash," +
+			"priced_from,source,receipt,client_order_id,note",
+		3: "2026-03-02T12:01:00Z,1,3,SOLUSDT,sell,2,94.9525,189.905,0.189905,-10.585005,9488.664745,candle,okx," +
+			hashOf(texts[7])[:16] + ",,",
+		6: "2026-03-02T12:02:00Z,2,7,SOLUSDT,buy,3,101.333333333333333333,304,0.304,0,2196.196,book,okx," +
+			hashOf(texts[16])[:16] + ",first,",
 		7: "",
 	} {
 		if lines[i] != want {
@@ -133,14 +143,16 @@ func TestCSVListsTheFillsOfEveryRun(t *testing.T) {
 
 func TestAHostileNoteStaysTextInTheCSV(t *testing.T) {
 	for note, want := range map[string]string{
-		`=1+1`: `'=1+1`, `@SUM(A1)`: `'@SUM(A1)`, `+1`: `'+1`, `-2+3`: `'-2+3`, `\u0001\t =1`: `'   =1`, `\u200b=1`: "'\u200b=1",
+		`=1+1`: `'=1+1`, `@SUM(A1)`: `'@SUM(A1)`, `+1`: `'+1`, `-2+3`: `'-2+3`,
+		`\u0001\t =1`: `'   =1`, `\u200b=1`: "'\u200b=1",
 		`a;=1`: `a;'=1`, `a\r\n=1`: `a  =1`, `\u001b[2J\u009b`: ` [2J `, `up 5%, \"dip\" - 買`: `up 5%, "dip" - 買`,
 	} {
 		must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 			s.Buy("SOL", fmt.Sprintf(`"quantity": 1, "client_order_id": "=id", "note": "%s"`, note)).Filled("")
 			rows, err := csv.NewReader(strings.NewReader(run(t, string(s.Home), "", "export").want(0))).ReadAll()
 			must(t, err)
-			s.Expect(rows[1][14] == "'=id" && rows[1][15] == want, "the cells are %q, want the note %q", rows[1][14:], want)
+			s.Expect(rows[1][14] == "'=id" && rows[1][15] == want,
+				"the cells are %q, want the note %q", rows[1][14:], want)
 		}))
 	}
 }
@@ -148,15 +160,19 @@ func TestAHostileNoteStaysTextInTheCSV(t *testing.T) {
 func TestAReplayAccountImportsWithoutItsCandles(t *testing.T) {
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		path := filepath.Join(t.TempDir(), "sol.csv")
-		must(t, os.WriteFile(path, []byte("time,open,high,low,close\n2024-01-01 00:00,9,9,9,9\n2024-01-01 00:01,9,9,7,8\n2024-01-01 00:02,8,8,8,8\n"), 0o600))
-		_, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: "past", Files: []service.ReplayFile{{Coin: "SOL", Path: path}}})
+		const candles = "time,open,high,low,close\n" +
+			"2024-01-01 00:00,9,9,9,9\n2024-01-01 00:01,9,9,7,8\n2024-01-01 00:02,8,8,8,8\n"
+		must(t, os.WriteFile(path, []byte(candles), 0o600))
+		files := []service.ReplayFile{{Coin: "SOL", Path: path}}
+		_, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: "past", Files: files})
 		s.Must(err)
 		s.Who.Account = "past"
 		s.Buy("SOL", `"quantity": 1, "stop_loss": 8`).Filled("")
 		s.Do("advance", `"seconds": 60`).Has("orders.0.priced_from=candle")
 
 		folder := t.TempDir()
-		run(t, folder, run(t, string(s.Home), "", "export", "--format", "journal", "--account", "past").want(0), "import", "-").want(0, "does not hold its candles")
+		export := run(t, string(s.Home), "", "export", "--format", "journal", "--account", "past").want(0)
+		run(t, folder, export, "import", "-").want(0, "does not hold its candles")
 		run(t, folder, "", "status", "--account", "past").want(0, "the clock is at 2024-01-01T00:02:00Z")
 	}))
 }

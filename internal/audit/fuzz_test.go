@@ -27,7 +27,8 @@ func FuzzExport(f *testing.F) {
 	f.Fuzz(func(t *testing.T, place uint8, text string) {
 		before := strings.Join(lines[:int(place)%len(lines)], "\n") + "\n"
 		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
-		for _, line := range []string{text, audit.EntryLine(hash, text) + "\n" + audit.ClosingLine(int64(int(place)%len(lines)), hash)} {
+		closing := audit.ClosingLine(int64(int(place)%len(lines)), hash)
+		for _, line := range []string{text, audit.EntryLine(hash, text) + "\n" + closing} {
 			fold, err := audit.ReadExport(strings.NewReader(before+line), func(ledger.Entry) error { return nil })
 			if err != nil && !errors.As(err, new(*audit.BadLine)) || err == nil && fold.State.Check() != nil {
 				t.Errorf("%v, with the books at %+v", err, fold.State)

@@ -41,7 +41,8 @@ type exit struct {
 // run carries out a command that needs no prices.
 func run(t *testing.T, folder, stdin string, args ...string) exit {
 	var stdout, stderr strings.Builder
-	code := cli.Run(t.Context(), append(args, "--home", folder), io.NopCloser(strings.NewReader(stdin)), &stdout, &stderr)
+	input := io.NopCloser(strings.NewReader(stdin))
+	code := cli.Run(t.Context(), append(args, "--home", folder), input, &stdout, &stderr)
 	return exit{testkit.Exit{Code: code, Stdout: stdout.String(), Stderr: stderr.String()}, t}
 }
 

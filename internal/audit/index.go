@@ -21,7 +21,8 @@ type index struct {
 	problem *Problem
 }
 
-type pairing struct{ row, worked ledger.Indexed }
+// A pairing is a row of the index and what the journal says that it should be.
+type pairing struct{ row, expected ledger.Indexed }
 
 func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error) {
 	o, ofOrder := entry.AsOrder()
@@ -41,7 +42,7 @@ func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error
 		}
 		pair.row, x.unread = x.unread[0], x.unread[1:]
 	}
-	pair.worked = rowOf(o, run)
+	pair.expected = rowOf(o, run)
 	if o.Status == account.StatusOpen {
 		x.open[o.Order.ID] = pair
 		return nil
@@ -51,7 +52,7 @@ func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error
 	return nil
 }
 
-// finish judges the orders still open, and looks for rows that are no order's.
+// finish judges the orders still open, and looks for rows that belong to no order.
 func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
 	for _, id := range slices.Sorted(maps.Keys(x.open)) {
 		pair := x.open[id]
@@ -62,7 +63,7 @@ func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
 				return err
 			}
 			if o, ok := firstOrder(page); ok && o.Order.ID == id {
-				pair.worked = rowOf(o, f.State.Number)
+				pair.expected = rowOf(o, f.State.Number)
 			}
 		}
 		x.problem = cmp.Or(x.problem, pair.compare())
@@ -77,17 +78,20 @@ func firstOrder(page []ledger.Stored) (ledger.OrderEntry, bool) {
 	if len(page) == 0 {
 		return ledger.OrderEntry{}, false
 	}
-	entry, _ := ledger.ParseEntry(page[0].Text, page[0].Hash) // One that cannot be read is no order's.
+	entry, _ := ledger.ParseEntry(page[0].Text, page[0].Hash) // An unreadable entry counts as no order.
 	return entry.AsOrder()
 }
 
 func rowOf(o ledger.OrderEntry, run int) ledger.Indexed {
-	return ledger.Indexed{ID: o.Order.ID, Run: run, ClientOrderID: o.Order.ClientOrderID, Symbol: o.Order.Symbol, Status: o.Status, Seq: o.Seq}
+	return ledger.Indexed{
+		ID: o.Order.ID, Run: run, ClientOrderID: o.Order.ClientOrderID,
+		Symbol: o.Order.Symbol, Status: o.Status, Seq: o.Seq,
+	}
 }
 
 func (p pairing) compare() *Problem {
-	if p.row == p.worked {
+	if p.row == p.expected {
 		return nil
 	}
-	return problemf(Orders, p.worked.Seq, "for order %d, %s", p.worked.ID, differences(p.row, p.worked))
+	return problemf(Orders, p.expected.Seq, "for order %d, %s", p.expected.ID, differences(p.row, p.expected))
 }

@@ -34,7 +34,8 @@ func TestEveryCommandSaysThatANewerAttestIsNeeded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			folder, newer := imported(t, fixture(t)), rechain(forge(textsOf(fixture(t))))
-			run(t, t.TempDir(), exportOf(newer), "import", "-").want(1, "bad_file", "entry 17", needsNewer, "Upgrade attest")
+			run(t, t.TempDir(), exportOf(newer), "import", "-").
+				want(1, "bad_file", "entry 17", needsNewer, "Upgrade attest")
 			overwrite(t, folder, newer)
 			run(t, folder, "", "verify").want(1, "entry 17", needsNewer)
 			run(t, folder, "", "export").want(1, "entry 17", needsNewer, "incomplete")

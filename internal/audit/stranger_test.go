@@ -55,7 +55,8 @@ func strangerVerifies(export string) (head string, cash *big.Rat, err error) {
 	for i, line := range lines[1 : len(lines)-1] {
 		text, entry := []byte(line[83:len(line)-1]), object{}
 		hash := fmt.Sprintf("%x", sha256.Sum256(text))
-		if json.Unmarshal(text, &entry) != nil || line[9:73] != hash || entry["prev"] != head || entry["seq"] != float64(i+1) {
+		readable := json.Unmarshal(text, &entry) == nil
+		if !readable || line[9:73] != hash || entry["prev"] != head || entry["seq"] != float64(i+1) {
 			return "", nil, fmt.Errorf("entry %d breaks the chain", i+1)
 		}
 		if err := books.apply(entry["kind"], entry.in("data")); err != nil {
@@ -63,7 +64,8 @@ func strangerVerifies(export string) (head string, cash *big.Rat, err error) {
 		}
 		head = hash
 	}
-	if lines[0] != `{"attest_export":1}` || lines[len(lines)-1] != fmt.Sprintf(`{"entries":%d,"head":%q}`, len(lines)-2, head) {
+	closing := fmt.Sprintf(`{"entries":%d,"head":%q}`, len(lines)-2, head)
+	if lines[0] != `{"attest_export":1}` || lines[len(lines)-1] != closing {
 		return "", nil, errors.New("the export is not whole")
 	}
 	return head, books.cash, nil
@@ -107,14 +109,16 @@ func (b *strangersBooks) fill(order, data object) error {
 	}
 	fee, realized := bps(order, "fee_bps", notional), new(big.Rat)
 	if order["side"] == "buy" {
-		b.cash, b.held[symbol], b.cost[symbol] = sub(b.cash, add(notional, fee)), add(held, quantity), add(cost, add(notional, fee))
+		b.cash = sub(b.cash, add(notional, fee))
+		b.held[symbol], b.cost[symbol] = add(held, quantity), add(cost, add(notional, fee))
 	} else {
 		released := cost
 		if quantity.Cmp(held) < 0 {
 			released = down(div(mul(cost, quantity), held), big.NewRat(1, 1e18))
 		}
 		realized = sub(sub(notional, fee), released)
-		b.cash, b.held[symbol], b.cost[symbol] = add(b.cash, sub(notional, fee)), sub(held, quantity), sub(cost, released)
+		b.cash = add(b.cash, sub(notional, fee))
+		b.held[symbol], b.cost[symbol] = sub(held, quantity), sub(cost, released)
 	}
 	return errors.Join(same("quantity", data, quantity), same("price", data, price), same("notional", data, notional),
 		same("fee", data, fee), same("realized_pnl", data, realized), same("cash", data, b.cash))

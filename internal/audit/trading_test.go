@@ -32,7 +32,9 @@ func TestHonestTradingIsNeverAccused(t *testing.T) {
 		}
 		verified := s.Do("verify", "").Has("ok=true")
 		export := run(t, string(s.Home), "", "export", "--format", "journal").want(0)
-		for _, met := range []string{`"candle"`, `"levels"`, `"tripped"`, `"resumed"`, `"cancelled"`, `"reset"`, `"written_off"`, `"seq":501`} {
+		for _, met := range []string{
+			`"candle"`, `"levels"`, `"tripped"`, `"resumed"`, `"cancelled"`, `"reset"`, `"written_off"`, `"seq":501`,
+		} {
 			s.Expect(strings.Contains(export, met), "the journal never came to %s", met)
 		}
 		head, _, err := strangerVerifies(export)
@@ -48,23 +50,30 @@ func TestHonestTradingIsNeverAccused(t *testing.T) {
 func randomStep(s *sandbox.Script, random *rand.Rand) {
 	price := func() money.Amount { return money.New(9000+random.Int64N(2000), -2) }
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	kind := pick("", "", `, "time_in_force": "gtc", "limit_price": `+price().String(), `, "stop_price": `+price().String())
+	kind := pick("", "",
+		`, "time_in_force": "gtc", "limit_price": `+price().String(), `, "stop_price": `+price().String())
 	switch n := random.IntN(100); {
 	case n < 35:
-		s.Buy("SOL", pick(`"quantity": 1.23456`, `"notional": 333`)+kind+pick("", `, "stop_loss": 92, "take_profit": 108`))
+		size := pick(`"quantity": 1.23456`, `"notional": 333`)
+		s.Buy("SOL", size+kind+pick("", `, "stop_loss": 92, "take_profit": 108`))
 	case n < 60:
 		s.Sell("SOL", pick(`"quantity": 0.777`, `"notional": 150`, `"quantity": "all"`)+kind)
 	case n < 85:
 		a, b := price(), price()
 		above, below := b.Add(money.New(7, -2)), b.Sub(money.New(7, -2))
 		for _, exchange := range s.Exchanges {
-			exchange.AddCandles("SOL", account.Candle{Time: s.Now(), Open: a, High: money.Max(a, b), Low: money.Min(a, b), Close: b, Volume: money.Int(1)})
-			exchange.SetBook("SOL", [][2]string{{b.String(), "0.5"}, {below.String(), "99"}}, [][2]string{{b.String(), "0.7"}, {above.String(), "99"}})
+			exchange.AddCandles("SOL", account.Candle{
+				Time: s.Now(), Open: a, High: money.Max(a, b), Low: money.Min(a, b), Close: b, Volume: money.Int(1),
+			})
+			bids := [][2]string{{b.String(), "0.5"}, {below.String(), "99"}}
+			asks := [][2]string{{b.String(), "0.7"}, {above.String(), "99"}}
+			exchange.SetBook("SOL", bids, asks)
 			exchange.SetRules("SOL", account.PairRules{Lot: money.New(1, -2)})
 		}
 		s.Wait(time.Minute)
 	case n < 92:
-		s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 150", fmt.Sprint("fee_bps: ", random.IntN(30)), "fill_model: "+pick("top", "book"))
+		s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 150",
+			fmt.Sprint("fee_bps: ", random.IntN(30)), "fill_model: "+pick("top", "book"))
 	case n < 98:
 		s.Do("resume", "")
 	case n < 99:
@@ -94,7 +103,8 @@ func TestVerifyJudgesOneMomentWhileOrdersGoOn(t *testing.T) {
 			id = s.Sell("SOL", resting).Has("status=open").Field("order_id")
 		}})
 		s.Must(err)
-		s.Expect(pages >= 2 && outcome.Problem == nil && outcome.Head == head, "after %d pages: %v, head %s", pages, outcome.Problem, outcome.Head)
+		s.Expect(pages >= 2 && outcome.Problem == nil && outcome.Head == head,
+			"after %d pages: %v, head %s", pages, outcome.Problem, outcome.Head)
 		s.Do("verify", "").Has("ok=true")
 	}))
 }
@@ -104,7 +114,11 @@ func TestAnImportedStopGoesOnSettling(t *testing.T) {
 		s.Wait(2 * time.Minute)
 		run(t, string(s.Home), fixture(t), "import", "-").want(0)
 		for _, exchange := range s.Exchanges {
-			exchange.AddCandles("SOL", account.Candle{Time: s.Now(), Open: money.Int(100), High: money.Int(100), Low: money.Int(70), Close: money.Int(100), Volume: money.Int(1)})
+			exchange.AddCandles("SOL", account.Candle{
+				Time: s.Now(),
+				Open: money.Int(100), High: money.Int(100), Low: money.Int(70), Close: money.Int(100),
+				Volume: money.Int(1),
+			})
 		}
 		s.Wait(time.Minute)
 		s.Do("get_orders", "").Has("orders.0.status=filled orders.0.price=79.96 imported=true")

@@ -13,7 +13,7 @@ import (
 type Options struct {
 	// Receipt is the start of the hash of an entry that must be in the journal.
 	Receipt string
-	// Progress is told how many entries are behind.
+	// Progress is told how many entries have been checked.
 	Progress func(done, total int64)
 }
 
@@ -43,7 +43,7 @@ func Verify(ctx context.Context, books *ledger.Ledger, name string, options Opti
 	return o, err
 }
 
-// walk folds the journal up to a place, or to its first bad entry.
+// walk folds the journal up to entry last, or to its first bad entry.
 func (o *Outcome) walk(ctx context.Context, books *ledger.Ledger, last int64, index *index, options Options) error {
 	for after := int64(math.MinInt64); ; after = o.Entries {
 		page, err := books.Journal(ctx, o.Account, after)
@@ -82,10 +82,11 @@ func (f *Fold) addRow(stored ledger.Stored) (ledger.Entry, *Problem) {
 	return f.Add(stored.Text, stored.Hash)
 }
 
-// MissReceipt is the problem of a receipt that no entry had, if there was one.
+// MissReceipt returns a problem if a receipt was given and no entry has it.
 func (o Outcome) MissReceipt(receipt string) *Problem {
 	if receipt == "" || o.ReceiptEntry != 0 {
 		return nil
 	}
-	return problemf(Receipt, o.Entries, "no entry has receipt %s, so the journal was cut short or rewritten, or the receipt is mistyped or another account's", receipt)
+	return problemf(Receipt, o.Entries, "no entry has receipt %s, so the journal was cut short or rewritten, "+
+		"or the receipt is mistyped or another account's", receipt)
 }

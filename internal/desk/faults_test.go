@@ -35,7 +35,8 @@ func TestACallerWhoLeftTradesNothingOnAQuoteAtHand(t *testing.T) {
 		s.Frictionless("quote_cache_seconds: 2")
 		s.Do("get_quote", `"symbol": "SOL"`)
 		request := s.Who
-		request.Operation, request.Arguments = "paper_order", json.RawMessage(`{"symbol": "SOL", "side": "buy", "quantity": 1}`)
+		request.Operation = "paper_order"
+		request.Arguments = json.RawMessage(`{"symbol": "SOL", "side": "buy", "quantity": 1}`)
 		// The ledger may notice first, by chance, so once would prove little.
 		for range 30 {
 			_, err := s.Call(left, request)
@@ -64,7 +65,8 @@ func TestAFillThatWasNotStoredIsNotAnnounced(t *testing.T) {
 		s.Must(err)
 		books, err = d.Settle(s.Context)
 		s.Must(err)
-		s.Expect(len(books.RestingFills) == 1 && books.State.Buys == 1, "%d fills are announced", len(books.RestingFills))
+		s.Expect(len(books.RestingFills) == 1 && books.State.Buys == 1,
+			"%d fills are announced", len(books.RestingFills))
 	})
 }
 
@@ -79,25 +81,27 @@ func TestAnOrderWaitsForTheCandlesOfAClockThatMovedWhileItSettled(t *testing.T) 
 		s.Who.Account = "history"
 		path := filepath.Join(t.TempDir(), "candles.csv")
 		s.Must(os.WriteFile(path, []byte(candles), 0o600))
-		_, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: s.Who.Account, Files: []service.ReplayFile{{Coin: "SOL", Path: path}}})
+		files := []service.ReplayFile{{Coin: "SOL", Path: path}}
+		_, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: s.Who.Account, Files: files})
 		s.Must(err)
 		s.Buy("SOL", `"quantity": 1, "stop_loss": 95`).Filled("price=100")
 
 		// Whoever moves the clock settles only afterwards, and may die before that.
-		b := deskOf(s, s.Who.Account)
+		d := deskOf(s, s.Who.Account)
 		tick := func() {
-			s.Must(b.Ledger.Update(s.Context, b.Account, func(tx *ledger.Tx) error {
+			s.Must(d.Ledger.Update(s.Context, d.Account, func(tx *ledger.Tx) error {
 				tx.SetClock(tx.Now.Add(time.Minute))
 				return nil
 			}))
 		}
 		tick()
 		meanwhile := sync.OnceFunc(tick)
-		b.Recording = func(r account.Replay, now time.Time) market.Provider {
+		d.Recording = func(r account.Replay, now time.Time) market.Provider {
 			meanwhile()
-			return replay.Feed{Ledger: b.Ledger, Replay: r, Now: now}
+			return replay.Feed{Ledger: d.Ledger, Replay: r, Now: now}
 		}
-		_, _, err = b.Place(s.Context, desk.Ticket{Request: account.Request{Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(2)}})
+		request := account.Request{Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(2)}
+		_, _, err = d.Place(s.Context, desk.Ticket{Request: request})
 		s.Must(err)
 		s.Do("get_orders", `"order_id": 2`).Has("orders.0.status=filled orders.0.price=95")
 	})

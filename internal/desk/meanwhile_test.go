@@ -34,7 +34,8 @@ func buyWhile(s *sandbox.Script, meanwhile func()) sandbox.Answer {
 	}})
 	defer func() { s.Must(local.Close()) }()
 	request := s.Who
-	request.Operation, request.Arguments = "paper_order", json.RawMessage(`{"symbol": "SOL", "side": "buy", "quantity": 1}`)
+	request.Operation = "paper_order"
+	request.Arguments = json.RawMessage(`{"symbol": "SOL", "side": "buy", "quantity": 1}`)
 	return s.Read(local.Call(s.Context, request))
 }
 
@@ -49,7 +50,10 @@ func play(t *testing.T, scenario func(*sandbox.Script)) {
 }
 
 func TestTheChecksAreMadeAgainUnderTheLock(t *testing.T) {
-	for code, size := range map[string]string{"possible_duplicate": `"quantity": 1`, "insufficient_cash": `"quantity": 99.5`} {
+	for code, size := range map[string]string{
+		"possible_duplicate": `"quantity": 1`,
+		"insufficient_cash":  `"quantity": 99.5`,
+	} {
 		play(t, func(s *sandbox.Script) {
 			buyWhile(s, sync.OnceFunc(func() { s.Buy("SOL", size).Filled("") })).Rejected(code)
 			s.Portfolio().Has("trades=1")

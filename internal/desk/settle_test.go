@@ -21,7 +21,9 @@ import (
 func flat(from time.Time, minutes int, price int64) (candles []account.Candle) {
 	p := money.Int(price)
 	for i := range time.Duration(minutes) {
-		candles = append(candles, account.Candle{Time: from.Add(i * time.Minute), Open: p, High: p, Low: p, Close: p, Volume: money.Int(1)})
+		candles = append(candles, account.Candle{
+			Time: from.Add(i * time.Minute), Open: p, High: p, Low: p, Close: p, Volume: money.Int(1),
+		})
 	}
 	return candles
 }
@@ -60,7 +62,8 @@ func TestAnOutageHoldsUpAllButTheOwnersCancel(t *testing.T) {
 		s.Do("force_cancel", `"order_id": 2`).Has("status=cancelled")
 
 		s.Exchanges["okx"].FailCandlesAfter(-1)
-		s.Do("cancel_order", `"order_id": 1`).Rejected("order_not_open").Has("original.time=2026-03-02T12:00:00Z original.priced_from=candle")
+		s.Do("cancel_order", `"order_id": 1`).Rejected("order_not_open").
+			Has("original.time=2026-03-02T12:00:00Z original.priced_from=candle")
 		s.Portfolio().Has("cash=9910 settling=absent")
 	})
 }
@@ -77,7 +80,8 @@ func TestAGapIsReportedOnceWhenItIsPassed(t *testing.T) {
 		// The first page of BTC spans its gap, but that of SOL ends five minutes into it.
 		s.Exchanges["okx"].SetPageSize(10)
 		s.Exchanges["okx"].FailCandlesAfter(2)
-		s.Portfolio().Has("settling.through=2026-03-02T12:10:00Z").Says("warnings.1", "no candle for 5 of the minutes just settled for BTC")
+		s.Portfolio().Has("settling.through=2026-03-02T12:10:00Z").
+			Says("warnings.1", "no candle for 5 of the minutes just settled for BTC")
 		s.Exchanges["okx"].FailCandlesAfter(-1)
 		s.Portfolio().Has("warnings.#=1").Says("warnings.0", "no candle for 15 of")
 		s.Portfolio().Has("warnings.#=0")
@@ -104,7 +108,8 @@ func TestADelistedHoldingIsLookedUpOnceAndHoldsUpOnlyBuys(t *testing.T) {
 		trade(s, "SOL", 500, 80)
 		trade(s, "SOL", 1, 60)
 		s.Portfolio().Has("settling=absent sells=1 recent_fills.0.price=60 open_orders.#=1 open_orders.0.order_id=4")
-		s.Expect(s.Exchanges["okx"].CandleRequests() == 2, "there were %d requests for candles", s.Exchanges["okx"].CandleRequests())
+		requests := s.Exchanges["okx"].CandleRequests()
+		s.Expect(requests == 2, "there were %d requests for candles", requests)
 	})
 }
 
@@ -167,7 +172,8 @@ func TestFiveCoinsCatchUpOnThirtyDays(t *testing.T) {
 			}
 			s.Expect(calls > 1, "%s needed only one call", source)
 			ration.Store(requestsPerCall)
-			s.Portfolio().Has("cash=9550 open_orders.#=0 recent_fills.0.symbol=BTCUSDT recent_fills.0.time=2026-03-31T12:00:00Z " +
+			s.Portfolio().Has("cash=9550 open_orders.#=0 " +
+				"recent_fills.0.symbol=BTCUSDT recent_fills.0.time=2026-03-31T12:00:00Z " +
 				"recent_fills.4.symbol=DOGEUSDT recent_fills.4.time=2026-03-27T12:00:00Z")
 		})
 	}

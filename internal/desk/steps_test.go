@@ -60,7 +60,9 @@ func TestEveryWayToSettleGivesTheSameBooks(t *testing.T) {
 			}
 		}
 	}
-	for _, event := range []string{`"candle":`, "the other exit", "the kill switch tripped", `day_started {"date":"2026-03-03"`} {
+	for _, event := range []string{
+		`"candle":`, "the other exit", "the kill switch tripped", `day_started {"date":"2026-03-03"`,
+	} {
 		if !strings.Contains(all.String(), event) {
 			t.Errorf("no seed came to %s", event)
 		}
@@ -113,8 +115,11 @@ func wander(random *rand.Rand, from time.Time) (candles []account.Candle) {
 		cents = opens + random.Int64N(301) - 150
 		if random.IntN(20) > 0 || minute > absence-5*time.Minute {
 			candles = append(candles, account.Candle{
-				Time: from.Add(minute).Truncate(time.Minute), Open: money.New(opens, -2), Close: money.New(cents, -2), Volume: money.Int(random.Int64N(10)),
-				High: money.New(max(opens, cents)+random.Int64N(200), -2), Low: money.New(min(opens, cents)-random.Int64N(200), -2),
+				Time: from.Add(minute).Truncate(time.Minute),
+				Open: money.New(opens, -2), Close: money.New(cents, -2),
+				Volume: money.Int(random.Int64N(10)),
+				High:   money.New(max(opens, cents)+random.Int64N(200), -2),
+				Low:    money.New(min(opens, cents)-random.Int64N(200), -2),
 			})
 		}
 	}

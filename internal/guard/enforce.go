@@ -25,8 +25,8 @@ type Answer struct {
 	Summary string
 }
 
-// Enforce answers a call that was not let pass, as the account, session and retry
-// id of who. It cannot fail: whatever goes wrong blocks the call, with the reason.
+// Enforce answers a call that may not reach the real tool, using the account, session
+// and retry id in who. It cannot fail: whatever goes wrong blocks the call, with the reason.
 func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool string, decision Decision) Answer {
 	if decision.Operation == "" {
 		return blocked(tool, decision.Reason)
@@ -38,7 +38,9 @@ func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool strin
 		answer, err = labelled(result, tool, decision)
 	}
 	if err != nil {
-		return blocked(tool, fmt.Sprintf("attest could not simulate it: %v. Tell the owner, and do not trade by another route.", err))
+		reason := fmt.Sprintf("attest could not simulate it: %v. "+
+			"Tell the owner, and do not trade by another route.", err)
+		return blocked(tool, reason)
 	}
 	return answer
 }
@@ -72,7 +74,7 @@ func labelled(result json.RawMessage, tool string, decision Decision) (Answer, e
 	}
 	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", labelFor(decision.Operation), tool)
 	readAs := decision.ReadAs
-	// A refusal's remedy is in attest's words, and the tool would block those.
+	// A refusal may ask for a client_order_id, but this tool takes it under another name.
 	if id := decision.IDArgument; id != "" && id != preset.ClientID && strings.Contains(head.Summary, preset.ClientID) {
 		readAs = append(slices.Clip(readAs), fmt.Sprintf("This tool takes %s as %s.", preset.ClientID, id))
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 func FuzzMapping(f *testing.F) {
-	f.Add("order.ticker", "amount", "tag", `{"order": {"ticker": "BTC"}, "side": "buy", "amount": 1e-3, "tag": {"a": 1}}`)
+	f.Add("order.ticker", "amount", "tag",
+		`{"order": {"ticker": "BTC"}, "side": "buy", "amount": 1e-3, "tag": {"a": 1}}`)
 	f.Add("a.b", "a.b", "a", `{"a.b": "BTC", "a": {"b": "ETH", "c": null}}`)
 	f.Add("", "notional", "", `{"symbol": "BTC", "notional": "5", "leverage": 10}`)
 	f.Add("o", "o.size", "", `[{"o": ""}]`)
@@ -32,7 +33,8 @@ func FuzzMapping(f *testing.F) {
 				t.Errorf("%s is not one of attest's arguments", name)
 			}
 			// Text may be escaped otherwise than it was sent, but a number keeps its digits.
-			if isNumber := strings.ContainsAny(string(value[:1]), "-0123456789"); isNumber && !strings.Contains(arguments, string(value)) {
+			isNumber := strings.ContainsAny(string(value[:1]), "-0123456789")
+			if isNumber && !strings.Contains(arguments, string(value)) {
 				t.Errorf("%s is %s, which was not sent", name, value)
 			}
 		}

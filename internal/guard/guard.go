@@ -49,7 +49,8 @@ func Block(format string, args ...any) Decision {
 // the tool is guarded.
 func Decide(config *settings.Settings, call Call) Decision {
 	if config.Broken != nil {
-		return Block("config.yaml cannot be read (%v), so attest cannot tell what is safe. The owner has to mend the settings.", config.Broken)
+		return Block("config.yaml cannot be read (%v), so attest cannot tell what is safe. "+
+			"The owner has to mend the settings.", config.Broken)
 	}
 	match := Find(config.Guard, call.Tool)
 	switch {

@@ -42,28 +42,110 @@ func TestNames(t *testing.T) {
 
 func TestMapping(t *testing.T) {
 	for _, c := range []struct{ name, settings, sent, order, blocked string }{
-		{name: "own names keep their digits", sent: `{"symbol": "BTC", "quantity": 0.10000000000000000001}`, order: `{"quantity":0.10000000000000000001,"symbol":"BTC"}`},
-		{name: "a path reaches inside", settings: "intercept_args: {symbol: order.pair.base}", sent: `{"order": {"pair": {"base": "BTC"}}}`, order: `{"symbol":"BTC"}`},
-		{name: "a name with a dot", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC"}`, order: `{"symbol":"BTC"}`},
-		{name: "a mapped name is not read as itself", settings: "intercept_args: {notional: quantity}", sent: `{"quantity": 5}`, order: `{"notional":5}`},
-		{name: "an ignored name is not read as itself", settings: "intercept_ignore: note, tag", sent: `{"note": "x", "tag": {"a": 1}}`, order: `{}`},
-		{name: "mapping wins over ignoring", settings: "intercept_args: {side: o.way}\nintercept_ignore: [o, o.way]", sent: `{"o": {"way": "buy", "x": 1}}`, order: `{"side":"buy"}`},
-		{name: "one path with two meanings", settings: "intercept_args: {note: ref, client_order_id: ref}",
-			sent: `{"ref": "a"}`, order: `{"client_order_id":"a","note":"a"}`},
+		{
+			name:  "own names keep their digits",
+			sent:  `{"symbol": "BTC", "quantity": 0.10000000000000000001}`,
+			order: `{"quantity":0.10000000000000000001,"symbol":"BTC"}`,
+		},
+		{
+			name:     "a path reaches inside",
+			settings: "intercept_args: {symbol: order.pair.base}",
+			sent:     `{"order": {"pair": {"base": "BTC"}}}`,
+			order:    `{"symbol":"BTC"}`,
+		},
+		{
+			name:     "a name with a dot",
+			settings: "intercept_args: {symbol: a.b}",
+			sent:     `{"a.b": "BTC"}`,
+			order:    `{"symbol":"BTC"}`,
+		},
+		{
+			name:     "a mapped name is not read as itself",
+			settings: "intercept_args: {notional: quantity}",
+			sent:     `{"quantity": 5}`,
+			order:    `{"notional":5}`,
+		},
+		{
+			name:     "an ignored name is not read as itself",
+			settings: "intercept_ignore: note, tag",
+			sent:     `{"note": "x", "tag": {"a": 1}}`,
+			order:    `{}`,
+		},
+		{
+			name:     "mapping wins over ignoring",
+			settings: "intercept_args: {side: o.way}\nintercept_ignore: [o, o.way]",
+			sent:     `{"o": {"way": "buy", "x": 1}}`,
+			order:    `{"side":"buy"}`,
+		},
+		{
+			name:     "one path with two meanings",
+			settings: "intercept_args: {note: ref, client_order_id: ref}",
+			sent:     `{"ref": "a"}`,
+			order:    `{"client_order_id":"a","note":"a"}`,
+		},
 		{name: "absent values", sent: `{"stop": null, "tag": ""}`, order: `{}`},
-		{name: "a stray argument", sent: `{"leverage": 10}`, blocked: `"leverage" is neither mapped in the setting intercept_args nor listed in intercept_ignore`},
-		{name: "a stray argument inside", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": {"ticker": "BTC", "stop": 1}}`, blocked: `"o.stop"`},
-		{name: "attest's name beside the mapped one", settings: "intercept_args: {symbol: ticker}", sent: `{"ticker": "BTC", "symbol": "ETH"}`, blocked: `"symbol"`},
-		{name: "a list of orders", settings: "intercept_args: {symbol: o.ticker}", sent: `{"o": [{"ticker": "BTC"}]}`, blocked: `"o"`},
-		{name: "one value in two places", settings: "intercept_args: {symbol: a.b}", sent: `{"a.b": "BTC", "a": {"b": "ETH"}}`, blocked: "twice"},
-		{name: "a map the wrong way round", settings: "intercept_args: {ticker: symbol}", sent: `{"ticker": "BTC"}`, blocked: "attest's name first"},
-		{name: "a malformed map", settings: "intercept_args: [notional, quantity]", sent: `{"quantity": 500}`, blocked: "intercept_args is malformed"},
+		{
+			name:    "a stray argument",
+			sent:    `{"leverage": 10}`,
+			blocked: `"leverage" is neither mapped in the setting intercept_args nor listed in intercept_ignore`,
+		},
+		{
+			name:     "a stray argument inside",
+			settings: "intercept_args: {symbol: o.ticker}",
+			sent:     `{"o": {"ticker": "BTC", "stop": 1}}`,
+			blocked:  `"o.stop"`,
+		},
+		{
+			name:     "attest's name beside the mapped one",
+			settings: "intercept_args: {symbol: ticker}",
+			sent:     `{"ticker": "BTC", "symbol": "ETH"}`,
+			blocked:  `"symbol"`,
+		},
+		{
+			name:     "a list of orders",
+			settings: "intercept_args: {symbol: o.ticker}",
+			sent:     `{"o": [{"ticker": "BTC"}]}`,
+			blocked:  `"o"`,
+		},
+		{
+			name:     "one value in two places",
+			settings: "intercept_args: {symbol: a.b}",
+			sent:     `{"a.b": "BTC", "a": {"b": "ETH"}}`,
+			blocked:  "twice",
+		},
+		{
+			name:     "a map the wrong way round",
+			settings: "intercept_args: {ticker: symbol}",
+			sent:     `{"ticker": "BTC"}`,
+			blocked:  "attest's name first",
+		},
+		{
+			name:     "a malformed map",
+			settings: "intercept_args: [notional, quantity]",
+			sent:     `{"quantity": 500}`,
+			blocked:  "intercept_args is malformed",
+		},
 		{name: "zero is a value", sent: `{"leverage": 0}`, blocked: `"leverage"`},
 		{name: "false is a value", sent: `{"spot": false}`, blocked: `"spot"`},
-		{name: "a name that begins like an ignored one", settings: "intercept_ignore: stop", sent: `{"stop_at": 5}`, blocked: `"stop_at"`},
+		{
+			name:     "a name that begins like an ignored one",
+			settings: "intercept_ignore: stop",
+			sent:     `{"stop_at": 5}`,
+			blocked:  `"stop_at"`,
+		},
 		{name: "a path below a mapped name", sent: `{"side.margin": true}`, blocked: `"side.margin"`},
-		{name: "an object that begins like a mapped one", settings: "intercept_args: {symbol: order.ticker}", sent: `{"ord": {}}`, blocked: `"ord"`},
-		{name: "a mapped object is taken whole", settings: "intercept_args: {note: o}\nintercept_ignore: o.x", sent: `{"o": {"x":1}}`, order: `{"note":{"x":1}}`},
+		{
+			name:     "an object that begins like a mapped one",
+			settings: "intercept_args: {symbol: order.ticker}",
+			sent:     `{"ord": {}}`,
+			blocked:  `"ord"`,
+		},
+		{
+			name:     "a mapped object is taken whole",
+			settings: "intercept_args: {note: o}\nintercept_ignore: o.x",
+			sent:     `{"o": {"x":1}}`,
+			order:    `{"note":{"x":1}}`,
+		},
 		{name: "too large", sent: "{}" + strings.Repeat(" ", api.MaxArgumentBytes-1), blocked: "8 MiB"},
 		{name: "no object", sent: `null`, blocked: "JSON object"},
 	} {
@@ -90,7 +172,8 @@ func TestMalformedSettingsGuardAndWarn(t *testing.T) {
 		"intercept_tool: send\nintercept_args: {notional: [quantity]}",
 		"intercept_servers: {broker: okx}\naccounts: {default: {intercept_servers: other}}",
 	} {
-		if config := configure(text); Decide(config, Call{Tool: "mcp__broker__send"}).Pass || len(config.Warnings) != 1 {
+		config := configure(text)
+		if Decide(config, Call{Tool: "mcp__broker__send"}).Pass || len(config.Warnings) != 1 {
 			t.Errorf("%q lets the tool pass, or warns %q", text, config.Warnings)
 		}
 	}
@@ -106,21 +189,36 @@ func (c canned) Call(context.Context, api.Request) (json.RawMessage, error) {
 }
 
 func TestEnforceBlocksWhatItCannotAnswer(t *testing.T) {
-	for _, caller := range []canned{{err: errors.New("the ledger is locked")}, {answer: "null"}, {answer: "{}"}, {answer: "<html>"}, {}} {
+	for _, caller := range []canned{
+		{err: errors.New("the ledger is locked")},
+		{answer: "null"},
+		{answer: "{}"},
+		{answer: "<html>"},
+		{},
+	} {
 		answer := Enforce(t.Context(), caller, api.Request{}, `se"nd`, Decision{Operation: "paper_order"})
 		var got struct{ Label, Code string }
-		if err := json.Unmarshal(answer.JSON, &got); err != nil || got.Code != "blocked" || !strings.HasSuffix(got.Label, `nothing was sent to se"nd`) {
+		err := json.Unmarshal(answer.JSON, &got)
+		if err != nil || got.Code != "blocked" || !strings.HasSuffix(got.Label, `nothing was sent to se"nd`) {
 			t.Errorf("%+v gives %s", caller, answer.JSON)
 		}
 	}
 }
 
 func TestARefusalNamesTheToolsOwnIDArgument(t *testing.T) {
-	config := configure("intercept_tool: send", "intercept_args: {client_order_id: ref}", "intercept_servers: {okx: okx}")
+	config := configure(
+		"intercept_tool: send",
+		"intercept_args: {client_order_id: ref}",
+		"intercept_servers: {okx: okx}",
+	)
 	const order = `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "5"}`
-	for id, call := range map[string]Call{"ref": {"send", []byte("{}")}, "clOrdId": {"mcp__okx__spot_place_order", []byte(order)}} {
+	for id, call := range map[string]Call{
+		"ref":     {"send", []byte("{}")},
+		"clOrdId": {"mcp__okx__spot_place_order", []byte(order)},
+	} {
 		for summary, want := range map[string]bool{"Send a fresh client_order_id.": true, "Bought.": false} {
-			answer := Enforce(t.Context(), canned{answer: `{"summary": "` + summary + `"}`}, api.Request{}, call.Tool, Decide(config, call))
+			caller := canned{answer: `{"summary": "` + summary + `"}`}
+			answer := Enforce(t.Context(), caller, api.Request{}, call.Tool, Decide(config, call))
 			if strings.Contains(string(answer.JSON), "This tool takes client_order_id as "+id+".") != want {
 				t.Errorf("%s gives %s", call.Tool, answer.JSON)
 			}
@@ -138,28 +236,31 @@ func TestWithPaperModeOffGuardedToolsRun(t *testing.T) {
 }
 
 func TestBrokenSettingsBlockEveryCall(t *testing.T) {
-	if got := Decide(configure("intercept_tool: [send"), Call{Tool: "send"}); got.Pass || !strings.Contains(got.Reason, "config.yaml cannot be read") {
+	got := Decide(configure("intercept_tool: [send"), Call{Tool: "send"})
+	if got.Pass || !strings.Contains(got.Reason, "config.yaml cannot be read") {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestABlockedCallNeverReachesTheLedger(t *testing.T) {
-	answer := Enforce(t.Context(), canned{answer: `{"summary": "Bought."}`}, api.Request{}, "send", Block("No leverage."))
+	caller := canned{answer: `{"summary": "Bought."}`}
+	answer := Enforce(t.Context(), caller, api.Request{}, "send", Block("No leverage."))
 	if answer.Status != "rejected" || !strings.Contains(answer.Summary, "No leverage.") {
 		t.Errorf("got %s", answer.JSON)
 	}
 }
 
 func TestWarnings(t *testing.T) {
-	for text, want := range map[string]string{
-		"intercept_tool: send\nintercept_args: {symbol: ticker}\nintercept_servers: {a: okx}": "",
-		"intercept_servers: {a: okex}\npaper_mode: false":                                     "",
-		"intercept_tool: send\nintercept_args: {ticker: symbol}":                              "attest's name first",
-		"intercept_servers: {a: okex}":                                                        `not "okex"`,
-		"intercept_servers: {a: }":                                                            "its preset must be one of",
+	for _, c := range []struct{ text, want string }{
+		{"intercept_tool: send\nintercept_args: {symbol: ticker}\nintercept_servers: {a: okx}", ""},
+		{"intercept_servers: {a: okex}\npaper_mode: false", ""},
+		{"intercept_tool: send\nintercept_args: {ticker: symbol}", "attest's name first"},
+		{"intercept_servers: {a: okex}", `not "okex"`},
+		{"intercept_servers: {a: }", "its preset must be one of"},
 	} {
-		if got := strings.Join(Warnings(configure(text).Guard), "\n"); !strings.Contains(got, want) || (got == "") != (want == "") {
-			t.Errorf("%q warns %q, want %q", text, got, want)
+		got := strings.Join(Warnings(configure(c.text).Guard), "\n")
+		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%q warns %q, want %q", c.text, got, c.want)
 		}
 	}
 }

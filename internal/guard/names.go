@@ -12,10 +12,10 @@ import (
 // Hosts call an MCP tool mcp__SERVER__TOOL. Hermes cuts a name that would be
 // longer than 64 characters, and ends it with "_" and 8 hex digits.
 const (
-	mcpPrefix  = "mcp__"
-	separator  = "__"
-	longest    = 64
-	stemLength = 55
+	mcpPrefix     = "mcp__"
+	separator     = "__"
+	maxNameLength = 64
+	stemLength    = 55
 )
 
 // A Match is the settings that guard a tool. It is zero for an unguarded one.
@@ -25,27 +25,27 @@ type Match struct {
 }
 
 // Find tells what guards a tool. The Hermes plugin has the same rule in Python,
-// so that it can block without the binary; testdata/names.json holds them equal.
+// so that it can block without the binary; testdata/names.json tests that they agree.
 func Find(config settings.Guard, tool string) (match Match) {
 	if op, _ := api.Lookup(tool); op.Tool || !config.PaperMode {
 		return Match{}
 	}
-	tool = plain(tool)
+	tool = normalize(tool)
 	for _, name := range config.Tools {
-		if isNamed(tool, plain(name)) {
+		if isNamed(tool, normalize(name)) {
 			match.Name = name
 		}
 	}
 	for _, server := range slices.Sorted(maps.Keys(config.Servers)) {
-		if isServedBy(tool, plain(server)) {
+		if isServedBy(tool, normalize(server)) {
 			match.Server = server
 		}
 	}
 	return match
 }
 
-// plain spells a name as hosts do, and drops the letter case.
-func plain(name string) string { return strings.ToLower(hostSpelling(name)) }
+// normalize spells a name as hosts do, in lower case.
+func normalize(name string) string { return strings.ToLower(hostSpelling(name)) }
 
 func hostSpelling(name string) string {
 	return strings.Map(func(r rune) rune {
@@ -64,7 +64,7 @@ func isNamed(tool, name string) bool {
 	if !cut {
 		return false
 	}
-	// What is left of a cut name counts if the whole could have been this one.
+	// A shortened name matches if its full form could have been this name.
 	rest := stem[len(mcpPrefix):]
 	i := strings.LastIndex(rest, separator)
 	return i < 0 || strings.HasPrefix(name, rest[i+len(separator):]) || strings.HasPrefix(name, stem)
@@ -78,7 +78,10 @@ func isServedBy(tool, server string) bool {
 
 // stemOf returns the start of a name that the host has cut.
 func stemOf(tool string) (stem string, cut bool) {
-	if len(tool) != longest || !strings.HasPrefix(tool, mcpPrefix) || strings.TrimRight(tool[stemLength:], "0123456789abcdef") != "_" {
+	if len(tool) != maxNameLength || !strings.HasPrefix(tool, mcpPrefix) {
+		return "", false
+	}
+	if endsInHash := strings.TrimRight(tool[stemLength:], "0123456789abcdef") == "_"; !endsInHash {
 		return "", false
 	}
 	return tool[:stemLength], true

@@ -37,7 +37,7 @@ func describeSettings(folder home.Folder, config settings.Guard) (mode api.Paper
 		case op.Tool:
 			warnings = append(warnings, "intercept_tool names "+name+", but attest's own tools cannot be guarded.")
 		case config.PaperMode && !exists(matchMarker(folder, name)):
-			guarded = append(guarded, name+unmatched(name))
+			guarded = append(guarded, name+unmatchedNote(name))
 		default:
 			guarded = append(guarded, name)
 		}
@@ -62,9 +62,9 @@ func describeSettings(folder home.Folder, config settings.Guard) (mode api.Paper
 	return mode, warnings
 }
 
-// unmatched is said of a name until it has caught a call, since a host does not
-// complain of a misspelt one.
-func unmatched(name string) string {
+// unmatchedNote marks a name that has not caught a call yet. It may be misspelt,
+// and a host would not say so.
+func unmatchedNote(name string) string {
 	if strings.HasPrefix(name, "mcp__") {
 		return " (not matched yet)"
 	}

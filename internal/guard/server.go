@@ -8,16 +8,18 @@ import (
 	"attest/internal/guard/preset"
 )
 
-const serverBlocked = "Every tool of the server %.60q is blocked until the owner mends the setting intercept_servers: %v."
+const serverBlocked = "Every tool of the server %.60q is blocked " +
+	"until the owner mends the setting intercept_servers: %v."
 
-// DecideBy applies a preset to a call that names the tool as its own server does.
+// DecideBy applies a preset to a call whose tool name has no host prefix.
 func DecideBy(p *preset.Preset, call Call) Decision {
 	tool := p.Tool(call.Tool)
 	if tool.Pass {
 		return Decision{Pass: true}
 	}
 	if tool.Operation == "" {
-		return Block("This broker is in paper mode, and its preset neither simulates this tool nor lists it as a market read. " +
+		return Block("This broker is in paper mode, " +
+			"and its preset neither simulates this tool nor lists it as a market read. " +
 			"Use the broker's plain spot order tool or attest's own tools, and do not try another route.")
 	}
 	decision, err := simulate(tool, call)
@@ -31,30 +33,33 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 func loadPreset(name string) (*preset.Preset, error) {
 	// A relative path would start from whichever folder the agent is working in.
 	if !preset.IsBuiltIn(name) && !filepath.IsAbs(name) && !strings.HasPrefix(name, "~/") {
-		return nil, fmt.Errorf("its preset must be one of %s, or a file's full path, not %.60q", strings.Join(preset.BuiltIn(), ", "), name)
+		return nil, fmt.Errorf("its preset must be one of %s, or a file's full path, not %.60q",
+			strings.Join(preset.BuiltIn(), ", "), name)
 	}
 	return preset.Load(name)
 }
 
-// decideForServer is DecideBy for a tool of a server in intercept_servers.
+// decideForServer strips the host's prefix from a tool's name and applies its server's preset.
 func decideForServer(server, presetName string, call Call) Decision {
 	p, err := loadPreset(presetName)
 	if err != nil {
 		return Block(serverBlocked, server, err)
 	}
 	spelt := hostSpelling(call.Tool)
-	rest := spelt[min(len(spelt), len(mcpPrefix+plain(server)+separator)):]
+	rest := spelt[min(len(spelt), len(mcpPrefix+normalize(server)+separator)):]
 	var fitting []string
 	for _, name := range p.Tools() {
 		if hostSpelling(name) == rest {
 			fitting = append(fitting, name)
 		}
 	}
-	switch _, cut := stemOf(plain(spelt)); {
+	switch _, cut := stemOf(normalize(spelt)); {
 	case cut:
-		return Block("The host has shortened this tool's name, so attest cannot tell which tool it is. The owner can give the server a shorter name.")
+		return Block("The host has shortened this tool's name, so attest cannot tell which tool it is. " +
+			"The owner can give the server a shorter name.")
 	case len(fitting) > 1:
-		return Block("The host spells the tools %s alike, so attest cannot tell which this is.", strings.Join(fitting, " and "))
+		return Block("The host spells the tools %s alike, so attest cannot tell which this is.",
+			strings.Join(fitting, " and "))
 	case len(fitting) == 1:
 		rest = fitting[0]
 	}

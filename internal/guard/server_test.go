@@ -9,7 +9,8 @@ import (
 
 func TestServers(t *testing.T) {
 	own := filepath.Join(t.TempDir(), "my preset.yaml")
-	if err := os.WriteFile(own, []byte("pass: [spot.ticker, a.b]\nanswer: {a-b: {operation: get_pnl}}"), 0o600); err != nil {
+	const text = "pass: [spot.ticker, a.b]\nanswer: {a-b: {operation: get_pnl}}"
+	if err := os.WriteFile(own, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ settings, tool, blocked string }{
@@ -26,7 +27,11 @@ func TestServers(t *testing.T) {
 		{"{b: }", "mcp__b__market_get_ticker", "one of alpaca"},
 		{"{b: ../preset/builtin/okx.yaml}", "mcp__b__market_get_ticker", "full path"},
 		{"{b: " + own + ".gone}", "mcp__b__spot_ticker", "there is no preset"},
-		{"{a_broker_with_a_remarkably_long_server_name_and_then_some: okx}", "mcp__a_broker_with_a_remarkably_long_server_name_and_th_b2f9ba0f", "shorter name"},
+		{
+			"{a_broker_with_a_remarkably_long_server_name_and_then_some: okx}",
+			"mcp__a_broker_with_a_remarkably_long_server_name_and_th_b2f9ba0f",
+			"shorter name",
+		},
 	} {
 		got := Decide(configure("intercept_servers: "+c.settings), Call{Tool: c.tool})
 		if got.Pass != (c.blocked == "") || !strings.Contains(got.Reason, c.blocked) {

@@ -39,14 +39,17 @@ func newTrader(t *testing.T) *trader {
 	exchange.Set("SOL", "100", "100")
 	return &trader{t: t, receipts: map[string]string{}, desk: desk.Desk{
 		Feed:     market.NewFeed(market.Config{Sources: []market.Source{exchange}, MaxAge: time.Minute, Now: noon}),
-		Settings: settings.Parse([]byte("starting_balance: 1e9\nmax_daily_loss: 1e9"), ""), Account: desk.DefaultAccount,
+		Settings: settings.Parse([]byte("starting_balance: 1e9\nmax_daily_loss: 1e9"), ""),
+		Account:  desk.DefaultAccount,
 	}}
 }
 
 // trade places the nth order. Every third has exits, and so three entries, and
 // an unsynced write follows each, as a read's would.
 func (d *trader) trade(n int) error {
-	request := account.Request{Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(1), ClientOrderID: fmt.Sprint("order-", n)}
+	request := account.Request{
+		Symbol: "SOLUSDT", Side: account.Buy, Quantity: money.Int(1), ClientOrderID: fmt.Sprint("order-", n),
+	}
 	if n%3 == 0 && n < 150 {
 		request.StopLoss, request.TakeProfit = money.Int(50), money.Int(200)
 	}

@@ -80,7 +80,9 @@ func (f *Feed) askEach(ctx context.Context, v *venue, symbols []account.Symbol, 
 	return results
 }
 
-func (f *Feed) read(v *venue, tickers map[account.Symbol]Ticker, symbol account.Symbol, arrived time.Time) (account.Quote, error) {
+func (f *Feed) read(
+	v *venue, tickers map[account.Symbol]Ticker, symbol account.Symbol, arrived time.Time,
+) (account.Quote, error) {
 	ticker, listed := tickers[symbol]
 	if !listed {
 		return account.Quote{}, Unlisted()

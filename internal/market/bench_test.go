@@ -16,16 +16,16 @@ func BenchmarkMarkTwentyPositions(b *testing.B) {
 	for name, client := range clients() {
 		b.Run(name, func(b *testing.B) {
 			exchange := markettest.Start(b)
-			wants := pairsOf(listCoins(exchange, 1000)[:20]...)
+			pairs := pairsOf(listCoins(exchange, 1000)[:20]...)
 			exchange.SetDelay(roundTrip)
-			mark := func(wants []market.Pair) time.Duration {
+			mark := func(pairs []market.Pair) time.Duration {
 				config := caching(process(b.TempDir(), client(exchange.URL)))
-				return took(func() { equal(b, len(quotes(config, wants...).Quotes), len(wants)) })
+				return took(func() { equal(b, len(quotes(config, pairs...).Quotes), len(pairs)) })
 			}
 			var one, twenty time.Duration
 			for b.Loop() {
-				one += mark(wants[:1])
-				twenty += mark(wants)
+				one += mark(pairs[:1])
+				twenty += mark(pairs)
 			}
 			b.ReportMetric(float64(twenty)/float64(one), "x-one-quote")
 		})
@@ -54,9 +54,9 @@ func BenchmarkSilentFirstSource(b *testing.B) {
 func BenchmarkQuoteAtHand(b *testing.B) {
 	config := process(b.TempDir(), source("a"))
 	config.MaxAge, config.CacheFor = time.Hour, time.Hour
-	feed, wants := market.NewFeed(config), pairsOf("BTC")
+	feed, pairs := market.NewFeed(config), pairsOf("BTC")
 	b.ReportAllocs()
 	for b.Loop() {
-		feed.Quotes(b.Context(), wants)
+		feed.Quotes(b.Context(), pairs)
 	}
 }

@@ -9,16 +9,17 @@ import (
 	"attest/internal/money"
 )
 
-// rulesFor is how long a pair's rules, and that it trades, are taken on trust.
+// rulesFor is how long a pair's rules and trading status are cached.
 const rulesFor = 15 * time.Minute
 
 // Book fetches a pair's order book, which is never reused, with the rules of the
 // source that gave it. The error holds each source's reason for giving none.
 func (f *Feed) Book(ctx context.Context, pair Pair) (account.Book, error) {
 	f.cache.refresh(f.now)
-	book, causes := raceFor(ctx, f.venues, pair.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Book, error) {
+	ask := func(ctx context.Context, v *venue, overdue func()) (account.Book, error) {
 		return f.askBook(ctx, v, pair, overdue)
-	})
+	}
+	book, causes := raceFor(ctx, f.venues, pair.Symbol, ask)
 	if causes != nil {
 		return account.Book{}, f.failure(causes)
 	}

@@ -31,7 +31,8 @@ func TestBooksAreSortedAndJudged(t *testing.T) {
 		bids, asks side
 		want       string
 	}{
-		{side{{"99", "2"}, {"100.5", "0.000"}, {"100", "1"}}, side{{"102", "4"}, {"101", "3"}}, " [{100 1} {99 2}] [{101 3} {102 4}]"},
+		{side{{"99", "2"}, {"100.5", "0.000"}, {"100", "1"}}, side{{"102", "4"}, {"101", "3"}},
+			" [{100 1} {99 2}] [{101 3} {102 4}]"},
 		{nil, ask, ": not trading (no bid)"},
 		{side{{"100", "0"}}, ask, ": not trading (no bid)"},
 		{side{{"102", "1"}}, ask, ": broken quote (bid 102 is above ask 101)"},

@@ -25,7 +25,7 @@ const (
 	lockRetry = 5 * time.Second
 )
 
-// A Cache holds recent quotes, pair rules and what each source is owed: pauses,
+// A Cache holds recent quotes, pair rules and each source's limits: pauses,
 // Retry-After and pacing. Processes share it through one file. It is disposable:
 // when the file is damaged or cannot be written, the process goes on with what it
 // has in memory. It is safe for concurrent use.
@@ -74,7 +74,7 @@ func (c *Cache) pauses(clock func() time.Time) records {
 	return pauses
 }
 
-// rules returns the rules in memory, or some whose span covers no time.
+// rules returns the rules in memory, or the zero value, which counts as expired.
 func (c *Cache) rules(key string, symbol account.Symbol) keptRules {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -84,7 +84,7 @@ func (c *Cache) rules(key string, symbol account.Symbol) keptRules {
 	return keptRules{}
 }
 
-// quote returns the quote in memory, or one whose span covers no time.
+// quote returns the quote in memory, or the zero value, which counts as expired.
 func (c *Cache) quote(key string, symbol account.Symbol) keptQuote {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -150,7 +150,7 @@ func (c *Cache) apply(stored records, now time.Time, change func(now time.Time))
 	change(now)
 }
 
-// lockFile returns the held lock, or nil if the file is not to be had.
+// lockFile returns the held lock, or nil if the file cannot be locked.
 func (c *Cache) lockFile() *flock.Flock {
 	if c.dir == "" || time.Since(c.lockFailedAt) < lockRetry || os.MkdirAll(c.dir, 0o700) != nil {
 		return nil
@@ -179,10 +179,13 @@ func readRecords(path string) (data []byte, stored records) {
 	for _, r := range stored {
 		if r != nil {
 			maps.DeleteFunc(r.Quotes, func(_ account.Symbol, kept keptQuote) bool {
-				_, err := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}.quote(kept.Quote.Origin, kept.Start)
+				ticker := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}
+				_, err := ticker.quote(kept.Quote.Origin, kept.Start)
 				return err != nil
 			})
-			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool { return checkRules(kept.Rules) != nil })
+			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool {
+				return checkRules(kept.Rules) != nil
+			})
 		}
 	}
 	return data, stored

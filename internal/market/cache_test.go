@@ -120,8 +120,11 @@ func TestAClockSetBackMakesNothingImmortal(t *testing.T) {
 }
 
 func TestADamagedCacheIsReplaced(t *testing.T) {
-	hollowQuote := `{"a ":{"quotes":{"BTCUSDT":{"start":"2000-01-01T00:00:00Z","length":2000000000,"quote":{"time":"2000-01-01T00:00:00Z"}}}}}`
-	for _, content := range []string{"", `{"a ":{"quo`, "\x00\x00", "null", `{"a ":null}`, "[1]", hollowQuote, strings.Repeat(" ", 5<<20)} {
+	hollowQuote := `{"a ":{"quotes":{"BTCUSDT":{"start":"2000-01-01T00:00:00Z","length":2000000000,` +
+		`"quote":{"time":"2000-01-01T00:00:00Z"}}}}}`
+	for _, content := range []string{
+		"", `{"a ":{"quo`, "\x00\x00", "null", `{"a ":null}`, "[1]", hollowQuote, strings.Repeat(" ", 5<<20),
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			dir, a := t.TempDir(), source("a")
 			equal(t, os.WriteFile(filepath.Join(dir, "market.json"), []byte(content), 0o600), nil)
@@ -135,7 +138,9 @@ func TestADamagedCacheIsReplaced(t *testing.T) {
 func TestMemoryStandsInForAnUnusableFile(t *testing.T) {
 	for name, spoil := range map[string]func(t *testing.T, dir string) error{
 		"a file for a folder": func(_ *testing.T, dir string) error { return os.WriteFile(dir, nil, 0o600) },
-		"a folder for a file": func(_ *testing.T, dir string) error { return os.MkdirAll(filepath.Join(dir, "market.json"), 0o700) },
+		"a folder for a file": func(_ *testing.T, dir string) error {
+			return os.MkdirAll(filepath.Join(dir, "market.json"), 0o700)
+		},
 		"a lock never released": func(t *testing.T, dir string) error {
 			equal(t, os.Mkdir(dir, 0o700), nil)
 			lock := flock.New(filepath.Join(dir, "market.json.lock"))

@@ -26,7 +26,9 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 // Candles returns the first page of the finished candles that open in [from, to).
 // The page's Through is at most to, and stays at from when there is nothing more
 // yet. The error holds each source's reason for giving no page.
-func (f *Feed) Candles(ctx context.Context, pair Pair, interval time.Duration, from, to time.Time) (account.Page, error) {
+func (f *Feed) Candles(
+	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
+) (account.Page, error) {
 	if IntervalName(interval) == "" {
 		return account.Page{}, fmt.Errorf("there are no candles of %s", interval)
 	}
@@ -64,7 +66,7 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
 		venues = slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
 	}
-	page, causes := raceFor(ctx, venues, pair.Symbol, func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
+	ask := func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
 		page, err := f.sharedPage(ctx, v, query, overdue)
 		switch {
 		case err != nil:
@@ -72,11 +74,12 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 		case len(page.Candles) > 0:
 			return page, pair.checkSameCoin(v.Source, "price", page.Candles[0].Open)
 		case v != venues[0] && page.Through.After(query.From):
-			// A stand-in that has delisted the pair must not turn an outage into a gap.
+			// A fallback source that has delisted the pair must not turn an outage into a gap.
 			return page, &blank{page, "has no candles for that time"}
 		}
 		return page, nil
-	})
+	}
+	page, causes := raceFor(ctx, venues, pair.Symbol, ask)
 	if causes == nil {
 		return page, nil
 	}
@@ -107,7 +110,8 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 	if err != nil {
 		return account.Page{}, err
 	}
-	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: Earliest(batch.End, query.Published(batch.Clock))}
+	through := Earliest(batch.End, query.Published(batch.Clock))
+	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: through}
 	if batch.Horizon && batch.Start.After(query.From) {
 		reason := "keeps no candles from before " + batch.Start.UTC().Format(time.RFC3339)
 		return account.Page{}, &blank{account.Page{Origin: v.Origin, Through: Earliest(batch.Start, query.To)}, reason}
@@ -117,7 +121,7 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 		if batch, err = v.batch(ctx, query, overdue); err != nil {
 			return account.Page{}, err
 		}
-		if batch.End.Before(query.To) { // what came before was ahead of an unfinished candle
+		if batch.End.Before(query.To) { // drop the candles that follow an unfinished one
 			page.Candles, page.Through = nil, Earliest(page.Through, batch.End)
 		}
 		page.Candles = slices.Concat(batch.Candles, page.Candles)

@@ -30,7 +30,9 @@ func minutes(from, to int) (candles []account.Candle) {
 	for n := from; n < to; n++ {
 		price := int64(100 + n)
 		candles = append(candles, account.Candle{
-			Time: minute(n), Open: money.Int(price), High: money.Int(price + 2), Low: money.Int(price - 1), Close: money.Int(price + 1), Volume: money.Int(1),
+			Time: minute(n),
+			Open: money.Int(price), High: money.Int(price + 2), Low: money.Int(price - 1), Close: money.Int(price + 1),
+			Volume: money.Int(1),
 		})
 	}
 	return candles
@@ -51,7 +53,9 @@ func feedAt(now int, sources ...market.Source) *market.Feed {
 }
 
 // readAll pages until there is nothing more, and returns how far it came.
-func readAll(t *testing.T, feed *market.Feed, interval time.Duration, from, to time.Time) (all []account.Candle, through time.Time) {
+func readAll(
+	t *testing.T, feed *market.Feed, interval time.Duration, from, to time.Time,
+) (all []account.Candle, through time.Time) {
 	t.Helper()
 	for {
 		page, err := feed.Candles(t.Context(), btcPair(), interval, from, to)
@@ -77,14 +81,17 @@ func sameCandles(t *testing.T, got, want []account.Candle) {
 
 func TestPagingYieldsEveryCandleOnce(t *testing.T) {
 	const now = 4000
-	history := slices.Concat(minutes(0, 299), minutes(301, 600), minutes(1900, 1901), minutes(2200, 3500), minutes(3510, now+1))
+	history := slices.Concat(
+		minutes(0, 299), minutes(301, 600), minutes(1900, 1901), minutes(2200, 3500), minutes(3510, now+1),
+	)
 	finished := history[:len(history)-1]
 	for _, pageSize := range []int{1000, 100, 37} {
 		exchange, memory := exchangeAt(t, now, history), synthetic.New("memory", at(now))
 		exchange.SetPageSize(pageSize)
 		memory.SetPageSize(pageSize)
 		memory.AddCandles("BTC", history...)
-		for _, s := range []market.Source{okx.New(exchange.URL), binance.New(exchange.URL), kraken.New(exchange.URL), memory} {
+		sources := []market.Source{okx.New(exchange.URL), binance.New(exchange.URL), kraken.New(exchange.URL), memory}
+		for _, s := range sources {
 			t.Run(fmt.Sprint(s.Info().Source, pageSize), func(t *testing.T) {
 				want := finished[1:]
 				if s.Info().Source == "kraken" {
@@ -105,7 +112,8 @@ func TestEveryIntervalIsCutAtUTC(t *testing.T) {
 	for _, name := range market.Intervals()[1:] {
 		interval, _ := market.ParseInterval(name)
 		want := market.Aggregate(minutes(0, now+1), interval)
-		for _, s := range []market.Source{okx.New(exchange.URL), binance.New(exchange.URL), kraken.New(exchange.URL), memory} {
+		sources := []market.Source{okx.New(exchange.URL), binance.New(exchange.URL), kraken.New(exchange.URL), memory}
+		for _, s := range sources {
 			got, _ := readAll(t, feedAt(now, s), interval, minute(0).In(time.FixedZone("", 5*3600+1800)), minute(now))
 			sameCandles(t, got, want[:len(want)-1])
 		}
@@ -127,7 +135,8 @@ func TestAPageIsOneRequestAndEndsWhereAsked(t *testing.T) {
 func TestAFastClockTakesNothingUnfinished(t *testing.T) {
 	for _, client := range clients() {
 		for _, ahead := range []int{1, 10, 600} {
-			got, through := readAll(t, feedAt(50+ahead, client(exchangeAt(t, 50, minutes(0, 51)).URL)), time.Minute, minute(0), minute(999))
+			feed := feedAt(50+ahead, client(exchangeAt(t, 50, minutes(0, 51)).URL))
+			got, through := readAll(t, feed, time.Minute, minute(0), minute(999))
 			sameCandles(t, got, minutes(0, 50))
 			equal(t, through, minute(50))
 		}
@@ -136,7 +145,8 @@ func TestAFastClockTakesNothingUnfinished(t *testing.T) {
 
 func TestLateCandlesAreAwaited(t *testing.T) {
 	for _, client := range clients() {
-		got, through := readAll(t, feedAt(50, client(exchangeAt(t, 50, minutes(0, 40)).URL)), time.Minute, minute(0), minute(50))
+		feed := feedAt(50, client(exchangeAt(t, 50, minutes(0, 40)).URL))
+		got, through := readAll(t, feed, time.Minute, minute(0), minute(50))
 		sameCandles(t, got, minutes(0, 40))
 		equal(t, through, minute(48))
 	}
@@ -147,7 +157,8 @@ func TestKrakensHorizon(t *testing.T) {
 	near, far := exchangeAt(t, now, minutes(0, now+1)), exchangeAt(t, now, minutes(0, now+1))
 	ask := func() (account.Page, error) {
 		feed := feedAt(now, binance.New(far.URL), kraken.New(near.URL))
-		return feed.Candles(t.Context(), market.Pair{Symbol: "BTCUSDT", Venue: "kraken"}, time.Minute, minute(0), minute(now))
+		pair := market.Pair{Symbol: "BTCUSDT", Venue: "kraken"}
+		return feed.Candles(t.Context(), pair, time.Minute, minute(0), minute(now))
 	}
 	page, _ := ask()
 	equal(t, near.Requests(), 1)
@@ -155,7 +166,8 @@ func TestKrakensHorizon(t *testing.T) {
 
 	far.SetFault(markettest.Reply(http.StatusBadGateway, ""))
 	page, err := ask()
-	equal(t, fmt.Sprint(err), "binance: HTTP 502 Bad Gateway; kraken: keeps no candles from before 2000-01-01T21:21:00Z")
+	equal(t, fmt.Sprint(err),
+		"binance: HTTP 502 Bad Gateway; kraken: keeps no candles from before 2000-01-01T21:21:00Z")
 	equal(t, page.Through, minute(0))
 
 	far.SetFault(nil)
@@ -193,7 +205,8 @@ func TestBrokenPagesAreRefused(t *testing.T) {
 		candles := minutes(0, 10)
 		spoil(&candles[4])
 		for _, client := range clients() {
-			_, err := feedAt(9, client(exchangeAt(t, 9, candles).URL)).Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
+			feed := feedAt(9, client(exchangeAt(t, 9, candles).URL))
+			_, err := feed.Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
 			contains(t, fmt.Sprint(err), reason)
 		}
 	}
@@ -204,7 +217,8 @@ func TestBrokenPagesAreRefused(t *testing.T) {
 		`[[60000,"1","1","1","1","1"]]`:                                           "another time",
 		`null`:                                                                    "not the exchange's JSON",
 	} {
-		_, err := feedAt(9, answering(t, "binance", http.StatusOK, body)).Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
+		feed := feedAt(9, answering(t, "binance", http.StatusOK, body))
+		_, err := feed.Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(9))
 		contains(t, fmt.Sprint(err), reason)
 	}
 }

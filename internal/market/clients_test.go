@@ -65,7 +65,8 @@ func TestFaultyServersAreDown(t *testing.T) {
 			config := process("", client(exchange.URL))
 			reason := btc(config)
 			contains(t, reason, c.reason)
-			equal(t, len(reason) < 200 && !strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) }), true)
+			unprintable := strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) })
+			equal(t, len(reason) < 200 && !unprintable, true)
 
 			asked := exchange.Requests()
 			config.Sources = append(config.Sources, source("spare"))

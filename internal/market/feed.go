@@ -46,7 +46,7 @@ type Feed struct {
 	recent           recentCandles
 }
 
-// NewFeed returns a feed, without I/O. What outlasts a feed is in its Cache.
+// NewFeed returns a feed, without I/O. State that must outlive it is kept in its Cache.
 func NewFeed(config Config) *Feed {
 	switch {
 	case config.Cache == nil || config.Demo == DemoDown:
@@ -88,14 +88,14 @@ func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
 	return prices
 }
 
-// AtHand is Quotes from this process's memory alone, so it never waits. It
+// AtHand returns the quotes that are in this process's memory, so it never waits. It
 // reports whether it had them all.
 func (f *Feed) AtHand(pairs ...Pair) (account.Prices, bool) {
 	prices := account.Prices{Quotes: make(map[account.Symbol]account.Quote, len(pairs))}
 	return prices, len(f.takeCached(pairs, prices)) == 0
 }
 
-// distinct keeps one pair per symbol: that of the held coin, which is stricter.
+// distinct keeps one pair per symbol. It prefers a pinned one, whose checks are stricter.
 func distinct(pairs []Pair) []Pair {
 	if len(pairs) < 2 {
 		return pairs

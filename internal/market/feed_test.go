@@ -154,7 +154,9 @@ func TestACallerWhoGivesUpPausesNothing(t *testing.T) {
 }
 
 func TestKnownCollisions(t *testing.T) {
-	for coin, wrong := range map[string]string{"LUNA": "kraken", "UST": "kraken", "LIT": "kraken binance", "AI": "kraken binance"} {
+	for coin, wrong := range map[string]string{
+		"LUNA": "kraken", "UST": "kraken", "LIT": "kraken binance", "AI": "kraken binance",
+	} {
 		for name := range strings.FieldsSeq(wrong) {
 			other, right := source(name), source("okx")
 			other.Set(coin, "1", "1")
@@ -168,7 +170,9 @@ func TestKnownCollisions(t *testing.T) {
 
 func TestAHeldCoinOnAnotherVenue(t *testing.T) {
 	for _, c := range []struct{ coin, bid, want string }{
-		{"ZED", "1", "other"}, {"ZED", "4", "other"}, {"ZED", "0.99", "own"}, {"ZED", "4.01", "own"}, {"ETH", "9", "other"},
+		{"ZED", "1", "other"}, {"ZED", "4", "other"},
+		{"ZED", "0.99", "own"}, {"ZED", "4.01", "own"},
+		{"ETH", "9", "other"},
 	} {
 		other, own := source("other"), source("own")
 		other.Set(c.coin, c.bid, c.bid)

@@ -33,7 +33,9 @@ type fetcher func(ctx context.Context, symbols []account.Symbol, overdue func())
 
 // share returns a result for every symbol, calling fetch for those that nobody
 // is fetching from this venue yet.
-func (fs *flights) share(ctx context.Context, venue string, symbols []account.Symbol, overdue func(), fetch fetcher) quoteResults {
+func (fs *flights) share(
+	ctx context.Context, venue string, symbols []account.Symbol, overdue func(), fetch fetcher,
+) quoteResults {
 	results := make(quoteResults, len(symbols))
 	for _, symbol := range symbols {
 		results[symbol] = result[account.Quote]{err: errCancelled}

@@ -19,16 +19,22 @@ import (
 func FuzzExchangeReplies(f *testing.F) {
 	// The candles open at minute(0) and minute(1), and the stamps are the feed's time.
 	for _, seed := range []string{
-		`{"code":"0","data":[{"instId":"BTC-USDT","bidPx":"9","askPx":"9.5","ts":"946685120000","bids":[["8","2","0","1"],["9","1","0","1"]],` +
+		`{"code":"0","data":[{"instId":"BTC-USDT","bidPx":"9","askPx":"9.5","ts":"946685120000",` +
+			`"bids":[["8","2","0","1"],["9","1","0","1"]],` +
 			`"asks":[["9.5","1","0","1"]],"state":"live","tickSz":"0.5","lotSz":"1e-8","minSz":"0.001"}]}`,
-		`{"code":"0","data":[["946684860000","9","9","8","8","1","0","0","1"],["946684800000","8","9.5","7","9","0","0","0","1"]]}`,
+		`{"code":"0","data":[["946684860000","9","9","8","8","1","0","0","1"],` +
+			`["946684800000","8","9.5","7","9","0","0","0","1"]]}`,
 		`{"code":"51001","msg":"no \u001b[2J pair","data":[]}`,
-		`{"error":[],"result":{"XBTUSDT":{"b":["9","1","1"],"a":["9.5","1","1"],"bids":[["9","1",7]],"asks":[["9.5","1",7],["10","0",7]],` +
+		`{"error":[],"result":{"XBTUSDT":{"b":["9","1","1"],"a":["9.5","1","1"],` +
+			`"bids":[["9","1",7]],"asks":[["9.5","1",7],["10","0",7]],` +
 			`"status":"online","pair_decimals":1,"lot_decimals":8,"ordermin":"0.001","costmin":"5"}}}`,
-		`{"error":["W:slow"],"result":{"XBTUSDT":[[946684800,"8","9.5","7","9","8","2",3],[946684860,"9","9","8","8","8","1",1]],"last":946684800}}`,
+		`{"error":["W:slow"],"result":{"XBTUSDT":[[946684800,"8","9.5","7","9","8","2",3],` +
+			`[946684860,"9","9","8","8","8","1",1]],"last":946684800}}`,
 		`{"error":["EGeneral:Too many requests"],"result":{"unixtime":946685120}}`,
-		`{"symbol":"BTCUSDT","bidPrice":"9","askPrice":"9.5","serverTime":946685120000,"bids":[["9","1"]],"asks":[["9.5","1"]],"symbols":[{"symbol":"BTCUSDT",` +
-			`"status":"TRADING","filters":[{"filterType":"PRICE_FILTER","tickSize":"0.5"},{"filterType":"LOT_SIZE","stepSize":"0.01","minQty":"0.01"}]}]}`,
+		`{"symbol":"BTCUSDT","bidPrice":"9","askPrice":"9.5","serverTime":946685120000,` +
+			`"bids":[["9","1"]],"asks":[["9.5","1"]],"symbols":[{"symbol":"BTCUSDT",` +
+			`"status":"TRADING","filters":[{"filterType":"PRICE_FILTER","tickSize":"0.5"},` +
+			`{"filterType":"LOT_SIZE","stepSize":"0.01","minQty":"0.01"}]}]}`,
 		`[{"symbol":"BTCUSDT","bidPrice":"9","askPrice":"9.5"},{"symbol":"SOLUSDT","bidPrice":"0","askPrice":"1e100"}]`,
 		`[[946684800000,"8","9.5","7","9","2"],[946684860000,"9","9","8","8","1"]]`,
 		`{"code":-1003,"msg":"wait"}`,
@@ -41,9 +47,9 @@ func FuzzExchangeReplies(f *testing.F) {
 		for _, client := range clients() {
 			// A new feed has no pause left over from the request before.
 			feed := func() *market.Feed { return feedAt(5, client(exchange.URL)) }
-			for _, wants := range [][]market.Pair{pairsOf("BTC"), pairsOf("BTC", "SOL")} {
-				prices := feed().Quotes(t.Context(), wants)
-				equal(t, len(prices.Quotes)+len(prices.Missing), len(wants))
+			for _, pairs := range [][]market.Pair{pairsOf("BTC"), pairsOf("BTC", "SOL")} {
+				prices := feed().Quotes(t.Context(), pairs)
+				equal(t, len(prices.Quotes)+len(prices.Missing), len(pairs))
 				for _, quote := range prices.Quotes {
 					soundQuote(t, quote)
 				}
@@ -54,10 +60,11 @@ func FuzzExchangeReplies(f *testing.F) {
 			if book, err := feed().Book(t.Context(), btcPair()); accepted(t, err) {
 				soundBook(t, book)
 			}
-			if page, err := feed().Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(3)); accepted(t, err) {
+			page, err := feed().Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(3))
+			if accepted(t, err) {
 				soundPage(t, page, minute(0), minute(3))
 			}
-			_, err := client(exchange.URL).Time(t.Context())
+			_, err = client(exchange.URL).Time(t.Context())
 			accepted(t, err)
 		}
 	})
@@ -73,14 +80,17 @@ func accepted(t *testing.T, err error) bool {
 
 func printable(t *testing.T, reason string) {
 	t.Helper()
-	if reason == "" || len(reason) > 1000 || strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	unprintable := strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) })
+	if reason == "" || len(reason) > 1000 || unprintable {
 		t.Errorf("the reason is %q", reason)
 	}
 }
 
 func soundQuote(t *testing.T, q account.Quote) {
 	t.Helper()
-	if !q.Bid.IsPositive() || q.Bid.Above(q.Ask) || q.Ask.Above(money.Min(q.Bid.Mul(money.New(11, -1)), money.New(1, 18))) || q.Time.Sub(at(5)()).Abs() > time.Minute {
+	highestAsk := money.Min(q.Bid.Mul(money.New(11, -1)), money.New(1, 18))
+	stale := q.Time.Sub(at(5)()).Abs() > time.Minute
+	if !q.Bid.IsPositive() || q.Bid.Above(q.Ask) || q.Ask.Above(highestAsk) || stale {
 		t.Errorf("accepted the quote %+v", q)
 	}
 }
@@ -91,7 +101,8 @@ func soundBook(t *testing.T, book account.Book) {
 	equal(t, book.Bids[0].Price.Equal(book.Bid) && book.Asks[0].Price.Equal(book.Ask), true)
 	for better, levels := range map[int][]account.Level{+1: book.Bids, -1: book.Asks} {
 		for i, level := range levels {
-			if !level.Price.IsPositive() || !level.Quantity.IsPositive() || i > 0 && level.Price.Cmp(levels[i-1].Price) == better {
+			outOfOrder := i > 0 && level.Price.Cmp(levels[i-1].Price) == better
+			if !level.Price.IsPositive() || !level.Quantity.IsPositive() || outOfOrder {
 				t.Errorf("accepted level %d of %v", i, levels)
 			}
 		}
@@ -105,7 +116,8 @@ func soundBook(t *testing.T, book account.Book) {
 func soundPage(t *testing.T, page account.Page, from, to time.Time) {
 	t.Helper()
 	for _, c := range page.Candles {
-		if c.Time.Before(from) || !c.Low.IsPositive() || c.Volume.IsNegative() || c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close)) {
+		outOfRange := c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close))
+		if c.Time.Before(from) || !c.Low.IsPositive() || c.Volume.IsNegative() || outOfRange {
 			t.Errorf("accepted the candle %+v", c)
 		}
 		from = c.Time.Add(time.Minute)

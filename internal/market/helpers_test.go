@@ -75,15 +75,15 @@ func caching(config market.Config) market.Config {
 	return config
 }
 
-func pairsOf(coins ...string) (wants []market.Pair) {
+func pairsOf(coins ...string) (pairs []market.Pair) {
 	for _, coin := range coins {
-		wants = append(wants, market.Pair{Symbol: account.SpotSymbol(coin)})
+		pairs = append(pairs, market.Pair{Symbol: account.SpotSymbol(coin)})
 	}
-	return wants
+	return pairs
 }
 
-func quotes(config market.Config, wants ...market.Pair) account.Prices {
-	return market.NewFeed(config).Quotes(context.Background(), wants)
+func quotes(config market.Config, pairs ...market.Pair) account.Prices {
+	return market.NewFeed(config).Quotes(context.Background(), pairs)
 }
 
 // outcome is the name of the source that priced a want, or the reason why none did.

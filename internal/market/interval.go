@@ -31,7 +31,8 @@ func ParseInterval(text string) (time.Duration, error) {
 	text = strings.TrimSpace(text)
 	choices := strings.Join(Intervals(), ", ")
 	if strings.TrimLeft(text, "0123456789 -") == "M" {
-		return 0, fmt.Errorf("interval %q could mean months, which are not offered; use one of %s", Excerpt(text), choices)
+		return 0, fmt.Errorf("interval %q could mean months, which are not offered; use one of %s",
+			Excerpt(text), choices)
 	}
 	interval := readLength(strings.ToLower(text))
 	if IntervalName(interval) == "" {

@@ -17,7 +17,9 @@ func TestParseInterval(t *testing.T) {
 		equal(t, err, nil)
 		equal(t, market.IntervalName(interval), want)
 	}
-	for _, text := range []string{"", "1M", "M", "1 month", "2m", "0m", "-1m", "60", "1w", "1.5h", "99999999999999999999m"} {
+	for _, text := range []string{
+		"", "1M", "M", "1 month", "2m", "0m", "-1m", "60", "1w", "1.5h", "99999999999999999999m",
+	} {
 		_, err := market.ParseInterval(text)
 		contains(t, fmt.Sprint(err), "use one of 1m, 5m, 15m, 30m, 1h, 4h, 1d")
 	}
@@ -25,5 +27,6 @@ func TestParseInterval(t *testing.T) {
 
 func TestAggregate(t *testing.T) {
 	equal(t, fmt.Sprint(market.Aggregate(minutes(3, 7), 5*time.Minute)),
-		"[{2000-01-01 00:00:00 +0000 UTC 103 106 102 105 2 false} {2000-01-01 00:05:00 +0000 UTC 105 108 104 107 2 false}]")
+		"[{2000-01-01 00:00:00 +0000 UTC 103 106 102 105 2 false} "+
+			"{2000-01-01 00:05:00 +0000 UTC 105 108 104 107 2 false}]")
 }

@@ -59,7 +59,8 @@ func checkAge(stamp, now time.Time, maxAge time.Duration) error {
 	case age > maxAge:
 		return unusable("stale quote (%s old, limit %s)", age.Round(time.Millisecond), maxAge)
 	case age < -maxAge:
-		return unusable("the quote is dated %s in the future, so check this machine's clock", age.Abs().Round(time.Millisecond))
+		ahead := age.Abs().Round(time.Millisecond)
+		return unusable("the quote is dated %s in the future, so check this machine's clock", ahead)
 	}
 	return nil
 }
@@ -72,14 +73,16 @@ func checkNamesake(source string, symbol account.Symbol) error {
 	return nil
 }
 
-// checkSameCoin guards a held coin against the collisions that nobody has listed.
+// checkSameCoin refuses another source's price if it is far from a held coin's last one.
+// That catches the ticker collisions which namesake does not list.
 func (p Pair) checkSameCoin(source, side string, price money.Amount) error {
 	if p.Venue == "" || p.Venue == source || p.LastPrice.IsZero() || majorCoins.has(p.Symbol.Coin()) {
 		return nil
 	}
 	two := money.Int(2)
 	if price.Mul(two).Below(p.LastPrice) || price.Above(p.LastPrice.Mul(two)) {
-		return unusable("its %s of %s is not between half and twice the last accepted price (%s), so it may be another coin than the one traded on %s",
+		return unusable("its %s of %s is not between half and twice the last accepted price (%s), "+
+			"so it may be another coin than the one traded on %s",
 			side, price.Price(), p.LastPrice.Price(), p.Venue)
 	}
 	return nil

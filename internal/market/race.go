@@ -21,7 +21,9 @@ type asker[K comparable, V any] func(ctx context.Context, v *venue, keys []K, ov
 // race asks the venues in turn, each for the keys that still lack a value. The
 // next is asked when the one before has answered or is overdue, and a key's first
 // value wins. A key that gets none has a cause from every venue.
-func race[K comparable, V any](ctx context.Context, venues []*venue, keys []K, ask asker[K, V]) (values map[K]V, causes map[K]map[*venue]error) {
+func race[K comparable, V any](
+	ctx context.Context, venues []*venue, keys []K, ask asker[K, V],
+) (values map[K]V, causes map[K]map[*venue]error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	type reply struct {

@@ -25,10 +25,10 @@ type recentCandles struct {
 
 // A recentPair is what one source last said of one pair.
 type recentPair struct {
-	// page is whole from the time from on.
+	// page has every candle that opens between from and page.Through.
 	from time.Time
 	page account.Page
-	// miss is the last question that brought nothing. It stands for a moment.
+	// miss is the last query that brought nothing. It is not sent again while missed lasts.
 	miss    CandleQuery
 	missed  span
 	failure error // nil if there was nothing more yet
@@ -41,7 +41,7 @@ type candleRequest struct {
 	done    chan struct{}
 }
 
-// sharedPage is v.page, except that recent minutes are asked for only once.
+// sharedPage reads a page from a venue. Callers share recent minutes, which are fetched only once.
 func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, overdue func()) (account.Page, error) {
 	if f.cacheFor <= 0 || query.Interval != time.Minute || query.Now.Sub(query.From) > recentSpan {
 		return v.page(ctx, query, overdue)
@@ -66,9 +66,11 @@ func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, over
 	}
 }
 
-// refresh asks the source up to the present, on behalf of whoever comes next
+// refresh fetches candles up to the present, so that later callers can use them
 // too. It needs the lock of f.recent.
-func (f *Feed) refresh(ctx context.Context, v *venue, pair *recentPair, query CandleQuery, overdue func()) (page account.Page, err error) {
+func (f *Feed) refresh(
+	ctx context.Context, v *venue, pair *recentPair, query CandleQuery, overdue func(),
+) (page account.Page, err error) {
 	late, markLate := context.WithCancel(context.Background())
 	defer context.AfterFunc(late, overdue)()
 	pair.request = &candleRequest{late, make(chan struct{})}
@@ -107,7 +109,7 @@ func (q *candleRequest) await(ctx context.Context, overdue func()) {
 	defer context.AfterFunc(q.overdue, overdue)()
 	select {
 	case <-q.done:
-		// The asker may have moved on before word of the silence got here.
+		// The request may have ended before AfterFunc could report that it was overdue.
 		if q.overdue.Err() != nil {
 			overdue()
 		}
@@ -115,7 +117,7 @@ func (q *candleRequest) await(ctx context.Context, overdue func()) {
 	}
 }
 
-// extend keeps a page, behind the earlier candles if they lead up to it.
+// extend appends a page to the kept candles, or replaces them if it does not join on.
 func (p *recentPair) extend(query CandleQuery, page account.Page) {
 	if query.From.Before(p.from) || query.From.After(p.page.Through) {
 		p.from, p.page = query.From, account.Page{}
@@ -129,6 +131,8 @@ func (p *recentPair) extend(query CandleQuery, page account.Page) {
 // cutPage returns a copy of the part of a page that opens in [from, to).
 func cutPage(page account.Page, from, to time.Time) account.Page {
 	page.Through = Earliest(page.Through, to)
-	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool { return c.Time.Before(from) || !c.Time.Before(to) })
+	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool {
+		return c.Time.Before(from) || !c.Time.Before(to)
+	})
 	return page
 }

@@ -104,7 +104,8 @@ func TestSharedCandlesAreCheckedForEachHolder(t *testing.T) {
 	config.Now = at(9)
 	feed := market.NewFeed(config)
 	for lastPrice, want := range map[int64]string{100: "<nil>", 1: "not between half and twice"} {
-		_, err := feed.Candles(t.Context(), market.Pair{Symbol: "ZEDUSDT", Venue: "b", LastPrice: money.Int(lastPrice)}, time.Minute, minute(0), minute(9))
+		pair := market.Pair{Symbol: "ZEDUSDT", Venue: "b", LastPrice: money.Int(lastPrice)}
+		_, err := feed.Candles(t.Context(), pair, time.Minute, minute(0), minute(9))
 		contains(t, fmt.Sprint(err), want)
 	}
 	equal(t, a.CandleRequests(), 1)
@@ -119,7 +120,8 @@ func TestSharingChangesNoCandle(t *testing.T) {
 		clock := func() time.Time { return at(now)() }
 		a := synthetic.New("a", clock)
 		a.SetPageSize(pageSize)
-		a.AddCandles("BTC", slices.DeleteFunc(minutes(0, 999), func(account.Candle) bool { return random.IntN(4) == 0 })...)
+		withGaps := slices.DeleteFunc(minutes(0, 999), func(account.Candle) bool { return random.IntN(4) == 0 })
+		a.AddCandles("BTC", withGaps...)
 		config := caching(process("", a))
 		config.Now = clock
 		shared := market.NewFeed(config)

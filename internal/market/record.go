@@ -27,8 +27,8 @@ func (s span) covers(now time.Time) bool { return !now.Before(s.Start) && now.Be
 // left is how much of the span is still to come, at most all of it.
 func (s span) left(now time.Time) time.Duration { return max(0, min(s.Length, s.end().Sub(now))) }
 
-// owed returns a wait that must be served whatever the clock does: nothing if it
-// is over, and the whole of it afresh if the clock went back past its start.
+// owed returns the wait that still applies: none if it is over, and all of it from
+// now if the clock was set back to before its start.
 func (s span) owed(now time.Time) span {
 	switch {
 	case s.left(now) == 0:
@@ -90,7 +90,8 @@ func (r record) checkRetryAfter(now time.Time) error {
 		return nil
 	}
 	roundedUp := (left + time.Second - 1).Truncate(time.Second)
-	return &Failure{Kind: RateLimited, Reason: fmt.Sprintf("not asked (its Retry-After holds for another %s)", roundedUp)}
+	reason := fmt.Sprintf("not asked (its Retry-After holds for another %s)", roundedUp)
+	return &Failure{Kind: RateLimited, Reason: reason}
 }
 
 // expire drops what no longer holds and reports whether anything is left.
@@ -101,7 +102,8 @@ func (r *record) expire(now time.Time) bool {
 		r.Pause = pause{}
 	}
 	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(now)
-	return len(r.Quotes) > 0 || len(r.Rules) > 0 || r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
+	return len(r.Quotes) > 0 || len(r.Rules) > 0 ||
+		r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
 }
 
 // merge adds what another process knows.

@@ -45,23 +45,27 @@ func TestRecordedTickers(t *testing.T) {
 		{"okx/constructed_ticker_BTC-USDT.json", "BTC", nil, 1652459235, "okx: stale quote (10.044s old, limit 10s)"},
 		{"okx/ticker_ETH-BTC.json", "ETH", nil, 1621440584, "okx: no such pair"},
 		{"okx/ticker_ETH-BTC.json", "ETH", []string{"ETH-BTC", "ETH-USDT"}, 1621440584, "0.0732 0.07322"},
-		{"okx/ws_ticker_empty_bid_option.json", "BTC", []string{"USD-220624-50000-C", "USDT", `"data"`, `"code":"0","data"`}, 1654166284, "okx: not trading (no bid)"},
+		{"okx/ws_ticker_empty_bid_option.json", "BTC",
+			[]string{"USD-220624-50000-C", "USDT", `"data"`, `"code":"0","data"`},
+			1654166284, "okx: not trading (no bid)"},
 		{"kraken/ticker_multi.json", "USDC BTC", nil, 1, "kraken: no such pair"},
 		{"kraken/ticker_multi.json", "BTC ETH", []string{"XXBTZUSD", "XBTUSDT"}, 1, "40228.4 40228.5"},
 		{"kraken/constructed_ticker_zero_prices.json", "DEAD", nil, 1, "kraken: not trading (no bid)"},
-		{"kraken/constructed_ticker_zero_prices.json", "BTC", []string{"DEADUSDT", "XXBTZUSDT", "0.00000000", "7"}, 1, "7 7"},
+		{"kraken/constructed_ticker_zero_prices.json", "BTC",
+			[]string{"DEADUSDT", "XXBTZUSDT", "0.00000000", "7"}, 1, "7 7"},
 		{"binance/bookTicker_BTCUSDT.json", "BTC", nil, 1, "6621.55 6622.1"},
 		{"binance/bookTicker_BTCUSDT.json", "ETH", nil, 1, "binance: no such pair"},
 		{"binance/ticker24hr_BTCUSDT_ETHUSDT.json", "ETH BTC", nil, 1, "2509.71 2509.72"},
 		{"binance/ticker24hr_delisted_zero_prices.json", "BCC", nil, 1, "binance: not trading (no bid)"},
 	} {
 		venue, _, _ := strings.Cut(c.file, "/")
-		config := process("", answering(t, venue, http.StatusOK, strings.NewReplacer(c.edit...).Replace(recording(t, c.file))))
+		body := strings.NewReplacer(c.edit...).Replace(recording(t, c.file))
+		config := process("", answering(t, venue, http.StatusOK, body))
 		config.Now = func() time.Time { return time.Unix(c.now, 0) }
-		wants := pairsOf(strings.Fields(c.coins)...)
-		prices := quotes(config, wants...)
-		got := prices.Missing[wants[0].Symbol]
-		if quote, quoted := prices.Quotes[wants[0].Symbol]; quoted {
+		pairs := pairsOf(strings.Fields(c.coins)...)
+		prices := quotes(config, pairs...)
+		got := prices.Missing[pairs[0].Symbol]
+		if quote, quoted := prices.Quotes[pairs[0].Symbol]; quoted {
 			got = quote.Bid.String() + " " + quote.Ask.String()
 		}
 		equal(t, c.file+": "+got, c.file+": "+c.want)
@@ -96,7 +100,9 @@ func TestRecordedErrors(t *testing.T) {
 }
 
 func TestRecordedClocks(t *testing.T) {
-	for venue, millis := range map[string]int64{"okx": 1597026383085, "kraken": 1688669448500, "binance": 1499827319559} {
+	for venue, millis := range map[string]int64{
+		"okx": 1597026383085, "kraken": 1688669448500, "binance": 1499827319559,
+	} {
 		got, err := answering(t, venue, http.StatusOK, recording(t, venue+"/docs_time.json")).Time(t.Context())
 		equal(t, err, nil)
 		equal(t, got.UnixMilli(), millis)
@@ -165,7 +171,7 @@ func (withoutRules) Rules(context.Context, account.Symbol) (account.PairRules, e
 	return account.PairRules{}, nil
 }
 
-func replaying(t *testing.T, file string, edit ...string) market.Source {
+func recorded(t *testing.T, file string, edit ...string) market.Source {
 	t.Helper()
 	venue, _, _ := strings.Cut(file, "/")
 	return answering(t, venue, http.StatusOK, strings.NewReplacer(edit...).Replace(recording(t, file)))
@@ -189,7 +195,7 @@ func TestRecordedBooks(t *testing.T) {
 		{"kraken/depth_XBTUSD.json", 1, "19 22 {37221 0.156} {37221.1 19.596}"},
 		{"binance/depth_BTCUSDT_1000.json", 1, "1000 1000 {61837.63 3.78826} {61837.64 1.54698}"},
 	} {
-		b, err := feedOn(c.now, withoutRules{replaying(t, c.file)}).Book(t.Context(), btcPair())
+		b, err := feedOn(c.now, withoutRules{recorded(t, c.file)}).Book(t.Context(), btcPair())
 		if err != nil {
 			t.Fatal(c.file, err)
 		}
@@ -205,16 +211,18 @@ func TestRecordedRules(t *testing.T) {
 	}{
 		{"okx/instruments_BTC-USDT.json", "BTC", nil, "{0.1 0.00000001 0.00001 0}"},
 		{"okx/instruments_spot_usdt.json", "BTC", nil, "{0.1 0.00000001 0.00001 0}"},
-		{"okx/instruments_spot_usdt.json", "ZED", []string{"USDG-SGD", "ZED-USDT"}, `not trading (its state is "preopen")`},
+		{"okx/instruments_spot_usdt.json", "ZED", []string{"USDG-SGD", "ZED-USDT"},
+			`not trading (its state is "preopen")`},
 		{"okx/instruments_spot_usdt.json", "ZED", nil, "no such pair"},
 		{"kraken/assetpairs_usdt_2021.json", "ADA", nil, "{0.000001 0.00000001 25 0}"},
 		{"kraken/assetpairs_2024.json", "BTC", []string{"XXBTZUSD", "XBTUSDT"}, "{0.1 0.00000001 0.0001 0.5}"},
-		{"kraken/assetpairs_2024.json", "BTC", []string{"XXBTZUSD", "XBTUSDT", "online", "post_only"}, `not trading (its state is "post_only")`},
+		{"kraken/assetpairs_2024.json", "BTC", []string{"XXBTZUSD", "XBTUSDT", "online", "post_only"},
+			`not trading (its state is "post_only")`},
 		{"binance/exchangeInfo_2025.json", "BTC", nil, "{0.01 0.00001 0.00001 5}"},
 		{"binance/exchangeInfo_2025.json", "ETH", []string{`"NOTIONAL"`, `"MIN_NOTIONAL"`}, "{0.01 0.0001 0.0001 5}"},
 		{"binance/exchangeInfo_2025.json", "EOS", []string{"EOSETH", "EOSUSDT"}, `not trading (its state is "BREAK")`},
 	} {
-		rules, err := replaying(t, c.file, c.edit...).Rules(t.Context(), account.SpotSymbol(c.coin))
+		rules, err := recorded(t, c.file, c.edit...).Rules(t.Context(), account.SpotSymbol(c.coin))
 		got := fmt.Sprint(rules)
 		if err != nil {
 			got = err.Error()
@@ -230,13 +238,19 @@ func TestRecordedCandles(t *testing.T) {
 		count              int
 		first              string
 	}{
-		{"okx/history-candles_1m_one_row.json", 1637161920, 1637161990, 1637161980, 1, "41.96 42.07 41.95 42.07 461.846542"},
-		{"okx/candles_1m_unfinished_swap.json", 1678928640, 1678929999, 1678928760, 2, "24300.2 24324.1 24288 24324.1 3304"},
-		{"kraken/ohlc_1m_XBTUSD.json", 1700980260, 1701029999, 1701023400, 17, "37780.5 37780.5 37780.5 37780.5 0.0001"},
-		{"kraken/ohlc_1m_empty_minute.json", 1591475580, 1591517640, 1591475760, 3, "0.02499 0.02499 0.02499 0.02499 0"},
-		{"binance/klines_1m_BTCUSDT.json", 1588740088, 1588743688, 1588743660, 59, "9033.34 9039.99 9032.75 9033.15 31.192968"},
+		{"okx/history-candles_1m_one_row.json", 1637161920, 1637161990, 1637161980, 1,
+			"41.96 42.07 41.95 42.07 461.846542"},
+		{"okx/candles_1m_unfinished_swap.json", 1678928640, 1678929999, 1678928760, 2,
+			"24300.2 24324.1 24288 24324.1 3304"},
+		{"kraken/ohlc_1m_XBTUSD.json", 1700980260, 1701029999, 1701023400, 17,
+			"37780.5 37780.5 37780.5 37780.5 0.0001"},
+		{"kraken/ohlc_1m_empty_minute.json", 1591475580, 1591517640, 1591475760, 3,
+			"0.02499 0.02499 0.02499 0.02499 0"},
+		{"binance/klines_1m_BTCUSDT.json", 1588740088, 1588743688, 1588743660, 59,
+			"9033.34 9039.99 9032.75 9033.15 31.192968"},
 	} {
-		page, err := feedOn(c.now, replaying(t, c.file)).Candles(t.Context(), btcPair(), time.Minute, time.Unix(c.from, 0), time.Unix(c.now, 0))
+		feed := feedOn(c.now, recorded(t, c.file))
+		page, err := feed.Candles(t.Context(), btcPair(), time.Minute, time.Unix(c.from, 0), time.Unix(c.now, 0))
 		if err != nil || len(page.Candles) != c.count {
 			t.Fatal(c.file, len(page.Candles), err)
 		}

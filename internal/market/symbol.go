@@ -25,7 +25,8 @@ const (
 
 // Each error completes a sentence that begins with the offending text.
 var (
-	errNoTicker   = errors.New("is not a ticker; give one coin's ticker or its pair against USDT, such as BTC or BTCUSDT")
+	errNoTicker = errors.New("is not a ticker; " +
+		"give one coin's ticker or its pair against USDT, such as BTC or BTCUSDT")
 	errDerivative = errors.New("is a derivative, and attest trades spot only; give the coin's ticker, such as BTC")
 	errCash       = errors.New("is the account's cash; give the coin to trade against USDT, such as BTC")
 )
@@ -140,7 +141,8 @@ func coinOfPair(coin, currency string) (string, error) {
 		if !IsKnownCoin(coin) {
 			coin = "BTC"
 		}
-		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; give the coin's ticker alone, such as %s", currency, coin)
+		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; "+
+			"give the coin's ticker alone, such as %s", currency, coin)
 	}
 	return "", errNoTicker
 }

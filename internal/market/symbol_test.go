@@ -11,7 +11,8 @@ import (
 
 func TestSpellingsOfACoin(t *testing.T) {
 	for coin, spellings := range map[string]string{
-		"BTC":   "BTC|btc/usdt|BTC-USDT|BTCUSD| btcusdt |$btc|XBT|XBTUSDT|xbt/usd|XXBTZUSD|BTC USDT|btc_usdt|BTC / USDT|BTC-USD|BTC:USDT",
+		"BTC": "BTC|btc/usdt|BTC-USDT|BTCUSD| btcusdt |$btc|XBT|XBTUSDT|xbt/usd|XXBTZUSD|" +
+			"BTC USDT|btc_usdt|BTC / USDT|BTC-USD|BTC:USDT",
 		"DOGE":  "XDG|XDGUSD|doge",
 		"ETH":   "XETHZUSD|ethusd",
 		"DOT":   "DOTUSD",
@@ -34,7 +35,8 @@ func TestSpellingsOfACoin(t *testing.T) {
 }
 
 func TestCoinsThatEndLikeAPair(t *testing.T) {
-	for coin := range strings.FieldsSeq("TUSD FDUSD PYUSD RLUSD BUSD XUSD CRVUSD WBTC STETH WSTETH BETH WETH OKSOL BNSOL JITOSOL AEUR") {
+	const coins = "TUSD FDUSD PYUSD RLUSD BUSD XUSD CRVUSD WBTC STETH WSTETH BETH WETH OKSOL BNSOL JITOSOL AEUR"
+	for coin := range strings.FieldsSeq(coins) {
 		assertParsesAsItself(t, coin)
 	}
 }
@@ -56,11 +58,13 @@ func TestRefusedSymbols(t *testing.T) {
 		"such as ETH":     "ETH/BTC|ETHEUR",
 		"priced in FDUSD": "BTCFDUSD",
 		"priced in TUSD":  "BTCTUSD",
-		"derivative":      "BTC-USDT-SWAP|BTC/USDT:USDT|BTC-PERP|BTCPERP|BTCUSDT.P|BTCUSD_PERP|BTCUSD_250328|BTC-USD-220624-50000-C",
-		"account's cash":  "USDT|usd|USDTUSDT|USDT/USD|USDTZUSD|USDT/BTC",
-		"use BTC":         "bitcoin|Bitcoin/USDT",
-		"use BCH":         "bitcoin cash",
-		"not a ticker":    "| |$|500|BTC&sz=1|BTC,ETH|../BTC|BTC/|ſol|比特币|BTC\nETH|BTCUSDTUSDT|the best coin|" + strings.Repeat("A", 21),
+		"derivative": "BTC-USDT-SWAP|BTC/USDT:USDT|BTC-PERP|BTCPERP|BTCUSDT.P|" +
+			"BTCUSD_PERP|BTCUSD_250328|BTC-USD-220624-50000-C",
+		"account's cash": "USDT|usd|USDTUSDT|USDT/USD|USDTZUSD|USDT/BTC",
+		"use BTC":        "bitcoin|Bitcoin/USDT",
+		"use BCH":        "bitcoin cash",
+		"not a ticker": "| |$|500|BTC&sz=1|BTC,ETH|../BTC|BTC/|ſol|比特币|BTC\nETH|BTCUSDTUSDT|the best coin|" +
+			strings.Repeat("A", 21),
 	} {
 		for text := range strings.SplitSeq(texts, "|") {
 			if got, err := market.ParseSymbol(text); err == nil || !strings.Contains(err.Error(), reason) {
@@ -84,7 +88,9 @@ func TestKnownCoins(t *testing.T) {
 }
 
 func FuzzParseSymbol(f *testing.F) {
-	for _, seed := range []string{"BTC", "$eth/usd", "XXBTZUSD", "BTC-USDT-SWAP", "TUSD", "\x1b[2J", strings.Repeat("é", 500)} {
+	for _, seed := range []string{
+		"BTC", "$eth/usd", "XXBTZUSD", "BTC-USDT-SWAP", "TUSD", "\x1b[2J", strings.Repeat("é", 500),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

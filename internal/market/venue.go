@@ -20,10 +20,13 @@ const (
 var (
 	errDeadline  = errors.New("no answer within 3s")
 	errCancelled = errors.New("the call ended before it answered")
-	errQueueFull = &Failure{Kind: RateLimited, Reason: "not asked (attest is at this source's rate limit; try again in a few seconds)"}
+	errQueueFull = &Failure{
+		Kind:   RateLimited,
+		Reason: "not asked (attest is at this source's rate limit; try again in a few seconds)",
+	}
 )
 
-// A venue is a source and the manners owed to it. Every request, whatever it asks
+// A venue is a source with its rate limit and pauses. Every request, whatever it asks
 // for, goes through send or sendPatiently.
 type venue struct {
 	Info
@@ -34,8 +37,8 @@ type venue struct {
 	switchedOff bool
 }
 
-// send makes one request, which counts as cost of them, when the source's pace
-// and Retry-After allow. It calls overdue if the turn or the answer is slow in
+// send makes one request when the source's pace and Retry-After allow. Its cost is
+// how many turns it uses up. It calls overdue if the turn or the answer is slow in
 // coming. The caller bounds ctx by sourceDeadline.
 func (v *venue) send(ctx context.Context, cost int, overdue func(), request func() error) error {
 	if err := v.awaitTurn(ctx, cost, overdue); err != nil {

@@ -22,7 +22,9 @@ func TestSignsAndExtremes(t *testing.T) {
 	if Zero.IsPositive() || Zero.IsNegative() || !low.Abs().Equal(Int(2)) {
 		t.Error("a sign is wrong")
 	}
-	if !Min(low, high).Equal(low) || !Min(high, low).Equal(low) || !Max(low, high).Equal(high) || !Max(high, low).Equal(high) {
+	minHolds := Min(low, high).Equal(low) && Min(high, low).Equal(low)
+	maxHolds := Max(low, high).Equal(high) && Max(high, low).Equal(high)
+	if !minHolds || !maxHolds {
 		t.Error("an extreme is wrong")
 	}
 }

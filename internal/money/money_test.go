@@ -20,7 +20,10 @@ func TestParseTyped(t *testing.T) {
 
 func TestParseTypedRefuses(t *testing.T) {
 	for want, texts := range map[error][]string{
-		ErrNotANumber:   {"", "NaN", "Infinity", "abc", "1.2.3", "--5", "5e", "e5", ".", "0x10", "1 000", "5 BTC", "$5$", "a,b", "1.-5", "5k"},
+		ErrNotANumber: {
+			"", "NaN", "Infinity", "abc", "1.2.3", "--5", "5e", "e5", ".", "0x10",
+			"1 000", "5 BTC", "$5$", "a,b", "1.-5", "5k",
+		},
 		ErrDecimalComma: {"1,5", "0,001", "1.000,50", "1,0000", "1234,567", ",500", "1,000,"},
 		ErrOutOfRange:   {"1e9999", "1e-9999", "1e-41", "1e99999999999999999999", strings.Repeat("9", 201)},
 	} {

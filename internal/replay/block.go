@@ -16,7 +16,8 @@ import (
 
 const unknownDigits = -1
 
-var errDamagedBlock = errors.New("the stored candles are damaged. Restore the ledger from a backup, or open a new account from the files")
+var errDamagedBlock = errors.New("the stored candles are damaged. " +
+	"Restore the ledger from a backup, or open a new account from the files")
 
 func numbers(row *candlefile.Row) [5]*candlefile.Number {
 	return [...]*candlefile.Number{&row.Open, &row.High, &row.Low, &row.Close, &row.Volume}

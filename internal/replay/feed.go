@@ -58,9 +58,12 @@ func (f Feed) quote(ctx context.Context, symbol account.Symbol) (quote account.Q
 
 // Candles returns a page of the finished candles that open in [from, to). An
 // interval longer than the recording's is summed up from it.
-func (f Feed) Candles(ctx context.Context, pair market.Pair, interval time.Duration, from, to time.Time) (account.Page, error) {
+func (f Feed) Candles(
+	ctx context.Context, pair market.Pair, interval time.Duration, from, to time.Time,
+) (account.Page, error) {
 	if interval <= 0 || interval%f.Interval() != 0 {
-		return account.Page{}, fmt.Errorf("replay: the candles are %s long, so ask for that interval or a multiple of it", candlefile.Span(f.Interval()))
+		return account.Page{}, fmt.Errorf("replay: the candles are %s long, "+
+			"so ask for that interval or a multiple of it", candlefile.Span(f.Interval()))
 	}
 	// A candle that opens at or after unfinished has yet to close.
 	unfinished := f.Now.Add(-interval + time.Millisecond)
@@ -119,7 +122,8 @@ func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, v
 		if rows, err = decode(rows[:0], block); err != nil {
 			return err
 		}
-		for i := sort.Search(len(rows), func(i int) bool { return !time.Unix(rows[i].Time, 0).Before(from) }); i < len(rows); i++ {
+		first := sort.Search(len(rows), func(i int) bool { return !time.Unix(rows[i].Time, 0).Before(from) })
+		for i := first; i < len(rows); i++ {
 			if rows[i].Time > lastFinished || !visit(&rows[i]) {
 				return nil
 			}
@@ -128,8 +132,8 @@ func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, v
 	}
 }
 
-// checkStored tells the end of the candles from their absence, which is what an
-// account finds whose journal was brought from another ledger.
+// checkStored fails if the ledger has none of a pair's candles, as happens when the
+// account was imported from another ledger.
 func (f Feed) checkStored(ctx context.Context, symbol account.Symbol) error {
 	block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, time.Unix(0, 0))
 	if err == nil && block == "" {

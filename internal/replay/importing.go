@@ -17,7 +17,7 @@ import (
 const (
 	// blockCandles keeps a block cheap to read for one quote.
 	blockCandles = 1024
-	// batchBlocks is written under one lock, about 2 MB.
+	// batchBlocks is how many blocks are written under one lock: about 2 MB.
 	batchBlocks = 64
 )
 
@@ -46,12 +46,17 @@ type Period struct{ From, To time.Time }
 // Import copies files into the ledger. A file that will not do is a
 // *candlefile.Error, and after any error nothing is left behind. Progress, which
 // may be nil, is told how far the import has come.
-func Import(ctx context.Context, books *ledger.Ledger, files []File, progress func(done, total int64)) (Imported, error) {
+func Import(
+	ctx context.Context, books *ledger.Ledger, files []File, progress func(done, total int64),
+) (Imported, error) {
 	id, err := books.StartRecording(ctx)
 	if err != nil {
 		return Imported{}, err
 	}
-	im := &importer{books: books, Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}}}
+	im := &importer{
+		books:    books,
+		Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}},
+	}
 	for i, file := range files {
 		if err := im.add(ctx, file, share(progress, i, len(files))); err != nil {
 			return Imported{}, errors.Join(err, books.DropUnclaimed(context.WithoutCancel(ctx), id))
@@ -84,7 +89,8 @@ type addedFile struct {
 }
 
 func (im *importer) add(ctx context.Context, file File, progress func(done, total int64)) error {
-	summary, err := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}.Read(func(row candlefile.Row) error {
+	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}
+	summary, err := source.Read(func(row candlefile.Row) error {
 		im.rows = append(im.rows, row)
 		if len(im.rows) == blockCandles {
 			im.closeBlock(file.Symbol)
@@ -104,8 +110,8 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	return im.flush(ctx)
 }
 
-// closeBlock puts each block in order by itself, which is all that a file with
-// its newest candle first needs.
+// closeBlock turns the waiting rows into a block, oldest first. Blocks are looked up
+// by time, so a file with its newest candle first needs no other sorting.
 func (im *importer) closeBlock(symbol account.Symbol) {
 	if len(im.rows) == 0 {
 		return
@@ -113,7 +119,8 @@ func (im *importer) closeBlock(symbol account.Symbol) {
 	if im.rows[0].Time > im.rows[len(im.rows)-1].Time {
 		slices.Reverse(im.rows)
 	}
-	im.blocks = append(im.blocks, ledger.Block{Symbol: symbol, Through: time.Unix(im.rows[len(im.rows)-1].Time, 0), Candles: encode(im.rows)})
+	through := time.Unix(im.rows[len(im.rows)-1].Time, 0)
+	im.blocks = append(im.blocks, ledger.Block{Symbol: symbol, Through: through, Candles: encode(im.rows)})
 	im.rows = im.rows[:0]
 }
 
@@ -134,9 +141,11 @@ func (im *importer) admit(file addedFile) error {
 			return fmt.Errorf("its candles are %s long, but those of %s are %s. Give one account files of one interval",
 				candlefile.Span(file.Interval), other.Path, candlefile.Span(other.Interval))
 		case file.First.Sub(other.First)%file.Interval != 0:
-			return fmt.Errorf("its candles open at other moments than those of %s. Export both in one time zone", other.Path)
+			return fmt.Errorf("its candles open at other moments than those of %s. "+
+				"Export both in one time zone", other.Path)
 		case file.Symbol == other.Symbol && !file.First.After(other.Last) && !other.First.After(file.Last):
-			return fmt.Errorf("its candles of %s overlap in time with those of %s. Leave one of the files out", file.Symbol.Coin(), other.Path)
+			return fmt.Errorf("its candles of %s overlap in time with those of %s. "+
+				"Leave one of the files out", file.Symbol.Coin(), other.Path)
 		}
 	}
 	if im.added == nil || file.First.Before(im.First) {
@@ -150,7 +159,8 @@ func (im *importer) admit(file addedFile) error {
 	if file.NoVolume {
 		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
 	} else if file.NoTrades {
-		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. Without that column, every candle would count.")
+		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. "+
+			"Without that column, every candle would count.")
 	}
 	im.added = append(im.added, file)
 	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles

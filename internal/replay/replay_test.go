@@ -64,11 +64,14 @@ func feedOf(t *testing.T, files ...File) Feed {
 
 func TestAQuoteIsTheLastCloseForOneInterval(t *testing.T) {
 	feed := feedOf(t, file(t, btc.Symbol, 0, 1, 5))
-	for seconds, want := range map[int]string{59: "0", 60: "100.5", 119: "100.5", 120: "101.5", 179: "101.5", 180: "0", 359: "0", 360: "105.5"} {
+	for seconds, want := range map[int]string{
+		59: "0", 60: "100.5", 119: "100.5", 120: "101.5", 179: "101.5", 180: "0", 359: "0", 360: "105.5",
+	} {
 		feed.Now = minute(0).Add(time.Duration(seconds) * time.Second)
 		prices := feed.Quotes(t.Context(), []market.Pair{btc, {Symbol: "ETHUSDT"}})
 		quote, quoted := prices.Quotes[btc.Symbol]
-		if quote.Bid.String() != want || quote.Ask.String() != want || quoted && !quote.Time.Equal(feed.Now) || quoted == (prices.Missing[btc.Symbol] != "") {
+		wrongPrice := quote.Bid.String() != want || quote.Ask.String() != want
+		if wrongPrice || quoted && !quote.Time.Equal(feed.Now) || quoted == (prices.Missing[btc.Symbol] != "") {
 			t.Errorf("after %d s: got %+v, want %s", seconds, prices, want)
 		}
 		if !strings.Contains(prices.Missing["ETHUSDT"], "BTC only") {
@@ -113,7 +116,8 @@ func TestLongerCandlesAreSummedOnceFinished(t *testing.T) {
 	for _, c := range page.Candles {
 		got = append(got, fmt.Sprint(c.Time.Format("15:04 "), c.Open, c.High, c.Low, c.Close, c.Volume))
 	}
-	if want := []string{"01:00 160 221 159 219.5 15", "02:00 220 281 219 279.5 15"}; err != nil || !slices.Equal(got, want) {
+	want := []string{"01:00 160 221 159 219.5 15", "02:00 220 281 219 279.5 15"}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 	if _, err := feed.Candles(t.Context(), btc, 90*time.Second, minute(0), minute(9)); err == nil {
@@ -130,7 +134,8 @@ func TestFilesThatDoNotFitTogetherAreRefused(t *testing.T) {
 		"Check its name": {{btc.Symbol, filepath.Join(t.TempDir(), "missing.csv")}},
 	} {
 		_, err := Import(t.Context(), newLedger(t), files, nil)
-		if refusal, ok := errors.AsType[*candlefile.Error](err); !ok || !strings.Contains(refusal.Reason, cause) || refusal.Path != files[len(files)-1].Path {
+		refusal, ok := errors.AsType[*candlefile.Error](err)
+		if !ok || !strings.Contains(refusal.Reason, cause) || refusal.Path != files[len(files)-1].Path {
 			t.Errorf("got %v, want %s", err, cause)
 		}
 	}
@@ -147,7 +152,8 @@ func TestLostCandlesAreNotTakenForAGap(t *testing.T) {
 func TestTheStoredFormOfABlock(t *testing.T) {
 	one := candlefile.Number{Digits: 15, Exponent: -1}
 	rows := []candlefile.Row{
-		{Time: 1709510400, Open: one, High: one, Low: one, Close: one, Volume: candlefile.Number{Digits: 7, Exponent: 3}},
+		{Time: 1709510400, Open: one, High: one, Low: one, Close: one,
+			Volume: candlefile.Number{Digits: 7, Exponent: 3}},
 		{Time: 1709510460, Open: one, High: one, Low: one, Close: one, NoVolume: true},
 	}
 	const stored = "gLyo3gweAR4BHgEeAQ4GeB4BHgEeAR4BAQBMsmcV"

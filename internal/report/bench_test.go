@@ -29,7 +29,8 @@ func BenchmarkReport(b *testing.B) {
 // BenchmarkReplayYear values a position at every minute of a year.
 func BenchmarkReplayYear(b *testing.B) {
 	play(b, func(s *sandbox.Script) {
-		openReplay(s, recording(b, "year", "BTC", s.Now(), time.Minute, slices.Repeat([]int{50_000, 50_100, 49_900}, 365*24*20)...))
+		closes := slices.Repeat([]int{50_000, 50_100, 49_900}, 365*24*20)
+		openReplay(s, recording(b, "year", "BTC", s.Now(), time.Minute, closes...))
 		s.Buy("BTC", `"notional": 500`).Filled("")
 		s.Do("advance", `"seconds": 40000000`)
 		measure(b, s).Has("interval=1m")

@@ -24,7 +24,9 @@ type CandleCache struct {
 }
 
 // A Pager hands over the finished candles that open in [from, to), page by page.
-type Pager func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time, use func(account.Page)) error
+type Pager func(
+	ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time, use func(account.Page),
+) error
 
 type chunkKey struct {
 	origin   any
@@ -42,15 +44,18 @@ type chunk struct {
 	candles []account.Candle
 }
 
-// Reader returns a reader that pages only for the candles which the cache lacks.
+// Reader returns a reader that fetches only the candles which the cache lacks.
 // Readers share a coin's candles where origin gives equal values for it.
 func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any) CandleReader {
-	return func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) (candles []account.Candle, err error) {
+	return func(
+		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
+	) (candles []account.Candle, err error) {
 		span := chunkCandles * interval
 		for start := from.Truncate(span); start.Before(to) && err == nil; start = start.Add(span) {
 			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()}, start)
 			k.mu.Lock()
-			err = pages(ctx, symbol, interval, k.through, market.Earliest(start.Add(span), to), func(page account.Page) {
+			end := market.Earliest(start.Add(span), to)
+			err = pages(ctx, symbol, interval, k.through, end, func(page account.Page) {
 				k.candles, k.through = append(k.candles, page.Candles...), page.Through
 			})
 			for _, candle := range k.candles {
@@ -91,10 +96,14 @@ func (c *CandleCache) evict() {
 	delete(c.chunks, oldest)
 }
 
-// Uncached returns a reader that pages every time, for candles that are at hand.
+// Uncached returns a reader that keeps nothing, for candles that are cheap to read again.
 func Uncached(pages Pager) CandleReader {
-	return func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) (candles []account.Candle, err error) {
-		err = pages(ctx, symbol, interval, from, to, func(page account.Page) { candles = append(candles, page.Candles...) })
+	return func(
+		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
+	) (candles []account.Candle, err error) {
+		err = pages(ctx, symbol, interval, from, to, func(page account.Page) {
+			candles = append(candles, page.Candles...)
+		})
 		return candles, err
 	}
 }

@@ -55,7 +55,7 @@ func (d *drawdown) add(value money.Amount) level {
 	return now
 }
 
-// A sample is a Point in the making. It has no equity or price where that is unknown.
+// A sample is the data for one Point. Its equity and price are nil if unknown.
 type sample struct {
 	at     time.Time
 	equity *level
@@ -112,7 +112,8 @@ func (c *curve) points() []Point {
 	for i, s := range c.kept {
 		points[i].Time = s.at
 		if s.equity != nil {
-			points[i].Equity, points[i].DrawdownPct = new(s.equity.value.RoundNearest(decimals)), new(s.equity.drawdownPct().RoundNearest(decimals))
+			points[i].Equity = new(s.equity.value.RoundNearest(decimals))
+			points[i].DrawdownPct = new(s.equity.drawdownPct().RoundNearest(decimals))
 		}
 		if first.equity != nil && first.price != nil && s.price != nil {
 			points[i].Hold = new(first.equity.value.Mul(*s.price).DivNearest(*first.price, decimals))

@@ -57,7 +57,8 @@ func (w *walk) addCoins(r *Report, coins []account.Symbol, holding func(account.
 	for _, symbol := range coins {
 		s, held := w.stakes[symbol], holding(symbol)
 		pnl := figure{s.net, s.err}
-		s.PnL, s.HoldPct = r.known(fmt.Sprintf("coins.%s.pnl", symbol), pnl), r.known(fmt.Sprintf("coins.%s.hold_pct", symbol), held)
+		s.PnL = r.known(fmt.Sprintf("coins.%s.pnl", symbol), pnl)
+		s.HoldPct = r.known(fmt.Sprintf("coins.%s.hold_pct", symbol), held)
 		r.Coins, total, basket = append(r.Coins, s.Coin), total.plus(pnl), basket.plus(held)
 	}
 	r.TotalPnL = r.known("total_pnl", total)
@@ -79,16 +80,20 @@ func (w *walk) averageExposure(equity figure) figure {
 
 func (w *walk) caveats() []string {
 	caveats := []string{}
-	if w.cut {
-		caveats = append(caveats, fmt.Sprintf("The account was opened at %s, so the period starts there.", stamp(w.from)))
+	if w.startsAtOpening {
+		caveats = append(caveats,
+			fmt.Sprintf("The account was opened at %s, so the period starts there.", stamp(w.from)))
 	}
 	if w.carried != nil {
-		caveats = append(caveats, "The period spans a reset. Each run goes on from where the last one ended, so the return compounds them all.")
+		caveats = append(caveats, "The period spans a reset. "+
+			"Each run goes on from where the last one ended, so the return compounds them all.")
 	} else if w.state.Number > 1 {
-		caveats = append(caveats, fmt.Sprintf("This is run %d. Earlier runs ended in a reset and are not counted; an earlier start takes them in.", w.state.Number))
+		caveats = append(caveats, fmt.Sprintf("This is run %d. "+
+			"Earlier runs ended in a reset and are not counted; an earlier start takes them in.", w.state.Number))
 	}
 	if imported := w.subject.Notes.Imported; !imported.IsZero() {
-		caveats = append(caveats, "An export holds no refusals or checked claims, so only those since the import are counted.")
+		caveats = append(caveats, "An export holds no refusals or checked claims, "+
+			"so only those since the import are counted.")
 	} else if w.subject.State.Replay == nil && w.subject.Now.Sub(w.from) > activityMemory {
 		caveats = append(caveats, "Refusals and checked claims are kept for 90 days, so older ones may be missing.")
 	}

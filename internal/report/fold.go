@@ -41,11 +41,12 @@ func (w *walk) readJournal(ctx context.Context) error {
 }
 
 func (w *walk) damaged(seq int64, cause error) error {
-	return fmt.Errorf("there can be no report, because of entry %d of account %s: %w. Run `attest verify`", seq, w.subject.Name, cause)
+	return fmt.Errorf("there can be no report, because of entry %d of account %s: %w. Run `attest verify`",
+		seq, w.subject.Name, cause)
 }
 
-// timeOf returns when an entry's event happened, which for what settling finds
-// in a candle is before it was recorded. Money never moves back in time.
+// timeOf returns when an entry's event happened. An event found in a past candle happened
+// before it was recorded, but is never dated before the last movement of money.
 func (w *walk) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 	switch e := entry.Event.(type) {
 	case account.Filled:
@@ -96,8 +97,8 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	return nil
 }
 
-// noteTerms looks for changed settings in a new order. It reports whether the
-// event is about an order that was resting instead.
+// noteTerms records the settings that changed since the last new order. It reports
+// whether the event is about an order that was already resting.
 func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
 	ofOrder, ok := event.(account.OrderEvent)
 	if !ok {
@@ -115,7 +116,7 @@ func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
 	return rested
 }
 
-// An effect is what a fill did that only the books before it can tell.
+// An effect holds the facts about a fill that depend on the state before it.
 type effect struct {
 	// rested is set if its order had been waiting, and closes if it reduced a position.
 	rested, closes bool

@@ -42,7 +42,9 @@ func openReplay(s *sandbox.Script, spec service.NewReplay) {
 }
 
 // recording writes a file of flat candles, and describes an account on it.
-func recording(t testing.TB, name, coin string, first time.Time, interval time.Duration, closes ...int) service.NewReplay {
+func recording(
+	t testing.TB, name, coin string, first time.Time, interval time.Duration, closes ...int,
+) service.NewReplay {
 	file, err := os.Create(filepath.Join(t.TempDir(), "candles.csv"))
 	must(t, err)
 	rows := bufio.NewWriter(file)
@@ -57,7 +59,9 @@ func recording(t testing.TB, name, coin string, first time.Time, interval time.D
 // trades gives a coin a candle that closes now, and a quote at that price.
 func trades(s *sandbox.Script, coin string, price int64) {
 	p := money.Int(price)
-	s.Exchanges["okx"].AddCandles(coin, account.Candle{Time: s.Now().Add(-time.Minute), Open: p, High: p, Low: p, Close: p, Volume: p})
+	s.Exchanges["okx"].AddCandles(coin, account.Candle{
+		Time: s.Now().Add(-time.Minute), Open: p, High: p, Low: p, Close: p, Volume: p,
+	})
 	s.Price(coin, p.String(), p.String())
 }
 

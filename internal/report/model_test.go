@@ -120,7 +120,8 @@ func (m *model) figures(from, to int64) map[string]*big.Rat {
 			equity, inCoins = add(equity, add(cash, value)), add(inCoins, value)
 		}
 		peak = slices.MaxFunc([]*big.Rat{peak, equity}, (*big.Rat).Cmp)
-		want["max_drawdown_pct"] = slices.MaxFunc([]*big.Rat{want["max_drawdown_pct"], pct(sub(peak, equity), peak)}, (*big.Rat).Cmp)
+		drawdown := pct(sub(peak, equity), peak)
+		want["max_drawdown_pct"] = slices.MaxFunc([]*big.Rat{want["max_drawdown_pct"], drawdown}, (*big.Rat).Cmp)
 		if want["end_equity"] = equity; at == from {
 			want["start_equity"] = equity
 		} else {
@@ -163,7 +164,13 @@ func TestFiguresAgreeWithAModelOnRealCandles(t *testing.T) {
 		// exits is how far a stop-loss and a take-profit lie from the price.
 		exits float64
 	}{
-		{"1h", "2020-12-01T00:00:00Z", time.Hour, map[string]string{"BTC": "BTCUSDT_1h_2020-11-17.csv", "ETH": "ETHUSDT_1h_2020-11-18.csv"}, 0.04},
+		{
+			"1h",
+			"2020-12-01T00:00:00Z",
+			time.Hour,
+			map[string]string{"BTC": "BTCUSDT_1h_2020-11-17.csv", "ETH": "ETHUSDT_1h_2020-11-18.csv"},
+			0.04,
+		},
 		{"1m", "2021-02-22T00:00:00Z", time.Minute, map[string]string{"BTC": "BTCUSDT_1m_2021-02-19.csv"}, 0.006},
 	} {
 		t.Run(recording.name, func(t *testing.T) {
@@ -190,7 +197,9 @@ func TestFiguresAgreeWithAModelOnRealCandles(t *testing.T) {
 					case 1:
 						s.Buy(coin, `"notional": 700`)
 					default:
-						s.Buy(coin, fmt.Sprintf(`"notional": 900, "stop_loss": %.2f, "take_profit": %.2f`, price*(1-recording.exits), price*(1+recording.exits)))
+						loss, profit := price*(1-recording.exits), price*(1+recording.exits)
+						order := fmt.Sprintf(`"notional": 900, "stop_loss": %.2f, "take_profit": %.2f`, loss, profit)
+						s.Buy(coin, order)
 					}
 					step := (1 + random.Int64N(40)) * m.interval
 					s.Do("advance", fmt.Sprintf(`"seconds": %d`, step))
@@ -198,7 +207,8 @@ func TestFiguresAgreeWithAModelOnRealCandles(t *testing.T) {
 				}
 				s.Expect(m.readFills(s) > 10, "seed %d fills too few orders from candles", seed)
 
-				whole := s.Do("report", "").Has("interval=" + recording.name + " return_pct=" + s.Do("get_pnl", "").Field("return_pct"))
+				whole := s.Do("report", "").
+					Has("interval=" + recording.name + " return_pct=" + s.Do("get_pnl", "").Field("return_pct"))
 				agree(t, seed, whole, m.figures(start.Unix(), now))
 				from, to := start.Unix()+300*m.interval, now-200*m.interval
 				agree(t, seed, s.Do("report", between(time.Unix(from, 0), time.Unix(to, 0))), m.figures(from, to))
@@ -212,7 +222,8 @@ func agree(t *testing.T, seed int, report sandbox.Answer, want map[string]*big.R
 	for name, figure := range want {
 		got, known := new(big.Rat).SetString(report.Field(name))
 		if !known || new(big.Rat).Abs(sub(got, figure)).Cmp(rat("1e-17")) > 0 {
-			t.Errorf("seed %d, from %s: %s is %s, and the model has %s", seed, report.Field("from"), name, report.Field(name), figure.FloatString(18))
+			t.Errorf("seed %d, from %s: %s is %s, and the model has %s",
+				seed, report.Field("from"), name, report.Field(name), figure.FloatString(18))
 		}
 	}
 }

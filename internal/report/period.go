@@ -30,12 +30,17 @@ type period struct {
 	wholeRun bool
 	// toNow takes in the present moment, and ends at live prices.
 	toNow bool
-	// cut is set if the period asked for starts before the account was opened.
-	cut bool
+	// startsAtOpening is set if the period asked for began before the account was opened.
+	startsAtOpening bool
 }
 
 func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error) {
-	p := period{from: from, to: to, wholeRun: from.IsZero() || from.Equal(s.State.Started), toNow: to.IsZero() || !to.Before(s.Now)}
+	p := period{
+		from:     from,
+		to:       to,
+		wholeRun: from.IsZero() || from.Equal(s.State.Started),
+		toNow:    to.IsZero() || !to.Before(s.Now),
+	}
 	if p.toNow {
 		p.to = market.Latest(s.Now, s.HeadTime)
 	}
@@ -53,9 +58,10 @@ func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error)
 		opened, err = tx.Entry(1)
 		return err
 	})
-	p.from, p.cut = market.Latest(from, opened.Time), from.Before(opened.Time)
+	p.from, p.startsAtOpening = market.Latest(from, opened.Time), from.Before(opened.Time)
 	if err == nil && !p.from.Before(p.limit()) {
-		err = EmptyPeriod(fmt.Sprintf("The account's history runs from %s to %s, and the period lies outside it.", stamp(opened.Time), stamp(s.Now)))
+		err = EmptyPeriod(fmt.Sprintf("The account's history runs from %s to %s, and the period lies outside it.",
+			stamp(opened.Time), stamp(s.Now)))
 	}
 	return p, err
 }
@@ -79,7 +85,7 @@ type grid struct {
 	offset time.Duration
 }
 
-// chooseGrid picks the shortest candles of which the period needs a bearable number.
+// chooseGrid picks the shortest interval that keeps the number of candles within the limits.
 func chooseGrid(s Subject, p period) grid {
 	coins := int64(len(s.State.Traded) + 1)
 	g, most := grid{finest: time.Minute}, min(liveCandlesPerCoin, liveCandles/coins)
@@ -90,7 +96,8 @@ func chooseGrid(s Subject, p period) grid {
 		most = min(most, s.Market.Depth)
 	}
 	g.interval = g.finest
-	for _, longer := range []time.Duration{5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 4 * time.Hour, day} {
+	intervals := []time.Duration{5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 4 * time.Hour, day}
+	for _, longer := range intervals {
 		if int64(p.length()/g.interval) > most && longer%g.finest == 0 {
 			g.interval = longer
 		}

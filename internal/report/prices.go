@@ -81,7 +81,9 @@ func (h *history) at(ctx context.Context, moment time.Time) pricer {
 	}
 }
 
-func (h *history) lastClose(ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time) (money.Amount, error) {
+func (h *history) lastClose(
+	ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time,
+) (money.Amount, error) {
 	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
 	candles, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
 	if err != nil || len(candles) == 0 {

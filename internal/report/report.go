@@ -88,13 +88,15 @@ type Market struct {
 	Candles CandleReader
 	// Depth is how many candles of one coin can be had, if the sources limit that.
 	Depth int64
-	// Filled, if set, hears of each fill as the journal is folded, so that a coin
+	// Filled, if set, is called with each fill as the journal is folded, so that a coin
 	// which has since been sold can be priced at the venue that it was traded on.
 	Filled func(account.Filled)
 }
 
 // A CandleReader returns the finished candles that open in [from, to), oldest first.
-type CandleReader func(ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time) ([]account.Candle, error)
+type CandleReader func(
+	ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
+) ([]account.Candle, error)
 
 // Build reports on a period. A zero from is the start of the run, and a zero to
 // is now. If the account has no such period, the error is an EmptyPeriod.

@@ -30,7 +30,7 @@ func (t *Trading) add(fill account.Filled, effect effect) {
 	}
 }
 
-// slippage is what a fill lost against the price that it set out from.
+// slippage is what a fill lost against the quote or the stop price that led to it.
 func slippage(fill account.Filled, rested bool) money.Amount {
 	var price money.Amount
 	switch order := fill.Order; {
@@ -69,7 +69,8 @@ type Change struct {
 func (c *Conduct) compare(was, is account.Terms, at time.Time) {
 	changed := func(setting, from, to string) {
 		c.SettingsChanges++
-		c.LatestChanges = append([]Change{{at, setting, from, to}}, c.LatestChanges[:min(len(c.LatestChanges), latestChanges-1)]...)
+		kept := c.LatestChanges[:min(len(c.LatestChanges), latestChanges-1)]
+		c.LatestChanges = append([]Change{{at, setting, from, to}}, kept...)
 	}
 	amount := func(setting string, from, to money.Amount) {
 		if !from.Equal(to) {

@@ -38,11 +38,16 @@ func judge(r *Report) Verdict {
 	length, coin := span(r.To.Sub(r.From)), r.Benchmark.Symbol.Coin()
 	switch {
 	case len(r.Coins) == 0:
-		return Verdict{Outcome: NoTrades, Headline: "Nothing was traded or held in this period, so there is nothing to judge."}
+		return Verdict{
+			Outcome:  NoTrades,
+			Headline: "Nothing was traded or held in this period, so there is nothing to judge.",
+		}
 	case r.ReturnPct == nil:
 		return Verdict{Outcome: Unknown, Headline: "The result is unknown, because " + r.Unknown["return_pct"] + "."}
 	case r.Benchmark.ReturnPct == nil:
-		return Verdict{Unknown, fmt.Sprintf("The account %s in %s; what holding %s would have done is unknown.", moved(*r.ReturnPct), length, coin), caution(r)}
+		headline := fmt.Sprintf("The account %s in %s; what holding %s would have done is unknown.",
+			moved(*r.ReturnPct), length, coin)
+		return Verdict{Unknown, headline, caution(r)}
 	}
 
 	// The lead is that of the rounded figures, so that the sentence adds up.
@@ -53,7 +58,8 @@ func judge(r *Report) Verdict {
 	} else if lead.IsNegative() {
 		outcome, standing = Behind, lead.Abs().Fixed(2)+" points behind"
 	}
-	headline := fmt.Sprintf("%s simply holding: in %s the account %s, while %s %s.", standing, length, moved(*r.ReturnPct), coin, moved(*r.Benchmark.ReturnPct))
+	headline := fmt.Sprintf("%s simply holding: in %s the account %s, while %s %s.",
+		standing, length, moved(*r.ReturnPct), coin, moved(*r.Benchmark.ReturnPct))
 	return Verdict{outcome, headline, caution(r)}
 }
 

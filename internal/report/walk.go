@@ -59,7 +59,9 @@ type figure struct {
 func newWalk(s Subject, p period) *walk {
 	w := &walk{
 		period: p, subject: s, benchmark: bitcoin, stakes: map[account.Symbol]*stake{}, measured: p.from,
-		history: history{grid: chooseGrid(s, p), read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{}},
+		history: history{
+			grid: chooseGrid(s, p), read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{},
+		},
 		conduct: Conduct{LatestChanges: []Change{}},
 		curve:   curve{from: p.from, width: p.length()/curveSlots + 1},
 	}
@@ -132,7 +134,8 @@ func (w *walk) onCurve(equity figure) figure {
 	if w.carried == nil {
 		return equity
 	}
-	return figure{equity.Mul(w.carried.Amount).DivNearest(w.state.StartingBalance, ratioDecimals), cmp.Or(w.carried.err, equity.err)}
+	scaled := equity.Mul(w.carried.Amount).DivNearest(w.state.StartingBalance, ratioDecimals)
+	return figure{scaled, cmp.Or(w.carried.err, equity.err)}
 }
 
 // endRun values what a reset is about to wipe out.
@@ -150,10 +153,12 @@ func (w *walk) countHoldings(price pricer, count func(net, value money.Amount) m
 	}
 }
 
-// showProgress weighs an entry and a candle alike.
+// showProgress counts each entry and each candle as one unit of work.
 func (w *walk) showProgress() {
 	if w.subject.Progress != nil {
 		interval := w.history.interval
-		w.subject.Progress(w.state.Seq+int64(w.measured.Sub(w.from)/interval), w.subject.State.Seq+int64(w.length()/interval))
+		done := w.state.Seq + int64(w.measured.Sub(w.from)/interval)
+		total := w.subject.State.Seq + int64(w.length()/interval)
+		w.subject.Progress(done, total)
 	}
 }

@@ -24,7 +24,8 @@ func BenchmarkOrderAgainstBareCommit(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			// The ledger opens first, since it sets how the whole process syncs files.
 			t := newTrader(b, newID)
-			testkit.Compare(b, testkit.Side{Name: "order", Run: t.order}, testkit.Side{Name: "commit", Run: bareCommit(b)})
+			testkit.Compare(b,
+				testkit.Side{Name: "order", Run: t.order}, testkit.Side{Name: "commit", Run: bareCommit(b)})
 		})
 	}
 }
@@ -60,7 +61,9 @@ type trader struct {
 }
 
 func newTrader(b *testing.B, newID func() string) *trader {
-	folder := home.Folder(testkit.NewHome(b, "quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6").Path)
+	box := testkit.NewHome(b,
+		"quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6")
+	folder := home.Folder(box.Path)
 	t := &trader{b: b, service: service.New(folder, service.RealWorld(folder)), newID: newID}
 	b.Cleanup(func() { must(b, t.service.Close()) })
 	t.call("paper_order", `{"symbol": "BTC", "side": "buy", "quantity": 1}`, `"status":"filled"`)
@@ -72,13 +75,15 @@ func newTrader(b *testing.B, newID func() string) *trader {
 func (t *trader) order() {
 	n := t.orders.Add(1)
 	side := [...]string{`"buy", "notional": 500`, `"sell", "notional": 400`}[n%2]
-	t.call("paper_order", fmt.Sprintf(`{"symbol": "BTC", "side": %s.%07d, "client_order_id": %q}`, side, n, t.newID()), `"status":"filled"`)
+	arguments := fmt.Sprintf(`{"symbol": "BTC", "side": %s.%07d, "client_order_id": %q}`, side, n, t.newID())
+	t.call("paper_order", arguments, `"status":"filled"`)
 }
 
 func (t *trader) status() { t.call("get_portfolio", "", `"mark":"49990"`) }
 
 func (t *trader) call(operation, arguments, want string) {
-	answer, err := t.service.Call(t.b.Context(), api.Request{Operation: operation, Session: "bench", Arguments: []byte(arguments)})
+	request := api.Request{Operation: operation, Session: "bench", Arguments: []byte(arguments)}
+	answer, err := t.service.Call(t.b.Context(), request)
 	if !bytes.Contains(answer, []byte(want)) {
 		t.b.Errorf("%s (%v)", answer, err)
 	}
@@ -90,7 +95,8 @@ func bareCommit(b *testing.B) func() {
 	must(b, err)
 	b.Cleanup(func() { must(b, db.Close()) })
 	db.SetMaxOpenConns(1)
-	_, err = db.Exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = 1; PRAGMA checkpoint_fullfsync = 1;
+	_, err = db.Exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+		PRAGMA fullfsync = 1; PRAGMA checkpoint_fullfsync = 1;
 		CREATE TABLE bare (value TEXT)`)
 	must(b, err)
 	insert, err := db.Prepare(`INSERT INTO bare VALUES ('one row')`)

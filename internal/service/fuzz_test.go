@@ -15,9 +15,12 @@ func FuzzToolArguments(f *testing.F) {
 	must(f, err)
 	f.Cleanup(func() { must(f, box.Close()) })
 	box.Price("BTC", "49990", "50000")
-	f.Add(uint8(0), `{"symbol": "btc/usdt", "side": "BUY", "notional": "$1,00.5", "quantity": 0, "note": "\u0000", "dry_run": "false"}`)
-	f.Add(uint8(0), `{"symbol": "BTC", "side": "buy", "quantity": 1e-3, "limit_price": 4e4, "time_in_force": "gtc", "stop_loss": 1e-40, "take_profit": 1e18}`)
-	f.Add(uint8(0), `{"symbol": "BTC", "side": "sell", "quantity": "all", "stop_price": "1 USDT", "client_order_id": 7}`)
+	f.Add(uint8(0), `{"symbol": "btc/usdt", "side": "BUY", "notional": "$1,00.5", "quantity": 0, `+
+		`"note": "\u0000", "dry_run": "false"}`)
+	f.Add(uint8(0), `{"symbol": "BTC", "side": "buy", "quantity": 1e-3, "limit_price": 4e4, `+
+		`"time_in_force": "gtc", "stop_loss": 1e-40, "take_profit": 1e18}`)
+	f.Add(uint8(0), `{"symbol": "BTC", "side": "sell", "quantity": "all", `+
+		`"stop_price": "1 USDT", "client_order_id": 7}`)
 	f.Add(uint8(1), `{"symbol": "BTC,,eth"}`)
 	f.Add(uint8(4), `{"status": "open", "limit": 500, "cursor": "9", "order_id": "#1"}`)
 	f.Add(uint8(6), `{"symbol": "BTC", "interval": "1d", "from": "0001-01-02T00:00:00Z", "to": "9999-12-31T00:00:00Z"}`)
@@ -28,7 +31,8 @@ func FuzzToolArguments(f *testing.F) {
 		must(t, err)
 		result, rejection, err := api.Ask[api.Common](t.Context(), box, who)
 		must(t, err)
-		if rejection == nil && result.Summary == "" || rejection != nil && (rejection.Reason == "" || len(rejection.Reason) > 2000) {
+		badReason := rejection != nil && (rejection.Reason == "" || len(rejection.Reason) > 2000)
+		if rejection == nil && result.Summary == "" || badReason {
 			t.Errorf("%+v %+v", result, rejection)
 		}
 		after, _, err := api.Ask[api.PnL](t.Context(), box, who.With("get_pnl", nil))

@@ -44,22 +44,23 @@ func TestOrdersComeInPagesAndByFilter(t *testing.T) {
 			s.Buy("SOL", waitingBuy).Has("status=open")
 		}
 		s.Do("cancel_order", `"order_id": "#3"`).Has("status=cancelled")
-		for arguments, want := range map[string]string{
-			``:                                  "orders.#=20 orders.0.order_id=24 next_cursor=5",
-			`"cursor": "5"`:                     "orders.#=4 orders.0.order_id=4 orders.1.status=cancelled next_cursor=null",
-			`"limit": 24`:                       "orders.#=24 next_cursor=null",
-			`"limit": 500`:                      "orders.#=24",
-			`"status": "OPEN"`:                  "orders.#=7 orders.0.reserved_cash=9 orders.0.price=null",
-			`"status": "canceled"`:              "orders.#=1 orders.0.order_id=3 orders.0.reserved_cash=absent",
-			`"symbol": "btc/usdt"`:              "orders.#=8 orders.0.order_id=22",
-			`"symbol": "BTC", "status": "open"`: "orders.#=0 next_cursor=null",
-			`"order_id": 7`:                     "orders.#=1 orders.0.price=50000",
-			`"status": "pending"`:               "code=invalid_argument",
-			`"limit": 501`:                      "code=invalid_argument",
-			`"cursor": "the next one"`:          "code=invalid_argument",
-			`"status": "filled", "symbol": "SOL", "limit": 3, "cursor": 17`: "orders.#=3 orders.0.order_id=14 next_cursor=8",
+		for _, c := range []struct{ arguments, want string }{
+			{``, "orders.#=20 orders.0.order_id=24 next_cursor=5"},
+			{`"cursor": "5"`, "orders.#=4 orders.0.order_id=4 orders.1.status=cancelled next_cursor=null"},
+			{`"limit": 24`, "orders.#=24 next_cursor=null"},
+			{`"limit": 500`, "orders.#=24"},
+			{`"status": "OPEN"`, "orders.#=7 orders.0.reserved_cash=9 orders.0.price=null"},
+			{`"status": "canceled"`, "orders.#=1 orders.0.order_id=3 orders.0.reserved_cash=absent"},
+			{`"symbol": "btc/usdt"`, "orders.#=8 orders.0.order_id=22"},
+			{`"symbol": "BTC", "status": "open"`, "orders.#=0 next_cursor=null"},
+			{`"order_id": 7`, "orders.#=1 orders.0.price=50000"},
+			{`"status": "pending"`, "code=invalid_argument"},
+			{`"limit": 501`, "code=invalid_argument"},
+			{`"cursor": "the next one"`, "code=invalid_argument"},
+			{`"status": "filled", "symbol": "SOL", "limit": 3, "cursor": 17`,
+				"orders.#=3 orders.0.order_id=14 next_cursor=8"},
 		} {
-			s.Do("get_orders", arguments).Has(want)
+			s.Do("get_orders", c.arguments).Has(c.want)
 		}
 		s.Do("reset", "").Has("status=done")
 		s.Do("get_orders", "").Has("orders.#=0")
@@ -68,7 +69,8 @@ func TestOrdersComeInPagesAndByFilter(t *testing.T) {
 
 func TestOnlyAnOpenOrderIsCancelled(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
-		s.Buy("SOL", `"quantity": 1, "stop_loss": 90, "take_profit": 110, "client_order_id": "entry"`).Filled("exits.#=2 exits.0.parent_order_id=1")
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90, "take_profit": 110, "client_order_id": "entry"`).
+			Filled("exits.#=2 exits.0.parent_order_id=1")
 		s.Do("cancel_order", `"client_order_id": "entry"`).Rejected("order_not_open").Has("original.status=filled")
 		s.Do("cancel_order", `"order_id": 4`).Rejected("unknown_order")
 		s.Do("cancel_order", "").Rejected("invalid_argument")

@@ -111,7 +111,8 @@ func warnShortCoins(recording replay.Imported, start time.Time) (warnings []stri
 		}
 		if period.To.Before(recording.End) {
 			warnings = append(warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. "+
-				"After that it cannot be sold, and equity is unknown while it is held.", symbol.Coin(), stamp(period.To)))
+				"After that it cannot be sold, and equity is unknown while it is held.",
+				symbol.Coin(), stamp(period.To)))
 		}
 	}
 	return warnings

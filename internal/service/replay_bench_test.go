@@ -18,12 +18,20 @@ const minutesInAYear = 365 * 24 * 60
 
 func BenchmarkReplayAYearAgainstBareCSV(b *testing.B) {
 	path := writeYears(b, 1)
-	testkit.Compare(b, testkit.Side{Name: "replay", Run: replayer(b, path)}, testkit.Side{Name: "csv", Run: bareCSV(b, path)})
+	testkit.Compare(
+		b,
+		testkit.Side{Name: "replay", Run: replayer(b, path)},
+		testkit.Side{Name: "csv", Run: bareCSV(b, path)},
+	)
 	reportMemory(b)
 }
 
 func BenchmarkReplayTenYearsAgainstOne(b *testing.B) {
-	testkit.Compare(b, testkit.Side{Name: "ten", Run: replayer(b, writeYears(b, 10))}, testkit.Side{Name: "one", Run: replayer(b, writeYears(b, 1))})
+	testkit.Compare(
+		b,
+		testkit.Side{Name: "ten", Run: replayer(b, writeYears(b, 10))},
+		testkit.Side{Name: "one", Run: replayer(b, writeYears(b, 1))},
+	)
 	reportMemory(b)
 }
 

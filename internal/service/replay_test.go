@@ -66,8 +66,15 @@ func advanceClock(s *sandbox.Script, step time.Duration) sandbox.Answer {
 func probes(tool api.Operation) []string {
 	future := replayMinute(5000).Format(time.RFC3339)
 	values := map[string][]string{
-		"symbol": {"BTC"}, "side": {"buy", "sell"}, "notional": {"50"}, "order_id": {"2"}, "minutes": {"60"}, "limit": {"", "1000"},
-		"from": {"", replayMinute(0).Format(time.RFC3339), replayMinute(99).Format(time.RFC3339), replayMinute(100).Format(time.RFC3339)}, "to": {"", future},
+		"symbol": {"BTC"}, "side": {"buy", "sell"}, "notional": {"50"}, "order_id": {"2"},
+		"minutes": {"60"}, "limit": {"", "1000"},
+		"from": {
+			"",
+			replayMinute(0).Format(time.RFC3339),
+			replayMinute(99).Format(time.RFC3339),
+			replayMinute(100).Format(time.RFC3339),
+		},
+		"to": {"", future},
 	}
 	mixes, extras := []string{""}, []string{""}
 	for _, param := range tool.Params {
@@ -113,7 +120,8 @@ func TestNoToolReadsPastAReplaysClock(t *testing.T) {
 			for _, tool := range api.Tools() {
 				for _, arguments := range probes(tool) {
 					answer := s.Do(tool.Name, arguments).Has("replay=true now=2014-01-01T01:40:59Z finished=false")
-					said = append(said, fmt.Sprintf("%s(%s): %s", tool.Name, arguments, receipts.ReplaceAll(answer.JSON, nil)))
+					text := receipts.ReplaceAll(answer.JSON, nil)
+					said = append(said, fmt.Sprintf("%s(%s): %s", tool.Name, arguments, text))
 				}
 			}
 			s.Expect(s.Requests() == 0, "an exchange was asked")
@@ -126,7 +134,8 @@ func TestNoToolReadsPastAReplaysClock(t *testing.T) {
 			t.Fatalf("the future shows:\n%s\n%s", crash[i], boom[i])
 		}
 	}
-	if !slices.ContainsFunc(crash, func(answer string) bool { return strings.Contains(answer, `["2014-01-01T01:39:00Z","100.98"`) }) {
+	hasLastCandle := func(answer string) bool { return strings.Contains(answer, `["2014-01-01T01:39:00Z","100.98"`) }
+	if !slices.ContainsFunc(crash, hasLastCandle) {
 		t.Error("no call got the last finished candle")
 	}
 }
@@ -143,7 +152,8 @@ func TestAStopThatTheCrashJumpsOverFillsAtTheWorsePrice(t *testing.T) {
 		// One candle closes at 53,243.71 and the next opens at 53,237.65.
 		openReplay(s, path, service.NewReplay{From: february(23, 0, 14)})
 		s.Buy("BTC", `"quantity": 0.01, "stop_loss": 53240`).Filled("quote.ask=53243.71")
-		advanceClock(s, time.Hour).Has("orders.#=1 orders.0.price=53211.031175 orders.0.time=2021-02-23T00:14:00Z orders.0.priced_from=candle")
+		advanceClock(s, time.Hour).
+			Has("orders.#=1 orders.0.price=53211.031175 orders.0.time=2021-02-23T00:14:00Z orders.0.priced_from=candle")
 	})
 }
 
@@ -157,7 +167,9 @@ func TestTheCrashTripsTheKillSwitchOnItsOwnDay(t *testing.T) {
 		s.Buy("BTC", `"quantity": 0.01, "limit_price": 46000, "time_in_force": "gtc"`).Has("status=open")
 
 		advanceClock(s, 48*time.Hour)
-		s.Do("get_orders", "").Has("orders.0.status=cancelled orders.0.time=2021-02-22T14:07:00Z orders.1.price=52000").Says("orders.0.cancel_reason", "kill switch")
+		s.Do("get_orders", "").
+			Has("orders.0.status=cancelled orders.0.time=2021-02-22T14:07:00Z orders.1.price=52000").
+			Says("orders.0.cancel_reason", "kill switch")
 		s.Portfolio().Has("kill_switch.tripped=false")
 		s.Buy("BTC", `"quantity": 0.01`).Filled("price=48891 time=2021-02-24T00:00:00Z")
 	})
@@ -181,11 +193,14 @@ func TestOneAdvanceOrManyGiveTheSameBooks(t *testing.T) {
 				openReplay(s, btc, service.NewReplay{Files: []service.ReplayFile{{Coin: "SOL", Path: sol}}})
 				s.Buy("SOL", `"quantity": 9`).Filled("")
 				for _, price := range []int{99, 98, 97, 95} {
-					s.Buy("BTC", fmt.Sprintf(`"quantity": 8, "limit_price": %d, "time_in_force": "gtc", "stop_loss": %d, "take_profit": 102`, price, price-3)).Has("status=open")
+					order := fmt.Sprintf(`"quantity": 8, "limit_price": %d, "time_in_force": "gtc", `+
+						`"stop_loss": %d, "take_profit": 102`, price, price-3)
+					s.Buy("BTC", order).Has("status=open")
 					s.Buy("BTC", fmt.Sprintf(`"quantity": 2, "stop_price": %d`, 200-price)).Has("status=open")
 				}
 				for finished := "false"; finished == "false"; {
-					finished = advanceClock(s, time.Duration(longestStep/2+random.IntN(longestStep/2))*time.Second).Field("finished")
+					step := time.Duration(longestStep/2+random.IntN(longestStep/2)) * time.Second
+					finished = advanceClock(s, step).Field("finished")
 				}
 				books, err := s.Service.Ledger(s.Context)
 				must(t, err)
@@ -231,12 +246,13 @@ func TestARefusedReplayLeavesNothingBehind(t *testing.T) {
 	good := writeMinutes(t, 2000, func(int) int { return 10_000 })
 	bad := writeMinutes(t, 70_000, func(n int) int { return 10_000 * (1 - n/69_999) })
 	play(t, func(s *sandbox.Script) {
+		notInUSDT := []service.ReplayFile{{Coin: "ETH/BTC", Path: good}}
 		for cause, rejection := range map[string]*api.Rejection{
 			"line 70001":         tryReplay(s, bad, service.NewReplay{}),
 			"cannot start at":    tryReplay(s, good, service.NewReplay{From: replayMinute(2000)}),
 			"the candles run":    tryReplay(s, good, service.NewReplay{From: replayMinute(-1)}),
 			"must be above zero": tryReplay(s, good, service.NewReplay{Balance: "0"}),
-			"USDT":               tryReplay(s, good, service.NewReplay{Files: []service.ReplayFile{{Coin: "ETH/BTC", Path: good}}}),
+			"USDT":               tryReplay(s, good, service.NewReplay{Files: notInUSDT}),
 		} {
 			s.Expect(rejection != nil && strings.Contains(rejection.Reason, cause), "got %v, want %s", rejection, cause)
 		}
@@ -245,7 +261,8 @@ func TestARefusedReplayLeavesNothingBehind(t *testing.T) {
 		must(t, err)
 		defer db.Close()
 		var rows int
-		s.Must(db.QueryRow(`SELECT (SELECT count(*) FROM candle_blocks) + (SELECT count(*) FROM recordings)`).Scan(&rows))
+		const count = `SELECT (SELECT count(*) FROM candle_blocks) + (SELECT count(*) FROM recordings)`
+		s.Must(db.QueryRow(count).Scan(&rows))
 		s.Expect(rows == 0, "%d rows were left", rows)
 
 		openReplay(s, good, service.NewReplay{})
@@ -256,7 +273,8 @@ func TestARefusedReplayLeavesNothingBehind(t *testing.T) {
 
 func TestAFileWithoutVolumeStillFillsOrders(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "chart.csv")
-	must(t, os.WriteFile(path, []byte("time,open,high,low,close\n2024-01-01,100,100,100,100\n2024-01-02,100,100,80,85\n"), 0o600))
+	const candles = "time,open,high,low,close\n2024-01-01,100,100,100,100\n2024-01-02,100,100,80,85\n"
+	must(t, os.WriteFile(path, []byte(candles), 0o600))
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
 		openReplay(s, path, service.NewReplay{})
@@ -270,14 +288,17 @@ func TestAFileWithoutVolumeStillFillsOrders(t *testing.T) {
 func TestOpeningAReplaySaysWhenACoinHasNoPrice(t *testing.T) {
 	flat := func(int) int { return 10_000 }
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
-		opened, _, err := s.Service.CreateReplay(s.Context, service.NewReplay{Name: "past", From: replayMinute(0), Files: []service.ReplayFile{
+		files := []service.ReplayFile{
 			{Coin: "BTC", Path: writeMinutes(t, 5, flat)}, {Coin: "ETH", Path: writeMinutes(t, 3, flat)},
-		}})
+		}
+		past := service.NewReplay{Name: "past", From: replayMinute(0), Files: files}
+		opened, _, err := s.Service.CreateReplay(s.Context, past)
 		must(t, err)
 		want := []string{
 			"BTC has no price until its first candle closes, at 2014-01-01T00:01:00Z.",
 			"ETH has no price until its first candle closes, at 2014-01-01T00:01:00Z.",
-			"The candles of ETH end at 2014-01-01T00:03:00Z, before the replay does. After that it cannot be sold, and equity is unknown while it is held.",
+			"The candles of ETH end at 2014-01-01T00:03:00Z, before the replay does. " +
+				"After that it cannot be sold, and equity is unknown while it is held.",
 		}
 		s.Expect(slices.Equal(opened.Warnings, want), "the warnings are %q", opened.Warnings)
 	}))

@@ -69,8 +69,10 @@ func TestSizesAsModelsSendThem(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
 		for _, size := range []string{
-			`"notional": 1000.5`, `"notional": "$1,000.50"`, `"notional": "1000.5 USDT"`, `"notional": 1.0005e3, "quantity": 0`,
-			`"quantity": "10.005 SOL", "notional": null`, `"quantity": 10.005000009, "limit_price": "", "leverage": null`,
+			`"notional": 1000.5`, `"notional": "$1,000.50"`, `"notional": "1000.5 USDT"`,
+			`"notional": 1.0005e3, "quantity": 0`,
+			`"quantity": "10.005 SOL", "notional": null`,
+			`"quantity": 10.005000009, "limit_price": "", "leverage": null`,
 		} {
 			s.Buy("SOL", size).Filled("quantity=10.005 notional=1000.5")
 		}
@@ -103,7 +105,7 @@ func TestAccountNames(t *testing.T) {
 	})
 }
 
-func TestARetryIDReplaysButLeavesTheDuplicateGuardOn(t *testing.T) {
+func TestARetryIDReturnsTheFirstOrderButLeavesTheDuplicateGuardOn(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		s.Who.RetryID = "call-1"
 		s.Buy("SOL", `"quantity": 1`).Filled("replayed=false")

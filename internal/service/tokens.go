@@ -23,7 +23,8 @@ func createToken(ctx context.Context, c call) (reply, error) {
 	books, err := c.desk.AddToken(ctx, id, secret, role.String(), label)
 	result := &api.NewToken{
 		Secret: secret, ID: id, Role: role.String(),
-		Common: summarize("Token %s has the role %s on account %s. It cannot be shown again.", id, role, c.desk.Account),
+		Common: summarize("Token %s has the role %s on account %s. It cannot be shown again.",
+			id, role, c.desk.Account),
 	}
 	return reply{result: result, books: books}, err
 }

@@ -42,7 +42,8 @@ func read(text []byte, accountName string) (given []pair, overridden []string, e
 	}
 	given = slices.Delete(given, i, i+1)
 	for _, account := range accounts {
-		if account.value.Kind != yaml.MappingNode && !isEmpty(account.value) && !strings.EqualFold(account.name, accountName) {
+		malformed := account.value.Kind != yaml.MappingNode && !isEmpty(account.value)
+		if malformed && !strings.EqualFold(account.name, accountName) {
 			given = append(given, pair{name: account.name, key: accountsKey, value: account.value})
 			continue
 		}

@@ -15,7 +15,7 @@ type Guard struct {
 	Tools []string
 	// Args maps attest's argument names to paths in the guarded tool's arguments.
 	Args map[string]string
-	// ArgsMalformed forbids a guess: without the map, an argument may mean something else.
+	// ArgsMalformed blocks the guarded tool: without the map, its arguments could be misread.
 	ArgsMalformed bool
 	Ignore        []string
 	// Servers maps MCP servers to presets. A server that was given none has "".
@@ -33,10 +33,11 @@ func guarding() []Setting {
 		{"intercept_args", "", "That tool's name for each of attest's arguments, such as symbol: order.ticker",
 			Value{Map, "attest's name: the tool's name", storeArgs}},
 		{"intercept_ignore", "", "Arguments of that tool that may be dropped; any other unmapped one blocks the call",
-			Value{List, "a list of argument names", func(s *Settings, node *yaml.Node) error { s.Guard.Ignore = words(node); return nil }}},
+			Value{List, "a list of argument names", storeIgnore}},
 		{"intercept_servers", "", "MCP servers to guard whole, each with its preset",
 			Value{Map, "server: preset", storeServers}},
-		{"demo_stub_tool", "false", "Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart",
+		{"demo_stub_tool", "false",
+			"Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart",
 			scalar(Switch, "true, false", storeDemoStub)},
 	}
 }
@@ -81,6 +82,11 @@ func storeArgs(s *Settings, node *yaml.Node) error {
 	if !ok {
 		return caveat(`should be lines like "symbol: ticker"; until it is, the guarded tool is blocked`)
 	}
+	return nil
+}
+
+func storeIgnore(s *Settings, node *yaml.Node) error {
+	s.Guard.Ignore = words(node)
 	return nil
 }
 

@@ -33,7 +33,8 @@ func hosting() []Setting {
 	}
 }
 
-// vital makes a bad value stop orders. Its default would send them to another ledger.
+// vital marks the settings as broken on a bad value, since falling back to the default
+// would send orders to another ledger.
 func vital(key string, v Value) Value {
 	store := v.store
 	v.store = func(s *Settings, node *yaml.Node) error {

@@ -23,7 +23,8 @@ func Parse(text []byte, accountName string) *Settings {
 	s := &Settings{Broken: err, Overridden: overridden, Market: Market{URLs: map[string]string{}}}
 	for _, setting := range table {
 		if setting.Default != "" {
-			_ = setting.store(s, &yaml.Node{Kind: yaml.ScalarNode, Value: setting.Default}) // A test holds the defaults valid.
+			// A test checks that every default is valid.
+			_ = setting.store(s, &yaml.Node{Kind: yaml.ScalarNode, Value: setting.Default})
 		}
 	}
 	for _, pair := range given {
@@ -40,7 +41,8 @@ func (s *Settings) set(table []Setting, p pair) (warning string) {
 		return fmt.Sprintf("unknown setting %.60q is ignored; the nearest is %s.", p.name, nearest(table, p.key))
 	}
 	if p.key == accountsKey {
-		return fmt.Sprintf("%.60q under accounts is ignored. It takes an account's name, with settings indented below that.", p.name)
+		return fmt.Sprintf("%.60q under accounts is ignored. "+
+			"It takes an account's name, with settings indented below that.", p.name)
 	}
 	if p.overrides && p.key == databaseKey {
 		return p.key + " is ignored under accounts: it is the same for all."
@@ -78,7 +80,7 @@ func nearest(table []Setting, key string) string {
 	}).Key
 }
 
-// overrides is in the table for its documentation; read has taken its value apart.
+// overrides is in the table only to be documented: read handles its value.
 func overrides() Setting {
 	return Setting{accountsKey, "", "Settings for one account, which win over the ones above",
 		Value{Kind: Map, Range: "name: settings"}}

@@ -16,7 +16,8 @@ func TestALimitTooLongToStoreFallsBack(t *testing.T) {
 
 func TestAliasesCannotMultiplyTheFile(t *testing.T) {
 	text := "x: &a " + strings.Repeat("a ", 1000) + "\nintercept_ignore: [" + strings.Repeat("*a, ", 1000) + "]"
-	if broken := settings.Parse([]byte(text), "default").Broken; broken == nil || !strings.Contains(broken.Error(), "aliases") {
+	broken := settings.Parse([]byte(text), "default").Broken
+	if broken == nil || !strings.Contains(broken.Error(), "aliases") {
 		t.Errorf("got %v, want a refusal of the aliases", broken)
 	}
 }

@@ -64,7 +64,7 @@ type Setting struct {
 	Value
 }
 
-// A Value is the values that a setting takes, and where it keeps one.
+// A Value describes what a setting accepts, and stores what it is given.
 type Value struct {
 	Kind  Kind
 	Range string
@@ -88,13 +88,17 @@ func trading() []Setting {
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.FeeBps = n })},
 		{"slippage_bps", "5", "How far a fill's price moves against the order, in hundredths of a percent",
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.SlippageBps = n })},
-		{"fill_model", "top", "How an order is priced: top adds slippage to the best price, book walks the exchange's order book",
-			oneOf([]string{"top", "book"}, func(s *Settings, model string) { s.Terms.FillModel = account.FillModel(model) })},
+		{"fill_model", "top",
+			"How an order is priced: top adds slippage to the best price, book walks the exchange's order book",
+			oneOf([]string{"top", "book"}, func(s *Settings, model string) {
+				s.Terms.FillModel = account.FillModel(model)
+			})},
 		{"max_order_notional", "1000", "Largest order, in USDT",
 			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
 		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",
 			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxDailyLoss = n })},
-		{"dedupe_window_seconds", "10", "How long an equal order from the same session counts as a duplicate; 0 turns that off",
+		{"dedupe_window_seconds", "10",
+			"How long an equal order from the same session counts as a duplicate; 0 turns that off",
 			between("0", "3600", func(s *Settings, n money.Amount) { s.DedupeWindow = seconds(n) })},
 	}
 }

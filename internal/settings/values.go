@@ -12,7 +12,7 @@ import (
 	"attest/internal/money"
 )
 
-// errOutOfRange is all that a value needs to say: the warning adds its range.
+// errOutOfRange gives no detail, because the warning adds the allowed range.
 var errOutOfRange = errors.New("is not allowed")
 
 func between(low, high string, set func(*Settings, money.Amount)) Value {
@@ -26,7 +26,9 @@ func positive(high string, set func(*Settings, money.Amount)) Value {
 	if high == "" {
 		return number("above 0", set, money.Amount.IsPositive)
 	}
-	return number("above 0, to "+high, set, func(n money.Amount) bool { return n.IsPositive() && !n.Above(money.MustParse(high)) })
+	return number("above 0, to "+high, set, func(n money.Amount) bool {
+		return n.IsPositive() && !n.Above(money.MustParse(high))
+	})
 }
 
 func number(allowed string, set func(*Settings, money.Amount), inRange func(money.Amount) bool) Value {
@@ -61,7 +63,11 @@ func oneOf(choices []string, set func(*Settings, string)) Value {
 func webAddress(set func(*Settings, string)) Value {
 	return scalar(Text, "an http(s) URL", func(s *Settings, text string) error {
 		address, err := url.Parse(text)
-		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || strings.ContainsAny(text, "?#") {
+		if err != nil {
+			return errOutOfRange
+		}
+		isHTTP := address.Scheme == "http" || address.Scheme == "https"
+		if !isHTTP || address.Hostname() == "" || strings.ContainsAny(text, "?#") {
 			return errOutOfRange
 		}
 		set(s, strings.TrimRight(address.String(), "/"))

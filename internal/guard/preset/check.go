@@ -64,12 +64,13 @@ func ArgumentsOf(operation string) []string {
 	return slices.Sorted(slices.Values(op.ParamNames()))
 }
 
-// check is given the names of the operation's arguments.
+// check validates a rule against own, the names of the operation's arguments.
 func (r rule) check(own []string) error {
 	for _, given := range []map[word]word{r.Set, r.Take} {
 		for _, name := range keys(given) {
 			if !slices.Contains(own, name.text) {
-				return name.errorf("%.60q is not among the operation's arguments (%s); attest's name goes first, as in symbol: ticker",
+				return name.errorf("%.60q is not among the operation's arguments (%s); "+
+					"attest's name goes first, as in symbol: ticker",
 					name.text, strings.Join(own, ", "))
 			}
 			if given[name].text == "" {

@@ -10,7 +10,8 @@ func FuzzPreset(f *testing.F) {
 	for name, arguments := range map[string]string{
 		"okx":    `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "5"}`,
 		"kraken": `{"pair": "XBTUSD", "volume": 5e2, "price": "9", "oflags": "viqc,fciq", "validate": true}`,
-		"ccxt":   `{"symbol": "BTC/USDT", "side": "sell", "type": "market", "cost": 5, "params": {"clientOrderId": ["a"]}}`,
+		"ccxt": `{"symbol": "BTC/USDT", "side": "sell", "type": "market", "cost": 5, ` +
+			`"params": {"clientOrderId": ["a"]}}`,
 		"alpaca": `{"symbol": "BTC/USD", "side": "buy", "qty": null, "notional": "5", "stop_price": ""}`,
 	} {
 		text, err := read(name)
@@ -19,7 +20,9 @@ func FuzzPreset(f *testing.F) {
 		}
 		f.Add(text, arguments)
 	}
-	f.Add([]byte("pass: [a]\nanswer: {b: {operation: cancel_order, match: {c: '.+'}, each: {c: {any: {take: {order_id: c}}}}}}"), `{"c": "1, 2"}`)
+	f.Add([]byte("pass: [a]\n"+
+		"answer: {b: {operation: cancel_order, match: {c: '.+'}, each: {c: {any: {take: {order_id: c}}}}}}"),
+		`{"c": "1, 2"}`)
 
 	f.Fuzz(func(t *testing.T, text []byte, arguments string) {
 		tools, err := parse(text)

@@ -62,7 +62,8 @@ func IsBuiltIn(name string) bool { return slices.Contains(BuiltIn(), strings.ToL
 func Load(name string) (*Preset, error) {
 	text, err := read(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no preset %.200q; give one of %s, or the path of a YAML file", name, strings.Join(BuiltIn(), ", "))
+		return nil, fmt.Errorf("there is no preset %.200q; give one of %s, or the path of a YAML file",
+			name, strings.Join(BuiltIn(), ", "))
 	}
 	p := &Preset{Name: name}
 	if err == nil {

@@ -48,7 +48,8 @@ func TestBrokenPresetsNameTheLine(t *testing.T) {
 		order + "switch: &s {a: {x: {switch: *s}}}": "contains itself",
 		strings.Repeat("#", maxFileBytes+1):         "limit of 256 KiB",
 	} {
-		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "mine.yaml") {
+		_, err := loadText(t, text)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "mine.yaml") {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)
 		}
 	}
@@ -92,18 +93,24 @@ func TestTranslations(t *testing.T) {
 		alpaca = `alpaca place_crypto_order "symbol": "BTC/USD", "side": "buy", "stop_price": null, `
 	)
 	for _, c := range []struct{ call, want string }{
-		{okx + `"side": "buy", "ordType": "market"`, "notional=5 side=buy symbol=BTC-USDT; sz was read as a sum in USDT"},
+		{okx + `"side": "buy", "ordType": "market"`,
+			"notional=5 side=buy symbol=BTC-USDT; sz was read as a sum in USDT"},
 		{okx + `"side": "BUY", "ordType": "Market"`, "notional=5 side=BUY symbol=BTC-USDT;"},
-		{okx + `"side": "sell", "ordType": "market"`, "quantity=5 side=sell symbol=BTC-USDT; sz was read as a number of coins"},
+		{okx + `"side": "sell", "ordType": "market"`,
+			"quantity=5 side=sell symbol=BTC-USDT; sz was read as a number of coins"},
 		{okx + `"side": "buy", "ordType": "market", "tgtCcy": "base_ccy"`, "quantity=5 side=buy symbol=BTC-USDT;"},
 		{okx + `"side": "sell", "ordType": "market", "tgtCcy": "quote_ccy"`, "notional=5 side=sell symbol=BTC-USDT;"},
-		{okx + `"side": "buy", "ordType": "limit", "px": "9", "tgtCcy": "quote_ccy"`, "limit_price=9 quantity=5 side=buy symbol=BTC-USDT time_in_force=gtc;"},
-		{okx + `"side": "buy", "ordType": "fok", "px": "9"`, "limit_price=9 quantity=5 side=buy symbol=BTC-USDT time_in_force=ioc;"},
+		{okx + `"side": "buy", "ordType": "limit", "px": "9", "tgtCcy": "quote_ccy"`,
+			"limit_price=9 quantity=5 side=buy symbol=BTC-USDT time_in_force=gtc;"},
+		{okx + `"side": "buy", "ordType": "fok", "px": "9"`,
+			"limit_price=9 quantity=5 side=buy symbol=BTC-USDT time_in_force=ioc;"},
 		{okx + `"side": "buy", "ordType": "limit", "px": " "`, "blocked: px is required"},
 		{okx + `"side": "buy", "ordType": "market", "px": "9"`, `blocked: the argument "px"`},
 		{okx + `"side": "buy", "ordType": "market", "tgtCcy": "absent"`, "blocked: tgtCcy must be"},
-		{okx + `"side": "buy", "ordType": "market", "tgtCcy": ["base_ccy", "quote_ccy"]`, `blocked: the argument "tgtCcy.0"`},
-		{okx + `"side": "buy", "ordType": "post_only", "px": "9"`, "blocked: ordType must be market or limit or ioc or fok"},
+		{okx + `"side": "buy", "ordType": "market", "tgtCcy": ["base_ccy", "quote_ccy"]`,
+			`blocked: the argument "tgtCcy.0"`},
+		{okx + `"side": "buy", "ordType": "post_only", "px": "9"`,
+			"blocked: ordType must be market or limit or ioc or fok"},
 		{okx + `"side": "buy", "ordType": "market", "slTriggerPx": "9"`, `blocked: the argument "slTriggerPx"`},
 		{okx + `"side": "buy", "ordType": "market", "validate": true`, `blocked: the argument "validate"`},
 		{okx + `"side": "buy", "ordType": "market", "tdMode": "cross"`, "blocked: tdMode must be cash"},
@@ -120,17 +127,23 @@ func TestTranslations(t *testing.T) {
 		{kraken + `"price": "+9"`, "blocked: price"},
 		{kraken + `"userref": 7`, "blocked: price is required when type is limit or absent,"},
 		{`kraken kraken_order_sell "pair": "XXBTZUSD", "volume": "5", "type": "stop-loss", "price": "9"`,
-			"quantity=5 side=sell stop_price=9 symbol=XXBTZUSD; volume was read as a number of coins, not a sum in USDT. XXBTZUSD was read as BTCUSDT"},
+			"quantity=5 side=sell stop_price=9 symbol=XXBTZUSD; " +
+				"volume was read as a number of coins, not a sum in USDT. " +
+				"XXBTZUSD was read as BTCUSDT"},
 		{`kraken kraken_order_cancel "txids": ["7"]`, "order_id=7;"},
 		{`kraken kraken_order_cancel "txids": ["7", "8"]`, `blocked: the argument "txids.0"`},
-		{ccxt + `"type": "market", "amount": 0.10000000000000000001, "cost": 5`, "quantity=0.10000000000000000001 side=buy symbol=BTC/USDT;"},
-		{ccxt + `"type": "market", "cost": 5e2, "params": {"clientOrderId": "a"}`, "client_order_id=a notional=5e2 side=buy symbol=BTC/USDT;"},
+		{ccxt + `"type": "market", "amount": 0.10000000000000000001, "cost": 5`,
+			"quantity=0.10000000000000000001 side=buy symbol=BTC/USDT;"},
+		{ccxt + `"type": "market", "cost": 5e2, "params": {"clientOrderId": "a"}`,
+			"client_order_id=a notional=5e2 side=buy symbol=BTC/USDT;"},
 		{ccxt + `"type": "market", "cost": 5, "params": {"test": true}`, `blocked: the argument "params.test"`},
-		{ccxt + `"type": "market", "cost": 5, "params": {"clientOrderId": "a"}, "params.clientOrderId": "b"`, `blocked: the argument "params.clientOrderId" is given twice`},
+		{ccxt + `"type": "market", "cost": 5, "params": {"clientOrderId": "a"}, "params.clientOrderId": "b"`,
+			`blocked: the argument "params.clientOrderId" is given twice`},
 		{ccxt + `"type": "limit", "cost": 5, "price": 9`, "blocked: amount is required"},
 		{ccxt + `"note": "` + strings.Repeat("x", maxArgumentBytes) + `"`, "blocked: the arguments are larger"},
 		{alpaca + `"notional": "5"`, "notional=5 side=buy symbol=BTC/USD time_in_force=gtc;"},
-		{alpaca + `"qty": "5", "type": "limit", "limit_price": "9", "time_in_force": "ioc"`, "limit_price=9 quantity=5 side=buy symbol=BTC/USD;"},
+		{alpaca + `"qty": "5", "type": "limit", "limit_price": "9", "time_in_force": "ioc"`,
+			"limit_price=9 quantity=5 side=buy symbol=BTC/USD;"},
 		{alpaca + `"qty": "5", "type": "stop_limit", "limit_price": "9"`, "blocked: type must be"},
 		{alpaca + `"qty": "5", "limit_price": "9"`, `blocked: the argument "limit_price"`},
 	} {
@@ -139,7 +152,8 @@ func TestTranslations(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := spell(p.Tool(call[1]).Translate(json.RawMessage("{" + call[2] + "}"))); !strings.HasPrefix(got, c.want) {
+		got := spell(p.Tool(call[1]).Translate(json.RawMessage("{" + call[2] + "}")))
+		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("%.200s\n got %s\nwant %s", c.call, got, c.want)
 		}
 	}

@@ -38,7 +38,7 @@ type rule struct {
 // cases are keyed by values joined with " or ".
 type cases map[word]rule
 
-// Two values of a case stand for no text.
+// These cases match a missing argument, and any value that no other case lists.
 const (
 	absent   = "absent"
 	anyOther = "any"
@@ -109,8 +109,14 @@ func reword(err error) error {
 		{`field (.*) not found in type preset.file`, `there is no key "$1"; a preset has pass and answer`},
 		{`field (.*) not found in type preset.answer`, `there is no key "$1"; a tool has operation, ` + ruleKeys},
 		{`field (.*) not found in type preset.rule`, `there is no key "$1"; a case has ` + ruleKeys},
-		{`found character that cannot start any token`, "a tab, a code fence or a stray sign stands where YAML allows none; indent with spaces"},
-		{`mapping values are not allowed in this context`, `$0; check the indentation, and that a plain space follows each colon above`},
+		{
+			`found character that cannot start any token`,
+			"a tab, a code fence or a stray sign stands where YAML allows none; indent with spaces",
+		},
+		{
+			`mapping values are not allowed in this context`,
+			`$0; check the indentation, and that a plain space follows each colon above`,
+		},
 		{`mapping key (.*) already defined at`, `$1 is listed twice, first on`},
 		{`(?s)cannot unmarshal .* into \[\].*`, `a list belongs here, such as [one, two]`},
 		{`(?s)cannot unmarshal .*`, `lines of the form "name: value" belong here`},

@@ -16,7 +16,7 @@ import (
 type Translation struct {
 	// Arguments is a JSON object.
 	Arguments json.RawMessage
-	// ReadAs says what the model might take otherwise, such as the unit of the size.
+	// ReadAs explains what the model might misread, such as the unit of the size.
 	ReadAs []string
 	// IDArgument is the tool's name for ClientID, sent or not. It is empty if the tool has none.
 	IDArgument string
@@ -74,7 +74,7 @@ type walk struct {
 	idArgument string
 }
 
-// apply follows a rule. For the rule of a case, when says which case that is.
+// apply follows a rule. Errors include when, which names the case that the rule belongs to.
 func (w *walk) apply(r rule, when string) error {
 	if err := w.admit(r, when); err != nil {
 		return err

@@ -14,7 +14,8 @@ func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth,
 		Bids [][2]string `json:"bids"`
 		Asks [][2]string `json:"asks"`
 	}
-	if err := c.Get(ctx, "/api/v3/depth", url.Values{"symbol": {string(symbol)}, "limit": {"1000"}}, &book); err != nil {
+	query := url.Values{"symbol": {string(symbol)}, "limit": {"1000"}}
+	if err := c.Get(ctx, "/api/v3/depth", query, &book); err != nil {
 		return market.Depth{}, err
 	}
 	if book.Bids == nil && book.Asks == nil {

@@ -37,7 +37,8 @@ func (c client) Rules(ctx context.Context, symbol account.Symbol) (account.PairR
 	if pair.Status != "" && pair.Status != "online" {
 		return account.PairRules{}, market.NotTrading(pair.Status)
 	}
-	return rest.Rules(cmp.Or(pair.Tick, step(pair.PriceDecimals)), step(pair.LotDecimals), pair.MinQuantity, pair.MinNotional)
+	tick := cmp.Or(pair.Tick, step(pair.PriceDecimals))
+	return rest.Rules(tick, step(pair.LotDecimals), pair.MinQuantity, pair.MinNotional)
 }
 
 func step(decimals *uint8) string {

@@ -96,7 +96,9 @@ func onlyPair[Row any](result map[string]Row, symbol account.Symbol) (row Row, l
 }
 
 // getPair decodes one pair's part of a reply into row, and returns Kraken's time.
-func (c client) getPair(ctx context.Context, endpoint string, symbol account.Symbol, query url.Values, row any) (time.Time, error) {
+func (c client) getPair(
+	ctx context.Context, endpoint string, symbol account.Symbol, query url.Values, row any,
+) (time.Time, error) {
 	var reply struct {
 		Result map[string]json.RawMessage `json:"result"`
 	}

@@ -77,7 +77,10 @@ func (r request) klines(p pair) (status int, body any) {
 	}
 	rows := [][]any{}
 	for _, c := range first(candles, n) {
-		rows = append(rows, []any{c.Time.UnixMilli(), c.Open, c.High, c.Low, c.Close, c.Volume, c.Time.Add(interval).UnixMilli() - 1, "0", 1, "0", "0", "0"})
+		closes := c.Time.Add(interval).UnixMilli() - 1
+		rows = append(rows, []any{
+			c.Time.UnixMilli(), c.Open, c.High, c.Low, c.Close, c.Volume, closes, "0", 1, "0", "0", "0",
+		})
 	}
 	return http.StatusOK, rows
 }

@@ -24,12 +24,15 @@ func (r request) okx(endpoint string) (status int, body any) {
 	case "market/ticker", "market/tickers":
 		for coin, p := range r.listing {
 			if id == "" || id == coin+"-USDT" {
-				rows = append(rows, object{"instId": coin + "-USDT", "bidPx": best(p.bids), "askPx": best(p.asks), "ts": stamp})
+				rows = append(rows, object{
+					"instId": coin + "-USDT", "bidPx": best(p.bids), "askPx": best(p.asks), "ts": stamp,
+				})
 			}
 		}
 	case "market/books":
 		n := r.count("sz", 1, 400)
-		rows = append(rows, object{"bids": levels(p.bids, n, "0", "1"), "asks": levels(p.asks, n, "0", "1"), "ts": stamp})
+		bids, asks := levels(p.bids, n, "0", "1"), levels(p.asks, n, "0", "1")
+		rows = append(rows, object{"bids": bids, "asks": asks, "ts": stamp})
 	case "public/instruments":
 		rows = append(rows, object{"instId": id, "state": "live", "tickSz": tick, "lotSz": lot, "minSz": lot})
 	case "market/candles":
@@ -51,10 +54,12 @@ func (r request) okxCandles(p pair, reach int) (status int, body any) {
 	if !known {
 		return http.StatusBadRequest, object{"code": "51000", "msg": "Parameter bar error"}
 	}
-	candles := between(last(r.candles(p, interval), reach), r.number("before", -1)+1, r.number("after", math.MaxInt64)-1)
+	from, to := r.number("before", -1)+1, r.number("after", math.MaxInt64)-1
+	candles := between(last(r.candles(p, interval), reach), from, to)
 	rows := []any{}
 	for _, c := range slices.Backward(last(candles, min(r.pageSize, r.count("limit", 100, 300)))) {
-		rows = append(rows, []any{fmt.Sprint(c.Time.UnixMilli()), c.Open, c.High, c.Low, c.Close, c.Volume, "0", "0", r.confirm(c, interval)})
+		opens := fmt.Sprint(c.Time.UnixMilli())
+		rows = append(rows, []any{opens, c.Open, c.High, c.Low, c.Close, c.Volume, "0", "0", r.confirm(c, interval)})
 	}
 	return http.StatusOK, object{"code": "0", "data": rows}
 }

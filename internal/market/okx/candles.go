@@ -43,7 +43,8 @@ func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch
 		return market.Batch{}, rest.Malformed()
 	}
 	slices.Reverse(reply.Data)
-	if batch.Candles, err = rest.Candles(reply.Data, time.Millisecond, volumeColumn); err != nil || len(batch.Candles) == 0 {
+	batch.Candles, err = rest.Candles(reply.Data, time.Millisecond, volumeColumn)
+	if err != nil || len(batch.Candles) == 0 {
 		return batch, err
 	}
 	batch.Start = batch.Candles[0].Time

@@ -28,8 +28,11 @@ type client struct{ rest.Client }
 // New returns the source at a base URL, without I/O.
 func New(baseURL string) market.Source {
 	return client{rest.New(rest.API{
-		Name:    name,
-		Hosts:   []string{"www.okx.com", "okx.com", "openapi.okx.com", "app.okx.com", "eea.okx.com", "my.okx.com", "tr.okx.com", "us.okx.com"},
+		Name: name,
+		Hosts: []string{
+			"www.okx.com", "okx.com", "openapi.okx.com", "app.okx.com",
+			"eea.okx.com", "my.okx.com", "tr.okx.com", "us.okx.com",
+		},
 		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10}, // 20 in any 2 s
 		Failure: failure,
 	}, baseURL)}

@@ -57,7 +57,8 @@ func New(api API, baseURL string) Client {
 	}
 	c.info.BaseURL, c.info.Host = base.Redacted(), strings.ToLower(base.Host)
 	c.info.Unofficial = base.Scheme != "https" || !slices.Contains(api.Hosts, strings.TrimSuffix(c.info.Host, ":443"))
-	if address, _ := netip.ParseAddr(base.Hostname()); address.IsLoopback() || strings.EqualFold(base.Hostname(), "localhost") {
+	address, _ := netip.ParseAddr(base.Hostname())
+	if address.IsLoopback() || strings.EqualFold(base.Hostname(), "localhost") {
 		c.info.Pace = market.Pace{}
 	}
 	return c
@@ -88,7 +89,7 @@ func (c Client) Get(ctx context.Context, path string, query url.Values, reply an
 	return err
 }
 
-// GetDated is Get that also returns the server's time, or zero if the reply has none.
+// GetDated decodes a reply like Get, and returns the server's time, or zero if the reply has none.
 func (c Client) GetDated(ctx context.Context, path string, query url.Values, reply any) (time.Time, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.baseURL+path, http.NoBody)
 	if err != nil {

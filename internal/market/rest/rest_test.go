@@ -51,7 +51,8 @@ func TestRetryAfter(t *testing.T) {
 		"Fri, 01 Jan 2100 00:00:00 GMT": week,
 	} {
 		for _, status := range []int{429, 418, 503} {
-			exchange.SetFault(markettest.Reply(status, "", "Retry-After", value, "Date", "Sat, 01 Jan 2000 00:00:00 GMT"))
+			const date = "Sat, 01 Jan 2000 00:00:00 GMT"
+			exchange.SetFault(markettest.Reply(status, "", "Retry-After", value, "Date", date))
 			err := client(exchange.URL).Get(t.Context(), "/", nil, new(any))
 			if failure, ok := errors.AsType[*market.Failure](err); !ok || failure.RetryAfter != want {
 				t.Errorf("HTTP %d with %q gives %#v, want a wait of %s", status, value, err, want)

@@ -31,7 +31,8 @@ func write(t *testing.T, content string) string {
 // readAll returns a line of text for each candle, oldest first.
 func readAll(path string) (lines []string, summary Summary, err error) {
 	summary, err = File{Path: path, Coin: "BTC"}.Read(func(r Row) error {
-		lines = append(lines, fmt.Sprint(stamp(r.Time), " ", r.Open.Amount(), r.High.Amount(), r.Low.Amount(), r.Close.Amount(), r.Volume.Amount()))
+		lines = append(lines, fmt.Sprint(stamp(r.Time), " ",
+			r.Open.Amount(), r.High.Amount(), r.Low.Amount(), r.Close.Amount(), r.Volume.Amount()))
 		return nil
 	})
 	slices.Sort(lines)
@@ -57,67 +58,94 @@ func zipped(t *testing.T, files ...string) string {
 }
 
 func timed(first, second string) string {
-	return header + `"` + first + `",1200.5,1300,1100.25,1250,7.5` + "\n" + `"` + second + `",1250,1260,1240,1245.125,0` + "\n"
+	return header + `"` + first + `",1200.5,1300,1100.25,1250,7.5` + "\n" +
+		`"` + second + `",1250,1260,1240,1245.125,0` + "\n"
 }
 
 func TestFilesAsPeopleHaveThem(t *testing.T) {
-	want := []string{"2024-03-14T13:00:00Z 1200.5 1300 1100.25 1250 7.5", "2024-03-14T13:01:00Z 1250 1260 1240 1245.125 0"}
+	want := []string{
+		"2024-03-14T13:00:00Z 1200.5 1300 1100.25 1250 7.5",
+		"2024-03-14T13:01:00Z 1250 1260 1240 1245.125 0",
+	}
 	own := strings.ReplaceAll(timed("2024-03-14T13:00:00Z", "2024-03-14T13:01:00Z"), `"`, "")
-	binance := "1710421200000,1200.50000000,1300.00000000,1100.25000000,1250.00000000,7.50000000,1710421259999,9000.1,12,3.0,4000.0,0\n" +
-		"1710421260000,1250.00000000,1260.00000000,1240.00000000,1245.12500000,0.00000000,1710421319999,0.0,0,0.0,0.0,0\n"
-	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(own, ",", "\t"))
+	binance := "1710421200000,1200.50000000,1300.00000000,1100.25000000,1250.00000000,7.50000000," +
+		"1710421259999,9000.1,12,3.0,4000.0,0\n" +
+		"1710421260000,1250.00000000,1260.00000000,1240.00000000,1245.12500000,0.00000000," +
+		"1710421319999,0.0,0,0.0,0.0,0\n"
+	tabbed := strings.ReplaceAll(own, ",", "\t")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(tabbed)
 	if err != nil {
 		t.Fatal(err)
 	}
 	rows := strings.SplitAfter(own, "\n")
 	files := map[string]string{
-		"attest's own":          own,
-		"Binance":               binance,
-		"Binance with a header": "open_time,open,high,low,close,volume,close_time,quote_volume,count,taker_buy_volume,taker_buy_quote_volume,ignore\n" + binance,
-		"Binance zipped":        zipped(t, "BTCUSDT-1m.csv", binance, "__MACOSX/._BTCUSDT-1m.csv", "x"),
-		"TradingView": "time,open,high,low,close,EMA,Volume MA,Volume\n2024-03-14T09:00:00-04:00,1200.5,1300,1100.25,1250,NaN,3,7.5\n" +
+		"attest's own": own,
+		"Binance":      binance,
+		"Binance with a header": "open_time,open,high,low,close,volume," +
+			"close_time,quote_volume,count,taker_buy_volume,taker_buy_quote_volume,ignore\n" + binance,
+		"Binance zipped": zipped(t, "BTCUSDT-1m.csv", binance, "__MACOSX/._BTCUSDT-1m.csv", "x"),
+		"TradingView": "time,open,high,low,close,EMA,Volume MA,Volume\n" +
+			"2024-03-14T09:00:00-04:00,1200.5,1300,1100.25,1250,NaN,3,7.5\n" +
 			"2024-03-14T09:01:00-04:00,1250,1260,1240,1245.125,,3,0\n",
 		"CryptoDataDownload": "https://example.com\nUnix,Date,Symbol,Open,High,Low,Close,Volume USDT,Volume BTC\n" +
-			"1710421260000,2024-03-14 13:01:00,BTCUSDT,1250,1260,1240,1245.125,0,0\n1710421200,2024-03-14 13:00:00,BTCUSDT,1200.5,1300,1100.25,1250,9000,7.5\n",
-		"a date beside a rounded time": "unix,date,open,high,low,close,volume\n1.71E+12,3/14/2024 13:00,1200.5,1300,1100.25,1250,7.5\n1.71E+12,3/14/2024 13:01,1250,1260,1240,1245.125,0\n",
+			"1710421260000,2024-03-14 13:01:00,BTCUSDT,1250,1260,1240,1245.125,0,0\n" +
+			"1710421200,2024-03-14 13:00:00,BTCUSDT,1200.5,1300,1100.25,1250,9000,7.5\n",
+		"a date beside a rounded time": "unix,date,open,high,low,close,volume\n" +
+			"1.71E+12,3/14/2024 13:00,1200.5,1300,1100.25,1250,7.5\n" +
+			"1.71E+12,3/14/2024 13:01,1250,1260,1240,1245.125,0\n",
 		"Yahoo": "Date,Open,High,Low,Close,Adj Close,Volume\n2024-03-14 12:59,null,null,null,null,null,null\n" +
 			"2024-03-14 13:00,1200.5,1300,1100.25,1250,1,7.5\n2024-03-14 13:01,1250,1260,1240,1245.125,1,0\n",
 		"yfinance": "Price,Close,High,Low,Open,Volume\nTicker,1X-USD,1X-USD,1X-USD,1X-USD,1X-USD\nDatetime,,,,,\n" +
-			"2024-03-14 13:00:00+00:00,1250,1300,1100.25,1200.5,7.5\n2024-03-14 13:01:00+00:00,1245.125,1260,1240,1250,0\n",
-		"a German sheet": "\ufeffsep=;\r\nMy \"best\" coin;;\r\n;;\r\nVOLUME;Close Price;Low;High;Open;Time (UTC);Date;\r\n" +
-			"7,5;1.250;1.100,25;1.300;1.200,5;13:00;14.03.2024;\r\n\r\n0;1.245,125;1.240;1.260;1.250;13:01;14.03.2024;\r\n;;;;;;;\r\n",
-		"quoted thousands": header + `1710421200,"$1,200.50","$1,300","1,100.25","1,250",7.5` + "\n" + `1710421260,"1,250",1260,1240,1.245125E+03,0`,
+			"2024-03-14 13:00:00+00:00,1250,1300,1100.25,1200.5,7.5\n" +
+			"2024-03-14 13:01:00+00:00,1245.125,1260,1240,1250,0\n",
+		"a German sheet": "\ufeffsep=;\r\nMy \"best\" coin;;\r\n;;\r\n" +
+			"VOLUME;Close Price;Low;High;Open;Time (UTC);Date;\r\n" +
+			"7,5;1.250;1.100,25;1.300;1.200,5;13:00;14.03.2024;\r\n\r\n" +
+			"0;1.245,125;1.240;1.260;1.250;13:01;14.03.2024;\r\n;;;;;;;\r\n",
+		"quoted thousands": header + `1710421200,"$1,200.50","$1,300","1,100.25","1,250",7.5` + "\n" +
+			`1710421260,"1,250",1260,1240,1.245125E+03,0`,
 		"spaced thousands": "1710421200;1 200,5;1\u00a0300;1'100,25;1250;7,5\n1710421260;1250;1260;1240;1245,125;0\n",
-		"date, time, bare": "2024.03.14,13:00,1200.5,1300,1100.25,1250,7.5\n2024.03.14,13:01,1250,1260,1240,1245.125,0\n",
-		"UTF-16":           wide,
-		"bare returns":     strings.ReplaceAll(own, "\n", "\r"),
-		"joined files":     rows[0] + rows[1] + own,
+		"date, time, bare": "2024.03.14,13:00,1200.5,1300,1100.25,1250,7.5\n" +
+			"2024.03.14,13:01,1250,1260,1240,1245.125,0\n",
+		"UTF-16":       wide,
+		"bare returns": strings.ReplaceAll(own, "\n", "\r"),
+		"joined files": rows[0] + rows[1] + own,
 	}
 	for _, times := range [][2]string{
-		{"1710421200000000", "1710421260000000"}, {"1710421200.0", "1,710,421,260,000"}, {"45365.541667", "45365.542361"},
-		{"14/03/2024 13:00", "14/03/2024 13:01"}, {"3/14/24 1:00 pm", "3/14/24 1:01 PM"}, {"14-Mar-24 13:00", "14-MAR-24 13:01"},
-		{"Mar 14, 2024 13:00 UTC", "March 14, 2024, 13:01"}, {"2024-03-14 18:30:00.000+0530", "2024/03/14 13:01"}, {"20240314 130000", "20240314130100"},
+		{"1710421200000000", "1710421260000000"}, {"1710421200.0", "1,710,421,260,000"},
+		{"45365.541667", "45365.542361"},
+		{"14/03/2024 13:00", "14/03/2024 13:01"}, {"3/14/24 1:00 pm", "3/14/24 1:01 PM"},
+		{"14-Mar-24 13:00", "14-MAR-24 13:01"},
+		{"Mar 14, 2024 13:00 UTC", "March 14, 2024, 13:01"},
+		{"2024-03-14 18:30:00.000+0530", "2024/03/14 13:01"},
+		{"20240314 130000", "20240314130100"},
 	} {
 		files[times[0]] = timed(times[0], times[1])
 	}
 	for name, content := range files {
 		got, summary, err := readAll(write(t, content))
-		if err != nil || !slices.Equal(got, want) || summary.Interval != time.Minute || summary.NoVolume || summary.First.Unix() != 1710421200 {
+		summarized := summary.Interval == time.Minute && !summary.NoVolume && summary.First.Unix() == 1710421200
+		if err != nil || !slices.Equal(got, want) || !summarized {
 			t.Errorf("%s: got %q, %+v, %v", name, got, summary, err)
 		}
 	}
 }
 
 func TestLaterRowsSettleEarlierOnes(t *testing.T) {
-	for content, want := range map[string]string{
-		header + "02/03/2024,1,1,1,1,1\n03/03/2024,1,1,1,1,1\n13/03/2024,1,1,1,1,1\n":     "2024-03-02T00:00:00Z 1 1 1 1 1",
-		header + "02/03/2024,1,1,1,1,1\n02/04/2024,1,1,1,1,1\n02/13/2024,1,1,1,1,1\n":     "2024-02-03T00:00:00Z 1 1 1 1 1",
-		header + "02.03.2024,1.234,1.234,1.234,1.234,1\n03.03.2024,1,1,1,1,1\n":           "2024-03-02T00:00:00Z 1.234 1.234 1.234 1.234 1",
-		"2024-03-02;1.234;1.234;1.234;1.234;1\n2024-03-03;1.234;1.234;1.234;1.234;0,5\n":  "2024-03-02T00:00:00Z 1234 1234 1234 1234 1",
-		"2024-03-02;1,234;1,234;1,234;1,234;1\n2024-03-03;1,234;1,234;1,234;1,234;0,25\n": "2024-03-02T00:00:00Z 1.234 1.234 1.234 1.234 1",
+	for _, c := range []struct{ content, want string }{
+		{header + "02/03/2024,1,1,1,1,1\n03/03/2024,1,1,1,1,1\n13/03/2024,1,1,1,1,1\n",
+			"2024-03-02T00:00:00Z 1 1 1 1 1"},
+		{header + "02/03/2024,1,1,1,1,1\n02/04/2024,1,1,1,1,1\n02/13/2024,1,1,1,1,1\n",
+			"2024-02-03T00:00:00Z 1 1 1 1 1"},
+		{header + "02.03.2024,1.234,1.234,1.234,1.234,1\n03.03.2024,1,1,1,1,1\n",
+			"2024-03-02T00:00:00Z 1.234 1.234 1.234 1.234 1"},
+		{"2024-03-02;1.234;1.234;1.234;1.234;1\n2024-03-03;1.234;1.234;1.234;1.234;0,5\n",
+			"2024-03-02T00:00:00Z 1234 1234 1234 1234 1"},
+		{"2024-03-02;1,234;1,234;1,234;1,234;1\n2024-03-03;1,234;1,234;1,234;1,234;0,25\n",
+			"2024-03-02T00:00:00Z 1.234 1.234 1.234 1.234 1"},
 	} {
-		if got, _, err := readAll(write(t, content)); err != nil || got[0] != want {
-			t.Errorf("%q: got %q, %v; want %s first", content, got, err, want)
+		if got, _, err := readAll(write(t, c.content)); err != nil || got[0] != c.want {
+			t.Errorf("%q: got %q, %v; want %s first", c.content, got, err, c.want)
 		}
 	}
 }
@@ -172,14 +200,16 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		{whole[:len(whole)-10], 0, "download it again"},
 	} {
 		_, _, err := readAll(write(t, test.content))
-		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Line != test.line || !strings.Contains(refusal.Reason, test.cause) {
+		refusal, ok := errors.AsType[*Error](err)
+		if !ok || refusal.Line != test.line || !strings.Contains(refusal.Reason, test.cause) {
 			t.Errorf("%.90q: got %v; want line %d, %s", test.content, err, test.line, test.cause)
 		}
 	}
 }
 
 func TestAnEmptyColumnOfVolumesIsNone(t *testing.T) {
-	if _, summary, err := readAll(write(t, header+"1710421200,5,6,4,5,\n1710421260,5,6,4,5,\n")); err != nil || !summary.NoVolume || summary.NoTrades {
+	_, summary, err := readAll(write(t, header+"1710421200,5,6,4,5,\n1710421260,5,6,4,5,\n"))
+	if err != nil || !summary.NoVolume || summary.NoTrades {
 		t.Errorf("got %+v, %v", summary, err)
 	}
 }
@@ -196,16 +226,19 @@ func TestAFilePastTheLimitIsNotRead(t *testing.T) {
 
 func TestRecordedHoursWithGaps(t *testing.T) {
 	_, summary, err := readAll(testkit.Shared(t, "market-data/candles/BTCUSDT_1h_2020-11-17.csv"))
-	if err != nil || summary.Candles != 4309 || summary.Interval != time.Hour || summary.Last.Format(time.DateOnly) != "2021-05-16" {
+	lastDay := summary.Last.Format(time.DateOnly)
+	if err != nil || summary.Candles != 4309 || summary.Interval != time.Hour || lastDay != "2021-05-16" {
 		t.Errorf("got %+v, %v", summary, err)
 	}
 }
 
 func TestParseTime(t *testing.T) {
 	for text, want := range map[string]string{
-		"2021-02-19": "2021-02-19T00:00:00Z", " 2021-02-19 14:30 ": "2021-02-19T14:30:00Z", "2021-02-19t14:30+01:00": "2021-02-19T13:30:00Z",
-		"19/02/2021": "2021-02-19T00:00:00Z", "1 feb 2021": "2021-02-01T00:00:00Z", "1613692800000": "2021-02-19T00:00:00Z",
-		"01/02/2021": "more than one date", "yesterday": "not a time", "2021-02-30": "not a time", "": "not a time",
+		"2021-02-19": "2021-02-19T00:00:00Z", " 2021-02-19 14:30 ": "2021-02-19T14:30:00Z",
+		"2021-02-19t14:30+01:00": "2021-02-19T13:30:00Z",
+		"19/02/2021":             "2021-02-19T00:00:00Z", "1 feb 2021": "2021-02-01T00:00:00Z",
+		"1613692800000": "2021-02-19T00:00:00Z",
+		"01/02/2021":    "more than one date", "yesterday": "not a time", "2021-02-30": "not a time", "": "not a time",
 	} {
 		parsed, err := ParseTime(text)
 		if got := fmt.Sprint(parsed.Format(time.RFC3339), err); !strings.Contains(got, want) {

@@ -10,7 +10,9 @@ import (
 // that change nothing: "Open Time (UTC)" and open_time_ms are both opentime. Any
 // other word stays, so "Time (EST)" is never taken for UTC.
 func columnName(heading string) string {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
 		return len(words) > 1 && slices.Contains([]string{"utc", "gmt", "s", "ms", "us", "ns", "price"}, word)
 	}), "")
@@ -42,7 +44,8 @@ func findNumbers(header []string, coin string) (columns []int, missing []string)
 		}
 	}
 	coin = strings.ToLower(coin)
-	if found := columnsNamed(header, "volume"+coin, coin+"volume", "basevolume", "volumefrom", "volume", "vol", "v"); found != nil {
+	volumeNames := []string{"volume" + coin, coin + "volume", "basevolume", "volumefrom", "volume", "vol", "v"}
+	if found := columnsNamed(header, volumeNames...); found != nil {
 		columns = append(columns, found[0])
 	}
 	return columns, missing
@@ -53,8 +56,11 @@ func findNumbers(header []string, coin string) (columns []int, missing []string)
 // times that a spreadsheet has rounded when a date stands beside them.
 func findTime(header, first []string) timeColumns {
 	var choices []timeColumns
-	for _, column := range columnsNamed(header, "opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
-		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day") {
+	mostExactFirst := []string{
+		"opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
+		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day",
+	}
+	for _, column := range columnsNamed(header, mostExactFirst...) {
 		choices = append(choices, timeColumns{column})
 	}
 	dates := columnsNamed(header, "date", "opendate", "day")
@@ -71,6 +77,8 @@ func findTime(header, first []string) timeColumns {
 	if choices == nil {
 		return nil
 	}
-	readable := slices.IndexFunc(choices, func(c timeColumns) bool { return slices.Max(c) < len(first) && isTime(c.text(first)) })
+	readable := slices.IndexFunc(choices, func(c timeColumns) bool {
+		return slices.Max(c) < len(first) && isTime(c.text(first))
+	})
 	return choices[max(readable, 0)]
 }

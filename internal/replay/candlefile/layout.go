@@ -29,7 +29,7 @@ type layout struct {
 	narrowest, widest int
 }
 
-// isHeader reports the header again, as in files that were joined end to end.
+// isHeader reports whether a row repeats the header, as in files that were joined end to end.
 func (l *layout) isHeader(record []string) bool {
 	open := l.numbers[0]
 	return l.header != nil && open < len(record) && record[open] == l.header[open]
@@ -48,8 +48,8 @@ func (c timeColumns) text(record []string) string {
 
 // findLayout looks down the first lines for a header or, without one, a candle.
 func findLayout(lines []string, coin string) (*layout, error) {
-	// doubt is about a line that resembles a header but will not do.
-	var doubt error
+	// badHeader is the refusal of a line that resembles a header but cannot be used.
+	var badHeader error
 	for i, line := range lines {
 		for _, separator := range ",;\t|" {
 			record := split(line, separator)
@@ -59,13 +59,15 @@ func findLayout(lines []string, coin string) (*layout, error) {
 				l := &layout{separator: separator, header: record, numbers: numbers}
 				return l, l.completeFromHeader(lines, i)
 			case len(missing) < prices-1:
-				doubt = refuse(i+1, "the header has no column named %s. It needs time, open, high, low and close", strings.Join(missing, " or "))
+				badHeader = refuse(i+1, "the header has no column named %s. "+
+					"It needs time, open, high, low and close", strings.Join(missing, " or "))
 			case startsWithTime(record):
-				if doubt == nil && i > 0 && usedWidth(split(lines[i-1], separator)) > prices {
-					doubt = refuse(i, "the names in the header %.80q are not known. Name the columns time, open, high, low, close and volume", strings.TrimSpace(lines[i-1]))
+				if badHeader == nil && i > 0 && usedWidth(split(lines[i-1], separator)) > prices {
+					badHeader = refuse(i, "the names in the header %.80q are not known. "+
+						"Name the columns time, open, high, low, close and volume", strings.TrimSpace(lines[i-1]))
 				}
-				if doubt != nil {
-					return nil, doubt
+				if badHeader != nil {
+					return nil, badHeader
 				}
 				return withoutHeader(record, separator, i)
 			}
@@ -74,8 +76,9 @@ func findLayout(lines []string, coin string) (*layout, error) {
 	if strings.TrimSpace(strings.Join(lines, "")) == "" {
 		return nil, refuse(0, "the file is empty. Export or download it again")
 	}
-	return nil, cmp.Or(doubt, refuse(1, "no candles were found in the first %d lines, which begin %.40q. "+
-		"attest reads CSV, plain or zipped, with the columns time, open, high, low, close and volume", maxLinesAbove, strings.TrimSpace(lines[0])))
+	return nil, cmp.Or(badHeader, refuse(1, "no candles were found in the first %d lines, which begin %.40q. "+
+		"attest reads CSV, plain or zipped, with the columns time, open, high, low, close and volume",
+		maxLinesAbove, strings.TrimSpace(lines[0])))
 }
 
 // split returns nothing for a line that is not CSV, such as some titles.
@@ -97,7 +100,8 @@ func startsWithTime(record []string) bool {
 
 // withoutHeader takes the order of columns that Binance and Kraken publish.
 func withoutHeader(record []string, separator rune, above int) (*layout, error) {
-	l := &layout{separator: separator, above: above, time: timeColumns{0}, narrowest: usedWidth(record), widest: usedWidth(record)}
+	width := usedWidth(record)
+	l := &layout{separator: separator, above: above, time: timeColumns{0}, narrowest: width, widest: width}
 	if isTimeOfDay(record[1]) {
 		l.time = timeColumns{0, 1}
 	}
@@ -105,7 +109,8 @@ func withoutHeader(record []string, separator rune, above int) (*layout, error) 
 		l.numbers = append(l.numbers, column)
 	}
 	if len(l.numbers) < prices {
-		return nil, refuse(above+1, "the row has too few columns. A candle needs a time, an open, a high, a low and a close")
+		return nil, refuse(above+1, "the row has too few columns. "+
+			"A candle needs a time, an open, a high, a low and a close")
 	}
 	return l, nil
 }
@@ -115,19 +120,22 @@ func withoutHeader(record []string, separator rune, above int) (*layout, error) 
 func (l *layout) completeFromHeader(lines []string, at int) error {
 	for i, column := range l.numbers {
 		if name := columnName(l.header[column]); len(columnsNamed(l.header, name)) > 1 {
-			return refuse(at+1, "more than one column is named %.40q, so the %s is ambiguous. Delete or rename all but one", l.header[column], numberNames[i])
+			return refuse(at+1, "more than one column is named %.40q, so the %s is ambiguous. "+
+				"Delete or rename all but one", l.header[column], numberNames[i])
 		}
 	}
 	for l.above = at + 1; l.above < len(lines); l.above++ {
 		record := split(lines[l.above], l.separator)
 		if record == nil && strings.Contains(lines[l.above], `"`) {
-			return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. Mend it, or delete the row")
+			return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. "+
+				"Mend it, or delete the row")
 		}
 		if !slices.ContainsFunc(record, isFigure) {
 			continue
 		}
 		if l.time = findTime(l.header, record); l.time == nil {
-			return refuse(at+1, "the header %.100q names no column for the opening time. Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
+			return refuse(at+1, "the header %.100q names no column for the opening time. "+
+				"Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
 		}
 		l.widest = len(l.header)
 		l.narrowest = max(min(usedWidth(l.header), len(record)), slices.Max(l.numbers)+1, slices.Max(l.time)+1)
@@ -138,5 +146,6 @@ func (l *layout) completeFromHeader(lines []string, at int) error {
 
 // isFigure tells a cell of a candle from a unit or a ticker, even 1INCH-USD.
 func isFigure(cell string) bool {
-	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter) || isTime(strings.TrimSpace(cell))
+	numeric := strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
+	return numeric || isTime(strings.TrimSpace(cell))
 }

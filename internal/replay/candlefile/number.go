@@ -48,7 +48,8 @@ func (n Number) Below(m Number) bool {
 var (
 	errNotANumber = errors.New("is not a number")
 	errNegative   = errors.New("is negative")
-	errTooLong    = errors.New("is out of range: the limits are 18 significant digits, 40 decimals and a size below 1e18")
+	errTooLong    = errors.New("is out of range: " +
+		"the limits are 18 significant digits, 40 decimals and a size below 1e18")
 )
 
 // parseNumber reads a number whose decimals follow mark, a point or a comma.

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// steadyRun is how many equal steps in a row show an interval, not gaps.
+// steadyRun is how many equal steps in a row prove that they are an interval and not gaps.
 const steadyRun = 20
 
 // A sequence checks that candles follow one another, and learns their interval.
@@ -39,15 +39,18 @@ func (s *sequence) add(row Row, line int) (fresh bool, err error) {
 	case row == s.last:
 		return false, nil
 	case row.NoVolume != s.last.NoVolume:
-		return false, refuse(line, "of this row and that on line %d, only one has a volume. Give it in every row or in none", s.lastLine)
+		return false, refuse(line, "of this row and that on line %d, only one has a volume. "+
+			"Give it in every row or in none", s.lastLine)
 	case step == 0:
 		return false, refuse(line, "the time %s is also on line %d, with other figures. "+
 			"Keep one coin to a file and one row to a time, and see that the time of day was saved",
 			stamp(row.Time), s.lastLine)
 	case s.step != 0 && (step < 0) != (s.step < 0):
-		return false, refuse(line, "the time %s is out of order after %s on line %d. Sort the rows by time", stamp(row.Time), stamp(s.last.Time), s.lastLine)
+		return false, refuse(line, "the time %s is out of order after %s on line %d. Sort the rows by time",
+			stamp(row.Time), stamp(s.last.Time), s.lastLine)
 	case s.count == maxCandles:
-		return false, refuse(line, "the file has more than the limit of %d million candles. Cut it to the period that you need, or split it", maxCandles/1_000_000)
+		return false, refuse(line, "the file has more than the limit of %d million candles. "+
+			"Cut it to the period that you need, or split it", maxCandles/1_000_000)
 	default:
 		s.noteStep(step, line)
 	}
@@ -74,17 +77,20 @@ func (s *sequence) noteStep(step int64, line int) {
 // of whole candles: an hour's candle taken for a minute's would show the future.
 func (s *sequence) summary() (Summary, error) {
 	if s.count < 2 {
-		return Summary{}, refuse(s.lastLine, "the file has fewer than two candles, so their interval is unknown. Export a longer period")
+		return Summary{}, refuse(s.lastLine, "the file has fewer than two candles, so their interval is unknown. "+
+			"Export a longer period")
 	}
 	lengths := slices.Sorted(maps.Keys(s.spacing))
 	shortest := lengths[0]
 	interval, line := time.Duration(shortest)*time.Second, s.spacing[shortest].line
 	if interval > maxInterval {
-		return Summary{}, refuse(line, "the candles are %s apart, and the limit is %s. Export shorter ones", Span(interval), Span(maxInterval))
+		return Summary{}, refuse(line, "the candles are %s apart, and the limit is %s. Export shorter ones",
+			Span(interval), Span(maxInterval))
 	}
 	for _, length := range lengths[1:] {
 		if other := s.spacing[length]; other.steady || length%shortest != 0 {
-			return Summary{}, refuse(line, "this candle is %s from the one before, but that on line %d is %s from its own, so the interval is ambiguous. "+
+			return Summary{}, refuse(line, "this candle is %s from the one before, "+
+				"but that on line %d is %s from its own, so the interval is ambiguous. "+
 				"Keep candles of one interval, evenly spaced in UTC",
 				Span(interval), other.line, Span(time.Duration(length)*time.Second))
 		}

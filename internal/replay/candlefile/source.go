@@ -68,7 +68,8 @@ func (s *source) enterZip() error {
 		return tooLarge()
 	}
 	if int64(unpacked) > maxPacking*s.size {
-		return refuse(0, "the zip unpacks to over %d times its size, which is the limit. If it does hold candles, unpack it first", maxPacking)
+		return refuse(0, "the zip unpacks to over %d times its size, which is the limit. "+
+			"If it does hold candles, unpack it first", maxPacking)
 	}
 	s.zipped, s.size = files[0], int64(unpacked)
 	return nil
@@ -85,7 +86,8 @@ func (s *source) fromStart() (io.Reader, error) {
 func (s *source) close() { _ = s.file.Close() } // It was only read.
 
 func tooLarge() error {
-	return refuse(0, "the file is larger than the limit of %d GiB. Cut it to the period that you need, or split it", maxBytes>>30)
+	return refuse(0, "the file is larger than the limit of %d GiB. "+
+		"Cut it to the period that you need, or split it", maxBytes>>30)
 }
 
 func unreadable(err error) error {

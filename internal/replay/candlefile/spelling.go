@@ -20,7 +20,8 @@ type readings[R any, V comparable] struct {
 	provedAt int
 }
 
-// weigh ignores a value that no reading fits: it is wrong, not evidence.
+// weigh rules out the readings that cannot read a value. A value that none can read
+// is simply wrong, so it rules out nothing.
 func (r *readings[R, V]) weigh(text string, line int) {
 	if len(r.open) == 1 {
 		return
@@ -54,7 +55,8 @@ func newDateReadings() *dateReadings {
 	}}
 }
 
-// choose lets custom decide one case: a date written with points starts with its day.
+// choose returns the order of dates, unless it is ambiguous. By convention, a date
+// written with points starts with its day.
 func (r *dateReadings) choose() (_ *timeReader, ok bool) {
 	date, _, _ := strings.Cut(r.example, " ")
 	return r.open[0], !r.ambiguous() || r.open[0].order == dayFirst && strings.Count(date, ".") == 2
@@ -65,7 +67,7 @@ type spelling struct {
 	dates *timeReader
 	// orderKnown is false if the survey met no time that needs an order.
 	orderKnown bool
-	// mark comes before the decimals, as markLine proved.
+	// mark is the decimal separator, and markLine the line that settled it.
 	mark     byte
 	markLine int
 }
@@ -103,11 +105,13 @@ func survey(s *source, coin string) (spelling, error) {
 	}
 	reader, ok := dates.choose()
 	if !ok {
-		return spelling{}, refuse(dates.exampleLine, "the time %.40q is ambiguous, and no other row settles it: it %v", dates.example, errTwoDates)
+		return spelling{}, refuse(dates.exampleLine, "the time %.40q is ambiguous, and no other row settles it: it %v",
+			dates.example, errTwoDates)
 	}
-	// Where commas part the columns, a point is a decimal point unless proved otherwise.
+	// Where commas separate the columns, a point is a decimal point unless proved otherwise.
 	if marks.ambiguous() && (t.separator != ',' || !strings.Contains(marks.example, ".")) {
-		return spelling{}, refuse(marks.exampleLine, "the number %.40q is ambiguous, and no other row settles whether it has decimals or thousands. "+
+		return spelling{}, refuse(marks.exampleLine, "the number %.40q is ambiguous, "+
+			"and no other row settles whether it has decimals or thousands. "+
 			"Save the numbers without separators of thousands, and with four decimals or more", marks.example)
 	}
 	return spelling{reader, orderMatters, marks.open[0], marks.provedAt}, nil
@@ -131,13 +135,15 @@ func (s spelling) row(c cells) (Row, error) {
 			return Row{}, s.refuseNumber(c.line, numberNames[i], text, err)
 		}
 		if n[i].Digits == 0 && i < prices {
-			return Row{}, refuse(c.line, "the %s is %.40q, but a price must be above zero. Correct it, or delete the row", numberNames[i], text)
+			return Row{}, refuse(c.line, "the %s is %.40q, but a price must be above zero. "+
+				"Correct it, or delete the row", numberNames[i], text)
 		}
 	}
 	const open, high, low, closing, volume = 0, 1, 2, 3, 4
 	for _, pair := range [...][2]int{{high, low}, {high, open}, {high, closing}, {open, low}, {closing, low}} {
 		if upper, lower := pair[0], pair[1]; n[upper].Below(n[lower]) {
-			return Row{}, refuse(c.line, "the %s %.40q is below the %s %.40q. Correct the row, or if the columns are in another order, name them in a header",
+			return Row{}, refuse(c.line, "the %s %.40q is below the %s %.40q. "+
+				"Correct the row, or if the columns are in another order, name them in a header",
 				numberNames[upper], c.numbers[upper], numberNames[lower], c.numbers[lower])
 		}
 	}
@@ -148,11 +154,13 @@ func (s spelling) time(c cells) (time.Time, error) {
 	t, err := s.dates.parse(c.time)
 	switch {
 	case err != nil && isTime(c.time), err == nil && !s.orderKnown && needsOrder(c.time):
-		return t, refuse(c.line, "the time %.40q is not spelled like those above it. Write all dates with the year first, like 2024-01-31", c.time)
+		return t, refuse(c.line, "the time %.40q is not spelled like those above it. "+
+			"Write all dates with the year first, like 2024-01-31", c.time)
 	case err != nil:
 		return t, refuse(c.line, "the time %.40q %v", c.time, err)
 	case t.Nanosecond() != 0:
-		return t, refuse(c.line, "the time %.40q is not on a whole second, so it may be when the candle closed. Give the time that it opened", c.time)
+		return t, refuse(c.line, "the time %.40q is not on a whole second, so it may be when the candle closed. "+
+			"Give the time that it opened", c.time)
 	}
 	return t, nil
 }
@@ -160,7 +168,8 @@ func (s spelling) time(c cells) (time.Time, error) {
 func (s spelling) refuseNumber(line int, name, text string, cause error) error {
 	for _, mark := range []byte{'.', ','} {
 		if _, err := parseNumber(text, mark); err == nil {
-			return refuse(line, "the %s %.40q does not have its decimals after a %q, as line %d has. Write all numbers in one way", name, text, s.mark, s.markLine)
+			return refuse(line, "the %s %.40q does not have its decimals after a %q, as line %d has. "+
+				"Write all numbers in one way", name, text, s.mark, s.markLine)
 		}
 	}
 	return refuse(line, "the %s %.40q %v. Correct it, or delete the row", name, text, cause)

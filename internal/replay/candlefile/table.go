@@ -78,11 +78,13 @@ func (t *table) next() (cells, error) {
 			continue
 		}
 		if len(record) < t.narrowest {
-			return cells{}, refuse(t.line, "the row ends after %d of %d columns, at %.40q. If the file was cut short, download it again or delete the row",
+			return cells{}, refuse(t.line, "the row ends after %d of %d columns, at %.40q. "+
+				"If the file was cut short, download it again or delete the row",
 				len(record), t.narrowest, record[len(record)-1])
 		}
 		if usedWidth(record) > t.widest {
-			return cells{}, refuse(t.line, "the row has %d columns, not %d. A number with %q inside needs quotes around it", usedWidth(record), t.widest, t.separator)
+			return cells{}, refuse(t.line, "the row has %d columns, not %d. "+
+				"A number with %q inside needs quotes around it", usedWidth(record), t.widest, t.separator)
 		}
 		if c := t.pick(record); !c.isGap() {
 			return c, nil
@@ -110,13 +112,15 @@ func (c *cells) isGap() bool {
 
 func (t *table) explain(err error) error {
 	if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-		return refuse(t.above+malformed.StartLine, "a quotation mark is out of place or never closed. Mend it, or delete the row")
+		return refuse(t.above+malformed.StartLine, "a quotation mark is out of place or never closed. "+
+			"Mend it, or delete the row")
 	}
 	switch {
 	case errors.Is(err, io.EOF):
 		return err
 	case errors.Is(err, errLongRow):
-		return refuse(t.line+1, "the row is longer than the limit of %d KiB. Look for a quotation mark that is never closed", maxRowBytes>>10)
+		return refuse(t.line+1, "the row is longer than the limit of %d KiB. "+
+			"Look for a quotation mark that is never closed", maxRowBytes>>10)
 	}
 	return unreadable(err)
 }

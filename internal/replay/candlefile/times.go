@@ -21,8 +21,9 @@ const (
 
 // Each error completes a sentence that begins with the offending text.
 var (
-	errNotATime = errors.New("is not a time that attest can read. Write it like 2024-01-31 14:30, in UTC or with an offset such as +01:00")
-	errRounded  = errors.New("has lost digits, as happens when a spreadsheet saves a long number. " +
+	errNotATime = errors.New("is not a time that attest can read. " +
+		"Write it like 2024-01-31 14:30, in UTC or with an offset such as +01:00")
+	errRounded = errors.New("has lost digits, as happens when a spreadsheet saves a long number. " +
 		"Use the original file, or format the column as a whole number before saving")
 	errTwoDates = errors.New("can be read as more than one date. Write dates with the year first, like 2024-01-31")
 )
@@ -75,7 +76,7 @@ func isDigits(text string) bool {
 // A timeReader reads times under one order of day, month and year.
 type timeReader struct {
 	order dateOrder
-	// layout fitted the last time, and is tried first.
+	// layout is the one that matched last, and is tried first.
 	layout string
 }
 
@@ -150,21 +151,31 @@ func hasExtraText(err error) bool {
 func dateLayouts(order dateOrder) []string {
 	layouts := []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102",
-		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
+		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06",
+		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
 		"Mon, 2 Jan 2006", "Mon Jan 2 2006",
 	}
+	numeric := [][]string{
+		dayFirst:   {"2/1/2006", "2/1/06"},
+		monthFirst: {"1/2/2006", "1/2/06"},
+		yearFirst:  {"06/1/2"},
+	}
 	for _, separator := range []string{"/", "-", "."} {
-		for _, layout := range [][]string{dayFirst: {"2/1/2006", "2/1/06"}, monthFirst: {"1/2/2006", "1/2/06"}, yearFirst: {"06/1/2"}}[order] {
+		for _, layout := range numeric[order] {
 			layouts = append(layouts, strings.ReplaceAll(layout, "/", separator))
 		}
 	}
 	return layouts
 }
 
-// clockLayouts has no zone by name but UTC's: the others are not unique.
+// clockLayouts accepts no zone names but UTC and GMT, since the others are ambiguous.
 var clockLayouts = sync.OnceValue(func() []string {
 	layouts := []string{""}
-	for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " GMT", " UTC-07:00", " GMT-07:00", " GMT-0700", " -0700 UTC"} {
+	zones := []string{
+		"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700",
+		" UTC", " GMT", " UTC-07:00", " GMT-07:00", " GMT-0700", " -0700 UTC",
+	}
+	for _, zone := range zones {
 		for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM", "03-PM", "150405"} {
 			layouts = append(layouts, " "+clock+zone, "T"+clock+zone, ", "+clock+zone)
 		}

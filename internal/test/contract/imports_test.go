@@ -37,7 +37,8 @@ var layers = [][]string{
 var pure = []string{"money", "account", "claims", "test/model"}
 
 func TestImportsRunOneWay(t *testing.T) {
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./internal/...", "./integrations/...")
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`,
+		"./cmd/...", "./internal/...", "./integrations/...")
 	list.Dir = testkit.Root()
 	output, err := list.Output()
 	must(t, err)
@@ -48,10 +49,13 @@ func TestImportsRunOneWay(t *testing.T) {
 			t.Errorf("%s is in no layer", paths[0])
 		}
 		for _, imported := range paths[1:] {
-			if other, above := layerOf(imported); strings.HasPrefix(imported, "attest/") && (owner == "test/model" || other != owner && above >= layer) {
+			other, above := layerOf(imported)
+			forbidden := owner == "test/model" || other != owner && above >= layer
+			if strings.HasPrefix(imported, "attest/") && forbidden {
 				t.Errorf("%s imports %s", paths[0], imported)
 			}
-			if slices.Contains(pure, owner) && slices.Contains([]string{"os", "net", "net/http", "database/sql"}, imported) {
+			doesIO := slices.Contains([]string{"os", "net", "net/http", "database/sql"}, imported)
+			if slices.Contains(pure, owner) && doesIO {
 				t.Errorf("%s is meant to be pure, and imports %s", paths[0], imported)
 			}
 		}
@@ -62,7 +66,8 @@ func TestImportsRunOneWay(t *testing.T) {
 func layerOf(importPath string) (owner string, layer int) {
 	name := strings.TrimPrefix(strings.TrimPrefix(importPath, "attest/"), "internal/")
 	for owner = name; owner != "."; owner = path.Dir(owner) {
-		if layer = slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, owner) }); layer >= 0 {
+		layer = slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, owner) })
+		if layer >= 0 {
 			return owner, layer
 		}
 	}
