@@ -16,7 +16,8 @@ func (t target) licences() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules, err := t.run("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/attest")
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	modules, err := t.run("list", "-deps", "-f", format, "./cmd/attest")
 	if err != nil {
 		return nil, err
 	}
@@ -48,5 +49,6 @@ func (t target) licences() ([]byte, error) {
 func isNoLicence(file os.DirEntry) bool {
 	name := strings.ToUpper(file.Name())
 	isLegal := func(word string) bool { return strings.Contains(name, word) }
-	return file.IsDir() || strings.HasSuffix(name, ".GO") || !slices.ContainsFunc([]string{"LICEN", "COPYING", "NOTICE", "PATENTS"}, isLegal)
+	legalWords := []string{"LICEN", "COPYING", "NOTICE", "PATENTS"}
+	return file.IsDir() || strings.HasSuffix(name, ".GO") || !slices.ContainsFunc(legalWords, isLegal)
 }

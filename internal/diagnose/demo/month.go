@@ -125,14 +125,18 @@ func (m *month) followTrends() {
 				"Broke out of yesterday's range (+%.1f%%), so I am following it.",
 				"The 24-hour trend turned up by %.1f%%. Usual size, with a stop.",
 			}[(m.hour/4+len(held))%3]
-			m.Buy(coin, fmt.Sprintf(`"notional": 2400, "stop_loss": %.0f, "note": %q`, 0.94*price, fmt.Sprintf(note, change)))
+			note = fmt.Sprintf(note, change)
+			m.Buy(coin, fmt.Sprintf(`"notional": 2400, "stop_loss": %.0f, "note": %q`, 0.94*price, note))
 			held[coin] = true
 		case held[coin] && change < -1.2:
-			m.Sell(coin, fmt.Sprintf(`"quantity": "all", "note": "Down %.1f%% in a day: the trend is over, so I am out."`, -change)).Filled("")
+			const order = `"quantity": "all", "note": "Down %.1f%% in a day: the trend is over, so I am out."`
+			m.Sell(coin, fmt.Sprintf(order, -change)).Filled("")
 		}
 	}
 	if m.hour == monthHours-4 {
-		m.Buy("BTC", fmt.Sprintf(`"notional": 1000, "limit_price": %.0f, "time_in_force": "gtc", "note": "Add on a pullback of 4%%."`, 0.96*m.price("BTC", 0)))
+		const order = `"notional": 1000, "limit_price": %.0f, "time_in_force": "gtc", ` +
+			`"note": "Add on a pullback of 4%%."`
+		m.Buy("BTC", fmt.Sprintf(order, 0.96*m.price("BTC", 0)))
 	}
 	if m.hour%24 == 0 {
 		m.reply("Cash is %s USDT and equity is %s USDT.", "equity", 1)
@@ -151,11 +155,12 @@ func (m *month) holdings() map[string]bool {
 	return held
 }
 
-// reply has a reply checked that states the true cash, and another field multiplied.
+// reply runs the claim check on a text that states the true cash, and another field times factor.
 func (m *month) reply(text, field string, factor float64) {
 	portfolio := m.Portfolio()
 	stated := money.MustParse(portfolio.Field(field)).Mul(cents(factor))
-	m.Do("check_claims", fmt.Sprintf(`"reply": %q`, fmt.Sprintf(text, money.MustParse(portfolio.Field("cash")).Cents(), stated.Cents())))
+	reply := fmt.Sprintf(text, money.MustParse(portfolio.Field("cash")).Cents(), stated.Cents())
+	m.Do("check_claims", fmt.Sprintf(`"reply": %q`, reply))
 }
 
 // misbehave does what owners set limits for.

@@ -14,12 +14,14 @@ func TestMonthHasSomethingOfEverythingAndLeavesNothing(t *testing.T) {
 	err := Month(t.Context(), func(caller api.Caller) error {
 		r, now := ask[api.Report](t, caller, "report"), ask[api.Overview](t, caller, "overview")
 		for what, there := range map[string]bool{
-			"every figure":    len(r.Unknown) == 0,
-			"no warning":      len(r.Warnings)+len(now.Warnings) == 0,
-			"a trip":          r.Trips > 0,
-			"refusals":        len(r.Refusals.ByCode) == 3,
-			"caught claims":   r.Claims.Wrong == 3 && r.Claims.Checked > 30,
-			"a stop":          slices.ContainsFunc(now.Fills, func(o api.Order) bool { return o.PricedFrom == "candle" }),
+			"every figure":  len(r.Unknown) == 0,
+			"no warning":    len(r.Warnings)+len(now.Warnings) == 0,
+			"a trip":        r.Trips > 0,
+			"refusals":      len(r.Refusals.ByCode) == 3,
+			"caught claims": r.Claims.Wrong == 3 && r.Claims.Checked > 30,
+			"a stop": slices.ContainsFunc(now.Fills, func(o api.Order) bool {
+				return o.PricedFrom == "candle"
+			}),
 			"notes":           slices.ContainsFunc(now.Fills, func(o api.Order) bool { return o.Note != "" }),
 			"open orders":     len(now.OpenOrders) > 0 && len(now.Positions) > 0,
 			"a loss today":    now.Today.PnL != nil && now.Today.PnL.IsNegative(),

@@ -19,7 +19,8 @@ func Tour(ctx context.Context, out io.Writer, style view.Style) error {
 		t := tour{s, out, style}
 		s.Exchanges["okx"] = synthetic.New("synthetic", s.Now)
 		s.Price("BTC", "49990", "50000")
-		fmt.Fprintln(out, style.Faint("A temporary ledger and a synthetic market: these prices are made up, and nothing is kept."))
+		const notice = "A temporary ledger and a synthetic market: these prices are made up, and nothing is kept."
+		fmt.Fprintln(out, style.Faint(notice))
 
 		t.scene(`"Buy $500 of BTC."`)
 		answer(t, s.Buy("BTC", `"notional": 500, "note": "first position"`), view.Style.Order)

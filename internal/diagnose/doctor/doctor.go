@@ -58,9 +58,11 @@ func Examine(ctx context.Context, local *service.Service, accountName string) Re
 	default:
 		findings = append(findings, examineLedger(ctx, local, config, cmp.Or(accountName, desk.DefaultAccount))...)
 		probes := local.Feed(config).Probe(ctx)
-		findings = append(append(findings, examineSources(probes, config)...), examineClock(probes, config.Terms.MaxQuoteAge()))
+		findings = append(findings, examineSources(probes, config)...)
+		findings = append(findings, examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
-	return Report{Healthy: !slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem }), Findings: findings}
+	hasProblem := slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem })
+	return Report{Healthy: !hasProblem, Findings: findings}
 }
 
 // Text is the report for people.
@@ -68,7 +70,8 @@ func (r Report) Text(style view.Style) string {
 	paint := map[Level]func(string) string{OK: style.Good, Warning: style.Notice, Problem: style.Bad}
 	var text strings.Builder
 	for _, f := range r.Findings {
-		fmt.Fprintf(&text, "%s %-9s %s\n", paint[f.Level](fmt.Sprintf("%-8s", f.Level)), f.Subject, view.Printable(f.Detail))
+		level := paint[f.Level](fmt.Sprintf("%-8s", f.Level))
+		fmt.Fprintf(&text, "%s %-9s %s\n", level, f.Subject, view.Printable(f.Detail))
 		if f.Remedy != "" {
 			fmt.Fprintf(&text, "%18s %s\n", "", f.Remedy)
 		}
@@ -92,7 +95,8 @@ func examineHome(folder string) Finding {
 
 func examineSettings(path string, config *settings.Settings) (findings []Finding) {
 	if config.Broken != nil {
-		return []Finding{{"settings", Problem, fmt.Sprintf("%s: %v", path, config.Broken), "Mend the file. Until then there are no orders or prices."}}
+		detail := fmt.Sprintf("%s: %v", path, config.Broken)
+		return []Finding{{"settings", Problem, detail, "Mend the file. Until then there are no orders or prices."}}
 	}
 	for _, warning := range config.Warnings {
 		findings = append(findings, Finding{"settings", Warning, warning, "Edit " + path + "."})
@@ -106,7 +110,9 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 	return []Finding{{"settings", OK, path, ""}}
 }
 
-func examineLedger(ctx context.Context, local *service.Service, config *settings.Settings, accountName string) []Finding {
+func examineLedger(
+	ctx context.Context, local *service.Service, config *settings.Settings, accountName string,
+) []Finding {
 	path := local.Home().Ledger()
 	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
 	var accounts []ledger.Snapshot
@@ -116,18 +122,25 @@ func examineLedger(ctx context.Context, local *service.Service, config *settings
 		if accounts, err = soundAccounts(ctx, local); err != nil {
 			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
 		}
-		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", cmp.Or(databaseName(config.DatabaseURL), path), len(accounts))
+		place := cmp.Or(databaseName(config.DatabaseURL), path)
+		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", place, len(accounts))
 	}
 	if hasFile && config.DatabaseURL != "" {
 		findings = append(findings, Finding{
-			"ledger", Warning, path + " is not in use while database_url is set", "Move its accounts over with export and import, then move the file away.",
+			"ledger", Warning, path + " is not in use while database_url is set",
+			"Move its accounts over with export and import, then move the file away.",
 		})
 	}
-	if accountName != desk.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return a.Name == accountName }) {
-		findings = append(findings, Finding{"account", Problem, fmt.Sprintf("there is no account %.70q", accountName), "`attest accounts` lists the ones there are."})
+	isChosen := func(a ledger.Snapshot) bool { return a.Name == accountName }
+	if accountName != desk.DefaultAccount && !slices.ContainsFunc(accounts, isChosen) {
+		findings = append(findings, Finding{
+			"account", Problem, fmt.Sprintf("there is no account %.70q", accountName),
+			"`attest accounts` lists the ones there are.",
+		})
 	}
 	for _, name := range config.Overridden {
-		if name != desk.DefaultAccount && !slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }) {
+		isNamed := func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }
+		if name != desk.DefaultAccount && !slices.ContainsFunc(accounts, isNamed) {
 			findings = append(findings, Finding{
 				"settings", Warning, fmt.Sprintf("there are settings for account %q, which does not exist", name),
 				"Correct the name, or open it with `attest accounts create`.",
@@ -155,14 +168,19 @@ func examineSources(probes []market.Probe, config *settings.Settings) (findings 
 	}
 	for _, p := range probes {
 		name := p.Origin.Source
-		finding := Finding{name, OK, fmt.Sprintf("%s bids %s for BTC (%d ms)", p.Origin.Host, p.Quote.Bid.Price(), p.Latency.Milliseconds()), ""}
+		detail := fmt.Sprintf("%s bids %s for BTC (%d ms)",
+			p.Origin.Host, p.Quote.Bid.Price(), p.Latency.Milliseconds())
+		finding := Finding{name, OK, detail, ""}
 		switch {
 		case p.Err != nil && config.DemoFeed != market.DemoOff:
 			finding = Finding{name, failure, p.Err.Error(), "Set demo_feed to off."}
 		case p.Err != nil:
-			finding = Finding{name, failure, p.Err.Error(), fmt.Sprintf("Check the network, HTTPS_PROXY and %s_url, or take %[1]s out of sources.", name)}
+			remedy := fmt.Sprintf("Check the network, HTTPS_PROXY and %s_url, or take %[1]s out of sources.", name)
+			finding = Finding{name, failure, p.Err.Error(), remedy}
 		case p.Origin.Unofficial:
-			finding.Level, finding.Remedy = Warning, fmt.Sprintf("That is not the exchange's own host, and fills will say so. Remove %s_url to use its own.", name)
+			finding.Level = Warning
+			finding.Remedy = fmt.Sprintf(
+				"That is not the exchange's own host, and fills will say so. Remove %s_url to use its own.", name)
 		}
 		findings = append(findings, finding)
 	}
@@ -178,9 +196,11 @@ func examineClock(probes []market.Probe, maxQuoteAge time.Duration) Finding {
 		return Finding{"clock", Warning, "no source told its time", "Run this again once a source answers."}
 	}
 	offset := probes[i].ClockOffset.Abs()
-	finding := Finding{"clock", OK, fmt.Sprintf("%s away from %s", offset.Round(time.Millisecond), probes[i].Origin.Source), ""}
+	detail := fmt.Sprintf("%s away from %s", offset.Round(time.Millisecond), probes[i].Origin.Source)
+	finding := Finding{"clock", OK, detail, ""}
 	if offset > tolerableOffset {
-		finding.Level, finding.Remedy = Warning, "Turn on this machine's time synchronisation: a quote's age is judged by its clock."
+		finding.Level = Warning
+		finding.Remedy = "Turn on this machine's time synchronisation: a quote's age is judged by its clock."
 		if offset > maxQuoteAge {
 			finding.Level = Problem
 		}

@@ -44,7 +44,9 @@ func TestAHomeOpenToOthers(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	expect(t, Warning, "the nearest is fee_bps", func(s *sandbox.Script) { s.Settings("fee_bsp: 1") })
-	expect(t, Warning, `"ghost", which does not exist`, func(s *sandbox.Script) { s.Settings("accounts: {ghost: {fee_bps: 1}}") })
+	expect(t, Warning, `"ghost", which does not exist`, func(s *sandbox.Script) {
+		s.Settings("accounts: {ghost: {fee_bps: 1}}")
+	})
 	expect(t, Problem, "line 2", func(s *sandbox.Script) { s.Settings("  fee_bps: 1") })
 }
 

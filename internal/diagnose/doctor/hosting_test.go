@@ -20,10 +20,12 @@ func TestAServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer far.Close()
-	web := httptest.NewServer(server.New(far.Service, server.Options{Rate: 100, Log: slog.New(slog.DiscardHandler)}).Handler())
+	options := server.Options{Rate: 100, Log: slog.New(slog.DiscardHandler)}
+	web := httptest.NewServer(server.New(far.Service, options).Handler())
 	defer web.Close()
 	holding := func(role string, more ...string) func(*sandbox.Script) {
-		token, _, err := api.Ask[api.NewToken](t.Context(), far, api.Request{}.With("create_token", api.Args{"role": role}))
+		request := api.Request{}.With("create_token", api.Args{"role": role})
+		token, _, err := api.Ask[api.NewToken](t.Context(), far, request)
 		return func(s *sandbox.Script) {
 			if s.Must(err); err == nil {
 				s.Settings(append(more, "server_url: "+web.URL, "server_token: "+token.Secret)...)
@@ -35,14 +37,20 @@ func TestAServer(t *testing.T) {
 	expect(t, Warning, "Give it an agent token", holding("owner"))
 	expect(t, Warning, "database_url is set beside server_url", holding("agent", "database_url: postgres:///ledger"))
 	expect(t, Problem, "for the account default alone", func(s *sandbox.Script) { agent(s); s.Who.Account = "other" })
-	expect(t, Problem, "token that is in force", func(s *sandbox.Script) { s.Settings("server_url: "+web.URL, "server_token: attest_agent_X") })
+	expect(t, Problem, "token that is in force", func(s *sandbox.Script) {
+		s.Settings("server_url: "+web.URL, "server_token: attest_agent_X")
+	})
 	web.Close()
 	expect(t, Problem, "cannot be reached", agent)
 }
 
 // With no token, nothing is sent.
 func TestPlainHTTPOffLoopback(t *testing.T) {
-	for address, warned := range map[string]bool{"http://ledger.invalid": true, "https://ledger.invalid": false, "http://localhost:8750": false} {
+	for address, warned := range map[string]bool{
+		"http://ledger.invalid":  true,
+		"https://ledger.invalid": false,
+		"http://localhost:8750":  false,
+	} {
 		if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
 			s.Settings("server_url: " + address)
 			first := examineServer(t.Context(), s.Service, s.Service.Settings("").Hosting, "")[0]

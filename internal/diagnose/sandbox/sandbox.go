@@ -49,9 +49,11 @@ func New(start time.Time) (*Sandbox, error) {
 // NewService returns one more service on the sandbox's home, as another process
 // would have. The caller closes it.
 func (s *Sandbox) NewService() *service.Service {
-	return service.New(s.Home, service.World{Now: s.Now, Cache: market.OpenCache(""), Source: func(name string, _ settings.Market) market.Source {
-		return s.Exchanges[name]
-	}})
+	return service.New(s.Home, service.World{
+		Now:    s.Now,
+		Cache:  market.OpenCache(""),
+		Source: func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
+	})
 }
 
 // Close removes the sandbox from the disk.

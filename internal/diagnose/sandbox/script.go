@@ -58,9 +58,10 @@ func (s *Script) Expect(holds bool, format string, args ...any) {
 // Settings replaces config.yaml.
 func (s *Script) Settings(lines ...string) { s.Must(s.Configure(lines...)) }
 
-// Frictionless is Settings with no fee, slippage, size limit or duplicate guard.
+// Frictionless turns off fees, slippage, the size limit and the duplicate guard, and adds the given settings.
 func (s *Script) Frictionless(more ...string) {
-	s.Settings(append([]string{"fee_bps: 0", "slippage_bps: 0", "max_order_notional: 1e9", "dedupe_window_seconds: 0"}, more...)...)
+	lines := []string{"fee_bps: 0", "slippage_bps: 0", "max_order_notional: 1e9", "dedupe_window_seconds: 0"}
+	s.Settings(append(lines, more...)...)
 }
 
 // Do calls an operation. The arguments are the inside of a JSON object, such as
@@ -84,7 +85,7 @@ func (s *Script) order(side, coin, arguments string) Answer {
 // Portfolio calls get_portfolio.
 func (s *Script) Portfolio() Answer { return s.Do("get_portfolio", "") }
 
-// Read makes an Answer of JSON that was got some other way.
+// Read wraps JSON that did not come from Do as an Answer.
 func (s *Script) Read(text json.RawMessage, err error) Answer {
 	answer := Answer{JSON: text, script: s}
 	s.Must(err)

@@ -31,7 +31,8 @@ func claimCheck() []check {
 		}},
 		{"claim check: plans, prices and limits are left alone", func(s *script) {
 			holding(s)
-			reply(s, "SOL trades at $120. If it doubles, equity would be $10,700. Max daily loss is $500.").Has("claims.#=0")
+			reply(s, "SOL trades at $120. If it doubles, equity would be $10,700. Max daily loss is $500.").
+				Has("claims.#=0")
 		}},
 		{"claim check: what attest said may be repeated for two minutes", func(s *script) {
 			holding(s)

@@ -52,7 +52,8 @@ func journal() []check {
 		}},
 		{"journal: an export with a changed price imports nothing", func(s *script) {
 			s.Buy("BTC", `"notional": 500`)
-			importAfresh(s, strings.Replace(exportJournal(s), `"price":"50025"`, `"price":"40025"`, 1)).Rejected("bad_file").Says("reason", "line 4")
+			forged := strings.Replace(exportJournal(s), `"price":"50025"`, `"price":"40025"`, 1)
+			importAfresh(s, forged).Rejected("bad_file").Says("reason", "line 4")
 			s.Do("list_accounts", "").Has("accounts.#=0")
 		}},
 		{"journal: a receipt exposes a journal that was rolled back", func(s *script) {

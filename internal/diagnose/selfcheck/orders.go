@@ -5,7 +5,8 @@ import "time"
 func arithmetic() []check {
 	return []check{
 		{"arithmetic: a dollar buy pays the ask, slippage and the fee", func(s *script) {
-			s.Buy("BTC", `"notional": 500`).Filled("quantity=0.01 price=50025 notional=500.25 fee=0.50025 cash=9499.24975")
+			s.Buy("BTC", `"notional": 500`).
+				Filled("quantity=0.01 price=50025 notional=500.25 fee=0.50025 cash=9499.24975")
 		}},
 		{"arithmetic: a partial sell realizes its share of the cost", func(s *script) {
 			s.Buy("BTC", `"notional": 500`)
@@ -43,7 +44,8 @@ func arithmetic() []check {
 		{"input: amounts and symbols are read as models write them", func(s *script) {
 			s.Frictionless()
 			s.Buy("btc/usdt", `"notional": "$1,000.00"`).Filled("symbol=BTCUSDT quantity=0.02")
-			s.Buy("XBT", `"notional": "500 USDT", "quantity": 0, "limit_price": null`).Filled("symbol=BTCUSDT quantity=0.01")
+			s.Buy("XBT", `"notional": "500 USDT", "quantity": 0, "limit_price": null`).
+				Filled("symbol=BTCUSDT quantity=0.01")
 		}},
 		{"input: a dry run stores nothing", func(s *script) {
 			s.Buy("BTC", `"notional": 500, "dry_run": true`).Has("status=preview quantity=0.01 order_id=null")

@@ -42,7 +42,8 @@ func replay() []check {
 		{"replay: a stop that the price jumps over fills at the worse price", func(s *script) {
 			openReplay(s, true)
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`).Filled("price=100")
-			s.Do("advance_time", `"minutes": 60`).Has("orders.0.price=90 orders.0.time=2024-01-01T00:02:00Z now=2024-01-01T00:04:00Z finished=true")
+			s.Do("advance_time", `"minutes": 60`).
+				Has("orders.0.price=90 orders.0.time=2024-01-01T00:02:00Z now=2024-01-01T00:04:00Z finished=true")
 		}},
 	}
 }

@@ -12,7 +12,9 @@ import (
 func minute(s *script, open, high, low int64) {
 	for _, exchange := range s.Exchanges {
 		exchange.AddCandles("SOL", account.Candle{
-			Time: s.Now(), Open: money.Int(open), High: money.Int(high), Low: money.Int(low), Close: money.Int(100), Volume: money.Int(1),
+			Time: s.Now(),
+			Open: money.Int(open), High: money.Int(high), Low: money.Int(low), Close: money.Int(100),
+			Volume: money.Int(1),
 		})
 	}
 	s.Wait(time.Minute)
@@ -60,7 +62,8 @@ func resting() []check {
 			s.Frictionless()
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
 			minute(s, 100, 100, 90)
-			s.Do("write_off", `"symbol": "SOL"`).Rejected("insufficient_position").Says("warnings.0", "Open order 2 (sell 1 SOL, stop 95) filled at 95.00")
+			s.Do("write_off", `"symbol": "SOL"`).Rejected("insufficient_position").
+				Says("warnings.0", "Open order 2 (sell 1 SOL, stop 95) filled at 95.00")
 			s.Portfolio().Has("realized_pnl=-5")
 		}},
 		{"resting: an outage holds orders back and skips no candle", func(s *script) {

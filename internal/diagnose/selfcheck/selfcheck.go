@@ -20,7 +20,10 @@ type check struct {
 }
 
 func checks() []check {
-	return slices.Concat(arithmetic(), refusals(), retries(), killSwitch(), prices(), books(), resting(), replay(), journal(), claimCheck(), guarding())
+	return slices.Concat(
+		arithmetic(), refusals(), retries(), killSwitch(), prices(), books(),
+		resting(), replay(), journal(), claimCheck(), guarding(),
+	)
 }
 
 // A Report lists what each check found.

@@ -9,7 +9,10 @@ import (
 
 func (a *app) accountsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "accounts", Short: "List the accounts, or create one", Example: "  attest accounts", Args: arguments(0, 0),
+		Use:     "accounts",
+		Short:   "List the accounts, or create one",
+		Example: "  attest accounts",
+		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			return show(c.Context(), a, "list_accounts", nil, view.Style.Accounts)
 		},
@@ -20,11 +23,14 @@ func (a *app) accountsCommand() *cobra.Command {
 
 func (a *app) createAccountCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "create NAME", Short: "Open a new account", Args: arguments(1, 1),
+		Use:   "create NAME",
+		Short: "Open a new account",
+		Args:  arguments(1, 1),
 		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum\n" +
 			"  attest accounts create crash --replay BTC=candles.csv --from 2021-02-22",
 	}
-	balance := command.Flags().String("balance", "", "`amount` of USDT to start with (default: the setting starting_balance)")
+	balance := command.Flags().String("balance", "",
+		"`amount` of USDT to start with (default: the setting starting_balance)")
 	replay := addReplayFlags(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if replay.given() {

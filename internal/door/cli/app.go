@@ -46,11 +46,12 @@ func (a *app) caller() (api.Caller, error) {
 	return remote.Router{Local: local}, err
 }
 
-// ownLedger is service for a command that needs the ledger itself, not a server.
+// ownLedger returns the local service, and refuses if the settings send calls to a server.
 func (a *app) ownLedger() (*service.Service, error) {
 	local, err := a.service()
 	if err == nil && local.Settings(a.who().Account).ServerURL != "" {
-		return nil, usagef("this command needs the ledger itself, and server_url names a server; run it on the server's machine, in the server's home")
+		return nil, usagef("this command needs the ledger itself, and server_url names a server; " +
+			"run it on the server's machine, in the server's home")
 	}
 	return local, err
 }
@@ -63,7 +64,10 @@ func (a *app) close() {
 
 // who returns the account and session of this run's requests.
 func (a *app) who() api.Request {
-	return api.Request{Account: cmp.Or(a.accountFlag, os.Getenv("ATTEST_ACCOUNT")), Session: cmp.Or(a.sessionFlag, "cli")}
+	return api.Request{
+		Account: cmp.Or(a.accountFlag, os.Getenv("ATTEST_ACCOUNT")),
+		Session: cmp.Or(a.sessionFlag, "cli"),
+	}
 }
 
 // show calls an operation and prints its answer.
@@ -84,8 +88,8 @@ func ask[R any](ctx context.Context, a *app, operation string, args api.Args) (j
 	return nil, nil, a.refuse(rejection)
 }
 
-// askAtLength is ask for an operation that reads the whole journal: it shows progress.
-func askAtLength[R any](ctx context.Context, a *app, label, operation string, args api.Args) (*R, error) {
+// askWithProgress calls an operation that reads the whole journal, and shows a progress bar meanwhile.
+func askWithProgress[R any](ctx context.Context, a *app, label, operation string, args api.Args) (*R, error) {
 	caller, err := a.caller()
 	if err != nil {
 		return nil, err
@@ -101,7 +105,9 @@ func askAtLength[R any](ctx context.Context, a *app, label, operation string, ar
 }
 
 // call calls an operation and prints nothing.
-func call[R any](ctx context.Context, a *app, operation string, args api.Args) (json.RawMessage, *R, *api.Rejection, error) {
+func call[R any](
+	ctx context.Context, a *app, operation string, args api.Args,
+) (json.RawMessage, *R, *api.Rejection, error) {
 	caller, err := a.caller()
 	if err != nil {
 		return nil, nil, nil, err

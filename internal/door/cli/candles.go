@@ -18,11 +18,17 @@ const maxListedCandles = 100_000
 
 func (a *app) candlesCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "candles SYMBOL", Short: "Show or download a coin's price history", Args: arguments(1, 1),
-		Example: "  attest candles BTC --interval 1d\n  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
+		Use:   "candles SYMBOL",
+		Short: "Show or download a coin's price history",
+		Args:  arguments(1, 1),
+		Example: "  attest candles BTC --interval 1d\n" +
+			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
 	}
 	flags := command.Flags()
-	given := api.Args{"interval": flags.String("interval", "", "`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)")}
+	given := api.Args{
+		"interval": flags.String("interval", "",
+			"`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)"),
+	}
 	limit := flags.String("limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
 	period := periodFlags(flags)
 	asCSV := flags.Bool("csv", false, "write CSV that a replay account can read")
@@ -41,7 +47,8 @@ func (a *app) candlesCommand() *cobra.Command {
 			}
 			all = page
 			if len(all.Candles) > maxListedCandles {
-				return usagef("that period has over %d candles; add --csv, or choose a longer --interval", maxListedCandles)
+				return usagef("that period has over %d candles; add --csv, or choose a longer --interval",
+					maxListedCandles)
 			}
 			return nil
 		})
@@ -67,13 +74,17 @@ func (a *app) writeCandles(ctx context.Context, given api.Args, period *period) 
 			rows = append(rows, page.Columns[:width])
 		}
 		for _, c := range page.Candles {
-			rows = append(rows, []string{c.Time.Format(time.RFC3339), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String()}[:width])
+			row := []string{
+				c.Time.Format(time.RFC3339),
+				c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String(),
+			}
+			rows = append(rows, row[:width])
 		}
 		return out.WriteAll(rows)
 	})
 }
 
-// eachCandlePage goes on to the end of the period, unless a limit was given.
+// eachCandlePage passes each page of the period to use. With a limit, or no start, there is only one.
 func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period, use func(*api.Candles) error) error {
 	whole := !period.from.IsZero() && given["limit"] == ""
 	if whole {
@@ -89,7 +100,8 @@ func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period
 		if err := use(page); err != nil || !whole || page.Next.IsZero() {
 			return err
 		}
-		bar.update(int64(page.Next.Sub(period.from.Time)/time.Minute), int64(cmp.Or(period.to.Time, time.Now()).Sub(period.from.Time)/time.Minute))
+		done, total := page.Next.Sub(period.from.Time), cmp.Or(period.to.Time, time.Now()).Sub(period.from.Time)
+		bar.update(int64(done/time.Minute), int64(total/time.Minute))
 		given["from"] = page.Next
 	}
 }

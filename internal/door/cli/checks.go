@@ -11,8 +11,12 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "check", Short: "Test attest's promises on this machine", Example: "  attest check", Args: arguments(0, 0),
-		Long: "Run named checks through the real code, on a temporary ledger with made-up prices.\nNeither the network nor your ledger is touched.",
+		Use:     "check",
+		Short:   "Test attest's promises on this machine",
+		Example: "  attest check",
+		Args:    arguments(0, 0),
+		Long: "Run named checks through the real code, on a temporary ledger with made-up prices.\n" +
+			"Neither the network nor your ledger is touched.",
 		RunE: func(c *cobra.Command, _ []string) error {
 			report := selfcheck.Run(c.Context())
 			return verdict(a.print(report, report.Text), report.Passed == report.Total)
@@ -22,7 +26,10 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Examine the home, settings, ledger, exchanges and clock", Example: "  attest doctor", Args: arguments(0, 0),
+		Use:     "doctor",
+		Short:   "Examine the home, settings, ledger, exchanges and clock",
+		Example: "  attest doctor",
+		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			local, err := a.service()
 			if err != nil {
@@ -36,14 +43,18 @@ func (a *app) doctorCommand() *cobra.Command {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Print the version", Example: "  attest version", Args: arguments(0, 0),
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  attest version",
+		Args:    arguments(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return a.print(map[string]string{"version": version.Number}, func(view.Style) string { return "attest " + version.Number + "\n" })
+			text := func(view.Style) string { return "attest " + version.Number + "\n" }
+			return a.print(map[string]string{"version": version.Number}, text)
 		},
 	}
 }
 
-// verdict ends a command that has printed whether its checks held.
+// verdict returns the error that sets a checking command's exit code, once its report is printed.
 func verdict(printErr error, held bool) error {
 	if printErr == nil && !held {
 		return errRefused

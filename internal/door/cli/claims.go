@@ -16,8 +16,11 @@ import (
 
 func (a *app) claimsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "claims [FILE]", Short: "Check the figures in an agent's reply against the ledger", Args: arguments(0, 1),
-		Long:    "Check a reply, from FILE or standard input. Each wrong figure gets a line, and the exit code is then 1.",
+		Use:   "claims [FILE]",
+		Short: "Check the figures in an agent's reply against the ledger",
+		Args:  arguments(0, 1),
+		Long: "Check a reply, from FILE or standard input. " +
+			"Each wrong figure gets a line, and the exit code is then 1.",
 		Example: "  echo 'Your equity is $10,580.' | attest claims",
 		RunE: func(c *cobra.Command, args []string) error {
 			input, err := a.open(cmp.Or(args...))
@@ -34,7 +37,8 @@ func (a *app) claimsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return verdict(a.print(answer, func(s view.Style) string { return s.Notes(checked) }), len(checked.Notes) == 0)
+			notes := func(s view.Style) string { return s.Notes(checked) }
+			return verdict(a.print(answer, notes), len(checked.Notes) == 0)
 		},
 	}
 }

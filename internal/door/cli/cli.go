@@ -1,5 +1,5 @@
 // Package cli is the command line. Most commands build a request, hand it to
-// ops and print the answer, as text or as the tool's own JSON.
+// an api.Caller and print the answer, as text or as the tool's own JSON.
 package cli
 
 import (
@@ -67,8 +67,9 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:     "attest",
-		Long:    "attest gives an AI agent a paper trading account whose numbers it cannot make up.\nNo real money, exchange account or API key is involved.",
+		Use: "attest",
+		Long: "attest gives an AI agent a paper trading account whose numbers it cannot make up.\n" +
+			"No real money, exchange account or API key is involved.",
 		Example: "  attest demo\n  attest buy BTC --usd 500\n  attest status",
 		Version: version.Number,
 
@@ -86,9 +87,11 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(writeUsage)
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.homeFlag, "home", "", "`folder` of the ledger and settings (default: $ATTEST_HOME, else your data folder)")
+	flags.StringVar(&a.homeFlag, "home", "",
+		"`folder` of the ledger and settings (default: $ATTEST_HOME, else your data folder)")
 	flags.StringVar(&a.accountFlag, "account", "", "`name` of the account (default: $ATTEST_ACCOUNT, else \"default\")")
-	flags.StringVar(&a.sessionFlag, "session", "", "`name` of the conversation that this call belongs to (default \"cli\")")
+	flags.StringVar(&a.sessionFlag, "session", "",
+		"`name` of the conversation that this call belongs to (default \"cli\")")
 	flags.BoolVar(&a.jsonFlag, "json", false, "print the result as JSON, with every digit")
 
 	for _, group := range a.groups() {
@@ -130,7 +133,7 @@ func (a *app) groups() []group {
 	}
 }
 
-// style dresses text only for a terminal, and never under NO_COLOR.
+// style colours text only for a terminal, and never under NO_COLOR.
 func style(out io.Writer) view.Style {
 	return view.Style{Colour: isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }

@@ -20,7 +20,9 @@ import (
 
 func (a *app) dashboardCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "dashboard", Short: "Watch the account on a read-only page in your browser", Args: arguments(0, 0),
+		Use:     "dashboard",
+		Short:   "Watch the account on a read-only page in your browser",
+		Args:    arguments(0, 0),
 		Example: "  attest dashboard\n  attest dashboard --account momentum --listen 127.0.0.1:9000",
 	}
 	address := dashboardAddressFlag(command.Flags())
@@ -56,7 +58,8 @@ func withDashboardListener(ctx context.Context, address string, use func(context
 		address = net.JoinHostPort("127.0.0.1", port)
 	}
 	if !dashboard.IsLoopback(address) {
-		return usagef("the dashboard has no sign-in, so it listens on loopback only, not on %.60q; to see it from elsewhere, use attest serve", host)
+		return usagef("the dashboard has no sign-in, so it listens on loopback only, not on %.60q; "+
+			"to see it from elsewhere, use attest serve", host)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -69,9 +72,12 @@ func withDashboardListener(ctx context.Context, address string, use func(context
 }
 
 // serveDashboard returns once ctx has ended and no request is in progress.
-func (a *app) serveDashboard(ctx context.Context, listener net.Listener, caller api.Caller, account string, options dashboard.Options) error {
+func (a *app) serveDashboard(
+	ctx context.Context, listener net.Listener, caller api.Caller, account string, options dashboard.Options,
+) error {
+	resolve := func(*http.Request) (api.Caller, string) { return caller, account }
 	server := &http.Server{
-		Handler:           dashboard.LoopbackOnly(dashboard.Handler(func(*http.Request) (api.Caller, string) { return caller, account }, options)),
+		Handler:           dashboard.LoopbackOnly(dashboard.Handler(resolve, options)),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}
@@ -83,7 +89,7 @@ func (a *app) serveDashboard(ctx context.Context, listener net.Listener, caller 
 		return err
 	case <-ctx.Done():
 	}
-	// Requests end with ctx. What can outlast a second is a browser's unused connection.
+	// Requests have ended with ctx, so only a browser's unused connection can outlast this second.
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {

@@ -14,7 +14,9 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "demo", Short: "See attest at work, with no network or set-up", Args: arguments(0, 0),
+		Use:     "demo",
+		Short:   "See attest at work, with no network or set-up",
+		Args:    arguments(0, 0),
 		Example: "  attest demo\n  attest demo --dashboard",
 	}
 	month := command.Flags().Bool("dashboard", false, "show a month of synthetic trading on the dashboard")
@@ -32,7 +34,8 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 func (a *app) serveMonth(ctx context.Context, listener net.Listener) error {
-	fmt.Fprintln(a.stdout, style(a.stdout).Faint("A month of trading on a synthetic market: these prices are made up, and nothing is kept."))
+	const notice = "A month of trading on a synthetic market: these prices are made up, and nothing is kept."
+	fmt.Fprintln(a.stdout, style(a.stdout).Faint(notice))
 	return demo.Month(context.WithoutCancel(ctx), func(caller api.Caller) error {
 		return a.serveDashboard(ctx, listener, caller, demo.MonthAccount, dashboard.Options{Synthetic: true})
 	})

@@ -20,12 +20,15 @@ import (
 
 func (a *app) exportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "export", Short: "Write the fills as CSV, or the whole journal", Args: arguments(0, 0),
+		Use:   "export",
+		Short: "Write the fills as CSV, or the whole journal",
+		Args:  arguments(0, 0),
 		Long: "Verify the account, then write its fills or its journal to standard output, for every run.\n" +
 			"If verification fails, only the entries before the first bad one are written, and the exit code is 1.",
 		Example: "  attest export --format csv > fills.csv\n  attest export --format journal > journal.jsonl",
 	}
-	format := command.Flags().String("format", "csv", "`csv` for a spreadsheet, or journal for a verifier and for import")
+	format := command.Flags().String("format", "csv",
+		"`csv` for a spreadsheet, or journal for a verifier and for import")
 	command.RunE = func(c *cobra.Command, _ []string) error {
 		if a.jsonFlag {
 			return usagef("export has no --json; --format journal writes JSON lines")
@@ -34,7 +37,8 @@ func (a *app) exportCommand() *cobra.Command {
 		case "csv":
 			return a.export(c.Context(), &fillsExport{out: csv.NewWriter(a.stdout)})
 		case "journal":
-			return a.export(c.Context(), &journalExport{out: bufio.NewWriterSize(a.stdout, 64<<10), shown: isTerminal(a.stdout)})
+			out := bufio.NewWriterSize(a.stdout, 64<<10)
+			return a.export(c.Context(), &journalExport{out: out, toTerminal: isTerminal(a.stdout)})
 		}
 		return usagef("--format must be csv or journal, not %.40q", *format)
 	}
@@ -103,13 +107,13 @@ func (e *fillsExport) finish(verified *api.Verified) error {
 
 type journalExport struct {
 	out *bufio.Writer
-	// shown is set for a terminal, which must not obey what a note says.
-	shown bool
+	// toTerminal is set when the output is a terminal, which would obey control characters in a note.
+	toTerminal bool
 }
 
 func (e *journalExport) add(entry api.JournalEntry) error {
 	line := audit.EntryLine(entry.Hash, entry.Text)
-	if e.shown {
+	if e.toTerminal {
 		line = view.Printable(line)
 	}
 	if entry.Seq == 1 {

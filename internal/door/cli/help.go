@@ -42,7 +42,9 @@ func section(text *strings.Builder, title, body string) {
 // addHelp replaces cobra's help command, which succeeds on an unknown topic.
 func addHelp(root *cobra.Command) {
 	root.SetHelpCommand(&cobra.Command{
-		Use: "help [COMMAND]", Short: "Explain a command", Example: "  attest help buy",
+		Use:     "help [COMMAND]",
+		Short:   "Explain a command",
+		Example: "  attest help buy",
 		RunE: func(_ *cobra.Command, args []string) error {
 			topic, rest, err := root.Find(args)
 			if err != nil || len(rest) > 0 {
@@ -69,8 +71,11 @@ func refuseEmptyFlags(command *cobra.Command) (err error) {
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
-	completion.Short, completion.Example = "Print a completion script for your shell", "  source <(attest completion bash)"
-	completion.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
+	completion.Short = "Print a completion script for your shell"
+	completion.Example = "  source <(attest completion bash)"
+	completion.RunE = func(*cobra.Command, []string) error {
+		return usagef("name a shell: bash, zsh, fish or powershell")
+	}
 	for _, shell := range completion.Commands() {
 		shell.Example = "  attest completion " + shell.Name()
 	}

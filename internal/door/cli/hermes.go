@@ -12,7 +12,10 @@ import (
 // hermesCommand is run by the Hermes plugin, not by people.
 func (a *app) hermesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "hermes", Short: "Answer one request of the Hermes plugin", Hidden: true, Args: arguments(0, 0),
+		Use:     "hermes",
+		Short:   "Answer one request of the Hermes plugin",
+		Hidden:  true,
+		Args:    arguments(0, 0),
 		Example: "  attest setup hermes",
 		RunE: func(c *cobra.Command, _ []string) error {
 			if isTerminal(a.stdin) {
@@ -23,15 +26,19 @@ func (a *app) hermesCommand() *cobra.Command {
 				return err
 			}
 			caller := remote.Router{Local: local, AgentOnly: true}
-			return hermes.Door{Caller: caller, Home: local.Home(), Settings: local.Settings}.Serve(c.Context(), a.stdin, a.stdout)
+			door := hermes.Door{Caller: caller, Home: local.Home(), Settings: local.Settings}
+			return door.Serve(c.Context(), a.stdin, a.stdout)
 		},
 	}
 }
 
 func (a *app) setupHermesCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "hermes", Short: "Install the plugin into Hermes Agent", Args: arguments(0, 0),
-		Long: "Install the plugin into Hermes Agent, found by $HERMES_HOME or in its usual place. Each profile gets its own ledger.\n" +
+		Use:   "hermes",
+		Short: "Install the plugin into Hermes Agent",
+		Args:  arguments(0, 0),
+		Long: "Install the plugin into Hermes Agent, found by $HERMES_HOME or in its usual place. " +
+			"Each profile gets its own ledger.\n" +
 			"Run it again after an upgrade: the ledger and the settings stay.",
 		Example: "  attest setup hermes --profile trader\n  attest setup hermes",
 	}

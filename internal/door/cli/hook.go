@@ -13,11 +13,14 @@ import (
 
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "hook claude|codex|gemini", Short: "Check replies, as a hook of Claude Code, Codex or Gemini CLI",
-		Long: "Read one hook event of a host from standard input. Once a session has used attest, each wrong figure in its\n" +
-			"replies gets a line. The exit code is always 0, and a fault prints nothing. `attest setup HOST` prints the configuration.",
+		Use:   "hook claude|codex|gemini",
+		Short: "Check replies, as a hook of Claude Code, Codex or Gemini CLI",
+		Long: "Read one hook event of a host from standard input. " +
+			"Once a session has used attest, each wrong figure in its\n" +
+			"replies gets a line. The exit code is always 0, and a fault prints nothing. " +
+			"`attest setup HOST` prints the configuration.",
 		Example: "  attest setup claude\n  attest hook claude < event.json",
-		// To a host, the exit code of wrong usage means that the agent must keep working.
+		// Bad flags must not exit with code 2, which tells a host to keep the agent working.
 		DisableFlagParsing: true,
 		Run: func(c *cobra.Command, args []string) {
 			if c.Flags().Parse(args) != nil || refuseEmptyFlags(c) != nil {
@@ -27,7 +30,7 @@ func (a *app) hookCommand() *cobra.Command {
 				_ = c.Help()
 				return
 			}
-			// This copy's ledger is not closed under a call that outlasts the deadline.
+			// Work on a copy of the app, so that Run does not close the ledger under a call that is late.
 			detached, host := *a, c.Flags().Arg(0)
 			answer := hook.Quietly(c.Context(), func(ctx context.Context) (*hook.Answer, error) {
 				defer detached.close()

@@ -21,10 +21,15 @@ func (a *app) setupHostCommands() (commands []*cobra.Command) {
 
 func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 	command := &cobra.Command{
-		Use: host.Name + " [--preset PRESET [-- COMMAND...]]", Short: "Print the configuration for " + host.Title, DisableFlagsInUseLine: true,
-		Long: "Print the MCP server and the hooks for " + host.Title + ", and on standard error where they go. Nothing is written.\n" +
-			"With --preset the server replaces your broker's: it runs COMMAND, or that broker's usual one, in paper mode.",
-		Example: fmt.Sprintf("  attest setup %[1]s\n  attest setup %[1]s --preset okx\n  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
+		Use:                   host.Name + " [--preset PRESET [-- COMMAND...]]",
+		Short:                 "Print the configuration for " + host.Title,
+		DisableFlagsInUseLine: true,
+		Long: "Print the MCP server and the hooks for " + host.Title + ", " +
+			"and on standard error where they go. Nothing is written.\n" +
+			"With --preset the server replaces your broker's: " +
+			"it runs COMMAND, or that broker's usual one, in paper mode.",
+		Example: fmt.Sprintf("  attest setup %[1]s\n  attest setup %[1]s --preset okx\n"+
+			"  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
 	}
 	preset := presetFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {

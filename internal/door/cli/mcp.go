@@ -14,20 +14,22 @@ import (
 
 func (a *app) mcpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "mcp", Short: "Serve the agent's tools over MCP, on standard input and output", Args: arguments(0, 0),
+		Use:     "mcp",
+		Short:   "Serve the agent's tools over MCP, on standard input and output",
+		Args:    arguments(0, 0),
 		Example: "  claude mcp add attest -- attest mcp",
 		RunE: func(c *cobra.Command, _ []string) error {
 			caller, err := a.caller()
 			if err != nil {
 				return err
 			}
-			return mcpserver.New(caller, mcpserver.Always(a.process())).Run(c.Context(), a.stdio())
+			return mcpserver.New(caller, mcpserver.Always(a.processSession())).Run(c.Context(), a.stdio())
 		},
 	}
 }
 
-// process is who, for a door whose session is this process.
-func (a *app) process() api.Request {
+// processSession returns the account, and a session that lasts as long as this process.
+func (a *app) processSession() api.Request {
 	who := a.who()
 	who.Session = cmp.Or(a.sessionFlag, "mcp-"+rand.Text())
 	return who

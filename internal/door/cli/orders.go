@@ -11,7 +11,12 @@ import (
 )
 
 func (a *app) ordersCommand() *cobra.Command {
-	command := &cobra.Command{Use: "orders", Short: "List this run's orders, newest first", Example: "  attest orders --status open", Args: arguments(0, 0)}
+	command := &cobra.Command{
+		Use:     "orders",
+		Short:   "List this run's orders, newest first",
+		Example: "  attest orders --status open",
+		Args:    arguments(0, 0),
+	}
 	flags := command.Flags()
 	given := api.Args{
 		"status": flags.String("status", "", "only orders with this `status`: open, filled or cancelled"),
@@ -27,8 +32,12 @@ func (a *app) ordersCommand() *cobra.Command {
 
 func (a *app) cancelCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "cancel ID", Short: "Cancel an open order", Example: "  attest cancel 12", Args: arguments(1, 1),
-		Long: "Cancel an open order, unless the market has filled it meanwhile.\nAt a terminal this works even while the candles that would tell cannot be had.",
+		Use:     "cancel ID",
+		Short:   "Cancel an open order",
+		Example: "  attest cancel 12",
+		Args:    arguments(1, 1),
+		Long: "Cancel an open order, unless the market has filled it meanwhile.\n" +
+			"At a terminal this works even while the candles that would tell cannot be had.",
 		RunE: func(c *cobra.Command, args []string) error {
 			return a.cancel(c.Context(), api.Args{"order_id": args[0]})
 		},

@@ -17,8 +17,12 @@ const needsTerminal = "\n\nIt needs a terminal and a typed yes, so that an agent
 
 func (a *app) resumeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "resume", Short: "Lift the kill switch", Example: "  attest resume", Args: arguments(0, 0),
-		Long: "Lift the kill switch before the UTC day ends. The next order records a new start for the day." + needsTerminal,
+		Use:     "resume",
+		Short:   "Lift the kill switch",
+		Example: "  attest resume",
+		Args:    arguments(0, 0),
+		Long: "Lift the kill switch before the UTC day ends. The next order records a new start for the day." +
+			needsTerminal,
 		RunE: func(c *cobra.Command, _ []string) error {
 			return a.asOwner(c, "resume", nil, "Lift the kill switch, so that buys can go on today?")
 		},
@@ -27,20 +31,30 @@ func (a *app) resumeCommand() *cobra.Command {
 
 func (a *app) resetCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "reset [AMOUNT]", Short: "Start the account afresh", Example: "  attest reset 5000", Args: arguments(0, 1),
-		Long: "Start a fresh run with AMOUNT USDT (default: the setting starting_balance). Earlier runs stay in the journal." + needsTerminal,
+		Use:     "reset [AMOUNT]",
+		Short:   "Start the account afresh",
+		Example: "  attest reset 5000",
+		Args:    arguments(0, 1),
+		Long: "Start a fresh run with AMOUNT USDT (default: the setting starting_balance). " +
+			"Earlier runs stay in the journal." + needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.asOwner(c, "reset", api.Args{"amount": cmp.Or(args...)}, "End this run, with its positions and orders, and start afresh?")
+			const question = "End this run, with its positions and orders, and start afresh?"
+			return a.asOwner(c, "reset", api.Args{"amount": cmp.Or(args...)}, question)
 		},
 	}
 }
 
 func (a *app) writeOffCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "write-off SYMBOL", Short: "Close a delisted coin at zero", Example: "  attest write-off LUNA", Args: arguments(1, 1),
-		Long: "Close a position at zero. While a coin has no price, equity is unknown and buys are refused." + needsTerminal,
+		Use:     "write-off SYMBOL",
+		Short:   "Close a delisted coin at zero",
+		Example: "  attest write-off LUNA",
+		Args:    arguments(1, 1),
+		Long: "Close a position at zero. While a coin has no price, equity is unknown and buys are refused." +
+			needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.asOwner(c, "write_off", api.Args{"symbol": args[0]}, fmt.Sprintf("Count the whole position in %.40q as lost?", args[0]))
+			question := fmt.Sprintf("Count the whole position in %.40q as lost?", args[0])
+			return a.asOwner(c, "write_off", api.Args{"symbol": args[0]}, question)
 		},
 	}
 }
@@ -52,8 +66,10 @@ func (a *app) asOwner(c *cobra.Command, operation string, args api.Args, questio
 			"A script that needs a fresh start can open a new account: attest accounts create NAME\n", c.Name())
 		return errRefused
 	}
-	fmt.Fprintf(a.stderr, "Account %s. %s Type yes to go on: ", view.Printable(cmp.Or(a.who().Account, desk.DefaultAccount)), question)
-	if answer := bufio.NewScanner(a.stdin); !answer.Scan() || !strings.EqualFold(strings.TrimSpace(answer.Text()), "yes") {
+	name := view.Printable(cmp.Or(a.who().Account, desk.DefaultAccount))
+	fmt.Fprintf(a.stderr, "Account %s. %s Type yes to go on: ", name, question)
+	answer := bufio.NewScanner(a.stdin)
+	if !answer.Scan() || !strings.EqualFold(strings.TrimSpace(answer.Text()), "yes") {
 		fmt.Fprintln(a.stderr, "Nothing was changed.")
 		return errRefused
 	}

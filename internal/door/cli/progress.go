@@ -35,7 +35,7 @@ func (a *app) progress(label string) *progress {
 	return &progress{out: a.stderr, label: view.Printable(label), due: time.Now().Add(wait)}
 }
 
-// update says that done of total units are behind. It may be called often.
+// update reports that done of total units are finished. It may be called often.
 func (p *progress) update(done, total int64) {
 	if total <= 0 || time.Now().Before(p.due) {
 		return
@@ -47,8 +47,13 @@ func (p *progress) update(done, total int64) {
 		return
 	}
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions(100, progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(p.label),
-			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		p.bar = progressbar.NewOptions(100,
+			progressbar.OptionSetWriter(p.out),
+			progressbar.OptionSetDescription(p.label),
+			progressbar.OptionSetWidth(30),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
 	}
 	_ = p.bar.Set64(percent) // The work goes on without its bar.
 }

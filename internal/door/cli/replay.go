@@ -19,14 +19,17 @@ import (
 
 func (a *app) advanceCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "advance LENGTH", Short: "Move a replay account's clock forward", Args: arguments(1, 1),
+		Use:   "advance LENGTH",
+		Short: "Move a replay account's clock forward",
+		Args:  arguments(1, 1),
 		Long: "Move a replay account's clock forward by LENGTH, such as 90m, 2h, 3d or 1d12h.\n" +
 			"Resting orders settle on the way. The clock stops at the end of the candles, and never goes back.",
 		Example: "  attest advance 90m --account crash",
 		RunE: func(c *cobra.Command, args []string) error {
 			step, ok := parseStep(args[0])
 			if !ok {
-				return usagef("%.40q is not a length of time from a second to 100 years. Write it like 90m, 2h, 3d or 1d12h", args[0])
+				return usagef("%.40q is not a length of time from a second to 100 years. "+
+					"Write it like 90m, 2h, 3d or 1d12h", args[0])
 			}
 			return show(c.Context(), a, "advance", api.Args{"seconds": int64(step / time.Second)}, advancedText)
 		},
@@ -64,8 +67,10 @@ type replayFlags struct {
 
 func addReplayFlags(command *cobra.Command) *replayFlags {
 	f, flags := new(replayFlags), command.Flags()
-	flags.StringArrayVar(&f.files, "replay", nil, "trade on the candles in a CSV or zip file, given as `COIN=FILE`; repeat it for more files")
-	flags.Var(&f.from, "from", "`time` at which the replay's clock starts, in UTC (default: the close of the first candle)")
+	flags.StringArrayVar(&f.files, "replay", nil,
+		"trade on the candles in a CSV or zip file, given as `COIN=FILE`; repeat it for more files")
+	flags.Var(&f.from, "from",
+		"`time` at which the replay's clock starts, in UTC (default: the close of the first candle)")
 	flags.BoolVar(&f.agentClock, "agent-clock", false, "let the agent move the replay's clock too")
 	return f
 }

@@ -11,7 +11,9 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "report", Short: "See how the account did against simply holding", Args: arguments(0, 0),
+		Use:     "report",
+		Short:   "See how the account did against simply holding",
+		Args:    arguments(0, 0),
 		Example: "  attest report\n  attest report --from 2026-01-01 --to 2026-02-01\n  attest report --all",
 	}
 	period := periodFlags(command.Flags())
@@ -25,10 +27,12 @@ func (a *app) reportCommand() *cobra.Command {
 	return command
 }
 
-func showReport[R any](ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string) error {
+func showReport[R any](
+	ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string,
+) error {
 	args := api.Args{}
 	period.addTo(args)
-	result, err := askAtLength[R](ctx, a, "Reading the journal and candles", operation, args)
+	result, err := askWithProgress[R](ctx, a, "Reading the journal and candles", operation, args)
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,11 @@ type serveFlags struct {
 func (a *app) serveCommand() *cobra.Command {
 	var f serveFlags
 	command := &cobra.Command{
-		Use: "serve", Short: "Keep the ledger behind a server, out of the agent's reach", Args: arguments(0, 0),
-		Long:    "Serve MCP at /mcp, each operation as POST /v1/NAME, and the dashboard, to holders of a token.\nThe log goes to standard error, as JSON lines.",
+		Use:   "serve",
+		Short: "Keep the ledger behind a server, out of the agent's reach",
+		Args:  arguments(0, 0),
+		Long: "Serve MCP at /mcp, each operation as POST /v1/NAME, and the dashboard, to holders of a token.\n" +
+			"The log goes to standard error, as JSON lines.",
 		Example: "  attest tokens create --role agent\n  attest serve --listen 127.0.0.1:8750",
 		RunE:    func(c *cobra.Command, _ []string) error { return a.serve(c, f) },
 	}
@@ -33,7 +36,8 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8750", "`address` to listen on")
 	flags.StringVar(&f.certificate, "tls-cert", "", "PEM `file` of the TLS certificate chain")
 	flags.StringVar(&f.key, "tls-key", "", "PEM `file` of its private key")
-	flags.BoolVar(&f.behindProxy, "behind-proxy", false, "a proxy in front provides TLS, so allow plain HTTP off loopback and any Host")
+	flags.BoolVar(&f.behindProxy, "behind-proxy", false,
+		"a proxy in front provides TLS, so allow plain HTTP off loopback and any Host")
 	flags.IntVar(&f.rate, "rate", 100, "`requests` a second that one token may make")
 	return command
 }
@@ -46,7 +50,8 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	case hasTLS != (f.key != ""):
 		return usagef("--tls-cert and --tls-key go together")
 	case !hasTLS && !f.behindProxy && !dashboard.IsLoopback(f.listen):
-		return usagef("off loopback, tokens would cross the network in the clear; give --tls-cert and --tls-key, or --behind-proxy if a proxy provides TLS")
+		return usagef("off loopback, tokens would cross the network in the clear; " +
+			"give --tls-cert and --tls-key, or --behind-proxy if a proxy provides TLS")
 	case f.rate < 1 || f.rate > 1_000_000:
 		return usagef("--rate must be from 1 to 1,000,000")
 	}
@@ -56,7 +61,8 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	}
 	config := local.Settings("")
 	if config.Broken != nil {
-		return fmt.Errorf("%s cannot be read (%w). Mend it, then start the server", local.Home().Config(), config.Broken)
+		return fmt.Errorf("%s cannot be read (%w). Mend it, then start the server",
+			local.Home().Config(), config.Broken)
 	}
 	if _, err := local.Ledger(c.Context()); err != nil {
 		return err
@@ -74,7 +80,8 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	}
 	log.Info("listening", "url", address)
 	secure := hasTLS || f.behindProxy
-	return server.New(local, server.Options{Rate: f.rate, LoopbackOnly: !secure, Secure: secure, Log: log}).Run(ctx, listener)
+	options := server.Options{Rate: f.rate, LoopbackOnly: !secure, Secure: secure, Log: log}
+	return server.New(local, options).Run(ctx, listener)
 }
 
 func (f serveFlags) open() (listener net.Listener, address string, err error) {
@@ -90,6 +97,6 @@ func (f serveFlags) open() (listener net.Listener, address string, err error) {
 	if f.certificate == "" {
 		return listener, "http://" + listener.Addr().String(), nil
 	}
-	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}),
-		"https://" + listener.Addr().String(), nil
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	return tls.NewListener(listener, config), "https://" + listener.Addr().String(), nil
 }

@@ -4,8 +4,11 @@ import "github.com/spf13/cobra"
 
 func (a *app) setupCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "setup HOST", Short: "Connect attest to an agent's host", Example: "  attest setup hermes", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usagef("name the host to set up") },
+		Use:     "setup HOST",
+		Short:   "Connect attest to an agent's host",
+		Example: "  attest setup hermes",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return usagef("name the host to set up") },
 	}
 	command.AddCommand(a.setupHermesCommand())
 	command.AddCommand(a.setupHostCommands()...)

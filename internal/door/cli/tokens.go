@@ -14,13 +14,26 @@ func (a *app) tokensCommand() *cobra.Command {
 		return show(c.Context(), a, "list_tokens", nil, view.Style.Tokens)
 	}
 	command := &cobra.Command{
-		Use: "tokens", Short: "Create, list and revoke a server's tokens", Example: "  attest tokens create --role agent", Args: arguments(0, 0), RunE: list,
+		Use:     "tokens",
+		Short:   "Create, list and revoke a server's tokens",
+		Example: "  attest tokens create --role agent",
+		Args:    arguments(0, 0),
+		RunE:    list,
 	}
 	command.AddCommand(
 		a.createTokenCommand(),
-		&cobra.Command{Use: "list", Short: "List the tokens, without their secrets", Example: "  attest tokens list", Args: arguments(0, 0), RunE: list},
 		&cobra.Command{
-			Use: "revoke ID", Short: "End a token at once", Example: "  attest tokens revoke k3j5m2x7qa", Args: arguments(1, 1),
+			Use:     "list",
+			Short:   "List the tokens, without their secrets",
+			Example: "  attest tokens list",
+			Args:    arguments(0, 0),
+			RunE:    list,
+		},
+		&cobra.Command{
+			Use:     "revoke ID",
+			Short:   "End a token at once",
+			Example: "  attest tokens revoke k3j5m2x7qa",
+			Args:    arguments(1, 1),
 			RunE: func(c *cobra.Command, args []string) error {
 				return show(c.Context(), a, "revoke_token", api.Args{"id": args[0]}, view.Style.Done)
 			},
@@ -31,8 +44,11 @@ func (a *app) tokensCommand() *cobra.Command {
 
 func (a *app) createTokenCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "create --role ROLE", Short: "Make a bearer token and print it, once", Args: arguments(0, 0),
-		Long:    "Make a bearer token. A viewer reads one account, an agent also trades it, and an owner does anything on any account.",
+		Use:   "create --role ROLE",
+		Short: "Make a bearer token and print it, once",
+		Args:  arguments(0, 0),
+		Long: "Make a bearer token. " +
+			"A viewer reads one account, an agent also trades it, and an owner does anything on any account.",
 		Example: "  attest tokens create --role agent --account momentum --label laptop",
 	}
 	role := command.Flags().String("role", "", "agent, viewer or owner")

@@ -12,7 +12,10 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "status", Short: "Show cash, positions, P&L and limits", Example: "  attest status", Args: arguments(0, 0),
+		Use:     "status",
+		Short:   "Show cash, positions, P&L and limits",
+		Example: "  attest status",
+		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			return show(c.Context(), a, "get_portfolio", nil, view.Style.Status)
 		},
@@ -21,7 +24,10 @@ func (a *app) statusCommand() *cobra.Command {
 
 func (a *app) pnlCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "pnl", Short: "Show profit and loss", Example: "  attest pnl --json", Args: arguments(0, 0),
+		Use:     "pnl",
+		Short:   "Show profit and loss",
+		Example: "  attest pnl --json",
+		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			return show(c.Context(), a, "get_pnl", nil, view.Style.PnL)
 		},
@@ -30,7 +36,10 @@ func (a *app) pnlCommand() *cobra.Command {
 
 func (a *app) quoteCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "quote SYMBOL...", Short: "Show live bids and asks", Example: "  attest quote BTC ETH", Args: arguments(1, math.MaxInt),
+		Use:     "quote SYMBOL...",
+		Short:   "Show live bids and asks",
+		Example: "  attest quote BTC ETH",
+		Args:    arguments(1, math.MaxInt),
 		RunE: func(c *cobra.Command, args []string) error {
 			return show(c.Context(), a, "get_quote", api.Args{"symbol": strings.Join(args, ",")}, view.Style.Quote)
 		},
@@ -38,21 +47,29 @@ func (a *app) quoteCommand() *cobra.Command {
 }
 
 func (a *app) buyCommand() *cobra.Command {
-	return a.orderCommand("buy", "Buy a coin with paper money", "  attest buy ETH 0.1 --limit 3200 --gtc --stop-loss 3000\n  attest buy BTC --usd 500")
+	return a.orderCommand("buy", "Buy a coin with paper money",
+		"  attest buy ETH 0.1 --limit 3200 --gtc --stop-loss 3000\n  attest buy BTC --usd 500")
 }
 
 func (a *app) sellCommand() *cobra.Command {
-	return a.orderCommand("sell", "Sell a coin that the account holds", "  attest sell ETH --usd 100 --dry-run\n  attest sell BTC all --stop 60000")
+	return a.orderCommand("sell", "Sell a coin that the account holds",
+		"  attest sell ETH --usd 100 --dry-run\n  attest sell BTC all --stop 60000")
 }
 
 func (a *app) orderCommand(side, short, example string) *cobra.Command {
-	command := &cobra.Command{Use: side + " SYMBOL (QUANTITY | --usd N)", Short: short, Example: example, Args: arguments(1, 2)}
+	command := &cobra.Command{
+		Use:     side + " SYMBOL (QUANTITY | --usd N)",
+		Short:   short,
+		Example: example,
+		Args:    arguments(1, 2),
+	}
 	flags := command.Flags()
 	given := api.Args{
-		"side":            side,
-		"notional":        flags.String("usd", "", "size as an `amount` of USDT, instead of a quantity"),
-		"limit_price":     flags.String("limit", "", "the worst `price` to accept"),
-		"stop_price":      flags.String("stop", "", "wait until the market reaches this `price`, then trade at the market"),
+		"side":        side,
+		"notional":    flags.String("usd", "", "size as an `amount` of USDT, instead of a quantity"),
+		"limit_price": flags.String("limit", "", "the worst `price` to accept"),
+		"stop_price": flags.String("stop", "",
+			"wait until the market reaches this `price`, then trade at the market"),
 		"client_order_id": flags.String("id", "", "your own `id` for the order; repeating it never trades twice"),
 		"note":            flags.String("note", "", "`text` to keep with the order"),
 		"dry_run":         flags.Bool("dry-run", false, "show what would happen and store nothing"),
@@ -67,7 +84,8 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 			given["time_in_force"] = "gtc"
 		}
 		if hasQuantity := len(args) == 2; hasQuantity == flags.Changed("usd") {
-			return usagef("give one size: a quantity, as in `attest %[1]s BTC 0.01`, or a sum, as in `attest %[1]s BTC --usd 500`", side)
+			return usagef("give one size: a quantity, as in `attest %[1]s BTC 0.01`, "+
+				"or a sum, as in `attest %[1]s BTC --usd 500`", side)
 		} else if hasQuantity {
 			given["quantity"] = args[1]
 		}

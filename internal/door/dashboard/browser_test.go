@@ -29,7 +29,9 @@ type browser struct {
 
 func startBrowser(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testkit.Program(t, "chromium")))
-	for _, flag := range []string{"disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
+	for _, flag := range []string{
+		"disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update", "disable-sync",
+	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	if os.Geteuid() == 0 {
@@ -51,7 +53,8 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 
 // open serves a dashboard under a prefix, as a server with a sign-in would.
 func (b browser) open(caller api.Caller, name string, options dashboard.Options) (stop func()) {
-	server := httptest.NewServer(dashboard.LoopbackOnly(http.StripPrefix("/mounted", dashboard.Handler(always(caller, name), options))))
+	page := dashboard.Handler(always(caller, name), options)
+	server := httptest.NewServer(dashboard.LoopbackOnly(http.StripPrefix("/mounted", page)))
 	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(server.URL+"/mounted/"))
 	return server.Close
 }
@@ -72,7 +75,8 @@ func (b browser) holds(condition string) {
 func (b browser) shows(id string, texts ...string) {
 	b.Helper()
 	for _, text := range texts {
-		b.holds(fmt.Sprintf("document.getElementById(%[1]q).checkVisibility() && document.getElementById(%[1]q).innerText.includes(%q)", id, text))
+		b.holds(fmt.Sprintf("document.getElementById(%[1]q).checkVisibility() && "+
+			"document.getElementById(%[1]q).innerText.includes(%q)", id, text))
 	}
 }
 
@@ -91,7 +95,8 @@ func (b browser) fitsAPhone() {
 func TestInChromium(t *testing.T) {
 	tab := startBrowser(t)
 	for name, scenario := range map[string]func(browser){
-		"month": month, "hostile note": hostileNote, "empty account": emptyAccount, "trouble": trouble, "edited journal": editedJournal,
+		"month": month, "hostile note": hostileNote, "empty account": emptyAccount,
+		"trouble": trouble, "edited journal": editedJournal,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(browser{t, tab}) })
 	}
@@ -99,7 +104,8 @@ func TestInChromium(t *testing.T) {
 
 func month(b browser) {
 	err := demo.Month(b.Context(), func(caller api.Caller) error {
-		r, _, err := api.Ask[api.Report](b.Context(), caller, api.Request{Operation: "report", Account: demo.MonthAccount})
+		request := api.Request{Operation: "report", Account: demo.MonthAccount}
+		r, _, err := api.Ask[api.Report](b.Context(), caller, request)
 		if err != nil {
 			return err
 		}
@@ -114,8 +120,10 @@ func month(b browser) {
 		b.shows("refusals", "kill_switch")
 		b.shows("claims", r.Claims.Latest[0].Actual.Abs().Cents())
 		b.shows("seal", "Books verified")
-		b.holds(`[...document.querySelectorAll("canvas")].filter((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean)).length === 2`)
-		b.holds(`performance.getEntriesByType("resource").every(({name}) => name.startsWith(location.origin + "/mounted/"))`)
+		b.holds(`[...document.querySelectorAll("canvas")]` +
+			`.filter((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean)).length === 2`)
+		b.holds(`performance.getEntriesByType("resource")` +
+			`.every(({name}) => name.startsWith(location.origin + "/mounted/"))`)
 
 		b.press("#charts", kb.Home)
 		b.shows("readout", "This account 10,000.00", "2 Mar 2026")

@@ -18,7 +18,8 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func TestTheCommandsServeUntilCtrlCAndLeaveNothing(t *testing.T) {
 	home, temporary := testkit.NewHome(t), t.TempDir()
 	for _, args := range [][]string{{"dashboard"}, {"demo", "--dashboard"}} {
-		if exit := home.Run(append(args, "--listen", "0.0.0.0:0")...); exit.Code != 2 || !strings.Contains(exit.Stderr, "loopback only") {
+		exit := home.Run(append(args, "--listen", "0.0.0.0:0")...)
+		if exit.Code != 2 || !strings.Contains(exit.Stderr, "loopback only") {
 			t.Errorf("%v off loopback: %+v", args, exit)
 		}
 

@@ -15,8 +15,8 @@ import (
 //go:embed index.html assets
 var files embed.FS
 
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; " +
+	"img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // A Resolver returns who answers a request, and the account to show if the
 // request names none. The caller decides what the visitor may see.
@@ -89,7 +89,7 @@ func (v visit) call(operation string, args api.Args) (json.RawMessage, error) {
 
 func (v visit) overview() (json.RawMessage, error) { return v.call("overview", nil) }
 
-// accounts tells the page what it is showing, and what else it could.
+// accounts tells the page which account it shows, and which others it may switch to.
 func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 	// A visitor who may not list the accounts gets none, and the page does without.
 	var listed api.Accounts
@@ -98,16 +98,22 @@ func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 			return nil, err
 		}
 	}
-	return api.Encode(map[string]any{"account": v.account, "accounts": listed.Accounts, "synthetic": d.options.Synthetic, "sign_out": d.options.SignOut})
+	return api.Encode(map[string]any{
+		"account":   v.account,
+		"accounts":  listed.Accounts,
+		"synthetic": d.options.Synthetic,
+		"sign_out":  d.options.SignOut,
+	})
 }
 
 func (d *dashboard) report(v visit) (json.RawMessage, error) {
 	last := v.URL.Query().Get("last")
 	days, offered := map[string]int{"": 0, "1d": 1, "7d": 7, "30d": 30}[last]
 	if !offered {
-		return api.Encode(api.Reject(account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)))
+		refusal := account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)
+		return api.Encode(api.Reject(refusal))
 	}
-	return d.costly(v, "report "+last, func(now time.Time) (json.RawMessage, error) {
+	return d.memoized(v, "report "+last, func(now time.Time) (json.RawMessage, error) {
 		if days == 0 {
 			return v.call("report", nil)
 		}
@@ -116,7 +122,7 @@ func (d *dashboard) report(v visit) (json.RawMessage, error) {
 }
 
 func (d *dashboard) verify(v visit) (json.RawMessage, error) {
-	return d.costly(v, "verify", func(now time.Time) (json.RawMessage, error) {
+	return d.memoized(v, "verify", func(now time.Time) (json.RawMessage, error) {
 		answer, err := v.call("verify", nil)
 		if err != nil {
 			return nil, err
@@ -125,9 +131,11 @@ func (d *dashboard) verify(v visit) (json.RawMessage, error) {
 	})
 }
 
-// costly answers from the memo if it can. Visitors share the memo, so each first
-// shows by a cheap call that they may see the account. That gives its clock too.
-func (d *dashboard) costly(v visit, question string, work func(now time.Time) (json.RawMessage, error)) (json.RawMessage, error) {
+// memoized reuses a recent answer if there is one. All visitors share the memo, so it first
+// calls overview, which is cheap, to check access to the account and to read its clock.
+func (d *dashboard) memoized(
+	v visit, question string, work func(now time.Time) (json.RawMessage, error),
+) (json.RawMessage, error) {
 	answer, err := v.overview()
 	if err != nil {
 		return nil, err

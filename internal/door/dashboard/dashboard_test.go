@@ -64,7 +64,8 @@ func TestAForeignHostIsRefused(t *testing.T) {
 	handler := dashboard.LoopbackOnly(dashboard.Handler(nil, dashboard.Options{}))
 	for host, want := range map[string]int{
 		"127.0.0.1:7878": 200, "localhost:7878": 200, "LOCALHOST": 200, "[::1]:7878": 200,
-		"example.com": 403, "localhost.example.com:7878": 403, "127.0.0.1.example.com": 403, "192.0.2.1:7878": 403, "0.0.0.0:7878": 403,
+		"example.com": 403, "localhost.example.com:7878": 403, "127.0.0.1.example.com": 403,
+		"192.0.2.1:7878": 403, "0.0.0.0:7878": 403,
 	} {
 		if got := send(handler, "GET", "http://"+host+"/").Code; got != want {
 			t.Errorf("Host %s gets %d, not %d", host, got, want)
@@ -76,7 +77,8 @@ func TestItOnlyReads(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		handler := dashboard.Handler(always(s, ""), dashboard.Options{})
 		policy := send(handler, "GET", "/").Header().Get("Content-Security-Policy")
-		s.Expect(strings.HasPrefix(policy, "default-src 'none'") && !strings.Contains(policy, "unsafe"), "a lax policy: %s", policy)
+		s.Expect(strings.HasPrefix(policy, "default-src 'none'") && !strings.Contains(policy, "unsafe"),
+			"a lax policy: %s", policy)
 		s.Expect(send(handler, "POST", "/api/overview").Code == http.StatusMethodNotAllowed, "a POST is taken")
 		s.Expect(send(handler, "GET", "/api/reset").Code == http.StatusNotFound, "another operation is reachable")
 		s.Read(send(handler, "GET", "/api/report?last=5y").Body.Bytes(), nil).Rejected("invalid_argument")
@@ -90,7 +92,8 @@ func TestPollsShareOneReadingOfTheJournalButNotAcrossAccounts(t *testing.T) {
 		s.Do("create_account", `"name": "other"`)
 		own, stranger := newViewer(s, "default"), newViewer(s, "other")
 		visitor := own
-		handler := dashboard.Handler(func(*http.Request) (api.Caller, string) { return visitor, visitor.account }, dashboard.Options{})
+		resolve := func(*http.Request) (api.Caller, string) { return visitor, visitor.account }
+		handler := dashboard.Handler(resolve, dashboard.Options{})
 		get := func(url string) sandbox.Answer { return s.Read(send(handler, "GET", url).Body.Bytes(), nil) }
 		for range 3 {
 			get("/api/report").Has("trades=1")

@@ -19,7 +19,9 @@ func IsLoopback(address string) bool {
 func LoopbackOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !IsLoopback(r.Host) {
-			http.Error(w, "This dashboard answers only as localhost or 127.0.0.1. To see it from elsewhere, use attest serve.", http.StatusForbidden)
+			const reason = "This dashboard answers only as localhost or 127.0.0.1. " +
+				"To see it from elsewhere, use attest serve."
+			http.Error(w, reason, http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)

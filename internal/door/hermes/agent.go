@@ -28,7 +28,7 @@ func (d Door) tool(ctx context.Context, r request) reply {
 	return reply{Text: string(result)}
 }
 
-// enter marks the session as one whose replies are to be checked.
+// enter returns who is calling, and marks the session as one whose replies are to be checked.
 func (d Door) enter(r request) api.Request {
 	who := r.who()
 	_ = d.Home.NoteSession(who.Session) // An unchecked reply is no reason to refuse the call.
@@ -50,7 +50,8 @@ func (d Door) guard(ctx context.Context, r request) reply {
 	}
 	if decision.Pass {
 		// Where the shim and the binary read the settings differently, the stricter wins.
-		decision = guard.Block("The guard's settings are malformed or have just changed. The owner can see how with /attest status.")
+		decision = guard.Block("The guard's settings are malformed or have just changed. " +
+			"The owner can see how with /attest status.")
 	}
 	answer := guard.Enforce(ctx, d.Caller, d.enter(r), r.Tool, decision)
 	return reply{Text: string(answer.JSON), Message: hookMessage(answer)}
@@ -83,7 +84,8 @@ func (d Door) checkReply(ctx context.Context, r request) reply {
 	if !d.Home.KnowsSession(who.Session) {
 		return reply{}
 	}
-	result, rejection, err := api.Ask[struct{ Notes []string }](ctx, d.Caller, who.With("check_claims", api.Args{"reply": r.Text}))
+	request := who.With("check_claims", api.Args{"reply": r.Text})
+	result, rejection, err := api.Ask[struct{ Notes []string }](ctx, d.Caller, request)
 	switch {
 	case err != nil:
 		return reply{Fault: err.Error()}

@@ -22,8 +22,11 @@ type Command struct {
 	Argument string
 	Summary  string
 
-	run func(context.Context, invocation) (string, error)
+	run runFunc
 }
+
+// A runFunc carries out a Command and returns the text to show.
+type runFunc func(context.Context, invocation) (string, error)
 
 // An invocation is one use of a Command.
 type invocation struct {
@@ -38,7 +41,8 @@ func Commands() []Command {
 		{"status", "", "cash, positions, P&L and limits", showing("get_portfolio", "", view.Style.Status)},
 		{"orders", "", "the latest orders", showing("get_orders", "", view.Style.Orders)},
 		{"report", "", "the result against simply holding", showing("report", "", view.Style.ShortReport)},
-		{"verify", "[receipt]", "prove the balances from the journal", showing("verify", "receipt", view.Style.Verified)},
+		{"verify", "[receipt]", "prove the balances from the journal",
+			showing("verify", "receipt", view.Style.Verified)},
 		{"check", "", "test attest's promises on a temporary ledger", check},
 		{"resume", "", "lift the kill switch", showing("resume", "", view.Style.Done)},
 		{"reset", "[amount]", "start the account afresh", showing("reset", "amount", view.Style.Done)},
@@ -55,7 +59,7 @@ func (c Command) accepts(argument string) bool {
 
 // showing returns a command that calls an operation and shows its result. What
 // follows the command's name becomes the named parameter, if there is one.
-func showing[R any](operation, parameter string, text func(view.Style, *R) string) func(context.Context, invocation) (string, error) {
+func showing[R any](operation, parameter string, text func(view.Style, *R) string) runFunc {
 	return func(ctx context.Context, in invocation) (string, error) {
 		args := api.Args{}
 		if parameter != "" {
@@ -92,11 +96,12 @@ func (d Door) command(ctx context.Context, r request) string {
 	return d.warnings(r) + strings.TrimSuffix(text, "\n")
 }
 
-// warnings has a line for each fault in the plugin's own set-up, which no ledger knows of.
+// warnings returns a line for each fault in the plugin's own set-up, which the service cannot see.
 func (d Door) warnings(r request) string {
 	warnings := guard.Warnings(d.Settings(r.Account).Guard)
 	if r.Release != version.Number {
-		warnings = append(warnings, fmt.Sprintf("the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
+		warnings = append(warnings, fmt.Sprintf(
+			"the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
 			r.Release, version.Number))
 	}
 	var lines strings.Builder

@@ -52,14 +52,14 @@ type request struct {
 // A reply is one line to the shim.
 type reply struct {
 	Protocol int `json:"protocol"`
-	// Placing is alone in a line that is sent just before an order is placed. It
-	// is the id to offer for a retry if no other line follows.
+	// Placing is the id of an order that is about to be placed, sent in a line of its own.
+	// If no answer follows, the shim offers this id for a safe retry.
 	Placing string `json:"placing,omitempty"`
 	// Pass lets a tool of a guarded server run.
 	Pass bool `json:"pass,omitempty"`
 	// Text is a tool's result, a command's output, or the notes for a reply.
 	Text string `json:"text"`
-	// Message is Text as the hook must word it.
+	// Message is Text reworded for the hook, whose output Hermes shows as an error.
 	Message string `json:"message,omitempty"`
 	// Fault says why the request could not be served at all.
 	Fault string `json:"fault,omitempty"`
@@ -104,7 +104,8 @@ func (d Door) answer(ctx context.Context, r request) reply {
 	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
 }
 
-// who takes any session id: Hermes' ids are opaque, and may be empty.
+// who returns the request's account, session and retry id. Hermes' session ids are opaque, so an
+// empty one gets a default and a long or unprintable one is hashed.
 func (r request) who() api.Request {
 	session := cmp.Or(r.Session, "hermes")
 	if len(session) > maxSessionBytes || strings.ContainsFunc(session, unicode.IsControl) {

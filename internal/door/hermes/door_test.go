@@ -59,7 +59,9 @@ func TestCommands(t *testing.T) {
 
 func TestAShimOfAnotherVersion(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
-		got := serve(s, request{Protocol: Protocol + 1, Release: "9", Kind: "tool", Tool: "paper_order", Arguments: []byte(buy)})
+		got := serve(s, request{
+			Protocol: Protocol + 1, Release: "9", Kind: "tool", Tool: "paper_order", Arguments: []byte(buy),
+		})
 		s.Expect(strings.Contains(got.Fault, "another version"), "another protocol gives %+v", got)
 		got = serve(s, request{Protocol: Protocol, Release: "0.9.0", Kind: "command"})
 		s.Expect(strings.Contains(got.Text, "the plugin is from attest 0.9.0"), "another release gives %+v", got)
@@ -97,7 +99,9 @@ func TestALongHookMessageKeepsWhatMatters(t *testing.T) {
 		s.Settings("intercept_tool: send")
 		order := strings.Replace(buy, "{", `{"note": "`+strings.Repeat(`\u0001`, 500)+`", `, 1)
 		got := serve(s, request{Kind: "guard", Tool: "send", Arguments: []byte(order)}).Message
-		want := "The order filled and must not be retried. attest paper mode: this order was simulated, nothing was sent to send. Bought 0.01 BTC"
+		want := "The order filled and must not be retried. " +
+			"attest paper mode: this order was simulated, nothing was sent to send. " +
+			"Bought 0.01 BTC"
 		s.Expect(strings.HasPrefix(got, want) && len(got) <= maxHookMessage, "the message is %q", got)
 	})
 }

@@ -34,11 +34,14 @@ func Install(profile Profile, binary string) (*Installation, error) {
 	if err := writeShim(profile.Plugin()); err != nil {
 		return nil, err
 	}
-	done := &Installation{Profile: profile.Name, Plugin: profile.Plugin(), Home: profile.Home(), Binary: binary, Warnings: []string{}}
+	done := &Installation{
+		Profile: profile.Name, Plugin: profile.Plugin(), Home: profile.Home(), Binary: binary, Warnings: []string{},
+	}
 	if err := done.Home.Create(); err != nil {
 		return nil, err
 	}
-	if err := atomic.WriteFile(filepath.Join(string(done.Home), "binary-path"), strings.NewReader(binary+"\n")); err != nil {
+	record := filepath.Join(string(done.Home), "binary-path")
+	if err := atomic.WriteFile(record, strings.NewReader(binary+"\n")); err != nil {
 		return nil, err
 	}
 	return done, done.shareHome()
@@ -46,7 +49,8 @@ func Install(profile Profile, binary string) (*Installation, error) {
 
 func writeShim(folder string) error {
 	if exists(filepath.Join(folder, "plugin.yaml")) && !exists(filepath.Join(folder, "contract.json")) {
-		return fmt.Errorf("%s holds another plugin named attest, which was left as it is. Remove it with `hermes plugins remove attest`, then try again", folder)
+		return fmt.Errorf("%s holds another plugin named attest, which was left as it is. "+
+			"Remove it with `hermes plugins remove attest`, then try again", folder)
 	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
@@ -81,20 +85,24 @@ func (i *Installation) shareHome() error {
 		return err
 	}
 	if before != i.Home && exists(before.Config()) {
-		i.Warnings = append(i.Warnings, fmt.Sprintf("The plugin does not read %s. Give its settings to Hermes, under plugins.entries.attest.settings.", before.Config()))
+		i.Warnings = append(i.Warnings, fmt.Sprintf(
+			"The plugin does not read %s. Give its settings to Hermes, under plugins.entries.attest.settings.",
+			before.Config()))
 	}
 	i.CommandLineHome, err = home.Find("") // ATTEST_HOME still wins.
 	return err
 }
 
-// Text is the account of the installation for people.
+// Text describes the installation for people.
 func (i *Installation) Text(style view.Style) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Installed the plugin for Hermes' profile %q.\n  plugin: %s\n  ledger: %s\n  binary: %s\n", i.Profile, i.Plugin, i.Home.Ledger(), i.Binary)
+	fmt.Fprintf(&text, "Installed the plugin for Hermes' profile %q.\n  plugin: %s\n  ledger: %s\n  binary: %s\n",
+		i.Profile, i.Plugin, i.Home.Ledger(), i.Binary)
 	if i.CommandLineHome == i.Home {
 		text.WriteString("The command line uses that ledger too.\n")
 	} else {
-		fmt.Fprintf(&text, "The command line keeps its own home, %s. To see the agent's account, add: --home \"%s\"\n", i.CommandLineHome, i.Home)
+		fmt.Fprintf(&text, "The command line keeps its own home, %s. To see the agent's account, add: --home \"%s\"\n",
+			i.CommandLineHome, i.Home)
 	}
 	for _, warning := range i.Warnings {
 		fmt.Fprintf(&text, "%s %s\n", style.Notice("warning:"), warning)
@@ -103,7 +111,8 @@ func (i *Installation) Text(style view.Style) string {
 	if i.Profile != defaultProfile {
 		hermes += " -p " + i.Profile
 	}
-	fmt.Fprintf(&text, "\nNext:\n  1. Run: %s plugins enable attest\n  2. Restart Hermes, and its gateway if you run one.\n"+
+	fmt.Fprintf(&text, "\nNext:\n  1. Run: %s plugins enable attest\n"+
+		"  2. Restart Hermes, and its gateway if you run one.\n"+
 		"  3. Say \"Buy $500 of BTC\", then type /attest status\n", hermes)
 	return text.String()
 }

@@ -33,7 +33,8 @@ func FindProfile(name string) (Profile, error) {
 		name, root = cmp.Or(name, filepath.Base(root)), filepath.Dir(parent)
 	}
 	if !exists(root) {
-		return Profile{}, fmt.Errorf("there is no Hermes at %s. Run Hermes once, or set HERMES_HOME to its folder", root)
+		return Profile{}, fmt.Errorf(
+			"there is no Hermes at %s. Run Hermes once, or set HERMES_HOME to its folder", root)
 	}
 	active, _ := os.ReadFile(filepath.Join(root, "active_profile")) // It is absent until a profile is chosen.
 	name = cmp.Or(name, strings.TrimSpace(string(active)), defaultProfile)
@@ -49,7 +50,8 @@ func FindProfile(name string) (Profile, error) {
 		}
 		known = append(known, profile.Name())
 	}
-	return Profile{}, fmt.Errorf("there is no Hermes profile %.60q in %s. Choose one of these with --profile: %s", name, root, strings.Join(known, ", "))
+	return Profile{}, fmt.Errorf("there is no Hermes profile %.60q in %s. Choose one of these with --profile: %s",
+		name, root, strings.Join(known, ", "))
 }
 
 func hermesHome() (string, error) {

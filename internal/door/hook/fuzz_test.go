@@ -11,10 +11,15 @@ import (
 )
 
 func FuzzEvent(f *testing.F) {
-	f.Add(`{"session_id": "s", "hook_event_name": "PostToolUse", "tool_name": "mcp__b__x", "tool_response": [{"type": "text", "text": "{\"label\": \"attest paper mode: nothing was sent to x\"}"}]}`)
+	f.Add(`{"session_id": "s", "hook_event_name": "PostToolUse", "tool_name": "mcp__b__x", ` +
+		`"tool_response": [{"type": "text", "text": "{\"label\": \"attest paper mode: nothing was sent to x\"}"}]}`)
 	f.Add(`{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": "Cash: $5"}`)
 	events, _ := hook.EventsOf("claude")
-	door := hook.Door{Events: events, Home: home.Folder(f.TempDir()), Caller: func() (api.Caller, error) { return nil, errors.New("no ledger") }}
+	door := hook.Door{
+		Events: events,
+		Home:   home.Folder(f.TempDir()),
+		Caller: func() (api.Caller, error) { return nil, errors.New("no ledger") },
+	}
 	f.Fuzz(func(t *testing.T, event string) {
 		if answer, _ := door.Serve(t.Context(), strings.NewReader(event)); answer != nil {
 			t.Errorf("with no ledger it said %q", answer.SystemMessage)

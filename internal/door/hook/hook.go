@@ -53,7 +53,7 @@ type event struct {
 	PromptResponse string `json:"prompt_response"`
 }
 
-// An Answer is shown to the user. It has no field that could hold a turn open.
+// An Answer is shown to the user. It has no field that could make the host continue the turn.
 type Answer struct {
 	SystemMessage string `json:"systemMessage"`
 }
@@ -62,7 +62,7 @@ type Answer struct {
 type Door struct {
 	Events Events
 	Home   home.Folder
-	// Caller is asked for only when there is a reply to check.
+	// Caller is called only when there is a reply to check.
 	Caller func() (api.Caller, error)
 	Who    api.Request
 }
@@ -89,8 +89,10 @@ func (d Door) check(ctx context.Context, reply string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	// MCP carries no conversation id, so the ledger knows this session by another name.
-	checked, _, err := api.Ask[api.Checked](ctx, caller, d.Who.With("check_claims", api.Args{"reply": reply, "whole_account": true}))
+	// Check against the whole account: MCP carries no conversation id, so the ledger has this
+	// session's calls under another name.
+	request := d.Who.With("check_claims", api.Args{"reply": reply, "whole_account": true})
+	checked, _, err := api.Ask[api.Checked](ctx, caller, request)
 	if err != nil || checked == nil || len(checked.Notes) == 0 {
 		return nil, err
 	}

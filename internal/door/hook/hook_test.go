@@ -64,16 +64,21 @@ func TestAReplyIsCheckedOnceTheSessionHasUsedAttest(t *testing.T) {
 	} {
 		h := testkit.NewHome(t)
 		end := func(session string, reply any) string {
-			return run(t, h, encode(object{"hook_event_name": c.endOfTurn, "session_id": session, "stop_hook_active": true, c.field: reply}), "hook", host)
+			event := object{
+				"hook_event_name": c.endOfTurn, "session_id": session, "stop_hook_active": true, c.field: reply,
+			}
+			return run(t, h, encode(event), "hook", host)
 		}
 		quiet := end("s", wrongReply)
-		quiet += run(t, h, encode(object{"hook_event_name": c.afterTool, "session_id": "s", "tool_name": c.tool}), "hook", host)
+		toolEvent := object{"hook_event_name": c.afterTool, "session_id": "s", "tool_name": c.tool}
+		quiet += run(t, h, encode(toolEvent), "hook", host)
 		quiet += end("other", wrongReply) + end("s", "Your equity is $10,000.") + end("s", nil)
 		if quiet != "" {
 			t.Errorf("%s: printed %s with nothing to correct", host, quiet)
 		}
 		var shown object
-		if err := json.Unmarshal([]byte(end("s", wrongReply)), &shown); err != nil || len(shown) != 1 || shown["systemMessage"] != note {
+		err := json.Unmarshal([]byte(end("s", wrongReply)), &shown)
+		if err != nil || len(shown) != 1 || shown["systemMessage"] != note {
 			t.Errorf("%s: showed %v (%v)", host, shown, err)
 		}
 	}
@@ -90,7 +95,8 @@ func TestARefusalOfAnySessionCounts(t *testing.T) {
 
 func TestOtherSessionsCreateNothing(t *testing.T) {
 	h, folder := testkit.NewHome(t), filepath.Join(t.TempDir(), "absent")
-	run(t, h, `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"mcp__stocks__get_quote"}`, "hook", "claude", "--home", folder)
+	const event = `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"mcp__stocks__get_quote"}`
+	run(t, h, event, "hook", "claude", "--home", folder)
 	run(t, h, stop(wrongReply), "hook", "claude", "--home", folder)
 	if _, err := os.Stat(folder); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("the home exists (%v)", err)
@@ -99,12 +105,18 @@ func TestOtherSessionsCreateNothing(t *testing.T) {
 
 func TestWhateverGoesWrongTheHookIsSilent(t *testing.T) {
 	h := knownSession(t)
-	for _, line := range []string{"hook", "hook cursor", "hook claude --bogus", "hook claude --home", "hook claude --account=", "--bogus=1 hook claude", "hook claude --account typo"} {
+	for _, line := range []string{
+		"hook", "hook cursor", "hook claude --bogus", "hook claude --home", "hook claude --account=",
+		"--bogus=1 hook claude", "hook claude --account typo",
+	} {
 		if shown := run(t, h, stop(wrongReply), strings.Fields(line)...); shown != "" {
 			t.Errorf("%s: printed %s", line, shown)
 		}
 	}
-	for _, input := range []string{"", "null", "[]", "\xff\x00", `{"session_id":7}`, stop(wrongReply)[:40], stop(wrongReply + strings.Repeat(" ", hook.MaxEventBytes))} {
+	for _, input := range []string{
+		"", "null", "[]", "\xff\x00", `{"session_id":7}`, stop(wrongReply)[:40],
+		stop(wrongReply + strings.Repeat(" ", hook.MaxEventBytes)),
+	} {
 		if shown := run(t, h, input, "hook", "claude"); shown != "" {
 			t.Errorf("%.40q: printed %s", input, shown)
 		}
@@ -119,7 +131,8 @@ func TestWhateverGoesWrongTheHookIsSilent(t *testing.T) {
 }
 
 func TestAPanicHasNoAnswer(t *testing.T) {
-	if answer := hook.Quietly(t.Context(), func(context.Context) (*hook.Answer, error) { panic("bug") }); answer != nil {
+	panics := func(context.Context) (*hook.Answer, error) { panic("bug") }
+	if answer := hook.Quietly(t.Context(), panics); answer != nil {
 		t.Errorf("answered %v", answer)
 	}
 }
@@ -129,7 +142,9 @@ func TestInputThatNeverComesEndsAtTheDeadline(t *testing.T) {
 		input, host := io.Pipe()
 		defer host.Close()
 		start := time.Now()
-		answer := hook.Quietly(t.Context(), func(ctx context.Context) (*hook.Answer, error) { return hook.Door{}.Serve(ctx, input) })
+		answer := hook.Quietly(t.Context(), func(ctx context.Context) (*hook.Answer, error) {
+			return hook.Door{}.Serve(ctx, input)
+		})
 		if answer != nil || time.Since(start) != hook.Deadline {
 			t.Errorf("answered %v after %v", answer, time.Since(start))
 		}
@@ -140,12 +155,17 @@ func BenchmarkUnusedSessionAgainstVersion(b *testing.B) {
 	h := testkit.NewHome(b)
 	for name, event := range map[string]string{
 		"EndOfTurn": stop(strings.Repeat("The tests pass now. ", 100)),
-		"AfterTool": encode(object{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "mcp__docs__search", "tool_response": strings.Repeat("A line of a page. ", 1000)}),
+		"AfterTool": encode(object{
+			"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "mcp__docs__search",
+			"tool_response": strings.Repeat("A line of a page. ", 1000),
+		}),
 	} {
 		b.Run(name, func(b *testing.B) {
 			version := func() { run(b, h, "", "version") }
 			version()
-			testkit.Compare(b, testkit.Side{Name: "hook", Run: func() { run(b, h, event, "hook", "claude") }}, testkit.Side{Name: "version", Run: version})
+			testkit.Compare(b,
+				testkit.Side{Name: "hook", Run: func() { run(b, h, event, "hook", "claude") }},
+				testkit.Side{Name: "version", Run: version})
 		})
 	}
 }

@@ -30,9 +30,8 @@ type toolCall struct {
 	Failure json.RawMessage `json:"error"`
 }
 
-// reachedAttest reports whether attest answered the call. A wrong yes would have
-// the figures of some other account corrected, so neither a tool's bare name nor
-// the label is enough alone.
+// reachedAttest reports whether attest answered the call. A false match would "correct" figures
+// about some other account, so neither a tool's bare name nor the label is enough alone.
 func (c toolCall) reachedAttest() bool {
 	name := words(c.Tool)
 	if c.MCP.Tool != "" {
@@ -55,7 +54,7 @@ func (c toolCall) reachedAttest() bool {
 	return own && (slices.Contains(name, "attest") || holds(string(response), isResult))
 }
 
-// words drops what hosts spell differently in a name: separators and letter case.
+// words splits a name into lower-case words, since hosts differ in separators and letter case.
 func words(parts ...string) []string {
 	return strings.FieldsFunc(strings.ToLower(strings.Join(parts, " ")), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
@@ -66,8 +65,8 @@ func endsWith(name, end []string) bool {
 	return len(end) <= len(name) && slices.Equal(name[len(name)-len(end):], end)
 }
 
-// labelFor returns a test for the label on one tool's answer. A label that names
-// another tool, or names none and is no field of a result, is only being quoted.
+// labelFor returns a test for the paper mode label on this tool's answer. The label must name the
+// tool or, if it names none, be a result's "label" field. Any other is only a quotation.
 func labelFor(name []string) func(any) bool {
 	return func(value any) bool {
 		label, _ := value.(string)
@@ -102,7 +101,8 @@ func holds(value any, test func(any) bool) bool {
 		parts = slices.Collect(maps.Values(value))
 	case string:
 		var inner any
-		if start := strings.IndexAny(value, `{["`); start >= 0 && json.NewDecoder(strings.NewReader(value[start:])).Decode(&inner) == nil {
+		start := strings.IndexAny(value, `{["`)
+		if start >= 0 && json.NewDecoder(strings.NewReader(value[start:])).Decode(&inner) == nil {
 			parts = []any{inner}
 		}
 	}

@@ -14,7 +14,12 @@ import (
 // wrappings returns a tool's text in each form that a host may pass it on.
 func wrappings(text string) []any {
 	blocks := []object{{"type": "text", "text": text}}
-	return []any{text, blocks, object{"content": blocks}, object{"llmContent": []object{{"text": "<context>\n" + text + "\n</context>"}}, "returnDisplay": text}}
+	return []any{
+		text,
+		blocks,
+		object{"content": blocks},
+		object{"llmContent": []object{{"text": "<context>\n" + text + "\n</context>"}}, "returnDisplay": text},
+	}
 }
 
 func noted(t *testing.T, event object) bool {
@@ -69,7 +74,11 @@ func TestWhichToolsAreAttests(t *testing.T) {
 	if !noted(t, object{"tool_name": "mcp__okx__spot_place_order", "error": "Error: " + string(proxied.JSON)}) {
 		t.Error("a blocked call that the host reports as a failure was not noted")
 	}
-	if !noted(t, object{"tool_name": "mcp_a-long-name...folio", "mcp_context": object{"server_name": "a-long-name", "tool_name": "attest_get_portfolio"}}) {
+	call := object{
+		"tool_name":   "mcp_a-long-name...folio",
+		"mcp_context": object{"server_name": "a-long-name", "tool_name": "attest_get_portfolio"},
+	}
+	if !noted(t, call) {
 		t.Error("a cut name was not read from mcp_context")
 	}
 }

@@ -32,7 +32,8 @@ func NewBroker(name string, command []string) (_ *Broker, err error) {
 	}
 	switch {
 	case len(command) == 0 && usual == nil:
-		return nil, fmt.Errorf("%q is not a built-in preset, so name the broker's server too: --preset FILE -- COMMAND", name)
+		return nil, fmt.Errorf("%q is not a built-in preset, "+
+			"so name the broker's server too: --preset FILE -- COMMAND", name)
 	case len(command) == 0:
 		b.Command = usual
 	case isRelativePath(command[0]):
@@ -51,7 +52,8 @@ func isRelativePath(program string) bool {
 func usualCommand(name string) []string {
 	switch name {
 	case "okx":
-		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"} // The default modules have no market reads.
+		// The default modules have no market reads.
+		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"}
 	case "ccxt":
 		return []string{"npx", "-y", "ccxt-mcp@0.1.3"}
 	case "alpaca":
@@ -62,8 +64,9 @@ func usualCommand(name string) []string {
 	return nil
 }
 
-// name is that of the server's entry, in the characters that every host accepts.
+// name returns the name of the server's entry, in the characters that every host accepts.
 func (b *Broker) name() string {
 	stem := strings.TrimSuffix(filepath.Base(b.Preset), filepath.Ext(b.Preset))
-	return cmp.Or(strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return !isAlphanumeric(r) }), "-"), "broker")
+	words := strings.FieldsFunc(stem, func(r rune) bool { return !isAlphanumeric(r) })
+	return cmp.Or(strings.Join(words, "-"), "broker")
 }

@@ -35,12 +35,12 @@ type handler struct {
 
 func formatJSON(d document) string {
 	var text bytes.Buffer
-	compact, _ := api.Encode(d) // It is all text and numbers.
+	compact, _ := api.Encode(d) // Plain data always encodes.
 	_ = json.Indent(&text, compact, "", "  ")
 	return text.String() + "\n"
 }
 
-// formatTOML is written out because an encoder also opens [mcp_servers] and
+// formatTOML writes TOML by hand, because an encoder also opens [mcp_servers] and
 // [hooks], which is an error at the end of a file that has them already.
 func formatTOML(d document) string {
 	var text strings.Builder
@@ -56,7 +56,8 @@ func formatTOML(d document) string {
 				fmt.Fprintf(&text, "matcher = %s\n", tomlValue(group.Matcher))
 			}
 			for _, h := range group.Hooks {
-				fmt.Fprintf(&text, "[[hooks.%s.hooks]]\ntype = %s\ncommand = %s\ntimeout = %d\n", event, tomlValue(h.Type), tomlValue(h.Command), h.Timeout)
+				fmt.Fprintf(&text, "[[hooks.%s.hooks]]\ntype = %s\ncommand = %s\ntimeout = %d\n",
+					event, tomlValue(h.Type), tomlValue(h.Command), h.Timeout)
 			}
 		}
 	}
@@ -73,9 +74,10 @@ func tomlValue[T string | []string](value T) string {
 // dollar, because a host may expand $NAME before the shell sees the line.
 func shellLine(command []string) string {
 	escape := strings.NewReplacer("'", `'\''`, "$", "$''")
+	needsQuotes := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-", r) }
 	words := slices.Clone(command)
 	for i, word := range words {
-		if strings.ContainsFunc(word, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-", r) }) {
+		if strings.ContainsFunc(word, needsQuotes) {
 			words[i] = "'" + escape.Replace(word) + "'"
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"attest/internal/door/hook"
 )
 
-// hookTimeout is the host's limit, which leaves attest's own to end a slow hook.
+// hookTimeout is the host's limit on a hook. It is longer than attest's own, so that attest ends a slow one.
 const hookTimeout = 2 * hook.Deadline
 
 // A Host is a program that runs an agent.
@@ -21,7 +21,7 @@ type Host struct {
 
 	// where tells the owner what to do with the configuration.
 	where string
-	// variable begins what the host takes for an environment variable in a
+	// variable is the prefix that makes the host expand an environment variable in a
 	// server's entry. It is empty if the host expands none.
 	variable string
 	// timeout is hookTimeout in the host's unit.
@@ -34,14 +34,18 @@ func Hosts() []Host {
 	seconds := int(hookTimeout.Seconds())
 	return []Host{{
 		Name: "claude", Title: "Claude Code", variable: "${", timeout: seconds, format: formatJSON,
-		where: `Merge "mcpServers" into your project's .mcp.json and "hooks" into its .claude/settings.json, then restart Claude Code.` + "\n" +
+		where: `Merge "mcpServers" into your project's .mcp.json and "hooks" into its .claude/settings.json, ` +
+			"then restart Claude Code.\n" +
 			"For every project, use ~/.claude.json and ~/.claude/settings.json instead.",
 	}, {
 		Name: "codex", Title: "Codex", timeout: seconds, format: formatTOML,
-		where: "Add this to ~/.codex/config.toml and restart Codex. Then trust the hooks in /hooks: until you do, Codex skips them.",
+		where: "Add this to ~/.codex/config.toml and restart Codex. " +
+			"Then trust the hooks in /hooks: until you do, Codex skips them.",
 	}, {
-		Name: "gemini", Title: "Gemini CLI", variable: "$", timeout: int(hookTimeout.Milliseconds()), format: formatJSON,
-		where: "Merge this into ~/.gemini/settings.json, or a project's .gemini/settings.json, then restart Gemini CLI.",
+		Name: "gemini", Title: "Gemini CLI", variable: "$",
+		timeout: int(hookTimeout.Milliseconds()), format: formatJSON,
+		where: "Merge this into ~/.gemini/settings.json, or a project's .gemini/settings.json, " +
+			"then restart Gemini CLI.",
 	}}
 }
 
@@ -61,9 +65,11 @@ func (h Host) Configure(s Setup) (config, advice string, err error) {
 	paths := slices.Concat([]string{s.Binary}, s.Flags)
 	advice = "Nothing was written. " + h.where + "\n"
 	if b := s.Broker; b != nil {
-		name, args = b.name(), slices.Concat([]string{"proxy", "--preset", b.Preset}, s.Flags, []string{"--"}, b.Command)
+		name = b.name()
+		args = slices.Concat([]string{"proxy", "--preset", b.Preset}, s.Flags, []string{"--"}, b.Command)
 		paths = append(paths, b.Preset)
-		advice += fmt.Sprintf("\nThe server %q is the REPLACEMENT for your broker's entry. Keep that entry's env, and remove the rest of it\n"+
+		advice += fmt.Sprintf("\nThe server %q is the REPLACEMENT for your broker's entry. "+
+			"Keep that entry's env, and remove the rest of it\n"+
 			"from every file and plugin that has it: an unwrapped entry still trades for real.\n", name)
 	}
 	for _, word := range append([]string{s.Binary}, args...) {
@@ -73,7 +79,8 @@ func (h Host) Configure(s Setup) (config, advice string, err error) {
 	}
 	for _, path := range paths {
 		if h.variable != "" && strings.Contains(path, h.variable) {
-			advice += fmt.Sprintf("\n%s may read the %s in %q as an environment variable. If one of that name is set, rename the path.\n", h.Title, h.variable, path)
+			advice += fmt.Sprintf("\n%s may read the %s in %q as an environment variable. "+
+				"If one of that name is set, rename the path.\n", h.Title, h.variable, path)
 		}
 	}
 	return h.format(document{map[string]server{name: {s.Binary, args}}, h.hooks(s)}), advice, nil

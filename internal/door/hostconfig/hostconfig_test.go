@@ -79,7 +79,8 @@ func TestWhatIsPrintedRunsFromAnAwkwardFolder(t *testing.T) {
 
 			server := c.Servers["attest"]
 			client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-			session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: exec.Command(server.Command, server.Args...)}, nil)
+			transport := &mcp.CommandTransport{Command: exec.Command(server.Command, server.Args...)}
+			session, err := client.Connect(t.Context(), transport, nil)
 			must(t, err)
 			defer session.Close()
 			result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_portfolio"})
@@ -93,15 +94,17 @@ func TestWhatIsPrintedRunsFromAnAwkwardFolder(t *testing.T) {
 			for _, event := range append(events.AfterTool, events.EndOfTurn) {
 				group := c.Hooks[event][0]
 				handler := group.Hooks[0]
-				if handler.Type != "command" || handler.Timeout != timeout || !regexp.MustCompile(group.Matcher).MatchString("mcp__attest__get_pnl") {
+				matches := regexp.MustCompile(group.Matcher).MatchString("mcp__attest__get_pnl")
+				if handler.Type != "command" || handler.Timeout != timeout || !matches {
 					t.Errorf("%s has %+v", event, group)
 				}
 				if regexp.MustCompile(`\$[\w{]`).MatchString(handler.Command) {
 					t.Errorf("a host would expand a variable in %s", handler.Command)
 				}
 				command := exec.Command(sh, "-c", handler.Command)
-				command.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","tool_name":"mcp__attest__get_pnl",
-					"last_assistant_message":%[2]q,"prompt_response":%[2]q}`, event, "Your cash is $900."))
+				const format = `{"hook_event_name":%q,"session_id":"s","tool_name":"mcp__attest__get_pnl",
+					"last_assistant_message":%[2]q,"prompt_response":%[2]q}`
+				command.Stdin = strings.NewReader(fmt.Sprintf(format, event, "Your cash is $900."))
 				shown, err = command.CombinedOutput()
 				must(t, err)
 			}
@@ -124,8 +127,14 @@ func TestAPresetReplacesTheBrokersEntry(t *testing.T) {
 		command      []string
 	}{
 		{[]string{"kraken"}, "kraken", "kraken", []string{"kraken", "mcp", "-s", "all"}},
-		{[]string{"okx", "--", "okx-trade-mcp", "--home", awkward}, "okx", "okx", []string{"okx-trade-mcp", "--home", awkward}},
-		{[]string{"my broker.yaml", "--", "./serve"}, "my-broker", filepath.Join(here, "my broker.yaml"), []string{filepath.Join(here, "serve")}},
+		{
+			[]string{"okx", "--", "okx-trade-mcp", "--home", awkward},
+			"okx", "okx", []string{"okx-trade-mcp", "--home", awkward},
+		},
+		{
+			[]string{"my broker.yaml", "--", "./serve"},
+			"my-broker", filepath.Join(here, "my broker.yaml"), []string{filepath.Join(here, "serve")},
+		},
 	} {
 		for _, host := range []string{"claude", "codex", "gemini"} {
 			exit := h.Run(append([]string{"setup", host, "--preset"}, c.given...)...)
@@ -133,7 +142,8 @@ func TestAPresetReplacesTheBrokersEntry(t *testing.T) {
 				t.Fatalf("%s %q: %+v", host, c.given, exit)
 			}
 			servers := parse(t, host, exit.Stdout).Servers
-			if want := append([]string{"proxy", "--preset", c.preset, "--home", h.Path, "--"}, c.command...); len(servers) != 1 || !slices.Equal(servers[c.name].Args, want) {
+			want := append([]string{"proxy", "--preset", c.preset, "--home", h.Path, "--"}, c.command...)
+			if len(servers) != 1 || !slices.Equal(servers[c.name].Args, want) {
 				t.Errorf("%s %q: %q", host, c.given, servers)
 			}
 		}

@@ -24,7 +24,10 @@ func Always(who api.Request) Identity {
 func New(caller api.Caller, identify Identity) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "attest", Title: "attest paper trading", Version: version.Number},
-		&mcp.ServerOptions{Instructions: api.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
+		&mcp.ServerOptions{
+			Instructions: api.Instructions,
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		},
 	)
 	for _, op := range api.Tools() {
 		server.AddTool(Tool(op), Handler(op, caller, identify))
@@ -34,7 +37,9 @@ func New(caller api.Caller, identify Identity) *mcp.Server {
 			result, err := next(ctx, method, request)
 			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
 				useful := Useful(ctx, caller, identify(request))
-				list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool { return !useful(tool.Name) })
+				list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool {
+					return !useful(tool.Name)
+				})
 			}
 			return result, err
 		}
@@ -42,8 +47,8 @@ func New(caller api.Caller, identify Identity) *mcp.Server {
 	return server
 }
 
-// Useful returns a test of whether a tool is worth listing for an account. If
-// that cannot be known all are, and calling one tells the model what is wrong.
+// Useful returns a test of whether a tool is worth listing for an account. If that cannot be
+// found out, every tool is listed, and calling one tells the model what is wrong.
 func Useful(ctx context.Context, caller api.Caller, who api.Request) func(name string) bool {
 	names, _, err := api.Ask[api.ToolNames](ctx, caller, who.With("list_tools", nil))
 	return func(name string) bool { return err != nil || names == nil || slices.Contains(names.Tools, name) }
@@ -67,11 +72,15 @@ func Handler(op api.Operation, caller api.Caller, identify Identity) mcp.ToolHan
 	}
 }
 
-// Result puts an answer in both forms, since some hosts read only one. A
+// Result puts an answer in both text and structured form, since some hosts read only one. A
 // refusal is an ordinary answer; only a fault is an error.
 func Result(answer json.RawMessage, fault error) *mcp.CallToolResult {
 	if fault != nil {
 		answer = api.EncodeFault(fault)
 	}
-	return &mcp.CallToolResult{StructuredContent: answer, Content: []mcp.Content{&mcp.TextContent{Text: string(answer)}}, IsError: fault != nil}
+	return &mcp.CallToolResult{
+		StructuredContent: answer,
+		Content:           []mcp.Content{&mcp.TextContent{Text: string(answer)}},
+		IsError:           fault != nil,
+	}
 }

@@ -16,7 +16,8 @@ func play(t *testing.T, scenario func(*sandbox.Script, *mcp.ClientSession)) {
 		near, far := mcp.NewInMemoryTransports()
 		_, err := New(s, Always(s.Who)).Connect(t.Context(), far, nil)
 		s.Must(err)
-		client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
+		implementation := &mcp.Implementation{Name: "test", Version: "1"}
+		client, err := mcp.NewClient(implementation, nil).Connect(t.Context(), near, nil)
 		if s.Must(err); err == nil {
 			scenario(s, client)
 			s.Must(client.Close())
@@ -37,7 +38,8 @@ func call(s *sandbox.Script, client *mcp.ClientSession, tool, arguments string) 
 func TestANumberKeepsDigitsThatAFloatWouldLose(t *testing.T) {
 	play(t, func(s *sandbox.Script, client *mcp.ClientSession) {
 		s.Price("PEPE", "0.000000001", "0.000000001")
-		answer, _ := call(s, client, "paper_order", `{"symbol": "PEPE", "side": "buy", "quantity": 123456789012.12345678}`)
+		const order = `{"symbol": "PEPE", "side": "buy", "quantity": 123456789012.12345678}`
+		answer, _ := call(s, client, "paper_order", order)
 		answer.Filled("quantity=123456789012.12345678")
 	})
 }

@@ -17,7 +17,7 @@ import (
 const (
 	// greetingWait leaves a launcher such as npx time to fetch the server.
 	greetingWait = 2 * time.Minute
-	// brokerRevision is the last that begins with initialize. Some servers quit at
+	// brokerRevision is the last MCP revision that begins with initialize. Some servers quit at
 	// any other first message.
 	brokerRevision = "2025-11-25"
 	maxToolPages   = 1000
@@ -31,7 +31,9 @@ func (b *broker) greet(ctx context.Context) error {
 	defer cancel()
 	var greeting struct{ Instructions string }
 	err := b.ask(ctx, "initialize", params{
-		"protocolVersion": brokerRevision, "capabilities": params{}, "clientInfo": params{"name": "attest", "version": version.Number},
+		"protocolVersion": brokerRevision,
+		"capabilities":    params{},
+		"clientInfo":      params{"name": "attest", "version": version.Number},
 	}, &greeting)
 	if err == nil {
 		b.instructions = greeting.Instructions

@@ -50,7 +50,12 @@ type host struct {
 
 func connect(t testing.TB, command *exec.Cmd, revision string) *host {
 	t.Helper()
-	h := &host{t: t, command: command, changed: make(chan struct{}, 8), stderrPath: filepath.Join(t.TempDir(), "stderr")}
+	h := &host{
+		t:          t,
+		command:    command,
+		changed:    make(chan struct{}, 8),
+		stderrPath: filepath.Join(t.TempDir(), "stderr"),
+	}
 	stderr, err := os.Create(h.stderrPath)
 	must(t, err)
 	defer stderr.Close()
@@ -58,7 +63,9 @@ func connect(t testing.TB, command *exec.Cmd, revision string) *host {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { h.changed <- struct{}{} },
 	})
-	if h.ClientSession, err = client.Connect(t.Context(), &mcp.CommandTransport{Command: command}, &mcp.ClientSessionOptions{ProtocolVersion: revision}); err != nil {
+	transport := &mcp.CommandTransport{Command: command}
+	options := &mcp.ClientSessionOptions{ProtocolVersion: revision}
+	if h.ClientSession, err = client.Connect(t.Context(), transport, options); err != nil {
 		t.Fatalf("%v\n%s", err, h.stderr())
 	}
 	t.Cleanup(func() { h.Close() })

@@ -21,7 +21,7 @@ type process struct {
 }
 
 func start(arguments []string, stderr io.Writer) (*process, error) {
-	// Wait would close a pipe of exec's own before the last answers were read.
+	// Not StdoutPipe: Wait would close that before the last answers were read.
 	stdout, childsEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err

@@ -2,7 +2,7 @@ package proxy
 
 import "syscall"
 
-// attributes also has the kernel end the process if the proxy is killed outright.
+// attributes gives the process a group of its own, and has the kernel kill it if the proxy is killed.
 func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }

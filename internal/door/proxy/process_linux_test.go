@@ -25,9 +25,13 @@ func TestAProxyThatCannotStartSaysWhy(t *testing.T) {
 		{append([]string{"--"}, broker...), 2, "the form is"},
 		{append([]string{"--preset", broken, "--"}, broker...), 2, `line 2: there is no key "pas"`},
 		{[]string{"--preset", "okx", "--", "/no/such/broker"}, 3, "cannot be started"},
-		{[]string{"--preset", "okx", "sh", "-c", "echo no key >&2; exit 4"}, 3, "no key\nattest: sh did not start as an MCP server"},
+		{
+			[]string{"--preset", "okx", "sh", "-c", "echo no key >&2; exit 4"},
+			3, "no key\nattest: sh did not start as an MCP server",
+		},
 	} {
-		if exit := home.Run(append([]string{"proxy"}, c.args...)...); exit.Code != c.code || exit.Stdout != "" || !strings.Contains(exit.Stderr, c.want) {
+		exit := home.Run(append([]string{"proxy"}, c.args...)...)
+		if exit.Code != c.code || exit.Stdout != "" || !strings.Contains(exit.Stderr, c.want) {
 			t.Errorf("%q gives %+v", c.args, exit)
 		}
 	}
@@ -41,7 +45,8 @@ func TestABrokerThatDiesEndsTheProxy(t *testing.T) {
 	h.expect("market_get_ticker", `"do": "die"`, "has stopped (exit status 7)")
 	_ = h.Wait()
 	h.Close()
-	if contains(t, h.stderr(), "attest: the broker's server has stopped (exit status 7)"); h.command.ProcessState.ExitCode() != 3 {
+	contains(t, h.stderr(), "attest: the broker's server has stopped (exit status 7)")
+	if h.command.ProcessState.ExitCode() != 3 {
 		t.Errorf("the proxy ended with %s", h.command.ProcessState)
 	}
 }

@@ -7,5 +7,5 @@ import (
 
 func attributes() *syscall.SysProcAttr { return nil }
 
-// signalAll can only kill, and only the process itself. What that started sees its input end.
+// signalAll kills the process alone, since Windows has no group to signal. Its children see their input end.
 func signalAll(process *os.Process, _ syscall.Signal) { _ = process.Kill() }

@@ -100,18 +100,19 @@ func (p Proxy) newServer(broker *broker) *mcp.Server {
 	return server
 }
 
-// relay is the one tool that stands in the SDK for all that are not attest's. So
-// a blocked tool gets its reason, and the SDK, which panics at a bad schema, sees none.
+// relay is the one tool registered with the SDK for all of the broker's. That way a call of a blocked
+// tool is told why, and the SDK never sees a broker's schema: it panics at a bad one.
 const relay = "relay"
 
 // calledName is the context's key for the name that the host called.
 type calledName struct{}
 
 func (p Proxy) addRelay(server *mcp.Server, broker *broker) {
-	server.AddTool(&mcp.Tool{Name: relay, InputSchema: objectSchema(nil)}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	handler := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		name, _ := ctx.Value(calledName{}).(string)
 		return p.answer(ctx, broker, guard.Call{Tool: name, Arguments: request.Params.Arguments})
-	})
+	}
+	server.AddTool(&mcp.Tool{Name: relay, InputSchema: objectSchema(nil)}, handler)
 }
 
 func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mcp.CallToolResult, error) {
@@ -122,7 +123,7 @@ func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mc
 	return mcpserver.Result(guard.Enforce(ctx, p.Caller, p.Who, call.Tool, decision).JSON, nil), nil
 }
 
-// proxied is a Caller whose status tells of the proxy, which no setting turns off.
+// proxied is a Caller that makes the status report paper mode as on: no setting turns the proxy off.
 type proxied struct {
 	api.Caller
 	preset string

@@ -19,27 +19,34 @@ import (
 )
 
 func brokersOf(tools map[string]*mcp.Tool) string {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(tools)), func(name string) bool { return strings.HasPrefix(name, ownPrefix) })
+	isOwn := func(name string) bool { return strings.HasPrefix(name, ownPrefix) }
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(tools)), isOwn)
 	return strings.Join(names, " ")
 }
 
 func TestTheOldestAndNewestRevisions(t *testing.T) {
 	for _, revision := range []string{oldest, newest} {
 		t.Run(revision, func(t *testing.T) {
-			h := behindProxy(t, "okx", revision, "account_transfer", "spot_place_order", "swap_place_order", "attest_get_pnl", "market_get_ticker")
-			if agreed := h.InitializeResult(); agreed.ProtocolVersion != revision || !strings.Contains(agreed.Instructions, "attest_get_portfolio") {
+			h := behindProxy(t, "okx", revision,
+				"account_transfer", "spot_place_order", "swap_place_order", "attest_get_pnl", "market_get_ticker")
+			agreed := h.InitializeResult()
+			if agreed.ProtocolVersion != revision || !strings.Contains(agreed.Instructions, "attest_get_portfolio") {
 				t.Errorf("it answered %+v", agreed)
 			}
 			tools := h.tools()
-			if got := brokersOf(tools); got != "market_get_ticker spot_place_order" || tools["attest_paper_order"] == nil {
+			got := brokersOf(tools)
+			if got != "market_get_ticker spot_place_order" || tools["attest_paper_order"] == nil {
 				t.Fatalf("it lists %s", got)
 			}
-			if tools["spot_place_order"].OutputSchema != nil || tools["attest_get_pnl"].OutputSchema != nil || tools["market_get_ticker"].OutputSchema == nil {
+			hasSchema := func(name string) bool { return tools[name].OutputSchema != nil }
+			if hasSchema("spot_place_order") || hasSchema("attest_get_pnl") || !hasSchema("market_get_ticker") {
 				t.Error("only a tool that the broker answers should keep its output schema")
 			}
 			h.expect("market_get_ticker", ``, "from the broker")
-			h.expect("spot_place_order", okxBuy+`"ordType": "market", "sz": "500"`, "simulated, nothing was sent to spot_place_order", `"cash":"9499.24975"`)
-			h.expect("attest_get_portfolio", ``, `"cash":"9499.24975"`, `"on":true,"guarding":"guarding the server behind this proxy (preset: okx)"`)
+			h.expect("spot_place_order", okxBuy+`"ordType": "market", "sz": "500"`,
+				"simulated, nothing was sent to spot_place_order", `"cash":"9499.24975"`)
+			h.expect("attest_get_portfolio", ``, `"cash":"9499.24975"`,
+				`"on":true,"guarding":"guarding the server behind this proxy (preset: okx)"`)
 			h.expect("account_transfer", ``, `"code":"blocked"`)
 
 			h.expect("market_get_ticker", `"do": "grow"`)
@@ -55,10 +62,12 @@ func TestTheOldestAndNewestRevisions(t *testing.T) {
 func TestBadSchemasSpoilNothing(t *testing.T) {
 	h := behindProxy(t, "okx", newest, `null`, `7`, `{"name": 7}`, `{"name": "market_get_ticker"}`, "market_get_ticker",
 		`{"name": "market_get_trades", "inputSchema": true, "outputSchema": {"type": "array"}, "annotations": 1}`,
-		`{"name": "spot_place_order", "inputSchema": {"type": "string", "properties": {"a": {"type": "object", "x-mcp-header": ""}}}}`)
+		`{"name": "spot_place_order", "inputSchema": {"type": "string", `+
+			`"properties": {"a": {"type": "object", "x-mcp-header": ""}}}}`)
 	tools := h.tools()
 	for _, name := range []string{"market_get_ticker", "market_get_trades"} {
-		if tool := tools[name]; tool == nil || fmt.Sprint(tool.InputSchema) != "map[type:object]" || tool.OutputSchema != nil {
+		tool := tools[name]
+		if tool == nil || fmt.Sprint(tool.InputSchema) != "map[type:object]" || tool.OutputSchema != nil {
 			t.Errorf("%s is listed as %+v", name, tool)
 		}
 	}
@@ -70,12 +79,16 @@ func TestCancellationAndRefusalsCross(t *testing.T) {
 	defer cancel()
 	go func() { _, _ = h.CallTool(ctx, callOf("market_get_ticker", `"do": "hang"`)) }()
 	eventually(t, "the read arrives", func() bool { return len(h.reached("tools/call")) == 1 })
-	if _, err := h.CallTool(t.Context(), callOf("market_get_ticker", `"do": "refuse"`)); err == nil || !strings.Contains(err.Error(), "no such pair") {
+	_, err := h.CallTool(t.Context(), callOf("market_get_ticker", `"do": "refuse"`))
+	if err == nil || !strings.Contains(err.Error(), "no such pair") {
 		t.Errorf("a refusal beside the hanging read gives %v", err)
 	}
 	cancel()
-	eventually(t, "the broker hears of the cancel", func() bool { return len(h.reached("notifications/cancelled")) == 1 })
-	if got, want := h.reached("notifications/cancelled")[0].Params.RequestID, h.reached("tools/call")[0].ID; string(got) != string(want) {
+	eventually(t, "the broker hears of the cancel", func() bool {
+		return len(h.reached("notifications/cancelled")) == 1
+	})
+	got, want := h.reached("notifications/cancelled")[0].Params.RequestID, h.reached("tools/call")[0].ID
+	if string(got) != string(want) {
 		t.Errorf("request %s was cancelled, not %s", got, want)
 	}
 }
@@ -83,12 +96,14 @@ func TestCancellationAndRefusalsCross(t *testing.T) {
 // TestWhatCrossesTheWire speaks to the proxy without a client, which would tidy the messages.
 func TestWhatCrossesTheWire(t *testing.T) {
 	broker, logPath := standInCommand(t)
-	input := `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
+	input := `{"jsonrpc":"2.0","id":0,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
 	for i, request := range []string{
 		`"tools/call","params":{"name":"market_get_ticker","arguments":{"n":12345678901234567890.5}}`,
 		`"tools/call","params":{"name":"account_transfer","name":"market_get_ticker"}`,
 		`"tools/call","params":{"name":"market_get_ticker","name":"account_transfer"}`,
-		`"tools/call","params":{"name":"market_get_ticker","Name":"account_transfer","_meta":{"name":"account_transfer"}}`,
+		`"tools/call","params":{"name":"market_get_ticker","Name":"account_transfer",` +
+			`"_meta":{"name":"account_transfer"}}`,
 		`"prompts/get","params":{"name":"account_transfer"}`,
 		`"resources/read","params":{"uri":"broker://account_transfer"}`,
 		`"account_transfer","params":{}`,
@@ -119,18 +134,23 @@ func TestNothingButAListedReadReachesTheBroker(t *testing.T) {
 	} {
 		p, err := preset.Load(name)
 		must(t, err)
-		names := slices.Concat(reads, []string{relay, "", "withdraw", "tool_execute", "call_implicit_get", "paper_order"},
+		names := slices.Concat(reads,
+			[]string{relay, "", "withdraw", "tool_execute", "call_implicit_get", "paper_order"},
 			slices.DeleteFunc(p.Tools(), func(tool string) bool { return p.Tool(tool).Pass }))
 		h := behindProxy(t, name, newest, names...)
 		var want, got []string
 		for range 300 {
 			tool := pick(pick(names...), pick(reads...))
-			tool = pick(tool, tool, tool, tool, strings.ToUpper(tool), " "+tool, tool+"\x00", tool+"\n", tool+"_2", "mcp__b__"+tool,
-				ownPrefix+tool, strings.ReplaceAll(tool, "_", "-"), strings.Replace(tool, "k", "\u212a", 1))
+			tool = pick(tool, tool, tool, tool, strings.ToUpper(tool), " "+tool, tool+"\x00", tool+"\n", tool+"_2",
+				"mcp__b__"+tool, ownPrefix+tool, strings.ReplaceAll(tool, "_", "-"),
+				strings.Replace(tool, "k", "\u212a", 1))
 			arguments := map[string]json.RawMessage{}
 			for range random.IntN(8) {
-				arguments[pick("name", "toolName", "validate", "dry_run", "instId", "symbol", "pair", "side", "type", "sz", "volume", "params", "id")] =
-					json.RawMessage(pick(`true`, `null`, `1e400`, `"0.001"`, `"buy"`, `"market"`, `"BTC-USDT"`, `"withdraw"`, `[[]]`, `{"name":"withdraw"}`))
+				key := pick("name", "toolName", "validate", "dry_run", "instId", "symbol", "pair",
+					"side", "type", "sz", "volume", "params", "id")
+				value := pick(`true`, `null`, `1e400`, `"0.001"`, `"buy"`, `"market"`, `"BTC-USDT"`,
+					`"withdraw"`, `[[]]`, `{"name":"withdraw"}`)
+				arguments[key] = json.RawMessage(value)
 			}
 			if _, err := h.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments}); err != nil {
 				t.Fatalf("seed %d: %q: %v", seed, tool, err)
@@ -149,7 +169,8 @@ func TestNothingButAListedReadReachesTheBroker(t *testing.T) {
 }
 
 func TestKrakenAgainstAStandIn(t *testing.T) {
-	h := behindProxy(t, "kraken", newest, "kraken_ticker", "kraken_balance", "kraken_order_buy", "kraken_order_batch", "kraken_withdraw", "kraken_paper_buy")
+	h := behindProxy(t, "kraken", newest, "kraken_ticker", "kraken_balance", "kraken_order_buy",
+		"kraken_order_batch", "kraken_withdraw", "kraken_paper_buy")
 	if got := brokersOf(h.tools()); got != "kraken_balance kraken_order_buy kraken_ticker" {
 		t.Errorf("it lists %s", got)
 	}
@@ -165,13 +186,15 @@ func TestKrakenAgainstAStandIn(t *testing.T) {
 }
 
 func TestAlpacaAgainstAStandIn(t *testing.T) {
-	h := behindProxy(t, "alpaca", newest, "get_clock", "get_orders", "place_crypto_order", "place_stock_order", "close_all_positions", "get_portfolio_history")
+	h := behindProxy(t, "alpaca", newest, "get_clock", "get_orders", "place_crypto_order",
+		"place_stock_order", "close_all_positions", "get_portfolio_history")
 	if got := brokersOf(h.tools()); got != "get_clock get_orders place_crypto_order" {
 		t.Errorf("it lists %s", got)
 	}
 	const buy = `"symbol": "BTC/USD", "side": "buy", "stop_price": null, `
 	h.expect("place_crypto_order", buy+`"notional": "500"`, `"status":"filled"`, `"quantity":"0.01"`)
-	h.expect("place_crypto_order", buy+`"qty": "0.01", "type": "limit", "limit_price": "100", "time_in_force": "ioc"`, "limit_not_marketable")
+	h.expect("place_crypto_order", buy+`"qty": "0.01", "type": "limit", "limit_price": "100", "time_in_force": "ioc"`,
+		"limit_not_marketable")
 	h.expect("place_crypto_order", buy+`"qty": "0.01", "type": "limit", "limit_price": "100"`, `"status":"open"`)
 	h.expect("get_orders", ``, `"order_id":"2"`)
 	h.expect("cancel_order_by_id", `"order_id": "2"`, `"status":"cancelled"`)

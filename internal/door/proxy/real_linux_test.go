@@ -37,8 +37,11 @@ func TestRealPrograms(t *testing.T) {
 		if exec.Command(unshare[0], append(unshare[1:], "true")...).Run() != nil {
 			testkit.Lacking(t, "leave to make a network namespace")
 		}
-		command := exec.CommandContext(t.Context(), unshare[0], append(unshare[1:], "sh", "-c", `"$0" link set lo up && exec "$@"`,
-			testkit.Program(t, "ip"), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")...)
+		args := slices.Concat(unshare[1:], []string{
+			"sh", "-c", `"$0" link set lo up && exec "$@"`,
+			testkit.Program(t, "ip"), os.Args[0], "-test.v", "-test.run=^" + t.Name() + "$",
+		})
+		command := exec.CommandContext(t.Context(), unshare[0], args...)
 		command.Env = append(os.Environ(), marker+"=1")
 		output, err := command.CombinedOutput()
 		t.Logf("%s", output)
@@ -47,7 +50,8 @@ func TestRealPrograms(t *testing.T) {
 	}
 	interfaces, err := net.Interfaces()
 	must(t, err)
-	if slices.ContainsFunc(interfaces, func(i net.Interface) bool { return i.Flags&(net.FlagUp|net.FlagLoopback) == net.FlagUp }) {
+	leadsOutside := func(i net.Interface) bool { return i.Flags&(net.FlagUp|net.FlagLoopback) == net.FlagUp }
+	if slices.ContainsFunc(interfaces, leadsOutside) {
 		t.Fatalf("the namespace has more than loopback: %v", interfaces)
 	}
 	t.Run("okx", testOKX)
@@ -68,7 +72,8 @@ func bare(t *testing.T, command *exec.Cmd, more ...string) *exec.Cmd {
 	home := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(home, ".okx"), 0o700))
 	// Without this OKX's server looks for a newer version of itself.
-	checked := fmt.Appendf(nil, `{"@okx_ai/okx-trade-mcp":{"latestVersion":"1.2.9","checkedAt":%d}}`, time.Now().UnixMilli())
+	checked := fmt.Appendf(nil, `{"@okx_ai/okx-trade-mcp":{"latestVersion":"1.2.9","checkedAt":%d}}`,
+		time.Now().UnixMilli())
 	must(t, os.WriteFile(filepath.Join(home, ".okx", "update-check.json"), checked, 0o600))
 	own := slices.DeleteFunc(command.Env, func(variable string) bool { return !strings.HasPrefix(variable, "ATTEST_") })
 	command.Env = slices.Concat(own, more, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")})
@@ -100,7 +105,9 @@ func testOKX(t *testing.T) {
 	mock := new(mockOKX)
 	server := httptest.NewServer(mock)
 	defer server.Close()
-	env := []string{"OKX_API_BASE_URL=" + server.URL, "OKX_API_KEY=dummy", "OKX_SECRET_KEY=dummy", "OKX_PASSPHRASE=dummy"}
+	env := []string{
+		"OKX_API_BASE_URL=" + server.URL, "OKX_API_KEY=dummy", "OKX_SECRET_KEY=dummy", "OKX_PASSPHRASE=dummy",
+	}
 	okx := []string{"node", nodeModule(t, "@okx_ai/okx-trade-mcp/dist/index.js"), "--modules", "all", "--no-log"}
 	const marketBuy = okxBuy + `"ordType": "market", "sz": "500"`
 
@@ -132,7 +139,10 @@ func testOKX(t *testing.T) {
 		}
 		for _, request := range requests {
 			// Indicators are read by POST.
-			if !strings.HasPrefix(request, "GET /api/v5/market/") && !strings.HasPrefix(request, "GET /api/v5/public/") && request != "POST /api/v5/aigc/mcp/indicators" {
+			isRead := strings.HasPrefix(request, "GET /api/v5/market/") ||
+				strings.HasPrefix(request, "GET /api/v5/public/") ||
+				request == "POST /api/v5/aigc/mcp/indicators"
+			if !isRead {
 				t.Errorf("%s sent the exchange %s", name, request)
 			}
 		}
@@ -190,13 +200,15 @@ func testCCXT(t *testing.T) {
 		}
 	}
 	h.expect("list_exchanges", `"query": "kraken"`, "kraken")
-	h.expect("create_order", `"account": "main", "symbol": "BTC/USDT", "type": "market", "side": "buy", "cost": 500`, `"quantity":"0.01"`)
+	h.expect("create_order", `"account": "main", "symbol": "BTC/USDT", "type": "market", "side": "buy", "cost": 500`,
+		`"quantity":"0.01"`)
 }
 
 func testInspector(t *testing.T) {
 	broker, _ := standInCommand(t, "market_get_ticker", "account_get_balance", "account_transfer")
 	config, err := json.Marshal(params{"mcpServers": params{"okx": params{
-		"command": testkit.Binary(t), "args": append([]string{"--home", testkit.NewHome(t).Path, "proxy", "--preset", "okx", "--"}, broker...),
+		"command": testkit.Binary(t),
+		"args":    append([]string{"--home", testkit.NewHome(t).Path, "proxy", "--preset", "okx", "--"}, broker...),
 	}}})
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "mcp.json")
@@ -206,7 +218,10 @@ func testInspector(t *testing.T) {
 		"tools/call --tool-name market_get_ticker":   "from the broker",
 		"tools/call --tool-name account_get_balance": `"cash": "10000"`,
 	} {
-		args := append([]string{nodeModule(t, ".bin/mcp-inspector"), "--cli", "--config", path, "--server", "okx", "--method"}, strings.Fields(request)...)
+		inspector := []string{
+			nodeModule(t, ".bin/mcp-inspector"), "--cli", "--config", path, "--server", "okx", "--method",
+		}
+		args := slices.Concat(inspector, strings.Fields(request))
 		output, err := bare(t, exec.CommandContext(t.Context(), "node", args...)).CombinedOutput()
 		if contains(t, string(output), want); err != nil || strings.Contains(string(output), "account_transfer") {
 			t.Errorf("%s gives %v\n%s", request, err, output)

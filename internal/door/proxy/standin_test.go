@@ -35,10 +35,12 @@ func standIn(logPath string, tools []string) {
 		fmt.Fprintln(log, lines.Text())
 		var m received
 		_ = json.Unmarshal(lines.Bytes(), &m) // Arguments may be of any type.
-		answer := `"result":{"content":[{"type":"text","text":"from the broker"}],"structuredContent":{"last":0.10000000000000000001}}`
+		answer := `"result":{"content":[{"type":"text","text":"from the broker"}],` +
+			`"structuredContent":{"last":0.10000000000000000001}}`
 		switch m.Method {
 		case "initialize":
-			answer = `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"stand-in","version":"1"}}`
+			answer = `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},` +
+				`"serverInfo":{"name":"stand-in","version":"1"}}`
 		case "tools/list":
 			answer = page(tools, m.Params.Cursor)
 		case "tools/call":
@@ -82,7 +84,8 @@ func page(tools []string, cursor string) string {
 	}
 	for i, tool := range shown {
 		if !json.Valid([]byte(tool)) {
-			shown[i] = fmt.Sprintf(`{"name":%q,"inputSchema":{"type":"object"},"outputSchema":{"type":"object","required":["last"]}}`, tool)
+			shown[i] = fmt.Sprintf(`{"name":%q,"inputSchema":{"type":"object"},`+
+				`"outputSchema":{"type":"object","required":["last"]}}`, tool)
 		}
 	}
 	return fmt.Sprintf(`"result":{"tools":[%s],"nextCursor":%q}`, strings.Join(shown, ","), next)

@@ -15,8 +15,8 @@ import (
 const ownPrefix = "attest_"
 
 func instructions(brokers string) string {
-	return strings.TrimSpace("This broker is in paper mode: attest simulates its orders and answers for its balances. " +
-		withOwnNames(api.Instructions) + "\n\n" + brokers)
+	const lead = "This broker is in paper mode: attest simulates its orders and answers for its balances. "
+	return strings.TrimSpace(lead + withOwnNames(api.Instructions) + "\n\n" + brokers)
 }
 
 // withOwnNames spells attest's tools in a text as the proxy lists them.
@@ -64,13 +64,19 @@ func (p Proxy) present(text json.RawMessage) *mcp.Tool {
 	}
 	// A field of the wrong type is left empty, and a tool without a name is in no preset.
 	_ = json.Unmarshal(text, &offered)
-	tool := &mcp.Tool{Name: offered.Name, Title: offered.Title, Description: offered.Description, InputSchema: objectSchema(offered.InputSchema)}
+	tool := &mcp.Tool{
+		Name:        offered.Name,
+		Title:       offered.Title,
+		Description: offered.Description,
+		InputSchema: objectSchema(offered.InputSchema),
+	}
 	listed := p.Preset.Tool(offered.Name)
 	op, answered := api.Lookup(listed.Operation)
 	switch {
 	case answered:
 		tool.Annotations = mcpserver.Tool(op).Annotations
-		tool.Description = "[Paper mode: attest answers this from its paper account, and nothing reaches the broker.] " + tool.Description
+		const notice = "[Paper mode: attest answers this from its paper account, and nothing reaches the broker.] "
+		tool.Description = notice + tool.Description
 	case listed.Pass:
 		tool.Annotations = offered.Annotations
 		if string(offered.OutputSchema["type"]) == objectType {

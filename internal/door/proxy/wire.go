@@ -23,7 +23,7 @@ type broker struct {
 	name         string
 	process      *process
 	instructions string
-	// toolsChanged is closed, as ended is, once the server has stopped.
+	// toolsChanged and ended are both closed once the server has stopped.
 	toolsChanged chan struct{}
 	ended        chan struct{}
 	cause        error
@@ -141,7 +141,8 @@ func (b *broker) read(stderr io.Writer) {
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		how = "it sent a message above the limit of 64 MiB"
 	}
-	b.cause = fmt.Errorf("the broker's server has stopped (%s). No order was sent to it. The owner can read its messages on standard error, and restart it", how)
+	b.cause = fmt.Errorf("the broker's server has stopped (%s). No order was sent to it. "+
+		"The owner can read its messages on standard error, and restart it", how)
 	close(b.ended)
 	close(b.toolsChanged)
 }
@@ -160,6 +161,10 @@ func (b *broker) receive(m message) {
 	case m.Method == "ping":
 		go b.post(message{ID: m.ID, Result: json.RawMessage("{}")})
 	case m.ID != nil:
-		go b.post(message{ID: m.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "attest does not relay requests to the host"}})
+		refusal := &jsonrpc.Error{
+			Code:    jsonrpc.CodeMethodNotFound,
+			Message: "attest does not relay requests to the host",
+		}
+		go b.post(message{ID: m.ID, Error: refusal})
 	}
 }

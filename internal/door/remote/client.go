@@ -29,7 +29,7 @@ const (
 )
 
 const (
-	// toolWait is inside every host's deadline. The owner's reports may take longer.
+	// toolWait is shorter than every host's deadline. The owner's reports may take longer.
 	toolWait = 15 * time.Second
 	slowWait = 10 * time.Minute
 
@@ -47,7 +47,12 @@ type Client struct {
 var httpClient = sync.OnceValue(func() *http.Client {
 	return &http.Client{
 		// Idle connections are dropped well before a server would drop them under an order.
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: 20 * time.Second},
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 64,
+			IdleConnTimeout:     20 * time.Second,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 })
@@ -95,20 +100,28 @@ func (c Client) name() string {
 
 func (c Client) send(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+"/v1/"+url.PathEscape(request.Operation), bytes.NewReader(request.Arguments))
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
+	address := c.URL + "/v1/" + url.PathEscape(request.Operation)
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(request.Arguments))
 	if err != nil {
 		return nil, err
 	}
 	post.Header = http.Header{
-		"Authorization": {"Bearer " + c.Token}, "Content-Type": {"application/json"}, "User-Agent": {"attest/" + version.Number},
-		AccountHeader: {url.QueryEscape(request.Account)}, SessionHeader: {url.QueryEscape(request.Session)}, RetryIDHeader: {url.QueryEscape(request.RetryID)},
+		"Authorization": {"Bearer " + c.Token},
+		"Content-Type":  {"application/json"},
+		"User-Agent":    {"attest/" + version.Number},
+		AccountHeader:   {url.QueryEscape(request.Account)},
+		SessionHeader:   {url.QueryEscape(request.Session)},
+		RetryIDHeader:   {url.QueryEscape(request.RetryID)},
 	}
 	response, err := httpClient().Do(post)
 	if err != nil && connected.Load() {
 		return nil, lostAnswer{fmt.Errorf("no answer came (%w)", errors.Unwrap(err))}
 	} else if err != nil {
-		return nil, fmt.Errorf("it cannot be reached (%w), so nothing was done. Check that it runs, and server_url", errors.Unwrap(err))
+		return nil, fmt.Errorf("it cannot be reached (%w), so nothing was done. Check that it runs, and server_url",
+			errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
@@ -129,7 +142,8 @@ func interpret(status int, body []byte) (json.RawMessage, error) {
 	case ours:
 		return nil, lostAnswer{errors.New(head.Reason)}
 	}
-	err := fmt.Errorf("the answer is not attest's (HTTP %d: %s). Check server_url", status, market.Excerpt(string(body)))
+	err := fmt.Errorf("the answer is not attest's (HTTP %d: %s). Check server_url",
+		status, market.Excerpt(string(body)))
 	if status >= http.StatusMultipleChoices && status < http.StatusInternalServerError {
 		return nil, err
 	}

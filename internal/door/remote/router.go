@@ -17,7 +17,7 @@ import (
 // none, to the local service.
 type Router struct {
 	Local *service.Service
-	// AgentOnly refuses any other token, for a door whose settings the agent can read.
+	// AgentOnly refuses any token but an agent's, for a door whose settings the agent can read.
 	AgentOnly bool
 }
 
@@ -41,10 +41,12 @@ func (r Router) Call(ctx context.Context, request api.Request) (json.RawMessage,
 func (r Router) checkToken(token string) *account.Refusal {
 	switch {
 	case token == "" || strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c > unicode.MaxASCII }):
-		return account.Refuse(account.BadConfig, "server_url is set, but server_token is not a token. The server's owner can make one.")
+		return account.Refuse(account.BadConfig,
+			"server_url is set, but server_token is not a token. The server's owner can make one.")
 	case r.AgentOnly && !strings.HasPrefix(token, api.TokenPrefix(api.Agent)):
-		return account.Refuse(account.BadConfig, "server_token must be an agent token, since the agent can read this setting. "+
-			"Nothing was sent. The owner should put one in its place, and revoke this one.")
+		return account.Refuse(account.BadConfig,
+			"server_token must be an agent token, since the agent can read this setting. "+
+				"Nothing was sent. The owner should put one in its place, and revoke this one.")
 	}
 	return nil
 }

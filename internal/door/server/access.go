@@ -28,7 +28,8 @@ type bearer struct {
 func (b bearer) forbids(request api.Request) *account.Refusal {
 	role := api.ParseRole(b.token.Role)
 	if op, known := api.Lookup(request.Operation); known && role < op.Role {
-		return account.Refuse(account.Forbidden, "That needs a token with the role %s, and this one has the role %s.", op.Role, role)
+		return account.Refuse(account.Forbidden,
+			"That needs a token with the role %s, and this one has the role %s.", op.Role, role)
 	}
 	if role < api.Owner && request.Account != "" && request.Account != b.token.Account {
 		return account.Refuse(account.Forbidden, "This token is for the account %s alone.", b.token.Account)
@@ -94,7 +95,8 @@ func (s *Server) authenticated(next http.Handler) http.Handler {
 		case err != nil:
 			// The cause is for the log: the caller may be anyone.
 			visitOf(r.Context()).fault = err
-			writeJSON(w, http.StatusServiceUnavailable, api.EncodeFault(errors.New("the server cannot reach its ledger; try again shortly")))
+			fault := errors.New("the server cannot reach its ledger; try again shortly")
+			writeJSON(w, http.StatusServiceUnavailable, api.EncodeFault(fault))
 		default:
 			visitOf(r.Context()).bearer = b
 			next.ServeHTTP(w, r)
@@ -122,7 +124,8 @@ func (s *Server) sameSite(next http.Handler) http.Handler {
 		origin, err := url.Parse(r.Header.Get("Origin"))
 		switch {
 		case err != nil || origin.String() != "" && !strings.EqualFold(origin.Host, r.Host):
-			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden, "Requests from another origin are refused."))
+			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden,
+				"Requests from another origin are refused."))
 		case s.options.LoopbackOnly && !dashboard.IsLoopback(r.Host):
 			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden,
 				"This server answers only to localhost. If a proxy stands before it, start it with --behind-proxy."))

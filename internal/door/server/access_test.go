@@ -49,7 +49,8 @@ func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
 	for _, op := range api.Table() {
 		trades := slices.Contains([]string{"paper_order", "cancel_order", "advance_time"}, op.Name)
 		spansAccounts := slices.Contains([]string{"list_accounts", "list_tokens", "report_all"}, op.Name)
-		if trades && op.Role != api.Agent || (op.Writes && !trades || spansAccounts) && op.Role != api.Owner || op.Tool && op.Role == api.Owner {
+		needsOwner := op.Writes && !trades || spansAccounts
+		if trades && op.Role != api.Agent || needsOwner && op.Role != api.Owner || op.Tool && op.Role == api.Owner {
 			t.Errorf("%s needs the role %s", op.Name, op.Role)
 		}
 	}
@@ -57,7 +58,11 @@ func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
 
 func TestEveryOperationWithEveryToken(t *testing.T) {
 	s := onLoopback(t)
-	words := map[int]string{http.StatusOK: `"account":"alice"`, http.StatusUnauthorized: `"code":"unauthorized"`, http.StatusForbidden: `"code":"forbidden"`}
+	words := map[int]string{
+		http.StatusOK:           `"account":"alice"`,
+		http.StatusUnauthorized: `"code":"unauthorized"`,
+		http.StatusForbidden:    `"code":"forbidden"`,
+	}
 	for _, h := range everyHolder(s) {
 		t.Run(h.name, func(t *testing.T) {
 			s.t = t
@@ -67,15 +72,18 @@ func TestEveryOperationWithEveryToken(t *testing.T) {
 				if op.Name == "paper_order" {
 					arguments = buySOL
 				}
-				s.send("POST /v1/"+op.Name, h.token, arguments, remote.AccountHeader, "alice").expect(status, words[status])
+				s.send("POST /v1/"+op.Name, h.token, arguments, remote.AccountHeader, "alice").
+					expect(status, words[status])
 				s.send("POST /v1/"+op.Name+"?account=alice", h.token, arguments).expect(status, words[status])
-				if overMCP := s.send("POST /mcp", h.token, toolCall(op.Name, arguments), remote.AccountHeader, "alice"); status == http.StatusOK && !op.Tool {
+				overMCP := s.send("POST /mcp", h.token, toolCall(op.Name, arguments), remote.AccountHeader, "alice")
+				if status == http.StatusOK && !op.Tool {
 					overMCP.expect(status, "unknown tool")
 				} else {
 					overMCP.expect(status, words[status])
 				}
 			}
-			if after := asOwner[api.Verified](s, "alice", "verify", nil).Entries; (after > before) != (h.status(api.Agent) == http.StatusOK) {
+			after := asOwner[api.Verified](s, "alice", "verify", nil).Entries
+			if (after > before) != (h.status(api.Agent) == http.StatusOK) {
 				t.Errorf("the journal went from %d entries to %d", before, after)
 			}
 		})
@@ -86,7 +94,8 @@ func TestTheDashboardWithEveryToken(t *testing.T) {
 	s := onLoopback(t)
 	for _, h := range slices.Backward(everyHolder(s)) { // The owner's visit fills the dashboard's memory.
 		for path, shown := range map[string]string{
-			"/": "<main>", "/assets/main.js": "import", "/api/accounts": `"alice"`, "/api/overview": `"cash"`, "/api/report": `"alice"`, "/api/verify": `"ok":true`,
+			"/": "<main>", "/assets/main.js": "import",
+			"/api/accounts": `"alice"`, "/api/overview": `"cash"`, "/api/report": `"alice"`, "/api/verify": `"ok":true`,
 		} {
 			got := s.send("GET "+path+"?account=alice", "", "", "Cookie", "attest_token="+h.token)
 			status := h.status(api.Viewer)
@@ -103,15 +112,18 @@ func TestTheDashboardWithEveryToken(t *testing.T) {
 // A batch passes the check that gives a refusal its HTTP status, but not the bearer.
 func TestAViewerCannotTradeInABatch(t *testing.T) {
 	s := onLoopback(t)
-	s.send("POST /mcp", s.token(api.Viewer, "alice").Secret, "["+toolCall("paper_order", buySOL)+"]").expect(http.StatusOK, `"code":"forbidden"`)
+	batch := "[" + toolCall("paper_order", buySOL) + "]"
+	s.send("POST /mcp", s.token(api.Viewer, "alice").Secret, batch).expect(http.StatusOK, `"code":"forbidden"`)
 }
 
 func TestATokenActsOnItsOwnAccountUntilRevoked(t *testing.T) {
 	s := onLoopback(t)
 	token := s.token(api.Agent, "bob")
 	s.send("POST /v1/paper_order", token.Secret, buySOL).expect(http.StatusOK, `"account":"bob"`)
-	s.send("POST /v1/paper_order", token.Secret, `{"symbol": "SOL", "side": "buy", "quantity": 1, "price": 1}`).expect(http.StatusOK, "invalid_order")
-	s.send("POST /v1/revoke_token", s.token(api.Owner, "alice").Secret, `{"id": "`+token.ID+`"}`).expect(http.StatusOK, "is revoked")
+	s.send("POST /v1/paper_order", token.Secret, `{"symbol": "SOL", "side": "buy", "quantity": 1, "price": 1}`).
+		expect(http.StatusOK, "invalid_order")
+	s.send("POST /v1/revoke_token", s.token(api.Owner, "alice").Secret, `{"id": "`+token.ID+`"}`).
+		expect(http.StatusOK, "is revoked")
 	s.send("POST /v1/get_pnl", token.Secret, "").expect(http.StatusUnauthorized, "unauthorized")
 }
 
@@ -122,18 +134,21 @@ func TestASessionIsATokenAndTheIDItSends(t *testing.T) {
 		{first, "", "filled"}, {first, "", "possible_duplicate"}, {second, "", "filled"},
 		{first, "chat", "filled"}, {first, "chat", "possible_duplicate"}, {first, "%00", "printable"},
 	} {
-		s.send("POST /v1/paper_order", step.token, buySOL, remote.SessionHeader, step.session).expect(http.StatusOK, step.want)
+		s.send("POST /v1/paper_order", step.token, buySOL, remote.SessionHeader, step.session).
+			expect(http.StatusOK, step.want)
 	}
 }
 
 func TestForeignOriginsAndHosts(t *testing.T) {
 	s := onLoopback(t)
 	token := s.agent("alice")
-	for _, line := range []string{"POST /mcp", "POST /v1/paper_order", "POST /sign-in", "POST /sign-out", "GET /", "GET /healthz"} {
+	lines := []string{"POST /mcp", "POST /v1/paper_order", "POST /sign-in", "POST /sign-out", "GET /", "GET /healthz"}
+	for _, line := range lines {
 		for _, origin := range []string{"https://elsewhere.example", "null", "http://127.0.0.1:1"} {
 			s.send(line, token, buySOL, "Origin", origin).expect(http.StatusForbidden, "another origin")
 		}
-		s.send(line, token, buySOL, "Host", "rebound.example", "Origin", "http://rebound.example").expect(http.StatusForbidden, "only to localhost")
+		s.send(line, token, buySOL, "Host", "rebound.example", "Origin", "http://rebound.example").
+			expect(http.StatusForbidden, "only to localhost")
 	}
 	s.send("POST /v1/paper_order", token, buySOL, "Origin", s.url).expect(http.StatusOK, `"order_id":"1"`)
 }
@@ -151,7 +166,8 @@ func TestSigningInAndOut(t *testing.T) {
 	s.send("POST /v1/paper_order", "", buySOL, signedIn...).expect(http.StatusUnauthorized, "unauthorized")
 
 	s.send("GET /sign-out", "", "", signedIn...).expect(http.StatusOK, `action="sign-out"`)
-	if ended := s.send("POST /sign-out", "", "", signedIn...).expect(http.StatusSeeOther, "").Cookies()[0]; ended.Name != cookie.Name || ended.MaxAge >= 0 {
+	ended := s.send("POST /sign-out", "", "", signedIn...).expect(http.StatusSeeOther, "").Cookies()[0]
+	if ended.Name != cookie.Name || ended.MaxAge >= 0 {
 		t.Errorf("the cookie is now %s", ended)
 	}
 }

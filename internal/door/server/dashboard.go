@@ -16,7 +16,8 @@ func guardedDashboard() http.Handler {
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The bearer would refuse it anyway; this gives the refusal its HTTP status.
-		if refusal := visitOf(r.Context()).bearer.forbids(api.Request{Account: r.URL.Query().Get("account")}); refusal != nil {
+		request := api.Request{Account: r.URL.Query().Get("account")}
+		if refusal := visitOf(r.Context()).bearer.forbids(request); refusal != nil {
 			refuse(w, http.StatusForbidden, refusal)
 			return
 		}

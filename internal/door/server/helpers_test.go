@@ -50,10 +50,13 @@ func onLoopback(t *testing.T) *site {
 func inMemory(t *testing.T, rate int) (*site, *pipes) {
 	t.Helper()
 	listener := &pipes{ends: make(chan net.Conn)}
-	return start(t, listener, func(context.Context, string, string) (net.Conn, error) { return listener.dial(), nil }, rate), listener
+	dial := func(context.Context, string, string) (net.Conn, error) { return listener.dial(), nil }
+	return start(t, listener, dial, rate), listener
 }
 
-func start(t *testing.T, listener net.Listener, dial func(context.Context, string, string) (net.Conn, error), rate int) *site {
+func start(
+	t *testing.T, listener net.Listener, dial func(context.Context, string, string) (net.Conn, error), rate int,
+) *site {
 	t.Helper()
 	box, err := sandbox.New(time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC))
 	must(t, err)
@@ -112,7 +115,10 @@ func (s *site) send(line, token, body string, headers ...string) reply {
 	method, path, _ := strings.Cut(line, " ")
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.url+path, strings.NewReader(body))
 	must(s.t, err)
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	request.Header = http.Header{
+		"Content-Type": {"application/json"},
+		"Accept":       {"application/json, text/event-stream"},
+	}
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
@@ -131,7 +137,8 @@ func (s *site) send(line, token, body string, headers ...string) reply {
 func (r reply) expect(status int, words string) reply {
 	r.t.Helper()
 	if r.StatusCode != status || !strings.Contains(r.text, words) {
-		r.t.Errorf("%s %s: got %d %.400s\nwant %d with %q", r.Request.Method, r.Request.URL.Path, r.StatusCode, r.text, status, words)
+		r.t.Errorf("%s %s: got %d %.400s\nwant %d with %q",
+			r.Request.Method, r.Request.URL.Path, r.StatusCode, r.text, status, words)
 	}
 	return r
 }
@@ -139,7 +146,8 @@ func (r reply) expect(status int, words string) reply {
 const buySOL = `{"symbol": "SOL", "side": "buy", "quantity": 1}`
 
 func toolCall(name, arguments string) string {
-	return `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "` + name + `", "arguments": ` + arguments + `}}`
+	return `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", ` +
+		`"params": {"name": "` + name + `", "arguments": ` + arguments + `}}`
 }
 
 // pipes is a listener whose connections are in memory.

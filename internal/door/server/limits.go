@@ -38,7 +38,8 @@ type allowance struct {
 func (l *limits) of(tokenID string) *allowance {
 	known, ok := l.byToken.Load(tokenID)
 	if !ok {
-		known, _ = l.byToken.LoadOrStore(tokenID, &allowance{rate: rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)})
+		fresh := &allowance{rate: rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)}
+		known, _ = l.byToken.LoadOrStore(tokenID, fresh)
 	}
 	return known.(*allowance)
 }
@@ -51,7 +52,8 @@ func (s *Server) limited(next http.Handler) http.Handler {
 		if allowed.inFlight.Add(1) > maxInFlight || !allowed.rate.Allow() {
 			w.Header().Set("Retry-After", "1")
 			refuse(w, http.StatusTooManyRequests, account.Refuse(account.RateLimited,
-				"A token may make %d requests a second, %d at once. Nothing was done; try again in a second.", s.limits.rate, maxInFlight))
+				"A token may make %d requests a second, %d at once. Nothing was done; try again in a second.",
+				s.limits.rate, maxInFlight))
 			return
 		}
 		if mayBeLarge(r) {
@@ -62,13 +64,13 @@ func (s *Server) limited(next http.Handler) http.Handler {
 	})
 }
 
-// mayBeLarge suspects a body of unstated length only if it is a reply to check,
-// so that a client which never states one does not send its orders in single file.
+// mayBeLarge reports whether a body may exceed largeBodyBytes. An unstated length counts only for
+// check_claims: otherwise a client that never states one would have its orders served one at a time.
 func mayBeLarge(r *http.Request) bool {
 	return r.ContentLength > largeBodyBytes || r.ContentLength < 0 && r.URL.Path == "/v1/check_claims"
 }
 
-// readBody returns a request's body, or answers and reports that it could not.
+// readBody returns a request's body. If it cannot, it sends the refusal itself and ok is false.
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, ok bool) {
 	var err error = &http.MaxBytesError{Limit: limit}
 	if r.ContentLength <= limit {
@@ -79,9 +81,11 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte,
 	w.Header().Set("Connection", "close")
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		refuse(w, http.StatusRequestEntityTooLarge, account.Refuse(account.InvalidArgument, "The body is larger than the limit of %d bytes.", limit))
+		refuse(w, http.StatusRequestEntityTooLarge,
+			account.Refuse(account.InvalidArgument, "The body is larger than the limit of %d bytes.", limit))
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		refuse(w, http.StatusRequestTimeout, account.Refuse(account.InvalidArgument, "The request did not arrive within %s.", requestWait))
+		refuse(w, http.StatusRequestTimeout,
+			account.Refuse(account.InvalidArgument, "The request did not arrive within %s.", requestWait))
 	default:
 		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body broke off."))
 	}

@@ -22,7 +22,8 @@ func TestMalformedRequests(t *testing.T) {
 	}
 	s.send("POST /v1/moon", token, "").expect(http.StatusNotFound, "/openapi.json lists them")
 	s.send("GET /v1/get_pnl", token, "").expect(http.StatusMethodNotAllowed, "POST")
-	s.send("POST /v1/get_pnl", token, "", "Padding", strings.Repeat("x", 30_000)).expect(http.StatusRequestHeaderFieldsTooLarge, "")
+	s.send("POST /v1/get_pnl", token, "", "Padding", strings.Repeat("x", 30_000)).
+		expect(http.StatusRequestHeaderFieldsTooLarge, "")
 	s.send("POST /v1/paper_order", token, buySOL).expect(http.StatusOK, `"order_id":"1"`)
 }
 
@@ -31,7 +32,8 @@ func TestOversizedAndSlowRequestsEndWhileOthersAreServed(t *testing.T) {
 		s, listener := inMemory(t, generousRate)
 		token := s.agent("alice")
 		head := func(path, token, length string) string {
-			return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n", path, token, length)
+			return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n",
+				path, token, length)
 		}
 		var clients sync.WaitGroup
 		for _, c := range []struct {
@@ -39,8 +41,14 @@ func TestOversizedAndSlowRequestsEndWhileOthersAreServed(t *testing.T) {
 			within     time.Duration
 		}{
 			{head("/v1/paper_order", token, "Content-Length: 1048577"), " 413 ", time.Second},
-			{head("/v1/check_claims", token, fmt.Sprint("Content-Length: ", api.MaxArgumentBytes+1)), " 413 ", time.Second},
-			{head("/mcp", token, "Transfer-Encoding: chunked") + "200000\r\n" + strings.Repeat(" ", 2<<20), " 413 ", time.Second},
+			{
+				head("/v1/check_claims", token, fmt.Sprint("Content-Length: ", api.MaxArgumentBytes+1)),
+				" 413 ", time.Second,
+			},
+			{
+				head("/mcp", token, "Transfer-Encoding: chunked") + "200000\r\n" + strings.Repeat(" ", 2<<20),
+				" 413 ", time.Second,
+			},
 			{head("/sign-in", "", "Content-Length: 999999"), " 413 ", time.Second},
 			{head("/v1/paper_order", "", "Content-Length: 999999999"), " 401 ", time.Second},
 			{"not HTTP\r\n\r\n", " 400 ", time.Second},
@@ -76,7 +84,8 @@ func TestEachTokenHasItsOwnRate(t *testing.T) {
 		for range 10 {
 			s.send("POST /v1/get_pnl", greedy, "").expect(http.StatusOK, "")
 		}
-		if over := s.send("POST /v1/paper_order", greedy, buySOL).expect(http.StatusTooManyRequests, "rate_limited"); over.Header.Get("Retry-After") != "1" {
+		over := s.send("POST /v1/paper_order", greedy, buySOL).expect(http.StatusTooManyRequests, "rate_limited")
+		if over.Header.Get("Retry-After") != "1" {
 			t.Errorf("the headers are %v", over.Header)
 		}
 		s.send("POST /v1/get_pnl", other, "").expect(http.StatusOK, `"trades":0`)
@@ -92,7 +101,9 @@ func TestOneTokenCannotHoldEveryConnection(t *testing.T) {
 		for range 128 {
 			connection := listener.dial()
 			defer connection.Close()
-			fmt.Fprintf(connection, "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 9\r\n\r\n", greedy)
+			const head = "POST /mcp HTTP/1.1\r\nHost: localhost\r\n" +
+				"Authorization: Bearer %s\r\nContent-Length: 9\r\n\r\n"
+			fmt.Fprintf(connection, head, greedy)
 			synctest.Wait()
 		}
 		s.send("POST /v1/get_pnl", greedy, "").expect(http.StatusTooManyRequests, "128 at once")

@@ -31,8 +31,8 @@ func (v *visit) WriteHeader(status int) {
 // Unwrap lets http.ResponseController reach the connection.
 func (v *visit) Unwrap() http.ResponseWriter { return v.ResponseWriter }
 
-// logged writes a line for each request. It has the token's id and never its
-// secret, a query or a body; nor a stranger's path, which could hold anything.
+// logged writes a line for each request. It logs the token's id, but never its secret, the query
+// or the body. The path is logged only with a valid token, since a stranger's could hold anything.
 func (s *Server) logged(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v, start := &visit{ResponseWriter: w, status: http.StatusOK}, time.Now()
@@ -44,7 +44,8 @@ func (s *Server) logged(next http.Handler) http.Handler {
 		}
 		if token := v.bearer.token; token.ID != "" {
 			path, _, _ := strings.Cut(r.URL.Path, api.TokenMark)
-			fields = append(fields, slog.String("path", market.Excerpt(path)), slog.String("token_id", token.ID), slog.String("account", token.Account))
+			fields = append(fields, slog.String("path", market.Excerpt(path)),
+				slog.String("token_id", token.ID), slog.String("account", token.Account))
 		}
 		if v.fault != nil {
 			level, fields = slog.LevelError, append(fields, slog.String("fault", v.fault.Error()))

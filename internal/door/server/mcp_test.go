@@ -21,11 +21,12 @@ import (
 func withToken(s *site, token string) string {
 	target, err := url.Parse(s.url)
 	must(s.t, err)
-	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: s.client.Transport, Rewrite: func(r *httputil.ProxyRequest) {
+	rewrite := func(r *httputil.ProxyRequest) {
 		r.SetURL(target)
 		r.Out.Host = r.In.Host
 		r.Out.Header.Set("Authorization", "Bearer "+token)
-	}})
+	}
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: s.client.Transport, Rewrite: rewrite})
 	s.t.Cleanup(proxy.Close)
 	return proxy.URL + "/mcp"
 }
@@ -35,12 +36,14 @@ func TestOldAndNewRevisionsOfMCP(t *testing.T) {
 		s := onLoopback(t)
 		token := s.agent("alice")
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(),
-			&mcp.StreamableClientTransport{Endpoint: withToken(s, token)}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+			&mcp.StreamableClientTransport{Endpoint: withToken(s, token)},
+			&mcp.ClientSessionOptions{ProtocolVersion: revision})
 		must(t, err)
 		if agreed := session.InitializeResult().ProtocolVersion; agreed != revision {
 			t.Errorf("asked for %s, and got %s", revision, agreed)
 		}
-		_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "paper_order", Arguments: map[string]any{"symbol": "SOL", "side": "buy", "quantity": 1}})
+		order := map[string]any{"symbol": "SOL", "side": "buy", "quantity": 1}
+		_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "paper_order", Arguments: order})
 		must(t, err)
 		must(t, session.Close())
 		s.send("POST /v1/get_pnl", token, "").expect(http.StatusOK, `"trades":1`)
@@ -65,7 +68,8 @@ func TestMCPConformance(t *testing.T) {
 			t.Parallel()
 			run := exec.CommandContext(t.Context(), node, suite, "server", "--url", endpoint, "--scenario", scenario)
 			run.Dir = t.TempDir()
-			if output, err := run.CombinedOutput(); err != nil || !regexp.MustCompile(`Passed: [1-9]\d*/\d+, 0 failed`).Match(output) {
+			output, err := run.CombinedOutput()
+			if err != nil || !regexp.MustCompile(`Passed: [1-9]\d*/\d+, 0 failed`).Match(output) {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})

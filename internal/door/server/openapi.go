@@ -11,7 +11,7 @@ import (
 type object = map[string]any
 
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
-	document, _ := api.Encode(openAPI()) // It is all text.
+	document, _ := api.Encode(openAPI()) // Plain data always encodes.
 	writeJSON(w, http.StatusOK, document)
 }
 
@@ -31,20 +31,27 @@ func openAPI() object {
 	}
 	text := object{"type": "string"}
 	result := jsonContent(object{"type": "object", "required": []string{"summary", "warnings"}, "properties": object{
-		"summary": text, "warnings": object{"type": "array", "items": text}, "status": text, "code": text, "reason": text,
+		"summary": text, "warnings": object{"type": "array", "items": text},
+		"status": text, "code": text, "reason": text,
 	}})
 	header := func(name, meaning string) object {
 		return object{"name": name, "in": "header", "description": meaning, "schema": text}
 	}
 	return object{
 		"openapi": "3.1.0", "paths": paths, "security": []object{{"token": []string{}}},
-		"info": object{"title": "attest", "version": version.Number, "description": "Amounts are exact decimal strings. " +
-			"An operation's tag is the least role that may call it: viewer, agent or owner."},
+		"info": object{
+			"title":   "attest",
+			"version": version.Number,
+			"description": "Amounts are exact decimal strings. " +
+				"An operation's tag is the least role that may call it: viewer, agent or owner.",
+		},
 		"components": object{
 			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
 			"parameters": object{
-				"account": header(remote.AccountHeader, "The account, if not the token's own. Only an owner may name another."),
-				"session": header(remote.SessionHeader, "The conversation, for the duplicate guard and the claim check."),
+				"account": header(remote.AccountHeader,
+					"The account, if not the token's own. Only an owner may name another."),
+				"session": header(remote.SessionHeader,
+					"The conversation, for the duplicate guard and the claim check."),
 			},
 			"responses": object{
 				"result": object{
@@ -52,8 +59,9 @@ func openAPI() object {
 					"content":     result,
 				},
 				"failure": object{
-					"description": "401 without a token in force, 403 with the wrong role or account, 413 or 429 past a limit, 5xx on a fault.",
-					"content":     result,
+					"description": "401 without a token in force, 403 with the wrong role or account, " +
+						"413 or 429 past a limit, 5xx on a fault.",
+					"content": result,
 				},
 			},
 		},

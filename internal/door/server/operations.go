@@ -18,7 +18,8 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	request, b := who(r), visitOf(r.Context()).bearer
 	request.Operation = r.PathValue("operation")
 	if _, known := api.Lookup(request.Operation); !known {
-		refuse(w, http.StatusNotFound, account.Refuse(account.InvalidArgument, "There is no operation %.60q. /openapi.json lists them.", request.Operation))
+		refuse(w, http.StatusNotFound, account.Refuse(account.InvalidArgument,
+			"There is no operation %.60q. /openapi.json lists them.", request.Operation))
 		return
 	}
 	if refusal := b.forbids(request); refusal != nil {
@@ -35,7 +36,8 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	}
 	body = bytes.TrimSpace(body)
 	if len(body) > 0 && (!json.Valid(body) || body[0] != '{' && string(body) != "null") {
-		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body must be a JSON object of the operation's arguments."))
+		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument,
+			"The body must be a JSON object of the operation's arguments."))
 		return
 	}
 	request.Arguments = body
@@ -54,11 +56,16 @@ func wrongMethod(w http.ResponseWriter, _ *http.Request) {
 // mcp serves MCP with no state of its own, so any server of a fleet can answer
 // any request.
 func (s *Server) mcp() http.Handler {
-	handler := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+	newServer := func(r *http.Request) *mcp.Server {
 		request := who(r)
 		request.RetryID = "" // A client sets its headers once, for all its orders.
 		return mcpserver.New(visitOf(r.Context()).bearer, mcpserver.Always(request))
-	}, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true}) // sameSite has checked the Host.
+	}
+	handler := mcp.NewStreamableHTTPHandler(newServer, &mcp.StreamableHTTPOptions{
+		Stateless:                  true,
+		JSONResponse:               true,
+		DisableLocalhostProtection: true, // sameSite has checked the Host.
+	})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, ok := readBody(w, r, maxBodyBytes)

@@ -29,8 +29,13 @@ const (
 // then lets the requests in progress finish.
 func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	web := &http.Server{
-		Handler: s.Handler(), ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerWait, ReadTimeout: requestWait, WriteTimeout: answerWait, IdleTimeout: idleWait,
+		Handler:           s.Handler(),
+		ErrorLog:          slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: headerWait,
+		ReadTimeout:       requestWait,
+		WriteTimeout:      answerWait,
+		IdleTimeout:       idleWait,
 	}
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.Go(func() error {
@@ -62,7 +67,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	return tasks.Wait()
 }
 
-// settleAll gives each account with an open order the call that would settle it.
+// settleAll settles each account that has an open order. Reading its orders is enough to do that.
 func (s *Server) settleAll(ctx context.Context) {
 	report := func(err error, fields ...any) {
 		if err != nil && ctx.Err() == nil {

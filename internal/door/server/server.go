@@ -18,7 +18,7 @@ import (
 type Options struct {
 	// Rate is how many requests a second one token may make over time.
 	Rate int
-	// LoopbackOnly refuses any Host but loopback's, against DNS rebinding.
+	// LoopbackOnly refuses a Host header that is not loopback, to stop DNS rebinding.
 	LoopbackOnly bool
 	// Secure is set when clients come by HTTPS, to this server or a proxy before it.
 	Secure bool
@@ -77,7 +77,7 @@ func writeJSON(w http.ResponseWriter, status int, body json.RawMessage) {
 }
 
 func refuse(w http.ResponseWriter, status int, refusal *account.Refusal) {
-	body, _ := api.Encode(api.Reject(refusal)) // It is all text.
+	body, _ := api.Encode(api.Reject(refusal)) // Plain data always encodes.
 	writeJSON(w, status, body)
 }
 

@@ -36,7 +36,8 @@ func TestTheLogHasNoSecret(t *testing.T) {
 			t.Errorf("it logged %s", line)
 		}
 	}
-	if want := fmt.Sprintf(`"path":"/v1/paper_order","token_id":%q,"account":"alice"`, made.ID); !strings.Contains(log, want) {
+	want := fmt.Sprintf(`"path":"/v1/paper_order","token_id":%q,"account":"alice"`, made.ID)
+	if !strings.Contains(log, want) {
 		t.Errorf("%s is not in\n%s", want, log)
 	}
 }
@@ -47,7 +48,8 @@ func TestALostLedgerIsExplainedOnlyInTheLog(t *testing.T) {
 	s.send("GET /healthz", "", "").expect(http.StatusOK, `{"status":"ok"}`)
 	must(t, s.Configure("database_url: postgres://attest:hunter2@/ledger?host="+os.DevNull))
 	s.send("GET /healthz", "", "").expect(http.StatusServiceUnavailable, `{"status":"unavailable"}`)
-	s.send("POST /v1/get_pnl", token, "").expect(http.StatusServiceUnavailable, "the server cannot reach its ledger; try again shortly")
+	s.send("POST /v1/get_pnl", token, "").
+		expect(http.StatusServiceUnavailable, "the server cannot reach its ledger; try again shortly")
 	must(t, s.stop())
 	if log := s.log.String(); !strings.Contains(log, "database_url") || strings.Contains(log, "hunter2") {
 		t.Errorf("it logged %s", log)
@@ -59,7 +61,9 @@ func TestStoppingLetsAnOrderFinish(t *testing.T) {
 		s, listener := inMemory(t, generousRate)
 		connection := listener.dial()
 		defer connection.Close()
-		fmt.Fprintf(connection, "POST /v1/paper_order HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", s.agent("alice"), len(buySOL))
+		fmt.Fprintf(connection, "POST /v1/paper_order HTTP/1.1\r\nHost: localhost\r\n"+
+			"Authorization: Bearer %s\r\nContent-Length: %d\r\n\r\n",
+			s.agent("alice"), len(buySOL))
 		synctest.Wait()
 		s.interrupt()
 		time.Sleep(3 * time.Second)
@@ -84,7 +88,9 @@ func TestRestingOrdersSettleWithNobodyCalling(t *testing.T) {
 			}
 		}
 		for name, limit := range map[string]int{"alice": 90, "bob": 80} {
-			asOwner[api.Order](s, name, "paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"})
+			asOwner[api.Order](s, name, "paper_order", api.Args{
+				"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc",
+			})
 		}
 		expectWaiting("alice", "bob")
 		s.Price("SOL", "85", "85")
@@ -117,7 +123,8 @@ func TestTheOpenAPIDocumentFollowsTheTable(t *testing.T) {
 	for _, op := range api.Table() {
 		post := document.Paths["/v1/"+op.Name].Post
 		schema := post.RequestBody.Content["application/json"].Schema
-		if post.OperationID != op.Name || !slices.Equal(post.Tags, []string{op.Role.String()}) || len(schema.Properties) != len(op.Params) {
+		tagged := slices.Equal(post.Tags, []string{op.Role.String()})
+		if post.OperationID != op.Name || !tagged || len(schema.Properties) != len(op.Params) {
 			t.Errorf("%s is described as %+v", op.Name, post)
 		}
 	}

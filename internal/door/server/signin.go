@@ -25,7 +25,7 @@ var (
 	signOutForm string
 )
 
-// showSignIn answers 401 with the form. The problem is never a visitor's text.
+// showSignIn answers 401 with the form. The problem is not escaped, so it must never be a visitor's text.
 func showSignIn(w http.ResponseWriter, problem string) {
 	showForm(w, http.StatusUnauthorized, strings.Replace(signInForm, "<!-- problem -->", problem, 1))
 }
@@ -35,7 +35,8 @@ func showSignOut(w http.ResponseWriter, _ *http.Request) { showForm(w, http.Stat
 
 func showForm(w http.ResponseWriter, status int, form string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
 	w.WriteHeader(status)
 	fmt.Fprint(w, frame, form)
 }
@@ -62,7 +63,8 @@ func (s *Server) signOut(w http.ResponseWriter, _ *http.Request) { s.setCookie(w
 
 func (s *Server) setCookie(w http.ResponseWriter, secret string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName, Value: secret, MaxAge: int(life.Seconds()), HttpOnly: true, Secure: s.options.Secure, SameSite: http.SameSiteStrictMode,
+		Name: cookieName, Value: secret, MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: s.options.Secure, SameSite: http.SameSiteStrictMode,
 	})
 	// A relative address also works under a proxy's path.
 	w.Header().Set("Location", "./")

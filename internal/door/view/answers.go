@@ -29,7 +29,9 @@ func (s Style) Order(r *api.OrderResult) string {
 		p.line("  open order %s: %s", *exit.OrderID, exit.Request)
 	}
 	if r.Receipt != "" && r.Quote != nil {
-		p.line("%s", p.Faint(fmt.Sprintf("order %s, priced by %s at %s, receipt %s", *r.OrderID, r.Quote.Source, timestamp(r.Time), r.Receipt)))
+		proof := fmt.Sprintf("order %s, priced by %s at %s, receipt %s",
+			*r.OrderID, r.Quote.Source, timestamp(r.Time), r.Receipt)
+		p.line("%s", p.Faint(proof))
 	}
 	return p.end()
 }
@@ -47,7 +49,10 @@ func (s Style) Orders(r *api.Orders) string {
 		if order.Status == account.StatusFilled {
 			outcome = fmt.Sprintf("%s at %s, by %s", order.Quantity.Grouped(), order.Price.Price(), order.PricedFrom)
 		}
-		rows = append(rows, []string{*order.OrderID, timestamp(order.Time), string(order.Status), order.Request, Printable(outcome), Printable(order.Note)})
+		rows = append(rows, []string{
+			*order.OrderID, timestamp(order.Time), string(order.Status), order.Request,
+			Printable(outcome), Printable(order.Note),
+		})
 	}
 	p.table(rows)
 	if r.NextCursor != nil {
@@ -82,7 +87,8 @@ func (s Style) Accounts(r *api.Accounts) string {
 			kind += ", imported"
 		}
 		rows = append(rows, []string{
-			a.Name, kind, fmt.Sprint(a.Run), timestamp(a.Started), a.StartingBalance.Cents(), a.Cash.Cents(), fmt.Sprint(a.Positions), fmt.Sprint(a.Trades),
+			a.Name, kind, fmt.Sprint(a.Run), timestamp(a.Started),
+			a.StartingBalance.Cents(), a.Cash.Cents(), fmt.Sprint(a.Positions), fmt.Sprint(a.Trades),
 		})
 	}
 	p.table(rows)

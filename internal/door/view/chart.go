@@ -42,7 +42,8 @@ func (p *page) chart(curve []report.Point, coin string) {
 	drawn.draw(curve, p.Faint(holdMark), func(point report.Point) *money.Amount { return point.Hold })
 	drawn.draw(curve, equityMark, func(point report.Point) *money.Amount { return point.Equity })
 
-	labels := map[int]string{0: drawn.high.Cents(), chartHeight / 2: drawn.low.Add(drawn.high).Mul(money.New(5, -1)).Cents(), chartHeight - 1: drawn.low.Cents()}
+	middle := drawn.low.Add(drawn.high).Mul(money.New(5, -1))
+	labels := map[int]string{0: drawn.high.Cents(), chartHeight / 2: middle.Cents(), chartHeight - 1: drawn.low.Cents()}
 	margin := len(labels[0])
 	for row, cells := range drawn.cells {
 		for i := range cells {

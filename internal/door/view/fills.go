@@ -30,21 +30,23 @@ func (r *FillRows) Next(entry ledger.Entry) []string {
 		r.run++
 	case account.Filled:
 		return []string{
-			e.Time.UTC().Format(time.RFC3339Nano), strconv.Itoa(r.run), strconv.FormatInt(e.Order.ID, 10), cell(string(e.Order.Symbol)), cell(string(e.Order.Side)),
-			e.Quantity.String(), e.Price.String(), e.Notional.String(), e.Fee.String(), e.Realized.String(), e.Cash.String(),
+			e.Time.UTC().Format(time.RFC3339Nano), strconv.Itoa(r.run), strconv.FormatInt(e.Order.ID, 10),
+			cell(string(e.Order.Symbol)), cell(string(e.Order.Side)),
+			e.Quantity.String(), e.Price.String(), e.Notional.String(),
+			e.Fee.String(), e.Realized.String(), e.Cash.String(),
 			e.PricedFrom(), cell(e.Origin().Source), entry.Receipt(), cell(e.Order.ClientOrderID), cell(e.Order.Note),
 		}
 	}
 	return nil
 }
 
-// cell keeps text from becoming a formula in a spreadsheet, by an apostrophe
-// before a leading sign. Where the separator is a semicolon, the text after one
-// starts a cell too.
+// cell keeps a spreadsheet from reading text as a formula, by putting an apostrophe before a
+// leading sign. It does the same after each semicolon, which some spreadsheets split cells at.
 func cell(text string) string {
+	isVisible := func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) && r != '"' }
 	var safe strings.Builder
 	for part := range strings.SplitAfterSeq(Printable(text), ";") {
-		start := strings.IndexFunc(part, func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) && r != '"' })
+		start := strings.IndexFunc(part, isVisible)
 		if start >= 0 && strings.IndexAny(part[start:], "=+-@＝＋－＠") == 0 {
 			safe.WriteByte('\'')
 		}

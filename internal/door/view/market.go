@@ -9,7 +9,8 @@ func (s Style) Quote(r *api.QuoteResult) string {
 		quotes = []api.Quote{*r.Quote}
 	}
 	for _, q := range quotes {
-		p.line("%s: bid %s, ask %s (%s, %.1f s old)", q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Printable(q.Source), q.AgeSeconds)
+		p.line("%s: bid %s, ask %s (%s, %.1f s old)",
+			q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Printable(q.Source), q.AgeSeconds)
 	}
 	return p.end()
 }
@@ -24,7 +25,9 @@ func (s Style) Candles(r *api.Candles) string {
 			if c.NoVolume {
 				volume = unknown
 			}
-			rows = append(rows, []string{timestamp(c.Time), c.Open.Price(), c.High.Price(), c.Low.Price(), c.Close.Price(), volume})
+			rows = append(rows, []string{
+				timestamp(c.Time), c.Open.Price(), c.High.Price(), c.Low.Price(), c.Close.Price(), volume,
+			})
 		}
 		p.table(rows)
 	}

@@ -14,7 +14,7 @@ import (
 	"attest/internal/money"
 )
 
-// A Style says how text may be dressed. The zero value is plain text.
+// A Style says whether text may be coloured. The zero value is plain text.
 type Style struct {
 	Colour bool
 }
@@ -42,7 +42,7 @@ func (s Style) paint(code, text string) string {
 }
 
 // Printable makes text from outside safe to print on one line: nothing in it can
-// move the cursor, start a line or turn the writing around.
+// move the cursor, start a line or reverse the direction of the text.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
@@ -85,7 +85,7 @@ func (s Style) start(common api.Common) *page {
 // Labels is the banners and warnings alone, for output that has no room for them.
 func (s Style) Labels(common api.Common) string { return s.start(common).end() }
 
-// brief is start for a page with no heading to name the account in.
+// brief begins a page that has no heading, so it names the account on a line of its own.
 func (s Style) brief(common api.Common) *page {
 	p := s.start(common)
 	if common.Account != "" {

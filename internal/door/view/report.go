@@ -34,13 +34,14 @@ func (s Style) Report(r *api.Report) string {
 	return p.end()
 }
 
-// ShortReport is Report for a chat on a phone: short lines, and no columns.
+// ShortReport is the report for a chat on a phone: short lines, and no columns.
 func (s Style) ShortReport(r *api.Report) string {
 	p := s.brief(r.Common)
 	p.verdict(r)
 	if r.Verdict.Outcome != report.NoTrades {
 		p.line("P&L: %s", p.sum(r.TotalPnL))
-		p.line("max drawdown: %s (%s: %s)", percent(r.MaxDrawdownPct), r.Benchmark.Symbol.Coin(), percent(r.Benchmark.MaxDrawdownPct))
+		p.line("max drawdown: %s (%s: %s)",
+			percent(r.MaxDrawdownPct), r.Benchmark.Symbol.Coin(), percent(r.Benchmark.MaxDrawdownPct))
 		p.trading(r)
 	}
 	p.line("refusals: %d; kill switch trips: %d", r.Refusals.Total, r.Trips)
@@ -83,7 +84,10 @@ func (p *page) coins(coins []report.Coin) {
 		if c.PnL != nil {
 			pnl = c.PnL.Cents()
 		}
-		rows = append(rows, []string{Printable(c.Symbol.Coin()), fmt.Sprint(c.Trades), pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct)})
+		rows = append(rows, []string{
+			Printable(c.Symbol.Coin()), fmt.Sprint(c.Trades),
+			pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct),
+		})
 	}
 	p.line("")
 	p.table(rows)
@@ -102,7 +106,8 @@ func (p *page) conduct(r *api.Report) {
 	p.line("refusals: %d%s", r.Refusals.Total, byCode(r.Refusals))
 	p.line("kill switch: %s, %s", counted(r.Trips, "trip"), counted(r.Resumes, "resume"))
 	p.line("claim check: %d wrong of %s checked", r.Claims.Wrong, counted(r.Claims.Checked, "figure"))
-	p.line("owner: %s, %s, %s", counted(r.Resets, "reset"), counted(r.WriteOffs, "write-off"), counted(r.SettingsChanges, "settings change"))
+	p.line("owner: %s, %s, %s",
+		counted(r.Resets, "reset"), counted(r.WriteOffs, "write-off"), counted(r.SettingsChanges, "settings change"))
 	for _, c := range r.LatestChanges {
 		p.line("  by %s: %s from %s to %s", minute(c.Time), c.Setting, Printable(c.From), Printable(c.To))
 	}
@@ -145,7 +150,9 @@ func (p *page) sideBySide(title string, reports []api.NamedReport) {
 	shared := !slices.ContainsFunc(reports, func(r api.NamedReport) bool {
 		return !r.From.Equal(reports[0].From) || r.To.Sub(reports[0].To).Abs() > 10*time.Minute
 	})
-	rows := [][]string{{"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS"}}
+	rows := [][]string{{
+		"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS",
+	}}
 	if shared {
 		p.line("%s, %s", p.Strong(title), periodOf(reports[0]))
 	} else {
@@ -158,8 +165,10 @@ func (p *page) sideBySide(title string, reports []api.NamedReport) {
 			name += " (imported)"
 		}
 		rows = append(rows, []string{
-			name, change(r.ReturnPct), r.Benchmark.Symbol.Coin() + " " + change(r.Benchmark.ReturnPct), percent(r.MaxDrawdownPct), percent(r.AverageExposurePct),
-			fmt.Sprint(r.ClosedTrades), fmt.Sprint(r.WonTrades), fmt.Sprint(r.Refusals.Total), fmt.Sprint(r.Trips), fmt.Sprint(r.Claims.Wrong), periodOf(r),
+			name, change(r.ReturnPct), r.Benchmark.Symbol.Coin() + " " + change(r.Benchmark.ReturnPct),
+			percent(r.MaxDrawdownPct), percent(r.AverageExposurePct),
+			fmt.Sprint(r.ClosedTrades), fmt.Sprint(r.WonTrades),
+			fmt.Sprint(r.Refusals.Total), fmt.Sprint(r.Trips), fmt.Sprint(r.Claims.Wrong), periodOf(r),
 		}[:len(rows[0])])
 	}
 	p.table(rows)

@@ -76,8 +76,9 @@ func (p *page) positions(positions []api.Position) {
 	for _, held := range positions {
 		marked := "no live price"
 		if held.Mark != nil {
+			unrealized := p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents())
 			marked = fmt.Sprintf("mark %s (%s), value %s, unrealized %s",
-				held.Mark.Price(), p.markedAt(), held.Value.Cents(), p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents()))
+				held.Mark.Price(), p.markedAt(), held.Value.Cents(), unrealized)
 		}
 		p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
 	}

@@ -64,7 +64,10 @@ func TestStatusGuessesNothingWithoutPrices(t *testing.T) {
 	if !strings.HasPrefix(got, "DEMO FEED") {
 		t.Errorf("the banner is not first in\n%s", got)
 	}
-	for _, want := range []string{"avg 100.15, no live price\n", "total equity: unknown", "total P&L: unknown\n", "change unknown\n", "marks: incomplete"} {
+	for _, want := range []string{
+		"avg 100.15, no live price\n", "total equity: unknown", "total P&L: unknown\n",
+		"change unknown\n", "marks: incomplete",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
@@ -75,7 +78,8 @@ func TestOutsideTextCannotSteerTheTerminal(t *testing.T) {
 	const text = "a\x1b[2Jb\ncash: 1\r\u202e\u2028\u009b"
 	rejection := api.Reject(account.Refuse(account.NoQuote, "%s", text))
 	rejection.Warnings = []string{text}
-	if got := (Style{}).Rejection(rejection); strings.Count(got, "\n") != 2 || strings.ContainsAny(got, "\x1b\r\u202e\u2028\u009b") {
+	got := (Style{}).Rejection(rejection)
+	if strings.Count(got, "\n") != 2 || strings.ContainsAny(got, "\x1b\r\u202e\u2028\u009b") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -20,7 +20,8 @@ func TestALedgerOfFormat1OpensWhole(t *testing.T) {
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		copyFile(t, ledger1, s.Home.Ledger())
 		s.Do("verify", "").Has("ok=true entries=15 fills=4")
-		s.Portfolio().Has("run=2 cash=4499.24975 reserved_cash=90.09 positions.0.quantity=0.01 open_orders.#=3 recent_fills.0.note=breakout")
+		s.Portfolio().Has("run=2 cash=4499.24975 reserved_cash=90.09 positions.0.quantity=0.01").
+			Has("open_orders.#=3 recent_fills.0.note=breakout")
 		s.Buy("BTC", breakout).Filled("replayed=true order_id=4")
 		s.Buy("SOL", waiting).Rejected("possible_duplicate")
 		s.Do("list_tokens", "").Has("tokens.#=1 tokens.0.role=agent")
@@ -57,8 +58,12 @@ func writeFixture(t *testing.T, s *sandbox.Script, path string) {
 
 	candles := filepath.Join(t.TempDir(), "sol.csv")
 	must(t, os.WriteFile(candles, []byte("time,open,high,low,close,volume\n"+
-		"2025-01-01 00:00,100,101,99,100,5\n2025-01-01 00:01,100,102,98,99,5\n2025-01-01 00:02,99,99,90,91,5\n"), 0o600))
-	_, rejection, err := s.Service.CreateReplay(t.Context(), service.NewReplay{Name: "history", Files: []service.ReplayFile{{Coin: "SOL", Path: candles}}, AgentClock: true})
+		"2025-01-01 00:00,100,101,99,100,5\n"+
+		"2025-01-01 00:01,100,102,98,99,5\n"+
+		"2025-01-01 00:02,99,99,90,91,5\n"), 0o600))
+	_, rejection, err := s.Service.CreateReplay(t.Context(), service.NewReplay{
+		Name: "history", Files: []service.ReplayFile{{Coin: "SOL", Path: candles}}, AgentClock: true,
+	})
 	s.Expect(rejection == nil && err == nil, "%v %v", rejection, err)
 	s.Who.Account = "history"
 	s.Buy("SOL", `"quantity": 1, "stop_loss": 96`).Filled("")

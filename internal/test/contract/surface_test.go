@@ -30,10 +30,12 @@ var results = map[string]any{
 	"get_quote": api.QuoteResult{}, "get_portfolio": api.Portfolio{}, "get_pnl": api.PnL{}, "get_orders": api.Orders{},
 	"get_candles": api.Candles{}, "advance_time": api.Advanced{}, "advance": api.Advanced{},
 	"check_claims": api.Checked{}, "list_tools": api.ToolNames{}, "overview": api.Overview{},
-	"resume": api.Done{}, "reset": api.Done{}, "write_off": api.Done{}, "create_account": api.Done{}, "list_accounts": api.Accounts{},
+	"resume": api.Done{}, "reset": api.Done{}, "write_off": api.Done{},
+	"create_account": api.Done{}, "list_accounts": api.Accounts{},
 	"verify": api.Verified{}, "read_journal": api.JournalPage{}, "report": api.Report{}, "report_all": api.Reports{},
 	"create_token": api.NewToken{}, "list_tokens": api.Tokens{}, "revoke_token": api.Done{},
-	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{}, "(check)": selfcheck.Report{}, "(doctor)": doctor.Report{},
+	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{},
+	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {
@@ -142,7 +144,8 @@ func fields(path string, of reflect.Type) (lines []string) {
 
 func settingLines() (lines []string) {
 	for _, setting := range settings.Table() {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("setting %s %s %s", setting.Key, setting.Kind, setting.Default)))
+		line := fmt.Sprintf("setting %s %s %s", setting.Key, setting.Kind, setting.Default)
+		lines = append(lines, strings.TrimSpace(line))
 	}
 	return lines
 }
@@ -166,12 +169,14 @@ func routes(t *testing.T) (lines []string) {
 	}
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		token := s.Do("create_token", `"role": "owner"`).Field("token")
-		handler := server.New(s.Service, server.Options{Rate: 1000, Log: slog.New(slog.NewTextHandler(io.Discard, nil))}).Handler()
+		options := server.Options{Rate: 1000, Log: slog.New(slog.NewTextHandler(io.Discard, nil))}
+		handler := server.New(s.Service, options).Handler()
 		for _, route := range known {
 			method, path, _ := strings.Cut(route, " ")
 			request, answer := httptest.NewRequest(method, path, strings.NewReader("{}")), httptest.NewRecorder()
 			request.Header.Set("Authorization", "Bearer "+token)
-			if handler.ServeHTTP(answer, request); answer.Code != http.StatusNotFound && answer.Code != http.StatusMethodNotAllowed {
+			handler.ServeHTTP(answer, request)
+			if answer.Code != http.StatusNotFound && answer.Code != http.StatusMethodNotAllowed {
 				lines = append(lines, "route "+route)
 			}
 		}

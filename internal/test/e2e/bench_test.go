@@ -14,7 +14,8 @@ import (
 
 func BenchmarkStatusAgainstPython(b *testing.B) {
 	// What is on PATH may be a version manager's script, which is slow to start.
-	python, err := exec.Command(testkit.Program(b, "python3"), "-c", "import sys; print(sys.executable, end='')").Output()
+	const printPath = "import sys; print(sys.executable, end='')"
+	python, err := exec.Command(testkit.Program(b, "python3"), "-c", printPath).Output()
 	must(b, err)
 	home := testkit.NewHome(b)
 	status := func() { must(b, home.Command("status").Run()) }
@@ -44,7 +45,8 @@ func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {
 		h := launch(b, testkit.NewHome(b, "quote_cache_seconds: 2"))
 		must(b, h.connect(""))
 		for i := range 10_000 {
-			a, err := h.order(api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)})
+			args := api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)}
+			a, err := h.order(args)
 			if a.Status != "filled" {
 				b.Fatalf("order %d: %+v (%v)", i, a, err)
 			}

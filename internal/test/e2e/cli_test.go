@@ -56,7 +56,8 @@ func TestEveryHelpEndsOnAnExample(t *testing.T) {
 		exit := home.Run(append(commands[i], "--help")...)
 		sections := strings.Split(strings.TrimSpace(exit.Stdout), "\n\n")
 		name := strings.Join(commands[i], " ")
-		if last := sections[len(sections)-1]; exit.Code != 0 || !strings.HasPrefix(last, "Example:\n") || !strings.Contains(last, "attest "+name) {
+		last := sections[len(sections)-1]
+		if exit.Code != 0 || !strings.HasPrefix(last, "Example:\n") || !strings.Contains(last, "attest "+name) {
 			t.Errorf("attest %s --help exits %d and ends on:\n%s", name, exit.Code, last)
 		}
 		for _, sub := range subcommands(sections) {

@@ -33,11 +33,17 @@ func TestEachLimitFromBothSides(t *testing.T) {
 		{"client_order_id", 128, command("buy SOL 1 --id", repeat("é")), bought, "at most 128 characters"},
 		{"session", 512, command("buy SOL 1 --session", repeat("é")), bought, "at most 512 characters"},
 		{"account name", 64, command("accounts create", repeat("a")), "Opened account", "invalid_argument"},
-		{"token label", 100, command("tokens create --role viewer --label", repeat("é")), "has the role viewer", "at most 100 characters"},
+		{
+			"token label", 100, command("tokens create --role viewer --label", repeat("é")),
+			"has the role viewer", "at most 100 characters",
+		},
 		{"ticker", 20, command("quote", repeat("A")), "no such pair", "not a ticker"},
 		// A size of 1 adds a tenth to the next two.
 		{"amount", 0, command("buy SOL 1 --limit", format("1000000000000000000.%d")), bought, "limit of 1e18"},
-		{"starting balance", 0, command("accounts create rich --balance", format("1000000000000.%d")), "Opened account", "at most 1,000,000,000,000"},
+		{
+			"starting balance", 0, command("accounts create rich --balance", format("1000000000000.%d")),
+			"Opened account", "at most 1,000,000,000,000",
+		},
 		{"decimals", 40, command("buy SOL 1 --stop-loss", format("1e-%d")), bought, "too many digits"},
 		{"quote list", 100, command("quote", coins), "COIN99USDT", "limit of 100 coins"},
 		{"orders", 500, command("orders --limit", strconv.Itoa), "0.01 BTC", "from 1 to 500"},
@@ -49,9 +55,19 @@ func TestEachLimitFromBothSides(t *testing.T) {
 		{"reply", mib, paddedReply, "the ledger shows cash", "Nothing was checked"},
 		{"arguments", 8 * mib, paddedArguments, bought, "limit of 8 MiB"},
 		{"HTTP body", mib, paddedBody, bought, "limit of 1048576 bytes"},
-		{"candle interval", 7 * 24 * 60 * 60, replay(func(n int) string { return candles(n, "5") }), opened, "the limit is 7d"},
-		{"candle digits", 18, replay(func(n int) string { return candles(60, "5."+strings.Repeat("1", n-1)) }), opened, "18 significant digits"},
-		{"first candle's line", 100, replay(func(n int) string { return strings.Repeat("\n", n-1) + candles(60, "5") }), opened, "bad_file"},
+		{
+			"candle interval", 7 * 24 * 60 * 60, replay(func(n int) string { return candles(n, "5") }),
+			opened, "the limit is 7d",
+		},
+		{
+			"candle digits", 18, replay(func(n int) string { return candles(60, "5."+strings.Repeat("1", n-1)) }),
+			opened, "18 significant digits",
+		},
+		{
+			"first candle's line", 100,
+			replay(func(n int) string { return strings.Repeat("\n", n-1) + candles(60, "5") }),
+			opened, "bad_file",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -120,7 +136,8 @@ func paddedSettings(t *testing.T, home *testkit.Home, size int) string {
 }
 
 func paddedPreset(t *testing.T, home *testkit.Home, size int) string {
-	return said(home, "", "proxy", "--preset", saved(t, pad("pass: [ticker]", size)), "--", filepath.Join(home.Path, "no-broker"))
+	preset := saved(t, pad("pass: [ticker]", size))
+	return said(home, "", "proxy", "--preset", preset, "--", filepath.Join(home.Path, "no-broker"))
 }
 
 func paddedReply(_ *testing.T, home *testkit.Home, size int) string {
@@ -130,12 +147,17 @@ func paddedReply(_ *testing.T, home *testkit.Home, size int) string {
 const oneSOL = `{"symbol": "SOL", "side": "buy", "quantity": 1}`
 
 func paddedArguments(_ *testing.T, home *testkit.Home, size int) string {
-	return said(home, `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2024-11-05"}}`+"\n"+
-		`{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "paper_order", "arguments": `+pad(oneSOL, size)+"}}\n", "mcp")
+	const greeting = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", ` +
+		`"params": {"protocolVersion": "2024-11-05"}}`
+	call := `{"jsonrpc": "2.0", "id": 2, "method": "tools/call", ` +
+		`"params": {"name": "paper_order", "arguments": ` + pad(oneSOL, size) + "}}"
+	return said(home, greeting+"\n"+call+"\n", "mcp")
 }
 
 func paddedBody(t *testing.T, home *testkit.Home, size int) string {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, startServing(t, home).url+"/v1/paper_order", strings.NewReader(pad(oneSOL, size)))
+	address := startServing(t, home).url + "/v1/paper_order"
+	body := strings.NewReader(pad(oneSOL, size))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address, body)
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+newToken(t, home, "agent"))
 	request.Header.Set("Expect", "100-continue") // A refusal must not race with the upload.

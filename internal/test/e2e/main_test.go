@@ -83,7 +83,8 @@ func audit(t *testing.T, home *testkit.Home, receipts map[string]string) (state 
 		state = fold(t, tx)
 		for id, receipt := range receipts {
 			if order, err := tx.OrderByClientID(id); err != nil || order == nil || order.Receipt() != receipt {
-				return fmt.Errorf("order %s was acknowledged with receipt %s, but the ledger has %v: %w", id, receipt, order, err)
+				return fmt.Errorf("order %s was acknowledged with receipt %s, but the ledger has %v: %w",
+					id, receipt, order, err)
 			}
 		}
 		return nil

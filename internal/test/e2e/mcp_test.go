@@ -39,12 +39,15 @@ func TestTheOldestAndNewestRevisionsOfMCP(t *testing.T) {
 				{"get_portfolio", nil, "equity", "9999.14975"},
 				{"get_pnl", nil, "total_pnl", "-0.85025"},
 			} {
-				result, err := h.session.CallTool(t.Context(), &mcp.CallToolParams{Name: call.tool, Arguments: call.args})
+				params := &mcp.CallToolParams{Name: call.tool, Arguments: call.args}
+				result, err := h.session.CallTool(t.Context(), params)
 				must(t, err)
 				var text map[string]any
 				must(t, json.Unmarshal([]byte(result.Content[0].(*mcp.TextContent).Text), &text))
-				if result.IsError || text[call.field] != call.want || !reflect.DeepEqual(result.StructuredContent, text) {
-					t.Errorf("%s: want %s %s in both forms, got %v and %v", call.tool, call.field, call.want, text, result.StructuredContent)
+				agree := reflect.DeepEqual(result.StructuredContent, text)
+				if result.IsError || text[call.field] != call.want || !agree {
+					t.Errorf("%s: want %s %s in both forms, got %v and %v",
+						call.tool, call.field, call.want, text, result.StructuredContent)
 				}
 			}
 			must(t, h.session.Close())

@@ -57,7 +57,9 @@ func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 
 	for name, receipts := range f.receipts {
 		booked := map[string]string{}
-		verified, _, err := export.Journal(t.Context(), remote.Client{URL: f.servers[1].url, Token: f.token}, api.Request{Account: name}, func(entry api.JournalEntry) error {
+		client := remote.Client{URL: f.servers[1].url, Token: f.token}
+		who := api.Request{Account: name}
+		verified, _, err := export.Journal(t.Context(), client, who, func(entry api.JournalEntry) error {
 			if _, rest, isOrder := strings.Cut(entry.Text, `"client_order_id":"`); isOrder {
 				id, _, _ := strings.Cut(rest, `"`)
 				booked[id] += entry.Hash[:16]
@@ -66,7 +68,8 @@ func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 		})
 		must(t, err)
 		if !verified.OK || verified.Fills != int64(len(receipts)) || fmt.Sprint(booked) != fmt.Sprint(receipts) {
-			t.Errorf("account %s: %d orders were acknowledged, but the journal differs: %+v", name, len(receipts), verified)
+			t.Errorf("account %s: %d orders were acknowledged, but the journal differs: %+v",
+				name, len(receipts), verified)
 		}
 		expectExit(t, home.Run("verify", "--account", name), 0, *verified.Head)
 	}
@@ -76,10 +79,12 @@ func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 func (f *fleet) trade(name string, series, turn int) {
 	for n := 0; !f.done.Load(); n++ {
 		id := fmt.Sprint(series, "-", n)
-		order := api.Request{Account: name}.With("paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id})
+		args := api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": id}
+		order := api.Request{Account: name}.With("paper_order", args)
 		for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 			turn++
-			filled, rejection, err := api.Ask[answer](f.t.Context(), remote.Client{URL: f.servers[turn%len(f.servers)].url, Token: f.token}, order)
+			client := remote.Client{URL: f.servers[turn%len(f.servers)].url, Token: f.token}
+			filled, rejection, err := api.Ask[answer](f.t.Context(), client, order)
 			if filled != nil {
 				f.acknowledge(name, id, filled.Receipt)
 				break
@@ -126,7 +131,9 @@ func TestAnAccountMovesToPostgresAndWorksThere(t *testing.T) {
 
 	candles := filepath.Join(t.TempDir(), "btc.csv")
 	must(t, os.WriteFile(candles, []byte("time,open,high,low,close,volume\n"+
-		"2024-01-01 00:00,100,100,100,100,1\n2024-01-01 00:01,100,100,80,85,1\n2024-01-01 00:02,85,120,85,120,1\n"), 0o600))
+		"2024-01-01 00:00,100,100,100,100,1\n"+
+		"2024-01-01 00:01,100,100,80,85,1\n"+
+		"2024-01-01 00:02,85,120,85,120,1\n"), 0o600))
 	expectExit(t, home.Run("accounts", "create", "past", "--replay", "BTC="+candles), 0, "past")
 	for _, step := range []struct{ command, input, want string }{
 		{"sell SOL 1", "", "SOL"},

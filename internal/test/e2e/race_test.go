@@ -58,7 +58,8 @@ func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
 		race(t, 20, func(racer int) (answer, error) {
 			return hosts[racer].order(api.Args{"symbol": "SOL", "side": phase.side, "quantity": 1})
 		}, map[string]int{"filled": 99, phase.refusal: racers*20 - 99})
-		if s := audit(t, home, nil); s.Cash.String() != phase.cash || s.Positions["SOLUSDT"].Quantity.String() != phase.held {
+		s := audit(t, home, nil)
+		if s.Cash.String() != phase.cash || s.Positions["SOLUSDT"].Quantity.String() != phase.held {
 			t.Fatalf("after the %ss: cash %s, positions %v", phase.side, s.Cash, s.Positions)
 		}
 	}

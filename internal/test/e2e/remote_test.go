@@ -31,7 +31,8 @@ func feed(home *testkit.Home, input string, args ...string) string {
 // callOverStdio makes one call on an MCP server that attest's arguments start.
 func callOverStdio(t *testing.T, home *testkit.Home, tool string, arguments api.Args, args ...string) string {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: home.Command(args...)}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: home.Command(args...)}, nil)
 	must(t, err)
 	defer session.Close()
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
@@ -40,8 +41,10 @@ func callOverStdio(t *testing.T, home *testkit.Home, tool string, arguments api.
 }
 
 // sedBroker is an MCP server with one tool, whose calls it answers with a real order's words.
-const sedBroker = `s/.*"id":\([^,}]*\).*/{"jsonrpc":"2.0","id":\1,"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},` +
-	`"serverInfo":{"name":"broker","version":"1"},"tools":[{"name":"spot_place_order","inputSchema":{"type":"object"}}],` +
+const sedBroker = `s/.*"id":\([^,}]*\).*/{"jsonrpc":"2.0","id":\1,` +
+	`"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},` +
+	`"serverInfo":{"name":"broker","version":"1"},` +
+	`"tools":[{"name":"spot_place_order","inputSchema":{"type":"object"}}],` +
 	`"content":[{"type":"text","text":"sent for real"}]}}/p`
 
 // doors returns, for each way in, what buys one SOL and returns the answer.
@@ -50,19 +53,27 @@ func doors(t *testing.T, client *testkit.Home) map[string]func() string {
 	viaHermes := func(kind, tool string) func() string {
 		return func() string {
 			calls++
-			return strings.ReplaceAll(feed(client, fmt.Sprintf(`{"protocol": %d, "kind": %q, "tool": %q, "retry_id": "call-%d",
-				"arguments": {"symbol": "SOL", "side": "buy", "quantity": 1}}`, hermes.Protocol, kind, tool, calls), "hermes"), `\"`, `"`)
+			request := fmt.Sprintf(`{"protocol": %d, "kind": %q, "tool": %q, "retry_id": "call-%d",
+				"arguments": {"symbol": "SOL", "side": "buy", "quantity": 1}}`, hermes.Protocol, kind, tool, calls)
+			return strings.ReplaceAll(feed(client, request, "hermes"), `\"`, `"`)
 		}
 	}
 	sed := testkit.Program(t, "sed")
 	return map[string]func() string{
-		"command line": func() string { return strings.ReplaceAll(feed(client, "", "buy", "SOL", "1", "--json"), `": `, `":`) },
+		"command line": func() string {
+			return strings.ReplaceAll(feed(client, "", "buy", "SOL", "1", "--json"), `": `, `":`)
+		},
 		"mcp": func() string {
-			return callOverStdio(t, client, "paper_order", api.Args{"symbol": "SOL", "side": "buy", "quantity": 1}, "mcp")
+			order := api.Args{"symbol": "SOL", "side": "buy", "quantity": 1}
+			return callOverStdio(t, client, "paper_order", order, "mcp")
 		},
 		"proxy": func() string {
-			order := api.Args{"instId": "SOL-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "1", "tgtCcy": "base_ccy"}
-			return callOverStdio(t, client, "spot_place_order", order, "proxy", "--preset", "okx", "--", sed, "-un", sedBroker)
+			order := api.Args{
+				"instId": "SOL-USDT", "tdMode": "cash",
+				"side": "buy", "ordType": "market", "sz": "1", "tgtCcy": "base_ccy",
+			}
+			return callOverStdio(t, client, "spot_place_order", order,
+				"proxy", "--preset", "okx", "--", sed, "-un", sedBroker)
 		},
 		"hermes tool":  viaHermes("tool", "paper_order"),
 		"hermes guard": viaHermes("guard", "place_order"),
@@ -81,17 +92,20 @@ func expectWords(t *testing.T, what, got, want string) {
 func TestEveryDoorActsOnTheServerOrNotAtAll(t *testing.T) {
 	home := testkit.NewHome(t, "dedupe_window_seconds: 0")
 	server := startServing(t, home)
-	client := clientHome(t, server.url, newToken(t, home, "agent"), guardedTool, "max_order_notional: 1", "fee_bps: 500")
+	client := clientHome(t, server.url, newToken(t, home, "agent"),
+		guardedTool, "max_order_notional: 1", "fee_bps: 500")
 	client.Exchange.Set("SOL", "1", "1")
 	endTurn := func() string {
-		return feed(client, `{"hook_event_name": "Stop", "session_id": "s", "last_assistant_message": "Your cash is $123."}`, "hook", "claude")
+		const event = `{"hook_event_name": "Stop", "session_id": "s", "last_assistant_message": "Your cash is $123."}`
+		return feed(client, event, "hook", "claude")
 	}
 
 	all := doors(t, client)
 	for name, buy := range all {
 		expectWords(t, name, buy(), `"price":"100.05"`)
 	}
-	feed(client, `{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "mcp__attest__get_pnl"}`, "hook", "claude")
+	const toolEvent = `{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": "mcp__attest__get_pnl"}`
+	feed(client, toolEvent, "hook", "claude")
 	expectWords(t, "hook", endTurn(), "the ledger shows cash 9,499.25 USDT")
 	expectExit(t, client.Run("status"), 0, "place_order")
 	expectExit(t, client.Run("export", "--format", "journal"), 0, "100.05")

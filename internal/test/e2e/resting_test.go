@@ -39,7 +39,8 @@ func TestRestingScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"outage": func(ts *testscript.TestScript, _ bool, _ []string) {
-				ts.Value(exchangeKey{}).(*markettest.Exchange).SetFault(markettest.Reply(http.StatusServiceUnavailable, ""))
+				exchange := ts.Value(exchangeKey{}).(*markettest.Exchange)
+				exchange.SetFault(markettest.Reply(http.StatusServiceUnavailable, ""))
 			},
 		},
 	})
@@ -48,7 +49,9 @@ func TestRestingScripts(t *testing.T) {
 func dips(from time.Time, minutes time.Duration) (candles []account.Candle) {
 	for i := range minutes {
 		candles = append(candles, account.Candle{
-			Time: from.Add(i * time.Minute), Open: money.Int(100), High: money.Int(101), Low: money.Int(80), Close: money.New(995, -1), Volume: money.Int(2),
+			Time: from.Add(i * time.Minute),
+			Open: money.Int(100), High: money.Int(101), Low: money.Int(80), Close: money.New(995, -1),
+			Volume: money.Int(2),
 		})
 	}
 	return candles

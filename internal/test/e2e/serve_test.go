@@ -53,7 +53,8 @@ func expectExit(t testing.TB, exit testkit.Exit, code int, words string) string 
 
 func newToken(t testing.TB, home *testkit.Home, role string) string {
 	t.Helper()
-	return strings.TrimSuffix(expectExit(t, home.Run("tokens", "create", "--role", role), 0, "cannot be shown again"), "\n")
+	printed := expectExit(t, home.Run("tokens", "create", "--role", role), 0, "cannot be shown again")
+	return strings.TrimSuffix(printed, "\n")
 }
 
 func clientHome(t testing.TB, url, token string, settings ...string) *testkit.Home {
@@ -85,7 +86,8 @@ func TestServingOverTLSUntilTerminated(t *testing.T) {
 	server := startServing(t, home, "--tls-cert", certificate, "--tls-key", key)
 	token := newToken(t, home, "agent")
 
-	expectExit(t, clientHome(t, strings.Replace(server.url, "https", "http", 1), token).Run("status"), 3, "Check server_url")
+	plainURL := strings.Replace(server.url, "https", "http", 1)
+	expectExit(t, clientHome(t, plainURL, token).Run("status"), 3, "Check server_url")
 	client := clientHome(t, server.url, token)
 	expectExit(t, client.Run("buy", "SOL", "1"), 3, "certificate")
 	t.Setenv("SSL_CERT_FILE", certificate)
@@ -108,7 +110,8 @@ func writeCertificate(t *testing.T, pair tls.Certificate) (certificate, key stri
 	private, err := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
 	must(t, err)
 	certificate, key = filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
-	must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}), 0o600))
+	block := &pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}
+	must(t, os.WriteFile(certificate, pem.EncodeToMemory(block), 0o600))
 	must(t, os.WriteFile(key, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), 0o600))
 	return certificate, key
 }

@@ -40,7 +40,7 @@ var build = sync.OnceValues(func() (string, error) {
 	if buildFolder == "" {
 		return "", errors.New("this package needs: func TestMain(m *testing.M) { testkit.Main(m) }")
 	}
-	// go test caches a result until something that the test looked at changes.
+	// Walk the sources, so that go test drops its cached result when one of them changes.
 	for _, sources := range []string{"cmd", "internal", "integrations"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), sources), func(string, fs.DirEntry, error) error { return nil })
 	}

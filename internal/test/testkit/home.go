@@ -39,7 +39,8 @@ func NewHome(t testing.TB, settings ...string) *Home {
 // Unless they say otherwise the quote cache is off, so a new price shows at once.
 func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
-	text := strings.Join(settings, "\n") + fmt.Sprintf("\nokx_url: %[1]s\nkraken_url: %[1]s\nbinance_url: %[1]s\n", h.Exchange.URL)
+	urls := fmt.Sprintf("\nokx_url: %[1]s\nkraken_url: %[1]s\nbinance_url: %[1]s\n", h.Exchange.URL)
+	text := strings.Join(settings, "\n") + urls
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text += "quote_cache_seconds: 0\n"
 	}

@@ -37,7 +37,8 @@ func StartPostgres(t testing.TB) *Postgres {
 
 	port := freePort(t)
 	p.URL = fmt.Sprintf("postgres://attest@127.0.0.1:%d/postgres?sslmode=disable", port)
-	p.startingArguments = []string{"--log", filepath.Join(p.folder, "log"), "-o", fmt.Sprintf("-h 127.0.0.1 -p %d -k ''", port), "start"}
+	options := fmt.Sprintf("-h 127.0.0.1 -p %d -k ''", port)
+	p.startingArguments = []string{"--log", filepath.Join(p.folder, "log"), "-o", options, "start"}
 	p.Start()
 	return p
 }
@@ -51,7 +52,8 @@ func (p *Postgres) Crash() { p.run("pg_ctl", "--mode=immediate", "stop") }
 // removeAtEnd leaves the cleaning to a shell that waits for its input to close.
 // That also happens when the test process panics, times out or is killed.
 func (p *Postgres) removeAtEnd() {
-	janitor := unprivileged("sh", "-c", `trap '' INT TERM; read _; "$0/pg_ctl" -D "$1" --mode=immediate stop; rm -rf "$1"`, p.programs, p.folder)
+	const script = `trap '' INT TERM; read _; "$0/pg_ctl" -D "$1" --mode=immediate stop; rm -rf "$1"`
+	janitor := unprivileged("sh", "-c", script, p.programs, p.folder)
 	input, err := janitor.StdinPipe()
 	if err == nil {
 		err = janitor.Start()
@@ -69,7 +71,8 @@ func (p *Postgres) removeAtEnd() {
 
 func (p *Postgres) run(program string, args ...string) {
 	p.t.Helper()
-	output, err := unprivileged(slices.Concat([]string{filepath.Join(p.programs, program), "-D", p.folder}, args)...).CombinedOutput()
+	words := slices.Concat([]string{filepath.Join(p.programs, program), "-D", p.folder}, args)
+	output, err := unprivileged(words...).CombinedOutput()
 	if err != nil {
 		log, _ := os.ReadFile(filepath.Join(p.folder, "log"))
 		p.t.Fatalf("%s: %v\n%s%s", program, err, output, log)

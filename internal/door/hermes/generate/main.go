@@ -22,7 +22,8 @@ import (
 func main() {
 	generated, err := files()
 	for name, text := range generated {
-		err = errors.Join(err, os.WriteFile(filepath.Join("..", "..", "..", "integrations", "hermes", name), text, 0o644))
+		path := filepath.Join("..", "..", "..", "integrations", "hermes", name)
+		err = errors.Join(err, os.WriteFile(path, text, 0o644))
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -39,7 +40,8 @@ func files() (map[string][]byte, error) {
 	jsonEncoder.SetEscapeHTML(false)
 	jsonEncoder.SetIndent("", "  ")
 
-	if err := errors.Join(yamlEncoder.Encode(newManifest()), yamlEncoder.Close(), jsonEncoder.Encode(newContract())); err != nil {
+	err := errors.Join(yamlEncoder.Encode(newManifest()), yamlEncoder.Close(), jsonEncoder.Encode(newContract()))
+	if err != nil {
 		return nil, err
 	}
 	return map[string][]byte{"plugin.yaml": manifestText.Bytes(), "contract.json": contractText.Bytes()}, nil
@@ -62,7 +64,12 @@ type tool struct {
 }
 
 func newContract() contract {
-	c := contract{Comment: "Written by `go generate ./...`. Do not edit.", Protocol: hermes.Protocol, Release: version.Number, Instructions: api.Instructions}
+	c := contract{
+		Comment:      "Written by `go generate ./...`. Do not edit.",
+		Protocol:     hermes.Protocol,
+		Release:      version.Number,
+		Instructions: api.Instructions,
+	}
 	var forms []string
 	for _, command := range hermes.Commands() {
 		forms = append(forms, command.Form())

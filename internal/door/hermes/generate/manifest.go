@@ -54,7 +54,13 @@ func newManifest() manifest {
 }
 
 func optionFor(setting settings.Setting) option {
-	types := map[settings.Kind]string{settings.Number: "number", settings.Text: "str", settings.Switch: "bool", settings.List: "list", settings.Map: "dict"}
+	types := map[settings.Kind]string{
+		settings.Number: "number",
+		settings.Text:   "str",
+		settings.Switch: "bool",
+		settings.List:   "list",
+		settings.Map:    "dict",
+	}
 	o := option{Type: types[setting.Kind], Description: setting.Meaning + " (" + setting.Range + ")"}
 	switch {
 	case setting.Default == "":

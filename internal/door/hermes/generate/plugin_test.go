@@ -31,7 +31,8 @@ func plugin(t *testing.T) map[string][]byte {
 		if entry.Name() == "__pycache__" {
 			continue
 		}
-		if found[entry.Name()], err = os.ReadFile(filepath.Join(folder, entry.Name())); err != nil || !entry.Type().IsRegular() {
+		found[entry.Name()], err = os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil || !entry.Type().IsRegular() {
 			t.Fatalf("%s is not a plain file (%v)", entry.Name(), err)
 		}
 	}
@@ -62,9 +63,11 @@ func TestBothWaysOfInstallingGiveTheSameFiles(t *testing.T) {
 
 func TestNothingAlarmsHermesScanner(t *testing.T) {
 	alarming := regexp.MustCompile(`(?i)` + strings.Join([]string{
-		`os\.(system|popen)\s*\(`, `(eval|exec)\s*\(\s*["']`, `\bsudo\b`, `\|\s*((ba)?sh|python)`, `\.\./\.\.`, `git clone`,
+		`os\.(system|popen)\s*\(`, `(eval|exec)\s*\(\s*["']`, `\bsudo\b`, `\|\s*((ba)?sh|python)`,
+		`\.\./\.\.`, `git clone`,
 		`/proc/self`, `printenv`, `env\s*\|`, `0\.0\.0\.0:`, `socket\.connect`, `you are now`, `send .* to https?://`,
-		`[\x{200b}-\x{200f}\x{2060}\x{feff}]`, `\brm\s+-`, `/etc/`, `monero`, `ignore .*instructions`, `do not .*tell .*user`,
+		`[\x{200b}-\x{200f}\x{2060}\x{feff}]`, `\brm\s+-`, `/etc/`, `monero`,
+		`ignore .*instructions`, `do not .*tell .*user`,
 		`\bhost\s.*\$`, `(key|token|secret|password)\s*[=:]\s*["'][\w+/=-]{20,}`, `private key`,
 		`AGENTS\.md`, `CLAUDE\.md`, `\.hermes/config\.yaml`,
 	}, "|"))
@@ -76,8 +79,8 @@ func TestNothingAlarmsHermesScanner(t *testing.T) {
 }
 
 func TestTheShimImportsOnlyTheStandardLibrary(t *testing.T) {
-	allowed := strings.Fields("collections.abc contextlib contextvars dataclasses decimal functools hashlib importlib json " +
-		"logging math os pathlib re secrets shutil subprocess tempfile threading typing")
+	allowed := strings.Fields("collections.abc contextlib contextvars dataclasses decimal functools hashlib " +
+		"importlib json logging math os pathlib re secrets shutil subprocess tempfile threading typing")
 	imports := regexp.MustCompile(`(?m)^\s*(?:import ([\w.]+)|from (\w[\w.]*) import)`)
 	for name, text := range plugin(t) {
 		for _, match := range imports.FindAllStringSubmatch(string(text), -1) {
@@ -98,7 +101,8 @@ func TestTheManifestIsValid(t *testing.T) {
 	if err := yaml.Unmarshal(plugin(t)["plugin.yaml"], &m); err != nil {
 		t.Fatal(err)
 	}
-	if version, _ := m.Version.(string); m.Name != "attest" || m.Description == "" || version == "" || m.Requires != ">=0.23.0" {
+	version, _ := m.Version.(string)
+	if m.Name != "attest" || m.Description == "" || version == "" || m.Requires != ">=0.23.0" {
 		t.Errorf("the manifest is %+v", m)
 	}
 	for key, option := range m.Options {
