@@ -7,6 +7,7 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -16,7 +17,17 @@ linters:
     - unparam
     - usestdlibvars
     - usetesting
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
+    rules:
+      # The independent model is left as it is, so that it stays a fixed yardstick.
+      - path: internal/test/model/
+        linters: [lll]
+      - path: internal/claims/
+        linters: [lll]
     presets:
       - std-error-handling
 issues:

@@ -98,7 +98,7 @@ func refusals() []check {
 func retries() []check {
 	const order = `"notional": 100, "client_order_id": "first"`
 	return []check{
-		{"retry: the same id replays its fill, after a restart and offline", func(s *script) {
+		{"retry: the same id returns its fill, after a restart and offline", func(s *script) {
 			receipt := s.Buy("BTC", order).Field("receipt")
 			s.Must(s.Restart())
 			s.Delist("BTC")

@@ -2,13 +2,13 @@ package testkit
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"attest/internal/market/exchanges"
 	"attest/internal/market/markettest"
 )
 
@@ -39,8 +39,10 @@ func NewHome(t testing.TB, settings ...string) *Home {
 // Unless they say otherwise the quote cache is off, so a new price shows at once.
 func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
-	urls := fmt.Sprintf("\nokx_url: %[1]s\nkraken_url: %[1]s\nbinance_url: %[1]s\n", h.Exchange.URL)
-	text := strings.Join(settings, "\n") + urls
+	text := strings.Join(settings, "\n") + "\n"
+	for _, name := range exchanges.Names() {
+		text += name + "_url: " + h.Exchange.URL + "\n"
+	}
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text += "quote_cache_seconds: 0\n"
 	}
