@@ -4,6 +4,10 @@ import "attest/internal/money"
 
 // rules1 is version 1 of the rules. It is frozen: stored fills are worked out
 // again by it. Its arithmetic is here, and its conditions in rules1_audit.go.
+//
+// It also rests on what a stored order means: when it rests or triggers, its exits,
+// the day that it falls in, and whether it is well formed. Those may learn new
+// cases, but must answer the same for an entry of format 1.
 type rules1 struct{}
 
 func (rules1) fee(o Order, trade Trade) money.Amount { return bps(trade.Notional, o.Terms.FeeBps) }

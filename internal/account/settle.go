@@ -30,7 +30,7 @@ type Settlement struct {
 }
 
 // NeedsSettling reports whether the passing of time can change the books. While
-// it cannot, no call asks for candles.
+// it cannot, no call asks for candles. A server finds such accounts by ledger.NeedingSettling.
 func (s State) NeedsSettling() bool { return len(s.Open) > 0 }
 
 // SettleFrom returns the first time that could matter to the account, given that

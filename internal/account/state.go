@@ -20,6 +20,14 @@ import (
 // a field is added or changes its meaning, and an older cache is then folded again.
 const StateVersion = 2
 
+// AsOfVersion returns the state without the fields that an older version lacks.
+func (s State) AsOfVersion(version int) State {
+	if version < 2 {
+		s.Market = ""
+	}
+	return s
+}
+
 // State is an account after some number of events. The zero value is an account
 // that has not been opened.
 type State struct {

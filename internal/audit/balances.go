@@ -41,7 +41,7 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 	if cached.State == nil {
 		return problemf(Balances, f.Entries, "they are missing")
 	}
-	state, current, err := ledger.ParseState(cached.State)
+	state, version, err := ledger.ParseState(cached.State)
 	if errors.Is(err, account.ErrNewer) {
 		return problemf(Balances, f.Entries, "%v", err)
 	}
@@ -49,8 +49,7 @@ func (f Fold) compareBalances(cached ledger.Cached) *Problem {
 		return problemf(Balances, f.Entries, "they cannot be read (%.200v), and the journal gives cash of %s",
 			err, f.State.Cash)
 	}
-	// Balances cached by an older version may differ: the ledger rebuilds them before use.
-	if found := differences(state, f.State); current && found != "" {
+	if found := differences(state, f.State.AsOfVersion(version)); found != "" {
 		return problemf(Balances, f.Entries, "%s", found)
 	}
 	if !cached.HeadTime.Equal(f.HeadTime.Truncate(time.Millisecond)) {

@@ -48,9 +48,8 @@ func (b Books) IsZero() bool { return b.Now.IsZero() }
 func (b Books) SettledThrough() time.Time { return b.State.SettleFrom(b.Notes.Settled) }
 
 // ReadIfOpen returns the account as it is stored, or zero Books if it cannot be
-// read. Unlike every other method, it does not open the default account.
+// read. Unlike every other method, it changes nothing, not even to open the default account.
 func (d Desk) ReadIfOpen(ctx context.Context) Books {
-	v := d.visit()
-	_ = v.attempt(ctx, d.Ledger.View, nothing)
-	return v.books
+	snapshot, now, _ := d.Ledger.AsStored(ctx, d.Account)
+	return Books{Snapshot: snapshot, Now: now}
 }

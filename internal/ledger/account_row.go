@@ -40,36 +40,36 @@ type cachedState struct {
 	account.State
 }
 
-// ParseState reads a cached state. One of an older version is not current, and may
+// ParseState reads a cached state, and its version. One of an older version may
 // lack fields. One of a newer version is an account.ErrNewer.
-func ParseState(text []byte) (state account.State, current bool, err error) {
+func ParseState(text []byte) (state account.State, version int, err error) {
 	var cached cachedState
 	err = json.Unmarshal(text, &cached)
 	switch {
 	case cached.Version > account.StateVersion:
-		return state, false, fmt.Errorf("their form is version %d, and this attest knows version %d, so %w",
+		return state, cached.Version, fmt.Errorf("their form is version %d, and this attest knows version %d, so %w",
 			cached.Version, account.StateVersion, account.ErrNewer)
 	case cached.Version < account.StateVersion && cached.Seq > 0:
-		return cached.State, false, nil
+		return cached.State, max(1, cached.Version), nil
 	case err == nil && (cached.Positions == nil || cached.Traded == nil):
 		err = errors.New("they are incomplete")
 	}
-	return cached.State, true, err
+	return cached.State, account.StateVersion, err
 }
 
-// parse decodes and checks the row. With errOutdated, all but the snapshot's State is set.
+// parse decodes and checks the row. With errOutdated, the snapshot's State is that of the older version.
 func (r accountRow) parse() (Snapshot, error) {
 	s := Snapshot{Name: r.name, Head: r.head, HeadTime: time.UnixMilli(r.headTime).UTC()}
-	state, current, err := ParseState([]byte(r.state))
+	state, version, err := ParseState([]byte(r.state))
+	s.State = state
 	switch {
 	case errors.Is(err, account.ErrNewer):
 		return s, fmt.Errorf("%w (the balances of account %s: %w)", errNewer, s.Name, err)
 	case err != nil || json.Unmarshal([]byte(r.notes), &s.Notes) != nil:
 		return s, Damaged("the balances of account %s cannot be read", s.Name)
-	case !current:
+	case version < account.StateVersion:
 		return s, fmt.Errorf("account %s cannot be opened: %w", s.Name, errOutdated)
 	}
-	s.State = state
 	if err := s.State.Check(); err != nil {
 		return s, Damaged("the books of account %s do not balance (%v; attest verify says more)", s.Name, err)
 	}

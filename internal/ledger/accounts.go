@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"attest/internal/account"
@@ -59,7 +60,25 @@ func (l *Ledger) Snapshot(ctx context.Context, name string) (snapshot Snapshot, 
 	return snapshot, err
 }
 
-// Accounts lists every account by name.
+// AsStored returns an account and its clock without bringing an outdated cache up to date, so it
+// never takes a lock. The state may lack what later versions added: it is for labels and lists.
+func (l *Ledger) AsStored(ctx context.Context, name string) (snapshot Snapshot, now time.Time, err error) {
+	err = l.read(ctx, func(c conn) error {
+		row, wall, err := l.engine.readAccount(c, name)
+		if err != nil {
+			return err
+		}
+		tx := l.newTx(c, name, wall)
+		if err := tx.load(row); err != nil && !errors.Is(err, errOutdated) {
+			return err
+		}
+		snapshot, now = tx.Snapshot, tx.Now
+		return nil
+	})
+	return snapshot, now, err
+}
+
+// Accounts lists every account by name, each AsStored.
 func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
 	var stored []accountRow
 	err := l.read(ctx, func(c conn) error {
@@ -72,15 +91,18 @@ func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
 	})
 	accounts := make([]Snapshot, len(stored))
 	for i := 0; i < len(stored) && err == nil; i++ {
-		if accounts[i], err = l.memos.parse(stored[i]); err != nil {
-			// A view brings an outdated cache up to date, or explains what is wrong.
-			accounts[i], err = l.Snapshot(ctx, stored[i].name)
+		accounts[i], err = l.memos.parse(stored[i])
+		if errors.Is(err, errOutdated) {
+			err = nil
+		} else if err != nil {
+			err = l.explain(err)
 		}
 	}
 	return accounts, err
 }
 
-// NeedingSettling lists the accounts whose state NeedsSettling, from an index.
+// NeedingSettling lists the accounts whose state NeedsSettling. It asks an index and not each
+// state, so whatever comes to make an account need settling must be found by this query too.
 func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
 	err = l.read(ctx, func(c conn) error {
 		names, err = queryColumn[string](c, `SELECT DISTINCT account FROM orders WHERE status = 'open'`)

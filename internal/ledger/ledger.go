@@ -38,7 +38,8 @@ func (l *Ledger) Close() error { return l.engine.close() }
 // can end an Update in ErrAnswerLost.
 func (l *Ledger) Networked() bool { return l.engine.networked() }
 
-// View calls read with the account as it stands. It takes no lock.
+// View calls read with the account as it stands. It takes no lock, but for
+// the one time that it brings the cache of an older version up to date.
 func (l *Ledger) View(ctx context.Context, name string, read func(*Tx) error) error {
 	view := func(c conn) error {
 		row, now, err := l.engine.readAccount(c, name)

@@ -57,13 +57,26 @@ func TestAnOutdatedCacheIsFoldedAgainByAnyFirstUse(t *testing.T) {
 		"view":     func() error { return l.View(t.Context(), testAccount, nothing) },
 		"update":   func() error { return l.Update(t.Context(), testAccount, nothing) },
 		"remember": func() error { return l.Remember(t.Context(), testAccount, nothing) },
-		"inspect":  func() error { return l.Inspect(t.Context()) },
 	} {
 		outdate(t, l)
 		must(t, use())
 		if got := storedState(t, l); got != want {
 			t.Errorf("after a %s the cache is\n%s\nnot\n%s", name, got, want)
 		}
+	}
+}
+
+func TestAnAccountIsListedEvenIfItsOutdatedCacheCannotBeFoldedAgain(t *testing.T) {
+	l := newStore(t).funded()
+	outdate(t, l)
+	tamper(t, l, `UPDATE journal SET entry = entry || ' '`)
+	before := storedState(t, l)
+	accounts, err := l.Accounts(t.Context())
+	must(t, err)
+	stored, _, err := l.AsStored(t.Context(), testAccount)
+	must(t, err)
+	if len(accounts) != 1 || stored.State.Cash.String() != "7" || storedState(t, l) != before {
+		t.Errorf("got %+v and %+v", accounts, stored)
 	}
 }
 

@@ -20,10 +20,13 @@ func FromMapping(paths map[string]string, ignored []string) (Tool, error) {
 		}
 	}
 	r := rule{Take: map[word]word{}}
+	mapped := slices.Collect(maps.Values(paths))
 	for _, path := range ignored {
-		r.Ignore = append(r.Ignore, word{text: path})
+		if !slices.Contains(mapped, path) {
+			r.Ignore = append(r.Ignore, word{text: path})
+		}
 	}
-	spokenFor := slices.AppendSeq(slices.Clone(ignored), maps.Values(paths))
+	spokenFor := slices.Concat(ignored, mapped)
 	for _, name := range own {
 		if path := paths[name]; path != "" {
 			r.Take[word{text: name}] = word{text: path}

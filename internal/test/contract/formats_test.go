@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"testing"
@@ -76,4 +77,18 @@ func copyFile(t *testing.T, from, to string) {
 	data, err := os.ReadFile(from)
 	must(t, err)
 	must(t, os.WriteFile(to, data, 0o600))
+}
+
+func TestVerifyComparesTheBalancesOfAnOlderVersionAndChangesNothing(t *testing.T) {
+	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		copyFile(t, ledger1, s.Home.Ledger())
+		db, err := sql.Open("sqlite", s.Home.Ledger())
+		must(t, err)
+		defer db.Close()
+		_, err = db.Exec(`UPDATE accounts SET state = json_set(state, '$.cash', '999999')`)
+		must(t, err)
+		for range 2 {
+			s.Do("verify", "").Has("ok=false").Says("summary", "cash is recorded as 999999")
+		}
+	}))
 }
