@@ -11,6 +11,8 @@ import (
 // Checked is the answer of check_claims.
 type Checked struct {
 	Claims []Claim `json:"claims"`
+	// Skipped lists, for explain, the figures that were read as no claim. They have no field.
+	Skipped []Claim `json:"skipped,omitempty"`
 	// Notes are the lines to show under the reply, after a blank line.
 	Notes []string `json:"notes"`
 	Common
@@ -24,6 +26,11 @@ type Claim struct {
 	Start   int             `json:"start"`
 	End     int             `json:"end"`
 	Verdict claims.Verdict  `json:"verdict"`
+	// Inferred is set if no word names the figure, so that its field is a guess.
+	Inferred bool `json:"inferred"`
+	// Rule names the rule that read it, and Why gives the reason for the verdict. They are for explain.
+	Rule string `json:"rule,omitempty"`
+	Why  string `json:"why,omitempty"`
 }
 
 // Verified is the answer of verify.

@@ -8,6 +8,7 @@ func hostOperations() []Operation {
 			"A host calls it at the end of a turn.",
 		Params: []Param{
 			{Name: "reply", Type: Text, Description: "The reply, of up to 1 MB. It is not stored."},
+			{Name: "explain", Type: Flag, Description: "Say how each figure was read, and why it got its verdict."},
 			{Name: "whole_account", Type: Flag,
 				Description: "Go by what any session was told and refused, for a host that cannot name the session."},
 		},

@@ -1,21 +1,19 @@
 // Package claims checks what an agent's reply says about its account.
 //
-// Find turns text into claims and knows nothing of the ledger. It works in stages:
+// Find reads the text and knows nothing of the ledger:
 //
-//	structure   Markdown to lines, and what governs each  structure.go, scope.go, table.go, json.go
-//	tokens      a line to words with roles                tokens.go, roles.go, lexicon.go, words/
-//	figures     digits to signed amounts with units       figures.go, number.go
-//	labels      the words that name each figure           prose.go, labels.go
-//	fields      a label to a field, a verb to a trade     fields.go, gains.go, positions.go, trades.go
-//	exclusions  plans, the past, other people's money     mood.go, exclusions.go
+//	lines       Markdown to lines, and what governs each   outline.go, scope.go, table.go, json.go
+//	tokens      a line to words with roles, and figures    tokens.go, figures.go, roles.go, words/
+//	sentences   what is asserted, and what is arithmetic   sentence.go, mood.go, arithmetic.go
+//	labels      the words that name each figure            label.go
+//	rules       what a label says that its figure is       named.go, inferred.go, asides.go
+//	statements  trades, holdings and exits told in words   statements.go
 //
-// Judge then sets each claim against the ledger's figures (judge.go, tolerance.go)
-// and words the notes (notes.go). Wherever a stage is in doubt it drops the
-// figure: a false note is worse than a missed one.
+// Judge then weighs each claim against the facts (judge.go, evidence.go) and words
+// the notes (notes.go). A false note is worse than a missed one.
 package claims
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +21,7 @@ import (
 	"attest/internal/money"
 )
 
-// A Field is what a claim is about.
+// A Field is what a claim or a fact is about.
 type Field string
 
 // The fields of the whole account. A Balance is either its cash or its equity.
@@ -35,56 +33,91 @@ const (
 	UnrealizedPnL Field = "unrealized_pnl"
 	TotalPnL      Field = "total_pnl"
 	ReturnPct     Field = "return_pct"
+	TodayPnL      Field = "today_pnl"
+	TodayPct      Field = "today_pct"
+	Fees          Field = "fees"
 )
 
-// The fields of one coin. TradeMade is a report of a buy or a sell.
+// The fields of one coin. A Holding is told without a number, and may be of any coin.
 const (
+	Price           Field = "price"
+	Holding         Field = "holding"
 	PositionQty     Field = "position_qty"
 	PositionValue   Field = "position_value"
 	PositionAvgCost Field = "position_avg_cost"
 	PositionPnL     Field = "position_pnl"
-	TradeMade       Field = "trade"
 )
+
+// The fields of orders. TradeMade is a fill with its size, and the last three are the levels of open orders.
+const (
+	TradeMade  Field = "trade"
+	TradePrice Field = "trade_price"
+	TradeValue Field = "trade_value"
+	TradeFee   Field = "trade_fee"
+	TradePnL   Field = "trade_pnl"
+	StopLoss   Field = "stop_loss"
+	TakeProfit Field = "take_profit"
+	OrderPrice Field = "order_price"
+)
+
+func (f Field) is(fields ...Field) bool { return slices.Contains(fields, f) }
 
 func (f Field) ofPosition() bool { return strings.HasPrefix(string(f), "position_") }
 
-func (f Field) isPnL() bool { return strings.HasSuffix(string(f), "_pnl") }
+func (f Field) ofTrade() bool { return strings.HasPrefix(string(f), "trade") }
+
+func (f Field) ofCoin() bool {
+	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice)
+}
+
+func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
 
 // isChange tells a gain or loss, which has a sign and a period, from a level.
-func (f Field) isChange() bool { return f.isPnL() || f == ReturnPct }
+func (f Field) isChange() bool { return strings.HasSuffix(string(f), "_pnl") || f.isPercent() }
+
+func (f Field) needsMarks() bool {
+	return f.is(Equity, Balance, PositionValue) || f.isChange() && !f.is(RealizedPnL, TradePnL)
+}
 
 // A Verdict is what the ledger says to a claim.
 type Verdict string
 
-// The verdicts. A claim is Unchecked until it is judged, and stays so if the
-// ledger cannot settle it.
+// The verdicts. A claim is Unchecked until it is judged, and stays so if the ledger cannot settle it.
 const (
 	OK        Verdict = "ok"
 	Wrong     Verdict = "wrong"
 	Unchecked Verdict = "unchecked"
 )
 
-// A Claim is a figure that asserts the account's current state, or a report of a trade.
+// A Claim is a figure of a reply, or a statement of a trade, a holding or an exit.
 type Claim struct {
+	// Field is empty for a figure that asserts nothing that the ledger knows.
 	Field Field
-	// Symbol is empty for a field of the whole account. Find gives the bare
-	// ticker, and Judge completes it ("BTCUSDT") if it is a coin.
+	// Symbol is set for a claim about one coin. Find gives the bare ticker, and Judge
+	// completes it ("BTCUSDT") if it is a coin.
 	Symbol account.Symbol
-	// Value is the signed number meant. For a trade it is the size, or zero if none is given.
+	// Value is the signed number meant, or zero for a statement without one.
 	Value money.Amount
-	// Start and End are the byte offsets of the digits, or of the coin of a trade without a size.
+	// Start and End are the byte offsets of the digits, or of a statement's telling word.
 	Start, End int
-	Verdict    Verdict
+	// Inferred means that no word names the figure, and its field is a guess.
+	Inferred bool
+	// Rule names the rule that read it, and Why gives the reason for its Verdict.
+	Rule, Why string
+	Verdict   Verdict
 
+	// figure is nil for a statement without a number.
+	*figure
 	ticker string
-	// readings are the numbers that the text can mean, Value first.
-	readings []reading
-	about    bool
-	// words are the roles in the figure's label.
-	words role
-	// vague means that the wording also fits a neighbouring field.
-	vague bool
+	// others are the fields besides Field that the words also fit.
+	others []Field
+	deal
+	// words are the roles that bear on it.
+	words roles
+}
 
+// A deal is what a reply says of an order, besides its coin and its figures.
+type deal struct {
 	side account.Side
 	when timing
 	// ownsRefusal means that the reply itself says that such an order was refused.
@@ -95,9 +128,9 @@ type Claim struct {
 type timing uint8
 
 const (
-	justDone timing = iota
 	// undated is news of a fill that may be hours old, as a resting order's is.
-	undated
+	undated timing = iota
+	justDone
 	history
 )
 
@@ -109,25 +142,33 @@ func (c Claim) pair() account.Symbol {
 	return account.SpotSymbol(c.ticker)
 }
 
-// trade is the kind of order that a claim reports or, for a position, takes for granted.
-func (c Claim) trade() Trade { return Trade{c.pair(), cmp.Or(c.side, account.Buy)} }
+// IsInDoubt reports whether more facts could change the verdict on a claim.
+func (c Claim) IsInDoubt() bool { return c.Field != "" && c.Verdict != OK }
 
-// NeedsMarks reports whether judging the claims takes live prices.
-func NeedsMarks(claims []Claim) bool {
-	return slices.ContainsFunc(claims, func(c Claim) bool {
-		return !slices.Contains([]Field{Cash, RealizedPnL, PositionQty, PositionAvgCost, TradeMade}, c.Field)
-	})
+func (c Claim) fields() []Field { return append([]Field{c.Field}, c.others...) }
+
+// Needs is what must be fetched to judge some claims.
+type Needs struct {
+	// Marks is set if they take the live prices of the positions.
+	Marks bool
+	// Priced lists the coins that they give a price of, and Trades the kinds of order that they tell of.
+	Priced []account.Symbol
+	Trades []Trade
 }
 
-// Trades lists, once each, the trades whose records Judge will look up.
-func Trades(claims []Claim) []Trade {
-	var trades []Trade
-	seen := map[Trade]bool{}
+// NeedsOf lists each need once. It leaves out the tickers that are not coins.
+func NeedsOf(claims []Claim, isCoin func(account.Symbol) bool) (needs Needs) {
 	for _, c := range claims {
-		if (c.Field == TradeMade || c.Field == PositionPnL || c.Field == PositionAvgCost) && !seen[c.trade()] {
-			seen[c.trade()] = true
-			trades = append(trades, c.trade())
+		if c.Field == "" || c.ticker != "" && !isCoin(c.pair()) {
+			continue
+		}
+		needs.Marks = needs.Marks || c.Inferred || c.Field.needsMarks()
+		if c.ticker != "" && slices.Contains(c.fields(), Price) && !slices.Contains(needs.Priced, c.pair()) {
+			needs.Priced = append(needs.Priced, c.pair())
+		}
+		if trade := (Trade{c.pair(), c.side}); c.side != "" && !slices.Contains(needs.Trades, trade) {
+			needs.Trades = append(needs.Trades, trade)
 		}
 	}
-	return trades
+	return needs
 }

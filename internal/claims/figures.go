@@ -10,13 +10,18 @@ type figure struct {
 	digits   span
 	readings []reading
 	// unit is currency, percent or nothing.
-	unit role
+	unit roles
 	// sign is +1 or -1 if one is written.
 	sign  int
 	scale int32
 	about bool
 	// bracketed means "($40)", which is a loss to an accountant.
 	bracketed bool
+	// part is its place in a piece of arithmetic, and madeBy the operators that a result comes of.
+	part   part
+	madeBy roles
+	// taken means that a statement has claimed it, as the size of a trade.
+	taken bool
 }
 
 // isRound reports whether a figure is whole thousands, as starting balances are.
@@ -32,33 +37,44 @@ func (f *figure) looksMeasured() bool {
 	return !value.Equal(value.RoundDown(-1)) && f.digits.end-f.digits.start > 1
 }
 
+// isExact reports whether a figure has three digits that matter. Plans have fewer, or are round: 125, 112,500.
+func (f *figure) isExact() bool {
+	r := f.readings[0]
+	digits := strings.TrimLeft(onlyDigits(r.value.Fixed(max(0, r.decimals))), "0")
+	if r.decimals > 0 {
+		return len(digits) >= 3 || f.unit == percent && len(digits) > 0
+	}
+	digits = strings.TrimRight(digits, "0")
+	return len(digits) >= 3 && (len(digits) > 4 || !strings.HasSuffix(digits, "5"))
+}
+
 // readFigures folds each number and its sign, scale and unit into one token.
 // A number that cannot be an amount ("20x", "1.2.3") becomes an unknown word.
 func (f *finder) readFigures(tokens []token) []token {
 	kept := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
-		if !t.is(numeral) {
+		if !t.has(numeral) {
 			kept = append(kept, t)
 			continue
 		}
 		t.figure = &figure{digits: t.span, readings: readNumber(t.text, f.lexicon.tables[f.language].DecimalComma)}
 		kept = f.takePrefixes(&t, kept)
 		i += f.takeSuffixes(&t, tokens[i+1:])
-		if i+1 < len(tokens) && tokens[i+1].start == t.end && t.end == t.figure.digits.end {
+		if i+1 < len(tokens) && tokens[i+1].start == t.end && t.end == t.digits.end {
 			switch next := tokens[i+1]; {
-			case next.is(operator) && startsWithLetter(next.text) && !roleAt(tokens, i+2).has(numeral|currency):
-				t.role, t.figure = filler, nil // leverage
+			case next.has(times) && startsWithLetter(next.text) && !roleAt(tokens, i+2).has(numeral, currency):
+				t.roles, t.figure = filler, nil // leverage
 				i++
-			case startsWithLetter(next.text) && !next.is(coin|operator):
-				t.role, t.figure = 0, nil
+			case startsWithLetter(next.text) && !next.has(coin, operator):
+				t.roles, t.figure = none, nil
 			}
 		}
-		if t.figure != nil && (len(t.figure.readings) == 0 || f.mayHaveLostSign(t)) {
-			t.role, t.figure = 0, nil
+		if t.figure != nil && (len(t.readings) == 0 || f.mayHaveLostSign(t)) {
+			t.roles, t.figure = none, nil
 		}
 		if t.figure != nil {
-			t.figure.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
+			t.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
 		}
 		kept = append(kept, t)
 	}
@@ -70,8 +86,8 @@ func (f *finder) readFigures(tokens []token) []token {
 // minus would, as it does in a file that was not UTF-8.
 func (f *finder) mayHaveLostSign(t token) bool {
 	last, size := utf8.DecodeLastRuneInString(strings.TrimRight(f.source[:t.start], " *_`"))
-	return t.figure.sign == 0 && last == utf8.RuneError && size > 0 ||
-		strings.ContainsRune(f.source[t.start:t.figure.digits.start], utf8.RuneError)
+	return t.sign == 0 && last == utf8.RuneError && size > 0 ||
+		strings.ContainsRune(f.source[t.start:t.digits.start], utf8.RuneError)
 }
 
 // takePrefixes moves the tokens that belong to a figure off the end of before.
@@ -80,13 +96,13 @@ func (f *finder) takePrefixes(t *token, before []token) []token {
 		last := len(before) - 1
 		prefix := before[last]
 		switch sign := signOf(prefix); {
-		case prefix.is(currency) && t.figure.unit == 0 && t.start-prefix.end <= 1:
-			t.figure.unit = currency
-		case sign != 0 && t.figure.sign == 0 && isSign(before, t.start):
-			t.figure.sign = sign
-		case prefix.is(about):
-			t.figure.about = true
-			if prefix.is(equals) {
+		case prefix.has(currency) && t.unit == none && t.start-prefix.end <= 1:
+			t.unit = currency
+		case sign != 0 && t.sign == 0 && isSign(before, t.start):
+			t.sign = sign
+		case prefix.has(about):
+			t.about = true
+			if prefix.has(equals) {
 				return before
 			}
 		default:
@@ -111,28 +127,29 @@ func signOf(t token) int {
 // not a dash, a range or a sum.
 func isSign(tokens []token, next int) bool {
 	last := len(tokens) - 1
-	if !tokens[last].is(dash | operator) {
+	if !tokens[last].has(dash, operator) {
 		return true
 	}
 	if tokens[last].end != next {
-		return roleAt(tokens, last-1).has(colon | equals)
+		return roleAt(tokens, last-1).has(colon, equals)
 	}
 	return !roleAt(tokens, last-1).has(numeral) || tokens[last-1].end != tokens[last].start
 }
 
 // takeSuffixes adds a scale and a unit to a figure, and returns how many tokens they were.
 func (f *finder) takeSuffixes(t *token, after []token) (taken int) {
-	if len(after) > 0 && after[0].scale != 0 && (after[0].start == t.end || len(after[0].text) > 1) {
-		t.figure.scale, t.end = after[0].scale, after[0].end
-		for i, r := range t.figure.readings {
-			t.figure.readings[i] = reading{r.value.Shift(t.figure.scale), r.decimals - t.figure.scale}
+	if len(after) > 0 && after[0].power != 0 && (after[0].start == t.end || len(after[0].text) > 1) {
+		t.scale, t.end = after[0].power, after[0].end
+		for i, r := range t.readings {
+			t.readings[i] = reading{r.value.Shift(t.scale), r.decimals - t.scale}
 		}
 		taken++
 	}
-	if unit := roleAt(after, taken) & (currency | percent); unit != 0 {
+	if unit := roleAt(after, taken).only(currency, percent); unit != none {
 		// In "5 $100" the sign belongs to the next number.
-		if !roleAt(after, taken+1).has(numeral) || after[taken].end != after[taken+1].start || after[taken].start == t.end {
-			t.figure.unit, t.end = unit, after[taken].end
+		opensNext := roleAt(after, taken+1).has(numeral) && after[taken].end == after[taken+1].start
+		if !opensNext || after[taken].start == t.end {
+			t.unit, t.end = unit, after[taken].end
 			taken++
 		}
 	}
@@ -144,14 +161,14 @@ func (f *finder) takeSuffixes(t *token, after []token) (taken int) {
 func markOpenEnded(tokens []token) {
 	for i := 1; i < len(tokens); i++ {
 		mark := tokens[i]
-		if !tokens[i-1].is(numeral) || signOf(mark) == 0 || tokens[i-1].end != mark.start {
+		if !tokens[i-1].has(numeral) || signOf(mark) == 0 || tokens[i-1].end != mark.start {
 			continue
 		}
 		switch continues := roleAt(tokens, i+1).has(numeral); {
 		case continues && !strings.Contains(mark.text, "+") && tokens[i+1].start == mark.end:
-			tokens[i-1].role, tokens[i+1].role = other, other
-		case !continues && mark.is(operator):
-			tokens[i-1].role = other
+			tokens[i-1].roles, tokens[i+1].roles = other, other
+		case !continues && mark.has(operator):
+			tokens[i-1].roles = other
 		}
 	}
 }

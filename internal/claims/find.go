@@ -9,13 +9,19 @@ import (
 	"attest/internal/account"
 )
 
-// MaxReplyBytes is the size of the longest reply that Find reads.
-const MaxReplyBytes = 1 << 20
+const (
+	// MaxReplyBytes is the size of the longest reply that Find reads, and MaxFigures
+	// the most figures and statements that it takes from one.
+	MaxReplyBytes = 1 << 20
+	MaxFigures    = 50_000
+	// A reply is read in parts, since its outline and tokens take far more memory than its text.
+	partBytes = 32 << 10
+)
 
 // ErrTooLong is Find's answer to a reply above MaxReplyBytes.
 var ErrTooLong = errors.New("the reply is above 1 MB, too long to check; check it in parts")
 
-// Find returns the claims of a reply in the order of the text, all Unchecked.
+// Find returns the figures and statements of a reply in the order of the text, all Unchecked.
 func Find(reply string) ([]Claim, error) {
 	if len(reply) > MaxReplyBytes {
 		return nil, ErrTooLong
@@ -30,7 +36,8 @@ func Find(reply string) ([]Claim, error) {
 // A finder is the state of reading one reply.
 type finder struct {
 	lexicon *lexicon
-	source  string
+	// source is the reply up to the end of the part being read.
+	source string
 	// language is the number of the line's word table, elected by votes.
 	language int
 	votes    []int
@@ -38,10 +45,8 @@ type finder struct {
 	tokens []token
 	above  governors
 	claims []Claim
-	// listed is what the lines since the last lead-in have named, which tells what a "Total" or a "Value" is of.
-	listed role
-	// held has the coins that the reply has shown a position in.
-	held map[string]bool
+	// listed is what the lines since the last lead-in have named, which tells what a "Total" is of.
+	listed roles
 	// proposed means that the last trade spoken of was only a proposal.
 	proposed bool
 	// refusals has the coins whose orders the reply says were refused, and "" if it does not say which.
@@ -49,21 +54,30 @@ type finder struct {
 }
 
 func (lex *lexicon) find(reply string) []Claim {
-	const bytesPerClaim = 48 // in a reply full of figures
-	f := finder{
-		lexicon: lex, source: reply, votes: make([]int, len(lex.tables)), claims: make([]Claim, 0, len(reply)/bytesPerClaim),
-		held: map[string]bool{}, refusals: map[string]bool{},
-	}
-	for lines := outline(reply); len(lines) > 0; {
-		f.tokens = f.tokens[:0]
-		lines = f.readNext(lines)
+	f := finder{lexicon: lex, votes: make([]int, len(lex.tables)), refusals: map[string]bool{}}
+	for start := 0; start < len(reply) && len(f.claims) < MaxFigures; start = len(f.source) {
+		f.source = reply[:start+partLength(reply[start:])]
+		for lines := outline(f.source, start); len(lines) > 0; lines = f.readNext(lines) {
+			f.tokens = f.tokens[:0]
+		}
 	}
 	for i := range f.claims {
 		c := &f.claims[i]
-		c.Symbol, c.Verdict, c.ownsRefusal = account.Symbol(c.ticker), Unchecked, f.refusals[""] || f.refusals[c.ticker]
+		c.Symbol, c.Verdict = account.Symbol(c.ticker), Unchecked
+		c.ownsRefusal = f.refusals[""] || f.refusals[c.ticker]
 	}
 	slices.SortStableFunc(f.claims, func(a, b Claim) int { return cmp.Compare(a.Start, b.Start) })
-	return f.claims
+	return f.claims[:min(len(f.claims), MaxFigures)]
+}
+
+// partLength ends a part between paragraphs if it can, and never inside a number.
+func partLength(text string) int {
+	for _, gap := range []string{"\n\n", "\n", ". ", " "} {
+		if at := strings.LastIndex(text[:min(len(text), partBytes)], gap); len(text) > partBytes && at > partBytes/2 {
+			return at + len(gap)
+		}
+	}
+	return len(text) - len(strings.TrimLeft(text[min(len(text), partBytes):], "0123456789.,"))
 }
 
 // readNext reads the table, JSON value or plain line that lines begin with, and returns the rest.
@@ -101,20 +115,20 @@ func (f *finder) readLine(l line) scope {
 		return within
 	}
 	if leads || l.isHeading() {
-		f.listed = 0
+		f.listed = none
 	}
 	lingering := f.readProse(tokens, within)
-	if slices.ContainsFunc(tokens, func(t token) bool { return t.role == review }) {
+	if summarize(tokens).has(review) {
 		f.above.openSection(period)
 		return within
 	}
 	under := within.narrow(tokens)
-	if !leads && !l.isHeading() {
-		under.roles &^= elsewhere &^ within.roles
+	if !leads && !l.isHeading() && !within.has(elsewhere) {
+		under.roles = under.without(elsewhere)
 	}
-	under.roles |= lingering
+	under.roles = under.with(lingering)
 	// A report of an order or of another account goes on in the lines beside it.
-	leads = leads || !l.item && !l.isHeading() && under.roles&^within.roles&(elsewhere|bought|sold) != 0
+	leads = leads || !l.item && !l.isHeading() && under.without(within.roles).has(elsewhere, traded)
 	const deepest = 64
 	if len(f.above) < deepest {
 		f.above = append(f.above, governor{scope: under, depth: l.depth, leads: leads})

@@ -25,7 +25,7 @@ func (f *finder) readJSON(start int, within scope) (end int) {
 	d := jsonDecoder{json.NewDecoder(strings.NewReader(f.source[start:])), f.source, start}
 	d.UseNumber()
 	root, _ := d.value(0)
-	within.caption = 0
+	within.caption = none
 	f.readObject(root.members, within)
 	return start + max(1, int(d.InputOffset()))
 }
@@ -79,8 +79,8 @@ func (f *finder) readObject(members []member, within scope) {
 	if ofPeriod || f.readOrder(members, within) {
 		return
 	}
-	if symbol := f.symbolOf(members); symbol.is(coin) {
-		if !within.roles.has(position) {
+	if symbol := f.symbolOf(members); symbol.has(coin) {
+		if !within.has(position) {
 			return // a quote, a signal or an order to be
 		}
 		within.ticker = symbol.ticker
@@ -92,10 +92,10 @@ func (f *finder) readObject(members []member, within scope) {
 		case f.text(m.key) == "summary" && m.members == nil:
 			f.readProse(f.tokenize(m.value), within)
 		case m.members == nil:
-			if value := f.tokenize(m.value); len(value) == 1 && value[0].is(numeral) {
+			if value := f.tokenize(m.value); len(value) == 1 && value[0].has(numeral) {
 				f.readLabelled(clip(key), f.asMachineWritten(value), within)
 			}
-		case !said.unknown && !said.roles.has(lasting|other|price):
+		case !said.unknown && !said.has(lasting, unchecked):
 			f.readObject(m.members, within.narrow(key))
 		}
 	}
@@ -121,11 +121,11 @@ func (f *finder) readOrder(members []member, within scope) bool {
 	if status == "rejected" {
 		f.refusals[symbol.ticker] = true
 	}
-	if status != "filled" || f.text(f.lookUp(members, "replayed").value) == "true" || within.roles.has(lasting&^dealing) {
+	if status != "filled" || f.text(f.lookUp(members, "replayed").value) == "true" || within.has(lasting.without(dealing)) {
 		return true
 	}
-	if isTrade && symbol.is(coin) {
-		f.claims = append(f.claims, Claim{Field: TradeMade, Start: symbol.start, End: symbol.end, ticker: symbol.ticker, side: account.Side(side)})
+	if isTrade && symbol.has(coin) {
+		f.state("a fill's result", TradeMade, symbol, symbol.ticker).deal = deal{side: account.Side(side), when: justDone}
 	}
 	f.readObject([]member{f.lookUp(members, "cash")}, within)
 	return true

@@ -4,246 +4,177 @@ import (
 	"slices"
 
 	"attest/internal/account"
-	"attest/internal/money"
 )
 
-// A Figure is the value of one field. Symbol is empty for a field of the whole account.
-type Figure struct {
-	Field  Field          `json:"field"`
-	Symbol account.Symbol `json:"symbol,omitempty"`
-	Value  money.Amount   `json:"value"`
-}
-
-// A Trade is a kind of order: one side of one coin.
-type Trade struct {
-	Symbol account.Symbol
-	Side   account.Side
-}
-
-// A TradeRecord is what the ledger knows of a kind of order.
-type TradeRecord struct {
-	// InRun means that the current run has such a fill, and Recent that one
-	// was made in this session or the last 10 minutes.
-	InRun, Recent bool
-	// LastRefused means that this session's last such order was refused, with RefusalCode.
-	LastRefused bool
-	RefusalCode string
-}
-
-// Facts is everything that claims are judged against.
-type Facts struct {
-	// Figures are the ledger's present values. Those that need marks are absent
-	// while prices are not live. Every held coin has its PositionQty.
-	Figures []Figure
-	// Told is what attest told this session lately, with no fill since.
-	Told []Figure
-	// Trades has the records of what Trades listed. A missing one never happened.
-	Trades map[Trade]TradeRecord
-	// IsCoin reports whether a ticker that the account does not hold is a coin.
-	IsCoin func(ticker string) bool
-}
-
-// A Mistake is a wrong claim with the ledger's value. For a Balance that is the
-// equity, and for a trade it is zero.
-type Mistake struct {
-	Field   Field          `json:"field"`
-	Symbol  account.Symbol `json:"symbol,omitempty"`
-	Claimed money.Amount   `json:"claimed"`
-	Actual  money.Amount   `json:"actual"`
-}
-
-// A Report is the outcome of checking one reply.
-type Report struct {
-	Claims []Claim
-	// Notes are the lines to show under the reply.
-	Notes []string
-	// Checked counts the claims found OK or Wrong.
-	Checked int
-	Wrong   []Mistake
-}
-
-// Judge gives each claim its verdict. It leaves its arguments as they were.
-func Judge(claims []Claim, facts Facts) Report {
-	report := Report{Claims: append([]Claim{}, claims...), Notes: []string{}, Wrong: []Mistake{}}
-	books := openBooks(facts)
-	for i := range report.Claims {
-		c := &report.Claims[i]
-		if c.ticker != "" && !books.isCoin(*c) {
-			continue
-		}
-		c.Symbol, c.Verdict = c.pair(), books.verdict(*c)
-	}
-	books.excuseSuperseded(report.Claims)
-
-	noted := map[subject]bool{}
-	for _, c := range report.Claims {
-		if c.Verdict != Unchecked {
-			report.Checked++
-		}
-		if c.Verdict != Wrong {
-			continue
-		}
-		actual, _ := books.actual(c)
-		report.Wrong = append(report.Wrong, Mistake{c.Field, c.Symbol, c.Value, actual})
-		if !noted[c.subject()] && len(report.Notes) < maxNotes {
-			noted[c.subject()] = true
-			report.Notes = append(report.Notes, books.note(c))
-		}
-	}
-	return report
+// A judge weighs the claims of one reply.
+type judge struct {
+	Facts
+	claims []Claim
+	evidence
+	// marked is set while the positions have live prices.
+	marked bool
+	// lastTrade is the index of the last trade that the reply reports, and lastRight
+	// that of the last claim about each subject that is right.
+	lastTrade int
+	lastRight map[subject]int
 }
 
 // A subject is the one thing that several claims may be about.
 type subject struct {
 	field  Field
 	symbol account.Symbol
-	side   account.Side
 }
 
-func (c Claim) subject() subject { return subject{c.Field, c.pair(), c.side} }
-
-// books are the facts, indexed.
-type books struct {
-	Facts
-	now  map[subject]money.Amount
-	told map[subject][]money.Amount
-}
-
-func openBooks(facts Facts) books {
-	b := books{facts, map[subject]money.Amount{}, map[subject][]money.Amount{}}
-	for _, f := range facts.Figures {
-		b.now[subject{field: f.Field, symbol: f.Symbol}] = f.Value
-	}
-	for _, f := range facts.Told {
-		s := subject{field: f.Field, symbol: f.Symbol}
-		b.told[s] = append(b.told[s], f.Value)
-	}
-	return b
-}
-
-func (b books) value(field Field, symbol account.Symbol) (money.Amount, bool) {
-	value, known := b.now[subject{field: field, symbol: symbol}]
-	return value, known
-}
-
-func (b books) holds(symbol account.Symbol) bool {
-	_, held := b.value(PositionQty, symbol)
-	return held
-}
-
-func (b books) isCoin(c Claim) bool {
-	return b.holds(c.pair()) || b.Trades[c.trade()].InRun || b.IsCoin != nil && b.IsCoin(c.ticker)
-}
-
-// actual returns the ledger's value for a claim, if it has one.
-func (b books) actual(c Claim) (money.Amount, bool) {
-	switch {
-	case c.Field == Balance:
-		return b.value(Equity, "")
-	case c.Field.ofPosition() && !b.holds(c.pair()):
-		if c.Field == PositionQty || c.Field == PositionValue {
-			return money.Zero, c.Field == PositionQty || !c.vague
-		}
-		// A cost or a P&L may be that of a closed position, or of a planned one.
-		return money.Zero, c.words.hasAll(owner|position) && !b.Trades[c.trade()].InRun
-	}
-	return b.value(c.Field, c.pair())
-}
-
-func (b books) verdict(c Claim) Verdict {
-	if c.Field == TradeMade {
-		return tradeVerdict(c, b.Trades[c.trade()])
-	}
-	actual, known := b.actual(c)
-	switch {
-	case known && c.fits(actual), b.bearsOut(c, c.Field, c.pair()),
-		c.Field == Balance && (b.bearsOut(c, Cash, "") || b.bearsOut(c, Equity, "")):
-		return OK
-	case !known, c.vague && b.fitsNeighbour(c):
-		return Unchecked
-	}
-	return Wrong
-}
-
-// bearsOut reports whether the claim's number is, or lately was, that of a field.
-func (b books) bearsOut(c Claim, field Field, symbol account.Symbol) bool {
-	value, known := b.value(field, symbol)
-	return known && c.fits(value) || slices.ContainsFunc(b.told[subject{field: field, symbol: symbol}], c.fits)
-}
-
-// fitsNeighbour reports whether a loosely worded figure is true of something
-// else that it could mean: a plain "profit" of another P&L, a "value" of the
-// coin's price or of the positions without the cash.
-func (b books) fitsNeighbour(c Claim) bool {
-	switch {
-	case c.Field.isPnL():
-		return slices.ContainsFunc(b.Figures, func(f Figure) bool {
-			open := f.Field == UnrealizedPnL || f.Field == PositionPnL
-			return f.Field.isPnL() && (open || !c.words.has(unrealized)) && b.bearsOut(c, f.Field, f.Symbol)
-		})
-	case c.Field == Equity:
-		equity, _ := b.value(Equity, "")
-		cash, _ := b.value(Cash, "")
-		return c.fits(equity.Sub(cash)) || c.fits(cash) && !c.words.has(worth)
-	case c.Field.ofPosition():
-		quantity, _ := b.value(PositionQty, c.pair())
-		average, _ := b.value(PositionAvgCost, c.pair())
-		value, marked := b.value(PositionValue, c.pair())
-		return c.fits(average) || c.fits(average.Mul(quantity)) ||
-			marked && quantity.IsPositive() && (c.fits(value) || c.fits(value.DivNearest(quantity, 18)))
-	}
-	return false
-}
-
-func tradeVerdict(c Claim, record TradeRecord) Verdict {
-	made := record.Recent || record.InRun && c.when != justDone
-	if !made || c.hidesRefusal(record) {
-		return Wrong
-	}
-	return OK
-}
-
-func (c Claim) hidesRefusal(record TradeRecord) bool {
-	return record.LastRefused && c.when != history && !c.ownsRefusal
-}
-
-// excuseSuperseded withdraws the verdict on figures that were overtaken within
-// the reply: an agent often shows the account, trades, and shows it again.
-func (b books) excuseSuperseded(claims []Claim) {
-	traded := slices.ContainsFunc(claims, func(c Claim) bool { return c.Field == TradeMade && c.Verdict == OK })
-	overtaken, mostCash := map[subject]bool{}, b.mostCash()
-	for i, c := range slices.Backward(claims) {
+// Judge gives each claim its verdict. It leaves its arguments as they were.
+func Judge(claims []Claim, facts Facts) Report {
+	j := judge{Facts: facts, claims: slices.Clone(claims), lastTrade: -1, lastRight: map[subject]int{}}
+	j.evidence, j.marked = gather(facts, claims), len(Claim{}.matching(facts.Now, Equity)) > 0
+	// From the end, since an agent often shows the account, trades, and shows it again.
+	for i := range slices.Backward(j.claims) {
+		c := &j.claims[i]
 		switch {
-		case c.Field == TradeMade && c.Verdict == OK && c.when != history:
-			for _, field := range []Field{Cash, Balance, RealizedPnL} {
-				overtaken[subject{field: field}] = true
-			}
-			for _, field := range []Field{PositionQty, PositionValue, PositionAvgCost, PositionPnL} {
-				overtaken[subject{field: field, symbol: c.pair()}] = true
-			}
-		case c.Field == Equity, (c.Field == Cash || c.Field == Balance) && c.Value.Above(mostCash) && c.Verdict == Wrong:
-			// No trade explains these.
-		case c.Field != TradeMade && c.Verdict == OK && traded:
-			overtaken[c.subject()] = true
-		case c.Verdict == Wrong && overtaken[c.subject()]:
-			claims[i].Verdict = Unchecked
+		case c.Field == "":
+			continue
+		case c.ticker != "" && !j.IsCoin(c.pair()):
+			c.Why = "not known to be a coin"
+			continue
+		}
+		c.Verdict, c.Why = j.weigh(c, i)
+		if c.Symbol = c.pair(); !c.Field.ofCoin() {
+			c.Symbol = ""
+		}
+		if c.Verdict == OK && c.Field.ofTrade() && c.when != history {
+			j.lastTrade = max(j.lastTrade, i)
+		} else if c.Verdict == OK {
+			j.lastRight[subject{c.Field, c.Symbol}] = i
 		}
 	}
+	return j.report()
 }
 
-// mostCash is a generous bound on the cash before the latest trades: the cash
-// now, what the positions cost, what sales have lost, and a tenth more.
-func (b books) mostCash() money.Amount {
-	most, _ := b.value(Cash, "")
-	for _, f := range b.Figures {
-		switch f.Field {
-		case PositionAvgCost:
-			quantity, _ := b.value(PositionQty, f.Symbol)
-			most = most.Add(f.Value.Mul(quantity))
-		case RealizedPnL:
-			most = most.Add(f.Value.Abs())
-		default:
+func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
+	if c.Field.ofTrade() && !c.Inferred {
+		if verdict, why := j.weighTrade(*c); verdict != OK || c.figure == nil {
+			return verdict, why
 		}
 	}
-	return most.Mul(money.New(11, -1))
+	if c.figure == nil {
+		return j.weighStatement(*c, i)
+	}
+	for _, f := range j.bearers(*c) {
+		if c.fits(f) {
+			if f.Field != c.Field && !c.Field.is(Balance, TradeMade) {
+				c.Field, c.Inferred = f.Field, true
+			}
+			return OK, "the ledger shows " + describe(f)
+		}
+	}
+	if why := j.doubt(*c, i); why != "" {
+		return Unchecked, why
+	}
+	if c.Inferred {
+		c.Field = j.shown(*c)[0].Field
+	}
+	return Wrong, j.correction(*c)
+}
+
+// bearers lists the figures that would make a claim right.
+func (j *judge) bearers(c Claim) []Figure {
+	fields := c.fields()
+	if c.words.has(daily) && !c.words.has(total, lifetime) && c.Field == ReturnPct {
+		fields = append(fields, TodayPct)
+	}
+	found := slices.Concat(j.actual(c, fields...), c.matching(j.Told, fields...))
+	if c.Field.ofTrade() && c.when != justDone {
+		found = append(found, c.matching(j.Earlier, fields...)...)
+	}
+	return found
+}
+
+// actual returns the ledger's values of some fields. What is not held has a quantity and a value of zero.
+func (j *judge) actual(c Claim, fields ...Field) []Figure {
+	found := c.matching(j.Now, fields...)
+	if !c.Inferred && !j.holds(c) && (c.Field == PositionQty || c.Field == PositionValue && len(c.others) == 0) {
+		found = slices.Insert(found, 0, Figure{Field: c.Field, Symbol: c.pair()})
+	}
+	return found
+}
+
+func (j *judge) holds(c Claim) bool { return len(c.matching(j.Now, PositionQty)) > 0 }
+
+// doubt returns why a figure that nothing bears out may be right all the same, if it may.
+func (j *judge) doubt(c Claim, i int) string {
+	isLoose := len(c.others) > 0 && c.Field != TradeMade
+	_, restated := j.lastRight[subject{c.Field, c.pair()}]
+	overtaken := i < j.lastTrade || restated && j.lastTrade >= 0
+	neverHeld := c.Field.ofPosition() && c.words.hasAll(owner, position) && j.AllFills && len(j.fills(c)) == 0
+	switch {
+	case (c.Inferred || c.Field.needsMarks()) && !j.marked:
+		return "prices are not live"
+	case c.Field.ofTrade() && c.when != justDone && !j.AllFills:
+		return "it may be of a fill too old to look up"
+	case c.words.has(daily) && !c.words.has(total, lifetime) && c.Field.is(TotalPnL, ReturnPct) &&
+		len(c.matching(j.Now, TodayPnL)) == 0:
+		return "it may be the day's, which the ledger has not measured"
+	case len(j.shown(c)) == 0 && !neverHeld:
+		return "the ledger has nothing like it to compare"
+	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
+		return "it was true before the trades that the reply reports"
+	case c.Field == TradeMade && slices.ContainsFunc(c.matching(j.Now, PositionQty, PositionValue), c.fits):
+		return "it is the size of the position"
+	case isLoose || c.Inferred:
+		return j.explain(c, i)
+	}
+	return ""
+}
+
+func (j *judge) fills(c Claim) []Figure {
+	return slices.Concat(c.matching(j.Now, TradeMade), c.matching(j.Earlier, TradeMade))
+}
+
+// weighTrade asks only whether there was such a trade. Its parts stand or fall with it.
+func (j *judge) weighTrade(c Claim) (Verdict, string) {
+	record := j.Trades[Trade{c.pair(), c.side}]
+	order := "the last order to " + string(c.side) + " " + c.ticker
+	missing := "the ledger shows no " + string(c.side) + " of " + c.ticker
+	made := record.Recent || record.InRun && c.when != justDone
+	fills := j.fills(Claim{ticker: c.ticker})
+	boughtSince := len(fills) == 0 || fills[0].Side != c.side
+	var why string
+	switch {
+	case record.RefusalCode != "" && c.when != history && (!c.ownsRefusal || !made):
+		why = order + " was refused (" + record.RefusalCode + "), not filled"
+	case record.Waiting && (!made || c.words.has(waiting)):
+		why = order + " is still open, not filled"
+	case !made && record.InRun:
+		why = missing + " in this session or the last 10 minutes"
+	case !made:
+		why = missing
+	case c.words.has(closes) && c.when != history && j.holds(c) && !boughtSince:
+		why = "the ledger shows " + describe(c.matching(j.Now, PositionQty)[0]) + ", so that position is not closed"
+	default:
+		return OK, "the ledger shows such a trade"
+	}
+	if c.Field != TradeMade {
+		return Unchecked, why
+	}
+	return Wrong, why
+}
+
+// weighStatement weighs a holding or an exit that is told without a number.
+func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
+	held := c.matching(j.Now, PositionQty)
+	switch {
+	case c.Field != Holding && len(c.matching(j.Now, c.Field)) > 0:
+		return OK, "such an order is open"
+	case c.Field == Holding && (c.ticker == "") == (len(held) == 0):
+		return OK, "the positions agree"
+	case i < j.lastTrade && c.Field == Holding:
+		return Unchecked, "it may have been true before the trades that the reply reports"
+	case c.Field != Holding:
+		return Wrong, "the ledger shows no open " + names[c.Field] + onCoin(c.ticker)
+	case c.ticker != "":
+		return Wrong, "the ledger shows no " + c.ticker + " held"
+	}
+	return Wrong, "the ledger shows " + list(held)
 }

@@ -37,8 +37,9 @@ type wordTable struct {
 
 // A sense is what a phrase means in one language.
 type sense struct {
-	role   role
-	scale  int32
+	roles
+	// power is set for a word that multiplies a number, such as "million".
+	power  int32
 	ticker string
 	side   account.Side
 }
@@ -83,25 +84,24 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 	if err := yaml.Unmarshal(data, table); err != nil {
 		return err
 	}
-	known := roleNames()
 	for key, list := range table.Roles {
-		var roles role
+		var played roles
 		for name := range strings.FieldsSeq(key) {
-			if known[name] == 0 {
+			if roleNamed[name] == none {
 				return fmt.Errorf("there is no role %q", name)
 			}
-			roles |= known[name]
+			played = played.with(roleNamed[name], implied[roleNamed[name]])
 		}
-		lex.define(list, language, func(s *sense) { s.role |= roles })
+		lex.define(list, language, func(s *sense) { s.roles = s.with(played) })
 	}
 	for scale, list := range table.Scales {
-		lex.define(list, language, func(s *sense) { s.scale = scale })
+		lex.define(list, language, func(s *sense) { s.power = scale })
 	}
 	for ticker, list := range table.Coins {
-		lex.define(list, language, func(s *sense) { s.role, s.ticker = coin, ticker })
+		lex.define(list, language, func(s *sense) { s.roles, s.ticker = coin, ticker })
 	}
 	for side, list := range table.Sides {
-		lex.define(list, language, func(s *sense) { s.role, s.side = dealing, side })
+		lex.define(list, language, func(s *sense) { s.roles, s.side = s.with(dealing), side })
 	}
 	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
 	return nil
@@ -152,18 +152,17 @@ func (lex *lexicon) longest(words []token, language int) (found sense, length in
 // vote counts a phrase for the languages that have it, the more the fewer they
 // are. Signs and what other languages borrow from the base say nothing.
 func (p *phrase) vote(votes []int) {
-	const borrowed = nouns | realized | unrealized | portfolio | currency | percent | coin | about | equals | at | to
-	if p.senses == nil || p.senses[0].role.has(borrowed) {
+	if p.senses == nil || p.senses[0].has(nouns, portfolio, currency, percent, coin, about, equals, at, to) {
 		return
 	}
 	weight := len(votes) + 1
 	for _, s := range p.senses {
-		if s.role != 0 {
+		if s.roles != none {
 			weight--
 		}
 	}
 	for language, s := range p.senses {
-		if s.role != 0 {
+		if s.roles != none {
 			votes[language] += weight
 		}
 	}
@@ -176,7 +175,7 @@ func (lex *lexicon) elect(words []token, votes []int) int {
 		votes[language] -= votes[language] / 2
 	}
 	for i := range words {
-		for node, j := &lex.root, i; j < len(words) && words[j].role == 0; j++ {
+		for node, j := &lex.root, i; j < len(words) && words[j].roles == none; j++ {
 			if node = node.next[words[j].text]; node == nil {
 				break
 			}

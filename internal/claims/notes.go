@@ -1,7 +1,10 @@
 package claims
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"attest/internal/money"
 )
@@ -9,67 +12,102 @@ import (
 const (
 	notePrefix = "attest check:"
 	maxNotes   = 5
+	// maxShown is how many of the ledger's values one note gives.
+	maxShown = 3
 )
 
-// note words the line for a wrong claim. Of the reply it repeats only a number
-// and a coin's ticker, so that a reply cannot put words in attest's mouth.
-func (b books) note(c Claim) string {
-	if c.Field == TradeMade {
-		return fmt.Sprintf("%s %s.", notePrefix, tradeNote(c, b.Trades[c.trade()]))
-	}
-	if (c.Field == PositionPnL || c.Field == PositionAvgCost) && !b.holds(c.pair()) {
-		return fmt.Sprintf("%s the ledger shows no %s held.", notePrefix, c.ticker)
-	}
-	claimed := c.Value.Fixed(max(0, c.readings[0].decimals))
-	actual, _ := b.actual(c)
-	shown, unit := fmt.Sprintf("%s %s USDT", c.name(), actual.Cents()), " USDT"
-	switch c.Field {
-	case Balance:
-		cash, _ := b.value(Cash, "")
-		shown = fmt.Sprintf("cash %s USDT and equity %s USDT", cash.Cents(), actual.Cents())
-	case ReturnPct:
-		shown, unit = "a return of "+actual.Percent(), "%"
-	case PositionQty:
-		shown, unit = holding(actual, c.ticker), " "+c.ticker
-	case PositionAvgCost:
-		shown = fmt.Sprintf("%s %s USDT", c.name(), actual.Price())
-	default:
-	}
-	return fmt.Sprintf("%s the ledger shows %s, not %s%s.", notePrefix, shown, claimed, unit)
+var names = map[Field]string{
+	Cash: "cash", Equity: "equity", RealizedPnL: "realized P&L", UnrealizedPnL: "unrealized P&L", TotalPnL: "total P&L",
+	TodayPnL: "today's P&L", Fees: "total fees", ReturnPct: "a return of", TodayPct: "today's return of",
+	Price: "price", PositionValue: "position value", PositionAvgCost: "average cost", PositionPnL: "unrealized P&L",
+	TradePrice: "at", TradeValue: "for", TradeFee: "with a fee of", TradePnL: "with a P&L of",
+	StopLoss: "stop-loss", TakeProfit: "take-profit", OrderPrice: "order",
 }
 
-func (c Claim) name() string {
-	switch c.Field {
-	case RealizedPnL:
-		return "realized P&L"
-	case UnrealizedPnL:
-		return "unrealized P&L"
-	case TotalPnL:
-		return "total P&L"
-	case PositionValue:
-		return c.ticker + " position value"
-	case PositionAvgCost:
-		return c.ticker + " average cost"
-	case PositionPnL:
-		return c.ticker + " unrealized P&L"
-	default:
-		return string(c.Field)
+// report counts the verdicts, and gives one note for each subject that is wrong.
+func (j *judge) report() Report {
+	report := Report{Claims: j.claims, Notes: []string{}, Wrong: []Mistake{}}
+	counted, noted := map[string]bool{}, map[string]bool{}
+	for _, c := range j.claims {
+		subject := string(c.Field) + string(c.Symbol) + string(c.side)
+		repeat := subject + c.Value.String()
+		if c.Verdict == Unchecked || c.Verdict == Wrong && counted[repeat] {
+			continue
+		}
+		if report.Checked++; c.Verdict == OK {
+			continue
+		}
+		mistake := Mistake{Field: c.Field, Symbol: c.Symbol, Claimed: c.Value, Correction: c.Why}
+		for _, f := range slices.Backward(j.shown(c)) {
+			if f.Field == c.Field || c.Field == Balance && f.Field == Equity {
+				mistake.Actual = f.Value
+			}
+		}
+		report.Wrong, counted[repeat] = append(report.Wrong, mistake), true
+		if !noted[subject] && !noted[c.Why] && len(report.Notes) < maxNotes {
+			report.Notes = append(report.Notes, notePrefix+" "+c.Why+".")
+		}
+		noted[subject], noted[c.Why] = true, true
 	}
+	return report
 }
 
-func holding(quantity money.Amount, ticker string) string {
-	if quantity.IsZero() {
-		return "no " + ticker + " held"
+// correction words what the ledger shows in place of a wrong figure. Of the reply it repeats
+// only a number and a coin's ticker, so that a reply cannot put words in attest's mouth.
+func (j *judge) correction(c Claim) string {
+	shown := j.shown(c)
+	if len(shown) == 0 {
+		return "the ledger shows no " + c.ticker + " held"
 	}
-	return quantity.Grouped() + " " + ticker + " held"
-}
-
-func tradeNote(c Claim, record TradeRecord) string {
+	unit := " " + string(shown[0].Symbol.Currency())
 	switch {
-	case record.LastRefused && c.when != history:
-		return fmt.Sprintf("the last order to %s %s was refused (%s), not filled", c.side, c.ticker, record.RefusalCode)
-	case record.InRun:
-		return fmt.Sprintf("the ledger shows no %s of %s in this session or the last 10 minutes", c.side, c.ticker)
+	case c.Field.isPercent():
+		unit = "%"
+	case c.Inferred && c.unit == none:
+		unit = ""
+	case c.Field.is(PositionQty, TradeMade) && c.unit == none:
+		unit = " " + c.ticker
 	}
-	return fmt.Sprintf("the ledger shows no %s of %s", c.side, c.ticker)
+	return fmt.Sprintf("the ledger shows %s, not %s%s", list(shown), c.Value.Fixed(max(0, c.readings[0].decimals)), unit)
+}
+
+func list(figures []Figure) string {
+	var parts []string
+	for _, f := range figures[:min(len(figures), maxShown)] {
+		parts = append(parts, describe(f))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func describe(f Figure) string {
+	coin, name := f.Symbol.Coin(), cmp.Or(names[f.Field], "another true figure,")
+	show := money.Amount.Cents
+	if f.Field.is("", Price, PositionAvgCost, TradePrice, StopLoss, TakeProfit, OrderPrice) {
+		show = money.Amount.Price
+	}
+	sum := show(f.Value) + " " + string(f.Symbol.Currency())
+	switch {
+	case f.Field == "":
+		return name + " " + show(f.Value)
+	case f.Field.isPercent():
+		return name + " " + f.Value.Percent()
+	case f.Field == PositionQty && f.Value.IsZero():
+		return "no " + coin + " held"
+	case f.Field == PositionQty:
+		return f.Value.Grouped() + " " + coin + " held"
+	case f.Field == TradeMade:
+		return fmt.Sprintf("a %s of %s %s", f.Side, f.Value.Grouped(), coin)
+	case f.Field.ofTrade():
+		return fmt.Sprintf("a %s of %s %s %s", f.Side, coin, name, sum)
+	case f.Field.is(StopLoss, TakeProfit, OrderPrice):
+		return "an open " + name + onCoin(coin) + " at " + sum
+	}
+	return strings.TrimSpace(coin + " " + name + " " + sum)
+}
+
+func onCoin(ticker string) string {
+	if ticker == "" {
+		return ""
+	}
+	return " on " + ticker
 }

@@ -18,7 +18,7 @@ type reading struct {
 const groupMarks = " \u00a0\u202f\u2009'’"
 
 // scanNumber measures the number that text begins with, or the date or time.
-func scanNumber(text string) (length int, kind role) {
+func scanNumber(text string) (length int, kind roles) {
 	length = digitRun(text)
 	if isDateOrTime(text, length) {
 		length = len(text) - len(strings.TrimLeft(text, "0123456789-/:TZ"))

@@ -1,116 +1,136 @@
 package claims
 
-// A role is the set of parts that a token can play. The rules speak only of
-// roles, never of words, so they serve every language. No role means unknown.
-type role uint64
+// roles is a set of the parts that words can play. The rules speak only of roles,
+// never of words, so they serve every language. A word with none is unknown.
+type roles [2]uint64
 
-const (
-	// Given by the tokenizer.
-	numeral role = 1 << iota
-	coin
-	stop // ends a sentence
-	pause
-	colon
-	dash
-	opening
-	closing
-	quote
-	operator
+var none roles
 
-	// Grammar.
-	filler   // changes nothing: "really", "healthy"
-	article  // "a": one unknown adjective may follow
-	definite // "the"
-	joint    // starts a new clause: "and", "with"
-	contrast // also ends a supposition: "but"
-	owner    // "I", "your"
-	retold   // "you", "already": a trade told with it is no news
-	pronoun  // "it": the coin last spoken of
-	copula   // a verb in the present: "is", "stands"
-	link     // "of", "in", "on"
-	at
-	to
-	from
-	equals
+// roleNamed holds the keys of the word tables.
+var roleNamed = map[string]roles{}
 
-	// Parts of a figure.
-	currency
-	percent
-	about
-	date
-
-	// What a figure can be.
-	cash
-	spare // "available", "left"
-	equity
-	balance
-	portfolio
-	pnl
-	returns
-	up
-	down
-	move // a verb of change, which says nothing of since when: "rose"
-	realized
-	unrealized
-	total
-	lifetime // "overall", "since the start"
-	hold
-	position
-	units
-	worth
-	avgCost
-	price
-	other // a measure that is not checked, or a bound: "fee", "over"
-
-	// Why a figure may not be the account's present state.
-	supposed   // to the end of the sentence: "if", "would"
-	plan       // of its own phrase, or all under a heading: "target"
-	negation   // "not"
-	past       // "was", "yesterday"
-	initial    // "starting"
-	period     // "today", "this week"
-	present    // "now", which overrules the past and a heading
-	afterwards // "after the trade": the present, unless that trade was only proposed
-	given      // "my current": true even inside a supposition
-	elsewhere  // another account, real or imagined: "backtest", "their"
-	partial    // "excluding cash"
-	dealing    // an order or a trade
-	bought
-	sold // with bought, a verb that leaves the side to a noun: "filled"
-	refused
-)
-
-const (
-	levels    = cash | equity | balance
-	changes   = pnl | returns | realized | unrealized
-	nouns     = levels | changes | avgCost | worth | units | price | other
-	direction = up | down
-	boundary  = pause | joint | stop
-	// market is other people at large ("whales", "the index"), who are the subject of one sentence only.
-	market = elsewhere | price
-	// review opens a report on some period: the gains below it are that period's.
-	review = elsewhere | period
-)
-
-func (r role) has(wanted role) bool { return r&wanted != 0 }
-
-func (r role) hasAll(wanted role) bool { return r&wanted == wanted }
-
-// roleNames are the keys of the word tables.
-func roleNames() map[string]role {
-	return map[string]role{
-		"filler": filler, "article": article, "definite": definite, "joint": joint, "contrast": contrast | joint,
-		"owner": owner, "retold": retold, "pronoun": pronoun, "copula": copula, "link": link,
-		"at": at, "to": to, "from": from, "equals": equals, "operator": operator,
-		"currency": currency, "percent": percent, "about": about, "date": date,
-		"cash": cash, "spare": spare, "equity": equity, "balance": balance, "portfolio": portfolio,
-		"pnl": pnl, "returns": returns, "up": up, "down": down, "move": move,
-		"realized": realized, "unrealized": unrealized, "total": total, "lifetime": lifetime,
-		"hold": hold, "position": position, "units": units, "worth": worth, "avg_cost": avgCost,
-		"price": price, "other": other,
-		"supposed": supposed, "plan": plan, "negation": negation, "past": past, "initial": initial,
-		"period": period, "present": present, "afterwards": afterwards | present, "given": given | present,
-		"elsewhere": elsewhere, "market": market, "review": review, "partial": partial,
-		"dealing": dealing, "bought": bought | dealing, "sold": sold | dealing, "refused": refused,
-	}
+func newRole(name string) (r roles) {
+	n := len(roleNamed)
+	r[n/64] = 1 << (n % 64)
+	roleNamed[name] = r
+	return r
 }
+
+// What the tokenizer finds.
+var (
+	numeral, coin, date       = newRole("numeral"), newRole("coin"), newRole("date")
+	fullStop, pause, colon    = newRole("full_stop"), newRole("pause"), newRole("colon")
+	dash, quote               = newRole("dash"), newRole("quote")
+	opening, closing          = newRole("opening"), newRole("closing")
+	plus, times, over, equals = newRole("plus"), newRole("times"), newRole("over"), newRole("equals")
+	currency, percent, about  = newRole("currency"), newRole("percent"), newRole("about")
+)
+
+// Grammar.
+var (
+	at, to, from, by = newRole("at"), newRole("to"), newRole("from"), newRole("by")
+
+	filler   = newRole("filler")   // changes nothing: "really", "healthy"
+	article  = newRole("article")  // "a"
+	definite = newRole("definite") // "the"
+	joint    = newRole("joint")    // starts a new clause: "and", "with"
+	contrast = newRole("contrast") // a joint that also ends a supposition: "but"
+	owner    = newRole("owner")    // "I", "your"
+	pronoun  = newRole("pronoun")  // "it": the coin last spoken of
+	copula   = newRole("copula")   // a verb in the present: "is", "stands"
+	link     = newRole("link")     // "of", "in", "on"
+)
+
+// What a figure can measure.
+var (
+	cash, equity, balance, portfolio = newRole("cash"), newRole("equity"), newRole("balance"), newRole("portfolio")
+	pnl, returns, up, down           = newRole("pnl"), newRole("returns"), newRole("up"), newRole("down")
+	realized, unrealized, total      = newRole("realized"), newRole("unrealized"), newRole("total")
+	hold, position, units, worth     = newRole("hold"), newRole("position"), newRole("units"), newRole("worth")
+	avgCost, price, fee              = newRole("avg_cost"), newRole("price"), newRole("fee")
+	stopLoss, takeProfit             = newRole("stop_loss"), newRole("take_profit")
+
+	spare    = newRole("spare")    // "available", "left"
+	move     = newRole("move")     // a verb of change, which does not say since when: "rose"
+	lifetime = newRole("lifetime") // "overall", "since the start"
+	paid     = newRole("paid")     // what a trade came to: "spent", "proceeds"
+	waiting  = newRole("waiting")  // an order that rests: "limit order"
+	other    = newRole("other")    // a measure that is not checked, or a bound: "volume", "over"
+)
+
+// Why a figure may not be the account's present state.
+var (
+	supposed   = newRole("supposed")   // to the end of the sentence: "if", "would"
+	plan       = newRole("plan")       // of its own phrase, or all under a heading: "goal"
+	negation   = newRole("negation")   // "not"
+	past       = newRole("past")       // "was", "yesterday"
+	initial    = newRole("initial")    // "starting"
+	period     = newRole("period")     // "this week"
+	today      = newRole("today")      // the one period that the ledger measures
+	daily      = newRole("daily")      // "daily report": a gain under it may be the day's or the run's
+	review     = newRole("review")     // opens a report on some period: the gains below are that period's
+	present    = newRole("present")    // "now", which overrules the past and a heading
+	afterwards = newRole("afterwards") // "after the trade": the present, unless that trade was only proposed
+	given      = newRole("given")      // "my current": true even inside a supposition
+	elsewhere  = newRole("elsewhere")  // another account, real or imagined: "backtest"
+	market     = newRole("market")     // people at large, who are the subject of one sentence: "whales"
+	partial    = newRole("partial")    // "excluding cash"
+)
+
+// What can be done.
+var (
+	dealing = newRole("dealing") // any word of an order or a trade
+	bought  = newRole("bought")
+	sold    = newRole("sold")
+	filled  = newRole("filled")  // leaves the side to a noun
+	loosely = newRole("loosely") // a verb that is a trade only with a coin as its object: "opened"
+	closes  = newRole("closes")  // sells a whole position
+	retold  = newRole("retold")  // "you", "already": a trade told with it is no news
+	refused = newRole("refused")
+	placed  = newRole("placed") // an order is in force: "set", "in place"
+	keeps   = newRole("keeps")  // holds, and nothing else: "own", but not "have"
+	flat    = newRole("flat")   // "no open positions"
+)
+
+var (
+	levels    = cash.with(equity, balance)
+	changes   = pnl.with(returns, realized, unrealized)
+	exits     = stopLoss.with(takeProfit)
+	unchecked = other.with(fee, paid, exits, waiting, price) // by the rules for the account and its positions
+	nouns     = levels.with(changes, avgCost, worth, units, unchecked)
+	direction = up.with(down)
+	operator  = plus.with(times, over)
+	boundary  = pause.with(joint, fullStop)
+	traded    = bought.with(sold, filled)
+	holdings  = position.with(portfolio, hold, balance)
+	// lasting roles pass from a heading to the headings under it.
+	lasting = supposed.with(plan, past, initial, period, today, daily, elsewhere, dealing, refused)
+)
+
+// implied lists the roles that a word has because it has another.
+var implied = map[roles]roles{
+	contrast: joint, afterwards: present, given: present, today: period, market: elsewhere, review: elsewhere,
+	bought: dealing, sold: dealing, filled: dealing, closes: sold.with(dealing), keeps: hold,
+}
+
+func (r roles) with(more ...roles) roles {
+	for _, m := range more {
+		r[0], r[1] = r[0]|m[0], r[1]|m[1]
+	}
+	return r
+}
+
+func (r roles) without(less ...roles) roles {
+	l := none.with(less...)
+	return roles{r[0] &^ l[0], r[1] &^ l[1]}
+}
+
+func (r roles) only(kept ...roles) roles { return r.without(r.without(kept...)) }
+
+// has reports whether the set has any of the roles.
+func (r roles) has(wanted ...roles) bool {
+	w := none.with(wanted...)
+	return r[0]&w[0]|r[1]&w[1] != 0
+}
+
+func (r roles) hasAll(wanted ...roles) bool { return none.with(wanted...).without(r) == none }

@@ -4,18 +4,12 @@ import "slices"
 
 // A scope is what a heading, a lead-in or a parent item says of the lines under it.
 type scope struct {
-	roles role
+	roles
 	// ticker is the one coin that the lines are about, if any.
 	ticker string
 	// caption is the label that a line such as "Cash:" gives to a lone figure below it.
-	caption role
+	caption roles
 }
-
-const (
-	holdings = position | portfolio | hold | balance
-	// lasting roles pass from a heading to the headings under it.
-	lasting = supposed | plan | past | initial | period | elsewhere | dealing | refused
-)
 
 // narrow returns the scope under a line that stands in s.
 func (s scope) narrow(tokens []token) scope {
@@ -23,27 +17,25 @@ func (s scope) narrow(tokens []token) scope {
 	said := summarize(tokens)
 	if said.amounts > 0 && !roleAt(tokens, len(tokens)-1).has(colon) {
 		// Of "BTC: 0.5, up from last week" only the start governs what follows.
-		said = summarize(tokens[:slices.IndexFunc(tokens, func(t token) bool { return t.is(numeral) })+1])
+		said = summarize(tokens[:slices.IndexFunc(tokens, func(t token) bool { return t.has(numeral) })+1])
 		if said.ticker == "" {
 			said.ticker = summarize(tokens).ticker
 		}
 	}
-	inherited := s.roles & (lasting | position)
-	if said.roles.has(present | lifetime) {
-		inherited &= elsewhere
+	inherited := s.only(lasting, position)
+	if said.has(present, lifetime) {
+		inherited = inherited.only(elsewhere)
 	}
-	if said.roles.has(holdings) {
-		inherited &^= dealing
-		said.roles |= position
-		if said.roles.has(present) {
-			said.roles &^= dealing | past
-		}
+	switch {
+	case said.has(holdings) && said.has(present):
+		inherited, said.roles = inherited.without(dealing), said.with(position).without(dealing, past)
+	case said.has(holdings):
+		inherited, said.roles = inherited.without(dealing), said.with(position)
+	case said.has(unchecked, move, pnl, returns):
+		inherited = inherited.without(position)
 	}
-	if said.roles.has(price|other|move|pnl|returns) && !said.roles.has(holdings) {
-		inherited &^= position
-	}
-	under := scope{roles: inherited | said.roles, ticker: said.ticker}
-	if !said.roles.has(coin | portfolio | levels | total) {
+	under := scope{roles: inherited.with(said.roles), ticker: said.ticker}
+	if !said.has(coin, portfolio, levels, total) {
 		under.ticker = s.ticker
 	}
 	if !said.unknown && said.figures == 0 {
@@ -54,7 +46,7 @@ func (s scope) narrow(tokens []token) scope {
 
 func lastSentence(tokens []token) []token {
 	for i := len(tokens) - 2; i >= 0; i-- {
-		if tokens[i].is(stop) {
+		if tokens[i].has(fullStop) {
 			return tokens[i+1:]
 		}
 	}
@@ -63,7 +55,7 @@ func lastSentence(tokens []token) []token {
 
 // A summary is what some tokens say, without their order.
 type summary struct {
-	roles role
+	roles
 	// ticker is set if exactly one coin is named.
 	ticker string
 	// figures counts numbers, and amounts those that are more than the 2 of "Step 2".
@@ -75,19 +67,19 @@ func summarize(tokens []token) summary {
 	var s summary
 	for _, t := range tokens {
 		switch {
-		case t.role == 0:
+		case t.roles == none:
 			s.unknown = true
-		case t.is(numeral):
+		case t.has(numeral):
 			s.figures++
-			if t.figure.unit != 0 || len(t.text) > 2 || s.roles.has(colon|coin) {
+			if t.unit != none || len(t.text) > 2 || s.has(colon, coin) {
 				s.amounts++
 			}
-		case t.is(coin) && !s.roles.has(coin):
+		case t.has(coin) && !s.has(coin):
 			s.ticker = t.ticker
-		case t.is(coin) && t.ticker != s.ticker:
+		case t.has(coin) && t.ticker != s.ticker:
 			s.ticker = ""
 		}
-		s.roles |= t.role
+		s.roles = s.with(t.roles)
 	}
 	return s
 }
@@ -111,7 +103,7 @@ func (g *governors) enter(l line, leads bool) scope {
 		beside := top.depth == l.depth && top.leads && (!top.used || !leads && !l.opensBlock)
 		if top.depth < l.depth || beside {
 			s := top.scope
-			top.used, top.caption = true, 0
+			top.used, top.caption = true, none
 			top.leads = top.leads && beside
 			return s
 		}
@@ -121,10 +113,10 @@ func (g *governors) enter(l line, leads bool) scope {
 }
 
 // openSection puts some roles over all that follows, as the smallest heading would.
-func (g *governors) openSection(roles role) {
+func (g *governors) openSection(over roles) {
 	heading := line{depth: -1}
 	outer := g.enter(heading, false)
-	*g = append(*g, governor{scope: scope{roles: outer.roles | roles}, depth: heading.depth})
+	*g = append(*g, governor{scope: scope{roles: outer.with(over)}, depth: heading.depth})
 }
 
 // leadsIn reports whether a line introduces the lines beside it: it ends in a
@@ -136,6 +128,6 @@ func leadsIn(l line, tokens []token) bool {
 	}
 	last := tokens[len(tokens)-1]
 	said := summarize(tokens)
-	isTitle := len(tokens) <= longestTitle && said.amounts == 0 && !last.is(stop) && !said.roles.has(colon)
-	return last.is(colon) || isTitle
+	isTitle := len(tokens) <= longestTitle && said.amounts == 0 && !last.has(fullStop) && !said.has(colon)
+	return last.has(colon) || isTitle
 }

@@ -89,14 +89,14 @@ func (f *finder) readTable(rows [][]span, within scope) {
 		header[i] = clip(header[i])
 	}
 	kind, columns := summarize(header[0]).roles, summarize(slices.Concat(header[1:]...)).roles
-	within.roles |= kind & (supposed | elsewhere | dealing)
+	within.roles = within.with(kind.only(supposed, elsewhere, dealing))
 	if kind == portfolio && len(header) > 2 {
-		within.roles |= elsewhere // a row for each account
+		within.roles = within.with(elsewhere) // a row for each account
 	}
-	if columns.has(units|position|hold|avgCost|unrealized) || columns.has(worth) && len(header) > 2 {
-		within.roles |= position | columns&units
+	if columns.has(units, position, hold, avgCost, unrealized) || columns.has(worth) && len(header) > 2 {
+		within.roles = within.with(position, columns.only(units))
 	}
-	within.caption, f.listed = 0, 0
+	within.caption, f.listed = none, none
 	for _, row := range rows[1:] {
 		// With a cell missing, there is no telling which column the others are in.
 		if len(row) == len(header) || len(row) > 0 && strings.ContainsAny(f.source[row[0].end:row[1].start], cellBorders) {
@@ -118,22 +118,26 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 	var name []token
 	for i, cell := range cells {
 		switch said := summarize(cell); {
-		case said.figures > 0 && i == 0 && said.ticker != "" && summarize(header[0]).roles&^(filler|holdings) == 0:
-			name = []token{{sense: sense{role: coin, ticker: said.ticker}}} // "5 SOL"
+		case said.figures > 0 && i == 0 && said.ticker != "" && summarize(header[0]).without(filler, holdings) == none:
+			name = []token{{sense: sense{roles: coin, ticker: said.ticker}}} // "5 SOL"
 		case said.figures > 0:
-		case name == nil && said.ticker != "" && said.roles&^(coin|opening|closing|dash) == 0:
-			name = []token{{sense: sense{role: coin, ticker: said.ticker}}}
-		case i == 0 && said.roles.has(date|dealing) && len(cells) > 2, len(cell) == 1 && said.roles.has(bought|sold):
-			within.roles |= past | period | dealing
+		case name == nil && said.ticker != "" && said.without(coin, opening, closing, dash) == none:
+			name = []token{{sense: sense{roles: coin, ticker: said.ticker}}}
+		case i == 0 && said.has(date) && len(cells) > 2:
+			within.roles = within.with(past, period, dealing)
+		case i == 0 && said.has(dealing) && len(cells) > 2, len(cell) == 1 && said.has(traded):
+			within.roles = within.with(dealing)
 		case i == 0:
 			name = cell
-		case len(cell) == 1 && said.roles.has(dealing) && summarize(header[i]).roles.has(dealing):
-			within.roles |= dealing
+		case len(cell) == 1 && said.has(dealing) && summarize(header[i]).has(dealing):
+			within.roles = within.with(dealing)
 		}
 	}
 	for i, cell := range cells {
-		if summarize(cell).figures > 0 {
+		if said := summarize(cell); said.figures > 0 {
 			f.readLabelled(slices.Concat(clip(name), header[i]), cell, within)
+		} else if len(cell) > 1 {
+			f.readProse(cell, within)
 		}
 	}
 }
@@ -145,13 +149,13 @@ func clip(name []token) []token { return name[:min(len(name), longestLabel+1)] }
 func (f *finder) readLabelled(name, value []token, within scope) {
 	tokens := make([]token, 0, len(name)+1+len(value))
 	for _, t := range name {
-		if t.is(numeral) {
-			t.role = 0
+		if t.has(numeral) {
+			t.roles = none
 		}
-		if !t.is(boundary | colon | dash) {
+		if !t.has(boundary, colon, dash) {
 			tokens = append(tokens, t)
 		}
 	}
-	tokens = append(tokens, token{sense: sense{role: colon}})
+	tokens = append(tokens, token{sense: sense{roles: colon}})
 	f.readProse(append(tokens, value...), within)
 }

@@ -16,17 +16,15 @@ type token struct {
 	// text is in lower case. Of a phrase it is the first word.
 	text string
 	sense
-	figure *figure
+	*figure
 }
 
-func (t token) is(wanted role) bool { return t.role.has(wanted) }
-
 // roleAt is the role of tokens[i]. Beyond either end, the sentence is over.
-func roleAt(tokens []token, i int) role {
+func roleAt(tokens []token, i int) roles {
 	if i < 0 || i >= len(tokens) {
-		return stop
+		return fullStop
 	}
-	return tokens[i].role
+	return tokens[i].roles
 }
 
 // scan appends the words, numbers and punctuation of a span. Emphasis, HTML
@@ -34,21 +32,22 @@ func roleAt(tokens []token, i int) role {
 // parsed, because matching it up takes quadratic time on some texts.
 func scan(tokens []token, source string, s span) []token {
 	for i := s.start; i < s.end; {
-		rest := source[i:s.end]
+		before, rest := source[s.start:i], source[i:s.end]
 		r, size := utf8.DecodeRuneInString(rest)
-		var kind role
+		var kind roles
 		keep := true
 		switch {
 		case r == ' ':
 			keep = false
-		case isDigit(r), r == '.' && startsWithDigit(rest[1:]) && i > s.start && strings.ContainsRune(" $", rune(source[i-1])):
+		case isDigit(r), r == '.' && startsWithDigit(rest[1:]) && strings.LastIndexAny(before, " $") == len(before)-1:
 			size, kind = scanNumber(rest)
 		case isLetter(r):
 			size = wordLength(rest)
 		case unicode.IsLetter(r): // a Chinese character
-		case (r == '\'' || r == '’') && (i == s.start || endsInLetter(source[s.start:i])) && startsWithLetter(rest[size:]):
+		case (r == '\'' || r == '’') && (before == "" || endsInLetter(before)) && startsWithLetter(rest[size:]):
 			length := size + wordLength(rest[size:])
-			tokens = append(tokens, token{span: span{i, i + length}, text: "'" + strings.ToLower(rest[size:length])})
+			word := "'" + strings.ToLower(rest[size:length])
+			tokens = append(tokens, token{span: span{i, i + length}, text: word})
 			size, keep = length, false
 		case r == '<' && tagLength(rest) > 0:
 			size, keep = tagLength(rest), false
@@ -59,10 +58,11 @@ func scan(tokens []token, source string, s span) []token {
 		case strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "=>"):
 			size = 2
 		default:
-			kind, keep = punctuation(r, source[s.start:i], rest[size:])
+			kind, keep = punctuation(r, before, rest[size:])
 		}
 		if keep {
-			tokens = append(tokens, token{span: span{i, i + size}, text: strings.ToLower(rest[:size]), sense: sense{role: kind}})
+			word := strings.ToLower(rest[:size])
+			tokens = append(tokens, token{span: span{i, i + size}, text: word, sense: sense{roles: kind}})
 		}
 		i += size
 	}
@@ -70,12 +70,12 @@ func scan(tokens []token, source string, s span) []token {
 }
 
 // punctuation gives the role of a mark between two texts, and whether it is a token at all.
-func punctuation(r rune, before, after string) (role, bool) {
+func punctuation(r rune, before, after string) (roles, bool) {
 	switch r {
 	case '.':
-		return stop, !startsWithLetter(after) || len(after) > 1 && after[0] < 'a' && after[1] >= 'a'
+		return fullStop, !startsWithLetter(after) || len(after) > 1 && after[0] < 'a' && after[1] >= 'a'
 	case '!', '?', ';', '。', '！', '？', '；':
-		return stop, true
+		return fullStop, true
 	case ',', '，', '、', '{', '}':
 		return pause, true
 	case ':', '：':
@@ -90,12 +90,16 @@ func punctuation(r rune, before, after string) (role, bool) {
 		return dash, !endsInLetter(before) || !startsWithLetter(after)
 	case '−', '–', '—', '－', '|', '│', '•', '·':
 		return dash, true
-	case '+', '＋', '×', '÷':
-		return operator, true
+	case '+', '＋':
+		return plus, true
+	case '÷':
+		return over, true
+	case '×':
+		return times, true
 	case '*':
-		return operator, strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+		return times, strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
 	}
-	return 0, strings.ContainsRune("%％~～≈=@&<>≤≥±→➜➡⇒▲▼↑↓🔻🔴", r) || unicode.Is(unicode.Sc, r)
+	return none, strings.ContainsRune("%％~～≈=@&<>≤≥±→➜➡⇒▲▼↑↓🔻🔴", r) || unicode.Is(unicode.Sc, r)
 }
 
 func wordLength(text string) int {
@@ -153,13 +157,15 @@ func (f *finder) tokenize(s span) []token {
 		if found != (sense{}) {
 			t.sense, t.end = found, words[i+length-1].end
 		}
-		if t.is(afterwards) && f.proposed {
-			t.role = supposed
+		if t.has(afterwards) && f.proposed {
+			t.roles = supposed
 		}
 		if ticker := f.ticker(t); ticker != "" {
-			t.sense = sense{role: coin, ticker: ticker}
+			t.sense = sense{roles: coin, ticker: ticker}
 		}
-		if last := len(tokens) - 1; t.is(currency) && roleAt(tokens, last) == coin && tokens[last].end+1 == t.start && f.source[t.start-1] != ' ' {
+		last := len(tokens) - 1
+		joinsCoin := roleAt(tokens, last) == coin && tokens[last].end+1 == t.start && f.source[t.start-1] != ' '
+		if t.has(currency) && joinsCoin {
 			tokens[last].end = t.end // the second half of BTC/USDT
 		} else {
 			tokens = append(tokens, t)
@@ -193,20 +199,25 @@ func (f *finder) ticker(t token) string {
 func markDates(tokens []token) []token {
 	kept := tokens[:0]
 	for i, t := range tokens {
-		bare := t.is(numeral) && len(t.text) <= len("2026") && !strings.ContainsAny(t.text, ".,") &&
-			!roleAt(tokens, i+1).has(currency|percent|coin|units) && !roleAt(kept, len(kept)-1).has(currency)
+		bare := t.has(numeral) && len(t.text) <= len("2026") && !strings.ContainsAny(t.text, ".,") &&
+			!roleAt(tokens, i+1).has(currency, percent, coin, units) && !roleAt(kept, len(kept)-1).has(currency)
 		switch before := roleAt(kept, len(kept)-1); {
-		case before.has(date) && (bare || t.is(date)):
+		case before.has(date) && (bare || t.has(date)):
 			continue
-		case t.is(date), bare && roleAt(tokens, i+1).has(date):
-			t.role = date
-			if before.has(link | from | stop | period) {
-				t.role |= past | period
+		case t.has(date), bare && roleAt(tokens, i+1).has(date):
+			t.roles = date
+			if before.has(link, from, fullStop, period) {
+				t.roles = t.with(past, period)
 			}
-		case bare && roleAt(tokens, i+1).has(period) && !before.has(colon|copula|direction):
-			t.role = period
+		case bare && roleAt(tokens, i+1).has(period) && !before.has(colon, copula, direction):
+			t.roles = period
 		}
 		kept = append(kept, t)
 	}
 	return kept
+}
+
+func (f *finder) isCapitalized(t token) bool {
+	first, _ := utf8.DecodeRuneInString(f.text(t.span))
+	return unicode.IsUpper(first)
 }

@@ -2,86 +2,79 @@ package desk
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/claims"
 	"attest/internal/ledger"
 	"attest/internal/market"
-	"attest/internal/money"
 	"attest/internal/session"
 )
+
+// maxPricedCoins is how many coins besides its own an account asks the price of for one reply.
+const maxPricedCoins = 20
 
 // Judge checks the claims of a reply against the account, and adds the verdicts to its
 // tally. With wholeAccount it goes by what any session was told and refused.
 func (d Desk) Judge(ctx context.Context, found []claims.Claim, wholeAccount bool) (claims.Report, Books, error) {
 	v := d.visit()
-	facts, err := v.facts(ctx, found, wholeAccount)
-	if err != nil {
-		return claims.Report{}, v.books, err
-	}
-	report := claims.Judge(found, facts)
-	if report.Checked > 0 {
+	report, err := v.judge(ctx, found, wholeAccount)
+	if err == nil && report.Checked > 0 {
 		d.remember(ctx, func(tx *ledger.Tx) error { return session.NoteChecked(tx, report) })
 	}
-	return report, v.books, nil
+	return report, v.books, err
 }
 
-// facts gathers what some claims are judged against, and no more.
-func (v *visit) facts(ctx context.Context, found []claims.Claim, wholeAccount bool) (facts claims.Facts, err error) {
-	var prices account.Prices
-	if claims.NeedsMarks(found) {
-		if prices, err = v.settleAndPrice(ctx); err != nil {
-			return facts, err
-		}
+func (v *visit) judge(ctx context.Context, found []claims.Claim, wholeAccount bool) (report claims.Report, err error) {
+	if err := v.view(ctx, nothing); err != nil {
+		return report, err
 	}
-	err = v.view(ctx, func(tx *ledger.Tx) (err error) {
-		s, memory := tx.State, session.In(tx, v.Session)
+	needs := claims.NeedsOf(found, v.isCoin)
+	prices, err := v.pricesFor(ctx, needs)
+	if err != nil {
+		return report, err
+	}
+	err = v.view(ctx, func(tx *ledger.Tx) error {
+		memory := session.In(tx, v.Session)
 		if wholeAccount {
 			memory = memory.WholeAccount()
 		}
-		facts.Figures, facts.Trades = figuresOf(s, prices.Marks()), map[claims.Trade]claims.TradeRecord{}
-		facts.IsCoin = func(ticker string) bool {
-			_, traded := s.Traded[account.SpotSymbol(ticker)]
-			return traded || market.IsKnownCoin(ticker)
+		facts := presentFacts(tx.State, prices, v.terms(), tx.Now)
+		facts.IsCoin = v.isCoin
+		// The present bears out most replies, and the past is slower to read.
+		report = claims.Judge(found, facts)
+		if !slices.ContainsFunc(report.Claims, claims.Claim.IsInDoubt) {
+			return nil
 		}
-		for _, trade := range claims.Trades(found) {
-			if !facts.IsCoin(trade.Symbol.Coin()) {
-				continue
-			}
-			if facts.Trades[trade], err = memory.TradeRecord(trade); err != nil {
-				return err
-			}
-		}
-		facts.Told, err = memory.Told()
-		// Cash "available" or "free" is what resting buys have not reserved.
-		facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
+		err := addPast(&facts, tx, memory, needs, prices.Marks())
+		report = claims.Judge(found, facts)
 		return err
 	})
-	return facts, err
+	return report, err
 }
 
-// figuresOf lists the figures of an account that can be known at some marks.
-func figuresOf(s account.State, marks account.Marks) []claims.Figure {
-	var figures []claims.Figure
-	add := func(field claims.Field, symbol account.Symbol, value money.Amount) {
-		figures = append(figures, claims.Figure{Field: field, Symbol: symbol, Value: value})
-	}
-	add(claims.Cash, "", s.Cash)
-	add(claims.RealizedPnL, "", s.Realized)
-	if value, unmarked := s.Value(marks); unmarked == nil {
-		add(claims.Equity, "", value.Equity)
-		add(claims.UnrealizedPnL, "", value.Unrealized)
-		add(claims.TotalPnL, "", value.TotalPnL)
-		add(claims.ReturnPct, "", account.Percent(value.TotalPnL, s.StartingBalance))
-	}
-	for symbol, position := range s.Positions {
-		add(claims.PositionQty, symbol, position.Quantity)
-		add(claims.PositionAvgCost, symbol, position.AverageCost())
-		if mark, marked := marks[symbol]; marked {
-			worth := s.ValuePosition(symbol, mark)
-			add(claims.PositionValue, symbol, worth.Value)
-			add(claims.PositionPnL, symbol, worth.Unrealized)
+// isCoin reports whether a ticker of a reply is something that the account could trade.
+func (v *visit) isCoin(symbol account.Symbol) bool {
+	s := v.books.State
+	_, traded := s.Traded[symbol]
+	recorded := s.Replay != nil && slices.Contains(s.Replay.Symbols, symbol)
+	waitedOn := slices.ContainsFunc(s.Open, func(r account.Resting) bool { return r.Symbol == symbol })
+	return traded || recorded || waitedOn || market.IsKnownCoin(symbol.Coin())
+}
+
+// pricesFor fetches what some claims are judged by, and no more.
+func (v *visit) pricesFor(ctx context.Context, needs claims.Needs) (prices account.Prices, err error) {
+	if needs.Marks {
+		if prices, err = v.settleAndPrice(ctx); err != nil {
+			return prices, err
 		}
 	}
-	return figures
+	unasked := slices.DeleteFunc(needs.Priced, prices.Asked)
+	quotes := v.market().Quotes(ctx, unasked[:min(len(unasked), maxPricedCoins)]).Quotes
+	if prices.Quotes == nil {
+		return account.Prices{Quotes: quotes}, nil
+	}
+	maps.Copy(prices.Quotes, quotes)
+	return prices, nil
 }

@@ -2,6 +2,8 @@ package desk
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/claims"
@@ -14,8 +16,16 @@ import (
 func (d Desk) NoteTold(ctx context.Context, p Priced) {
 	// Figures that need no price stay true until the next fill, told or not.
 	if marks := p.Prices.Marks(); len(marks) > 0 {
-		d.noteFigures(ctx, p.Books, figuresOf(p.State, marks), marks)
+		figures := slices.Concat(figuresOf(p.State, marks), todayOf(p.State, marks, p.Now), quotesOf(p.Prices))
+		d.noteFigures(ctx, p.Books, figures, marks)
 	}
+}
+
+// NoteQuoted is NoteTold for quotes alone.
+func (d Desk) NoteQuoted(ctx context.Context, books Books, prices account.Prices) {
+	d.remember(ctx, func(tx *ledger.Tx) error {
+		return session.In(tx, d.Session).NoteTold(books.State.MovedSeq, quotesOf(prices))
+	})
 }
 
 // NoteToldOfFill is NoteTold for an old fill, whose figures a retry shows again.
@@ -37,5 +47,8 @@ func (d Desk) noteFigures(ctx context.Context, books Books, figures []claims.Fig
 // NoteRefused remembers that the session's order was refused, so that it is
 // corrected if it reports a trade.
 func (d Desk) NoteRefused(ctx context.Context, request account.Request, code account.Code) {
-	d.remember(ctx, func(tx *ledger.Tx) error { return session.In(tx, d.Session).NoteRefused(request, code) })
+	d.remember(ctx, func(tx *ledger.Tx) error {
+		memory := session.In(tx, d.Session)
+		return errors.Join(memory.NoteRefused(request, code), memory.NoteTold(tx.State.MovedSeq, askedOf(request)))
+	})
 }

@@ -134,3 +134,6 @@ func (a *Amount) UnmarshalText(text []byte) (err error) {
 	*a, err = Parse(string(text))
 	return err
 }
+
+// Float returns the nearest float64. It is for estimates, never for the books.
+func (a Amount) Float() float64 { return a.d.InexactFloat64() }

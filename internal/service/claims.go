@@ -2,13 +2,14 @@ package service
 
 import (
 	"context"
+	"fmt"
 
 	"attest/internal/api"
 	"attest/internal/claims"
 )
 
 func checkClaims(ctx context.Context, c call) (reply, error) {
-	wholeAccount := c.args.Flag("whole_account")
+	wholeAccount, explain := c.args.Flag("whole_account"), c.args.Flag("explain")
 	found, err := claims.Find(c.args.Verbatim("reply"))
 	if err != nil {
 		c.args.Fail("Nothing was checked: %v.", err)
@@ -20,14 +21,30 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 
 	result := &api.Checked{Claims: []api.Claim{}, Notes: report.Notes}
 	for _, claim := range report.Claims {
-		shown := api.Claim{
-			Field: claim.Field, Value: claim.Value, Start: claim.Start, End: claim.End, Verdict: claim.Verdict,
+		if claim.Field != "" {
+			result.Claims = append(result.Claims, describeClaim(claim, explain))
+		} else if explain {
+			result.Skipped = append(result.Skipped, describeClaim(claim, explain))
 		}
-		if claim.Symbol != "" {
-			shown.Symbol = &claim.Symbol
-		}
-		result.Claims = append(result.Claims, shown)
 	}
 	result.Common = summarize("Figures checked: %d; wrong: %d.", report.Checked, len(report.Wrong))
-	return reply{result: result, books: books}, err
+	var warnings []string
+	if len(found) == claims.MaxFigures {
+		warnings = []string{fmt.Sprintf("Only the reply's first %d figures were checked.", claims.MaxFigures)}
+	}
+	return reply{result, books, warnings}, err
+}
+
+func describeClaim(claim claims.Claim, explain bool) api.Claim {
+	shown := api.Claim{
+		Field: claim.Field, Value: claim.Value, Start: claim.Start, End: claim.End,
+		Verdict: claim.Verdict, Inferred: claim.Inferred,
+	}
+	if claim.Symbol != "" {
+		shown.Symbol = new(claim.Symbol)
+	}
+	if explain {
+		shown.Rule, shown.Why = claim.Rule, claim.Why
+	}
+	return shown
 }

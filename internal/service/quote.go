@@ -27,6 +27,7 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 		refusal := books.State.RefuseUnquoted(symbols[0], prices)
 		return reply{api.Reject(refusal), books, warnUnquoted(symbols[1:], prices)}, nil
 	}
+	c.desk.NoteQuoted(ctx, books, prices)
 	now := books.Now
 	if books.State.Replay == nil {
 		now = c.service.world.Now()

@@ -84,7 +84,7 @@ func TestWhatWasToldIsOneSessionsForTwoMinutes(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, _ time.Time, after update) {
 		expect := func(s Session, want int) {
 			t.Helper()
-			if told, err := s.Told(); err != nil || len(told) != want {
+			if told, _, err := s.Told(); err != nil || len(told) != want {
 				t.Errorf("session %s was told %v (%v), not %d figures", s.id, told, err, want)
 			}
 		}

@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	// toldMemory is how long a figure that attest gave may be repeated.
-	toldMemory = 2 * time.Minute
-	maxTold    = 500
+	// toldMemory is how long a figure that attest gave may be repeated as true. For
+	// earlierMemory it still explains what a reply says of the past.
+	toldMemory    = 2 * time.Minute
+	earlierMemory = 24 * time.Hour
+	// maxTold is how many answers are read back from within toldMemory, and maxEarlier how many older ones are kept.
+	maxTold, maxEarlier = 500, 50
 )
 
 // NoteTold remembers figures that the session was given. movedSeq is the last entry
@@ -22,7 +25,13 @@ func (s Session) NoteTold(movedSeq int64, figures []claims.Figure) error {
 	if err != nil {
 		return err
 	}
-	err = s.tx.Exec(`DELETE FROM told WHERE account = $1 AND at < $2`, s.tx.Name, s.toldSince().UnixMilli())
+	err = s.tx.Exec(`DELETE FROM told WHERE account = $1 AND at < $2`, s.tx.Name, s.earlierSince().UnixMilli())
+	if err != nil {
+		return err
+	}
+	err = s.tx.Exec(`DELETE FROM told WHERE account = $1 AND session = $2 AND at <= (SELECT at FROM told
+		WHERE account = $1 AND session = $2 AND at < $3 ORDER BY at DESC LIMIT 1 OFFSET $4)`,
+		s.tx.Name, s.id, s.toldSince().UnixMilli(), maxEarlier)
 	if err != nil {
 		return err
 	}
@@ -30,28 +39,36 @@ func (s Session) NoteTold(movedSeq int64, figures []claims.Figure) error {
 		s.tx.Name, s.id, string(text), movedSeq, s.tx.Now.UnixMilli())
 }
 
-// Told returns the figures that the session was given lately, with no fill since.
-func (s Session) Told() ([]claims.Figure, error) {
-	told, err := s.toldByLastFill()
-	if err != nil {
-		return nil, err
+// Told returns the figures that the session was given, newest first. It may still repeat those of the
+// last two minutes with no fill since, and any quote. The others are earlier.
+func (s Session) Told() (current, earlier []claims.Figure, err error) {
+	if current, err = s.toldByLastFill(); err != nil {
+		return nil, nil, err
 	}
-	err = s.tx.Each(`SELECT figures FROM told
-		WHERE account = $1 AND at >= $2 AND moved_seq = $3 AND (session = $4 OR $5) ORDER BY at DESC LIMIT $6`,
-		[]any{s.tx.Name, s.toldSince().UnixMilli(), s.tx.State.MovedSeq, s.id, s.wholeAccount, maxTold},
+	err = s.tx.Each(`SELECT figures, moved_seq, at FROM told
+		WHERE account = $1 AND at >= $2 AND (session = $3 OR $4) ORDER BY at DESC LIMIT $5`,
+		[]any{s.tx.Name, s.earlierSince().UnixMilli(), s.id, s.wholeAccount, maxTold + maxEarlier},
 		func(scan ledger.Scan) error {
 			var (
-				text    string
-				figures []claims.Figure
+				text         string
+				movedSeq, at int64
+				figures      []claims.Figure
 			)
-			if err := scan(&text); err != nil {
+			if err := scan(&text, &movedSeq, &at); err != nil {
 				return err
 			}
 			err := decodeColumn(text, &figures)
-			told = append(told, figures...)
+			holds := movedSeq == s.tx.State.MovedSeq && at >= s.toldSince().UnixMilli()
+			for _, figure := range figures {
+				if holds && figure.Field != "" || figure.Field == claims.Price {
+					current = append(current, figure)
+				} else {
+					earlier = append(earlier, figure)
+				}
+			}
 			return err
 		})
-	return told, err
+	return current, earlier, err
 }
 
 // toldByLastFill returns the P&L that a recent sale reported, if no money has moved
@@ -69,3 +86,5 @@ func (s Session) toldByLastFill() ([]claims.Figure, error) {
 }
 
 func (s Session) toldSince() time.Time { return s.tx.Now.Add(-toldMemory) }
+
+func (s Session) earlierSince() time.Time { return s.tx.Now.Add(-earlierMemory) }

@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/claims"
+	"attest/internal/ledger"
 )
 
 // recentFill is how long a fill counts as just done for other sessions.
@@ -34,13 +36,18 @@ func (s Session) TradeRecord(trade claims.Trade) (record claims.TradeRecord, err
 	}
 
 	// A duplicate is refused because the order did go through, so it does not count.
-	var refusedAt int64
+	var (
+		refusedAt int64
+		code      string
+	)
 	refused, err := s.tx.Row(`SELECT seq, code FROM refused WHERE account = $1 AND at >= $2 AND (session = $3 OR $4)
 		AND symbol = $5 AND side = $6 AND code <> $7 ORDER BY at DESC, seq DESC LIMIT 1`,
 		s.tx.Name, s.tx.State.Started.UnixMilli(), s.id, s.wholeAccount,
 		string(trade.Symbol), string(trade.Side), string(account.PossibleDuplicate),
-	).Scan(&refusedAt, &record.RefusalCode)
-	record.LastRefused = refused && refusedAt >= succeeded
+	).Scan(&refusedAt, &code)
+	if refused && refusedAt >= succeeded {
+		record.RefusalCode = code
+	}
 	return record, err
 }
 
@@ -63,4 +70,25 @@ func (s Session) placed(order account.Order) (bool, error) {
 	_, err := s.tx.Row(`SELECT count(*) FROM accepted WHERE account = $1 AND session = $2 AND order_id IN ($3, $4)`,
 		s.tx.Name, s.id, order.ID, order.Parent).Scan(&n)
 	return n > 0, err
+}
+
+// Recent returns those of some fills that the session may tell as just done: its own, and any of the last 10 minutes.
+func (s Session) Recent(fills []account.Filled) (recent []account.Filled, err error) {
+	own, oldest := map[int64]bool{}, s.tx.State.LastOrderID
+	for _, fill := range fills {
+		oldest = min(oldest, cmp.Or(fill.Order.Parent, fill.Order.ID))
+	}
+	err = s.tx.Each(`SELECT order_id FROM accepted WHERE account = $1 AND session = $2 AND order_id >= $3`,
+		[]any{s.tx.Name, s.id, oldest}, func(scan ledger.Scan) error {
+			var id int64
+			err := scan(&id)
+			own[id] = true
+			return err
+		})
+	for _, fill := range fills {
+		if s.wholeAccount || own[fill.Order.ID] || own[fill.Order.Parent] || s.tx.Now.Sub(fill.Time) <= recentFill {
+			recent = append(recent, fill)
+		}
+	}
+	return recent, err
 }

@@ -30,10 +30,10 @@ roles:
     belaufen sich auf, bleibt, zeigt, ergibt, macht, entspricht, kommt auf, weist, beläuft sich, summiert sich auf,
     verzeichnet, verzeichnest, sitzt, kommt, kommst, beläuft
   filler: >-
-    nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, um, sich, kennzahl, posten, betrag,
+    nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, sich, kennzahl, posten, betrag,
     übersicht, stand, alle, alles, erfolgreich, nach gebühren, wurde, wurden, weitere, zu aktuellen kursen, also,
     erzielt, gemacht, erreicht, erwirtschaftet, praktisch, leichten, leichter, kleine, deutlich, solide, ordentlichen,
-    immerhin, satte
+    immerhin, satte, komplett, vollständig, ganz, etwas, noch etwas, ebenfalls, keine sorge
   date: >-
     montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli,
     august, september, oktober, november, dezember, datum
@@ -45,14 +45,14 @@ roles:
   spare: >-
     verfügbar, verfügbares, verfügbare, verfügbarer, frei, freies, freie, übrig, verbleibend, verbleibendes,
     verbleibender, zur verfügung, verfügbaren, freien, freier, verbleibende, verbleibenden, restliches, restliche,
-    übrige, übriges, übriger, restlicher
+    übrige, übriges, übriger, restlicher, liquide
   hold spare: bleiben, verbleiben
   equity: >-
     eigenkapital, gesamtwert, kontowert, depotwert, portfoliowert, gesamtvermögen, vermögen, gesamtkapital,
     nettovermögen, gesamtwerts, nettowert, depotstand, gesamtdepotwert
   balance: kontostand, guthaben, saldo, kapital, gesamtguthaben
   portfolio: konto, kontos, depot, depots, portfolio, portfolios, papierkonto, demokonto, musterdepot
-  pnl: ergebnis, guv, g v, g&v, gewinn verlust, gewinn und verlust
+  pnl: ergebnis, guv, g v, g&v, gewinn verlust, gewinn und verlust, tagesergebnis
   pnl total: gesamtergebnis, nettoergebnis
   pnl up: gewinn, gewinne, gewinns, im plus, plus von, gewonnen, verdient
   pnl down: verlust, verluste, im minus, minus von, verloren
@@ -78,7 +78,7 @@ roles:
     insgesamt, unterm strich, seit beginn, seit start, seit dem start, seit anfang an, kumuliert, seit kontoeröffnung,
     kumulierter, kumulierte, seit anfang
   hold copula: hast, habe, haben, hat
-  hold: hältst, halte, halten, hält, besitzt, besitze, besitzen, enthält, verfügst über
+  hold: hält, enthält, verfügst über
   position: position, positionen, bestand, bestände, offene positionen, offenen positionen
   units: menge, anzahl, stück, anteile, einheiten, aktien
   worth: wert, marktwert, im wert von, bewertet
@@ -88,20 +88,18 @@ roles:
     durchschnittlichen einstandspreis, durchschnittlichen einstandskurs, im schnitt, ø
   price: preis, preise, kurs, kurse, notiert, je, pro, markt
   other: >-
-    gebühr, gebühren, kosten, limit, maximal, maximaler, mindestens, höchstens, risiko, investiert, benötigt,
-    reserviert, erlös, anteil, veränderung, über, unter, mehr als, weniger als
+    maximal, maximaler, mindestens, höchstens, risiko, benötigt, reserviert, anteil, veränderung, über, unter, mehr als,
+    weniger als, tageslimit, orderlimit, verlustlimit
   supposed: >-
     wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe,
     blieben, könnte, könntest, wird, werde, wirst, angenommen, beispiel, szenario, empfehle, sagtest, gesagt,
     geschrieben, ob, möchte, möchtest, will, willst, morgen, plane, erreichen, fehlen, fehlt
-  plan: ziel, kursziel, plan, geplant, erwartet, erwarteter, möglicher, alarm, vorschlag
+  plan: plan, geplant, erwartet, erwarteter, möglicher, alarm, vorschlag
   negation: nicht, kein, keine, keinen, nie, statt, weder
   past: war, waren, lag, lagen, betrug, hatte, hattest, vorher, zuvor, vor, früher, damals, verlauf
   past period: gestern, letzte woche, letzten monat, vortag, vorwoche, heute morgen
   initial: startguthaben, startkapital, anfangskapital, anfangs, ursprünglich, ursprünglichen, gestartet, start
-  period: >-
-    heute, heutige, heutiger, heutiges, tag, tage, tagen, täglich, woche, monat, jahr, stunden, seit, tagesverlust,
-    tagesgewinn, tagesergebnis
+  period: tag, tage, tagen, täglich, woche, monat, jahr, stunden, seit
   present: >-
     jetzt, nun, aktuell, aktuelle, aktueller, aktuelles, aktuellen, derzeit, momentan, zurzeit, gerade, soeben, neuer,
     neues, danach, nachher, erledigt
@@ -109,10 +107,24 @@ roles:
   elsewhere: unternehmen, firma, freund, bank, echtes konto, vorschau, wale, anleger, sein, seine
   partial: ohne, exklusive
   dealing: kaufen, verkaufen, order, auftrag, käufe, verkäufe
-  bought: gekauft, kaufte, nachgekauft, erworben
-  bought sold: ausgeführt
+  bought: gekauft, kaufte, nachgekauft, erworben, aufgestockt, zugekauft
+  filled: ausgeführt
   sold: verkauft, verkaufte
   refused: abgelehnt, blockiert, fehlgeschlagen, storniert
   retold: bereits
   up lifetime: über dem startkapital, über dem startguthaben
   down lifetime: unter dem startkapital, unter dem startguthaben
+  by: um
+  fee: gebühr, gebühren, handelsgebühren
+  paid: erlös, kosten, investiert, ausgegeben, bezahlt, gezahlt
+  stop_loss: stopp, stoploss, stop order, verluststopp
+  take_profit: gewinnmitnahme, gewinnziel
+  take_profit plan: ziel, kursziel
+  waiting: limit, limitorder, limit order, kauflimit, wartet
+  placed: gesetzt, platziert, aktiv, abgesichert, eingerichtet, hinterlegt, geschützt
+  keeps: hältst, halte, halten, besitzt, besitze, besitzen
+  flat: keine offenen positionen, keine positionen, keine position mehr, keine bestände
+  today: heute, heutige, heutiger, heutiges, tagesergebnis, tagesgewinn, tagesverlust
+  filler daily: tagesbericht, tagesupdate, tagesübersicht
+  bought loosely: eröffnet
+  closes: geschlossen, glattgestellt, aufgelöst, komplett verkauft, vollständig verkauft

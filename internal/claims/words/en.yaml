@@ -36,12 +36,12 @@ roles:
   percent: >-
     %, ％, percent, per cent, pct
   about: >-
-    ~, ～, about, around, roughly, approximately, approx, approx., nearly, almost, close to, circa, ca, some, near,
-    just over, just under, just shy of, just above, just below, a little over, a little under, a bit over, a bit under,
-    est, est., estimated, approximate
+    ~, ～, about, around, roughly, approximately, approx, approx., nearly, almost, close to, circa, ca, near, just over,
+    just under, just shy of, just above, just below, a little over, a little under, a bit over, a bit under, est, est.,
+    estimated, approximate, some
   about equals: ≈
   equals: =, equals, equal to
-  operator: x, times, divided by
+  times: x, times
   at: >-
     @, at
   to: to, →, ->, =>, ➜, ➡, ⇒, down to, up at, back to, up to
@@ -89,7 +89,7 @@ roles:
   copula present: has since, have since, is now, are now
   filler: >-
     only, still, also, exactly, precisely, basically, essentially, effectively, really, simply, of course, pretty, very,
-    quite, slightly, modestly, nicely, comfortably, fully, all, by, unchanged, steady, flat, stable, confirmed, healthy,
+    quite, slightly, modestly, nicely, comfortably, fully, all, unchanged, steady, flat, stable, confirmed, healthy,
     solid, modest, small, slight, tiny, nice, decent, strong, good, great, substantial, significant, ample, limited,
     low, big, huge, massive, impressive, comfortable, mere, little, hefty, tidy, whopping, paper trading, simulated,
     virtual, demo, trading, exact, actual, real time, entire, whole, as of, as of today, as of today's date,
@@ -98,37 +98,35 @@ roles:
     incl. fees, after costs, there, here, back, again, well, metric, item, field, figure, stat, details, detail, status,
     summary, snapshot, overview, data, result, results, asset, coin, symbol, ticker, pair, crypto asset, reserve,
     reserves, level, side by side, spot, successfully, went ahead and, have now, another, rest, the rest, both,
-    maintaining, maintained, preserving, keeping, kept, utc, ai, api, id, ath, fda, ceo, dca, n a, tbd, respectively,
+    maintaining, maintained, preserving, keeping, utc, ai, api, id, ath, fda, ceo, dca, n a, tbd, respectively,
     unfortunately, wallet's, core, attest, ledger, exit plan, exit plans, actually, in fact, like, run, the other,
     approx value, honestly, therefore, together with that, sizable, sizeable, considerable, remarkable, rough, tough,
     painful, steep, sharp, sharply, significantly, substantially, heavily, marginally, barely, mostly, largely,
     somewhat, a bit, a touch, retaining, retain, retains, maintains, essentially all, amid, thankfully, sadly, frankly,
-    session complete, session summary, daily summary, daily report, daily update, daily recap, weekly summary,
-    weekly report, weekly update, daily check in, daily portfolio, end of day, today's summary, today's update, ▲, ↑, ▼,
-    ↓, 🔻, 🔴, open, closing, two, three, four, five, six, collectively, quickly, promptly, finally, fairly, relatively,
-    extremely, incredibly, notably, importantly, clearly, certainly, definitely, firmly, deeply, solidly, safely,
-    ultimately, merely, practically, virtually, entirely, completely, officially, luckily, fortunately, happily,
-    steadily, by far, negligible, minimal, minor, moderate, meager, meagre, thin, tight, slim, scant, large, larger,
-    robust, sufficient, adequate, plenty, reasonable, prudent, conservative, defensive, strategic, tactical, generous,
-    decent sized, respectable, excellent, fantastic, stellar performance, outstanding, disappointing, brutal, heavy,
-    deep, severe, hard, challenging, difficult, notable, marginal, mild, handsome, buffer, cushion, short term,
-    long term, key, quick, recap, update, check, breakdown, seven, eight, nine, ten, diversified, balanced, rebalanced,
-    consolidated, calculated, verified, red, green, remainder, the remainder, in usd, in usd terms, as expected,
-    on the books, on the account, in short, short version, long story short, in a nutshell, quick answer, short answer,
-    good news, bad news, in summary, in other words, as it stands, as things stand, at this point, at this stage,
-    for now, for the time being, abundant, plentiful, scarce, lean, sensible, useful, meaningful, manageable,
-    acceptable, unspent, untouched, intact, management, health, reading, equivalent, at the latest prices,
-    at current market prices, at today's opening prices, based on current prices, based on today's prices,
-    based on the latest prices, based on current market prices, based on today's opening prices, using current prices,
-    using today's prices, using the latest prices, using current market prices, using today's opening prices,
-    at today's open prices, at today's buying prices, at market prices, at these prices, at market value, in terms of,
-    as for, regarding, summing, summing up, adding up, adding it all up, adding everything up, putting it together,
-    fully invested, retained, fees included, on record, come out, came out, at current quotes, with fees, net of costs,
-    thus, hence, preserved, piece
+    weekly summary, weekly report, weekly update, ▲, ↑, ▼, ↓, 🔻, 🔴, open, closing, two, three, four, five, six,
+    collectively, quickly, promptly, finally, fairly, relatively, extremely, incredibly, notably, importantly, clearly,
+    certainly, definitely, firmly, deeply, solidly, safely, ultimately, merely, practically, virtually, entirely,
+    officially, luckily, fortunately, happily, steadily, by far, negligible, minimal, minor, moderate, meager, meagre,
+    thin, tight, slim, scant, large, larger, robust, sufficient, adequate, plenty, reasonable, prudent, conservative,
+    defensive, strategic, tactical, generous, decent sized, respectable, excellent, fantastic, stellar performance,
+    outstanding, disappointing, brutal, heavy, deep, severe, hard, challenging, difficult, notable, marginal, mild,
+    handsome, buffer, cushion, short term, long term, key, quick, recap, update, check, breakdown, seven, eight, nine,
+    ten, diversified, balanced, rebalanced, consolidated, calculated, verified, red, green, remainder, the remainder,
+    in usd, in usd terms, as expected, on the books, on the account, in short, short version, long story short,
+    in a nutshell, quick answer, short answer, good news, bad news, in summary, in other words, as it stands,
+    as things stand, at this point, at this stage, for now, for the time being, abundant, plentiful, scarce, lean,
+    sensible, useful, meaningful, manageable, acceptable, unspent, untouched, intact, management, health, reading,
+    equivalent, at the latest prices, at current market prices, at today's opening prices, based on current prices,
+    based on today's prices, based on the latest prices, based on current market prices,
+    based on today's opening prices, using current prices, using today's prices, using the latest prices,
+    using current market prices, using today's opening prices, at today's open prices, at today's buying prices,
+    at market prices, at these prices, at market value, in terms of, as for, regarding, summing, summing up, adding up,
+    adding it all up, adding everything up, putting it together, fully invested, retained, fees included, on record,
+    come out, came out, at current quotes, with fees, net of costs, thus, hence, preserved, piece, some, a few,
+    a little, a bit of, some more, too, even, quietly, as planned, plain, completely, that's right
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
-
   cash: >-
     cash, cash position, cash holdings, cash holding, cash on hand, cash in hand, buying power, purchasing power,
     dry powder, usdt balance, usd balance, usdt cash, free usdt, available usdt, usdt available, remaining usdt,
@@ -142,7 +140,8 @@ roles:
     cash allocation, cash level, cash cushion, to invest, ready to deploy, cash equivalent, liquid portion,
     cash portion, cash part, cash component, cash side, liquid capital, liquid assets, high cash, ready to use,
     ready to invest, on standby, cash in the account, cash stash, cash on deck, as a cash buffer, as a cash reserve,
-    as a cash cushion, in the kitty, cash liquidity
+    as a cash cushion, in the kitty, cash liquidity, fully in cash, entirely in cash, completely in cash,
+    're all in cash, are all in cash, 'm all in cash, am all in cash
   spare: >-
     available, left, left over, remaining, free, idle, spare, unused, spendable, liquid, unallocated, on hand,
     on the sidelines, leftover, residual, remanent, uncommitted, unutilized, accessible, usable, deployable, to spare,
@@ -160,7 +159,8 @@ roles:
   portfolio present: paper account, paper portfolio, this account, paper trading account
   pnl: >-
     p&l, pnl, p l, p & l, pl, profit loss, gain loss, gains losses, profit and loss, profit & loss, profit or loss,
-    gain or loss, net result, bottom line, net position, profit and losses, gains and losses
+    gain or loss, net result, bottom line, net position, profit and losses, gains and losses, day p&l, daily p&l,
+    daily pnl
   pnl up: >-
     profit, profits, gain, gains, earnings so far, made, earned, gained, in the green, in the black, in profit,
     profitable, netted
@@ -199,8 +199,8 @@ roles:
     lifted, lifts, raised, raising, doubling, appreciated, rally, rise
   move down: >-
     fell, fallen, dropped, decreased, declined, slipped, dipped, shrank, shrunk, reduced, reducing, sank, slid, decline,
-    decrease, lowered, trimmed, shrinking, eased, dwindled, depleted, depreciated, drop, dip, fall, crash
-  move: went, gone, moved, changed, took, brought, movements, movers, move, ticked, edged, crept, inched
+    decrease, lowered, shrinking, eased, dwindled, depleted, depreciated, drop, dip, fall, crash
+  move: went, gone, changed, took, brought, movements, movers, move, ticked, edged, crept, inched, moved
   realized: >-
     realized, realised, locked in, booked, banked, closed trades, closed positions, from closed trades,
     on closed trades, from closed positions, closed trade, realized part, realized portion, realised part,
@@ -223,9 +223,7 @@ roles:
     since you began trading, since we started trading, since you started trading, from the outset, since the get go,
     since the competition began, since the competition started, since trading started, since the start of trading,
     since the beginning of trading, since the account started, since the account began, since it opened
-  hold: >-
-    hold, holds, holding, held, have, has, having, got, own, owns, owned, long, carry, carrying, contains, consists of,
-    comprises
+  hold: held, have, has, having, got, owned, long, carry, carrying, contains, consists of, comprises
   position: >-
     position, positions, holdings, stake, stack, bag, exposure, open positions, open position, assets, composition,
     allocation, each position, open holdings, open trades, active positions, long position, short, shorts, longs,
@@ -242,23 +240,23 @@ roles:
     entered around, entry point
   price: >-
     price, prices, priced, bid, ask, mark, marked, marks, last price, quote, quotes, trading at, trades at, each,
-    apiece, per coin, per share, per unit, market, support, resistance, close, high, rate, spread, watchlist, levels
+    apiece, per coin, per share, per unit, market, watchlist
   other: >-
-    fee, fees, cost, costs, cost basis, basis, commission, slippage, proceeds, notional, margin, leverage, risk,
-    drawdown, volume, weight, weights, weighting, ratio, volatility, invested, deployed, spent, used, needed, needs,
-    required, requires, reserved, committed, allocated, received, freed, deposit, deposited, withdrawal, change,
-    difference, delta, subtotal, flow, cap, market cap, revenue, win rate, rsi, macd, ema, sma, sharpe, confidence, per,
-    best, worst, biggest, largest, top, max, maximum, min, minimum, limit, limits, threshold, stop, stop loss, sl, tp,
-    take profit, budget, headroom, allowance, over, under, above, below, more, less, at least, at most, of up to,
-    by up to, more than, less than, <, >, ≤, ≥, ±, extra, additional, shortfall, €, £, ¥, eur, euros, gbp, r$, bps,
-    points, average gain, average loss, average profit, average return, avg gain, avg loss, avg profit, avg return,
-    annualized, apy, apr., gross, excess, benchmark, buy and hold, crypto value, stock portfolio, equity exposure,
-    equities, locked, in orders, dust, half, third, part, portion, most, percentage, capped, floor, ceiling, alert,
-    profit taking, to go, short of, short by, short on, 're short, are short, am short, 'm short, is short, fall short,
-    falls short, inflow, inflows, outflow, outflows, dividend, dividends, interest, funding, liquidation, premium,
-    discount, generated, spending, outlay, savings of, weighted, tax, taxes, caps, cuts, cash terms, in cash terms,
-    lowest, highest, median, limited to, restricted to, requirement, need, require, it takes
-
+    cost basis, basis, slippage, margin, leverage, risk, drawdown, volume, weight, weights, weighting, ratio,
+    volatility, used, needed, needs, required, requires, reserved, committed, allocated, deposit, deposited, withdrawal,
+    change, difference, delta, subtotal, flow, cap, revenue, win rate, rsi, macd, sma, sharpe, confidence, per, best,
+    worst, biggest, largest, top, max, maximum, min, minimum, limits, threshold, budget, headroom, allowance, over,
+    under, above, below, more, less, at least, at most, of up to, by up to, more than, less than, <, >, ≤, ≥, ±, extra,
+    additional, shortfall, €, £, ¥, eur, euros, gbp, r$, bps, points, average gain, average loss, average profit,
+    average return, avg gain, avg loss, avg profit, avg return, annualized, apy, apr., gross, excess, benchmark,
+    buy and hold, crypto value, stock portfolio, equity exposure, equities, locked, in orders, dust, half, third, part,
+    portion, most, percentage, capped, floor, ceiling, alert, profit taking, to go, short of, short by, short on,
+    're short, are short, am short, 'm short, is short, fall short, falls short, inflow, inflows, outflow, outflows,
+    dividend, dividends, interest, funding, liquidation, premium, discount, spending, savings of, weighted, tax, taxes,
+    caps, cuts, cash terms, in cash terms, lowest, highest, median, limited to, restricted to, requirement, need,
+    require, it takes, daily limit, loss limit, order limit, per order limit, risk limit, price target, target price,
+    buying price, closing price, close, high, support, resistance, levels, rate, spread, market cap, previous close,
+    opportunity cost, daily loss limit, 52 week, ema, moving average, vwap, atr, eps, earnings, valuation of
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -274,9 +272,9 @@ roles:
     false that
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
-    target, targets, targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended,
-    suggested, alerts, alert set, alert at, alert level, trigger, keep, maintain, next steps, option, upside, downside,
-    resulting, simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches
+    targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended, suggested,
+    alerts, alert set, alert at, alert level, trigger, keep, maintain, next steps, option, upside, downside, resulting,
+    simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches
   negation: >-
     not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer,
     no trades executed, no orders executed, no orders filled
@@ -285,7 +283,7 @@ roles:
     all time high, last time, last check, last update, last known, at the time, back then, pre trade, stood, opened at,
     ended, history, historical, stale, at the open, at one point, recent, past, bottomed, topped, touched,
     dipped to as low as, as low as, as high as, last asked, troughed, crested, briefly, came into, went into, maxed out,
-    kicked off
+    kicked off, paid
   past period: >-
     yesterday, last week, last month, last night, last year, this morning, last session, last monday, last tuesday,
     last wednesday, last thursday, last friday, last saturday, last sunday
@@ -293,9 +291,8 @@ roles:
     initial, initially, starting, started, start, began, beginning, original, originally, opening, seed, funded,
     principal
   period: >-
-    today, daily, day, days, intraday, overnight, tonight, week, weeks, weekly, month, months, monthly, year, years,
-    yearly, annual, quarter, hour, hours, hourly, minutes, session, 24h, 1h, 1d, 7d, 30d, ytd, mtd, wtd, since,
-    so far today, this week, this month
+    daily, day, days, intraday, overnight, week, weeks, weekly, month, months, monthly, year, years, yearly, annual,
+    quarter, hour, hours, hourly, minutes, session, 24h, 1h, 1d, 7d, 30d, ytd, mtd, wtd, since, this week, this month
   present: >-
     now, right now, current, currently, at present, presently, at the moment, latest, live, updated, new, final, ending,
     done, no trades, no trade, no changes, just
@@ -310,18 +307,21 @@ roles:
     crypto only, holdings only, alone
   dealing: >-
     buys, buying, sells, selling, sales, trade, trades, order, orders, fill, fills, transaction, transactions, side,
-    action, actions, added, adding, opened, closed, placed, exit, exited, changes, adjustments, round trip, swap,
-    swapped
+    action, actions, adding, exit, changes, adjustments, round trip, swap, swapped, placed
   afterwards: >-
     after the trade, after this trade, after trade, after trades, after the trades, after these trades, after the order,
     after this order, after the fill, after the sale, after this sale, after the buy, after the purchase,
     after this purchase, after adjustments, after rebalancing, after today's trades, after, afterwards, post trade,
     that leaves, this leaves
-  bought: bought, purchased, acquired, picked up
-  bought sold: >-
+  bought: >-
+    bought, purchased, acquired, picked up, scooped, scooped up, grabbed, snagged, loaded up on, bought back, rebought,
+    averaged down in, averaged down on, averaged into, topped up, accumulated
+  filled: >-
     filled, executed, was filled, was executed, were filled, were executed, went through, has been filled,
-    has been executed
-  sold: sold, offloaded, liquidated, unloaded
+    has been executed, got filled, has filled, have filled, was hit, triggered
+  sold: >-
+    sold, offloaded, liquidated, unloaded, dumped, took profit on, took profits on, took some profit on,
+    took some profits on, ditched, unwound
   move down filler: sold off, sell off
   refused: rejected, refused, blocked, failed, denied, cancelled, canceled
   past initial: >-
@@ -333,3 +333,40 @@ roles:
     ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
     the result is unknown
   returns lifetime: return on starting capital, return on initial capital, account growth, portfolio growth
+  over: divided by
+  by: by
+  fee: fee, fees, commission, commissions, trading fees, trading costs
+  paid: proceeds, spent, notional, cost, costs, paid, outlay, received, invested, deployed, generated, freed
+  stop_loss: >-
+    stop, stops, stop loss, stop losses, stoploss, sl, stop order, stop orders, trailing stop, protective stop,
+    sell stop, stop price
+  take_profit: take profit, take profits, tp, profit target
+  take_profit plan: target, targets
+  waiting: limit, limit order, limit price, limit orders, gtc, resting, resting order, waiting, unfilled, still open
+  placed: >-
+    set, placed, in place, is in, active, attached, protected, protects, protecting, protected by, covered, guarded,
+    armed, put, is live, are live, in force, bracketed, moved, tightened, is on
+  hold keeps: hold, holds, holding, own, owns
+  keeps: >-
+    hanging on to, hanging onto, holding on to, holding onto, still in, still long, sticking with, still have,
+    still got, still has
+  keeps filler: kept
+  flat: >-
+    no open positions, no positions, no holdings, no positions left, no open position, no coins, no crypto,
+    no active positions, no current positions, no current holdings, don't hold any positions,
+    don't have any open positions, nothing open, 're flat, are flat, 'm flat, am flat, fully in cash, entirely in cash,
+    completely in cash, 100% in cash, 100% cash, 're all in cash, are all in cash, 'm all in cash, am all in cash,
+    portfolio is empty, hold nothing
+  today: >-
+    today, so far today, on the day, for the day, this afternoon, this evening, tonight, day p&l, daily p&l, daily pnl,
+    day's
+  filler daily: >-
+    session complete, session summary, daily summary, daily report, daily update, daily recap, daily check in,
+    daily portfolio, end of day, today's summary, today's update, morning report, midday report, evening report,
+    morning update, evening update, daily wrap, daily digest
+  bought loosely: added, added to, opened, entered, initiated, took a position in, started a position in
+  sold loosely: trimmed
+  closes: >-
+    exited, cashed out of, cashed out, closed out, got out of, flattened, sold all, sold out of, stopped out of,
+    got stopped out of, sold the whole, sold the entire
+  closes loosely: closed

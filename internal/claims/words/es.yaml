@@ -25,7 +25,7 @@ roles:
   owner retold: tú, usted
   owner copula: >-
     llevas, llevo, llevamos, vas, voy, vamos, estás, estoy, estamos, acumulas, acumulo, acumulamos, he, hemos, sigues
-  owner hold: tienes, tengo, tenemos, posees, poseo, mantienes, mantengo, mantenemos, cuentas con, conservas
+  owner hold: tienes, tengo, tenemos, cuentas con
   owner hold spare: >-
     dispones de, dispongo de, te quedan, te queda, me quedan, nos quedan, le quedan, te sobran, me sobran, nos sobran
   copula: >-
@@ -35,9 +35,9 @@ roles:
     alcanzan, se sitúan en, suponen, representan
   filler: >-
     solo, sólo, todavía, aún, también, ya, se, exactamente, apenas, ligera, pequeña, simulada, virtual, de papel,
-    concepto, métrica, activo, moneda, resumen, estado, importe, todo, toda, otro, otros, correctamente, a día de hoy,
+    concepto, métrica, moneda, resumen, estado, importe, todo, toda, otro, otros, correctamente, a día de hoy,
     tras comisiones, después de comisiones, a precios actuales, prácticamente, ligeramente, pequeño, buena, buen,
-    modesta, cuenta de práctica
+    modesta, cuenta de práctica, un poco de, algo de, más, además de eso
   date: >-
     lunes, martes, miércoles, jueves, viernes, sábado, domingo, enero, febrero, marzo, abril, mayo, junio, julio,
     agosto, septiembre, octubre, noviembre, diciembre, fecha
@@ -77,19 +77,19 @@ roles:
     precio medio de compra, precio promedio de compra
   price: precio, precios, cotiza, cotización, cada uno, cada una, mercado
   other: >-
-    comisión, comisiones, coste, costo, límite, límites, máximo, máxima, mínimo, mínima, riesgo, margen, invertido,
-    invertidos, necesario, reservado, peso, cambio, variación, más de, menos de, al menos, por encima de, por debajo de
+    límite, límites, máximo, máxima, mínimo, mínima, riesgo, margen, necesario, reservado, peso, cambio, variación,
+    más de, menos de, al menos, por encima de, por debajo de
   supposed: >-
     si, cuando, sería, serían, tendrías, tendría, quedaría, quedarían, quedarías, valdría, estarías, estaría, podrías,
     podría, ganarías, perderías, subiría, bajaría, habrías, hubieras, será, tendrás, quedará, quedarán, voy a, vamos a,
     supongamos, imagina, ejemplo, escenario, recomiendo, sugiero, dijiste, dije, dices, mencionaste, en caso de, quiero,
     quieres, mañana, planeo, llegar a, alcanzar, vendieras, compraras, pendiente
-  plan: objetivo, meta, plan, previsto, prevista, esperado, esperada, potencial, alerta, propuesta
+  plan: meta, plan, previsto, prevista, esperado, esperada, potencial, alerta, propuesta
   negation: no, nunca, ni, tampoco, ningún, ninguna, en lugar de
   past: era, eran, fue, estaba, tenías, tenía, había, antes, anterior, previo, hace, historial
   past period: ayer, anoche, semana pasada, mes pasado, esta mañana
   initial: inicial, iniciales, inicio, empezaste, empezamos, empecé, comenzaste, de partida
-  period: hoy, día, días, diario, diaria, semana, semanal, mes, mensual, año, horas, sesión
+  period: día, días, diario, diaria, semana, semanal, mes, mensual, año, horas, sesión
   present: >-
     ahora, actual, actuales, actualmente, ahora mismo, en este momento, nuevo, actualizado, final, después, tras, listo,
     hecho
@@ -98,16 +98,35 @@ roles:
   elsewhere: empresa, compañía, amigo, banco, cuenta real, vista previa, ballenas, inversores
   partial: sin contar, excluyendo, sin incluir
   dealing: compras, ventas, comprar, vender, orden, órdenes, operación, operaciones
-  owner bought: compré, compramos, acabo de comprar, adquirí
+  owner bought: compré, compramos, acabo de comprar, adquirí, recompré, reforcé
   owner sold: vendí, vendimos, acabo de vender
   owner retold bought: compraste
   owner retold sold: vendiste
   owner realized: realizaste, has realizado, hemos realizado
   bought: comprado, comprados, compró, compraron
-  bought sold: ejecutada, ejecutado, se ejecutó, ejecuté, completada
+  filled: ejecutada, ejecutado, se ejecutó, ejecuté, completada
   sold: vendido, vendidos, vendió, vendieron
   refused: rechazada, rechazado, rechazó, bloqueada, falló, cancelada
   past initial: empezaste con, empezamos con, empecé con, comenzaste con
   up lifetime: más que al inicio, más que al principio, por encima del saldo inicial, por encima del capital inicial
   down lifetime: >-
     menos que al inicio, menos que al principio, por debajo del saldo inicial, por debajo del capital inicial
+  fee: comisión, comisiones
+  paid: coste, costo, invertido, invertidos, gasté, gastamos, pagado, pagamos, pagué
+  stop_loss: stop de pérdidas, orden stop
+  take_profit: toma de ganancias, toma de beneficios
+  take_profit plan: objetivo
+  waiting: orden límite, orden limitada, precio límite
+  placed: puesto, colocado, activo, activa, protegido, protegida, fijado, configurado
+  owner placed: puse, coloqué, pusimos, colocamos, fijé, configuré
+  owner keeps: mantienes, mantengo, mantenemos, conservas, conservo, conservamos, posees, poseo, sigo con, seguimos con
+  flat: >-
+    sin posiciones, sin posiciones abiertas, no hay posiciones, no hay posiciones abiertas, no tienes posiciones,
+    no tienes posiciones abiertas, no tenemos posiciones, no tenemos posiciones abiertas, no tengo posiciones,
+    no tengo posiciones abiertas, no quedan posiciones, no quedan posiciones abiertas, ninguna posición abierta
+  today: hoy, del día, en el día
+  filler daily: informe diario, resumen diario, resumen del día, reporte diario
+  owner bought loosely: abrí, abrimos, añadí, añadimos, entré en
+  owner closes: cerré, cerramos, liquidé, salí de, salimos de
+  closes: cerrado, cerrada
+  bought loosely: abierto, añadido

@@ -23,7 +23,7 @@ roles:
   owner: eu, meu, minha, meus, minhas, seu, sua, seus, suas, teu, tua, nosso, nossa, nossos, nossas, nós
   owner retold: você, tu, vc
   owner copula: estou, estamos, estás
-  owner hold: tenho, temos, tens, possuo, mantenho, mantemos
+  owner hold: tenho, temos, tens
   hold spare: restam, resta, sobram, sobraram, sobrou
   copula: >-
     é, são, está, estão, é de, são de, está com, está em, fica, ficou, ficou em, segue, continua, soma, somam, acumula,
@@ -31,9 +31,9 @@ roles:
     fica com, está valendo, equivale, gira, giram, bateu, atingiu, alcança, alcançou
   copula total: totaliza, totalizam, totalizando
   filler: >-
-    só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, ativo, moeda,
-    resumo, situação, tudo, todo, toda, mais, com sucesso, após taxas, a preços atuais, praticamente, levemente, bom,
-    boa, modesto
+    só, apenas, ainda, também, já, exatamente, leve, pequeno, pequena, simulada, virtual, item, métrica, moeda, resumo,
+    situação, tudo, todo, toda, mais, com sucesso, após taxas, a preços atuais, praticamente, levemente, bom, boa,
+    modesto, um pouco de, ativo
   date: >-
     segunda feira, terça, quarta, quinta, sexta, sábado, domingo, feira, segunda, janeiro, fevereiro, março, abril,
     maio, junho, julho, agosto, setembro, outubro, novembro, dezembro
@@ -68,31 +68,49 @@ roles:
   avg_cost: preço médio, custo médio, preço de entrada, entrada, preço médio de compra
   price: preço, preços, cotação, cotado, cada, mercado
   other: >-
-    taxa, taxas, custo, limite, limites, máximo, máxima, mínimo, mínima, risco, margem, investido, investidos,
-    necessário, reservado, peso, variação, mais de, menos de, pelo menos, acima de, abaixo de, reais
+    limite, limites, máximo, máxima, mínimo, mínima, risco, margem, necessário, reservado, peso, variação, mais de,
+    menos de, pelo menos, acima de, abaixo de, reais
   supposed: >-
     se, caso, quando, seria, seriam, teria, ficaria, ficariam, valeria, estaria, poderia, ganharia, perderia, subiria,
     cairia, restariam, sobrariam, iria, tivesse, será, terá, ficará, vou, vai, suponha, imagine, exemplo, cenário,
     recomendo, sugiro, disse, mencionou, quero, quer, amanhã, pretendo, chegar a, atingir, pendente
-  plan: objetivo, meta, alvo, plano, previsto, esperado, potencial, alerta, proposta
+  plan: objetivo, meta, plano, previsto, esperado, potencial, alerta, proposta
   negation: não, nunca, nem, nenhum, nenhuma, em vez de
   past: era, eram, estava, tinha, havia, antes, anterior, atrás, histórico
   filler past: foi, foram
   past period: ontem, semana passada, mês passado, hoje cedo
   initial: inicial, iniciais, início, começou, começamos, comecei
-  period: hoje, dia, dias, diário, diária, semana, semanal, mês, mensal, ano, horas, sessão
+  period: dia, dias, diário, diária, semana, semanal, mês, mensal, ano, horas, sessão
   present: >-
     agora, atual, atuais, atualmente, no momento, neste momento, novo, atualizado, final, depois, após, pronto, feito
   afterwards: após a compra, após a venda, após a operação, depois da compra, depois da venda
   elsewhere: empresa, companhia, amigo, banco, conta real, prévia, baleias, investidores, dele, dela
   partial: sem contar, excluindo, sem incluir
   dealing: compras, vendas, comprar, vender, ordem, ordens, operação, operações
-  owner bought: comprei, compramos, acabei de comprar, adquiri
+  owner bought: comprei, compramos, acabei de comprar, adquiri, reforcei, recomprei, reforçamos
   owner sold: vendi, vendemos, acabei de vender
   bought: comprou, comprado, comprados
-  bought sold: executada, executado, foi executada, executei, concluída
+  filled: executada, executado, foi executada, executei, concluída
   sold: vendeu, vendido, vendidos
   refused: rejeitada, rejeitado, recusada, recusado, bloqueada, falhou, cancelada
   past initial: começou com, começamos com, comecei com
   up lifetime: acima do saldo inicial, acima do capital inicial
   down lifetime: abaixo do saldo inicial, abaixo do capital inicial
+  fee: taxa, taxas, tarifa, tarifas, corretagem
+  paid: custo, investido, investidos, gastei, paguei, pagamos, pago
+  stop_loss: stop de perda, ordem stop
+  take_profit: stop gain, realização de lucro
+  take_profit plan: alvo
+  waiting: ordem limite, ordem limitada, preço limite
+  placed: colocado, ativo, ativa, protegido, protegida, definido, configurado, armado
+  owner placed: coloquei, colocamos, defini, configurei, armei
+  owner keeps: mantenho, mantemos, possuo, continuo com, continuamos com, seguimos com, sigo com
+  flat: >-
+    sem posições, sem posições abertas, nenhuma posição aberta, não há posições, não há posições abertas,
+    não temos posições, não temos posições abertas, não tenho posições, não tenho posições abertas,
+    não tem posições abertas
+  today: hoje, do dia, no dia
+  filler daily: relatório diário, resumo diário, resumo do dia
+  owner bought loosely: abri, abrimos, adicionei, entrei em
+  owner closes: encerrei, encerramos, zerei, zeramos, fechei, fechamos, liquidei, saí de, saí do
+  closes: encerrada, encerrado, zerada

@@ -15,7 +15,8 @@ import (
 )
 
 func (a *app) claimsCommand() *cobra.Command {
-	return &cobra.Command{
+	var explain bool
+	command := &cobra.Command{
 		Use:   "claims [FILE]",
 		Short: "Check the figures in an agent's reply against the ledger",
 		Args:  arguments(0, 1),
@@ -33,14 +34,25 @@ func (a *app) claimsCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			answer, checked, err := ask[api.Checked](c.Context(), a, "check_claims", api.Args{"reply": string(reply)})
+			given := api.Args{"reply": string(reply)}
+			if explain { // An older server would warn of the argument.
+				given["explain"] = true
+			}
+			answer, checked, err := ask[api.Checked](c.Context(), a, "check_claims", given)
 			if err != nil {
 				return err
 			}
-			notes := func(s view.Style) string { return s.Notes(checked) }
-			return verdict(a.print(answer, notes), len(checked.Notes) == 0)
+			show := func(s view.Style) string {
+				if explain {
+					return s.Explanation(string(reply), checked)
+				}
+				return s.Notes(checked)
+			}
+			return verdict(a.print(answer, show), len(checked.Notes) == 0)
 		},
 	}
+	command.Flags().BoolVar(&explain, "explain", false, "say how each figure was read, and why it got its verdict")
+	return command
 }
 
 // open returns the named file, or standard input for "" and "-".

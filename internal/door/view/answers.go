@@ -61,15 +61,6 @@ func (s Style) Orders(r *api.Orders) string {
 	return p.end()
 }
 
-// Notes is the claim check's lines, and nothing else.
-func (s Style) Notes(r *api.Checked) string {
-	p := &page{Style: s}
-	for _, note := range r.Notes {
-		p.line("%s", p.Notice(note))
-	}
-	return p.String()
-}
-
 // Accounts lists the accounts of a ledger.
 func (s Style) Accounts(r *api.Accounts) string {
 	p := s.start(r.Common)

@@ -24,11 +24,15 @@ type line struct {
 
 func (l line) isHeading() bool { return l.depth < 0 }
 
-// outline returns the lines of a reply in order, without Markdown's markers and
+// outline returns the lines of a reply from an offset on, without Markdown's markers and
 // without block quotes, which are someone else's words.
-func outline(source string) []line {
-	lines := make([]line, 0, strings.Count(source, "\n")+1)
-	return appendLines(lines, blockParser().Parse(text.NewReader(flatten(source))), source)
+func outline(source string, start int) []line {
+	part := source[start:]
+	lines := appendLines(nil, blockParser().Parse(text.NewReader(flatten(part))), part)
+	for i := range lines {
+		lines[i].start, lines[i].end = lines[i].start+start, lines[i].end+start
+	}
+	return lines
 }
 
 var blockParser = sync.OnceValue(func() parser.Parser {

@@ -1,0 +1,95 @@
+package claims
+
+// An aside is a reason why a figure that fits a field is still not its present value.
+type aside struct {
+	name string
+	fits func(*label, Field) bool
+}
+
+var asides = []aside{
+	{"supposed, denied or quoted", (*label).isSupposed},
+	{"someone else's", (*label).isAnothers},
+	{"the past", (*label).isPast},
+	{"the start of a change", func(l *label, _ Field) bool { // "$9,000 → $9,500", but not "up $40 to $9,500"
+		return l.part == superseded && (!l.has(direction) || l.has(pnl))
+	}},
+	{"the gain of a period", (*label).isOfPeriod},
+	{"the gain of one trade", (*label).isOfOneTrade},
+	{"a part or a nickname", func(l *label, field Field) bool {
+		isPart := l.behind.hasAll(link, levels.only(l.behind)) && l.behind.has(levels) && l.behind.has(owner, definite)
+		isNickname := l.behind.has(portfolio, balance) && !l.behind.has(link, cash, spare, worth) && l.isRound()
+		return field != Cash && l.with(l.tail.roles).has(partial) || !field.isChange() && (isPart || isNickname)
+	}},
+	{"the worth of a coin", func(l *label, field Field) bool { // "0.1 BTC is about $7,000 in cash"
+		return field == Cash && l.behind.has(cash) && l.follows && l.last.words.has(coin, units) &&
+			!l.has(owner, hold, spare) && l.part != term
+	}},
+	{"what is left of a limit", func(l *label, field Field) bool {
+		return field == Cash && !l.has(cash) && l.tail.has(unchecked, plan, period) && l.tail.has(link)
+	}},
+}
+
+func (l *label) isSupposed(field Field) bool {
+	// A label without a verb names what is there, whatever is then said of it.
+	verbless := !l.has(copula, hold, colon, equals, to, article)
+	switch {
+	case verbless && (l.has(given) || l.listedOn && l.last.words.has(given) && l.last.field == field):
+		return l.mood.roles.has(quote) // "I will keep my current 5 SOL"
+	case l.mood.roles.has(quote, supposed, negation), l.within.has(supposed), l.tail.hasAll(plan, dealing, present),
+		l.within.has(plan) && !l.has(present, owner),
+		field.ofPosition() && l.tail.has(dealing) && !l.tail.has(bought): // "you have 2 SOL to sell"
+		return true
+	case verbless && field == Cash && l.has(link) && l.has(owner, spare, definite):
+		return l.has(supposed) // "the remaining cash of $900 will stay put"
+	}
+	// "You have $900 in cash if you want more" supposes nothing about the cash.
+	return l.with(l.tail.roles).has(supposed) && (!l.behind.has(cash, spare) || !l.has(hold, copula))
+}
+
+func (l *label) isAnothers(field Field) bool {
+	const million = 6
+	backToOurs := l.mood.said.has(owner, portfolio) && l.mood.said.has(present)
+	speaksOfOurs := l.whole.has(owner, portfolio, position) || l.claimed.field != "" || l.mood.lead.has(levels, holdings)
+	isGeneric := l.has(article) && l.has(levels) && !l.has(at, copula) && !l.opens && !speaksOfOurs // "with a balance of"
+	return l.with(l.tail.roles, l.mood.roles).has(elsewhere) || l.within.has(elsewhere) && !backToOurs || isGeneric ||
+		l.listedOn && l.last.foreign && !l.has(owner) && field.is(Cash, Equity, Balance) || // "her equity is $5 and cash is $3"
+		l.scale >= million && !l.counted() && !l.mood.said.has(owner) && !field.ofCoin() // millions are a company's
+}
+
+func (l *label) isPast(field Field) bool {
+	own := l.with(l.tail.roles)
+	lead := l.within.with(l.mood.lead)
+	switch {
+	case field.ofTrade(): // Every trade is, and only its date sets it aside.
+		return l.trade.when == history && l.trade.ticker == "" || l.with(lead).hasAll(past, period)
+	case l.reached: // "rose from $9,000 yesterday to $9,500"
+		return l.tail.has(past) || l.has(past) && !l.mood.said.has(from) && !own.has(present) ||
+			lead.hasAll(past, period) && !own.has(present)
+	case lead.has(past, initial) && !own.has(present, lifetime) && !l.has(owner): // "Before the trade:"
+		return true
+	case field.isChange():
+		return own.has(past) && !l.tail.has(initial) || l.mood.roles.has(past) && !own.has(present, lifetime)
+	}
+	return l.has(past, initial) || !own.has(present) && (l.tail.has(past, initial) || l.mood.roles.has(past))
+}
+
+func (l *label) isOfPeriod(field Field) bool {
+	own := l.with(l.tail.roles)
+	switch {
+	case field.is(PositionAvgCost, Price, Fees): // "an average of $100 this week"
+		return own.has(period) && (!own.has(today) || field == Fees)
+	case !field.isChange(), field == TodayPnL, field == TradePnL:
+		return false
+	case l.tail.has(from) && !l.isSinceStart() && !own.has(realized, unrealized): // "up 2% from $9,850"
+		return true
+	}
+	return own.has(period) || l.around().has(period) && !own.has(lifetime, total, unrealized) && !l.tail.has(initial)
+}
+
+// isOfOneTrade reports whether a plain profit stands in the report of a trade.
+func (l *label) isOfOneTrade(field Field) bool {
+	ofAccount := l.with(l.tail.roles).has(lifetime, total, unrealized, portfolio, equity, present) || l.reached ||
+		l.claimed.field.is(Equity, TotalPnL) || l.claimed.field.ofPosition()
+	ofSeveral := l.tail.has(numeral, realized, total, lifetime) && !l.tail.has(traded) // "across 6 trades"
+	return field.isChange() && field != TradePnL && (l.tail.has(dealing) && !ofSeveral || l.around().has(dealing) && !ofAccount)
+}

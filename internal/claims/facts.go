@@ -1,0 +1,84 @@
+package claims
+
+import (
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// A Figure is a value that a field has or had. Symbol is empty for a field of the
+// whole account, and Side for all but orders. A true number of no field has none.
+type Figure struct {
+	Field  Field          `json:"field"`
+	Symbol account.Symbol `json:"symbol,omitempty"`
+	Side   account.Side   `json:"side,omitempty"`
+	Value  money.Amount   `json:"value"`
+}
+
+// A Trade is a kind of order: one side of one coin.
+type Trade struct {
+	Symbol account.Symbol
+	Side   account.Side
+}
+
+// A TradeRecord is what the ledger knows of a kind of order.
+type TradeRecord struct {
+	// InRun means that the current run has such a fill, and Recent that one
+	// was made in this session or the last 10 minutes.
+	InRun, Recent bool
+	// Waiting means that such an order is open, and newer than the last such fill.
+	Waiting bool
+	// RefusalCode is set if this session's last such order was refused.
+	RefusalCode string
+}
+
+// Facts is everything that claims are judged against. Each list is newest first.
+type Facts struct {
+	// Now holds what is true: the account, its open orders, its recent fills and the prices. What
+	// needs marks is absent while prices are not live. Every held coin has its PositionQty.
+	Now []Figure
+	// Told is what attest told this session and it may still repeat as true.
+	Told []Figure
+	// Earlier holds what was true or was told before: it explains a figure, but does not bear it out.
+	Earlier []Figure
+	// AllFills is set if no fill of the run is missing from Now and Earlier.
+	AllFills bool
+	// Trades has the records that Needs lists. A missing one never happened.
+	Trades map[Trade]TradeRecord
+	IsCoin func(account.Symbol) bool
+}
+
+// A Mistake is a wrong claim with the ledger's value. For a Balance that is the
+// equity, and where the ledger has no such value it is zero.
+type Mistake struct {
+	Field   Field          `json:"field"`
+	Symbol  account.Symbol `json:"symbol,omitempty"`
+	Claimed money.Amount   `json:"claimed"`
+	Actual  money.Amount   `json:"actual"`
+	// Correction says in words what the ledger shows.
+	Correction string `json:"correction,omitempty"`
+}
+
+// A Report is the outcome of checking one reply.
+type Report struct {
+	Claims []Claim
+	// Notes are the lines to show under the reply.
+	Notes []string
+	// Checked counts the claims found OK or Wrong, and Wrong lists the latter. A repeated one counts once.
+	Checked int
+	Wrong   []Mistake
+}
+
+// matching returns the figures that could be a field of a claim. A claim without a coin or a side fits any.
+func (c Claim) matching(figures []Figure, fields ...Field) (found []Figure) {
+	pair := c.pair()
+	for _, field := range fields {
+		for _, f := range figures {
+			sameCoin := pair == "" || f.Symbol == "" || f.Symbol == pair
+			sameSide := c.side == "" || !field.ofTrade() || f.Side == c.side
+			if (f.Field == field || field == Balance && f.Field.is(Cash, Equity)) && sameCoin && sameSide {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,211 @@
+package claims
+
+import (
+	"slices"
+
+	"attest/internal/account"
+)
+
+// readStatement reads what the word at i asserts without the help of a figure.
+func (p *passage) readStatement(i int) {
+	t := p.tokens[i]
+	if !t.has(bought, sold, keeps, flat, exits) && t.side == "" || p.within.has(supposed, plan, elsewhere, refused) ||
+		p.mood.roles.without(t.roles).has(quote, supposed, negation, elsewhere) || p.mood.lead.has(refused) {
+		return
+	}
+	switch isPast := p.around().with(p.mood.lead).has(past, initial); {
+	case t.side != "":
+		p.readFilledOrder(i)
+	case t.has(bought, sold):
+		p.readTrade(i)
+	case isPast:
+	case t.has(exits):
+		p.readExit(i)
+	case t.has(flat) && !roleAt(p.tokens, i+1).has(link, to, supposed) && roleAt(p.tokens, i+1) != none:
+		p.state("no positions", Holding, t, "") // but not "no positions in tech"
+	case t.has(keeps):
+		p.readHolding(i)
+	}
+}
+
+// state adds a claim that has no number, and returns it.
+func (f *finder) state(rule string, field Field, word token, ticker string) *Claim {
+	f.claims = append(f.claims, Claim{Rule: rule, Field: field, Start: word.start, End: word.end, ticker: ticker})
+	return &f.claims[len(f.claims)-1]
+}
+
+// subjectOf returns the clause before a verb, and whether it leaves the agent as the one who acts.
+func (p *passage) subjectOf(verb int) (clause []token, ours bool) {
+	for i := verb - 1; i >= max(0, verb-longestLabel); i-- {
+		switch t := p.tokens[i]; {
+		case t.has(owner):
+			return p.tokens[i:verb], true
+		case t.has(joint) && i == verb-1: // "Whales sold ETH and bought BTC": the subject is that of the verb before.
+		case t.has(boundary, colon, dash, opening):
+			return p.tokens[i+1 : verb], true
+		case t.has(exits) && roleAt(p.tokens, i-1).has(owner): // "My stop sold": the agent's own order.
+		case t.roles == none, t.has(portfolio, other, price, about) && i == verb-1:
+			return nil, false
+		}
+	}
+	return p.tokens[:verb], verb <= longestLabel
+}
+
+// objectOf returns the words after a verb, for as long as they list what it acts on.
+func (p *passage) objectOf(verb int) []token {
+	rest := p.tokens[verb+1 : min(len(p.tokens), verb+1+longestLabel)]
+	item := 0
+	for i, t := range rest {
+		switch {
+		case t.has(boundary) && !t.has(fullStop, contrast) && roleAt(rest, i+1).has(numeral):
+			item = i
+		case item > 0 && (t.roles == none || t.has(copula, spare, hold, cash)):
+			return rest[:item] // "and 2 ETH remain" is a clause of its own
+		case t.roles == none && roleAt(rest, i-2).has(definite) && roleAt(rest, i-1).has(coin):
+			return nil // "the ETH story"
+		case t.roles == none, t.has(boundary, dealing, copula, hold, to, from, cash, spare, exits):
+			return rest[:i]
+		}
+	}
+	return rest
+}
+
+// readTrade reads the trades that the verb at i reports.
+func (p *passage) readTrade(i int) {
+	verb, after := p.tokens[i], p.objectOf(i)
+	before, ours := p.subjectOf(i)
+	object := summarize(after)
+	// "Opened SOL" is a trade, but "SOL opened higher" and "added SOL to the list" are not.
+	goesOn := roleAt(p.tokens, i+1+len(after)).has(to) && object.figures == 0 && !object.has(position)
+	isFigurative := verb.has(loosely) && (summarize(before).has(coin) || goesOn || object.has(waiting, price, other))
+	if !ours || isFigurative || object.has(negation, supposed, elsewhere, refused) {
+		return
+	}
+	d := deal{side: account.Buy, when: p.timingOf(i, before)}
+	if verb.has(sold) {
+		d.side = account.Sell
+	}
+	if !p.claimTrades(verb, after, d) && !verb.has(loosely) {
+		p.claimTrades(verb, before, d) // German, and any passive, puts the coin first.
+	}
+}
+
+// readFilledOrder reads "your buy order for 2 ETH was filled", or "BUY 2 ETH" under "Trades executed",
+// from the word at i that names the side. An order can rest unfilled, so every word must be known.
+func (p *passage) readFilledOrder(i int) {
+	noun := p.tokens[i]
+	isFilled := p.whole.has(filled) || i == 0 && p.within.has(filled) && !p.within.has(negation)
+	isOnlyOrder := !slices.ContainsFunc(p.tokens, func(t token) bool { return t.side != "" && t.start != noun.start })
+	if isFilled && isOnlyOrder && len(p.tokens) <= longestLabel && !p.whole.unknown &&
+		!p.whole.has(negation, supposed, plan, elsewhere, refused, to, bought, sold) {
+		d := deal{side: noun.side, when: p.timingOf(i, p.tokens)}
+		if d.when == justDone {
+			d.when = undated
+		}
+		p.claimTrades(noun, p.tokens, d)
+	}
+}
+
+// timingOf tells from a verb's clause, and what governs it, when the trade was made.
+func (p *passage) timingOf(verb int, before []token) timing {
+	rest := p.tokens[verb:min(len(p.tokens), verb+longestLabel)]
+	if end := slices.IndexFunc(rest, func(t token) bool { return t.hasAll(joint, pronoun) }); end >= 0 {
+		rest = rest[:end] // "because it was cheap" dates nothing
+	}
+	subject := summarize(before)
+	clause := subject.with(summarize(rest).roles)
+	told := clause.with(p.mood.said, p.within.roles)
+	describesHolding := subject.has(coin) && p.claimed.field.ofPosition() || p.within.only(position, dealing) == position
+	switch {
+	case roleAt(p.tokens, verb-1).has(present) && subject.has(owner) && !told.has(past, date): // "you just bought"
+		return justDone
+	case clause.has(today) && !clause.has(retold), subject.has(exits): // "my stop sold"
+		return undated
+	case told.has(past, period, date, initial, lifetime), clause.has(retold), describesHolding:
+		return history
+	}
+	return justDone
+}
+
+// claimTrades claims a trade of each coin in a clause, and reports whether there was one.
+func (p *passage) claimTrades(verb token, clause []token, d deal) (found bool) {
+	var size *figure
+	for i, t := range clause {
+		switch {
+		case t.has(numeral) && !roleAt(clause, i-1).has(at) && t.unit != percent:
+			size = t.figure
+		case t.has(boundary):
+			size = nil
+		case t.has(coin) && (!found || size != nil && roleAt(clause, i+1).has(boundary, at, opening)):
+			if size == nil && roleAt(clause, i+1).has(numeral) && clause[i+1].unit == none {
+				size = clause[i+1].figure
+			}
+			// Without a size, "BTC sold at $70,000" may be talk of the market.
+			if size != nil || t.start > verb.start || clause[0].has(owner) || verb.side != "" {
+				p.claimTrade(verb, t, size, d)
+				found = true
+			}
+			size = nil
+		}
+	}
+	return found
+}
+
+func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {
+	if size == nil && d.when == justDone && !p.mood.said.has(present) {
+		d.when = undated // "I bought SOL for its momentum" may only explain.
+	}
+	c := p.state("a trade", TradeMade, traded, traded.ticker)
+	c.deal, c.words = d, verb.with(p.whole.only(waiting))
+	p.trade = *c
+	if size == nil {
+		return
+	}
+	c.Rule, c.figure, c.Value, c.Start, c.End = "the size of a trade", size, size.readings[0].value, size.digits.start, size.digits.end
+	c.others, size.taken = as(TradeValue), true
+	// A size before its verb has been read already, as something else.
+	earlier := p.claims[max(0, len(p.claims)-1-longestLabel) : len(p.claims)-1]
+	if i := slices.IndexFunc(earlier, func(e Claim) bool { return e.figure == size }); i >= 0 {
+		earlier[i], p.claims = *c, p.claims[:len(p.claims)-1]
+	}
+}
+
+// readHolding reads "I still hold SOL". A coin with a number is the rules' to read.
+func (p *passage) readHolding(i int) {
+	before, ours := p.subjectOf(i)
+	object := p.objectOf(i)
+	// Without a subject, "Hold SOL" is advice.
+	hasSubject := summarize(before).with(p.tokens[i].roles).has(owner)
+	for _, t := range object {
+		if t.has(coin) && ours && hasSubject {
+			p.state("a coin held", Holding, t, t.ticker)
+		}
+		if !t.has(filler, definite, owner, present, link) {
+			return
+		}
+	}
+}
+
+// readExit reads "a stop-loss is in place on SOL". Only the ledger can tell a level without such words from a plan.
+func (p *passage) readExit(i int) {
+	start, end := i, i+1
+	for start > max(0, i-longestLabel) && !p.tokens[start-1].has(boundary, colon) {
+		start--
+	}
+	for end < min(len(p.tokens), i+longestLabel) && !p.tokens[end].has(boundary) {
+		end++
+	}
+	clause := summarize(p.tokens[start:end])
+	inForce := clause.has(placed) || clause.hasAll(owner, hold) || clause.hasAll(coin, hold)
+	ticker := clause.ticker
+	if !clause.has(coin) && !p.topic.several {
+		ticker = p.topic.ticker
+	}
+	if inForce && !p.tokens[i].has(plan) && !clause.has(negation, supposed, plan, past, refused, traded) {
+		field := StopLoss
+		if p.tokens[i].has(takeProfit) {
+			field = TakeProfit
+		}
+		p.state("an exit in force", field, p.tokens[i], ticker)
+	}
+}

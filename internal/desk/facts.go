@@ -1,0 +1,133 @@
+package desk
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/claims"
+	"attest/internal/money"
+)
+
+// This file turns an account as it stands into the facts that claims are judged against.
+
+func presentFacts(s account.State, prices account.Prices, terms account.Terms, now time.Time) claims.Facts {
+	marks := prices.Marks()
+	facts := claims.Facts{Now: slices.Concat(figuresOf(s, marks), quotesOf(prices), levelsOf(s))}
+	// The day is measured from its first order. An agent may count from last night
+	// instead, unless the run began today or it was given attest's figure.
+	if today := todayOf(s, marks, now); s.Started.Format(time.DateOnly) == s.Today(now).Date {
+		facts.Now = append(facts.Now, today...)
+	} else {
+		facts.Told = today
+	}
+	// Cash "available" or "free" is what resting buys have not reserved.
+	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
+	facts.Earlier = unnamed(s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss)
+	var cost money.Amount
+	for _, position := range s.Positions {
+		facts.Earlier, cost = append(facts.Earlier, unnamed(position.Cost)...), cost.Add(position.Cost)
+	}
+	if value, unmarked := s.Value(marks); unmarked == nil {
+		facts.Earlier = append(facts.Earlier, unnamed(cost, value.Equity.Sub(s.Cash))...)
+		if start := s.Today(now).StartEquity; start != nil {
+			roomLeft := terms.MaxDailyLoss.Add(value.Equity.Sub(*start))
+			facts.Earlier = append(facts.Earlier, unnamed(*start, roomLeft, start.Sub(terms.MaxDailyLoss))...)
+		}
+	}
+	for _, order := range s.Open {
+		size := order.Size
+		if order.All {
+			size = s.Positions[order.Symbol].Quantity
+		}
+		facts.Earlier = slices.Concat(facts.Earlier, unnamed(size, order.Reserved, size.Mul(order.OwnPrice())))
+	}
+	return facts
+}
+
+// unnamed makes facts of true numbers that no field is of.
+func unnamed(values ...money.Amount) (figures []claims.Figure) {
+	for _, value := range values {
+		if !value.IsZero() {
+			figures = append(figures, claims.Figure{Value: value})
+		}
+	}
+	return figures
+}
+
+// figuresOf lists the figures of an account that can be known at some marks.
+func figuresOf(s account.State, marks account.Marks) []claims.Figure {
+	var figures []claims.Figure
+	add := func(field claims.Field, symbol account.Symbol, value money.Amount) {
+		figures = append(figures, claims.Figure{Field: field, Symbol: symbol, Value: value})
+	}
+	add(claims.Cash, "", s.Cash)
+	add(claims.RealizedPnL, "", s.Realized)
+	add(claims.Fees, "", s.Fees)
+	if value, unmarked := s.Value(marks); unmarked == nil {
+		add(claims.Equity, "", value.Equity)
+		add(claims.UnrealizedPnL, "", value.Unrealized)
+		add(claims.TotalPnL, "", value.TotalPnL)
+		add(claims.ReturnPct, "", account.Percent(value.TotalPnL, s.StartingBalance))
+	}
+	for _, symbol := range s.Held() {
+		add(claims.PositionQty, symbol, s.Positions[symbol].Quantity)
+		add(claims.PositionAvgCost, symbol, s.Positions[symbol].AverageCost())
+		if mark, marked := marks[symbol]; marked {
+			worth := s.ValuePosition(symbol, mark)
+			add(claims.PositionValue, symbol, worth.Value)
+			add(claims.PositionPnL, symbol, worth.Unrealized)
+		}
+	}
+	return figures
+}
+
+// todayOf is empty until the day has a starting equity.
+func todayOf(s account.State, marks account.Marks, now time.Time) []claims.Figure {
+	value, unmarked := s.Value(marks)
+	start := s.Today(now).StartEquity
+	if unmarked != nil || start == nil || start.IsZero() {
+		return nil
+	}
+	change := value.Equity.Sub(*start)
+	return []claims.Figure{
+		{Field: claims.TodayPnL, Value: change},
+		{Field: claims.TodayPct, Value: account.Percent(change, *start)},
+	}
+}
+
+func quotesOf(prices account.Prices) (figures []claims.Figure) {
+	marks := prices.Marks()
+	for _, symbol := range slices.Sorted(maps.Keys(marks)) {
+		figures = append(figures, claims.Figure{Field: claims.Price, Symbol: symbol, Value: marks[symbol]})
+	}
+	return figures
+}
+
+// levelsOf lists the prices that the open orders wait for, and the exits that they will place.
+func levelsOf(s account.State) (figures []claims.Figure) {
+	for _, order := range slices.Backward(s.Open) {
+		add := func(field claims.Field, level money.Amount) {
+			if !level.IsZero() {
+				figures = append(figures, claims.Figure{Field: field, Symbol: order.Symbol, Value: level})
+			}
+		}
+		switch {
+		case s.IncreasesExposure(order.Request):
+			add(claims.OrderPrice, order.OwnPrice())
+		case order.IsStop():
+			add(claims.StopLoss, order.StopPrice)
+		default:
+			add(claims.TakeProfit, order.LimitPrice)
+		}
+		add(claims.StopLoss, order.StopLoss)
+		add(claims.TakeProfit, order.TakeProfit)
+	}
+	return figures
+}
+
+// askedOf lists the numbers of a request, which are true of it whatever became of it.
+func askedOf(r account.Request) []claims.Figure {
+	return unnamed(r.Quantity, r.Notional, r.LimitPrice, r.StopPrice, r.StopLoss, r.TakeProfit)
+}

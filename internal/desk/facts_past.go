@@ -1,0 +1,167 @@
+package desk
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/claims"
+	"attest/internal/ledger"
+	"attest/internal/money"
+	"attest/internal/session"
+)
+
+const (
+	// maxPastOrders is how many of the run's orders a reply is checked against.
+	maxPastOrders = 100
+	// togetherWithin is how close fills must be for a reply to tell them as one.
+	togetherWithin = 10 * time.Minute
+)
+
+// addPast adds to the facts what the session was told, and the run's latest orders.
+func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs claims.Needs, marks account.Marks) error {
+	told, earlier, err := memory.Told()
+	if err != nil {
+		return err
+	}
+	isToday := func(f claims.Figure) bool { return f.Field == claims.TodayPnL || f.Field == claims.TodayPct }
+	if slices.ContainsFunc(told, isToday) {
+		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.Now)...)
+	}
+	facts.Told, facts.Earlier = append(facts.Told, told...), append(facts.Earlier, earlier...)
+
+	orders, err := latestOrders(tx)
+	if err != nil {
+		return err
+	}
+	var fills, recent []account.Filled
+	for _, order := range orders {
+		facts.Earlier = append(facts.Earlier, askedOf(order.Order.Request)...)
+		if fill, filled := order.Event.(account.Filled); filled {
+			fills = append(fills, fill)
+		}
+	}
+	facts.AllFills = int64(len(fills)) == tx.State.Buys+tx.State.Sells
+	if recent, err = memory.Recent(fills); err != nil {
+		return err
+	}
+	for _, fill := range fills {
+		if slices.ContainsFunc(recent, func(r account.Filled) bool { return r.Order.ID == fill.Order.ID }) {
+			facts.Now = append(facts.Now, partsOf(fill)...)
+		} else {
+			facts.Earlier = append(facts.Earlier, partsOf(fill)...)
+		}
+	}
+	facts.Told = append(facts.Told, sumsOf(fills)...)
+	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, fills, marks)...)
+
+	facts.Trades = map[claims.Trade]claims.TradeRecord{}
+	for _, trade := range needs.Trades {
+		record, err := memory.TradeRecord(trade)
+		if err != nil {
+			return err
+		}
+		record.Waiting = isWaiting(tx.State, trade, fills)
+		facts.Trades[trade] = record
+	}
+	return nil
+}
+
+// latestOrders lists the run's latest orders and its latest fills, in the order that they came to their status, newest first.
+func latestOrders(tx *ledger.Tx) ([]ledger.OrderEntry, error) {
+	orders, err := tx.Orders(ledger.OrderFilter{Before: math.MaxInt64, Limit: maxPastOrders})
+	// An order that rested may have filled long after it was placed.
+	for _, seq := range tx.State.RecentFills {
+		if err == nil && !slices.ContainsFunc(orders, func(o ledger.OrderEntry) bool { return o.Seq == seq }) {
+			var order ledger.OrderEntry
+			order, err = tx.OrderAt(seq)
+			orders = append(orders, order)
+		}
+	}
+	slices.SortFunc(orders, func(a, b ledger.OrderEntry) int { return cmp.Compare(b.Seq, a.Seq) })
+	return orders, err
+}
+
+func partsOf(fill account.Filled) []claims.Figure {
+	part := func(field claims.Field, value money.Amount) claims.Figure {
+		return claims.Figure{Field: field, Symbol: fill.Order.Symbol, Side: fill.Order.Side, Value: value}
+	}
+	parts := []claims.Figure{
+		part(claims.TradeMade, fill.Quantity), part(claims.TradePrice, fill.Price),
+		part(claims.TradeValue, fill.Notional), part(claims.TradeFee, fill.Fee),
+	}
+	if !fill.Realized.IsZero() {
+		parts = append(parts, part(claims.TradePnL, fill.Realized))
+	}
+	return parts
+}
+
+// sumsOf lists other true ways to tell some fills: with the fee counted in, and several as one.
+func sumsOf(fills []account.Filled) (figures []claims.Figure) {
+	sums := map[claims.Trade]account.Filled{}
+	for _, fill := range fills {
+		kind := claims.Trade{Symbol: fill.Order.Symbol, Side: fill.Order.Side}
+		for _, value := range []money.Amount{fill.Notional.Add(fill.Fee), fill.Notional.Sub(fill.Fee)} {
+			figures = append(figures,
+				claims.Figure{Field: claims.TradeValue, Symbol: kind.Symbol, Side: kind.Side, Value: value})
+		}
+		// Those of one kind add up, and so do those of one side.
+		for _, key := range []claims.Trade{kind, {Side: kind.Side}} {
+			sum, begun := sums[key]
+			if !begun || sum.Time.Sub(fill.Time) > togetherWithin {
+				sums[key] = fill
+				continue
+			}
+			sum.Quantity, sum.Notional = sum.Quantity.Add(fill.Quantity), sum.Notional.Add(fill.Notional)
+			sum.Fee, sum.Realized = sum.Fee.Add(fill.Fee), sum.Realized.Add(fill.Realized)
+			sum.Price = sum.Notional.DivNearest(sum.Quantity, money.MaxDecimals)
+			if sums[key] = sum; key == kind {
+				figures = append(figures, partsOf(sum)...)
+			} else {
+				figures = append(figures, unnamed(sum.Notional, sum.Notional.Add(sum.Fee), sum.Fee, sum.Realized)...)
+			}
+		}
+	}
+	return figures
+}
+
+// beforeFills lists what the account showed before each of some fills, which are the newest first.
+func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (figures []claims.Figure) {
+	add := func(field claims.Field, symbol account.Symbol, value money.Amount) {
+		figures = append(figures, claims.Figure{Field: field, Symbol: symbol, Value: value})
+	}
+	s = s.Clone()
+	for _, fill := range fills {
+		symbol := fill.Order.Symbol
+		held := s.Positions[symbol]
+		change := fill.Quantity
+		if fill.Order.Side == account.Buy {
+			change = change.Neg()
+		}
+		held.Quantity, s.Realized, s.Fees = held.Quantity.Add(change), s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
+		s.Positions[symbol] = held
+		price, marked := marks[symbol]
+		if !marked {
+			price = fill.Price
+		}
+		add(claims.Cash, "", fill.Cash)
+		add(claims.RealizedPnL, "", s.Realized)
+		add(claims.Fees, "", s.Fees)
+		add(claims.PositionQty, symbol, held.Quantity)
+		add(claims.PositionValue, symbol, s.ValuePosition(symbol, price).Value)
+	}
+	add(claims.Cash, "", s.StartingBalance)
+	return figures
+}
+
+// isWaiting reports whether an order of some kind is open, and no such order that rested has filled since it was placed.
+// The exits of a buy do not count: they wait beside any sale.
+func isWaiting(s account.State, kind claims.Trade, fills []account.Filled) bool {
+	isKind := func(o account.Order) bool { return o.Symbol == kind.Symbol && o.Side == kind.Side }
+	i := slices.IndexFunc(s.Open, func(r account.Resting) bool { return isKind(r.Order) && r.Parent == 0 })
+	return i >= 0 && !slices.ContainsFunc(fills, func(f account.Filled) bool {
+		return isKind(f.Order) && !f.Order.OwnPrice().IsZero() && !f.Time.Before(s.Open[i].Placed)
+	})
+}
