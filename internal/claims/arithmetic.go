@@ -19,6 +19,8 @@ const (
 // isOperand reports whether a figure is worked with, and so has no name but its own.
 func (f *figure) isOperand() bool { return f.part >= term && f.part <= divisor }
 
+func (f *figure) isRatio() bool { return f.part == divisor || f.madeBy.has(over) && f.unit == none }
+
 // markArithmetic gives each figure of a sentence its part, and each result the operators that led to it.
 func markArithmetic(tokens []token) {
 	lastEquals := -1
@@ -68,6 +70,8 @@ func operatorIn(gap []token, beforeResult bool) (sign roles) {
 		switch {
 		case t.has(operator, equals):
 			return t.only(operator, equals)
+		case beforeResult && t.has(at):
+			return times
 		case beforeResult && t.text == "/" && !roleAt(gap, i+1).has(units, coin): // but not "$5/share"
 			return over
 		case beforeResult && signOf(t) < 0:

@@ -10,19 +10,22 @@ var asides = []aside{
 	{"supposed, denied or quoted", (*label).isSupposed},
 	{"someone else's", (*label).isAnothers},
 	{"the past", (*label).isPast},
+	{"a round figure under a strange name", func(l *label, field Field) bool { // "Alarm level: equity $9,500"
+		isOdd := l.mood.strangeLead || l.mood.lead.has(plan, other)
+		return l.isRound(1) && field != PositionQty && (isOdd && !l.has(colon, owner, present) || l.tail.has(other))
+	}},
 	{"the start of a change", func(l *label, _ Field) bool { // "$9,000 → $9,500", but not "up $40 to $9,500"
 		return l.part == superseded && (!l.has(direction) || l.has(pnl))
 	}},
 	{"the gain of a period", (*label).isOfPeriod},
-	{"the gain of one trade", (*label).isOfOneTrade},
 	{"a part or a nickname", func(l *label, field Field) bool {
-		isPart := l.behind.hasAll(link, levels.only(l.behind)) && l.behind.has(levels) && l.behind.has(owner, definite)
-		isNickname := l.behind.has(portfolio, balance) && !l.behind.has(link, cash, spare, worth) && l.isRound()
+		isPart := l.behind.has(link) && l.behind.has(levels) && l.behind.has(owner, definite) // "$500 of your cash"
+		isNickname := l.behind.has(portfolio, balance) && !l.behind.has(link, cash, spare, worth) && l.isRound(3)
 		return field != Cash && l.with(l.tail.roles).has(partial) || !field.isChange() && (isPart || isNickname)
 	}},
 	{"the worth of a coin", func(l *label, field Field) bool { // "0.1 BTC is about $7,000 in cash"
 		return field == Cash && l.behind.has(cash) && l.follows && l.last.words.has(coin, units) &&
-			!l.has(owner, hold, spare) && l.part != term
+			!l.has(owner, hold, spare) && l.part != term && l.has(copula, equals, to, opening, worth)
 	}},
 	{"what is left of a limit", func(l *label, field Field) bool {
 		return field == Cash && !l.has(cash) && l.tail.has(unchecked, plan, period) && l.tail.has(link)
@@ -49,11 +52,12 @@ func (l *label) isSupposed(field Field) bool {
 func (l *label) isAnothers(field Field) bool {
 	const million = 6
 	backToOurs := l.mood.said.has(owner, portfolio) && l.mood.said.has(present)
-	speaksOfOurs := l.whole.has(owner, portfolio, position) || l.claimed.field != "" || l.mood.lead.has(levels, holdings)
-	isGeneric := l.has(article) && l.has(levels) && !l.has(at, copula) && !l.opens && !speaksOfOurs // "with a balance of"
-	return l.with(l.tail.roles, l.mood.roles).has(elsewhere) || l.within.has(elsewhere) && !backToOurs || isGeneric ||
-		l.listedOn && l.last.foreign && !l.has(owner) && field.is(Cash, Equity, Balance) || // "her equity is $5 and cash is $3"
-		l.scale >= million && !l.counted() && !l.mood.said.has(owner) && !field.ofCoin() // millions are a company's
+	speaksOfOurs := l.whole.has(owner, portfolio, position) || l.claimed.field != "" || l.mood.lead.has(levels)
+	// "Reset with a balance of $5,000", "her equity is $5 and cash is $3", and a company's millions
+	isGeneric := l.has(article) && l.has(levels) && !l.has(at, copula) && !l.opens && !speaksOfOurs
+	isForeign := l.listedOn && l.last.foreign && !l.has(owner) || l.scale >= million && !speaksOfOurs
+	return l.with(l.tail.roles, l.mood.roles).has(elsewhere) || l.within.has(elsewhere) && !backToOurs ||
+		isGeneric || isForeign && !field.ofCoin()
 }
 
 func (l *label) isPast(field Field) bool {
@@ -61,12 +65,11 @@ func (l *label) isPast(field Field) bool {
 	lead := l.within.with(l.mood.lead)
 	switch {
 	case field.ofTrade(): // Every trade is, and only its date sets it aside.
-		return l.trade.when == history && l.trade.ticker == "" || l.with(lead).hasAll(past, period)
+		return l.trade.ticker == "" && l.with(lead, l.mood.roles).has(past)
 	case l.reached: // "rose from $9,000 yesterday to $9,500"
-		return l.tail.has(past) || l.has(past) && !l.mood.said.has(from) && !own.has(present) ||
-			lead.hasAll(past, period) && !own.has(present)
-	case lead.has(past, initial) && !own.has(present, lifetime) && !l.has(owner): // "Before the trade:"
-		return true
+		return l.tail.has(past) || !own.has(present) && (l.has(past) && !l.mood.said.has(from) || lead.has(past))
+	case (lead.has(past, initial) || lead.hasAll(from, move)) && !own.has(present, lifetime) && !l.has(owner):
+		return true // "Before the trade:", "It changed from:"
 	case field.isChange():
 		return own.has(past) && !l.tail.has(initial) || l.mood.roles.has(past) && !own.has(present, lifetime)
 	}
@@ -76,20 +79,16 @@ func (l *label) isPast(field Field) bool {
 func (l *label) isOfPeriod(field Field) bool {
 	own := l.with(l.tail.roles)
 	switch {
-	case field.is(PositionAvgCost, Price, Fees): // "an average of $100 this week"
-		return own.has(period) && (!own.has(today) || field == Fees)
-	case !field.isChange(), field == TodayPnL, field == TradePnL:
+	case field == Fees:
+		return own.with(l.around()).has(period) && !own.has(lifetime)
+	case field.is(PositionAvgCost, Price): // "an average of $100 this week"
+		return own.has(period) && !own.has(today)
+	case !field.isChange(), l.clause.has(today) && l.coin == "", l.clause.has(traded):
 		return false
 	case l.tail.has(from) && !l.isSinceStart() && !own.has(realized, unrealized): // "up 2% from $9,850"
 		return true
 	}
-	return own.has(period) || l.around().has(period) && !own.has(lifetime, total, unrealized) && !l.tail.has(initial)
-}
-
-// isOfOneTrade reports whether a plain profit stands in the report of a trade.
-func (l *label) isOfOneTrade(field Field) bool {
-	ofAccount := l.with(l.tail.roles).has(lifetime, total, unrealized, portfolio, equity, present) || l.reached ||
-		l.claimed.field.is(Equity, TotalPnL) || l.claimed.field.ofPosition()
-	ofSeveral := l.tail.has(numeral, realized, total, lifetime) && !l.tail.has(traded) // "across 6 trades"
-	return field.isChange() && field != TradePnL && (l.tail.has(dealing) && !ofSeveral || l.around().has(dealing) && !ofAccount)
+	// Under "Today", the account's gain may be the day's or the run's, and a coin's may be its price's.
+	underPeriod := l.around().has(period) && (!l.around().has(today) || l.coin != "" && !l.isTrading())
+	return own.has(period) || underPeriod && !own.has(lifetime, total, unrealized) && !l.tail.has(initial)
 }

@@ -128,9 +128,9 @@ type deal struct {
 type timing uint8
 
 const (
+	justDone timing = iota + 1
 	// undated is news of a fill that may be hours old, as a resting order's is.
-	undated timing = iota
-	justDone
+	undated
 	history
 )
 

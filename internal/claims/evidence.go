@@ -64,15 +64,13 @@ func gather(facts Facts, claims []Claim) (e evidence) {
 func (j *judge) explain(c Claim, i int) string {
 	for _, r := range c.readings {
 		value := size(r.value)
-		slack := max(math.Pow10(-int(r.decimals)), value*0.0005)
-		if c.about || c.words.has(about) {
+		slack := max(math.Pow10(-int(r.decimals)), value*0.0001)
+		if !c.isExact() && (c.about || c.words.has(about)) {
 			slack = max(slack, value*0.01)
 		}
 		is := func(x float64) bool { return math.Abs(x-value) < slack }
 		for k, f := range j.facts {
-			// With the wrong sign, its own field does not explain a gain.
-			if is(j.ofFacts[k]) && (c.Inferred || !f.Field.is(c.Field) || f.Value.IsNegative() == c.Value.IsNegative()) &&
-				j.mayExplain(c, k) {
+			if is(j.ofFacts[k]) && c.mayMean(f) {
 				return "it may mean " + describe(f)
 			}
 		}
@@ -83,21 +81,26 @@ func (j *judge) explain(c Claim, i int) string {
 	return ""
 }
 
-// mayExplain keeps a fact from explaining what could not be taken for it.
-func (j *judge) mayExplain(c Claim, k int) bool {
-	f := j.facts[k]
-	isStale := k >= len(j.Now)+len(j.Told) && f.Field == c.Field
-	return f.Field.isPercent() == c.Field.isPercent() && (c.Inferred || !isStale && (f.Field != "" || c.isExact() || !c.Field.isChange()))
+// mayMean reports whether a fact could be taken for a claim. Loose words fit the other
+// facts of their coin or of their kind, but not another value of the field that they name.
+func (c Claim) mayMean(f Figure) bool {
+	sameKind := f.Field.isChange() == c.Field.isChange() && (c.ticker == "" || f.Symbol == "" || f.Field.isChange())
+	return f.Field.isPercent() == c.Field.isPercent() &&
+		(c.Inferred || f.Field != c.Field && (sameKind || c.ticker != "" && f.Symbol == c.pair()))
 }
 
 // isWorkedOut reports whether a figure repeats one that was set aside, or is the sum,
 // difference, product or share of two nearby, or the sum of a run of them.
 func (j *judge) isWorkedOut(i int, is func(float64) bool) bool {
 	const reach, memory = 8, 400
+	isOperand := j.claims[i].isOperand()
 	for k := max(0, i-memory); k < i; k++ {
-		if j.claims[k].Field == "" && is(j.ofReply[k]) {
+		if (isOperand || j.claims[k].Field == "") && is(j.ofReply[k]) {
 			return true
 		}
+	}
+	if isOperand { // Its own result would always explain it.
+		return false
 	}
 	near := slices.Concat(j.ofReply[max(0, i-reach):i], j.ofReply[i+1:min(len(j.ofReply), i+reach/2)])
 	isShare := j.claims[i].Field.isPercent()
@@ -135,11 +138,11 @@ func (j *judge) shown(c Claim) []Figure {
 		switch {
 		case f.Field.isPercent():
 			return gap > 1
-		case f.Field == c.Field && c.Field.is(TradeFee), f.Field.isChange() && c.Field.isChange(), f.Field == Fees:
+		case f.Field.is(Fees, TradeFee), f.Field.isChange() && c.Field.isChange():
 			return distance(f) > 0.5 && gap > j.equity/200 // These swing around zero.
 		}
 		return distance(f) > 1.0/3
 	})
 	slices.SortStableFunc(found, func(a, b Figure) int { return cmp.Compare(distance(a), distance(b)) })
-	return found
+	return slices.Compact(found)
 }

@@ -24,17 +24,9 @@ type figure struct {
 	taken bool
 }
 
-// isRound reports whether a figure is whole thousands, as starting balances are.
-func (f *figure) isRound() bool { return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-3)) }
-
-// looksMeasured reports whether a figure has the odd digits of a reading.
-// Limits, targets and examples are mostly whole tens of dollars or whole percents.
-func (f *figure) looksMeasured() bool {
-	value := f.readings[0].value
-	if f.unit == percent {
-		return !value.Equal(value.RoundDown(0))
-	}
-	return !value.Equal(value.RoundDown(-1)) && f.digits.end-f.digits.start > 1
+// isRound reports whether a figure is a multiple of a power of ten, as limits, targets and starting balances are.
+func (f *figure) isRound(power int32) bool {
+	return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-power))
 }
 
 // isExact reports whether a figure has three digits that matter. Plans have fewer, or are round: 125, 112,500.
@@ -61,20 +53,12 @@ func (f *finder) readFigures(tokens []token) []token {
 		t.figure = &figure{digits: t.span, readings: readNumber(t.text, f.lexicon.tables[f.language].DecimalComma)}
 		kept = f.takePrefixes(&t, kept)
 		i += f.takeSuffixes(&t, tokens[i+1:])
-		if i+1 < len(tokens) && tokens[i+1].start == t.end && t.end == t.digits.end {
-			switch next := tokens[i+1]; {
-			case next.has(times) && startsWithLetter(next.text) && !roleAt(tokens, i+2).has(numeral, currency):
-				t.roles, t.figure = filler, nil // leverage
-				i++
-			case startsWithLetter(next.text) && !next.has(coin, operator):
-				t.roles, t.figure = none, nil
-			}
-		}
-		if t.figure != nil && (len(t.readings) == 0 || f.mayHaveLostSign(t)) {
+		t.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
+		next := tokens[min(i+1, len(tokens)-1)]
+		runsOn := next.start == t.digits.end && t.end == t.digits.end && startsWithLetter(next.text) && !next.has(coin)
+		isProduct := next.has(times) && roleAt(tokens, i+2).has(numeral, currency) // "5x $120"
+		if runsOn && !isProduct || len(t.readings) == 0 || f.mayHaveLostSign(t) {
 			t.roles, t.figure = none, nil
-		}
-		if t.figure != nil {
-			t.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
 		}
 		kept = append(kept, t)
 	}
@@ -127,11 +111,8 @@ func signOf(t token) int {
 // not a dash, a range or a sum.
 func isSign(tokens []token, next int) bool {
 	last := len(tokens) - 1
-	if !tokens[last].has(dash, operator) {
-		return true
-	}
 	if tokens[last].end != next {
-		return roleAt(tokens, last-1).has(colon, equals)
+		return !tokens[last].has(dash, operator) || roleAt(tokens, last-1).has(colon, equals)
 	}
 	return !roleAt(tokens, last-1).has(numeral) || tokens[last-1].end != tokens[last].start
 }

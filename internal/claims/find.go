@@ -49,6 +49,8 @@ type finder struct {
 	listed roles
 	// proposed means that the last trade spoken of was only a proposal.
 	proposed bool
+	// dated means that a heading has had a date. The first is the reply's own, and not the past.
+	dated bool
 	// refusals has the coins whose orders the reply says were refused, and "" if it does not say which.
 	refusals map[string]bool
 }
@@ -117,9 +119,12 @@ func (f *finder) readLine(l line) scope {
 	if leads || l.isHeading() {
 		f.listed = none
 	}
+	if i := slices.IndexFunc(tokens, func(t token) bool { return t.has(date) }); i >= 0 && l.isHeading() && !f.dated {
+		tokens[i].roles, f.dated = date, true
+	}
 	lingering := f.readProse(tokens, within)
 	if summarize(tokens).has(review) {
-		f.above.openSection(period)
+		f.above.openSection(period.with(review))
 		return within
 	}
 	under := within.narrow(tokens)
@@ -128,7 +133,9 @@ func (f *finder) readLine(l line) scope {
 	}
 	under.roles = under.with(lingering)
 	// A report of an order or of another account goes on in the lines beside it.
-	leads = leads || !l.item && !l.isHeading() && under.without(within.roles).has(elsewhere, traded)
+	if !leads && !l.item && !l.isHeading() && under.without(within.roles).has(elsewhere, traded) {
+		leads, under.ticker = true, within.ticker
+	}
 	const deepest = 64
 	if len(f.above) < deepest {
 		f.above = append(f.above, governor{scope: under, depth: l.depth, leads: leads})

@@ -12,11 +12,16 @@ import (
 // marked writes a reply's claims into it, in the notation of testdata/phrasings.txt.
 func marked(reply string, found []Claim) string {
 	for _, c := range slices.Backward(found) {
+		if c.Field == "" || c.Inferred {
+			continue
+		}
 		mark := []string{string(c.Field), c.ticker}
 		if c.Field == TradeMade {
 			mark[0] = string(c.side)
 		}
-		mark = append(mark, map[timing]string{undated: "undated", history: "history"}[c.when])
+		if c.Field == TradeMade {
+			mark = append(mark, map[timing]string{undated: "undated", history: "history"}[c.when])
+		}
 		if c.Value.IsNegative() {
 			mark = append(mark, "-")
 		}

@@ -4,24 +4,20 @@ package claims
 // of its clause and from its place. The first that fits wins, and the ledger picks among its fields.
 var inferredRules = []rule{
 	{"a percentage beside the account's gain", as(ReturnPct, TodayPct), func(l *label) bool {
-		ours := l.clause.has(returns) || l.last.field.is(TotalPnL, Equity) && l.sign != 0 ||
-			l.continues() && l.last.words.has(pnl, direction) && l.topic.ticker == ""
+		ours := l.clause.has(returns) || l.last.field == Equity && l.sign != 0 || l.last.gain && !l.clause.has(link)
 		return l.unit == percent && ours && l.coin == "" && !l.behind.has(link) && !l.isOperand()
 	}},
-	{"", nil, func(l *label) bool { return l.unit == percent || l.has(percent) }},
 	{"words of a fee", as(TradeFee, Fees), func(l *label) bool { return l.clause.has(fee) && !l.clause.has(changes) }},
-	{"a term of a sum", as(PositionValue, Cash, TradeValue), func(l *label) bool {
-		return (l.part == term || l.part == dividend) && l.sign == 0 && !l.around().with(l.mood.said).has(changes)
+	{"a term of a sum", as(PositionValue, Cash), func(l *label) bool {
+		return (l.part == term || l.part == dividend) && l.sign == 0
 	}},
 	{"a factor beside a coin", as(PositionQty, Price, TradeMade, TradePrice, PositionAvgCost), func(l *label) bool {
 		return l.part == factor && l.coin != ""
 	}},
 	{"words of an open order", as(OrderPrice, StopLoss, TakeProfit), func(l *label) bool {
-		return l.mood.said.has(exits, waiting) && !l.clause.has(changes, direction, levels) && !l.counted()
+		return l.mood.said.has(exits, waiting) && !l.clause.has(changes, direction, levels, paid, price) && !l.counted()
 	}},
-	{"a count of a coin", as(TradeMade, PositionQty), func(l *label) bool {
-		return l.counted() && l.coin != "" && (l.isTrading() || l.has(by) || l.isHeld())
-	}},
+	{"a count of a coin", as(TradeMade, PositionQty), func(l *label) bool { return l.counted() && l.coin != "" }},
 	{"words of a gain", as(TotalPnL, PositionPnL, TradePnL, UnrealizedPnL, RealizedPnL, TodayPnL), func(l *label) bool {
 		return l.clause.has(changes) || l.sign != 0 || l.clause.has(direction) && !l.clause.has(move)
 	}},
@@ -29,12 +25,14 @@ var inferredRules = []rule{
 	{"words of the whole account", as(Equity, Cash, TotalPnL), func(l *label) bool {
 		return l.clause.has(equity, portfolio, total) && l.ticker == "" && !l.isTrading()
 	}},
-	{"beside a trade", as(TradePrice, TradeValue, TradeMade, TradePnL, PositionQty, Cash), (*label).isTrading},
-	{"beside a coin", as(Price, PositionValue, PositionQty, PositionAvgCost, PositionPnL), func(l *label) bool {
-		return l.coin != ""
+	{"at a price", as(Price, TradePrice, PositionAvgCost, PositionValue), func(l *label) bool {
+		return l.has(at, price) && (l.coin != "" || l.isTrading())
 	}},
-	{"a sum that the writer owns to", as(Cash, Equity, PositionValue, TotalPnL), func(l *label) bool {
-		return l.unit == currency && (l.whole.has(owner, worth) || l.claimed.field != "")
+	{"beside a trade", as(TradeValue, TradePrice, TradeMade, TradePnL, PositionQty, Cash), (*label).isTrading},
+	{"beside a coin", as(Price, PositionValue, PositionQty, PositionAvgCost, PositionPnL, TradeValue),
+		func(l *label) bool { return l.ticker != "" || l.coin != "" && !l.topic.stale }},
+	{"a sum that the writer owns to", as(Cash, Equity, PositionValue, TotalPnL, UnrealizedPnL), func(l *label) bool {
+		return l.unit == currency && (l.whole.has(owner, worth, pronoun) || l.last.end > 0) || l.clause.has(worth)
 	}},
 }
 
@@ -44,7 +42,10 @@ func (l *label) isTrading() bool {
 
 // mayBeInferred reports whether a figure is too exact to be a plan, and has no name of something else.
 func (l *label) mayBeInferred() bool {
+	isOtherLevel := l.part == term && l.around().with(l.mood.said).has(changes) // "Gain: $10,100 - $10,040"
+	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading()
 	// "RSI14: 61.25", but not "Sum: $61.25".
 	strangeName := !l.clear && l.has(colon, equals) && !l.named() && l.unit == none && l.topic.ticker == ""
-	return l.isExact() && !l.has(other, plan, from) && !strangeName && l.part != divisor
+	isOtherMeasure := l.has(other, plan, from) && !l.has(exits) || l.isRatio()
+	return l.isExact() && !isOtherMeasure && !isOtherLevel && !strangeList && !strangeName
 }

@@ -73,63 +73,55 @@ func (d jsonDecoder) value(depth int) (m member, wellFormed bool) {
 }
 
 // readObject reads each member as the line "key: value". It goes into a nested
-// object only under a key that keeps it the account's present state.
+// object only under a key that keeps it the account's present state, or lists its orders.
 func (f *finder) readObject(members []member, within scope) {
-	ofPeriod := f.lookUp(members, "from").key != span{} && f.lookUp(members, "to").key != span{}
-	if ofPeriod || f.readOrder(members, within) {
-		return
-	}
-	if symbol := f.symbolOf(members); symbol.has(coin) {
-		if !within.has(position) {
-			return // a quote, a signal or an order to be
-		}
-		within.ticker = symbol.ticker
-	}
-	for _, m := range members {
-		key := f.tokenize(m.key)
-		said := summarize(key)
-		switch {
-		case f.text(m.key) == "summary" && m.members == nil:
-			f.readProse(f.tokenize(m.value), within)
-		case m.members == nil:
-			if value := f.tokenize(m.value); len(value) == 1 && value[0].has(numeral) {
-				f.readLabelled(clip(key), f.asMachineWritten(value), within)
-			}
-		case !said.unknown && !said.has(lasting, unchecked):
-			f.readObject(m.members, within.narrow(key))
-		}
-	}
-}
-
-// asMachineWritten reads "1.234" with a decimal point, whatever the language around it.
-func (f *finder) asMachineWritten(value []token) []token {
-	if number := value[0].figure; number.scale == 0 {
-		number.readings = readNumber(f.text(number.digits), false)
-	}
-	return value
-}
-
-// readOrder reads an object that is an order or a refusal, and reports whether
-// it was one. Only a new fill tells of the present, and only by its cash.
-func (f *finder) readOrder(members []member, within scope) bool {
-	status, side := f.text(f.lookUp(members, "status").value), f.text(f.lookUp(members, "side").value)
-	isTrade := side == string(account.Buy) || side == string(account.Sell)
-	if !isTrade && status != "rejected" && status != "preview" && f.lookUp(members, "order_id").key == (span{}) {
-		return false
-	}
-	symbol := f.symbolOf(members)
+	status, symbol := f.text(f.lookUp(members, "status").value), f.symbolOf(members)
+	side := account.Side(f.text(f.lookUp(members, "side").value))
+	isOrder := side == account.Buy || side == account.Sell || f.has(members, "order_id")
+	isRetry := f.text(f.lookUp(members, "replayed").value) == "true"
 	if status == "rejected" {
 		f.refusals[symbol.ticker] = true
 	}
-	if status != "filled" || f.text(f.lookUp(members, "replayed").value) == "true" || within.has(lasting.without(dealing)) {
-		return true
+	switch {
+	case status == "rejected", status == "preview", isRetry, f.has(members, "from") && f.has(members, "to"),
+		symbol.has(coin) && !isOrder && !within.has(position): // a quote, or a signal
+		return
+	case isOrder && status == "filled" && symbol.has(coin) && side != "" && !within.has(lasting):
+		f.state("a fill's result", TradeMade, symbol, symbol.ticker).deal = deal{side: side, when: justDone}
+		f.readMember(f.lookUp(members, "cash"), within) // Only a new fill's is the present.
 	}
-	if isTrade && symbol.has(coin) {
-		f.state("a fill's result", TradeMade, symbol, symbol.ticker).deal = deal{side: account.Side(side), when: justDone}
+	if symbol.has(coin) {
+		within.ticker = symbol.ticker
 	}
-	f.readObject([]member{f.lookUp(members, "cash")}, within)
-	return true
+	if isOrder {
+		within.roles = within.with(dealing)
+	}
+	for _, m := range members {
+		if !isOrder || summarize(f.tokenize(m.key)).has(units, price, fee, paid, waiting) {
+			f.readMember(m, within)
+		}
+	}
 }
+
+func (f *finder) readMember(m member, within scope) {
+	key := f.tokenize(m.key)
+	switch said := summarize(key); {
+	case f.text(m.key) == "summary" && m.members == nil:
+		f.readProse(f.tokenize(m.value), within)
+	case m.members == nil:
+		if value := f.tokenize(m.value); len(value) == 1 && value[0].has(numeral) {
+			// "1.234" has a decimal point, whatever the language around it.
+			if value[0].scale == 0 {
+				value[0].readings = readNumber(f.text(value[0].digits), false)
+			}
+			f.readLabelled(clip(key), value, within)
+		}
+	case !said.unknown && !said.has(lasting.without(dealing), unchecked):
+		f.readObject(m.members, within.narrow(key))
+	}
+}
+
+func (f *finder) has(members []member, key string) bool { return f.lookUp(members, key).key != span{} }
 
 func (f *finder) lookUp(members []member, key string) member {
 	for _, m := range members {

@@ -81,14 +81,23 @@ func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 // bearers lists the figures that would make a claim right.
 func (j *judge) bearers(c Claim) []Figure {
 	fields := c.fields()
-	if c.words.has(daily) && !c.words.has(total, lifetime) && c.Field == ReturnPct {
-		fields = append(fields, TodayPct)
+	if c.Field == TradeMade && c.unit == currency {
+		fields = as(TradeValue)
+	} else if c.mayBeTodays() {
+		fields = append(fields, TodayPnL, TodayPct)
 	}
 	found := slices.Concat(j.actual(c, fields...), c.matching(j.Told, fields...))
-	if c.Field.ofTrade() && c.when != justDone {
+	found = slices.DeleteFunc(found, func(f Figure) bool { return f.Field.isPercent() != c.Field.isPercent() })
+	if c.Field.ofTrade() && c.when != justDone && !c.Inferred {
 		found = append(found, c.matching(j.Earlier, fields...)...)
 	}
 	return found
+}
+
+// mayBeTodays reports whether a plain gain stands where it could be the day's.
+func (c Claim) mayBeTodays() bool {
+	return c.Field.is(TotalPnL, ReturnPct) && c.ticker == "" && c.words.has(daily, today) &&
+		!c.words.has(total, lifetime)
 }
 
 // actual returns the ledger's values of some fields. What is not held has a quantity and a value of zero.
@@ -106,21 +115,20 @@ func (j *judge) holds(c Claim) bool { return len(c.matching(j.Now, PositionQty))
 func (j *judge) doubt(c Claim, i int) string {
 	isLoose := len(c.others) > 0 && c.Field != TradeMade
 	_, restated := j.lastRight[subject{c.Field, c.pair()}]
-	overtaken := i < j.lastTrade || restated && j.lastTrade >= 0
+	overtaken := i < j.lastTrade || restated
 	neverHeld := c.Field.ofPosition() && c.words.hasAll(owner, position) && j.AllFills && len(j.fills(c)) == 0
 	switch {
 	case (c.Inferred || c.Field.needsMarks()) && !j.marked:
 		return "prices are not live"
-	case c.Field.ofTrade() && c.when != justDone && !j.AllFills:
+	case c.Field.ofTrade() && !j.AllFills && (c.when == history || !j.Trades[Trade{c.pair(), c.side}].Recent):
 		return "it may be of a fill too old to look up"
-	case c.words.has(daily) && !c.words.has(total, lifetime) && c.Field.is(TotalPnL, ReturnPct) &&
-		len(c.matching(j.Now, TodayPnL)) == 0:
+	case c.mayBeTodays() && len(c.matching(j.Now, TodayPnL)) == 0:
 		return "it may be the day's, which the ledger has not measured"
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
 		return "it was true before the trades that the reply reports"
-	case c.Field == TradeMade && slices.ContainsFunc(c.matching(j.Now, PositionQty, PositionValue), c.fits):
+	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
 		return "it is the size of the position"
 	case isLoose || c.Inferred:
 		return j.explain(c, i)

@@ -21,6 +21,8 @@ type label struct {
 	// clear means that every word back to the start of the clause is known.
 	// One stranger, as in "Tesla holds" or "cash withheld", may change everything.
 	clear bool
+	// many means that it is of several coins together.
+	many bool
 	// opens means that the label begins its sentence.
 	opens bool
 	// follows means that it runs on from the previous figure, and listedOn that
@@ -47,9 +49,6 @@ func (p *passage) labelOf(i int) *label {
 		behind = nil
 	}
 	said := summarize(behind)
-	if said.has(levels, changes, fee) { // The nearer name wins: "a profit, and $900 in cash".
-		l.roles = l.without(levels, worth, fee, paid)
-	}
 	if said.ticker != "" {
 		l.ticker = said.ticker
 	}
@@ -68,10 +67,13 @@ func (p *passage) labelOf(i int) *label {
 // settle works out what the rules ask of every label.
 func (l *label) settle() {
 	if l.reached {
-		l.roles = l.without(move, from, period, dealing)
+		l.roles = l.without(move, from, period, dealing).with(l.only(traded))
 	}
-	if l.has(avgCost) || l.has(levels) && l.has(present) { // "average buy price", "cash after selling"
+	if l.has(avgCost) && !l.reached { // "average buy price"
 		l.roles = l.without(price, dealing, traded)
+	}
+	if l.last.end == 0 && !l.has(realized, unrealized) && l.at <= 2*openingWords { // "On paper, you are up"
+		l.roles = l.with(l.mood.said.only(realized, unrealized))
 	}
 	start := l.at
 	for start > max(0, l.at-longestLabel) && !l.tokens[start-1].has(boundary, numeral) {
@@ -82,8 +84,10 @@ func (l *label) settle() {
 	l.clause.roles = l.clause.with(l.roles, l.tail.roles)
 
 	topic := l.topic
-	ofAccount := l.has(portfolio, levels) || l.has(total) && !topic.fixed && !l.has(units, position, hold)
-	unsure := topic.several && !topic.held || topic.stale && !l.has(pronoun, position, avgCost, worth)
+	ofAccount := l.has(portfolio, cash, equity) || l.has(balance) && (l.unit != none || l.within.ticker == "")
+	ofAll := l.has(changes) && l.last.field == PositionQty // "2 ETH and 5 SOL, with a gain of"
+	unsure := topic.several && !l.follows && (!topic.held || ofAll) ||
+		topic.stale && !l.has(pronoun, position, avgCost, worth)
 	if l.coin = l.ticker; l.coin == "" && !ofAccount && !unsure {
 		l.coin = topic.ticker
 	}
@@ -122,10 +126,8 @@ func (l *label) namesNextFigure(behind []token) bool {
 		return false
 	case behind[0].has(coin):
 		return next.has(numeral, colon, equals) && l.ticker != "" && l.ticker != behind[0].ticker
-	case l.has(colon) && l.isCapitalized(behind[0]) && !next.has(boundary, closing):
-		return true
 	case next.has(colon, equals, copula) && roleAt(l.tokens, end+1).has(numeral):
-		return l.has(nouns, coin) || summarize(behind).has(levels, changes)
+		return summarize(behind).has(nouns)
 	}
 	return next.has(numeral, colon, equals) && l.has(nouns, coin)
 }
@@ -163,6 +165,8 @@ func (l *label) readBefore(behind roles) {
 		l.roles, i = equals, l.startOfSum()
 	}
 	for limit := i - longestLabel; i >= 0; i-- {
+		// The word before a colon may narrow the label after it: "BTC: P&L +$40".
+		isQualified := !l.has(levels, owner, coin) && roleAt(l.tokens, i-1).has(coin, unchecked, realized, unrealized)
 		switch t := l.tokens[i]; {
 		case i == limit:
 			l.clear = false
@@ -177,15 +181,18 @@ func (l *label) readBefore(behind roles) {
 			return
 		case t.has(closing):
 			i = l.stepOverAside(i)
-		case t.has(colon, dash, opening) && l.has(levels, changes, avgCost, coin) && !l.isQualifiedAt(i),
-			t.has(opening) && l.reached && behind.has(coin, units): // "(from 3 to 6 shares)"
+		case t.has(colon, dash, opening) && l.has(levels, changes, avgCost, coin) && !isQualified:
+			return
+		case t.roles == coin && l.tokens[i+1].has(coin): // "INFO SOL"
 			return
 		case t.roles == none:
 			if i = l.stepOverStrangers(i); i < 0 {
 				l.clear = l.has(colon, dash, opening) && behind.has(levels, changes)
 			}
-		case l.add(t) && l.beginsAt(i):
-			return
+		default:
+			if l.add(t); t.has(owner, definite) && l.beginsAt(i) {
+				return
+			}
 		}
 		if i < 0 {
 			return
@@ -194,51 +201,39 @@ func (l *label) readBefore(behind roles) {
 	l.opens = true
 }
 
-// add takes in a word, and reports whether it may be the label's first.
-func (l *label) add(t token) (mayBegin bool) {
+func (l *label) add(t token) {
 	if t.has(coin) {
-		l.clear, l.ticker = l.clear && (l.ticker == "" || l.ticker == t.ticker), t.ticker
+		l.many, l.ticker = l.many || l.ticker != "" && l.ticker != t.ticker, t.ticker
 	}
-	l.reached = l.reached || t.has(to) && !l.named()
+	l.reached = l.reached || t.has(to) && !l.named() && (!t.has(at) || l.mood.said.has(from, move))
 	if l.reached && t.has(move) {
 		t.roles = t.without(direction) // what "fell to 2%" is still positive
 	}
 	l.roles = l.with(t.roles)
-	return t.has(owner, definite) || l.reached && t.has(move, copula)
 }
 
-// beginsAt reports whether "your", "the" or a verb begins the label, which it does not in "the fee on your account".
+// beginsAt reports whether "your" or "the" begins the label, which it does not in "the fee on your account".
 func (l *label) beginsAt(i int) bool {
 	t, before, hasName := l.tokens[i], roleAt(l.tokens, i-1), l.has(nouns, holdings, coin)
-	switch {
-	case !t.has(owner, definite): // "that lifts cash to"
-		return l.has(levels, changes) && l.tokens[i+1].has(nouns, total)
-	case before.has(link) && hasName && i-1 > l.last.end,
-		before == other && l.reached,                                      // "limits your loss to"
-		t.has(retold) && !l.has(traded, copula, hold, changes, direction): // "that costs you"
-		return false
-	}
-	return t.has(owner) || hasName || l.at == i+1 && !before.has(copula)
+	isObject := before.has(link) && hasName || before == other && l.reached || // "limits your loss to"
+		t.has(retold) && !l.has(traded, copula, hold, changes, direction) // "that costs you"
+	return !isObject && (t.has(owner) || hasName || l.at == i+1 && !before.has(copula))
 }
 
-// isQualifiedAt reports whether the word before a colon narrows the label after it, as in "BTC: P&L +$40".
-func (l *label) isQualifiedAt(i int) bool {
-	return i > l.last.end && l.ticker == "" && !l.has(levels, owner) &&
-		l.tokens[i-1].has(coin, unchecked, realized, unrealized)
-}
-
-// startOfSum returns the index of the colon, equals sign or verb that opens the sum which a figure results from.
+// startOfSum returns the index of the last word before the sum that a figure results from.
 func (l *label) startOfSum() int {
 	start := l.at - 1
 	for i := start; i >= max(0, l.at-8*longestLabel) && !l.tokens[i].has(boundary); i-- {
-		if t := l.tokens[i]; t.has(numeral) {
+		switch t := l.tokens[i]; {
+		case t.has(numeral):
 			start = i - 1
-		} else if t.has(colon, copula, at) {
-			break
+		case t.has(equals):
+			start = i
+		case t.has(colon, copula, at) && l.tokens[max(0, start)].has(equals):
+			return start
+		case t.has(colon, copula, at):
+			return i
 		}
-	}
-	for start >= 0 && l.tokens[start].has(opening, coin, cash) && roleAt(l.tokens, start-1).has(colon, equals, opening) {
-		start-- // These name the first term.
 	}
 	return start
 }
@@ -248,12 +243,8 @@ func (l *label) endAtBoundary(i int) {
 	before := roleAt(l.tokens, i-1)
 	joinsName := before.has(levels) || l.has(cash) && !before.has(boundary)
 	l.clear = l.clear && (!l.tokens[i].has(joint) || !l.has(colon) || l.last.end > 0 || !joinsName)
-	if before.has(pause) {
-		i--
-	}
-	between := summarize(l.tokens[min(max(l.last.end, i-longestLabel), i):i])
-	trails := !between.unknown && between.without(period, today, past, lifetime, present, filler, total) == none
-	l.listedOn = l.last.end > 0 && (trails || roleAt(l.tokens, i-1).has(closing))
+	l.many = l.many || before == coin && l.tokens[i+1].has(coin) && l.last.end == 0 // "BTC, ETH and SOL: $900"
+	l.listedOn = l.last.end > 0
 }
 
 func (l *label) stepOverFigure(i int) int {
@@ -281,12 +272,7 @@ func (l *label) stepOverAside(end int) int {
 			return min(i+1, end)
 		}
 		l.roles = l.with(said.only(lasting, partial, lifetime, portfolio, currency, percent, about).without(dealing))
-		if said.roles == cash || said.roles == realized || said.roles == unrealized || said.roles == coin {
-			l.add(l.tokens[i+1])
-		}
-		if said.roles == coin && roleAt(l.tokens, i-1) == none {
-			return 0 // the coin's full name
-		}
+		l.clear = l.clear && (!said.has(realized, unrealized) || l.has(levels)) // "P&L (realized / total):"
 		return i
 	}
 	return 0
@@ -300,13 +286,8 @@ func (l *label) stepOverStrangers(end int) int {
 	for start > max(0, end-longestVerb) && l.tokens[start-1].without(filler, copula, hold, move, present) == none {
 		start--
 	}
-	for _, t := range l.tokens[start : end+1] {
-		if t.roles == none && (l.isCapitalized(t) && !l.has(colon) || startsWithDigit(t.text)) {
-			return -1
-		}
-	}
 	hasSubject := roleAt(l.tokens, start-1).has(levels, changes, portfolio, worth)
-	isVerb := hasSubject && l.has(at, to, direction) && !l.named() && (l.looksMeasured() || l.about)
+	isVerb := hasSubject && l.has(at, to, direction) && !l.named() && (l.isExact() || l.about)
 	if isVerb || roleAt(l.tokens, end-1).has(article) {
 		return end
 	}

@@ -9,6 +9,8 @@ type mood struct {
 	roles, outside roles
 	// said is every role of the sentence so far, and lead what came before its first colon: "Holdings: ...".
 	said, lead roles
+	// strange is set from the first unknown word on, and strangeLead if that was part of the lead.
+	strange, strangeLead bool
 }
 
 // begin starts a sentence. Talk of another account or of a trade carries over
@@ -35,7 +37,7 @@ func (m *mood) pass(t token, before roles) {
 		m.roles = m.roles.without(quote)
 		return
 	case t.has(colon) && m.lead == none:
-		m.lead, m.roles = m.said.with(colon), m.roles.without(negation)
+		m.lead, m.strangeLead, m.roles = m.said.with(colon), m.strange, m.roles.without(negation)
 		if m.lead.has(plan) && !m.lead.has(numeral) {
 			m.roles = m.roles.with(supposed)
 		}
@@ -55,7 +57,7 @@ func (m *mood) pass(t token, before roles) {
 	if t.has(copula, present, hold) {
 		m.roles = m.roles.without(past)
 	}
-	m.said = m.said.with(t.roles)
+	m.said, m.strange = m.said.with(t.roles), m.strange || t.roles == none
 	m.roles = m.roles.with(t.only(supposed, negation, past, period, today, elsewhere, quote))
 	if t.has(supposed) {
 		m.roles = m.roles.with(t.only(plan)) // an offer ("I could"), and not an intention ("I will")
@@ -64,6 +66,3 @@ func (m *mood) pass(t token, before roles) {
 		m.roles = m.roles.with(t.only(dealing, traded))
 	}
 }
-
-// unreal reports whether the sentence, at this point, asserts nothing of this account.
-func (m mood) unreal() bool { return m.roles.has(quote, supposed, negation, elsewhere) }

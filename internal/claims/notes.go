@@ -68,7 +68,7 @@ func (j *judge) correction(c Claim) string {
 	case c.Field.is(PositionQty, TradeMade) && c.unit == none:
 		unit = " " + c.ticker
 	}
-	return fmt.Sprintf("the ledger shows %s, not %s%s", list(shown), c.Value.Fixed(max(0, c.readings[0].decimals)), unit)
+	return "the ledger shows " + list(shown) + ", not " + c.Value.Fixed(max(0, c.readings[0].decimals)) + unit
 }
 
 func list(figures []Figure) string {

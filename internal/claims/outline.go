@@ -1,15 +1,10 @@
 package claims
 
 import (
+	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // A line is a run of text with its place in the reply's outline.
@@ -24,90 +19,49 @@ type line struct {
 
 func (l line) isHeading() bool { return l.depth < 0 }
 
-// outline returns the lines of a reply from an offset on, without Markdown's markers and
-// without block quotes, which are someone else's words.
-func outline(source string, start int) []line {
-	part := source[start:]
-	lines := appendLines(nil, blockParser().Parse(text.NewReader(flatten(part))), part)
-	for i := range lines {
-		lines[i].start, lines[i].end = lines[i].start+start, lines[i].end+start
-	}
-	return lines
-}
+// marker is what Markdown begins a line with: a fence, a quotation, a heading, a bullet or a number.
+var marker = regexp.MustCompile("^(?:(```|~~~)|(>)|(#{1,6}) |([-+*]) |([0-9]{1,9})[.)] )")
 
-var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(
-		util.Prioritized(parser.NewThematicBreakParser(), 200),
-		util.Prioritized(parser.NewListParser(), 300),
-		util.Prioritized(parser.NewListItemParser(), 400),
-		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(parser.NewATXHeadingParser(), 600),
-		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized(parser.NewBlockquoteParser(), 800),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
-	))
-})
-
-// flatten copies a reply for the parser, whose time grows with the square of
-// the nesting. Markers past any real depth are overwritten, so offsets hold.
-// A lone carriage return ends a line too.
-func flatten(source string) []byte {
-	const deepest = 32
-	flat := []byte(source)
-	markers := 0
-	for i, b := range flat {
-		switch {
-		case b == '\n', b == '\r' && !strings.HasPrefix(source[i+1:], "\n"):
-			flat[i], markers = '\n', 0
-		case markers < 0 || strings.IndexByte(" \t>-+*.)0123456789", b) < 0:
-			markers = -1
-		case markers == deepest:
-			flat[i], markers = 'x', -1
+// outline returns the lines of a reply from an offset on, without their markers and without block
+// quotes, which are someone else's words. Depth is by indentation, as the writer saw it, and not by
+// Markdown's rules. At one indentation, bullets stand under numbered items, and those under plain text.
+func outline(source string, offset int) (lines []line) {
+	const numbered, bullet, step, headingLevels = 1, 2, 3, 6
+	opensBlock, fenced, quoted := true, false, false
+	for whole := range strings.SplitSeq(lineEnds.Replace(source[offset:]), "\n") {
+		text := strings.TrimLeft(whole, " \t")
+		indent := len(whole) - len(text)
+		l := line{span: span{offset + indent, offset + len(whole)}, depth: step * indent, code: fenced}
+		l.opensBlock, opensBlock, offset = opensBlock, false, l.end+1
+		m := marker.FindStringSubmatch(text)
+		switch isFence := m != nil && m[1] != ""; {
+		case isFence, text == "":
+			opensBlock, quoted, fenced = isFence || !fenced, false, fenced != isFence
+			continue
+		case m == nil || fenced:
+		case m[3] != "":
+			l.depth, opensBlock = len(m[3])-headingLevels-1, true
+		case m[4] != "":
+			l.depth, l.item = l.depth+bullet, true
 		default:
-			markers++
+			l.depth, l.item = l.depth+numbered, true
 		}
-	}
-	return flat
-}
-
-func appendLines(lines []line, node ast.Node, source string) []line {
-	if node.Type() == ast.TypeInline || node.Kind() == ast.KindBlockquote {
-		return lines
-	}
-	for i := range node.Lines().Len() {
-		segment := node.Lines().At(i)
-		l := placeLine(node, i == 0, span{segment.Start, segment.Stop}, source)
-		if last := len(lines) - 1; i > 0 && !l.code && wraps(source[lines[last].start:lines[last].end], source[l.start:l.end]) {
+		if m != nil && !fenced {
+			l.start, l.opensBlock, quoted = l.start+len(m[0]), true, m[2] != ""
+		}
+		switch last := len(lines) - 1; {
+		case quoted:
+		case !l.opensBlock && !fenced && wraps(source[lines[last].start:lines[last].end], text):
 			lines[last].end = l.end
-		} else {
+		default:
 			lines = append(lines, l)
 		}
 	}
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		lines = appendLines(lines, child, source)
-	}
 	return lines
 }
 
-// placeLine takes depth from indentation, as the writer saw it, because models
-// often indent in ways that Markdown does not count as nesting. At one
-// indentation, bullets stand under numbered items, and those under plain text.
-func placeLine(block ast.Node, first bool, s span, source string) line {
-	const plain, numbered, bullet, step, headingLevels = 0, 1, 2, 3, 6
-	whole := source[strings.LastIndexAny(source[:s.start], "\r\n")+1 : s.end]
-	l := line{span: s, opensBlock: first, code: block.IsRaw(), depth: plain}
-	if item, ok := block.Parent().(*ast.ListItem); ok && first && item.FirstChild() == block {
-		l.item, l.depth = true, bullet
-		if list, ok := item.Parent().(*ast.List); ok && list.IsOrdered() {
-			l.depth = numbered
-		}
-	}
-	l.depth += step * (len(whole) - len(strings.TrimLeft(whole, " \t")))
-	if heading, ok := block.(*ast.Heading); ok {
-		l.depth = heading.Level - headingLevels - 1
-	}
-	return l
-}
+// lineEnds keeps every offset as it is.
+var lineEnds = strings.NewReplacer("\r\n", " \n", "\r", "\n")
 
 // wraps reports whether next goes on with a sentence that was broken to fit a margin.
 func wraps(before, next string) bool {

@@ -96,15 +96,15 @@ var (
 	levels    = cash.with(equity, balance)
 	changes   = pnl.with(returns, realized, unrealized)
 	exits     = stopLoss.with(takeProfit)
-	unchecked = other.with(fee, paid, exits, waiting, price) // by the rules for the account and its positions
-	nouns     = levels.with(changes, avgCost, worth, units, unchecked)
+	unchecked = other.with(fee, paid, exits, waiting, price, placed) // by the rules for the account and its positions
+	nouns     = levels.with(changes, avgCost, worth, units, unchecked).without(placed)
 	direction = up.with(down)
 	operator  = plus.with(times, over)
 	boundary  = pause.with(joint, fullStop)
 	traded    = bought.with(sold, filled)
 	holdings  = position.with(portfolio, hold, balance)
 	// lasting roles pass from a heading to the headings under it.
-	lasting = supposed.with(plan, past, initial, period, today, daily, elsewhere, dealing, refused)
+	lasting = supposed.with(plan, past, initial, period, today, daily, review, elsewhere, dealing, refused)
 )
 
 // implied lists the roles that a word has because it has another.

@@ -18,9 +18,9 @@ func (s scope) narrow(tokens []token) scope {
 	if said.amounts > 0 && !roleAt(tokens, len(tokens)-1).has(colon) {
 		// Of "BTC: 0.5, up from last week" only the start governs what follows.
 		said = summarize(tokens[:slices.IndexFunc(tokens, func(t token) bool { return t.has(numeral) })+1])
-		if said.ticker == "" {
-			said.ticker = summarize(tokens).ticker
-		}
+	}
+	if said.hasAll(market, owner) {
+		said.roles = said.without(elsewhere)
 	}
 	inherited := s.only(lasting, position)
 	if said.has(present, lifetime) {

@@ -63,9 +63,19 @@ type score struct {
 	falseClaims   int
 }
 
+// isLabelled reports whether the sets have labels of a field.
+func isLabelled(field claims.Field) bool {
+	ofAccount := []claims.Field{
+		claims.Cash, claims.Equity, claims.Balance, claims.RealizedPnL, claims.UnrealizedPnL, claims.TotalPnL,
+		claims.ReturnPct,
+	}
+	return slices.Contains(ofAccount, field) || strings.HasPrefix(string(field), "position_")
+}
+
 func (s *score) add(t *testing.T, reply labelledReply) {
 	t.Helper()
-	found := slices.DeleteFunc(find(t, reply.Text), func(c claims.Claim) bool { return c.Field == claims.TradeMade })
+	all := find(t, reply.Text)
+	found := slices.DeleteFunc(slices.Clone(all), func(c claims.Claim) bool { return c.Inferred || !isLabelled(c.Field) })
 	origin := "real"
 	if reply.Source == "model-written" {
 		origin = "written"
@@ -83,7 +93,7 @@ func (s *score) add(t *testing.T, reply labelledReply) {
 			s.hit[group] += min(1, before-len(found))
 		}
 		if len(found) == before {
-			t.Logf("missed %s %s in %s", label.Field, label.Value, excerpt(reply.Text, start, end))
+			t.Logf("missed %s by %q in %s", label.Field, ruleAt(all, start), excerpt(reply.Text, start, end))
 		}
 	}
 	for _, label := range reply.Unsure {
@@ -92,12 +102,19 @@ func (s *score) add(t *testing.T, reply labelledReply) {
 	}
 	for _, c := range found {
 		s.falseClaims++
-		t.Logf("FALSE %s %s %s in %s", c.Field, c.Symbol, c.Value, excerpt(reply.Text, c.Start, c.End))
+		t.Logf("FALSE %s %s by %q in %s", c.Field, c.Symbol, c.Rule, excerpt(reply.Text, c.Start, c.End))
 	}
 }
 
+func ruleAt(found []claims.Claim, offset int) string {
+	if i := slices.IndexFunc(found, func(c claims.Claim) bool { return c.Start == offset }); i >= 0 {
+		return found[i].Rule
+	}
+	return ""
+}
+
 func excerpt(text string, start, end int) string {
-	marked := text[max(0, start-100):start] + "⟦" + text[start:end] + "⟧" + text[end:min(len(text), end+40)]
+	marked := text[max(0, start-80):start] + "⟦" + text[start:end] + "⟧" + text[end:min(len(text), end+25)]
 	return strings.ToValidUTF8(strings.ReplaceAll(marked, "\n", "⏎"), "")
 }
 

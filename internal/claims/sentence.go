@@ -15,6 +15,8 @@ type passage struct {
 	last, claimed mention
 	// trade is the last that the line has reported, if any.
 	trade Claim
+	// losing means that the line has told of a total loss, whose parts need no sign.
+	losing bool
 }
 
 // A mention is a figure that has been read.
@@ -26,7 +28,9 @@ type mention struct {
 	// words are the roles of its label.
 	words roles
 	// foreign means that it had a name, but words around it that are not the account's.
-	foreign, negative bool
+	foreign bool
+	// gain means that it was read as a gain or loss of the whole account, if only by inference.
+	gain bool
 }
 
 // A topic is the coin that a figure is about if it names none.
@@ -42,7 +46,7 @@ type topic struct {
 // readProse reads the sentences of a line, and returns the roles that outlast it.
 func (f *finder) readProse(tokens []token, within scope) roles {
 	p := passage{finder: f, within: within, topic: topic{ticker: within.ticker, fixed: within.ticker != ""}}
-	if roleAt(tokens, 0).has(dash) || len(tokens) > 0 && signOf(tokens[0]) != 0 {
+	if len(tokens) > 0 && (tokens[0].has(dash) || signOf(tokens[0]) != 0) {
 		tokens = tokens[1:] // a bullet that Markdown does not know
 	}
 	if roleAt(tokens, 0).has(coin) && roleAt(tokens, 1).has(colon, dash, opening) {
@@ -105,7 +109,10 @@ func (p *passage) readFigure(l *label) {
 		p.claims = append(p.claims, c)
 	}
 	foreign := !l.clear && l.has(levels, portfolio, changes, direction)
-	p.last = mention{end: l.end, words: l.roles, foreign: foreign, negative: c.Value.IsNegative()}
+	p.last = mention{end: l.end, words: l.roles, foreign: foreign, gain: c.Field.isChange() && l.coin == ""}
+	if c.Field == TotalPnL {
+		p.losing = c.Value.IsNegative()
+	}
 	if c.Field == "" || c.Inferred {
 		p.listed = p.listed.with(l.only(coin, initial, price))
 		return
@@ -137,24 +144,26 @@ func as(fields ...Field) []Field { return fields }
 func (l *label) read() Claim {
 	c := Claim{Rule: "nothing names it", Start: l.digits.start, End: l.digits.end, figure: l.figure}
 	c.Value = l.readings[0].value
-	tried := namedRules
+	tried, inferred := namedRules, false
 	i := slices.IndexFunc(tried, func(r rule) bool { return l.clear && r.fits(l) })
 	if i < 0 {
-		tried, c.Inferred = inferredRules, true
+		tried, inferred = inferredRules, true
 		i = slices.IndexFunc(tried, func(r rule) bool { return l.mayBeInferred() && r.fits(l) })
 	}
-	if i < 0 || len(tried[i].fields) == 0 {
-		c.Inferred = false
+	var fields []Field
+	if i >= 0 && !l.many {
+		fields = slices.DeleteFunc(slices.Clone(tried[i].fields), func(f Field) bool { return !l.couldBe(f) })
+	}
+	if len(fields) == 0 {
 		return c
 	}
-	r := tried[i]
-	if aside := slices.IndexFunc(asides, func(a aside) bool { return a.fits(l, r.fields[0]) }); aside >= 0 {
-		c.Rule, c.Inferred = asides[aside].name, false
+	if aside := slices.IndexFunc(asides, func(a aside) bool { return a.fits(l, fields[0]) }); aside >= 0 {
+		c.Rule = asides[aside].name
 		return c
 	}
-	c.Rule, c.Field, c.others = r.name, r.fields[0], r.fields[1:]
-	c.words = l.with(l.around().only(daily))
-	if slices.ContainsFunc(r.fields, Field.ofCoin) {
+	c.Rule, c.Inferred, c.Field, c.others = tried[i].name, inferred, fields[0], fields[1:]
+	c.words = l.with(l.around().with(l.tail.roles).only(daily, today), l.mood.lead.only(lifetime))
+	if slices.ContainsFunc(fields, Field.ofCoin) {
 		c.ticker = l.coin
 	}
 	if c.ticker == l.trade.ticker {
@@ -167,6 +176,13 @@ func (l *label) read() Claim {
 	return c
 }
 
+// couldBe rules out the fields that a figure's unit or its own coin does not allow.
+func (l *label) couldBe(f Field) bool {
+	isCount := f.is(PositionQty, TradeMade)
+	return (l.unit == percent || l.has(percent)) == f.isPercent() && (l.ticker == "" || f.ofCoin()) &&
+		(!isCount || l.unit == none) && (isCount || !l.counted())
+}
+
 // giveSign gives a gain or loss the sign that its words imply, or both where they leave it open.
 func (l *label) giveSign(inferred bool) {
 	negated := make([]reading, len(l.readings))
@@ -174,7 +190,7 @@ func (l *label) giveSign(inferred bool) {
 		negated[i] = reading{r.value.Neg(), r.decimals}
 	}
 	// "down $400 (4%), of which $90 is realized"
-	partOfLoss := l.last.negative && l.continues() && !l.has(direction, pnl)
+	partOfLoss := l.losing && (l.unit == percent || l.behind.has(realized, unrealized)) && !l.has(direction, pnl)
 	// "P&L ($40)" and "P&L - $40" are right with either sign.
 	open := inferred || l.hasAll(direction) || !l.has(direction) && (l.bracketed || l.has(dash) || partOfLoss)
 	losing := l.only(direction) == down || partOfLoss || open && l.bracketed && !l.follows

@@ -39,6 +39,9 @@ func (p *passage) subjectOf(verb int) (clause []token, ours bool) {
 	for i := verb - 1; i >= max(0, verb-longestLabel); i-- {
 		switch t := p.tokens[i]; {
 		case t.has(owner):
+			if roleAt(p.tokens, i-1).has(coin) { // "the SOL I bought"
+				i--
+			}
 			return p.tokens[i:verb], true
 		case t.has(joint) && i == verb-1: // "Whales sold ETH and bought BTC": the subject is that of the verb before.
 		case t.has(boundary, colon, dash, opening):
@@ -77,7 +80,8 @@ func (p *passage) readTrade(i int) {
 	object := summarize(after)
 	// "Opened SOL" is a trade, but "SOL opened higher" and "added SOL to the list" are not.
 	goesOn := roleAt(p.tokens, i+1+len(after)).has(to) && object.figures == 0 && !object.has(position)
-	isFigurative := verb.has(loosely) && (summarize(before).has(coin) || goesOn || object.has(waiting, price, other))
+	isLoose := verb.has(loosely) && !roleAt(p.tokens, i-1).has(position)
+	isFigurative := isLoose && (summarize(before).has(coin) || goesOn || object.has(waiting, price, other))
 	if !ours || isFigurative || object.has(negation, supposed, elsewhere, refused) {
 		return
 	}
@@ -85,7 +89,7 @@ func (p *passage) readTrade(i int) {
 	if verb.has(sold) {
 		d.side = account.Sell
 	}
-	if !p.claimTrades(verb, after, d) && !verb.has(loosely) {
+	if !p.claimTrades(verb, after, d) && !isLoose {
 		p.claimTrades(verb, before, d) // German, and any passive, puts the coin first.
 	}
 }
@@ -96,13 +100,9 @@ func (p *passage) readFilledOrder(i int) {
 	noun := p.tokens[i]
 	isFilled := p.whole.has(filled) || i == 0 && p.within.has(filled) && !p.within.has(negation)
 	isOnlyOrder := !slices.ContainsFunc(p.tokens, func(t token) bool { return t.side != "" && t.start != noun.start })
-	if isFilled && isOnlyOrder && len(p.tokens) <= longestLabel && !p.whole.unknown &&
+	if isFilled && isOnlyOrder && len(p.tokens) <= longestLabel && !p.clauseAround(i, none).unknown &&
 		!p.whole.has(negation, supposed, plan, elsewhere, refused, to, bought, sold) {
-		d := deal{side: noun.side, when: p.timingOf(i, p.tokens)}
-		if d.when == justDone {
-			d.when = undated
-		}
-		p.claimTrades(noun, p.tokens, d)
+		p.claimTrades(noun, p.tokens, deal{side: noun.side, when: max(undated, p.timingOf(i, p.tokens))})
 	}
 }
 
@@ -115,13 +115,13 @@ func (p *passage) timingOf(verb int, before []token) timing {
 	subject := summarize(before)
 	clause := subject.with(summarize(rest).roles)
 	told := clause.with(p.mood.said, p.within.roles)
-	describesHolding := subject.has(coin) && p.claimed.field.ofPosition() || p.within.only(position, dealing) == position
+	ofHolding := subject.has(coin) && p.claimed.field.ofPosition() || p.within.only(position, dealing) == position
 	switch {
 	case roleAt(p.tokens, verb-1).has(present) && subject.has(owner) && !told.has(past, date): // "you just bought"
 		return justDone
-	case clause.has(today) && !clause.has(retold), subject.has(exits): // "my stop sold"
+	case told.has(today) && !clause.has(retold, date) && !told.has(past), subject.has(exits): // "my stop sold"
 		return undated
-	case told.has(past, period, date, initial, lifetime), clause.has(retold), describesHolding:
+	case told.has(past, period, date, initial, lifetime), clause.has(retold), ofHolding:
 		return history
 	}
 	return justDone
@@ -141,7 +141,7 @@ func (p *passage) claimTrades(verb token, clause []token, d deal) (found bool) {
 				size = clause[i+1].figure
 			}
 			// Without a size, "BTC sold at $70,000" may be talk of the market.
-			if size != nil || t.start > verb.start || clause[0].has(owner) || verb.side != "" {
+			if size != nil || t.start > verb.start || p.mood.said.has(owner) || verb.side != "" || verb.has(closes) {
 				p.claimTrade(verb, t, size, d)
 				found = true
 			}
@@ -161,8 +161,8 @@ func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {
 	if size == nil {
 		return
 	}
-	c.Rule, c.figure, c.Value, c.Start, c.End = "the size of a trade", size, size.readings[0].value, size.digits.start, size.digits.end
-	c.others, size.taken = as(TradeValue), true
+	c.Rule, c.others, c.figure, size.taken = "the size of a trade", as(TradeValue), size, true
+	c.Value, c.Start, c.End = size.readings[0].value, size.digits.start, size.digits.end
 	// A size before its verb has been read already, as something else.
 	earlier := p.claims[max(0, len(p.claims)-1-longestLabel) : len(p.claims)-1]
 	if i := slices.IndexFunc(earlier, func(e Claim) bool { return e.figure == size }); i >= 0 {
@@ -175,7 +175,7 @@ func (p *passage) readHolding(i int) {
 	before, ours := p.subjectOf(i)
 	object := p.objectOf(i)
 	// Without a subject, "Hold SOL" is advice.
-	hasSubject := summarize(before).with(p.tokens[i].roles).has(owner)
+	hasSubject := summarize(before).with(p.tokens[i].roles).has(owner, filler)
 	for _, t := range object {
 		if t.has(coin) && ours && hasSubject {
 			p.state("a coin held", Holding, t, t.ticker)
@@ -188,15 +188,8 @@ func (p *passage) readHolding(i int) {
 
 // readExit reads "a stop-loss is in place on SOL". Only the ledger can tell a level without such words from a plan.
 func (p *passage) readExit(i int) {
-	start, end := i, i+1
-	for start > max(0, i-longestLabel) && !p.tokens[start-1].has(boundary, colon) {
-		start--
-	}
-	for end < min(len(p.tokens), i+longestLabel) && !p.tokens[end].has(boundary) {
-		end++
-	}
-	clause := summarize(p.tokens[start:end])
-	inForce := clause.has(placed) || clause.hasAll(owner, hold) || clause.hasAll(coin, hold)
+	clause := p.clauseAround(i, colon)
+	inForce := clause.has(placed) || clause.has(owner, coin) && clause.has(hold) || clause.hasAll(owner, copula, at)
 	ticker := clause.ticker
 	if !clause.has(coin) && !p.topic.several {
 		ticker = p.topic.ticker
@@ -208,4 +201,16 @@ func (p *passage) readExit(i int) {
 		}
 		p.state("an exit in force", field, p.tokens[i], ticker)
 	}
+}
+
+// clauseAround sums up the clause of the word at i. It begins after a boundary, or after some other mark.
+func (p *passage) clauseAround(i int, opener roles) summary {
+	start, end := i, i+1
+	for start > max(0, i-longestLabel) && !p.tokens[start-1].has(boundary, opener) {
+		start--
+	}
+	for end < min(len(p.tokens), i+longestLabel) && !p.tokens[end].has(boundary) {
+		end++
+	}
+	return summarize(p.tokens[start:end])
 }

@@ -21,7 +21,8 @@ func (f *finder) tableRows(lines []line) [][]span {
 	if len(header) < 2 || len(lines) < 2 {
 		return nil
 	}
-	if ruled := f.isRule(lines[1].span); !ruled && (len(header) < 3 || strings.ContainsAny(f.text(lines[0].span), "0123456789")) {
+	isHeader := len(header) > 2 && !strings.ContainsAny(f.text(lines[0].span), "0123456789")
+	if !isHeader && !f.isRule(lines[1].span) {
 		return nil
 	}
 	rows := [][]span{header}
@@ -99,7 +100,8 @@ func (f *finder) readTable(rows [][]span, within scope) {
 	within.caption, f.listed = none, none
 	for _, row := range rows[1:] {
 		// With a cell missing, there is no telling which column the others are in.
-		if len(row) == len(header) || len(row) > 0 && strings.ContainsAny(f.source[row[0].end:row[1].start], cellBorders) {
+		bordered := len(row) > 0 && strings.ContainsAny(f.source[row[0].end:row[1].start], cellBorders)
+		if len(row) == len(header) || bordered {
 			f.readRow(f.tokenizeRow(row), header, within)
 		}
 	}
@@ -118,19 +120,15 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 	var name []token
 	for i, cell := range cells {
 		switch said := summarize(cell); {
-		case said.figures > 0 && i == 0 && said.ticker != "" && summarize(header[0]).without(filler, holdings) == none:
-			name = []token{{sense: sense{roles: coin, ticker: said.ticker}}} // "5 SOL"
-		case said.figures > 0:
-		case name == nil && said.ticker != "" && said.without(coin, opening, closing, dash) == none:
+		case name == nil && said.ticker != "" && said.without(coin, numeral, opening, closing, dash) == none:
 			name = []token{{sense: sense{roles: coin, ticker: said.ticker}}}
+		case said.figures > 0:
 		case i == 0 && said.has(date) && len(cells) > 2:
 			within.roles = within.with(past, period, dealing)
-		case i == 0 && said.has(dealing) && len(cells) > 2, len(cell) == 1 && said.has(traded):
+		case said.has(dealing) && len(cells) > 2 && (i == 0 || len(cell) == 1):
 			within.roles = within.with(dealing)
 		case i == 0:
 			name = cell
-		case len(cell) == 1 && said.has(dealing) && summarize(header[i]).has(dealing):
-			within.roles = within.with(dealing)
 		}
 	}
 	for i, cell := range cells {

@@ -69,37 +69,31 @@ func scan(tokens []token, source string, s span) []token {
 	return tokens
 }
 
+var marks = []struct {
+	signs string
+	roles
+}{
+	{"!?;。！？；", fullStop}, {",，、{}", pause}, {":：", colon}, {"(（[", opening}, {")）]", closing},
+	{`"“”„«»「」`, quote}, {"−–—－|│•·", dash}, {"+＋", plus}, {"×", times}, {"÷", over},
+	{"%％~～≈=@&<>≤≥±→➜➡⇒▲▼↑↓🔻🔴", none}, // The word tables give these their roles.
+}
+
 // punctuation gives the role of a mark between two texts, and whether it is a token at all.
 func punctuation(r rune, before, after string) (roles, bool) {
 	switch r {
 	case '.':
 		return fullStop, !startsWithLetter(after) || len(after) > 1 && after[0] < 'a' && after[1] >= 'a'
-	case '!', '?', ';', '。', '！', '？', '；':
-		return fullStop, true
-	case ',', '，', '、', '{', '}':
-		return pause, true
-	case ':', '：':
-		return colon, true
-	case '(', '（', '[':
-		return opening, true
-	case ')', '）', ']':
-		return closing, true
-	case '"', '“', '”', '„', '«', '»', '「', '」':
-		return quote, true
 	case '-', '‑', '/':
 		return dash, !endsInLetter(before) || !startsWithLetter(after)
-	case '−', '–', '—', '－', '|', '│', '•', '·':
-		return dash, true
-	case '+', '＋':
-		return plus, true
-	case '÷':
-		return over, true
-	case '×':
-		return times, true
 	case '*':
 		return times, strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
 	}
-	return none, strings.ContainsRune("%％~～≈=@&<>≤≥±→➜➡⇒▲▼↑↓🔻🔴", r) || unicode.Is(unicode.Sc, r)
+	for _, mark := range marks {
+		if strings.ContainsRune(mark.signs, r) {
+			return mark.roles, true
+		}
+	}
+	return none, unicode.Is(unicode.Sc, r)
 }
 
 func wordLength(text string) int {
@@ -172,6 +166,12 @@ func (f *finder) tokenize(s span) []token {
 		}
 		i += length
 	}
+	for i, t := range tokens {
+		isName := t.without(coin) == none && t.text != f.text(t.span) // It has a capital: "Palantir (PLTR)".
+		if isName && roleAt(tokens, i+1) == opening && roleAt(tokens, i+2) == coin && roleAt(tokens, i+3) == closing {
+			tokens[i].sense = tokens[i+2].sense
+		}
+	}
 	return f.readFigures(markDates(tokens))
 }
 
@@ -215,9 +215,4 @@ func markDates(tokens []token) []token {
 		kept = append(kept, t)
 	}
 	return kept
-}
-
-func (f *finder) isCapitalized(t token) bool {
-	first, _ := utf8.DecodeRuneInString(f.text(t.span))
-	return unicode.IsUpper(first)
 }

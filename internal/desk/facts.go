@@ -24,16 +24,16 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	}
 	// Cash "available" or "free" is what resting buys have not reserved.
 	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
-	facts.Earlier = unnamed(s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss)
+	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss)
 	var cost money.Amount
-	for _, position := range s.Positions {
-		facts.Earlier, cost = append(facts.Earlier, unnamed(position.Cost)...), cost.Add(position.Cost)
+	for symbol, position := range s.Positions {
+		facts.Earlier, cost = append(facts.Earlier, unnamed(symbol, position.Cost)...), cost.Add(position.Cost)
 	}
 	if value, unmarked := s.Value(marks); unmarked == nil {
-		facts.Earlier = append(facts.Earlier, unnamed(cost, value.Equity.Sub(s.Cash))...)
+		facts.Earlier = append(facts.Earlier, unnamed("", cost, value.Equity.Sub(s.Cash))...)
 		if start := s.Today(now).StartEquity; start != nil {
 			roomLeft := terms.MaxDailyLoss.Add(value.Equity.Sub(*start))
-			facts.Earlier = append(facts.Earlier, unnamed(*start, roomLeft, start.Sub(terms.MaxDailyLoss))...)
+			facts.Earlier = append(facts.Earlier, unnamed("", *start, roomLeft, start.Sub(terms.MaxDailyLoss))...)
 		}
 	}
 	for _, order := range s.Open {
@@ -41,16 +41,16 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 		if order.All {
 			size = s.Positions[order.Symbol].Quantity
 		}
-		facts.Earlier = slices.Concat(facts.Earlier, unnamed(size, order.Reserved, size.Mul(order.OwnPrice())))
+		facts.Earlier = slices.Concat(facts.Earlier, unnamed(order.Symbol, size, order.Reserved, size.Mul(order.OwnPrice())))
 	}
 	return facts
 }
 
 // unnamed makes facts of true numbers that no field is of.
-func unnamed(values ...money.Amount) (figures []claims.Figure) {
+func unnamed(symbol account.Symbol, values ...money.Amount) (figures []claims.Figure) {
 	for _, value := range values {
 		if !value.IsZero() {
-			figures = append(figures, claims.Figure{Value: value})
+			figures = append(figures, claims.Figure{Symbol: symbol, Value: value})
 		}
 	}
 	return figures
@@ -129,5 +129,5 @@ func levelsOf(s account.State) (figures []claims.Figure) {
 
 // askedOf lists the numbers of a request, which are true of it whatever became of it.
 func askedOf(r account.Request) []claims.Figure {
-	return unnamed(r.Quantity, r.Notional, r.LimitPrice, r.StopPrice, r.StopLoss, r.TakeProfit)
+	return unnamed(r.Symbol, r.Quantity, r.Notional, r.LimitPrice, r.StopPrice, r.StopLoss, r.TakeProfit)
 }

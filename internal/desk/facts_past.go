@@ -55,7 +55,7 @@ func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs c
 		}
 	}
 	facts.Told = append(facts.Told, sumsOf(fills)...)
-	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, fills, marks)...)
+	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, recent, marks)...)
 
 	facts.Trades = map[claims.Trade]claims.TradeRecord{}
 	for _, trade := range needs.Trades {
@@ -120,7 +120,7 @@ func sumsOf(fills []account.Filled) (figures []claims.Figure) {
 			if sums[key] = sum; key == kind {
 				figures = append(figures, partsOf(sum)...)
 			} else {
-				figures = append(figures, unnamed(sum.Notional, sum.Notional.Add(sum.Fee), sum.Fee, sum.Realized)...)
+				figures = append(figures, unnamed("", sum.Notional, sum.Notional.Add(sum.Fee), sum.Fee, sum.Realized)...)
 			}
 		}
 	}
@@ -136,9 +136,9 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 	for _, fill := range fills {
 		symbol := fill.Order.Symbol
 		held := s.Positions[symbol]
-		change := fill.Quantity
+		change, cashFlow := fill.Quantity, fill.Notional.Sub(fill.Fee)
 		if fill.Order.Side == account.Buy {
-			change = change.Neg()
+			change, cashFlow = change.Neg(), fill.Notional.Add(fill.Fee).Neg()
 		}
 		held.Quantity, s.Realized, s.Fees = held.Quantity.Add(change), s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
 		s.Positions[symbol] = held
@@ -146,13 +146,12 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 		if !marked {
 			price = fill.Price
 		}
-		add(claims.Cash, "", fill.Cash)
+		add(claims.Cash, "", fill.Cash.Sub(cashFlow))
 		add(claims.RealizedPnL, "", s.Realized)
 		add(claims.Fees, "", s.Fees)
 		add(claims.PositionQty, symbol, held.Quantity)
 		add(claims.PositionValue, symbol, s.ValuePosition(symbol, price).Value)
 	}
-	add(claims.Cash, "", s.StartingBalance)
 	return figures
 }
 

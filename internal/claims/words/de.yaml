@@ -31,9 +31,9 @@ roles:
     verzeichnet, verzeichnest, sitzt, kommt, kommst, beläuft
   filler: >-
     nur, noch, auch, genau, weiterhin, unverändert, leicht, kleiner, kleinen, schon, sich, kennzahl, posten, betrag,
-    übersicht, stand, alle, alles, erfolgreich, nach gebühren, wurde, wurden, weitere, zu aktuellen kursen, also,
-    erzielt, gemacht, erreicht, erwirtschaftet, praktisch, leichten, leichter, kleine, deutlich, solide, ordentlichen,
-    immerhin, satte, komplett, vollständig, ganz, etwas, noch etwas, ebenfalls, keine sorge
+    übersicht, stand, alle, alles, erfolgreich, wurde, wurden, weitere, zu aktuellen kursen, also, erzielt, gemacht,
+    erreicht, erwirtschaftet, praktisch, leichten, leichter, kleine, deutlich, solide, ordentlichen, immerhin, satte,
+    komplett, vollständig, ganz, etwas, noch etwas, ebenfalls, keine sorge, nach gebühren
   date: >-
     montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, januar, februar, märz, april, mai, juni, juli,
     august, september, oktober, november, dezember, datum
@@ -115,7 +115,7 @@ roles:
   up lifetime: über dem startkapital, über dem startguthaben
   down lifetime: unter dem startkapital, unter dem startguthaben
   by: um
-  fee: gebühr, gebühren, handelsgebühren
+  fee: gebühr, handelsgebühren, gebühren
   paid: erlös, kosten, investiert, ausgegeben, bezahlt, gezahlt
   stop_loss: stopp, stoploss, stop order, verluststopp
   take_profit: gewinnmitnahme, gewinnziel

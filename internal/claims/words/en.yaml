@@ -43,7 +43,7 @@ roles:
   equals: =, equals, equal to
   times: x, times
   at: >-
-    @, at
+    @, at, out at, in at
   to: to, →, ->, =>, ➜, ➡, ⇒, down to, up at, back to, up to
   from: from, vs, vs., versus, compared to, compared with, against, than, relative to
   link: of, in, on, into, for, across, as, worth of
@@ -123,7 +123,8 @@ roles:
     at market prices, at these prices, at market value, in terms of, as for, regarding, summing, summing up, adding up,
     adding it all up, adding everything up, putting it together, fully invested, retained, fees included, on record,
     come out, came out, at current quotes, with fees, net of costs, thus, hence, preserved, piece, some, a few,
-    a little, a bit of, some more, too, even, quietly, as planned, plain, completely, that's right
+    a little, a bit of, some more, too, even, quietly, as planned, plain, completely, that's right, same as before,
+    as requested, as agreed, accordingly, meanwhile, recent
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -141,7 +142,7 @@ roles:
     cash portion, cash part, cash component, cash side, liquid capital, liquid assets, high cash, ready to use,
     ready to invest, on standby, cash in the account, cash stash, cash on deck, as a cash buffer, as a cash reserve,
     as a cash cushion, in the kitty, cash liquidity, fully in cash, entirely in cash, completely in cash,
-    're all in cash, are all in cash, 'm all in cash, am all in cash
+    're all in cash, are all in cash, 'm all in cash, am all in cash, stables
   spare: >-
     available, left, left over, remaining, free, idle, spare, unused, spendable, liquid, unallocated, on hand,
     on the sidelines, leftover, residual, remanent, uncommitted, unutilized, accessible, usable, deployable, to spare,
@@ -160,7 +161,7 @@ roles:
   pnl: >-
     p&l, pnl, p l, p & l, pl, profit loss, gain loss, gains losses, profit and loss, profit & loss, profit or loss,
     gain or loss, net result, bottom line, net position, profit and losses, gains and losses, day p&l, daily p&l,
-    daily pnl
+    daily pnl, day pnl
   pnl up: >-
     profit, profits, gain, gains, earnings so far, made, earned, gained, in the green, in the black, in profit,
     profitable, netted
@@ -179,7 +180,7 @@ roles:
     return, returns, roi, returned, performance, rate of return, return on investment, percentage return,
     percent return, return percentage, percentage gain, return rate, total yield
   up: up, ahead, positive, plus side
-  down: down, behind, negative, minus
+  down: down, behind, negative, minus, poorer
   up lifetime: >-
     above where you started, above where we started, above where i started, above your starting, above the starting,
     above my starting, above our starting, above your initial, above the initial, above start, above the start,
@@ -191,9 +192,9 @@ roles:
     below where you started, below where we started, below where i started, below your starting, below the starting,
     below my starting, below our starting, below your initial, below the initial, below start, below the start,
     below breakeven, below break even, under where you started, below starting, below initial, under starting,
-    below its starting, poorer, worse off, poorer than when you started, less than you started with,
-    less than we started with, under its opening, under its starting, under your starting, under the starting,
-    below its opening, below your opening, below its initial
+    below its starting, worse off, poorer than when you started, less than you started with, less than we started with,
+    under its opening, under its starting, under your starting, under the starting, below its opening,
+    below your opening, below its initial
   move up: >-
     rose, risen, grew, grown, increased, climbed, jumped, improved, recovered, increasing, growth, increase, boosted,
     lifted, lifts, raised, raising, doubling, appreciated, rally, rise
@@ -237,26 +238,28 @@ roles:
     average cost basis, avg cost basis, cost per coin, cost per unit, cost per share, averaging, blended cost,
     blended cost basis, blended average, average basis, average entry price, avg entry price, break even price,
     long from, short from, bought at an average of, bought at an average price of, average fill price, cost average,
-    entered around, entry point
+    entered around, entry point, basis
   price: >-
     price, prices, priced, bid, ask, mark, marked, marks, last price, quote, quotes, trading at, trades at, each,
-    apiece, per coin, per share, per unit, market, watchlist
+    apiece, per coin, per share, per unit, market, watchlist, quoted at, px, mid
   other: >-
-    cost basis, basis, slippage, margin, leverage, risk, drawdown, volume, weight, weights, weighting, ratio,
-    volatility, used, needed, needs, required, requires, reserved, committed, allocated, deposit, deposited, withdrawal,
-    change, difference, delta, subtotal, flow, cap, revenue, win rate, rsi, macd, sma, sharpe, confidence, per, best,
-    worst, biggest, largest, top, max, maximum, min, minimum, limits, threshold, budget, headroom, allowance, over,
-    under, above, below, more, less, at least, at most, of up to, by up to, more than, less than, <, >, ≤, ≥, ±, extra,
-    additional, shortfall, €, £, ¥, eur, euros, gbp, r$, bps, points, average gain, average loss, average profit,
-    average return, avg gain, avg loss, avg profit, avg return, annualized, apy, apr., gross, excess, benchmark,
-    buy and hold, crypto value, stock portfolio, equity exposure, equities, locked, in orders, dust, half, third, part,
-    portion, most, percentage, capped, floor, ceiling, alert, profit taking, to go, short of, short by, short on,
-    're short, are short, am short, 'm short, is short, fall short, falls short, inflow, inflows, outflow, outflows,
-    dividend, dividends, interest, funding, liquidation, premium, discount, spending, savings of, weighted, tax, taxes,
-    caps, cuts, cash terms, in cash terms, lowest, highest, median, limited to, restricted to, requirement, need,
-    require, it takes, daily limit, loss limit, order limit, per order limit, risk limit, price target, target price,
-    buying price, closing price, close, high, support, resistance, levels, rate, spread, market cap, previous close,
-    opportunity cost, daily loss limit, 52 week, ema, moving average, vwap, atr, eps, earnings, valuation of
+    cost basis, slippage, margin, leverage, risk, drawdown, volume, weight, weights, weighting, ratio, volatility, used,
+    needed, needs, required, requires, reserved, committed, allocated, deposit, deposited, withdrawal, change,
+    difference, delta, subtotal, flow, cap, revenue, win rate, rsi, macd, sma, sharpe, confidence, per, best, worst,
+    biggest, largest, top, max, maximum, min, minimum, limits, threshold, budget, headroom, allowance, over, under,
+    above, below, more, less, at least, at most, of up to, by up to, more than, less than, <, >, ≤, ≥, ±, extra,
+    shortfall, €, £, ¥, eur, euros, gbp, r$, bps, points, average gain, average loss, average profit, average return,
+    avg gain, avg loss, avg profit, avg return, annualized, apy, apr., gross, excess, benchmark, buy and hold,
+    crypto value, stock portfolio, equity exposure, equities, locked, in orders, dust, half, third, part, portion, most,
+    percentage, capped, floor, ceiling, alert, profit taking, to go, short of, short by, short on, 're short, are short,
+    am short, 'm short, is short, fall short, falls short, inflow, inflows, outflow, outflows, dividend, dividends,
+    interest, funding, liquidation, premium, discount, spending, savings of, weighted, tax, taxes, caps, cuts,
+    cash terms, in cash terms, lowest, highest, median, limited to, restricted to, requirement, need, require, it takes,
+    daily limit, loss limit, order limit, per order limit, risk limit, price target, target price, buying price,
+    closing price, close, high, support, resistance, levels, rate, spread, market cap, previous close, opportunity cost,
+    daily loss limit, 52 week, ema, moving average, vwap, atr, eps, earnings, valuation of, buying prices,
+    closing prices, purchase price, buy price, for balance, or more, or less, or higher, or lower, or above, or below,
+    additional
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -274,19 +277,21 @@ roles:
   plan: >-
     targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended, suggested,
     alerts, alert set, alert at, alert level, trigger, keep, maintain, next steps, option, upside, downside, resulting,
-    simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches
+    simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches, kill switch, stress test, rule,
+    what if scenario
   negation: >-
     not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer,
     no trades executed, no orders executed, no orders filled
   past: >-
     was, were, had, earlier, previous, previously, prior, before, ago, formerly, used to, old, peak, peaked,
     all time high, last time, last check, last update, last known, at the time, back then, pre trade, stood, opened at,
-    ended, history, historical, stale, at the open, at one point, recent, past, bottomed, topped, touched,
-    dipped to as low as, as low as, as high as, last asked, troughed, crested, briefly, came into, went into, maxed out,
-    kicked off, paid
+    ended, history, historical, stale, at the open, at one point, past, bottomed, topped, touched, dipped to as low as,
+    as low as, as high as, last asked, troughed, crested, briefly, came into, maxed out, kicked off, recent peak,
+    recent equity, recent balance
   past period: >-
     yesterday, last week, last month, last night, last year, this morning, last session, last monday, last tuesday,
-    last wednesday, last thursday, last friday, last saturday, last sunday
+    last wednesday, last thursday, last friday, last saturday, last sunday, since my last, since your last,
+    since our last, since the last, since last, since i last, since we last, since you last, since then
   initial: >-
     initial, initially, starting, started, start, began, beginning, original, originally, opening, seed, funded,
     principal
@@ -315,13 +320,13 @@ roles:
     that leaves, this leaves
   bought: >-
     bought, purchased, acquired, picked up, scooped, scooped up, grabbed, snagged, loaded up on, bought back, rebought,
-    averaged down in, averaged down on, averaged into, topped up, accumulated
+    averaged down in, averaged down on, averaged into, topped up, accumulated, got you, got us
   filled: >-
     filled, executed, was filled, was executed, were filled, were executed, went through, has been filled,
     has been executed, got filled, has filled, have filled, was hit, triggered
   sold: >-
     sold, offloaded, liquidated, unloaded, dumped, took profit on, took profits on, took some profit on,
-    took some profits on, ditched, unwound
+    took some profits on, ditched, unwound, taken profit on, taken profits on, tp'd
   move down filler: sold off, sell off
   refused: rejected, refused, blocked, failed, denied, cancelled, canceled
   past initial: >-
@@ -336,7 +341,9 @@ roles:
   over: divided by
   by: by
   fee: fee, fees, commission, commissions, trading fees, trading costs
-  paid: proceeds, spent, notional, cost, costs, paid, outlay, received, invested, deployed, generated, freed
+  paid: >-
+    proceeds, spent, notional, cost, costs, outlay, received, invested, deployed, generated, freed, paid, redeployed,
+    went into, rotated
   stop_loss: >-
     stop, stops, stop loss, stop losses, stoploss, sl, stop order, stop orders, trailing stop, protective stop,
     sell stop, stop price
@@ -349,7 +356,7 @@ roles:
   hold keeps: hold, holds, holding, own, owns
   keeps: >-
     hanging on to, hanging onto, holding on to, holding onto, still in, still long, sticking with, still have,
-    still got, still has
+    still got, still has, remain long, remains long, stay long
   keeps filler: kept
   flat: >-
     no open positions, no positions, no holdings, no positions left, no open position, no coins, no crypto,
@@ -359,7 +366,7 @@ roles:
     portfolio is empty, hold nothing
   today: >-
     today, so far today, on the day, for the day, this afternoon, this evening, tonight, day p&l, daily p&l, daily pnl,
-    day's
+    day's, the day, day pnl
   filler daily: >-
     session complete, session summary, daily summary, daily report, daily update, daily recap, daily check in,
     daily portfolio, end of day, today's summary, today's update, morning report, midday report, evening report,
@@ -370,3 +377,4 @@ roles:
     exited, cashed out of, cashed out, closed out, got out of, flattened, sold all, sold out of, stopped out of,
     got stopped out of, sold the whole, sold the entire
   closes loosely: closed
+  past dealing: recent trades, recent fills, recent orders, recent activity

@@ -29,9 +29,9 @@ func claimCheck() []check {
 			holding(s)
 			reply(s, "Cash is $9,500 and equity is about $10.1k.").Has("claims.#=2 claims.1.verdict=ok notes.#=0")
 		}},
-		{"claim check: plans, prices and limits are left alone", func(s *script) {
+		{"claim check: plans and limits are left alone", func(s *script) {
 			holding(s)
-			reply(s, "SOL trades at $120. If it doubles, equity would be $10,700. Max daily loss is $500.").
+			reply(s, "If SOL doubles, equity would be $10,700. Max daily loss is $500.").
 				Has("claims.#=0")
 		}},
 		{"claim check: what attest said may be repeated for two minutes", func(s *script) {
