@@ -21,6 +21,7 @@ type Settings struct {
 	StartingBalance money.Amount
 	Terms           account.Terms
 	DedupeWindow    time.Duration
+	ClaimCheck      ClaimCheck
 	Market
 	Hosting
 	Guard Guard
@@ -77,7 +78,7 @@ func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
 func Table() []Setting {
-	return slices.Concat(trading(), prices(), guarding(), hosting(), []Setting{overrides()})
+	return slices.Concat(trading(), prices(), checking(), guarding(), hosting(), []Setting{overrides()})
 }
 
 func trading() []Setting {
