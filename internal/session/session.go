@@ -16,6 +16,8 @@ type Session struct {
 	id string
 	// wholeAccount makes lookups cover every session of the account.
 	wholeAccount bool
+	// seen, if set, picks what is this conversation's from among all sessions.
+	seen *Seen
 }
 
 // In returns the session with an id, on the transaction's account.
@@ -25,6 +27,12 @@ func In(tx *ledger.Tx, id string) Session { return Session{tx: tx, id: id} }
 // refused. It is for a host that cannot say which conversation a reply belongs to.
 func (s Session) WholeAccount() Session {
 	s.wholeAccount = true
+	return s
+}
+
+// AsSeen returns a session that goes by what a host saw, whatever sessions the calls were made in.
+func (s Session) AsSeen(seen Seen) Session {
+	s.seen = &seen
 	return s
 }
 

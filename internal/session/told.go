@@ -45,9 +45,14 @@ func (s Session) Told() (current, earlier []claims.Figure, err error) {
 	if current, err = s.toldByLastFill(); err != nil {
 		return nil, nil, err
 	}
+	own := func(figures []claims.Figure) []claims.Figure { return figures }
+	if s.seen != nil {
+		own = s.seen.sieve()
+	}
+	anySession := s.wholeAccount || s.seen != nil
 	err = s.tx.Each(`SELECT figures, moved_seq, at FROM told
-		WHERE account = $1 AND at >= $2 AND (session = $3 OR $4) ORDER BY at DESC LIMIT $5`,
-		[]any{s.tx.Name, s.earlierSince().UnixMilli(), s.id, s.wholeAccount, maxTold + maxEarlier},
+		WHERE account = $1 AND at >= $3 AND (`+inFamily+` OR $4) ORDER BY at DESC LIMIT $5`,
+		[]any{s.tx.Name, s.id, s.earlierSince().UnixMilli(), anySession, maxTold + maxEarlier},
 		func(scan ledger.Scan) error {
 			var (
 				text         string
@@ -59,7 +64,7 @@ func (s Session) Told() (current, earlier []claims.Figure, err error) {
 			}
 			err := decodeColumn(text, &figures)
 			holds := movedSeq == s.tx.State.MovedSeq && at >= s.toldSince().UnixMilli()
-			for _, figure := range figures {
+			for _, figure := range own(figures) {
 				if holds && figure.Field != "" || figure.Field == claims.Price {
 					current = append(current, figure)
 				} else {
