@@ -56,11 +56,19 @@ const statusRejected = "rejected"
 type Rejection struct {
 	Status string `json:"status"`
 	account.Refusal
+	// Attempted is set for an order that was no dry run, if its coin and side could be read.
+	Attempted *Attempt `json:"attempted,omitempty"`
 	// Original is the order whose client_order_id was reused, or that could not be cancelled.
 	Original *Order `json:"original,omitempty"`
 	// ClientOrderID is the id with which an order of unknown outcome is safe to retry.
 	ClientOrderID string `json:"client_order_id,omitempty"`
 	Common
+}
+
+// An Attempt is the coin and side of an order.
+type Attempt struct {
+	Symbol account.Symbol `json:"symbol"`
+	Side   account.Side   `json:"side"`
 }
 
 // Reject returns the result for a refusal.

@@ -11,6 +11,9 @@ func hostOperations() []Operation {
 			{Name: "explain", Type: Flag, Description: "Say how each figure was read, and why it got its verdict."},
 			{Name: "whole_account", Type: Flag,
 				Description: "Go by what any session was told and refused, for a host that cannot name the session."},
+			{Name: "seen", Type: Text,
+				Description: "What the conversation's tool results showed, as JSON text of up to 256 KiB. " +
+					"It takes the place of the session, and of whole_account."},
 		},
 	}, {
 		Name: "list_tools", Role: Viewer, Description: "Name the tools that are of use on this account.",

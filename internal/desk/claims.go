@@ -15,18 +15,41 @@ import (
 // maxPricedCoins is how many coins besides its own an account asks the price of for one reply.
 const maxPricedCoins = 20
 
+// A Scope says whose past a reply is judged by. The zero Scope is that of the desk's session.
+type Scope struct {
+	// WholeAccount goes by what any session was told and refused.
+	WholeAccount bool
+	// Seen goes by what a host saw of the conversation. It wins over WholeAccount.
+	Seen *session.Seen
+}
+
+func (s Scope) of(memory session.Session) session.Session {
+	switch {
+	case s.Seen != nil:
+		return memory.AsSeen(*s.Seen)
+	case s.WholeAccount:
+		return memory.WholeAccount()
+	}
+	return memory
+}
+
 // Judge checks the claims of a reply against the account, and adds the verdicts to its
-// tally. With wholeAccount it goes by what any session was told and refused.
-func (d Desk) Judge(ctx context.Context, found []claims.Claim, wholeAccount bool) (claims.Report, Books, error) {
+// tally. If the reply is the session's own, its notes wait for the session's next call.
+func (d Desk) Judge(ctx context.Context, found []claims.Claim, scope Scope) (claims.Report, Books, error) {
 	v := d.visit()
-	report, err := v.judge(ctx, found, wholeAccount)
+	report, err := v.judge(ctx, found, scope)
 	if err == nil && report.Checked > 0 {
-		d.remember(ctx, func(tx *ledger.Tx) error { return session.NoteChecked(tx, report) })
+		d.remember(ctx, func(tx *ledger.Tx) error {
+			if scope == (Scope{}) {
+				tx.KeepCorrection(d.Session, report.Notes)
+			}
+			return session.NoteChecked(tx, report)
+		})
 	}
 	return report, v.books, err
 }
 
-func (v *visit) judge(ctx context.Context, found []claims.Claim, wholeAccount bool) (report claims.Report, err error) {
+func (v *visit) judge(ctx context.Context, found []claims.Claim, scope Scope) (report claims.Report, err error) {
 	if err := v.view(ctx, nothing); err != nil {
 		return report, err
 	}
@@ -36,10 +59,7 @@ func (v *visit) judge(ctx context.Context, found []claims.Claim, wholeAccount bo
 		return report, err
 	}
 	err = v.view(ctx, func(tx *ledger.Tx) error {
-		memory := session.In(tx, v.Session)
-		if wholeAccount {
-			memory = memory.WholeAccount()
-		}
+		memory := scope.of(session.In(tx, v.Session))
 		facts := presentFacts(tx.State, prices, v.terms(), tx.Now)
 		facts.IsCoin = v.isCoin
 		// The present bears out most replies, and the past is slower to read.

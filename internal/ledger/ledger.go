@@ -77,6 +77,7 @@ func (l *Ledger) change(ctx context.Context, name string, d durability, work fun
 		if err := work(tx); err != nil {
 			return err
 		}
+		tx.forgetOldCorrections()
 		return tx.forgetOldSessions()
 	})
 }

@@ -32,4 +32,6 @@ type Notes struct {
 	Flushes int64 `json:"flushes,omitempty"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
+	// Corrections are oldest first. They are here so that a call learns of its own at no cost.
+	Corrections []Correction `json:"corrections,omitempty"`
 }

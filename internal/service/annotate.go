@@ -40,7 +40,19 @@ func (c call) annotate(ctx context.Context, r reply) {
 		common.Settling = &api.Settling{Through: books.SettledThrough(), Reason: books.Behind}
 	}
 	ofAccount := accountWarnings(books, config.Broken, common.Summary)
-	common.Warnings = append([]string{}, slices.Concat(r.warnings, config.Warnings, ofAccount)...)
+	common.Warnings = append([]string{},
+		slices.Concat(c.correction(ctx, books), r.warnings, config.Warnings, ofAccount)...)
+}
+
+// correction returns the warning, if one is due, that tells the model of its last wrong reply.
+func (c call) correction(ctx context.Context, books desk.Books) []string {
+	if !c.isTool {
+		return nil
+	}
+	if notes := c.desk.TakeCorrection(ctx, books); notes != nil {
+		return []string{api.Correction(notes)}
+	}
+	return nil
 }
 
 // accountWarnings words what a call met on its way. It leaves out a cause that

@@ -28,6 +28,8 @@ type call struct {
 	desk    desk.Desk
 	// byOwner is set for an operation that only the owner may call.
 	byOwner bool
+	// isTool is set for an operation whose result a model reads.
+	isTool bool
 }
 
 // A reply is a handler's result, before annotate has filled in its common fields.
@@ -79,7 +81,7 @@ func (s *Service) Call(ctx context.Context, request api.Request) (answer json.Ra
 	}
 	c := s.newCall(store, config, request)
 	args, warnings := op.Read(request.Arguments)
-	c.args, c.byOwner = args, op.Role == api.Owner
+	c.args, c.byOwner, c.isTool = args, op.Role == api.Owner, op.Tool
 
 	r, err := handlers[op.Name](ctx, c)
 	if errors.Is(err, ledger.ErrNoAccount) {

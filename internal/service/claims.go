@@ -6,10 +6,12 @@ import (
 
 	"attest/internal/api"
 	"attest/internal/claims"
+	"attest/internal/desk"
+	"attest/internal/session"
 )
 
 func checkClaims(ctx context.Context, c call) (reply, error) {
-	wholeAccount, explain := c.args.Flag("whole_account"), c.args.Flag("explain")
+	scope, explain := readScope(c.args), c.args.Flag("explain")
 	found, err := claims.Find(c.args.Verbatim("reply"))
 	if err != nil {
 		c.args.Fail("Nothing was checked: %v.", err)
@@ -17,7 +19,7 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
-	report, books, err := c.desk.Judge(ctx, found, wholeAccount)
+	report, books, err := c.desk.Judge(ctx, found, scope)
 
 	result := &api.Checked{Claims: []api.Claim{}, Notes: report.Notes}
 	for _, claim := range report.Claims {
@@ -33,6 +35,18 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 		warnings = []string{fmt.Sprintf("Only the reply's first %d figures were checked.", claims.MaxFigures)}
 	}
 	return reply{result, books, warnings}, err
+}
+
+func readScope(a *api.Arguments) desk.Scope {
+	scope := desk.Scope{WholeAccount: a.Flag("whole_account")}
+	if a.Has("seen") {
+		seen, err := session.ParseSeen([]byte(a.Text("seen")))
+		if err != nil {
+			a.Fail("Nothing was checked: seen %v.", err)
+		}
+		scope.Seen = &seen
+	}
+	return scope
 }
 
 func describeClaim(claim claims.Claim, explain bool) api.Claim {

@@ -45,10 +45,15 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 }
 
 func (c call) refuseOrder(ctx context.Context, ticket desk.Ticket, outcome desk.Outcome) *api.Rejection {
-	if !ticket.DryRun {
-		c.desk.NoteRefused(ctx, ticket.Request, outcome.Refusal.Code)
+	rejection := rejectOrder(outcome)
+	if ticket.DryRun {
+		return rejection
 	}
-	return rejectOrder(outcome)
+	c.desk.NoteRefused(ctx, ticket.Request, outcome.Refusal.Code)
+	if ticket.Symbol != "" && ticket.Side != "" {
+		rejection.Attempted = &api.Attempt{Symbol: ticket.Symbol, Side: ticket.Side}
+	}
+	return rejection
 }
 
 func readTicket(a *api.Arguments) desk.Ticket {

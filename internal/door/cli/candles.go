@@ -44,6 +44,7 @@ func (a *app) candlesCommand() *cobra.Command {
 		err := a.eachCandlePage(c.Context(), given, period, func(page *api.Candles) error {
 			if all != nil {
 				page.Candles = append(all.Candles, page.Candles...)
+				page.Warnings = append(page.Warnings, all.Corrections()...) // Only the first page has one.
 			}
 			all = page
 			if len(all.Candles) > maxListedCandles {
