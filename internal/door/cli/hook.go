@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"attest/internal/door/hook"
-	"attest/internal/home"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -17,7 +16,8 @@ func (a *app) hookCommand() *cobra.Command {
 		Short: "Check replies, as a hook of Claude Code, Codex or Gemini CLI",
 		Long: "Read one hook event of a host from standard input. " +
 			"Once a session has used attest, each wrong figure in its\n" +
-			"replies gets a line. The exit code is always 0, and a fault prints nothing. " +
+			"replies gets a line; the setting claim_check changes which replies are checked.\n" +
+			"The exit code is always 0, and a fault prints nothing. " +
 			"`attest setup HOST` prints the configuration.",
 		Example: "  attest setup claude\n  attest hook claude < event.json",
 		// Bad flags must not exit with code 2, which tells a host to keep the agent working.
@@ -49,9 +49,10 @@ func (a *app) serveHook(ctx context.Context, host string) (*hook.Answer, error) 
 	if !known {
 		return nil, usagef("there is no host %.60q", host)
 	}
-	folder, err := home.Find(a.homeFlag)
+	local, err := a.service()
 	if err != nil {
 		return nil, err
 	}
-	return hook.Door{Events: events, Home: folder, Caller: a.caller, Who: a.who()}.Serve(ctx, a.stdin)
+	door := hook.Door{Events: events, Home: local.Home(), Settings: local.Settings, Caller: a.caller, Who: a.who()}
+	return door.Serve(ctx, a.stdin)
 }

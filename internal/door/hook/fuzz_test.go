@@ -8,6 +8,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/door/hook"
 	"attest/internal/home"
+	"attest/internal/settings"
 )
 
 func FuzzEvent(f *testing.F) {
@@ -15,10 +16,12 @@ func FuzzEvent(f *testing.F) {
 		`"tool_response": [{"type": "text", "text": "{\"label\": \"attest paper mode: nothing was sent to x\"}"}]}`)
 	f.Add(`{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": "Cash: $5"}`)
 	events, _ := hook.EventsOf("claude")
+	defaults := settings.Parse(nil, "")
 	door := hook.Door{
-		Events: events,
-		Home:   home.Folder(f.TempDir()),
-		Caller: func() (api.Caller, error) { return nil, errors.New("no ledger") },
+		Events:   events,
+		Home:     home.Folder(f.TempDir()),
+		Settings: func(string) *settings.Settings { return defaults },
+		Caller:   func() (api.Caller, error) { return nil, errors.New("no ledger") },
 	}
 	f.Fuzz(func(t *testing.T, event string) {
 		if answer, _ := door.Serve(t.Context(), strings.NewReader(event)); answer != nil {

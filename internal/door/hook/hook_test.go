@@ -84,15 +84,6 @@ func TestAReplyIsCheckedOnceTheSessionHasUsedAttest(t *testing.T) {
 	}
 }
 
-func TestARefusalOfAnySessionCounts(t *testing.T) {
-	h, reply := knownSession(t), stop("I bought $5,000 of SOL.")
-	h.Run("buy", "SOL", "--usd", "500", "--session", "mcp-1")
-	h.Run("buy", "SOL", "--usd", "5000", "--session", "mcp-1")
-	if shown := run(t, h, reply, "hook", "claude"); !strings.Contains(shown, "attest check:") {
-		t.Errorf("showed %q", shown)
-	}
-}
-
 func TestOtherSessionsCreateNothing(t *testing.T) {
 	h, folder := testkit.NewHome(t), filepath.Join(t.TempDir(), "absent")
 	const event = `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"mcp__stocks__get_quote"}`

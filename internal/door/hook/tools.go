@@ -33,25 +33,49 @@ type toolCall struct {
 // reachedAttest reports whether attest answered the call. A false match would "correct" figures
 // about some other account, so neither a tool's bare name nor the label is enough alone.
 func (c toolCall) reachedAttest() bool {
+	name, response := c.name(), c.response()
+	if name == nil {
+		return false
+	}
+	if bytes.Contains(response, []byte(labelStart)) && find(string(response), labelFor(name)) != nil {
+		return true
+	}
+	return c.ownTool() != "" && (slices.Contains(name, "attest") || find(string(response), isResult) != nil)
+}
+
+// name returns the words of an MCP tool's name, and nil for any other tool.
+func (c toolCall) name() []string {
 	name := words(c.Tool)
 	if c.MCP.Tool != "" {
 		name = words("mcp", c.MCP.Server, c.MCP.Tool)
 	}
 	if len(name) == 0 || name[0] != "mcp" {
-		return false
+		return nil
 	}
+	return name
+}
+
+// ownTool returns the tool of attest, if any, that the call's name ends in.
+func (c toolCall) ownTool() string {
+	name := c.name()
+	for _, op := range api.Tools() {
+		if endsWith(name, words(op.Name)) {
+			return op.Name
+		}
+	}
+	return ""
+}
+
+// response is nil if it is too large to read.
+func (c toolCall) response() json.RawMessage {
 	response := c.Response
 	if len(c.Failure) > len(response) {
 		response = c.Failure
 	}
 	if len(response) > maxResponseBytes {
-		response = nil
+		return nil
 	}
-	if bytes.Contains(response, []byte(labelStart)) && holds(string(response), labelFor(name)) {
-		return true
-	}
-	own := slices.ContainsFunc(api.Tools(), func(op api.Operation) bool { return endsWith(name, words(op.Name)) })
-	return own && (slices.Contains(name, "attest") || holds(string(response), isResult))
+	return response
 }
 
 // words splits a name into lower-case words, since hosts differ in separators and letter case.
@@ -73,6 +97,8 @@ func labelFor(name []string) func(any) bool {
 		fields, inResult := value.(map[string]any)
 		if inResult {
 			label, _ = fields["label"].(string)
+		} else if _, rest, found := strings.Cut(label, `{"label":"`); found {
+			label, _, _ = strings.Cut(rest, `"`) // A result that was cut short still begins with its label.
 		}
 		_, after, _ := strings.Cut(label, "nothing was sent to ")
 		if tool := strings.Fields(after); len(tool) > 0 {
@@ -90,9 +116,12 @@ func isResult(value any) bool {
 	return summary && warnings
 }
 
-// holds reports whether any part of a response passes a test. Each host wraps a
-// result in its own way, often as JSON inside a text.
-func holds(value any, test func(any) bool) bool {
+// find returns a part of a response that passes a test and is inside no other such part, or nil.
+// Each host wraps a result in its own way, often as JSON inside a text.
+func find(value any, test func(any) bool) any {
+	if test(value) {
+		return value
+	}
 	var parts []any
 	switch value := value.(type) {
 	case []any:
@@ -106,5 +135,10 @@ func holds(value any, test func(any) bool) bool {
 			parts = []any{inner}
 		}
 	}
-	return test(value) || slices.ContainsFunc(parts, func(part any) bool { return holds(part, test) })
+	for _, part := range parts {
+		if found := find(part, test); found != nil {
+			return found
+		}
+	}
+	return nil
 }
