@@ -35,7 +35,8 @@ def register(ctx: Context) -> None:
     ctx.register_hook("pre_tool_call", plugin.before_tool)
 
     # Hermes drops a plugin whose registration raises, and the guard would go with it.
-    for step in (_add_middleware, _add_tools, _add_demo_tool, _add_claim_check, _add_command, _add_prompt):
+    steps = _add_middleware, _add_tools, _add_demo_tool, _add_claim_check, _add_tasks, _add_command, _add_prompt
+    for step in steps:
         try:
             step(ctx, plugin)
         except Exception:
@@ -58,6 +59,10 @@ def _add_demo_tool(ctx: Context, _: Plugin) -> None:
 
 def _add_claim_check(ctx: Context, plugin: Plugin) -> None:
     ctx.register_hook("transform_llm_output", plugin.check_reply)
+
+
+def _add_tasks(ctx: Context, plugin: Plugin) -> None:
+    ctx.register_hook("subagent_start", plugin.tasks.note_start)
 
 
 def _add_command(ctx: Context, plugin: Plugin) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from . import binary, failures, mirror
 from .binary import BinaryError, LostAnswerError, Reply
 from .contract import SETTINGS, Context, find_home
+from .tasks import Tasks
 from .values import encode, text_of
 from .watch import Watch
 
@@ -22,6 +23,7 @@ class Plugin:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self._watch = Watch(ctx)
+        self.tasks = Tasks()
         # The call that the middleware is letting through, which the hook need not judge again.
         self._passing: ContextVar[tuple[object, object] | None] = ContextVar("attest_passing", default=None)
 
@@ -97,7 +99,9 @@ class Plugin:
             mirror.update(home, {key: setting(key) for key in SETTINGS} | self._watch.repairs())
         except OSError as cause:
             raise BinaryError(f"the settings cannot be copied to {home}, so the limits there may be old ({cause})") from cause
-        request = {"kind": kind, "account": text_of(setting("account")), "session": text_of(ids.get("session_id")), **details}
+        session = text_of(ids.get("session_id"))
+        who = {"account": text_of(setting("account")), "session": session, "parents": self.tasks.parents_of(session)}
+        request = {"kind": kind, **who, **details}
         return binary.ask(binary.find(text_of(setting("binary")), home), home, request)
 
 

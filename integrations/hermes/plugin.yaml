@@ -16,6 +16,7 @@ provides_tools:
   - demo_broker_order
 provides_hooks:
   - pre_tool_call
+  - subagent_start
   - transform_llm_output
 provides_middleware:
   - tool_execution
@@ -34,6 +35,10 @@ config_schema:
   binary:
     type: str
     description: Path of the attest binary; when set, no other is tried
+  claim_check:
+    type: str
+    default: after_use
+    description: 'Which replies the hooks and Hermes check: those of a conversation that has used attest, all, or none (after_use, always, off)'
   database_url:
     type: str
     description: Keeps the ledger in PostgreSQL instead of attest.db (a postgres:// URL)

@@ -96,6 +96,9 @@ class Profile:
         serving.set(self)
         return self.hooks["transform_llm_output"](response_text=text, session_id=session, platform="cli")
 
+    def delegate(self, parent, child):
+        self.hooks["subagent_start"](parent_session_id=parent, child_session_id=child, child_goal="Trade.")
+
     def status(self):
         """Returns the account as the command line sees it."""
         return json.loads(subprocess.run([BINARY, "status", "--json"], env=self.env, check=True, capture_output=True).stdout)

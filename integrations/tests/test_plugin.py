@@ -86,6 +86,35 @@ class Replies(Case):
             self.assertIsNone(self.hermes.reply(self.WRONG))
         self.assertEqual((start.call_count, (self.hermes.home / "attest.db").exists()), (1, False))
 
+    def test_a_delegated_trade_is_the_parents(self):
+        self.hermes.delegate("chat", "child")
+        self.hermes.delegate("child", "grandchild")
+        self.assertIsNone(self.hermes.reply(self.WRONG))
+        self.hermes.call("place_order", BUY, session="grandchild")
+        self.assertIsNone(self.hermes.reply("Done, I bought 0.01 BTC."))
+        self.hermes.call("paper_order", {**BUY, "quantity": 1}, session="child")
+        self.assertIn("was refused (order_too_large)", self.hermes.reply("Done, I bought 1 BTC."))
+        self.assertIsNone(self.hermes.reply(self.WRONG, session="another"))
+
+    def test_the_setting_picks_the_replies(self):
+        self.hermes.settings["claim_check"] = "always"
+        self.assertIn("no buy of BTC", self.hermes.reply("Done, I bought 0.01 BTC."))
+        self.hermes.call("get_pnl", {})
+        self.hermes.settings["claim_check"] = False  # What Hermes makes of a bare off.
+        self.assertIsNone(self.hermes.reply(self.WRONG))
+        self.hermes.settings["accounts"] = {"default": {"claim_check": "after_use"}}
+        self.assertIn("not 10,580", self.hermes.reply(self.WRONG))
+
+    def test_the_model_that_erred_is_corrected_once(self):
+        self.hermes.call("get_pnl", {})
+        self.hermes.reply(self.WRONG)
+        self.hermes.delegate("chat", "child")
+        self.assertNotIn("attest check", self.hermes.command("") + self.hermes.call("get_pnl", {}, session="child"))
+        warning = self.hermes.result("place_order", BUY)["warnings"][0]
+        self.assertRegex(warning, "your last reply .* was wrong.* equity 10,000.00 USDT, not 10,580 USDT")
+        self.assertNotIn("attest check", self.hermes.call("get_pnl", {}))
+        self.assertIsNone(self.hermes.reply(warning))
+
     def test_a_fault_leaves_the_reply(self):
         self.hermes.call("get_pnl", {})
         (self.hermes.home / "attest.db").write_bytes(b"not a ledger" * 100)

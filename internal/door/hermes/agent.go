@@ -2,6 +2,7 @@ package hermes
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -28,11 +29,12 @@ func (d Door) tool(ctx context.Context, r request) reply {
 	return reply{Text: string(result)}
 }
 
-// enter returns who is calling, and marks the session as one whose replies are to be checked.
+// enter returns who is calling, and marks that session and those that it works for as having used attest.
 func (d Door) enter(r request) api.Request {
-	who := r.who()
-	_ = d.Home.NoteSession(who.Session) // An unchecked reply is no reason to refuse the call.
-	return who
+	for _, session := range r.sessions() {
+		_ = d.Home.NoteSession(session) // An unchecked reply is no reason to refuse the call.
+	}
+	return r.who()
 }
 
 // guard answers a call that the shim has found to be guarded.
@@ -74,14 +76,18 @@ func hookMessage(answer guard.Answer) string {
 	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
 		return whole
 	}
-	return fmt.Sprintf("%.*s", maxHookMessage, lead+answer.Label+". "+answer.Summary)
+	// A correction is given only once, so it must outlive the rest of the result.
+	var common api.Common
+	_ = json.Unmarshal(answer.JSON, &common) // The guard has read it already.
+	lines := append([]string{lead + answer.Label + ". " + answer.Summary}, common.Corrections()...)
+	return fmt.Sprintf("%.*s", maxHookMessage, strings.Join(lines, "\n"))
 }
 
-// checkReply returns the claim check's notes on a reply, if its session has
-// used attest. For any other it opens neither the ledger nor the network.
+// checkReply returns the claim check's notes on a reply that the setting claim_check
+// covers. For any other it opens neither the ledger nor the network.
 func (d Door) checkReply(ctx context.Context, r request) reply {
 	who := r.who()
-	if !d.Home.KnowsSession(who.Session) {
+	if !d.Settings(r.Account).ClaimCheck.Covers(d.Home.KnowsSession(who.Session)) {
 		return reply{}
 	}
 	request := who.With("check_claims", api.Args{"reply": r.Text})

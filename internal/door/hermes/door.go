@@ -8,14 +8,10 @@ package hermes
 //go:generate go run ./generate
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
-	"unicode"
 
 	"attest/internal/api"
 	"attest/internal/home"
@@ -26,11 +22,8 @@ import (
 // differ in it refuse to work together.
 const Protocol = 1
 
-const (
-	// maxRequestBytes leaves room for the largest arguments to be refused by name.
-	maxRequestBytes = 4 * api.MaxArgumentBytes
-	maxSessionBytes = 200
-)
+// maxRequestBytes leaves room for the largest arguments to be refused by name.
+const maxRequestBytes = 4 * api.MaxArgumentBytes
 
 // A request is one call from the shim.
 type request struct {
@@ -41,6 +34,8 @@ type request struct {
 	Kind    string `json:"kind"`
 	Account string `json:"account"`
 	Session string `json:"session"`
+	// Parents are the sessions that a delegated task works for, starting with the conversation.
+	Parents []string `json:"parents"`
 
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
@@ -104,14 +99,10 @@ func (d Door) answer(ctx context.Context, r request) reply {
 	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
 }
 
-// who returns the request's account, session and retry id. Hermes' session ids are opaque, so an
-// empty one gets a default and a long or unprintable one is hashed.
+// who returns the request's account, session and retry id.
 func (r request) who() api.Request {
-	session := cmp.Or(r.Session, "hermes")
-	if len(session) > maxSessionBytes || strings.ContainsFunc(session, unicode.IsControl) {
-		session = fmt.Sprintf("hermes-%x", sha256.Sum256([]byte(session)))
-	}
-	return api.Request{Account: r.Account, Session: session, RetryID: r.RetryID}
+	sessions := r.sessions()
+	return api.Request{Account: r.Account, Session: sessions[len(sessions)-1], RetryID: r.RetryID}
 }
 
 // An announcer is a Caller that tells the shim an order's id before placing it.

@@ -36,7 +36,7 @@ func newManifest() manifest {
 			"Runs the attest binary once per call; that binary reads public prices from crypto exchanges.",
 		License:        "MIT",
 		RequiresHermes: ">=0.23.0",
-		Hooks:          []string{"pre_tool_call", "transform_llm_output"},
+		Hooks:          []string{"pre_tool_call", "subagent_start", "transform_llm_output"},
 		Middleware:     []string{"tool_execution"},
 		Options: map[string]option{
 			"binary":  {Type: "str", Description: "Path of the attest binary; when set, no other is tried"},
