@@ -6,7 +6,8 @@ import (
 )
 
 // A Figure is a value that a field has or had. Symbol is empty for a field of the
-// whole account, and Side for all but orders. A true number of no field has none.
+// whole account, and Side for all but orders. A true number may have no field, and then has
+// a Side only if it is of a request that was refused.
 type Figure struct {
 	Field  Field          `json:"field"`
 	Symbol account.Symbol `json:"symbol,omitempty"`

@@ -29,15 +29,15 @@ func (f *figure) isRound(power int32) bool {
 	return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-power))
 }
 
-// isExact reports whether a figure has three digits that matter. Plans have fewer, or are round: 125, 112,500.
+// isExact reports whether a figure has three digits that matter. Plans have fewer, or are round: 125, 10,700.
 func (f *figure) isExact() bool {
 	r := f.readings[0]
 	digits := strings.TrimLeft(onlyDigits(r.value.Fixed(max(0, r.decimals))), "0")
-	if r.decimals > 0 {
+	if r.decimals > 0 && (r.value.IsZero() || !f.isRound(2)) {
 		return len(digits) >= 3 || f.unit == percent && len(digits) > 0
 	}
 	digits = strings.TrimRight(digits, "0")
-	return len(digits) >= 3 && (len(digits) > 4 || !strings.HasSuffix(digits, "5"))
+	return len(digits) > 4 || !strings.HasSuffix(digits, "5") && (len(digits) == 4 || len(digits) == 3 && !f.isRound(2))
 }
 
 // readFigures folds each number and its sign, scale and unit into one token.

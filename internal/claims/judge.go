@@ -2,8 +2,6 @@ package claims
 
 import (
 	"slices"
-
-	"attest/internal/account"
 )
 
 // A judge weighs the claims of one reply.
@@ -11,24 +9,16 @@ type judge struct {
 	Facts
 	claims []Claim
 	evidence
-	// marked is set while the positions have live prices.
-	marked bool
-	// lastTrade is the index of the last trade that the reply reports, and lastRight
-	// that of the last claim about each subject that is right.
+	// lastTrade is the index of the last trade that the reply reports, and isRight
+	// has each field and coin that a later claim gets right.
 	lastTrade int
-	lastRight map[subject]int
-}
-
-// A subject is the one thing that several claims may be about.
-type subject struct {
-	field  Field
-	symbol account.Symbol
+	isRight   map[Figure]bool
 }
 
 // Judge gives each claim its verdict. It leaves its arguments as they were.
 func Judge(claims []Claim, facts Facts) Report {
-	j := judge{Facts: facts, claims: slices.Clone(claims), lastTrade: -1, lastRight: map[subject]int{}}
-	j.evidence, j.marked = gather(facts, claims), len(Claim{}.matching(facts.Now, Equity)) > 0
+	j := judge{Facts: facts, claims: slices.Clone(claims), lastTrade: -1, isRight: map[Figure]bool{}}
+	j.evidence = gather(facts, claims)
 	// From the end, since an agent often shows the account, trades, and shows it again.
 	for i := range slices.Backward(j.claims) {
 		c := &j.claims[i]
@@ -46,7 +36,7 @@ func Judge(claims []Claim, facts Facts) Report {
 		if c.Verdict == OK && c.Field.ofTrade() && c.when != history {
 			j.lastTrade = max(j.lastTrade, i)
 		} else if c.Verdict == OK {
-			j.lastRight[subject{c.Field, c.Symbol}] = i
+			j.isRight[Figure{Field: c.Field, Symbol: c.Symbol}] = true
 		}
 	}
 	return j.report()
@@ -114,11 +104,10 @@ func (j *judge) holds(c Claim) bool { return len(c.matching(j.Now, PositionQty))
 // doubt returns why a figure that nothing bears out may be right all the same, if it may.
 func (j *judge) doubt(c Claim, i int) string {
 	isLoose := len(c.others) > 0 && c.Field != TradeMade
-	_, restated := j.lastRight[subject{c.Field, c.pair()}]
-	overtaken := i < j.lastTrade || restated
+	overtaken := i < j.lastTrade || j.isRight[Figure{Field: c.Field, Symbol: c.pair()}]
 	neverHeld := c.Field.ofPosition() && c.words.hasAll(owner, position) && j.AllFills && len(j.fills(c)) == 0
 	switch {
-	case (c.Inferred || c.Field.needsMarks()) && !j.marked:
+	case (c.Inferred || c.Field.needsMarks()) && len(c.matching(j.Now, Equity)) == 0:
 		return "prices are not live"
 	case c.Field.ofTrade() && !j.AllFills && (c.when == history || !j.Trades[Trade{c.pair(), c.side}].Recent):
 		return "it may be of a fill too old to look up"
@@ -127,7 +116,7 @@ func (j *judge) doubt(c Claim, i int) string {
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
-		return "it was true before the trades that the reply reports"
+		return "it was true earlier, and the reply goes on from there"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
 		return "it is the size of the position"
 	case isLoose || c.Inferred:
@@ -150,7 +139,7 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
 	var why string
 	switch {
-	case record.RefusalCode != "" && c.when != history && (!c.ownsRefusal || !made):
+	case record.RefusalCode != "" && c.when != history && (!made || !c.ownsRefusal && !j.isOfEarlierFill(c)):
 		why = order + " was refused (" + record.RefusalCode + "), not filled"
 	case record.Waiting && (!made || c.words.has(waiting)):
 		why = order + " is still open, not filled"
@@ -167,6 +156,13 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 		return Unchecked, why
 	}
 	return Wrong, why
+}
+
+// isOfEarlierFill reports whether a trade has the size of one that filled, and not of one that was refused.
+func (j *judge) isOfEarlierFill(c Claim) bool {
+	asked := slices.DeleteFunc(c.matching(j.Earlier, ""), func(f Figure) bool { return f.Side != c.side })
+	return c.figure != nil && len(asked) > 0 && !slices.ContainsFunc(asked, c.fits) &&
+		slices.ContainsFunc(j.bearers(c), c.fits)
 }
 
 // weighStatement weighs a holding or an exit that is told without a number.

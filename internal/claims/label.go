@@ -185,10 +185,10 @@ func (l *label) readBefore(behind roles) {
 			return
 		case t.roles == coin && l.tokens[i+1].has(coin): // "INFO SOL"
 			return
+		case t.roles == none && roleAt(l.tokens, i-1).has(article): // an adjective: "a respectable 4%"
 		case t.roles == none:
-			if i = l.stepOverStrangers(i); i < 0 {
-				l.clear = l.has(colon, dash, opening) && behind.has(levels, changes)
-			}
+			l.clear = l.has(colon, dash, opening) && behind.has(levels, changes)
+			return
 		default:
 			if l.add(t); t.has(owner, definite) && l.beginsAt(i) {
 				return
@@ -276,20 +276,4 @@ func (l *label) stepOverAside(end int) int {
 		return i
 	}
 	return 0
-}
-
-// stepOverStrangers passes unknown words only where they must be an adjective ("a respectable 4%")
-// or, before a figure with odd digits, a verb ("cash looks fine at", "losses have widened to").
-func (l *label) stepOverStrangers(end int) int {
-	const longestVerb = 4
-	start := end
-	for start > max(0, end-longestVerb) && l.tokens[start-1].without(filler, copula, hold, move, present) == none {
-		start--
-	}
-	hasSubject := roleAt(l.tokens, start-1).has(levels, changes, portfolio, worth)
-	isVerb := hasSubject && l.has(at, to, direction) && !l.named() && (l.isExact() || l.about)
-	if isVerb || roleAt(l.tokens, end-1).has(article) {
-		return end
-	}
-	return -1
 }

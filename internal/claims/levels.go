@@ -57,7 +57,8 @@ func (l *label) isPositionValue() bool {
 	}
 	weight := l.tokens[min(l.end+1, len(l.tokens)-1)] // "SOL: $600 (6%)"
 	isWeighted := l.next().has(opening) && weight.has(numeral) && weight.unit == percent && weight.sign == 0
-	listsValues := (isWeighted || l.inHoldings()) && !l.within.has(price, other, dealing, changes, move)
+	listsValues := !l.within.has(price, dealing, changes, move) &&
+		(isWeighted || l.inHoldings() && !l.within.has(other))
 	return l.ticker != "" && (l.has(owner, hold, position) || !l.has(copula) && listsValues)
 }
 

@@ -115,7 +115,8 @@ func (p *passage) timingOf(verb int, before []token) timing {
 	subject := summarize(before)
 	clause := subject.with(summarize(rest).roles)
 	told := clause.with(p.mood.said, p.within.roles)
-	ofHolding := subject.has(coin) && p.claimed.field.ofPosition() || p.within.only(position, dealing) == position
+	ofHolding := subject.has(coin) && (p.claimed.field.ofPosition() || before[len(before)-1].has(owner)) ||
+		p.within.only(position, dealing) == position
 	switch {
 	case roleAt(p.tokens, verb-1).has(present) && subject.has(owner) && !told.has(past, date): // "you just bought"
 		return justDone

@@ -21,7 +21,9 @@ const (
 )
 
 // addPast adds to the facts what the session was told, and the run's latest orders.
-func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs claims.Needs, marks account.Marks) error {
+func addPast(
+	facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs claims.Needs, marks account.Marks,
+) error {
 	told, earlier, err := memory.Told()
 	if err != nil {
 		return err
@@ -36,7 +38,7 @@ func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs c
 	if err != nil {
 		return err
 	}
-	var fills, recent []account.Filled
+	var fills []account.Filled
 	for _, order := range orders {
 		facts.Earlier = append(facts.Earlier, askedOf(order.Order.Request)...)
 		if fill, filled := order.Event.(account.Filled); filled {
@@ -44,7 +46,8 @@ func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs c
 		}
 	}
 	facts.AllFills = int64(len(fills)) == tx.State.Buys+tx.State.Sells
-	if recent, err = memory.Recent(fills); err != nil {
+	recent, err := memory.Recent(fills)
+	if err != nil {
 		return err
 	}
 	for _, fill := range fills {
@@ -69,7 +72,7 @@ func addPast(facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs c
 	return nil
 }
 
-// latestOrders lists the run's latest orders and its latest fills, in the order that they came to their status, newest first.
+// latestOrders lists the run's latest orders and its latest fills. The last to change comes first.
 func latestOrders(tx *ledger.Tx) ([]ledger.OrderEntry, error) {
 	orders, err := tx.Orders(ledger.OrderFilter{Before: math.MaxInt64, Limit: maxPastOrders})
 	// An order that rested may have filled long after it was placed.
@@ -140,7 +143,8 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 		if fill.Order.Side == account.Buy {
 			change, cashFlow = change.Neg(), fill.Notional.Add(fill.Fee).Neg()
 		}
-		held.Quantity, s.Realized, s.Fees = held.Quantity.Add(change), s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
+		held.Quantity = held.Quantity.Add(change)
+		s.Realized, s.Fees = s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
 		s.Positions[symbol] = held
 		price, marked := marks[symbol]
 		if !marked {
@@ -155,8 +159,8 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 	return figures
 }
 
-// isWaiting reports whether an order of some kind is open, and no such order that rested has filled since it was placed.
-// The exits of a buy do not count: they wait beside any sale.
+// isWaiting reports whether an order of some kind is open, and no such order that rested has filled
+// since it was placed. The exits of a buy do not count: they wait beside any sale.
 func isWaiting(s account.State, kind claims.Trade, fills []account.Filled) bool {
 	isKind := func(o account.Order) bool { return o.Symbol == kind.Symbol && o.Side == kind.Side }
 	i := slices.IndexFunc(s.Open, func(r account.Resting) bool { return isKind(r.Order) && r.Parent == 0 })

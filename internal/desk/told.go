@@ -48,7 +48,10 @@ func (d Desk) noteFigures(ctx context.Context, books Books, figures []claims.Fig
 // corrected if it reports a trade.
 func (d Desk) NoteRefused(ctx context.Context, request account.Request, code account.Code) {
 	d.remember(ctx, func(tx *ledger.Tx) error {
-		memory := session.In(tx, d.Session)
-		return errors.Join(memory.NoteRefused(request, code), memory.NoteTold(tx.State.MovedSeq, askedOf(request)))
+		memory, asked := session.In(tx, d.Session), askedOf(request)
+		for i := range asked {
+			asked[i].Side = request.Side
+		}
+		return errors.Join(memory.NoteRefused(request, code), memory.NoteTold(tx.State.MovedSeq, asked))
 	})
 }
