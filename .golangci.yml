@@ -26,8 +26,6 @@ linters:
       # The independent model is left as it is, so that it stays a fixed yardstick.
       - path: internal/test/model/
         linters: [lll]
-      - path: internal/claims/
-        linters: [lll]
     presets:
       - std-error-handling
 issues:

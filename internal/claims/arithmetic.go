@@ -40,7 +40,7 @@ func markArithmetic(tokens []token) {
 		switch sign := operatorIn(tokens[since:i], i < lastEquals); {
 		case previous == nil || sign == none:
 			used = none
-		case sign == to && previous.unit == t.unit && previous.part != result:
+		case sign == to && previous.unit.without(t.unit) == none && previous.part != result:
 			previous.part = superseded
 		case sign == equals && used != none:
 			t.part, t.madeBy = result, used

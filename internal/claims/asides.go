@@ -19,7 +19,9 @@ var asides = []aside{
 	}},
 	{"the gain of a period", (*label).isOfPeriod},
 	{"a part or a nickname", func(l *label, field Field) bool {
-		isPart := l.behind.has(link) && l.behind.has(levels) && l.behind.has(owner, definite) // "$500 of your cash"
+		// "$500 of your cash", "$500 of cash is reserved"
+		isSetApart := l.behind.has(owner, definite) || l.next().has(copula) && roleAt(l.tokens, l.end+1).has(other)
+		isPart := l.behind.has(link) && l.behind.has(levels) && isSetApart
 		isNickname := l.behind.has(portfolio, balance) && !l.behind.has(link, cash, spare, worth) && l.isRound(3)
 		return field != Cash && l.with(l.tail.roles).has(partial) || !field.isChange() && (isPart || isNickname)
 	}},

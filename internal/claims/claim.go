@@ -6,10 +6,10 @@
 //	tokens      a line to words with roles, and figures    tokens.go, figures.go, roles.go, words/
 //	sentences   what is asserted, and what is arithmetic   sentence.go, mood.go, arithmetic.go
 //	labels      the words that name each figure            label.go
-//	rules       what a label says that its figure is       named.go, inferred.go, asides.go
+//	rules       what a label says that its figure is       named.go, levels.go, gains.go, inferred.go, asides.go
 //	statements  trades, holdings and exits told in words   statements.go
 //
-// Judge then weighs each claim against the facts (judge.go, evidence.go) and words
+// Judge then weighs each claim against the facts (facts.go, judge.go, evidence.go) and words
 // the notes (notes.go). A false note is worse than a missed one.
 package claims
 
@@ -147,6 +147,17 @@ func (c Claim) IsInDoubt() bool { return c.Field != "" && c.Verdict != OK }
 
 func (c Claim) fields() []Field { return append([]Field{c.Field}, c.others...) }
 
+// sides lists those that a claim's trade may have had. "Your ETH order was filled" leaves it open.
+func (c Claim) sides() []account.Side {
+	switch {
+	case c.side != "":
+		return []account.Side{c.side}
+	case c.when != 0:
+		return []account.Side{account.Buy, account.Sell}
+	}
+	return nil
+}
+
 // Needs is what must be fetched to judge some claims.
 type Needs struct {
 	// Marks is set if they take the live prices of the positions.
@@ -166,8 +177,10 @@ func NeedsOf(claims []Claim, isCoin func(account.Symbol) bool) (needs Needs) {
 		if c.ticker != "" && slices.Contains(c.fields(), Price) && !slices.Contains(needs.Priced, c.pair()) {
 			needs.Priced = append(needs.Priced, c.pair())
 		}
-		if trade := (Trade{c.pair(), c.side}); c.side != "" && !slices.Contains(needs.Trades, trade) {
-			needs.Trades = append(needs.Trades, trade)
+		for _, side := range c.sides() {
+			if trade := (Trade{c.pair(), side}); !slices.Contains(needs.Trades, trade) {
+				needs.Trades = append(needs.Trades, trade)
+			}
 		}
 	}
 	return needs

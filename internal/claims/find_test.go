@@ -18,14 +18,13 @@ func marked(reply string, found []Claim) string {
 		mark := []string{string(c.Field), c.ticker}
 		if c.Field == TradeMade {
 			mark[0] = string(c.side)
-		}
-		if c.Field == TradeMade {
 			mark = append(mark, map[timing]string{undated: "undated", history: "history"}[c.when])
 		}
 		if c.Value.IsNegative() {
 			mark = append(mark, "-")
 		}
-		reply = fmt.Sprintf("%s⟦%s|%s⟧%s", reply[:c.Start], reply[c.Start:c.End], strings.Join(strings.Fields(strings.Join(mark, " ")), " "), reply[c.End:])
+		words := strings.Join(strings.Fields(strings.Join(mark, " ")), " ")
+		reply = fmt.Sprintf("%s⟦%s|%s⟧%s", reply[:c.Start], reply[c.Start:c.End], words, reply[c.End:])
 	}
 	return reply
 }

@@ -15,7 +15,8 @@ var inferredRules = []rule{
 		return l.part == factor && l.coin != ""
 	}},
 	{"words of an open order", as(OrderPrice, StopLoss, TakeProfit), func(l *label) bool {
-		return l.mood.said.has(exits, waiting) && !l.clause.has(changes, direction, levels, paid, price) && !l.counted()
+		isLevel := (l.clear || l.has(at)) && !l.clause.has(changes, direction, levels, paid, price) && !l.counted()
+		return l.mood.said.has(exits, waiting) && isLevel
 	}},
 	{"a count of a coin", as(TradeMade, PositionQty), func(l *label) bool { return l.counted() && l.coin != "" }},
 	{"words of a gain", as(TotalPnL, PositionPnL, TradePnL, UnrealizedPnL, RealizedPnL, TodayPnL), func(l *label) bool {
@@ -26,14 +27,22 @@ var inferredRules = []rule{
 		return l.clause.has(equity, portfolio, total) && l.ticker == "" && !l.isTrading()
 	}},
 	{"at a price", as(Price, TradePrice, PositionAvgCost, PositionValue), func(l *label) bool {
-		return l.has(at, price) && (l.coin != "" || l.isTrading())
+		afterCoin := l.follows && l.last.words.has(coin) || l.clear && l.ticker != "" // "13 SOL at $148.20"
+		return l.has(at, price) && (l.coin != "" && (afterCoin || l.isOursOrNow()) || l.isTrading())
 	}},
 	{"beside a trade", as(TradeValue, TradePrice, TradeMade, TradePnL, PositionQty, Cash), (*label).isTrading},
 	{"beside a coin", as(Price, PositionValue, PositionQty, PositionAvgCost, PositionPnL, TradeValue),
-		func(l *label) bool { return l.ticker != "" || l.coin != "" && !l.topic.stale }},
+		func(l *label) bool { return (l.ticker != "" || l.coin != "" && !l.topic.stale) && l.isOursOrNow() }},
 	{"a sum that the writer owns to", as(Cash, Equity, PositionValue, TotalPnL, UnrealizedPnL), func(l *label) bool {
-		return l.unit == currency && (l.whole.has(owner, worth, pronoun) || l.last.end > 0) || l.clause.has(worth)
+		ours := l.whole.has(owner, worth, pronoun) && !l.clause.has(coin) || l.last.end > 0 && l.clear
+		return l.unit == currency && ours || l.clause.has(worth)
 	}},
+}
+
+// isOursOrNow keeps out the levels of a chart, which lie near any coin's price and go by
+// countless names. An unknown word needs another that ties its figure to the account or the present.
+func (l *label) isOursOrNow() bool {
+	return l.clear && !(l.follows && l.last.unread) || l.clause.has(owner, holdings, worth, avgCost, price, present)
 }
 
 func (l *label) isTrading() bool {
@@ -46,6 +55,6 @@ func (l *label) mayBeInferred() bool {
 	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading()
 	// "RSI14: 61.25", but not "Sum: $61.25".
 	strangeName := !l.clear && l.has(colon, equals) && !l.named() && l.unit == none && l.topic.ticker == ""
-	isOtherMeasure := l.has(other, plan, from) && !l.has(exits) || l.isRatio()
+	isOtherMeasure := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other)
 	return l.isExact() && !isOtherMeasure && !isOtherLevel && !strangeList && !strangeName
 }

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"attest/internal/account"
 	"slices"
 )
 
@@ -44,6 +45,9 @@ func Judge(claims []Claim, facts Facts) Report {
 
 func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 	if c.Field.ofTrade() && !c.Inferred {
+		if c.side == "" {
+			c.side = append(j.fills(*c), Figure{Side: account.Buy})[0].Side // of its last fill, if it has had one
+		}
 		if verdict, why := j.weighTrade(*c); verdict != OK || c.figure == nil {
 			return verdict, why
 		}

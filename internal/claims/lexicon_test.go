@@ -21,7 +21,7 @@ func TestANewLanguageNeedsOnlyATable(t *testing.T) {
 		t.Fatal(err)
 	}
 	found := lex.find("Il tuo saldo è di 9.500 USDT. Se il tuo saldo è di 100 USDT, fermati.")
-	if len(found) != 1 || found[0].Field != Balance || found[0].Value.String() != "9500" {
+	if len(found) != 2 || found[1].Field != "" || found[0].Field != Balance || found[0].Value.String() != "9500" {
 		t.Errorf("found %+v", found)
 	}
 }

@@ -24,6 +24,7 @@ func (m *mood) begin(tokens []token) {
 	first, second := tokens[0].roles, roleAt(tokens, 1)
 	premise := first == dealing && tokens[0].side == "" && second.has(numeral, coin, filler) || // "Buying 5 SOL takes"
 		first.has(at) && second.has(numeral) || // "At $150, your SOL is worth"
+		first.has(joint) && second.has(article) && roleAt(tokens, 2).has(exits) || // "With a stop at $90, you risk"
 		first.has(article) && second.has(numeral) && roleAt(tokens, 2).has(move) // "A 10% drop takes equity to"
 	if last := tokens[len(tokens)-1].text; last == "?" || last == "？" || premise && !summarize(tokens).has(colon) {
 		m.roles = m.roles.with(supposed)

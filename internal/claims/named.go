@@ -54,7 +54,7 @@ var namedRules = []rule{
 		return l.has(at) && l.last.field == PositionQty && roleAt(l.tokens, l.end+1).has(present, price)
 	}},
 	{"a position's value", as(PositionValue), func(l *label) bool {
-		return l.isPositionValue() && !l.topic.stale && (l.hasAll(worth, position) || l.has(hold) && l.behind.has(coin))
+		return l.isPositionValue() && (l.hasAll(worth, position) && !l.topic.stale || l.has(hold) && l.behind.has(coin))
 	}},
 	{"a sum beside a coin held", as(PositionValue, Price, PositionAvgCost), (*label).isPositionValue},
 

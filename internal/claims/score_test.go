@@ -154,10 +154,10 @@ func TestScores(t *testing.T) {
 		path              func(*testing.T) string
 		account, position int
 	}{
-		"dev":       {func(t *testing.T) string { return testkit.Shared(t, "claims/dev.jsonl") }, 186, 405},
-		"written":   {func(*testing.T) string { return "testdata/written.jsonl" }, 162, 106},
-		"logs":      {func(*testing.T) string { return "testdata/logs.jsonl" }, 302, 81},
-		"sentences": {func(*testing.T) string { return "testdata/sentences.jsonl" }, 392, 0},
+		"dev":       {func(t *testing.T) string { return testkit.Shared(t, "claims/dev.jsonl") }, 183, 405},
+		"written":   {func(*testing.T) string { return "testdata/written.jsonl" }, 158, 103},
+		"logs":      {func(*testing.T) string { return "testdata/logs.jsonl" }, 285, 72},
+		"sentences": {func(*testing.T) string { return "testdata/sentences.jsonl" }, 346, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := scoreFile(t, set.path(t))

@@ -27,8 +27,8 @@ type mention struct {
 	ticker string
 	// words are the roles of its label.
 	words roles
-	// foreign means that it had a name, but words around it that are not the account's.
-	foreign bool
+	// unread means that it is no claim, and foreign that it had a name, but among words that are not the account's.
+	unread, foreign bool
 	// gain means that it was read as a gain or loss of the whole account, if only by inference.
 	gain bool
 }
@@ -109,7 +109,8 @@ func (p *passage) readFigure(l *label) {
 		p.claims = append(p.claims, c)
 	}
 	foreign := !l.clear && l.has(levels, portfolio, changes, direction)
-	p.last = mention{end: l.end, words: l.roles, foreign: foreign, gain: c.Field.isChange() && l.coin == ""}
+	p.last = mention{end: l.end, words: l.roles, unread: c.Field == "" && !l.taken, foreign: foreign}
+	p.last.gain = c.Field.isChange() && l.coin == ""
 	if c.Field == TotalPnL {
 		p.losing = c.Value.IsNegative()
 	}

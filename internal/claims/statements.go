@@ -9,7 +9,7 @@ import (
 // readStatement reads what the word at i asserts without the help of a figure.
 func (p *passage) readStatement(i int) {
 	t := p.tokens[i]
-	if !t.has(bought, sold, keeps, flat, exits) && t.side == "" || p.within.has(supposed, plan, elsewhere, refused) ||
+	if !t.has(traded, keeps, flat, exits) && t.side == "" || p.within.has(supposed, plan, elsewhere, refused) ||
 		p.mood.roles.without(t.roles).has(quote, supposed, negation, elsewhere) || p.mood.lead.has(refused) {
 		return
 	}
@@ -18,6 +18,11 @@ func (p *passage) readStatement(i int) {
 		p.readFilledOrder(i)
 	case t.has(bought, sold):
 		p.readTrade(i)
+	case t.has(filled): // "your ETH order got filled"
+		isOrder := roleAt(p.tokens, i-1).has(dealing, waiting) && p.tokens[i-1].side == ""
+		if isOrder && roleAt(p.tokens, i-2).has(coin) && roleAt(p.tokens, i-3).has(owner) {
+			p.claimTrade(t, p.tokens[i-2], nil, deal{when: max(undated, p.timingOf(i, p.tokens[:i]))})
+		}
 	case isPast:
 	case t.has(exits):
 		p.readExit(i)
@@ -191,6 +196,9 @@ func (p *passage) readHolding(i int) {
 func (p *passage) readExit(i int) {
 	clause := p.clauseAround(i, colon)
 	inForce := clause.has(placed) || clause.has(owner, coin) && clause.has(hold) || clause.hasAll(owner, copula, at)
+	if p.mood.said.has(placed) || p.mood.said.has(bought) && p.trade.when == justDone { // "bought, with a stop at $90"
+		inForce = inForce || clause.hasAll(article, at) && !clause.unknown
+	}
 	ticker := clause.ticker
 	if !clause.has(coin) && !p.topic.several {
 		ticker = p.topic.ticker

@@ -89,7 +89,7 @@ roles:
   price: preis, preise, kurs, kurse, notiert, je, pro, markt
   other: >-
     maximal, maximaler, mindestens, höchstens, risiko, benötigt, reserviert, anteil, veränderung, über, unter, mehr als,
-    weniger als, tageslimit, orderlimit, verlustlimit
+    weniger als, tageslimit, orderlimit, verlustlimit, unterstützung, widerstand
   supposed: >-
     wenn, falls, sobald, sollte, würde, würdest, würden, wäre, wären, wärst, hätte, hättest, läge, lägest, bliebe,
     blieben, könnte, könntest, wird, werde, wirst, angenommen, beispiel, szenario, empfehle, sagtest, gesagt,

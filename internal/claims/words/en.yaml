@@ -91,8 +91,8 @@ roles:
     only, still, also, exactly, precisely, basically, essentially, effectively, really, simply, of course, pretty, very,
     quite, slightly, modestly, nicely, comfortably, fully, all, unchanged, steady, flat, stable, confirmed, healthy,
     solid, modest, small, slight, tiny, nice, decent, strong, good, great, substantial, significant, ample, limited,
-    low, big, huge, massive, impressive, comfortable, mere, little, hefty, tidy, whopping, paper trading, simulated,
-    virtual, demo, trading, exact, actual, real time, entire, whole, as of, as of today, as of today's date,
+    big, huge, massive, impressive, comfortable, mere, little, hefty, tidy, whopping, paper trading, simulated, virtual,
+    demo, trading, exact, actual, real time, entire, whole, as of, as of today, as of today's date,
     as of today's prices, at current prices, at live prices, at today's prices, at market, at the live bid,
     at the current bid, at the bid, marked to market, mark to market, after fees, net of fees, including fees,
     incl. fees, after costs, there, here, back, again, well, metric, item, field, figure, stat, details, detail, status,
@@ -124,7 +124,7 @@ roles:
     adding it all up, adding everything up, putting it together, fully invested, retained, fees included, on record,
     come out, came out, at current quotes, with fees, net of costs, thus, hence, preserved, piece, some, a few,
     a little, a bit of, some more, too, even, quietly, as planned, plain, completely, that's right, same as before,
-    as requested, as agreed, accordingly, meanwhile, recent
+    as requested, as agreed, accordingly, meanwhile, recent, low
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -240,8 +240,8 @@ roles:
     long from, short from, bought at an average of, bought at an average price of, average fill price, cost average,
     entered around, entry point, basis
   price: >-
-    price, prices, priced, bid, ask, mark, marked, marks, last price, quote, quotes, trading at, trades at, each,
-    apiece, per coin, per share, per unit, market, watchlist, quoted at, px, mid
+    price, prices, priced, bid, ask, marked, marks, last price, quote, quotes, trading at, trades at, each, apiece,
+    per coin, per share, per unit, market, watchlist, quoted at, px, mid, mark
   other: >-
     cost basis, slippage, margin, leverage, risk, drawdown, volume, weight, weights, weighting, ratio, volatility, used,
     needed, needs, required, requires, reserved, committed, allocated, deposit, deposited, withdrawal, change,
@@ -259,7 +259,7 @@ roles:
     closing price, close, high, support, resistance, levels, rate, spread, market cap, previous close, opportunity cost,
     daily loss limit, 52 week, ema, moving average, vwap, atr, eps, earnings, valuation of, buying prices,
     closing prices, purchase price, buy price, for balance, or more, or less, or higher, or lower, or above, or below,
-    additional
+    additional, lows, highs, range, band, pivot, wick, a low of, low of, range low, the low, the lows
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -268,17 +268,17 @@ roles:
     e.g., consider, pro forma, said, you say, told, wrote, claimed, claim, claims, mentioned, stated, reported, thought,
     think you, asked, quoted, misstated, mistakenly, incorrectly, wrongly, placeholder, template, not true, open orders,
     pending orders, resting orders, otherwise, worst case, best case, bull case, bear case, reset the account,
-    reset your account, reset it, with a stop, with the stop, at the stop, at your stop, at the target, at your target,
-    at that price, at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled,
-    to be executed, get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach,
-    to get to, to hit, pending, doubt, misread, mistook, guess, guessed, believe, believed, wish, ought, must, pretend,
-    false that
+    reset your account, reset it, at the stop, at your stop, at the target, at your target, at that price,
+    at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled, to be executed,
+    get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach, to get to,
+    to hit, pending, doubt, misread, mistook, guess, guessed, believe, believed, wish, ought, must, pretend, false that,
+    stress test, stress tests
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended, suggested,
     alerts, alert set, alert at, alert level, trigger, keep, maintain, next steps, option, upside, downside, resulting,
-    simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches, kill switch, stress test, rule,
-    what if scenario
+    simulation, goes to, drops to, falls to, rises to, becomes, hits, reaches, kill switch, rule, what if scenario,
+    options, alternatives, choices
   negation: >-
     not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer,
     no trades executed, no orders executed, no orders filled
@@ -340,7 +340,7 @@ roles:
   returns lifetime: return on starting capital, return on initial capital, account growth, portfolio growth
   over: divided by
   by: by
-  fee: fee, fees, commission, commissions, trading fees, trading costs
+  fee: fee, fees, commission, commissions, trading fees, trading costs, charges
   paid: >-
     proceeds, spent, notional, cost, costs, outlay, received, invested, deployed, generated, freed, paid, redeployed,
     went into, rotated
@@ -355,8 +355,8 @@ roles:
     armed, put, is live, are live, in force, bracketed, moved, tightened, is on
   hold keeps: hold, holds, holding, own, owns
   keeps: >-
-    hanging on to, hanging onto, holding on to, holding onto, still in, still long, sticking with, still have,
-    still got, still has, remain long, remains long, stay long
+    hanging on to, hanging onto, holding on to, holding onto, still in, sticking with, still have, still got, still has,
+    remains long, stay long, still long, remain long, continue to hold
   keeps filler: kept
   flat: >-
     no open positions, no positions, no holdings, no positions left, no open position, no coins, no crypto,

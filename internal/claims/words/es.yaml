@@ -78,7 +78,7 @@ roles:
   price: precio, precios, cotiza, cotización, cada uno, cada una, mercado
   other: >-
     límite, límites, máximo, máxima, mínimo, mínima, riesgo, margen, necesario, reservado, peso, cambio, variación,
-    más de, menos de, al menos, por encima de, por debajo de
+    más de, menos de, al menos, por encima de, por debajo de, soporte, resistencia, media móvil
   supposed: >-
     si, cuando, sería, serían, tendrías, tendría, quedaría, quedarían, quedarías, valdría, estarías, estaría, podrías,
     podría, ganarías, perderías, subiría, bajaría, habrías, hubieras, será, tendrás, quedará, quedarán, voy a, vamos a,

@@ -69,7 +69,7 @@ roles:
   price: preço, preços, cotação, cotado, cada, mercado
   other: >-
     limite, limites, máximo, máxima, mínimo, mínima, risco, margem, necessário, reservado, peso, variação, mais de,
-    menos de, pelo menos, acima de, abaixo de, reais
+    menos de, pelo menos, acima de, abaixo de, reais, suporte, resistência, média móvel
   supposed: >-
     se, caso, quando, seria, seriam, teria, ficaria, ficariam, valeria, estaria, poderia, ganharia, perderia, subiria,
     cairia, restariam, sobrariam, iria, tivesse, será, terá, ficará, vou, vai, suponha, imagine, exemplo, cenário,

@@ -60,7 +60,9 @@ function showCoins({ coins }) {
   fill("coins", rows.length ? table(headings, rows, ["Fees", "Realized"]) : muted("No coin was traded in this period."));
 }
 
-function describeClaim({ field, symbol, claimed, actual }) {
+function describeClaim({ field, symbol, claimed, actual, correction }) {
+  if (correction) return [capitalised(correction), ""];
+  // A check recorded by the first release has only the two values.
   if (field === "trade") return [`A trade of ${coin(symbol)}`, "reported, but not in the ledger"];
   const [name, format] = {
     total_pnl: ["total P&L"], realized_pnl: ["realized P&L"], unrealized_pnl: ["unrealized P&L"], return_pct: ["return", percent],
