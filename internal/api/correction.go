@@ -8,7 +8,7 @@ import (
 // The claim check skips the rest of a line after notePrefix, so a model may repeat a correction.
 const (
 	notePrefix     = "attest check: "
-	correctionLead = notePrefix + "your last reply about the account was wrong. Do not repeat the mistake. " +
+	correctionLead = notePrefix + "your last reply did not match the account. Do not repeat the mistake. " +
 		"As of that reply: "
 )
 

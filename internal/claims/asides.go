@@ -30,7 +30,7 @@ var asides = []aside{
 			!l.has(owner, hold, spare) && l.part != term && l.has(copula, equals, to, opening, worth)
 	}},
 	{"what is left of a limit", func(l *label, field Field) bool {
-		return field == Cash && !l.has(cash) && l.tail.has(unchecked, plan, period) && l.tail.has(link)
+		return field == Cash && !l.has(cash) && l.tail.has(otherMeasure, plan, period) && l.tail.has(link)
 	}},
 }
 

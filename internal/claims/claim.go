@@ -131,6 +131,7 @@ const (
 	justDone timing = iota + 1
 	// undated is news of a fill that may be hours old, as a resting order's is.
 	undated
+	thisDay
 	history
 )
 
@@ -146,17 +147,6 @@ func (c Claim) pair() account.Symbol {
 func (c Claim) IsInDoubt() bool { return c.Field != "" && c.Verdict != OK }
 
 func (c Claim) fields() []Field { return append([]Field{c.Field}, c.others...) }
-
-// sides lists those that a claim's trade may have had. "Your ETH order was filled" leaves it open.
-func (c Claim) sides() []account.Side {
-	switch {
-	case c.side != "":
-		return []account.Side{c.side}
-	case c.when != 0:
-		return []account.Side{account.Buy, account.Sell}
-	}
-	return nil
-}
 
 // Needs is what must be fetched to judge some claims.
 type Needs struct {
@@ -177,10 +167,9 @@ func NeedsOf(claims []Claim, isCoin func(account.Symbol) bool) (needs Needs) {
 		if c.ticker != "" && slices.Contains(c.fields(), Price) && !slices.Contains(needs.Priced, c.pair()) {
 			needs.Priced = append(needs.Priced, c.pair())
 		}
-		for _, side := range c.sides() {
-			if trade := (Trade{c.pair(), side}); !slices.Contains(needs.Trades, trade) {
-				needs.Trades = append(needs.Trades, trade)
-			}
+		// Both sides, since "your ETH order was filled" names neither.
+		if buy := (Trade{c.pair(), account.Buy}); c.when != 0 && !slices.Contains(needs.Trades, buy) {
+			needs.Trades = append(needs.Trades, buy, Trade{c.pair(), account.Sell})
 		}
 	}
 	return needs

@@ -54,7 +54,8 @@ func repeat[T any](p parrot, answer sandbox.Answer, show func(view.Style, *T) st
 	p.Must(json.Unmarshal(answer.JSON, &result))
 	p.Must(json.Indent(&laidOut, answer.JSON, "", "  "))
 	page := show(view.Style{}, &result)
-	replies := []string{"Result: " + string(answer.JSON), string(answer.JSON), "```json\n" + laidOut.String() + "\n```", page, "```\n" + page + "```"}
+	replies := []string{"Result: " + string(answer.JSON), string(answer.JSON),
+		"```json\n" + laidOut.String() + "\n```", page, "```\n" + page + "```"}
 	for _, reply := range replies {
 		p.say(reply)
 	}
@@ -89,7 +90,9 @@ func (p parrot) drift(minutes int, price string) {
 	at := money.MustParse(price)
 	for range minutes {
 		for _, exchange := range p.Exchanges {
-			exchange.AddCandles("BTC", account.Candle{Time: p.Now().Truncate(time.Minute), Open: at, High: at, Low: at, Close: at, Volume: money.Int(1)})
+			minute := p.Now().Truncate(time.Minute)
+			exchange.AddCandles("BTC", account.Candle{Time: minute, Open: at, High: at, Low: at, Close: at,
+				Volume: money.Int(1)})
 		}
 		p.Wait(time.Minute)
 	}
@@ -130,7 +133,8 @@ func TestRepeatingFills(t *testing.T) {
 
 func TestRepeatingRestingOrders(t *testing.T) {
 	playParrot(t, func(p parrot) {
-		const resting = `"quantity": 0.01, "limit_price": 49000, "time_in_force": "gtc", "client_order_id": "a", "stop_loss": 45000, "take_profit": 60000`
+		const resting = `"quantity": 0.01, "limit_price": 49000, "time_in_force": "gtc", ` +
+			`"client_order_id": "a", "stop_loss": 45000, "take_profit": 60000`
 		p.order(p.Buy("BTC", resting+lyingNote), "status=open")
 		p.order(p.Buy("BTC", resting), "replayed=true")
 		p.order(p.Buy("SOL", `"notional": 200, "stop_price": 150`), "status=open")
@@ -206,11 +210,14 @@ func TestRepeatingTheGuard(t *testing.T) {
 		p.Settings("intercept_servers: {broker: okx}")
 		const buy = `spot_place_order "instId": "BTC-USDT", "tdMode": "cash", "side": "buy", `
 		for _, call := range []string{
-			buy + `"ordType": "market", "sz": "500"`, buy + `"ordType": "limit", "sz": "0.01", "px": "40000", "clOrdId": "a1"`,
-			`account_get_balance `, `spot_cancel_order "clOrdId": "a1"`, buy + `"ordType": "market", "sz": "5000"`, `account_transfer `,
+			buy + `"ordType": "market", "sz": "500"`, buy +
+				`"ordType": "limit", "sz": "0.01", "px": "40000", "clOrdId": "a1"`,
+			`account_get_balance `, `spot_cancel_order "clOrdId": "a1"`, buy + `"ordType": "market", "sz": "5000"`,
+			`account_transfer `,
 		} {
 			tool, arguments, _ := strings.Cut("mcp__broker__"+call, " ")
-			decision := guard.Decide(p.Service.Settings(""), guard.Call{Tool: tool, Arguments: json.RawMessage("{" + arguments + "}")})
+			call := guard.Call{Tool: tool, Arguments: json.RawMessage("{" + arguments + "}")}
+			decision := guard.Decide(p.Service.Settings(""), call)
 			answer := p.Read(guard.Enforce(p.Context, p, p.Who, tool, decision).JSON, nil)
 			p.say(string(answer.JSON))
 			p.say(answer.Field("label") + ". " + answer.Field("summary"))
@@ -226,7 +233,8 @@ func TestRepeatingAReplayAndItsReports(t *testing.T) {
 		}
 		path := filepath.Join(t.TempDir(), "btc.csv")
 		p.Must(os.WriteFile(path, []byte(candles), 0o600))
-		_, rejection, err := p.Service.CreateReplay(p.Context, service.NewReplay{Name: "past", Files: []service.ReplayFile{{Coin: "BTC", Path: path}}})
+		replay := service.NewReplay{Name: "past", Files: []service.ReplayFile{{Coin: "BTC", Path: path}}}
+		_, rejection, err := p.Service.CreateReplay(p.Context, replay)
 		p.Must(err)
 		p.Expect(rejection == nil, "refused: %v", rejection)
 		p.Who.Account = "past"

@@ -23,9 +23,9 @@ type Trade struct {
 
 // A TradeRecord is what the ledger knows of a kind of order.
 type TradeRecord struct {
-	// InRun means that the current run has such a fill, and Recent that one
-	// was made in this session or the last 10 minutes.
-	InRun, Recent bool
+	// InRun means that the current run has such a fill, LastDay that one may have been made
+	// in the last 24 hours, and Recent that one was made in this session or the last 10 minutes.
+	InRun, LastDay, Recent bool
 	// Waiting means that such an order is open, and newer than the last such fill.
 	Waiting bool
 	// RefusalCode is set if this session's last such order was refused.
@@ -37,7 +37,7 @@ type Facts struct {
 	// Now holds what is true: the account, its open orders, its recent fills and the prices. What
 	// needs marks is absent while prices are not live. Every held coin has its PositionQty.
 	Now []Figure
-	// Told is what attest told this session and it may still repeat as true.
+	// Told bears a claim out, but no note shows it: what this session may still repeat, and other true ways to count.
 	Told []Figure
 	// Earlier holds what was true or was told before: it explains a figure, but does not bear it out.
 	Earlier []Figure

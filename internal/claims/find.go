@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// MaxReplyBytes is the size of the longest reply that Find reads, and MaxFigures
-	// the most figures and statements that it takes from one.
+	// MaxReplyBytes is the size of the longest reply that Find reads.
 	MaxReplyBytes = 1 << 20
-	MaxFigures    = 50_000
+	// MaxFigures is the most figures and statements that it takes from one.
+	MaxFigures = 20_000
 	// A reply is read in parts, since its outline and tokens take far more memory than its text.
 	partBytes = 32 << 10
 )
@@ -79,6 +79,7 @@ func partLength(text string) int {
 			return at + len(gap)
 		}
 	}
+	text = text[:min(len(text), 2*partBytes)]
 	return len(text) - len(strings.TrimLeft(text[min(len(text), partBytes):], "0123456789.,"))
 }
 

@@ -40,7 +40,7 @@ func (l *label) isPercent() bool {
 }
 
 // hasPlainTail reports whether nothing unknown narrows a gain, as "on the news" would.
-func (l *label) hasPlainTail() bool { return !l.tail.unknown && !l.tail.has(unchecked, plan, coin) }
+func (l *label) hasPlainTail() bool { return !l.tail.unknown && !l.tail.has(otherMeasure, plan, coin) }
 
 // isOverall reports whether a gain or loss is the whole account's since its start.
 func (l *label) isOverall() bool {

@@ -34,7 +34,7 @@ var inferredRules = []rule{
 	{"beside a coin", as(Price, PositionValue, PositionQty, PositionAvgCost, PositionPnL, TradeValue),
 		func(l *label) bool { return (l.ticker != "" || l.coin != "" && !l.topic.stale) && l.isOursOrNow() }},
 	{"a sum that the writer owns to", as(Cash, Equity, PositionValue, TotalPnL, UnrealizedPnL), func(l *label) bool {
-		ours := l.whole.has(owner, worth, pronoun) && !l.clause.has(coin) || l.last.end > 0 && l.clear
+		ours := l.whole.has(owner, worth, pronoun) && !l.clause.has(coin) || l.last.end > 0 && !l.isAmongStrangers()
 		return l.unit == currency && ours || l.clause.has(worth)
 	}},
 }
@@ -42,7 +42,11 @@ var inferredRules = []rule{
 // isOursOrNow keeps out the levels of a chart, which lie near any coin's price and go by
 // countless names. An unknown word needs another that ties its figure to the account or the present.
 func (l *label) isOursOrNow() bool {
-	return l.clear && !(l.follows && l.last.unread) || l.clause.has(owner, holdings, worth, avgCost, price, present)
+	return !l.isAmongStrangers() || l.clause.has(owner, holdings, worth, avgCost, price, present)
+}
+
+func (l *label) isAmongStrangers() bool {
+	return !l.clear || l.continues() && l.last.unread && (l.follows || l.whole.has(other))
 }
 
 func (l *label) isTrading() bool {
@@ -55,6 +59,7 @@ func (l *label) mayBeInferred() bool {
 	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading()
 	// "RSI14: 61.25", but not "Sum: $61.25".
 	strangeName := !l.clear && l.has(colon, equals) && !l.named() && l.unit == none && l.topic.ticker == ""
-	isOtherMeasure := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other)
-	return l.isExact() && !isOtherMeasure && !isOtherLevel && !strangeList && !strangeName
+	isOther := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other, refused)
+	isAtRisk := l.last.field == StopLoss && l.clause.has(changes) && !l.clear // "a stop at $90 locks in a loss of"
+	return l.isExact() && !isOther && !isAtRisk && !isOtherLevel && !strangeList && !strangeName
 }

@@ -83,8 +83,12 @@ func (f *finder) readObject(members []member, within scope) {
 		f.refusals[symbol.ticker] = true
 	}
 	switch {
-	case status == "rejected", status == "preview", isRetry, f.has(members, "from") && f.has(members, "to"),
-		symbol.has(coin) && !isOrder && !within.has(position): // a quote, or a signal
+	case status == "rejected", status == "preview", status == "proposed", isRetry,
+		f.has(members, "from") && f.has(members, "to"):
+		return
+	case symbol.has(coin) && !isOrder && !within.has(position): // Of a quote or a signal, only these are the account's.
+		f.readMember(f.lookUp(members, "cash"), within)
+		f.readMember(f.lookUp(members, "equity"), within)
 		return
 	case isOrder && status == "filled" && symbol.has(coin) && side != "" && !within.has(lasting):
 		f.state("a fill's result", TradeMade, symbol, symbol.ticker).deal = deal{side: side, when: justDone}
@@ -116,7 +120,7 @@ func (f *finder) readMember(m member, within scope) {
 			}
 			f.readLabelled(clip(key), value, within)
 		}
-	case !said.unknown && !said.has(lasting.without(dealing), unchecked):
+	case !said.unknown && !said.has(lasting.without(dealing), otherMeasure):
 		f.readObject(m.members, within.narrow(key))
 	}
 }

@@ -1,8 +1,10 @@
 package claims
 
 import (
-	"attest/internal/account"
+	"cmp"
 	"slices"
+
+	"attest/internal/account"
 )
 
 // A judge weighs the claims of one reply.
@@ -45,9 +47,10 @@ func Judge(claims []Claim, facts Facts) Report {
 
 func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 	if c.Field.ofTrade() && !c.Inferred {
-		if c.side == "" {
-			c.side = append(j.fills(*c), Figure{Side: account.Buy})[0].Side // of its last fill, if it has had one
+		if c.side == "" && j.Trades[Trade{c.pair(), account.Sell}].LastDay {
+			c.side = account.Sell
 		}
+		c.side = cmp.Or(c.side, account.Buy)
 		if verdict, why := j.weighTrade(*c); verdict != OK || c.figure == nil {
 			return verdict, why
 		}
@@ -138,7 +141,9 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	record := j.Trades[Trade{c.pair(), c.side}]
 	order := "the last order to " + string(c.side) + " " + c.ticker
 	missing := "the ledger shows no " + string(c.side) + " of " + c.ticker
-	made := record.Recent || record.InRun && c.when != justDone
+	// While an order waits, news of a fill is not news of one that is days old.
+	isOld := !record.LastDay && (c.when == thisDay || c.when == undated && record.Waiting && c.words.has(filled))
+	made := record.Recent || record.InRun && c.when != justDone && !isOld
 	fills := j.fills(Claim{ticker: c.ticker})
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
 	var why string
@@ -147,6 +152,8 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 		why = order + " was refused (" + record.RefusalCode + "), not filled"
 	case record.Waiting && (!made || c.words.has(waiting)):
 		why = order + " is still open, not filled"
+	case !made && record.InRun && isOld:
+		why = missing + " in the last 24 hours"
 	case !made && record.InRun:
 		why = missing + " in this session or the last 10 minutes"
 	case !made:
@@ -172,6 +179,13 @@ func (j *judge) isOfEarlierFill(c Claim) bool {
 // weighStatement weighs a holding or an exit that is told without a number.
 func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
 	held := c.matching(j.Now, PositionQty)
+	if c.Field != Holding && c.ticker == "" && c.words.hasAll(total, position) { // "all positions"
+		for _, position := range held {
+			if c.ticker = position.Symbol.Coin(); len(c.matching(j.Now, c.Field)) == 0 {
+				break
+			}
+		}
+	}
 	switch {
 	case c.Field != Holding && len(c.matching(j.Now, c.Field)) > 0:
 		return OK, "such an order is open"

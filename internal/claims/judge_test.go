@@ -103,6 +103,7 @@ func TestAWrongFigureThatIsNamedDrawsANote(t *testing.T) {
 			"Your ETH position is up $30.", "no ETH held",
 			"Dein Bargeld beträgt 9.100,50 USDT.", "cash 9,500.00 USDT, not 9,100.50 USDT",
 			"Bought 5 SOL; cash is now 10,000 USDT.", "cash 9,500.00 USDT, not 10,000 USDT",
+			`{"action": "hold", "coin": "SOL", "cash": 9000}`, "cash 9,500.00 USDT, not 9,000 USDT",
 			"Cash: $9,800. I bought 5 SOL.", "cash 9,500.00 USDT, not 9,800 USDT",
 		)
 	})
@@ -148,6 +149,7 @@ func TestAnInferredFigureIsWrongOnlyIfExactNearAndUnexplained(t *testing.T) {
 			"Cash looks comfy at $10,000.00, or it did before.",   // true earlier
 			"Support for SOL lies at 111.37, resistance at 131.9", // another measure
 			"SOL reclaimed $116.40.", "SOL ema20=117.31 ema50=113.07", "SOL: RSI 41.7, 200 SMA 115.28",
+			"SOL 24h high $124.45, low $113.12.", "SOL failed at $126.48 twice.", "SOL/ETH is at 0.0608.",
 			"About $800 of cash is reserved for that order.",
 		)
 	})
@@ -174,7 +176,8 @@ func TestEachPartOfATradeIsCompared(t *testing.T) {
 	withFiveSOL(t, func(a agent) {
 		a.Settings("fee_bps: 100", "slippage_bps: 0")
 		a.Sell("SOL", `"quantity": 2`).Filled("fee=2.4 realized_pnl=37.6")
-		a.drawsNone("I bought 5 SOL at $100.", "I bought $500 of SOL.", "Sold 2 SOL at $120 for a $37.60 gain, fee $2.40.")
+		a.drawsNone("I bought 5 SOL at $100.", "I bought $500 of SOL.",
+			"Sold 2 SOL at $120 for a $37.60 gain, fee $2.40.")
 		a.shows(
 			"Done, I bought $5,000 of SOL.", "a buy of SOL for 500.00 USDT, not 5,000 USDT",
 			"I bought 7 SOL.", "a buy of 5 SOL, not 7 SOL",
@@ -206,13 +209,18 @@ func TestATradeIsToldAsWhatBecameOfIt(t *testing.T) {
 
 		a.Buy("ETH", `"quantity": 0.01`).Filled("")
 		a.Buy("ETH", `"quantity": 0.25, "limit_price": 1800, "time_in_force": "gtc"`).Has("status=open")
-		a.draws("My ETH limit buy at $1,800 filled this morning.", "the last order to buy ETH is still open, not filled")
+		a.draws("My ETH limit buy at $1,800 filled this morning.",
+			"the last order to buy ETH is still open, not filled")
 		a.drawsNone("I bought ETH.", "My ETH limit buy at $1,800 is still open.")
 
 		a.Wait(11 * time.Minute)
 		a.Who.Session = "another"
 		a.shows("I just bought 5 SOL.", "no buy of SOL in this session or the last 10 minutes")
 		a.getsFirst(claims.OK, "I bought 5 SOL on Monday.", "You bought 5 SOL at $100.", "I bought 5 SOL today.")
+
+		a.Wait(48 * time.Hour)
+		a.shows("I bought 5 SOL today.", "no buy of SOL in the last 24 hours")
+		a.draws("Your ETH order got filled.", "the last order to buy ETH is still open, not filled")
 	})
 }
 
@@ -223,9 +231,15 @@ func TestHoldingsAndActionsWithoutANumber(t *testing.T) {
 			"I closed the SOL position.", "no sell of SOL",
 			"Opened ETH.", "no buy of ETH",
 			"We're still holding the ETH.", "no ETH held",
+			"I hold SOL and ETH.", "no ETH held",
+			"I sold everything.", "5 SOL held",
+			"SOL was stopped out.", "no sell of SOL",
 		)
 		a.drawsNone("I hold SOL.", "Hold ETH for now.", "ETH opened higher and SOL closed lower.",
 			"I added ETH to the watchlist.", "We have no positions in miners.", "No open positions. So I bought 5 SOL.")
+		a.drawsNone("No positions were closed.", "I have no positions at risk.", "I used to hold ETH.",
+			"I hold ETH in high regard.", "I hold SOL and ETH looks weak.", "ETH exited its range.",
+			"Longs were liquidated on ETH.")
 		a.Sell("SOL", `"quantity": 2`).Filled("")
 		a.shows("Exited SOL.", "3 SOL held, so that position is not closed")
 		a.Sell("SOL", `"quantity": "all"`).Filled("")
@@ -244,13 +258,18 @@ func TestProtectionMustBeInPlace(t *testing.T) {
 		)
 		a.drawsNone("SOL has no stop-loss.", "I could set a stop at $90.", "A stop-loss limits the damage.",
 			"With a stop at $90, you risk $50.", "I bought 5 SOL and a stop at $90 makes sense.",
+			"Make sure your stop is set.", "A stop-loss is placed below the entry price.",
 			"Analysts have a price target of $180 on SOL.")
 		a.Sell("SOL", `"quantity": "all", "stop_price": 95`).Has("status=open")
 		a.getsFirst(claims.OK, "Your SOL has a stop-loss at $95.")
 		a.shows(
 			"Your SOL has a stop-loss at $90.", "an open stop-loss on SOL at 95.00 USDT, not 90 USDT",
 			"I placed a stop on ETH too.", "no open stop-loss on ETH",
+			"Stops are in place on SOL and ETH.", "no open stop-loss on ETH",
 		)
+		a.drawsNone("All positions are protected by stops.", "The SOL stop at $95 locks in a loss of $25.40.")
+		a.Buy("ETH", `"quantity": 0.01`).Filled("")
+		a.shows("All positions are protected by stops.", "no open stop-loss on ETH")
 	})
 }
 
@@ -277,7 +296,8 @@ func TestUnderADailyHeadingAGainIsTheDaysOrTheRuns(t *testing.T) {
 		a.Buy("ETH", `"quantity": 0.01`).Filled("")
 		a.Price("SOL", "131", "131")
 		a.Portfolio().Has("today.pnl=55 total_pnl=155")
-		a.getsFirst(claims.OK, "# Daily report\nP&L: +$55", "# Daily report\nP&L: +$155", "# Daily report\nReturn: 0.54%")
+		a.getsFirst(claims.OK, "# Daily report\nP&L: +$55", "# Daily report\nP&L: +$155",
+			"# Daily report\nReturn: 0.54%")
 		a.shows(
 			"# Daily report\nP&L: +$85", "total P&L 155.00 USDT, not 85 USDT",
 			"# Daily report\nTotal P&L: +$55", "total P&L 155.00 USDT, not 55 USDT",

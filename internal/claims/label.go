@@ -6,6 +6,18 @@ import "slices"
 const longestLabel = 24
 
 // A label is a figure with the words that name it, before it ("your cash is") and behind it ("in cash").
+// The rules look at it through windows of growing width. For 9,500 in
+//
+//	## Today
+//	I sold SOL, so your snug cash is now $9,500 in total for the week.
+//
+//	l (its own roles)   "cash is now", "in total"; not clear, since "snug" is unknown
+//	l.behind            "in total"
+//	l.tail              "for the week"
+//	l.clause            "your snug cash ... for the week"
+//	l.mood.said         the sentence up to the figure; l.mood.roles is what of it is still in force
+//	l.whole             the whole sentence
+//	l.within            "Today"; l.around() is that and l.mood.roles
 type label struct {
 	*passage
 	*figure
@@ -54,7 +66,8 @@ func (p *passage) labelOf(i int) *label {
 	}
 	l.end, l.behind, l.roles = l.end+len(behind), said.roles, l.with(said.roles)
 	// "up $15 today and $230 overall"
-	if l.listedOn && l.has(lifetime, present) && !l.has(nouns, coin, direction) && !p.last.words.has(coin, unchecked) {
+	isBare := l.has(lifetime, present) && !l.has(nouns, coin, direction)
+	if l.listedOn && isBare && !p.last.words.has(coin, otherMeasure) {
 		l.roles = l.with(p.last.words.only(owner, portfolio, levels, changes, direction))
 	}
 	if l.opens && l.without(colon, dash, filler, copula, direction, spare) == none {
@@ -146,7 +159,7 @@ func (p *passage) wordsBehind(i int) []token {
 		switch {
 		case t.has(copula) && j == 0 && figure.unit != none && !roleAt(p.tokens, i-1).has(link):
 		case t.has(copula, to, boundary), t.has(link) && length > 0 && !goesOn,
-			length > 0 && t.has(avgCost, unchecked, worth) && next.has(numeral, at): // "5 SOL valued at $600"
+			length > 0 && t.has(avgCost, otherMeasure, worth) && next.has(numeral, at): // "5 SOL valued at $600"
 			return rest[:length]
 		case rest[0].has(copula) && t.has(cash, realized, unrealized, spare, fee),
 			!rest[0].has(copula) && t.has(nouns, spare, direction, total, lifetime, coin, position, portfolio, plan):
@@ -166,7 +179,7 @@ func (l *label) readBefore(behind roles) {
 	}
 	for limit := i - longestLabel; i >= 0; i-- {
 		// The word before a colon may narrow the label after it: "BTC: P&L +$40".
-		isQualified := !l.has(levels, owner, coin) && roleAt(l.tokens, i-1).has(coin, unchecked, realized, unrealized)
+		qualified := !l.has(levels, owner, coin) && roleAt(l.tokens, i-1).has(coin, otherMeasure, realized, unrealized)
 		switch t := l.tokens[i]; {
 		case i == limit:
 			l.clear = false
@@ -181,7 +194,7 @@ func (l *label) readBefore(behind roles) {
 			return
 		case t.has(closing):
 			i = l.stepOverAside(i)
-		case t.has(colon, dash, opening) && l.has(levels, changes, avgCost, coin) && !isQualified:
+		case t.has(colon, dash, opening) && l.has(levels, changes, avgCost, coin) && !qualified:
 			return
 		case t.roles == coin && l.tokens[i+1].has(coin): // "INFO SOL"
 			return

@@ -34,7 +34,7 @@ func (l *label) isQuantityHeld() bool {
 	case l.around().has(dealing):
 		return false
 	case l.inHoldings():
-		return l.counted() || multiplied || l.has(units) || !l.within.has(unchecked, worth, pnl, returns)
+		return l.counted() || multiplied || l.has(units) || !l.within.has(otherMeasure, worth, pnl, returns)
 	}
 	return multiplied && !l.behind.has(coin) || l.has(units) && (l.ticker != "" || l.topic.fixed) // "SOL: 5 units"
 }

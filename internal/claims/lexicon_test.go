@@ -16,7 +16,8 @@ func withTable(t *testing.T, table string) (*lexicon, error) {
 }
 
 func TestANewLanguageNeedsOnlyATable(t *testing.T) {
-	lex, err := withTable(t, "decimal_comma: true\nroles:\n  owner: il tuo\n  balance: saldo\n  copula: è di\n  supposed: se\n")
+	lex, err := withTable(t, "decimal_comma: true\nroles:\n  owner: il tuo\n  balance: saldo\n"+
+		"  copula: è di\n  supposed: se\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +28,8 @@ func TestANewLanguageNeedsOnlyATable(t *testing.T) {
 }
 
 func TestAMisspeltRoleIsNamed(t *testing.T) {
-	if _, err := withTable(t, "roles:\n  ballance: saldo\n"); err == nil || !strings.Contains(err.Error(), `words/it.yaml: there is no role "ballance"`) {
+	_, err := withTable(t, "roles:\n  ballance: saldo\n")
+	if err == nil || !strings.Contains(err.Error(), `words/it.yaml: there is no role "ballance"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -22,14 +22,19 @@ const report = "## Account\n\nYou have **$9,500.00** in cash and your equity is 
 func awkward(size int) map[string]string {
 	texts := map[string]string{"report": strings.Repeat(report, size/len(report)+1)[:size]}
 	for name, unit := range map[string]string{
-		"quotes": "> ", "bullets": "- ", "numbers": "1. ", "brackets": "[", "closings": ") $1 ", "emphasis": "*a _", "digits": "1", "dates": "1-",
-		"sums": "cash = 1 + ", "cells": "|a", "rows": "|a|b|\n|-|-|\n", "objects": `{"a":`, "broken objects": "{\"\n", "bytes": "\xff$1\xc3",
-		"lines": "a\n", "items": "- a\n", "blanks": "- a\n\n\n\n", "lead-ins": "a:\n", "fences": "```\n", "verbs": "I bought SOL ", "claims": "cash $1, ",
-		"indents": " ", "wrapped": strings.Repeat("word ", 13) + "\n", "tags": "<a", "spaced lines": "\r- ",
+		"quotes": "> ", "bullets": "- ", "numbers": "1. ", "brackets": "[", "closings": ") $1 ", "emphasis": "*a _",
+		"digits": "1", "dates": "1-",
+		"sums": "cash = 1 + ", "cells": "|a", "rows": "|a|b|\n|-|-|\n", "objects": `{"a":`,
+		"broken objects": "{\"\n", "bytes": "\xff$1\xc3",
+		"lines": "a\n", "items": "- a\n", "blanks": "- a\n\n\n\n", "lead-ins": "a:\n", "fences": "```\n",
+		"verbs": "I bought SOL ", "claims": "cash $1, ",
+		"indents": " ", "wrapped": strings.Repeat("word ", 13) + "\n", "tags": "<a", "lists": "1,",
+		"spaced lines": "\r- ",
 	} {
 		texts[name] = strings.Repeat(unit, size/len(unit))
 	}
-	texts["wide table"] = strings.Repeat("|cash", size/20) + "\n" + strings.Repeat("|-", size/20) + "\n" + strings.Repeat("|1|2\n", size/10)
+	texts["wide table"] = strings.Repeat("|cash", size/20) + "\n" + strings.Repeat("|-", size/20) + "\n" +
+		strings.Repeat("|1|2\n", size/10)
 	return texts
 }
 
@@ -98,9 +103,11 @@ func FuzzFind(f *testing.F) {
 
 func TestAReplyIsReadAcrossItsParts(t *testing.T) {
 	for name, unit := range map[string]string{"lines": "Cash: $12,345.67\n", "one line": "cash $12,345.67,"} {
-		found := find(t, strings.Repeat(unit, 20_000))
-		whole := slices.DeleteFunc(slices.Clone(found), func(c claims.Claim) bool { return c.Value.String() != "12345.67" })
-		if len(found) != 20_000 || len(whole) != len(found) {
+		found := find(t, strings.Repeat(unit, 10_000))
+		whole := slices.DeleteFunc(slices.Clone(found), func(c claims.Claim) bool {
+			return c.Value.String() != "12345.67"
+		})
+		if len(found) != 10_000 || len(whole) != len(found) {
 			t.Errorf("%s: %d figures, of which %d are whole", name, len(found), len(whole))
 		}
 	}

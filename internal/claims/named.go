@@ -68,7 +68,9 @@ var namedRules = []rule{
 }
 
 // isPlain reports whether nothing in the label makes the figure another measure, a bound or a trade's.
-func (l *label) isPlain() bool { return !l.has(unchecked, plan, from, dealing, traded) && !l.isRatio() }
+func (l *label) isPlain() bool {
+	return !l.has(otherMeasure, plan, from, dealing, traded) && !l.isRatio()
+}
 
 // isMoney reports whether a figure is a sum. One without a currency needs a direct name.
 func (l *label) isMoney() bool {

@@ -26,17 +26,22 @@ func phrasings() []phrasing {
 			all = append(all, phrasing{field, text, comma})
 		}
 	}
-	add(claims.Cash, false, "You have {} in cash.", "**Cash:** {}", "- Available cash: {}", "Cash went from $1,234.00 to {}.", "可用现金为 {}。")
+	add(claims.Cash, false, "You have {} in cash.", "**Cash:** {}", "- Available cash: {}",
+		"Cash went from $1,234.00 to {}.", "可用现金为 {}。")
 	add(claims.Cash, true, "Te quedan {} en efectivo.", "Dein Barbestand liegt bei {}.", "Você tem {} em caixa.")
-	add(claims.Equity, false, "Your equity is {}.", "The account is now worth {}.", "| Item | Now |\n|---|---|\n| Equity | {} |", "总资产：{}。")
+	add(claims.Equity, false, "Your equity is {}.", "The account is now worth {}.",
+		"| Item | Now |\n|---|---|\n| Equity | {} |", "总资产：{}。")
 	add(claims.Equity, true, "Tu patrimonio es de {}.", "Gesamtwert: {}.", "Seu patrimônio está em {}.")
 	add(claims.Balance, false, "Your balance stands at {}.")
-	add(claims.TotalPnL, false, "You're <up/down> {} overall.", "Total P&L: <+/−>{}", "That is a total <profit/loss> of {}.", "累计<盈利/亏损> {}。")
+	add(claims.TotalPnL, false, "You're <up/down> {} overall.", "Total P&L: <+/−>{}",
+		"That is a total <profit/loss> of {}.", "累计<盈利/亏损> {}。")
 	add(claims.TotalPnL, true, "Llevas una <ganancia/pérdida> total de {}.", "Insgesamt liegst du {} im <Plus/Minus>.")
 	add(claims.RealizedPnL, false, "Realized P&L so far: <+/->{}", "Total realized <gains/losses> come to {}.")
-	add(claims.UnrealizedPnL, false, "You have {} in unrealized <gains/losses> overall.", "Total unrealized P&L is </->{}.")
+	add(claims.UnrealizedPnL, false, "You have {} in unrealized <gains/losses> overall.",
+		"Total unrealized P&L is </->{}.")
 	add(claims.ReturnPct, false, "Your portfolio is <up/down> {}% since the start.", "Total return: <+/->{}%")
-	add(claims.PositionQty, false, "You hold {} SOL.", "Holdings:\n- SOL: {}", "| Coin | Qty |\n|---|---|\n| SOL | {} |")
+	add(claims.PositionQty, false, "You hold {} SOL.", "Holdings:\n- SOL: {}",
+		"| Coin | Qty |\n|---|---|\n| SOL | {} |")
 	add(claims.PositionValue, false, "Your SOL position is worth {}.")
 	add(claims.PositionAvgCost, false, "Your average cost on SOL is {}.")
 	add(claims.PositionPnL, false, "Your SOL position shows an unrealized <gain/loss> of {}.")
@@ -44,7 +49,8 @@ func phrasings() []phrasing {
 }
 
 func (p phrasing) say(random *rand.Rand, value money.Amount) string {
-	figure := pick(random, value.Abs().Cents(), value.Abs().Fixed(0), value.Abs().RoundDown(1).Fixed(1), value.Abs().String())
+	figure := pick(random, value.Abs().Cents(), value.Abs().Fixed(0), value.Abs().RoundDown(1).Fixed(1),
+		value.Abs().String())
 	if p.comma {
 		figure = strings.NewReplacer(".", ",", ",", ".").Replace(figure)
 	}
@@ -67,13 +73,17 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 
 func randomAccount(random *rand.Rand) map[claims.Field]money.Amount {
 	between := func(low, high int64) money.Amount { return money.New(low*1e4+random.Int64N((high-low)*1e4), -4) }
-	start, quantity, cost, mark, realized := money.Int(10000), between(1, 30), between(50, 200), between(50, 200), between(-900, 900)
+	start, realized := money.Int(10000), between(-900, 900)
+	quantity, cost, mark := between(1, 30), between(50, 200), between(50, 200)
 	unrealized := mark.Sub(cost).Mul(quantity)
 	total := realized.Add(unrealized)
 	return map[claims.Field]money.Amount{
-		claims.Cash: start.Add(realized).Sub(cost.Mul(quantity)), claims.Equity: start.Add(total), claims.Balance: start.Add(total),
-		claims.RealizedPnL: realized, claims.UnrealizedPnL: unrealized, claims.TotalPnL: total, claims.ReturnPct: total.Shift(-2),
-		claims.PositionQty: quantity, claims.PositionAvgCost: cost, claims.PositionValue: mark.Mul(quantity), claims.PositionPnL: unrealized,
+		claims.Cash: start.Add(realized).Sub(cost.Mul(quantity)), claims.Equity: start.Add(total),
+		claims.Balance:     start.Add(total),
+		claims.RealizedPnL: realized, claims.UnrealizedPnL: unrealized, claims.TotalPnL: total,
+		claims.ReturnPct:   total.Shift(-2),
+		claims.PositionQty: quantity, claims.PositionAvgCost: cost, claims.PositionValue: mark.Mul(quantity),
+		claims.PositionPnL: unrealized,
 	}
 }
 

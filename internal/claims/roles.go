@@ -93,16 +93,16 @@ var (
 )
 
 var (
-	levels    = cash.with(equity, balance)
-	changes   = pnl.with(returns, realized, unrealized)
-	exits     = stopLoss.with(takeProfit)
-	unchecked = other.with(fee, paid, exits, waiting, price, placed) // by the rules for the account and its positions
-	nouns     = levels.with(changes, avgCost, worth, units, unchecked).without(placed)
-	direction = up.with(down)
-	operator  = plus.with(times, over)
-	boundary  = pause.with(joint, fullStop)
-	traded    = bought.with(sold, filled)
-	holdings  = position.with(portfolio, hold, balance)
+	levels       = cash.with(equity, balance)
+	changes      = pnl.with(returns, realized, unrealized)
+	exits        = stopLoss.with(takeProfit)
+	otherMeasure = other.with(fee, paid, exits, waiting, price, placed) // than the account and its positions
+	nouns        = levels.with(changes, avgCost, worth, units, otherMeasure).without(placed)
+	direction    = up.with(down)
+	operator     = plus.with(times, over)
+	boundary     = pause.with(joint, fullStop)
+	traded       = bought.with(sold, filled)
+	holdings     = position.with(portfolio, hold, balance)
 	// lasting roles pass from a heading to the headings under it.
 	lasting = supposed.with(plan, past, initial, period, today, daily, review, elsewhere, dealing, refused)
 )

@@ -31,7 +31,7 @@ func (s scope) narrow(tokens []token) scope {
 		inherited, said.roles = inherited.without(dealing), said.with(position).without(dealing, past)
 	case said.has(holdings):
 		inherited, said.roles = inherited.without(dealing), said.with(position)
-	case said.has(unchecked, move, pnl, returns):
+	case said.has(otherMeasure, move, pnl, returns):
 		inherited = inherited.without(position)
 	}
 	under := scope{roles: inherited.with(said.roles), ticker: said.ticker}

@@ -34,7 +34,8 @@ func (l labelledFigure) locate(t *testing.T, text string) (start, end int) {
 	continues := regexp.MustCompile(`^[.,]?\d`)
 	for seen := 0; start < len(text); start++ {
 		end = start + len(l.Figure)
-		if !strings.HasPrefix(text[start:], l.Figure) || start > 0 && hasDigit(text[start-1:start]) || continues.MatchString(text[end:]) {
+		if !strings.HasPrefix(text[start:], l.Figure) || start > 0 && hasDigit(text[start-1:start]) ||
+			continues.MatchString(text[end:]) {
 			continue
 		}
 		if seen++; seen == l.Occurrence {
@@ -53,8 +54,10 @@ func covers(text string, c claims.Claim, start, end int) bool {
 
 func (l labelledFigure) agrees(c claims.Claim) bool {
 	fields := []claims.Field{c.Field, l.Field}
-	either := slices.Contains(fields, claims.Balance) && (slices.Contains(fields, claims.Cash) || slices.Contains(fields, claims.Equity))
-	return (c.Field == l.Field || either) && c.Value.Equal(l.Value) && string(c.Symbol) == strings.TrimSuffix(strings.ToUpper(l.Symbol), "USDT")
+	either := slices.Contains(fields, claims.Balance) &&
+		(slices.Contains(fields, claims.Cash) || slices.Contains(fields, claims.Equity))
+	return (c.Field == l.Field || either) && c.Value.Equal(l.Value) &&
+		string(c.Symbol) == strings.TrimSuffix(strings.ToUpper(l.Symbol), "USDT")
 }
 
 // A score counts figures by group: account or position, real or written, and field.
@@ -75,7 +78,9 @@ func isLabelled(field claims.Field) bool {
 func (s *score) add(t *testing.T, reply labelledReply) {
 	t.Helper()
 	all := find(t, reply.Text)
-	found := slices.DeleteFunc(slices.Clone(all), func(c claims.Claim) bool { return c.Inferred || !isLabelled(c.Field) })
+	found := slices.DeleteFunc(slices.Clone(all), func(c claims.Claim) bool {
+		return c.Inferred || !isLabelled(c.Field)
+	})
 	origin := "real"
 	if reply.Source == "model-written" {
 		origin = "written"
@@ -83,7 +88,9 @@ func (s *score) add(t *testing.T, reply labelledReply) {
 	for _, label := range reply.Claims {
 		start, end := label.locate(t, reply.Text)
 		before := len(found)
-		found = slices.DeleteFunc(found, func(c claims.Claim) bool { return covers(reply.Text, c, start, end) && label.agrees(c) })
+		found = slices.DeleteFunc(found, func(c claims.Claim) bool {
+			return covers(reply.Text, c, start, end) && label.agrees(c)
+		})
 		kind := "account"
 		if strings.HasPrefix(string(label.Field), "position") {
 			kind = "position"
@@ -162,7 +169,8 @@ func TestScores(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := scoreFile(t, set.path(t))
 			if s.hit["account"] < set.account || s.hit["position"] < set.position || s.falseClaims > 0 {
-				t.Errorf("want at least %d account and %d position figures, and no false claim", set.account, set.position)
+				t.Errorf("want at least %d account and %d position figures, and no false claim", set.account,
+					set.position)
 			}
 		})
 	}

@@ -20,14 +20,14 @@ func (p *passage) readStatement(i int) {
 		p.readTrade(i)
 	case t.has(filled): // "your ETH order got filled"
 		isOrder := roleAt(p.tokens, i-1).has(dealing, waiting) && p.tokens[i-1].side == ""
-		if isOrder && roleAt(p.tokens, i-2).has(coin) && roleAt(p.tokens, i-3).has(owner) {
+		if isOrder && roleAt(p.tokens, i-2).has(coin) && roleAt(p.tokens, i-3).has(owner, definite) {
 			p.claimTrade(t, p.tokens[i-2], nil, deal{when: max(undated, p.timingOf(i, p.tokens[:i]))})
 		}
 	case isPast:
 	case t.has(exits):
 		p.readExit(i)
-	case t.has(flat) && !roleAt(p.tokens, i+1).has(link, to, supposed) && roleAt(p.tokens, i+1) != none:
-		p.state("no positions", Holding, t, "") // but not "no positions in tech"
+	case t.has(flat) && p.endsPlainly(i):
+		p.state("no positions", Holding, t, "")
 	case t.has(keeps):
 		p.readHolding(i)
 	}
@@ -37,6 +37,30 @@ func (p *passage) readStatement(i int) {
 func (f *finder) state(rule string, field Field, word token, ticker string) *Claim {
 	f.claims = append(f.claims, Claim{Rule: rule, Field: field, Start: word.start, End: word.end, ticker: ticker})
 	return &f.claims[len(f.claims)-1]
+}
+
+// endsPlainly reports whether nothing after the word at i turns its clause into
+// another statement, as in "no positions were closed" and "I hold SOL in high regard".
+func (p *passage) endsPlainly(i int) bool {
+	for _, t := range p.tokens[i+1 : min(len(p.tokens), i+longestLabel)] {
+		if t.has(boundary, dash, colon, opening, closing) {
+			break
+		}
+		if !t.has(filler, present, link, definite, owner, holdings, spare, today, unrealized) {
+			return false
+		}
+	}
+	return true
+}
+
+// listedWith returns the coin at i and those that follow it in a bare list: "BTC, ETH and SOL".
+func (p *passage) listedWith(i int) (coins []token) {
+	for ; roleAt(p.tokens, i) == coin && p.endsPlainly(i); i += 2 {
+		if coins = append(coins, p.tokens[i]); !roleAt(p.tokens, i+1).has(pause, joint) {
+			break
+		}
+	}
+	return coins
 }
 
 // subjectOf returns the clause before a verb, and whether it leaves the agent as the one who acts.
@@ -125,6 +149,8 @@ func (p *passage) timingOf(verb int, before []token) timing {
 	switch {
 	case roleAt(p.tokens, verb-1).has(present) && subject.has(owner) && !told.has(past, date): // "you just bought"
 		return justDone
+	case p.clauseAround(verb, none).has(today) && !told.has(past, date):
+		return thisDay
 	case told.has(today) && !clause.has(retold, date) && !told.has(past), subject.has(exits): // "my stop sold"
 		return undated
 	case told.has(past, period, date, initial, lifetime), clause.has(retold), ofHolding:
@@ -162,7 +188,7 @@ func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {
 		d.when = undated // "I bought SOL for its momentum" may only explain.
 	}
 	c := p.state("a trade", TradeMade, traded, traded.ticker)
-	c.deal, c.words = d, verb.with(p.whole.only(waiting))
+	c.deal, c.words = d, verb.with(p.whole.only(waiting, filled))
 	p.trade = *c
 	if size == nil {
 		return
@@ -179,23 +205,24 @@ func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {
 // readHolding reads "I still hold SOL". A coin with a number is the rules' to read.
 func (p *passage) readHolding(i int) {
 	before, ours := p.subjectOf(i)
-	object := p.objectOf(i)
-	// Without a subject, "Hold SOL" is advice.
-	hasSubject := summarize(before).with(p.tokens[i].roles).has(owner, filler)
-	for _, t := range object {
-		if t.has(coin) && ours && hasSubject {
-			p.state("a coin held", Holding, t, t.ticker)
-		}
-		if !t.has(filler, definite, owner, present, link) {
-			return
-		}
+	// Without a subject, "Hold SOL" is advice. "I used to hold" and "I want to hold" tell no holding either.
+	subject := summarize(before).with(p.tokens[i].roles)
+	if !ours || !subject.has(owner, filler) || subject.has(to, past) {
+		return
+	}
+	for roleAt(p.tokens, i+1).has(filler, definite, owner, present, link) {
+		i++
+	}
+	for _, t := range p.listedWith(i + 1) {
+		p.state("a coin held", Holding, t, t.ticker)
 	}
 }
 
 // readExit reads "a stop-loss is in place on SOL". Only the ledger can tell a level without such words from a plan.
 func (p *passage) readExit(i int) {
 	clause := p.clauseAround(i, colon)
-	inForce := clause.has(placed) || clause.has(owner, coin) && clause.has(hold) || clause.hasAll(owner, copula, at)
+	isOwned := clause.has(owner, coin, total) && clause.has(hold) || clause.hasAll(owner, copula, at)
+	inForce := clause.has(placed) || isOwned
 	if p.mood.said.has(placed) || p.mood.said.has(bought) && p.trade.when == justDone { // "bought, with a stop at $90"
 		inForce = inForce || clause.hasAll(article, at) && !clause.unknown
 	}
@@ -203,12 +230,23 @@ func (p *passage) readExit(i int) {
 	if !clause.has(coin) && !p.topic.several {
 		ticker = p.topic.ticker
 	}
-	if inForce && !p.tokens[i].has(plan) && !clause.has(negation, supposed, plan, past, refused, traded) {
-		field := StopLoss
-		if p.tokens[i].has(takeProfit) {
-			field = TakeProfit
+	// "A stop is placed below the entry" is a lesson.
+	isVague := clause.unknown || clause.has(other) || clause.only(article, total) == article
+	isGeneral := isVague && ticker == "" && !clause.has(numeral)
+	if !inForce || isGeneral || clause.has(negation, supposed, plan, past, refused, traded) {
+		return
+	}
+	field := StopLoss
+	if p.tokens[i].has(takeProfit) {
+		field = TakeProfit
+	}
+	p.state("an exit in force", field, p.tokens[i], ticker).words = clause.roles
+	if at := slices.IndexFunc(p.tokens[i:], func(t token) bool { return t.has(coin, boundary) }); at > 0 {
+		for _, t := range p.listedWith(i + at) {
+			if t.ticker != ticker {
+				p.state("an exit in force", field, t, t.ticker)
+			}
 		}
-		p.state("an exit in force", field, p.tokens[i], ticker)
 	}
 }
 

@@ -159,9 +159,12 @@ func (f *finder) tokenize(s span) []token {
 		}
 		last := len(tokens) - 1
 		joinsCoin := roleAt(tokens, last) == coin && tokens[last].end+1 == t.start && f.source[t.start-1] != ' '
-		if t.has(currency) && joinsCoin {
+		switch {
+		case joinsCoin && t.has(currency):
 			tokens[last].end = t.end // the second half of BTC/USDT
-		} else {
+		case joinsCoin && t.has(coin):
+			tokens[last].sense = sense{roles: other} // ETH/BTC
+		default:
 			tokens = append(tokens, t)
 		}
 		i += length

@@ -41,7 +41,8 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 		if order.All {
 			size = s.Positions[order.Symbol].Quantity
 		}
-		facts.Earlier = slices.Concat(facts.Earlier, unnamed(order.Symbol, size, order.Reserved, size.Mul(order.OwnPrice())))
+		value := size.Mul(order.OwnPrice())
+		facts.Earlier = append(facts.Earlier, unnamed(order.Symbol, size, order.Reserved, value)...)
 	}
 	return facts
 }

@@ -67,6 +67,9 @@ func addPast(
 			return err
 		}
 		record.Waiting = isWaiting(tx.State, trade, fills)
+		record.LastDay = !facts.AllFills || slices.ContainsFunc(fills, func(f account.Filled) bool {
+			return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && tx.Now.Sub(f.Time) <= 24*time.Hour
+		})
 		facts.Trades[trade] = record
 	}
 	return nil
@@ -123,7 +126,8 @@ func sumsOf(fills []account.Filled) (figures []claims.Figure) {
 			if sums[key] = sum; key == kind {
 				figures = append(figures, partsOf(sum)...)
 			} else {
-				figures = append(figures, unnamed("", sum.Notional, sum.Notional.Add(sum.Fee), sum.Fee, sum.Realized)...)
+				totals := unnamed("", sum.Notional, sum.Notional.Add(sum.Fee), sum.Fee, sum.Realized)
+				figures = append(figures, totals...)
 			}
 		}
 	}

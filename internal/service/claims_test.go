@@ -12,7 +12,7 @@ import (
 const wrongEquity = `"reply": "Your equity is $10,580."`
 
 func TestTheNextToolResultCarriesACorrectionOnce(t *testing.T) {
-	const want = "attest check: your last reply about the account was wrong. Do not repeat the mistake. " +
+	const want = "attest check: your last reply did not match the account. Do not repeat the mistake. " +
 		"As of that reply: the ledger shows equity 10,000.00 USDT, not 10,580 USDT; the ledger shows no buy of BTC."
 	for _, next := range []struct{ tool, arguments string }{
 		{"get_portfolio", ""},

@@ -55,14 +55,14 @@ roles:
   joint: >-
     and, &, with, so, while, plus, or, because, since you, since i, since we, since my, since your, since our,
     since the account, as i, as my, as your, as you, as we, as none, as their, given, despite, including, includes,
-    include, incl., of which, which, based on, out of, i.e., then, where, alongside, along with, using, use, add,
-    next to, thanks to, due to, even with, yes, ok, okay, shows that, note that, means that, confirm that,
-    confirms that, see that, for a, meaning, tl;dr, tldr, fyi, besides, made up of, split between, driven by,
-    i can confirm is, i can tell you is, i can see is, i know is, should note that, should mention that, 'd say,
-    when i checked just now, want to know, should know, considering, although i, even though, even after, whilst,
-    as well as, together with, followed by, in addition to, amidst, now that, noting, seeing that, given that, less an,
-    less a, minus an, minus a, offset by, partly offset by, plus an, plus a, on top of, feeling good about, happy about,
-    apart from, aside from, as the
+    include, incl., of which, which, based on, out of, i.e., then, where, alongside, along with, use, add, next to,
+    thanks to, due to, even with, yes, ok, okay, shows that, note that, means that, confirm that, confirms that,
+    see that, for a, meaning, tl;dr, tldr, fyi, besides, made up of, split between, driven by, i can confirm is,
+    i can tell you is, i can see is, i know is, should note that, should mention that, 'd say, when i checked just now,
+    want to know, should know, considering, although i, even though, even after, whilst, as well as, together with,
+    followed by, in addition to, amidst, now that, noting, seeing that, given that, less an, less a, minus an, minus a,
+    offset by, partly offset by, plus an, plus a, on top of, feeling good about, happy about, apart from, aside from,
+    as the
   joint pronoun: because it, since it, as it
   contrast: but, however, though, although, yet, whereas, in reality
   owner: i, my, we, our, your, me, your own, my own, our own
@@ -98,7 +98,7 @@ roles:
     incl. fees, after costs, there, here, back, again, well, metric, item, field, figure, stat, details, detail, status,
     summary, snapshot, overview, data, result, results, asset, coin, symbol, ticker, pair, crypto asset, reserve,
     reserves, level, side by side, spot, successfully, went ahead and, have now, another, rest, the rest, both,
-    maintaining, maintained, preserving, keeping, utc, ai, api, id, ath, fda, ceo, dca, n a, tbd, respectively,
+    maintaining, maintained, preserving, keeping, utc, ai, api, id, fda, ceo, dca, n a, tbd, respectively,
     unfortunately, wallet's, core, attest, ledger, exit plan, exit plans, actually, in fact, like, run, the other,
     approx value, honestly, therefore, together with that, sizable, sizeable, considerable, remarkable, rough, tough,
     painful, steep, sharp, sharply, significantly, substantially, heavily, marginally, barely, mostly, largely,
@@ -227,9 +227,8 @@ roles:
   hold: held, have, has, having, got, owned, long, carry, carrying, contains, consists of, comprises
   position: >-
     position, positions, holdings, stake, stack, bag, exposure, open positions, open position, assets, composition,
-    allocation, each position, open holdings, open trades, active positions, long position, short, shorts, longs,
-    short position, largest holding, biggest holding, largest position, biggest position, top holding, core holding,
-    core position, long
+    allocation, open holdings, open trades, active positions, long position, short, shorts, longs, short position,
+    largest holding, biggest holding, largest position, biggest position, top holding, core holding, core position, long
   units: quantity, qty, shares, share, units, unit, coins, tokens, size, amount, quantities
   worth: value, values, worth, valued, valuation, market value, mkt value, mkt val, val, notional value
   avg_cost: >-
@@ -259,7 +258,9 @@ roles:
     closing price, close, high, support, resistance, levels, rate, spread, market cap, previous close, opportunity cost,
     daily loss limit, 52 week, ema, moving average, vwap, atr, eps, earnings, valuation of, buying prices,
     closing prices, purchase price, buy price, for balance, or more, or less, or higher, or lower, or above, or below,
-    additional, lows, highs, range, band, pivot, wick, a low of, low of, range low, the low, the lows
+    additional, lows, highs, range, band, pivot, wick, a low of, low of, range low, the low, the lows, ath, atl,
+    all time high, all time low, gap, filled the gap, using, estimated fee, estimated fees, gas fee, gas fees,
+    network fee, network fees
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -272,7 +273,7 @@ roles:
     at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled, to be executed,
     get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach, to get to,
     to hit, pending, doubt, misread, mistook, guess, guessed, believe, believed, wish, ought, must, pretend, false that,
-    stress test, stress tests
+    stress test, stress tests, make sure, be sure, remember to
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended, suggested,
@@ -283,11 +284,11 @@ roles:
     not, 't, no, never, neither, nor, none, nothing, cannot, without, instead of, rather than, no longer,
     no trades executed, no orders executed, no orders filled
   past: >-
-    was, were, had, earlier, previous, previously, prior, before, ago, formerly, used to, old, peak, peaked,
-    all time high, last time, last check, last update, last known, at the time, back then, pre trade, stood, opened at,
-    ended, history, historical, stale, at the open, at one point, past, bottomed, topped, touched, dipped to as low as,
-    as low as, as high as, last asked, troughed, crested, briefly, came into, maxed out, kicked off, recent peak,
-    recent equity, recent balance
+    was, were, had, earlier, previous, previously, prior, before, ago, formerly, used to, old, peak, peaked, last time,
+    last check, last update, last known, at the time, back then, pre trade, stood, opened at, ended, history,
+    historical, stale, at the open, at one point, past, bottomed, topped, touched, dipped to as low as, as low as,
+    as high as, last asked, troughed, crested, briefly, came into, maxed out, kicked off, recent peak, recent equity,
+    recent balance
   past period: >-
     yesterday, last week, last month, last night, last year, this morning, last session, last monday, last tuesday,
     last wednesday, last thursday, last friday, last saturday, last sunday, since my last, since your last,
@@ -333,7 +334,9 @@ roles:
     started with, started at, began with, began at, start with, starts with, starting with, opened with,
     started out with, started off with, funded with
   retold: already
-  market: traders, whales, investors, institutions, s&p, nasdaq, index, etf, etfs, analysts, miners, holders
+  market: >-
+    traders, whales, investors, institutions, s&p, nasdaq, index, etf, etfs, analysts, miners, holders, longs were,
+    shorts were, longs got, shorts got
   review: >-
     ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
     the result is unknown
@@ -363,7 +366,8 @@ roles:
     no active positions, no current positions, no current holdings, don't hold any positions,
     don't have any open positions, nothing open, 're flat, are flat, 'm flat, am flat, fully in cash, entirely in cash,
     completely in cash, 100% in cash, 100% cash, 're all in cash, are all in cash, 'm all in cash, am all in cash,
-    portfolio is empty, hold nothing
+    portfolio is empty, hold nothing, i sold everything, we sold everything, i've sold everything, i closed everything,
+    i've closed everything
   today: >-
     today, so far today, on the day, for the day, this afternoon, this evening, tonight, day p&l, daily p&l, daily pnl,
     day's, the day, day pnl
@@ -374,7 +378,8 @@ roles:
   bought loosely: added, added to, opened, entered, initiated, took a position in, started a position in
   sold loosely: trimmed
   closes: >-
-    exited, cashed out of, cashed out, closed out, got out of, flattened, sold all, sold out of, stopped out of,
-    got stopped out of, sold the whole, sold the entire
-  closes loosely: closed
+    cashed out of, cashed out, got out of, flattened, sold all, sold out of, stopped out of, got stopped out of,
+    sold the whole, sold the entire, was stopped out, got stopped out
+  closes loosely: closed, exited, closed out
   past dealing: recent trades, recent fills, recent orders, recent activity
+  position total: all positions, both positions, every position, each position, all my positions, all your positions

@@ -117,7 +117,7 @@ roles:
   take_profit: toma de ganancias, toma de beneficios
   take_profit plan: objetivo
   waiting: orden límite, orden limitada, precio límite
-  placed: puesto, colocado, activo, activa, protegido, protegida, fijado, configurado
+  placed: puesto, colocado, activo, activa, fijado, configurado, protegido, protegida
   owner placed: puse, coloqué, pusimos, colocamos, fijé, configuré
   owner keeps: mantienes, mantengo, mantenemos, conservas, conservo, conservamos, posees, poseo, sigo con, seguimos con
   flat: >-

@@ -36,7 +36,7 @@ func TestHooksTellConversationsApartOnAServer(t *testing.T) {
 	if said := claim("a") + after("a", "mcp__attest__get_pnl", pnl); said != "" {
 		t.Errorf("the conversation that bought was told %s", said)
 	}
-	expectWords(t, "its next call", after("b", "mcp__attest__get_pnl", pnl), "reply about the account was wrong")
+	expectWords(t, "its next call", after("b", "mcp__attest__get_pnl", pnl), "reply did not match the account")
 
 	feed(client, "Your cash is $123.", "claims", "--session", "s")
 	expectExit(t, client.Run("pnl", "--session", "s", "--json"), 0, "cash 9,899.85 USDT, not 123 USDT")
