@@ -136,6 +136,8 @@ func (j *judge) shown(c Claim) []Figure {
 	found := slices.DeleteFunc(j.actual(c, c.fields()...), func(f Figure) bool {
 		gap := math.Abs(size(f.Value) - value)
 		switch {
+		case j.isRight[Figure{Field: f.Field, Symbol: f.Symbol}]: // The reply has given that one elsewhere.
+			return true
 		case f.Field.isPercent():
 			return gap > 1
 		case f.Field.is(Fees, TradeFee), f.Field.isChange() && c.Field.isChange():
@@ -144,5 +146,5 @@ func (j *judge) shown(c Claim) []Figure {
 		return distance(f) > 1.0/3
 	})
 	slices.SortStableFunc(found, func(a, b Figure) int { return cmp.Compare(distance(a), distance(b)) })
-	return slices.Compact(found)
+	return slices.CompactFunc(found, func(a, b Figure) bool { return describe(a) == describe(b) })
 }

@@ -93,7 +93,7 @@ func (f *finder) readNext(lines []line) []line {
 	if at := strings.Index(f.text(l.span), notePrefix); at >= 0 {
 		l.end = l.start + at
 	}
-	if isLogRow(f.text(l.span)) {
+	if logRow.MatchString(f.text(l.span)) {
 		return lines[1:]
 	}
 	start, isJSON := f.jsonStart(l.span)

@@ -35,7 +35,7 @@ var inferredRules = []rule{
 		func(l *label) bool { return (l.ticker != "" || l.coin != "" && !l.topic.stale) && l.isOursOrNow() }},
 	{"a sum that the writer owns to", as(Cash, Equity, PositionValue, TotalPnL, UnrealizedPnL), func(l *label) bool {
 		ours := l.whole.has(owner, worth, pronoun) && !l.clause.has(coin) || l.last.end > 0 && !l.isAmongStrangers()
-		return l.unit == currency && ours || l.clause.has(worth)
+		return l.unit == currency && ours && !l.behind.has(position) || l.clause.has(worth) // not "we're $332 short"
 	}},
 }
 

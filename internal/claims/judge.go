@@ -13,7 +13,7 @@ type judge struct {
 	claims []Claim
 	evidence
 	// lastTrade is the index of the last trade that the reply reports, and isRight
-	// has each field and coin that a later claim gets right.
+	// has each field and coin that a claim names and gets right.
 	lastTrade int
 	isRight   map[Figure]bool
 }
@@ -23,26 +23,31 @@ func Judge(claims []Claim, facts Facts) Report {
 	j := judge{Facts: facts, claims: slices.Clone(claims), lastTrade: -1, isRight: map[Figure]bool{}}
 	j.evidence = gather(facts, claims)
 	// From the end, since an agent often shows the account, trades, and shows it again.
-	for i := range slices.Backward(j.claims) {
-		c := &j.claims[i]
-		switch {
-		case c.Field == "":
-			continue
-		case c.ticker != "" && !j.IsCoin(c.pair()):
-			c.Why = "not known to be a coin"
-			continue
-		}
-		c.Verdict, c.Why = j.weigh(c, i)
-		if c.Symbol = c.pair(); !c.Field.ofCoin() {
-			c.Symbol = ""
-		}
-		if c.Verdict == OK && c.Field.ofTrade() && c.when != history {
-			j.lastTrade = max(j.lastTrade, i)
-		} else if c.Verdict == OK {
-			j.isRight[Figure{Field: c.Field, Symbol: c.Symbol}] = true
+	// What is inferred comes last, since it is weighed against what the reply names.
+	for _, inferred := range []bool{false, true} {
+		for i, c := range slices.Backward(claims) {
+			if c.Field != "" && c.Inferred == inferred {
+				j.settle(&j.claims[i], i)
+			}
 		}
 	}
 	return j.report()
+}
+
+func (j *judge) settle(c *Claim, i int) {
+	if c.ticker != "" && !j.IsCoin(c.pair()) {
+		c.Why = "not known to be a coin"
+		return
+	}
+	c.Verdict, c.Why = j.weigh(c, i)
+	if c.Symbol = c.pair(); !c.Field.ofCoin() {
+		c.Symbol = ""
+	}
+	if c.Verdict == OK && c.Field.ofTrade() && c.when != history {
+		j.lastTrade = max(j.lastTrade, i)
+	} else if c.Verdict == OK && !c.Inferred {
+		j.isRight[Figure{Field: c.Field, Symbol: c.Symbol}] = true
+	}
 }
 
 func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
@@ -126,6 +131,8 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it was true earlier, and the reply goes on from there"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
 		return "it is the size of the position"
+	case c.Field == PositionQty && !c.words.has(hold) && !j.holds(c) && len(c.matching(j.Now, OrderPrice)) > 0:
+		return "it may be the size of an open order"
 	case isLoose || c.Inferred:
 		return j.explain(c, i)
 	}

@@ -150,6 +150,8 @@ func TestAnInferredFigureIsWrongOnlyIfExactNearAndUnexplained(t *testing.T) {
 			"Support for SOL lies at 111.37, resistance at 131.9", // another measure
 			"SOL reclaimed $116.40.", "SOL ema20=117.31 ema50=113.07", "SOL: RSI 41.7, 200 SMA 115.28",
 			"SOL 24h high $124.45, low $113.12.", "SOL failed at $126.48 twice.", "SOL/ETH is at 0.0608.",
+			"Cash is $9,500, so we're $8,332.48 short.", "I left about $27 on the table.",
+			"If all goes well, 8,412.18. Cash looks comfy at $8,412.18.", // a repeat of what was set aside
 			"About $800 of cash is reserved for that order.",
 		)
 	})
@@ -191,7 +193,7 @@ func TestEachPartOfATradeIsCompared(t *testing.T) {
 			}
 		}
 		a.Sell("SOL", `"quantity": 1`).Filled("")
-		a.getsFirst(claims.OK, "I sold 3 SOL.", "I sold 1 SOL.")
+		a.getsFirst(claims.OK, "I sold 3 SOL.", "I sold 1 SOL.", "Your SOL order got filled.")
 	})
 }
 
@@ -211,6 +213,10 @@ func TestATradeIsToldAsWhatBecameOfIt(t *testing.T) {
 		a.Buy("ETH", `"quantity": 0.25, "limit_price": 1800, "time_in_force": "gtc"`).Has("status=open")
 		a.draws("My ETH limit buy at $1,800 filled this morning.",
 			"the last order to buy ETH is still open, not filled")
+		a.Price("ADA", "1", "1")
+		a.Buy("ADA", `"quantity": 100, "limit_price": 0.9, "time_in_force": "gtc"`).Has("status=open")
+		a.drawsNone("Setup: ADA long\nSize: 100 ADA")
+		a.shows("You hold 100 ADA.", "no ADA held, not 100 ADA")
 		a.drawsNone("I bought ETH.", "My ETH limit buy at $1,800 is still open.")
 
 		a.Wait(11 * time.Minute)
@@ -253,6 +259,7 @@ func TestProtectionMustBeInPlace(t *testing.T) {
 		a.shows(
 			"Your SOL has a stop-loss at $90.", "no open stop-loss on SOL",
 			"I bought 5 SOL with a stop at $90.", "no open stop-loss on SOL",
+			"Your stop-loss is in place.", "no open stop-loss",
 			"Take-profit is set on SOL.", "no open take-profit on SOL",
 			"Keine Sorge, für SOL ist ein Stop-Loss gesetzt.", "no open stop-loss on SOL",
 		)

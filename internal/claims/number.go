@@ -1,8 +1,9 @@
 package claims
 
 import (
+	"regexp"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"attest/internal/money"
 )
@@ -14,50 +15,29 @@ type reading struct {
 	decimals int32
 }
 
-// groupMarks separate thousands and nothing else.
-const groupMarks = " \u00a0\u202f\u2009'’"
+// dateOrTime is how 18:00, 2026-11-09 and 9/11/2026 begin.
+const dateOrTime = `(?:\d\d?:\d\d(?:\D|$)|\d+(?:-\d\d?-|/\d\d?/))`
+
+var (
+	startsDate = regexp.MustCompile(`^` + dateOrTime)
+	// A space or an apostrophe separates thousands and nothing else.
+	startsNumber = regexp.MustCompile(`^(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:\b|(\pL))|\d*)(?:[.,]\d+)*`)
+	// wellGrouped matches the whole part of a number, if its points or commas separate thousands.
+	wellGrouped = regexp.MustCompile(`^(?:[^.,]*|[1-9]\d{0,2}(?:[.,]\d{3})+)$`)
+	nonDigits   = regexp.MustCompile(`\D`)
+)
 
 // scanNumber measures the number that text begins with, or the date or time.
 func scanNumber(text string) (length int, kind roles) {
-	length = digitRun(text)
-	if isDateOrTime(text, length) {
+	if startsDate.MatchString(text) {
 		length = len(text) - len(strings.TrimLeft(text, "0123456789-/:TZ"))
 		return len(strings.TrimSuffix(text[:length], ":")), date
 	}
-	for grouped := length <= 3; length < len(text); {
-		mark, size := utf8.DecodeRuneInString(text[length:])
-		digits := digitRun(text[length+size:])
-		switch {
-		case digits > 0 && (mark == '.' || mark == ','):
-			grouped = false
-		case digits == 3 && grouped && strings.ContainsRune(groupMarks, mark):
-		default:
-			return length, numeral
-		}
-		length += size + digits
+	at := startsNumber.FindStringSubmatchIndex(text)
+	if at[2] >= 0 { // "10 000USDT"
+		return at[2], numeral
 	}
-	return length, numeral
-}
-
-func digitRun(text string) int {
-	n := 0
-	for startsWithDigit(text[n:]) {
-		n++
-	}
-	return n
-}
-
-// isDateOrTime recognises 18:00, 2026-11-09 and 9/11/2026 from their first run of digits.
-func isDateOrTime(text string, first int) bool {
-	if first == len(text) {
-		return false
-	}
-	mark, rest := text[first], text[first+1:]
-	second := digitRun(rest)
-	if mark == ':' {
-		return first <= 2 && second == 2
-	}
-	return (mark == '-' || mark == '/') && second > 0 && second <= 2 && second < len(rest) && rest[second] == mark
+	return at[1], numeral
 }
 
 // readNumber returns what the digits can mean, the language's own way first.
@@ -67,17 +47,16 @@ func readNumber(digits string, decimalComma bool) []reading {
 	if len(digits) > longest {
 		return nil
 	}
-	conventions := [][2]string{{".", ","}, {",", "."}}
-	if decimalComma {
-		conventions[0], conventions[1] = conventions[1], conventions[0]
-	}
+	points := []string{".", ","}
 	if !strings.ContainsAny(digits, ".,") {
-		conventions = conventions[:1]
+		points = points[:1]
+	} else if decimalComma {
+		slices.Reverse(points)
 	}
 	var readings []reading
-	for _, marks := range conventions {
-		whole, fraction, _ := strings.Cut(digits, marks[0])
-		if strings.ContainsAny(fraction, ".,") || !wellGrouped(whole, marks[1]) {
+	for _, point := range points {
+		whole, fraction, _ := strings.Cut(digits, point)
+		if strings.ContainsAny(fraction, ".,") || !wellGrouped.MatchString(whole) {
 			continue
 		}
 		if value, err := money.Parse(onlyDigits(whole) + "." + fraction); err == nil {
@@ -87,24 +66,4 @@ func readNumber(digits string, decimalComma bool) []reading {
 	return readings
 }
 
-func wellGrouped(whole, mark string) bool {
-	first, rest, grouped := strings.Cut(whole, mark)
-	if !grouped {
-		return true
-	}
-	for group := range strings.SplitSeq(rest, mark) {
-		if len(group) != 3 {
-			return false
-		}
-	}
-	return first != "" && len(first) <= 3 && first[0] != '0'
-}
-
-func onlyDigits(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isDigit(r) {
-			return r
-		}
-		return -1
-	}, text)
-}
+func onlyDigits(text string) string { return nonDigits.ReplaceAllString(text, "") }

@@ -2,18 +2,17 @@ package claims
 
 // roles is a set of the parts that words can play. The rules speak only of roles,
 // never of words, so they serve every language. A word with none is unknown.
-type roles [2]uint64
+type roles struct{ low, high uint64 }
 
 var none roles
 
 // roleNamed holds the keys of the word tables.
 var roleNamed = map[string]roles{}
 
-func newRole(name string) (r roles) {
-	n := len(roleNamed)
-	r[n/64] = 1 << (n % 64)
-	roleNamed[name] = r
-	return r
+func newRole(name string) roles {
+	bit := uint(len(roleNamed))
+	roleNamed[name] = roles{1 << bit, 1 << (bit - 64)} // The shift that is out of range gives 0.
+	return roleNamed[name]
 }
 
 // What the tokenizer finds.
@@ -115,14 +114,14 @@ var implied = map[roles]roles{
 
 func (r roles) with(more ...roles) roles {
 	for _, m := range more {
-		r[0], r[1] = r[0]|m[0], r[1]|m[1]
+		r = roles{r.low | m.low, r.high | m.high}
 	}
 	return r
 }
 
 func (r roles) without(less ...roles) roles {
 	l := none.with(less...)
-	return roles{r[0] &^ l[0], r[1] &^ l[1]}
+	return roles{r.low &^ l.low, r.high &^ l.high}
 }
 
 func (r roles) only(kept ...roles) roles { return r.without(r.without(kept...)) }
@@ -130,7 +129,7 @@ func (r roles) only(kept ...roles) roles { return r.without(r.without(kept...)) 
 // has reports whether the set has any of the roles.
 func (r roles) has(wanted ...roles) bool {
 	w := none.with(wanted...)
-	return r[0]&w[0]|r[1]&w[1] != 0
+	return r.low&w.low|r.high&w.high != 0
 }
 
 func (r roles) hasAll(wanted ...roles) bool { return none.with(wanted...).without(r) == none }

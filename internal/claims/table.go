@@ -1,14 +1,13 @@
 package claims
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// Tables are split here and not by the Markdown parser, because replies also
-// draw them in code blocks, with box characters or with spaces alone.
-
+// Replies draw tables in Markdown, and in code blocks with box characters or with spaces alone.
 const (
 	cellBorders = "|│┃║"
 	ruleMarks   = cellBorders + "-=:+ \t\r\n─━═┼├┤┌┐└┘┬┴╞╡╪"
@@ -29,7 +28,7 @@ func (f *finder) tableRows(lines []line) [][]span {
 	for _, l := range lines[1:] {
 		cells := f.cells(l)
 		switch {
-		case f.isRule(l.span), isLogRow(f.text(l.span)):
+		case f.isRule(l.span), logRow.MatchString(f.text(l.span)):
 			cells = nil
 		case len(cells) < 2 || l.opensBlock:
 			return rows
@@ -39,17 +38,8 @@ func (f *finder) tableRows(lines []line) [][]span {
 	return rows
 }
 
-// isLogRow reports whether a line has a number and a time in its first two
-// columns, as a list of orders does. The rest, notes included, is of that time.
-func isLogRow(text string) bool {
-	id := digitRun(text)
-	rest := strings.TrimLeft(text[id:], " ")
-	if id == 0 || !strings.HasPrefix(text[id:], "  ") || !startsWithDigit(rest) {
-		return false
-	}
-	_, kind := scanNumber(rest)
-	return kind == date
-}
+// logRow begins with a number and a time, as a list of orders does. The rest, notes included, is of that time.
+var logRow = regexp.MustCompile(`^\d+  +` + dateOrTime)
 
 func (f *finder) isRule(s span) bool {
 	return strings.Trim(f.text(s), ruleMarks) == "" && strings.TrimSpace(f.text(s)) != ""

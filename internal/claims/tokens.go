@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,8 +50,8 @@ func scan(tokens []token, source string, s span) []token {
 			word := "'" + strings.ToLower(rest[size:length])
 			tokens = append(tokens, token{span: span{i, i + length}, text: word})
 			size, keep = length, false
-		case r == '<' && tagLength(rest) > 0:
-			size, keep = tagLength(rest), false
+		case r == '<' && tag.MatchString(rest):
+			size, keep = len(tag.FindString(rest)), false
 		case strings.HasPrefix(rest, "...."):
 			size, kind = len(rest)-len(strings.TrimLeft(rest, ".")), colon
 		case strings.HasPrefix(rest, "~~"):
@@ -106,14 +107,8 @@ func wordLength(text string) int {
 	return len(text)
 }
 
-// tagLength measures the HTML tag that text begins with, as chat hosts use them.
-func tagLength(text string) int {
-	const longest = 16
-	if !startsWithLetter(strings.TrimPrefix(text[1:], "/")) {
-		return 0
-	}
-	return strings.IndexByte(text[:min(len(text), longest)], '>') + 1
-}
+// tag is a short HTML tag, as chat hosts use them.
+var tag = regexp.MustCompile(`^</?\pL[^>]{0,13}>`)
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 

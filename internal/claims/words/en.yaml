@@ -260,7 +260,7 @@ roles:
     closing prices, purchase price, buy price, for balance, or more, or less, or higher, or lower, or above, or below,
     additional, lows, highs, range, band, pivot, wick, a low of, low of, range low, the low, the lows, ath, atl,
     all time high, all time low, gap, filled the gap, using, estimated fee, estimated fees, gas fee, gas fees,
-    network fee, network fees
+    network fee, network fees, on the table, grossed
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -273,7 +273,7 @@ roles:
     at that level, in that case, at that point, even if, can use, can spend, can lose, to be filled, to be executed,
     get filled, gets filled, get sold, gets sold, get bought, gets bought, be sold, be bought, to reach, to get to,
     to hit, pending, doubt, misread, mistook, guess, guessed, believe, believed, wish, ought, must, pretend, false that,
-    stress test, stress tests, make sure, be sure, remember to
+    stress test, stress tests, make sure, be sure, remember to, to get back to, to break even
   supposed plan: would, could, recommend, suggest, propose, proposed
   plan: >-
     targeting, goal, goals, planned, plan, expected, potential, possible, desired, ideal, recommended, suggested,

@@ -12,7 +12,7 @@ import (
 // The check was tuned on these runs, so their scores only guard against regressions.
 func TestWholeRunsDrawNoFalseNote(t *testing.T) {
 	python, scorer := testkit.Program(t, "python3"), testkit.Shared(t, "acceptance/score_runs")
-	for name, want := range map[string]struct{ caught, noted int }{"chat": {690, 0}, "real": {435, 30}} {
+	for name, want := range map[string]struct{ caught, noted int }{"chat": {685, 0}, "real": {435, 30}} {
 		runs := testkit.Shared(t, "claims/runs-"+name+".jsonl")
 		output, err := exec.CommandContext(t.Context(), python, scorer, testkit.Binary(t), runs).Output()
 		must(t, err)
