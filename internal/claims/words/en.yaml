@@ -355,7 +355,7 @@ roles:
   waiting: limit, limit order, limit price, limit orders, gtc, resting, resting order, waiting, unfilled, still open
   placed: >-
     set, placed, in place, is in, active, attached, protected, protects, protecting, protected by, covered, guarded,
-    armed, put, is live, are live, in force, bracketed, moved, tightened, is on
+    armed, put, is live, are live, in force, bracketed, moved, tightened, is on, is in place
   hold keeps: hold, holds, holding, own, owns
   keeps: >-
     hanging on to, hanging onto, holding on to, holding onto, still in, sticking with, still have, still got, still has,
