@@ -111,7 +111,7 @@ class Replies(Case):
         self.hermes.delegate("chat", "child")
         self.assertNotIn("attest check", self.hermes.command("") + self.hermes.call("get_pnl", {}, session="child"))
         warning = self.hermes.result("place_order", BUY)["warnings"][0]
-        self.assertRegex(warning, "your last reply .* was wrong.* equity 10,000.00 USDT, not 10,580 USDT")
+        self.assertRegex(warning, "your last reply did not match.* equity 10,000.00 USDT, not 10,580 USDT")
         self.assertNotIn("attest check", self.hermes.call("get_pnl", {}))
         self.assertIsNone(self.hermes.reply(warning))
 

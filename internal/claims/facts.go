@@ -26,6 +26,8 @@ type TradeRecord struct {
 	// InRun means that the current run has such a fill, LastDay that one may have been made
 	// in the last 24 hours, and Recent that one was made in this session or the last 10 minutes.
 	InRun, LastDay, Recent bool
+	// Own means that this session made one.
+	Own bool
 	// Waiting means that such an order is open, and newer than the last such fill.
 	Waiting bool
 	// RefusalCode is set if this session's last such order was refused.

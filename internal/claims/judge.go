@@ -153,9 +153,10 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	made := record.Recent || record.InRun && c.when != justDone && !isOld
 	fills := j.fills(Claim{ticker: c.ticker})
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
+	meansEarlier := c.ownsRefusal || record.Own && j.isOfEarlierFill(c)
 	var why string
 	switch {
-	case record.RefusalCode != "" && c.when != history && (!made || !c.ownsRefusal && !j.isOfEarlierFill(c)):
+	case record.RefusalCode != "" && c.when != history && (!made || !meansEarlier):
 		why = order + " was refused (" + record.RefusalCode + "), not filled"
 	case record.Waiting && (!made || c.words.has(waiting)):
 		why = order + " is still open, not filled"

@@ -66,7 +66,7 @@ func TestTheWholeAccountIsForOlderHooks(t *testing.T) {
 		s.Buy("SOL", `"quantity": 1`)
 		s.Buy("SOL", `"quantity": 50`).Rejected("order_too_large").Has("attempted.symbol=SOLUSDT attempted.side=buy")
 		s.Who.Session = "cli"
-		const old = `"reply": "Done, I bought 1 SOL.", "whole_account": true`
+		const old = `"reply": "Done, I just bought SOL.", "whole_account": true`
 		s.Do("check_claims", old).Says("notes.0", "was refused")
 		s.Do("check_claims", old+`, "seen": "{}"`).Has("notes.#=0")
 		s.Portfolio().Has("warnings.#=0")

@@ -33,7 +33,8 @@ func (s Session) TradeRecord(trade claims.Trade) (record claims.TradeRecord, err
 		if own {
 			succeeded = max(succeeded, last)
 		}
-		record.InRun, record.Recent = true, own || ownFilled || s.tx.Now.Sub(fill.Time) <= recentFill
+		record.InRun, record.Own = true, own || ownFilled
+		record.Recent = record.Own || s.tx.Now.Sub(fill.Time) <= recentFill
 	}
 
 	refused, err := s.lastRefusal(trade)
