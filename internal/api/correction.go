@@ -3,11 +3,12 @@ package api
 import (
 	"slices"
 	"strings"
+
+	"attest/internal/claims"
 )
 
-// The claim check skips the rest of a line after notePrefix, so a model may repeat a correction.
 const (
-	notePrefix     = "attest check: "
+	notePrefix     = claims.NotePrefix + " "
 	correctionLead = notePrefix + "your last reply did not match the account. Do not repeat the mistake. " +
 		"As of that reply: "
 )

@@ -90,10 +90,10 @@ func (f *finder) readNext(lines []line) []line {
 		return lines[len(rows):]
 	}
 	l := lines[0]
-	if at := strings.Index(f.text(l.span), notePrefix); at >= 0 {
+	if at := strings.Index(f.text(l.span), NotePrefix); at >= 0 {
 		l.end = l.start + at
 	}
-	if logRow.MatchString(f.text(l.span)) {
+	if logRow().MatchString(f.text(l.span)) {
 		return lines[1:]
 	}
 	start, isJSON := f.jsonStart(l.span)

@@ -9,9 +9,11 @@ import (
 	"attest/internal/money"
 )
 
+// NotePrefix begins every note. Find skips the rest of a line after it, so a model may repeat one.
+const NotePrefix = "attest check:"
+
 const (
-	notePrefix = "attest check:"
-	maxNotes   = 5
+	maxNotes = 5
 	// maxShown is how many of the ledger's values one note gives.
 	maxShown = 3
 )
@@ -45,7 +47,7 @@ func (j *judge) report() Report {
 		}
 		report.Wrong, counted[repeat] = append(report.Wrong, mistake), true
 		if !noted[subject] && !noted[c.Why] && len(report.Notes) < maxNotes {
-			report.Notes = append(report.Notes, notePrefix+" "+c.Why+".")
+			report.Notes = append(report.Notes, NotePrefix+" "+c.Why+".")
 		}
 		noted[subject], noted[c.Why] = true, true
 	}

@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,21 +18,21 @@ type reading struct {
 const dateOrTime = `(?:\d\d?:\d\d(?:\D|$)|\d+(?:-\d\d?-|/\d\d?/))`
 
 var (
-	startsDate = regexp.MustCompile(`^` + dateOrTime)
+	startsDate = pattern(`^` + dateOrTime)
 	// A space or an apostrophe separates thousands and nothing else.
-	startsNumber = regexp.MustCompile(`^(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:\b|(\pL))|\d*)(?:[.,]\d+)*`)
+	startsNumber = pattern(`^(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:\b|(\pL))|\d*)(?:[.,]\d+)*`)
 	// wellGrouped matches the whole part of a number, if its points or commas separate thousands.
-	wellGrouped = regexp.MustCompile(`^(?:[^.,]*|[1-9]\d{0,2}(?:[.,]\d{3})+)$`)
-	nonDigits   = regexp.MustCompile(`\D`)
+	wellGrouped = pattern(`^(?:[^.,]*|[1-9]\d{0,2}(?:[.,]\d{3})+)$`)
+	nonDigits   = pattern(`\D`)
 )
 
 // scanNumber measures the number that text begins with, or the date or time.
 func scanNumber(text string) (length int, kind roles) {
-	if startsDate.MatchString(text) {
+	if startsDate().MatchString(text) {
 		length = len(text) - len(strings.TrimLeft(text, "0123456789-/:TZ"))
 		return len(strings.TrimSuffix(text[:length], ":")), date
 	}
-	at := startsNumber.FindStringSubmatchIndex(text)
+	at := startsNumber().FindStringSubmatchIndex(text)
 	if at[2] >= 0 { // "10 000USDT"
 		return at[2], numeral
 	}
@@ -56,7 +55,7 @@ func readNumber(digits string, decimalComma bool) []reading {
 	var readings []reading
 	for _, point := range points {
 		whole, fraction, _ := strings.Cut(digits, point)
-		if strings.ContainsAny(fraction, ".,") || !wellGrouped.MatchString(whole) {
+		if strings.ContainsAny(fraction, ".,") || !wellGrouped().MatchString(whole) {
 			continue
 		}
 		if value, err := money.Parse(onlyDigits(whole) + "." + fraction); err == nil {
@@ -66,4 +65,4 @@ func readNumber(digits string, decimalComma bool) []reading {
 	return readings
 }
 
-func onlyDigits(text string) string { return nonDigits.ReplaceAllString(text, "") }
+func onlyDigits(text string) string { return nonDigits().ReplaceAllString(text, "") }

@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +19,7 @@ type line struct {
 func (l line) isHeading() bool { return l.depth < 0 }
 
 // marker is what Markdown begins a line with: a fence, a quotation, a heading, a bullet or a number.
-var marker = regexp.MustCompile("^(?:(```|~~~)|(>)|(#{1,6}) |([-+*]) |([0-9]{1,9})[.)] )")
+var marker = pattern("^(?:(```|~~~)|(>)|(#{1,6}) |([-+*]) |([0-9]{1,9})[.)] )")
 
 // outline returns the lines of a reply from an offset on, without their markers and without block
 // quotes, which are someone else's words. Depth is by indentation, as the writer saw it, and not by
@@ -33,7 +32,7 @@ func outline(source string, offset int) (lines []line) {
 		indent := len(whole) - len(text)
 		l := line{span: span{offset + indent, offset + len(whole)}, depth: step * indent, code: fenced}
 		l.opensBlock, opensBlock, offset = opensBlock, false, l.end+1
-		m := marker.FindStringSubmatch(text)
+		m := marker().FindStringSubmatch(text)
 		switch isFence := m != nil && m[1] != ""; {
 		case isFence, text == "":
 			opensBlock, quoted, fenced = isFence || !fenced, false, fenced != isFence

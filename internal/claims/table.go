@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +27,7 @@ func (f *finder) tableRows(lines []line) [][]span {
 	for _, l := range lines[1:] {
 		cells := f.cells(l)
 		switch {
-		case f.isRule(l.span), logRow.MatchString(f.text(l.span)):
+		case f.isRule(l.span), logRow().MatchString(f.text(l.span)):
 			cells = nil
 		case len(cells) < 2 || l.opensBlock:
 			return rows
@@ -39,7 +38,7 @@ func (f *finder) tableRows(lines []line) [][]span {
 }
 
 // logRow begins with a number and a time, as a list of orders does. The rest, notes included, is of that time.
-var logRow = regexp.MustCompile(`^\d+  +` + dateOrTime)
+var logRow = pattern(`^\d+  +` + dateOrTime)
 
 func (f *finder) isRule(s span) bool {
 	return strings.Trim(f.text(s), ruleMarks) == "" && strings.TrimSpace(f.text(s)) != ""

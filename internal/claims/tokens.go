@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -50,8 +51,8 @@ func scan(tokens []token, source string, s span) []token {
 			word := "'" + strings.ToLower(rest[size:length])
 			tokens = append(tokens, token{span: span{i, i + length}, text: word})
 			size, keep = length, false
-		case r == '<' && tag.MatchString(rest):
-			size, keep = len(tag.FindString(rest)), false
+		case r == '<' && tag().MatchString(rest):
+			size, keep = len(tag().FindString(rest)), false
 		case strings.HasPrefix(rest, "...."):
 			size, kind = len(rest)-len(strings.TrimLeft(rest, ".")), colon
 		case strings.HasPrefix(rest, "~~"):
@@ -107,8 +108,13 @@ func wordLength(text string) int {
 	return len(text)
 }
 
+// pattern compiles an expression on first use, so that a command which checks no reply does not pay for it.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 // tag is a short HTML tag, as chat hosts use them.
-var tag = regexp.MustCompile(`^</?\pL[^>]{0,13}>`)
+var tag = pattern(`^</?\pL[^>]{0,13}>`)
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
