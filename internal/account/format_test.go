@@ -25,6 +25,9 @@ func shape(path string, of reflect.Type) (lines string) {
 	}
 	for field := range of.Fields() {
 		inner := path
+		if field.Tag.Get("json") == "-" {
+			continue
+		}
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" || !field.Anonymous {
 			inner += "." + name
 		}

@@ -22,6 +22,8 @@ type Quote struct {
 	// Time is when the quote's age starts to run.
 	Time time.Time `json:"time"`
 	Origin
+	// Warning is set for a price that has jumped, and that no other source could confirm.
+	Warning string `json:"-"`
 }
 
 // Prices is what the market answered: for each symbol asked, a quote or the

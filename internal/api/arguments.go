@@ -24,12 +24,15 @@ type Arguments struct {
 	values  map[string]string
 	invalid account.Code
 	refusal *account.Refusal
+	// Ignored holds the arguments of a read that it does not know, by name.
+	Ignored map[string]string
 }
 
 // Read takes in a call's arguments. An operation that writes refuses one that it
 // does not know, since dropping it could change the meaning. Others only warn of it.
 func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) {
 	a = &Arguments{values: map[string]string{}, invalid: cmp.Or(op.invalid, account.InvalidArgument)}
+	a.Ignored = map[string]string{}
 	var fields map[string]json.RawMessage
 	if len(raw) > MaxArgumentBytes {
 		a.Fail("The arguments are larger than the limit of 8 MiB.")
@@ -47,8 +50,11 @@ func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) 
 		case op.Writes:
 			a.Fail("%s has no argument %.40q, and ignoring it could change what was meant. It takes: %s.",
 				op.Name, name, cmp.Or(strings.Join(op.ParamNames(), ", "), "none"))
-		case warnings == nil:
-			warnings = []string{fmt.Sprintf("%s has no argument %.40q, so it was ignored.", op.Name, name)}
+		default:
+			a.Ignored[name] = text
+			if warnings == nil {
+				warnings = []string{fmt.Sprintf("%s has no argument %.40q, so it was ignored.", op.Name, name)}
+			}
 		}
 	}
 	for _, param := range op.Params {

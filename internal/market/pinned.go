@@ -15,6 +15,8 @@ type Pair struct {
 	// traded on, and its last accepted price.
 	Venue     string
 	LastPrice money.Amount
+	// ToFill is set if an order is to fill at the price, so that a halted pair will not do.
+	ToFill bool
 }
 
 // A Provider is the live Feed, or the recording of a replay account.
@@ -37,6 +39,13 @@ func NewPinned(provider Provider) Pinned { return Pinned{provider, map[account.S
 // Pin ties a coin to a venue and a price, in place of any earlier pin.
 func (p Pinned) Pin(symbol account.Symbol, venue string, price money.Amount) {
 	p.pins[symbol] = Pair{Symbol: symbol, Venue: venue, LastPrice: price}
+}
+
+// ToFill says that an order is to fill at a coin's price. It comes after any Pin of that coin.
+func (p Pinned) ToFill(symbol account.Symbol) {
+	pair := p.Pair(symbol)
+	pair.ToFill = true
+	p.pins[symbol] = pair
 }
 
 // Pair returns a symbol with its pin, if it has one.
