@@ -11,6 +11,8 @@ provides_tools:
   - get_pnl
   - get_orders
   - cancel_order
+  - amend_order
+  - set_exits
   - get_candles
   - advance_time
   - demo_broker_order
@@ -28,6 +30,9 @@ config_schema:
   accounts:
     type: dict
     description: 'Settings for one account, which win over the ones above (name: settings)'
+  allowed_symbols:
+    type: list
+    description: The only coins that may be bought (a list of up to 300 coins, or off)
   binance_url:
     type: str
     default: https://data-api.binance.vision
@@ -42,6 +47,10 @@ config_schema:
   database_url:
     type: str
     description: Keeps the ledger in PostgreSQL instead of attest.db (a postgres:// URL)
+  day_start:
+    type: str
+    default: midnight
+    description: Whether the day's loss is measured from the equity at midnight UTC or at the day's first order (midnight, first_order)
   dedupe_window_seconds:
     type: number
     default: 10
@@ -82,10 +91,23 @@ config_schema:
     type: number
     default: 500
     description: Loss in one UTC day, in USDT, that trips the kill switch (above 0)
+  max_drawdown_pct:
+    type: number
+    description: Fall from the run's highest equity, in percent, that trips the kill switch until the owner lifts it (above 0, to 100, or off)
+  max_order_exempts_sells:
+    type: bool
+    default: false
+    description: Lets a sell of any size through max_order_notional (true, false)
   max_order_notional:
     type: number
     default: 1000
     description: Largest order, in USDT (above 0)
+  max_orders_per_day:
+    type: number
+    description: Most buy orders that are accepted in one UTC day (1 to 1e9, or off)
+  max_position_notional:
+    type: number
+    description: Most USDT in one coin, its waiting buys included (above 0, to 1e18, or off)
   max_quote_age_seconds:
     type: number
     default: 10

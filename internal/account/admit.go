@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"attest/internal/money"
 )
@@ -11,66 +10,25 @@ import (
 // MaxOpenOrders is how many orders may rest in one account.
 const MaxOpenOrders = 200
 
-// A proposal is a new order, sized and priced but not yet admitted. One that
-// fills at once and one that rests are proposed alike.
-type proposal struct {
-	Order
-	data  MarketData
-	rests bool
-	// price is what the order is sized at: the touch, or its own price if it rests.
-	price    money.Amount
-	quantity money.Amount
-	// whole is set if the quantity is all of the position.
-	whole bool
-	// trade is the fill or, if the order rests, the one that it expects.
-	trade Trade
-}
-
-func (s State) propose(o Order, quote Quote, book *Book) proposal {
-	touch := quote.Touch(o.Side)
-	p := proposal{Order: o, data: MarketData{Quote: &quote}, rests: o.restsAt(touch), price: touch}
-	var levels []Level
-	if book != nil {
-		p.data.PairRules, levels = book.Rules, book.against(o.Side)
-	}
-	if p.rests {
-		p.price = o.OwnPrice()
-	}
-	p.quantity, p.whole = currentRules.size(s, o.Request, p.price, p.data.PairRules)
-	if p.rests {
-		p.trade = currentRules.expectedTrade(o, p.quantity)
-	} else {
-		p.trade, p.data.Levels = currentRules.tradeAtOnce(o, p.quantity, touch, levels)
-	}
-	return p
-}
-
-// admit is the ladder of checks that every new order climbs once it has a price.
-// The first refusal wins. No audit runs these, so they can grow stricter without
+// admit is the ladder of checks that every new or amended order climbs once it has a
+// price. The first refusal wins. No audit runs these, so they can grow stricter without
 // failing old fills.
 func (s State) admit(p proposal, prices Prices) *Refusal {
 	return cmp.Or(
-		s.checkKillSwitch(p.Request, p.Placed),
+		s.checkKillSwitch(p.Request, p.sent()),
 		s.checkRiskIsKnown(p, prices),
-		p.checkTick(),
+		checkTick(p.given, p.data.PairRules.Tick),
 		p.checkEntry(),
 		p.checkExits(),
+		s.checkShare(p),
 		p.checkMinimum(),
 		s.checkSizeLimit(p),
+		s.checkPositionLimit(p),
 		s.Market.mechanics().checkPosition(s.Positions[p.Symbol], p.Request, p.quantity),
 		p.checkDepth(),
 		s.checkCash(p),
-		s.checkRoom(p),
+		s.checkRoom(p.places()),
 	)
-}
-
-func (s State) checkKillSwitch(r Request, now time.Time) *Refusal {
-	trip := s.Today(now).Trip
-	if trip == nil || !s.IncreasesExposure(r) {
-		return nil
-	}
-	return Refuse(KillSwitch, "The kill switch is on: %s. Buys are refused until the next UTC day, "+
-		"unless the owner lifts it. Sells still work.", trip.Reason(s.Currency()))
 }
 
 func (s State) checkRiskIsKnown(p proposal, prices Prices) *Refusal {
@@ -83,12 +41,11 @@ func (s State) checkRiskIsKnown(p proposal, prices Prices) *Refusal {
 		unquoted[0].Coin(), prices.Why(unquoted[0]))
 }
 
-func (p proposal) checkTick() *Refusal {
-	tick := p.data.PairRules.Tick
-	for _, named := range p.prices() {
-		if below := inSteps(named.price, tick); !below.Equal(named.price) {
+func checkTick(prices []namedAmount, tick money.Amount) *Refusal {
+	for _, named := range prices {
+		if below := inSteps(named.amount, tick); !below.Equal(named.amount) {
 			return Refuse(InvalidOrder, "The %s price %s is not a multiple of the pair's tick, %s. Use %s or %s.",
-				named.name, named.price.Grouped(), tick, below.Grouped(), below.Add(tick).Grouped())
+				named.name, named.amount.Grouped(), tick, below.Grouped(), below.Add(tick).Grouped())
 		}
 	}
 	return nil
@@ -109,21 +66,14 @@ func (p proposal) checkEntry() *Refusal {
 	return nil
 }
 
-// checkExits refuses an exit that would fill as soon as it is placed.
 func (p proposal) checkExits() *Refusal {
-	entry := p.data.Quote.Bid
+	basis := exitBasis{entry: p.trade.Price, market: p.data.Quote.Bid, tick: p.data.PairRules.Tick}
 	if p.rests {
-		entry = p.OwnPrice()
+		basis.market = p.OwnPrice()
+	} else if !p.trade.Quantity.IsPositive() {
+		basis.entry = p.price // A later check refuses it for its size.
 	}
-	switch {
-	case !p.StopLoss.IsZero() && !p.StopLoss.Below(entry):
-		return Refuse(InvalidOrder, "stop_loss %s would trigger at once. Set it below %s.",
-			p.StopLoss.Grouped(), entry.Grouped())
-	case !p.TakeProfit.IsZero() && !p.TakeProfit.Above(entry):
-		return Refuse(InvalidOrder, "take_profit %s would fill at once. Set it above %s.",
-			p.TakeProfit.Grouped(), entry.Grouped())
-	}
-	return nil
+	return p.Exits.check(basis)
 }
 
 func (p proposal) checkMinimum() *Refusal {
@@ -145,25 +95,6 @@ func (p proposal) checkMinimum() *Refusal {
 	return nil
 }
 
-// value is the order's size in money, before slippage.
-func (p proposal) value() money.Amount { return p.quantity.Mul(p.price) }
-
-// checkSizeLimit lets a whole position be closed, and one of any size be protected.
-func (s State) checkSizeLimit(p proposal) *Refusal {
-	reduces := !s.IncreasesExposure(p.Request)
-	exempt := p.All || p.rests && reduces
-	if exempt || !p.value().Above(p.Terms.MaxOrderNotional) {
-		return nil
-	}
-	value, limit := apart(p.value(), p.Terms.MaxOrderNotional)
-	refusal := Refuse(OrderTooLarge, "The order comes to %s %s, above the owner's limit of %s %s for one order. "+
-		"Send a smaller one.", value, s.Currency(), limit, s.Currency())
-	if reduces {
-		refusal.Reason += ` A sell of quantity "all" is exempt from the limit.`
-	}
-	return refusal
-}
-
 // checkDepth refuses an order that the order book could fill only in part.
 func (p proposal) checkDepth() *Refusal {
 	if !p.trade.Quantity.Below(p.quantity) {
@@ -183,24 +114,40 @@ func (s State) checkCash(p proposal) *Refusal {
 		return nil
 	}
 	needed, free := apart(cost, s.FreeCash())
-	refusal := Refuse(InsufficientCash, "The order needs %s %s with its fee, and %s %s is free to spend. "+
-		"Send a smaller one, or sell something first.", needed, s.Currency(), free, s.Currency())
-	if reserved := s.ReservedCash(); !reserved.IsZero() {
-		refusal.Reason += fmt.Sprintf(" Open buy orders reserve another %s %s.", reserved.Cents(), s.Currency())
-	}
-	return refusal
+	return s.withLargest(p, Refuse(InsufficientCash, "The order needs %s %s with its fee, and %s %s is free to spend.%s",
+		needed, s.Currency(), free, s.Currency(), s.describeReserved()))
 }
 
-func (s State) checkRoom(p proposal) *Refusal {
-	places := len(p.exits(p.quantity))
-	if p.rests {
-		places = p.places()
+// describeReserved is a sentence to add to one about the free cash, or is empty.
+func (s State) describeReserved() string {
+	if reserved := s.ReservedCash(); !reserved.IsZero() {
+		return fmt.Sprintf(" Open buy orders reserve another %s %s.", reserved.Cents(), s.Currency())
 	}
-	if places == 0 || s.placesTaken()+places <= MaxOpenOrders {
+	return ""
+}
+
+func (s State) checkRoom(places int) *Refusal {
+	if places <= 0 || s.placesTaken()+places <= MaxOpenOrders {
 		return nil
 	}
 	return Refuse(TooManyOrders, "At most %d orders may rest, counting each stop-loss and take-profit, "+
 		"and this would make %d. Cancel some first.", MaxOpenOrders, s.placesTaken()+places)
+}
+
+// checkShare refuses a share of the cash or of a position that comes to nothing.
+func (s State) checkShare(p proposal) *Refusal {
+	switch {
+	case !p.quantity.IsZero():
+	case p.AllCash:
+		return Refuse(InsufficientCash, "Only %s %s is free to spend, which buys no %s.%s",
+			s.FreeCash().Cents(), s.Currency(), p.Symbol.Coin(), s.describeReserved())
+	case !p.Percent.IsZero():
+		held := s.Positions[p.Symbol]
+		return cmp.Or(s.Market.mechanics().checkPosition(held, p.Request, p.quantity),
+			Refuse(InvalidOrder, `%s%% of the %s %s held rounds down to nothing. Sell more, or send quantity "all".`,
+				p.Percent, held.Quantity.Grouped(), p.Symbol.Coin()))
+	}
+	return nil
 }
 
 // RefuseUnquoted explains why there is no price for a symbol.

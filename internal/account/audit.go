@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"attest/internal/money"
 )
@@ -24,12 +25,31 @@ func (s State) Audit(event Event) error {
 		return s.auditFill(e)
 	case Placed:
 		return s.auditPlaced(e)
+	case Amended:
+		if err := e.wellFormed(); err != nil {
+			return err
+		}
+		return rules2{}.auditAmended(s, e)
+	case Trailed:
+		if err := e.wellFormed(Sell); err != nil {
+			return err
+		}
+		return rules2{}.auditTrailed(s, e)
 	case Cancelled:
 		if r, open := s.Resting(e.ID); open && !sameJSON(r, e.Resting) {
 			return differsFromPlaced(r)
 		}
 	case DayStarted:
-		return cmp.Or(wellFormedDate(e.Date), s.auditEquity(e.Equity))
+		return cmp.Or(wellFormedDate(e.Date), s.auditDayStarted(e))
+	case Resumed:
+		return wellFormedDate(e.Date)
+	case Peaked:
+		return s.auditMarkedEquity(e.Equity, e.Marks)
+	case DrawdownTripped:
+		if floor := DrawdownFloor(e.Peak, e.MaxPct); e.Equity.Above(floor) || !e.MaxPct.IsPositive() {
+			return fmt.Errorf("it trips the kill switch at an equity of %s, but the limit lies at %s", e.Equity, floor)
+		}
+		return s.auditMarkedEquity(e.Equity, e.Marks)
 	case Tripped:
 		if loss := e.StartEquity.Sub(e.Equity); loss.Below(e.MaxLoss) {
 			return fmt.Errorf("it trips the kill switch on a loss of %s, under the limit of %s", loss, e.MaxLoss)
@@ -51,6 +71,12 @@ func (s State) auditFill(f Filled) error {
 	if len(s.Traded) > maxAuditedCoins {
 		return fmt.Errorf("its run has traded over %d coins", maxAuditedCoins)
 	}
+	if r, _ := s.Resting(f.Order.ID); f.Rules == 1 {
+		tripped := s.Drawdown != nil && s.IncreasesExposure(f.Order.Request)
+		if f.Order.format() > 1 || r.format() > 1 || tripped {
+			return errors.New("it names rules 1, which know nothing of its order's limits or exits")
+		}
+	}
 	worked, err := its.rework(s, f)
 	if err != nil {
 		return err
@@ -61,19 +87,50 @@ func (s State) auditFill(f Filled) error {
 }
 
 func (s State) auditPlaced(e Placed) error {
-	if err := cmp.Or(e.wellFormed(), Origin{Source: e.Source}.wellFormed()); err != nil {
+	switch err := e.wellFormed(); {
+	case err != nil:
 		return err
+	case !e.Amended.IsZero():
+		return errors.New("it places an order that has already been amended")
+	// The entry names no rules, so its format decides. No journal of rules 1 alone has a drawdown.
+	case e.Format() == 1 && s.Drawdown == nil:
+		return rules1{}.auditPlaced(s, e)
 	}
-	// An entry of format 1 names no rules for this.
-	return rules1{}.auditPlaced(s, e)
+	return rules2{}.auditPlaced(s, e)
+}
+
+func (s State) auditDayStarted(e DayStarted) error {
+	switch {
+	case e.Format() == 1:
+		return s.auditEquity(e.Equity)
+	case e.Basis == AtMidnight && !s.isAsAtMidnight(s.day(e.Date)):
+		return errors.New("it values the books of midnight, which a fill or a resume has since changed")
+	}
+	return s.auditMarkedEquity(e.Equity, e.Marks)
+}
+
+// auditMarkedEquity works a measurement out again from the marks stored with it.
+func (s State) auditMarkedEquity(equity money.Amount, marks Marks) error {
+	value, unmarked := s.Value(marks)
+	lacksPrice := func(symbol Symbol) bool { return !marks[symbol].IsPositive() }
+	if unmarked != nil || len(marks) != len(s.Positions) || slices.ContainsFunc(s.Held(), lacksPrice) {
+		return errors.New("its marks are not those of the coins held")
+	}
+	return agree("equity", equity, value.Equity)
+}
+
+func shouldHaveBeenRefused(broken *Refusal) error {
+	if broken == nil {
+		return nil
+	}
+	return fmt.Errorf("its order should have been refused (%s): %s", broken.Code, broken.Reason)
 }
 
 func differsFromPlaced(r Resting) error {
 	return fmt.Errorf("it differs from order %d as that was placed (%s)", r.ID, r.Request)
 }
 
-// auditEquity checks a measurement where it can: marks are not stored, so only
-// while nothing is held.
+// auditEquity checks a measurement that has no marks, which it can only while nothing is held.
 func (s State) auditEquity(equity money.Amount) error {
 	if len(s.Positions) > 0 {
 		return nil

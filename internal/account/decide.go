@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -41,7 +42,7 @@ type Decision struct {
 func Screen(s State, r Request, in Inputs) (Decision, bool) {
 	var refusal *Refusal
 	switch earlier, duplicate := in.Earlier, in.Duplicate; {
-	case earlier != nil && earlier.Key() == r.Key():
+	case earlier != nil && earlier.placedKey() == r.Key():
 		return Decision{Retry: true}, true
 	case earlier != nil:
 		refusal = Refuse(OrderIDReused, "This client_order_id belongs to order %d (%s), "+
@@ -53,7 +54,8 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 			"so this one was not placed. If you do want a second one, send it with a fresh client_order_id, or %s.",
 			r, duplicate.Age.Seconds(), duplicate.OrderID, later)
 	default:
-		refusal = s.checkKillSwitch(r, in.Now)
+		refusal = cmp.Or(
+			s.checkKillSwitch(r, in.Now), s.checkAllowed(r, in.Terms), s.checkOrdersToday(r, in.Terms, in.Now))
 	}
 	return Decision{Refusal: refusal}, refusal != nil
 }
@@ -66,7 +68,7 @@ func Decide(s State, r Request, in Inputs) Decision {
 	}
 	d := draft{State: s.Clone()}
 	live := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
-	d.fillAtQuotes(live, in.Terms, in.Now)
+	d.meetQuotes(live, in.Terms, in.Now)
 	accepted, refusal := d.place(Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}, live)
 	return Decision{Events: d.events, Accepted: accepted, Refusal: refusal}
 }
@@ -92,15 +94,15 @@ func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	if !quoted {
 		return nil, d.RefuseUnquoted(o.Symbol, prices)
 	}
-	d.measureDay(prices.Marks(), o.Terms, o.Placed)
+	d.measure(liveMoment(prices, o.Terms, o.Placed), true)
 	p := d.propose(o, quote, prices.Book)
 	if refusal := d.admit(p, prices); refusal != nil {
 		return nil, refusal
 	}
 	if p.rests {
-		placed := Placed{d.resting(o, p.quantity, quote.Source)}
+		placed := d.placed(p)
 		d.record(placed)
 		return placed, nil
 	}
-	return d.fill(Filled{Order: o, Time: o.Placed, MarketData: p.data, Trade: p.trade}), nil
+	return d.fill(Filled{Order: o, Time: o.Placed, MarketData: p.data, Trade: p.trade}, nil), nil
 }

@@ -53,7 +53,7 @@ func (e Reset) apply(s *State) error {
 func (s *State) startRun(at time.Time, balance money.Amount) {
 	s.Run = Run{
 		Number: s.Number + 1, Started: at, OrdersBefore: s.LastOrderID, StartingBalance: balance, Cash: balance,
-		Positions: map[Symbol]Position{}, Traded: map[Symbol]Traded{},
+		Peak: balance, Positions: map[Symbol]Position{}, Traded: map[Symbol]Traded{},
 	}
 	s.MovedSeq = s.Seq
 }

@@ -89,7 +89,7 @@ func (f Filled) apply(s *State) error {
 		return errors.New("it needs one quote or one candle")
 	}
 	if !s.close(f.Order.ID) {
-		if err := s.takeOrderID(f.Order.ID); err != nil {
+		if err := s.takeOrder(f.Order); err != nil {
 			return err
 		}
 	}
@@ -118,23 +118,28 @@ func (s *State) count(f Filled) {
 	}
 	s.Traded[f.Order.Symbol] = traded
 	s.MovedSeq = s.Seq
+	if f.Time.After(s.LastFill) {
+		s.LastFill = f.Time
+	}
 	s.RecentFills = append(s.RecentFills[max(0, len(s.RecentFills)-recentFillCount+1):], s.Seq)
 	if origin := f.Origin(); origin.Unofficial {
 		s.UnofficialHost = origin.Host
 	}
 }
 
-func (s *State) takeOrderID(id int64) error {
+// takeOrder counts a new order, which must have the next id.
+func (s *State) takeOrder(o Order) error {
 	s.LastOrderID++
-	if id != s.LastOrderID {
-		return fmt.Errorf("it is about order %d, which is neither open nor the next, %d", id, s.LastOrderID)
+	if o.ID != s.LastOrderID {
+		return fmt.Errorf("it is about order %d, which is neither open nor the next, %d", o.ID, s.LastOrderID)
 	}
+	s.countOrder(o)
 	return nil
 }
 
 // complete works out the figures that follow from a fill's trade.
 func (s State) complete(f Filled) Filled {
-	f.Rules, f.Fee = RulesVersion, currentRules.fee(f.Order, f.Trade)
+	f.Rules, f.Fee = s.oldestRules(f), currentRules.fee(f.Order, f.Trade)
 	booked, _ := s.book(f) // Applying the fill meets the same error.
 	f.Cash, f.Realized = s.Cash.Add(booked.cashFlow), booked.realized
 	return f

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"attest/internal/money"
 )
 
 // NewestFormat is the highest format of an entry that this attest can read.
-const NewestFormat = 1
+const NewestFormat = 2
 
 // ErrNewer marks stored data that only a later version of attest understands.
 // Reading past what is unknown could take a leveraged trade for a plain one.
@@ -26,25 +29,57 @@ func (Opened) Format() int { return 1 }
 func (Reset) Format() int { return 1 }
 
 // Format implements Event.
-func (Filled) Format() int { return 1 }
+func (e Filled) Format() int { return formatFor(e.Rules > 1 || e.Order.format() > 1) }
 
 // Format implements Event.
-func (Placed) Format() int { return 1 }
+func (e Placed) Format() int { return formatFor(!e.Mark.IsZero() || e.format() > 1) }
 
 // Format implements Event.
-func (Cancelled) Format() int { return 1 }
+func (e Cancelled) Format() int { return e.format() }
 
 // Format implements Event.
 func (WrittenOff) Format() int { return 1 }
 
 // Format implements Event.
-func (DayStarted) Format() int { return 1 }
+func (e DayStarted) Format() int { return formatFor(e.Basis != "" || len(e.Marks) > 0) }
 
 // Format implements Event.
 func (Tripped) Format() int { return 1 }
 
 // Format implements Event.
 func (Resumed) Format() int { return 1 }
+
+// Format implements Event.
+func (Amended) Format() int { return 2 }
+
+// Format implements Event.
+func (Trailed) Format() int { return 2 }
+
+// Format implements Event.
+func (Peaked) Format() int { return 2 }
+
+// Format implements Event.
+func (DrawdownTripped) Format() int { return 2 }
+
+func (r Resting) format() int { return formatFor(len(r.RestOfCandle) > 0 || r.Order.format() > 1) }
+
+func (o Order) format() int {
+	limits := o.Terms.OptionalLimits
+	amounts := []money.Amount{
+		o.Percent, o.TrailsByPct, o.StopLossPct, o.TakeProfitPct, o.TrailPct,
+		limits.MaxPositionNotional, limits.MaxDrawdownPct,
+	}
+	return formatFor(slices.ContainsFunc(amounts, func(a money.Amount) bool { return !a.IsZero() }) ||
+		o.AllCash || o.Group != "" || o.Pair != 0 || !o.Amended.IsZero() || o.PlacedAs != "" ||
+		limits.AllowedSymbols != nil || limits.MaxOrdersPerDay != 0 || limits.MaxOrderExemptsSells)
+}
+
+func formatFor(usesFormat2 bool) int {
+	if usesFormat2 {
+		return 2
+	}
+	return 1
+}
 
 // DecodeEvent reads the JSON of an event of the given kind. A kind, a field, a fill
 // model or a version of the rules that it does not know is an ErrNewer.
@@ -61,6 +96,9 @@ func checkKnownValues(event Event) error {
 	if fill, ok := event.(Filled); ok && fill.Rules > RulesVersion {
 		return fmt.Errorf("it follows version %d of the rules, and this attest knows version %d, so %w",
 			fill.Rules, RulesVersion, ErrNewer)
+	}
+	if day, ok := event.(DayStarted); ok && !slices.Contains([]DayBasis{"", AtMidnight, AtFirstMeasurement}, day.Basis) {
+		return fmt.Errorf("it has the unknown basis %.20q, so %w", day.Basis, ErrNewer)
 	}
 	if ofOrder, ok := event.(OrderEvent); ok {
 		order, _ := ofOrder.Standing()
@@ -91,6 +129,14 @@ func decodeKind(kind string, data []byte) (Event, error) {
 		return decode[Tripped](data)
 	case Resumed{}.Kind():
 		return decode[Resumed](data)
+	case Amended{}.Kind():
+		return decode[Amended](data)
+	case Trailed{}.Kind():
+		return decode[Trailed](data)
+	case Peaked{}.Kind():
+		return decode[Peaked](data)
+	case DrawdownTripped{}.Kind():
+		return decode[DrawdownTripped](data)
 	}
 	return nil, fmt.Errorf("it is of the unknown kind %.40q, so %w", kind, ErrNewer)
 }

@@ -1,10 +1,13 @@
 package account
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Key is a request's identity for retries and duplicates: two requests are the
 // same order exactly when their keys are equal. Every field that changes the
-// trade is in it; the client_order_id and the note are not.
+// trade is in it; the client_order_id, the note and the group are not.
 //
 // Ledgers store keys, so a request's key never changes. A new field adds a clause
 // only when it is set. Unlike String, this is not to be reworded.
@@ -13,15 +16,21 @@ func (r Request) Key() string {
 	switch {
 	case r.All:
 		size = "all"
+	case r.AllCash:
+		size = "all USDT of"
+	case !r.Percent.IsZero():
+		size = r.Percent.Grouped() + "% of"
 	case !r.Notional.IsZero():
 		size = r.Notional.Grouped() + " USDT of"
 	}
 	clauses := []string{string(r.Side) + " " + size + " " + r.Symbol.Coin()}
-	for _, named := range [...]namedPrice{
+	for _, named := range [...]namedAmount{
 		{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit},
+		{"stop-loss %", r.StopLossPct}, {"take-profit %", r.TakeProfitPct},
+		{"trail %", r.TrailPct}, {"trails by %", r.TrailsByPct},
 	} {
-		if !named.price.IsZero() {
-			clauses = append(clauses, named.name+" "+named.price.Grouped())
+		if !named.amount.IsZero() {
+			clauses = append(clauses, named.name+" "+named.amount.Grouped())
 		}
 	}
 	if r.GTC {
@@ -29,3 +38,6 @@ func (r Request) Key() string {
 	}
 	return strings.Join(clauses, ", ")
 }
+
+// placedKey is the Key of the request that placed the order, however that has been amended.
+func (o Order) placedKey() string { return cmp.Or(o.PlacedAs, o.Key()) }

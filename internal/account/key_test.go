@@ -25,10 +25,13 @@ func TestKeysStayAsReleased(t *testing.T) {
 
 // A field that is added to Request fails here until Key has it.
 func TestEveryTradingFieldChangesTheKey(t *testing.T) {
-	notTrading := []string{"ClientOrderID", "Note"}
+	notTrading := []string{"ClientOrderID", "Note", "Group"}
 	base := account.Request{Symbol: sol, Side: account.Buy}
 	owners := map[string]string{base.Key(): "no field"}
-	for field := range reflect.TypeFor[account.Request]().Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[account.Request]()) {
+		if field.Anonymous {
+			continue // Its fields follow.
+		}
 		var samples []any
 		switch field.Type.Kind() {
 		case reflect.Bool:

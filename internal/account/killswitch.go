@@ -8,70 +8,63 @@ import (
 	"attest/internal/money"
 )
 
-// A Day is the kill switch's state on one UTC date.
-type Day struct {
-	Date string `json:"date"`
-	// StartEquity is nil until the day's first order, and again after a resume.
-	StartEquity *money.Amount `json:"start_equity,omitempty"`
-	Trip        *Tripped      `json:"trip,omitempty"`
-	Resumes     int           `json:"resumes,omitempty"`
+// A moment is what the account's risk is measured by at one time.
+type moment struct {
+	time     time.Time
+	terms    Terms
+	marks    Marks
+	midnight PastPrices
 }
 
-// Today returns the day that a moment falls in. Days only move forward, so
-// turning a clock back does not lift the switch.
-func (s State) Today(now time.Time) Day { return s.day(now.UTC().Format(time.DateOnly)) }
-
-func (s State) day(date string) Day {
-	if date <= s.Day.Date {
-		return s.Day
-	}
-	return Day{Date: date}
+func liveMoment(live Prices, terms Terms, now time.Time) moment {
+	return moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight}
 }
 
-// tripOnLoss trips the switch if equity at these marks calls for it, and cancels
-// the resting orders that would increase exposure.
-func (d *draft) tripOnLoss(marks Marks, terms Terms, now time.Time) {
-	day := d.Today(now)
-	if day.StartEquity == nil || day.Trip != nil {
-		return
+// measure starts the day if that is due, and trips the switch if equity calls for it.
+// It returns false while a position has no mark, since equity is then unknown.
+func (d *draft) measure(m moment, forOrder bool) (known bool) {
+	d.startDay(m, forOrder)
+	value, unmarked := d.Value(m.marks)
+	if unmarked != nil {
+		return false
 	}
-	value, unmarked := d.Value(marks)
-	if unmarked != nil || day.StartEquity.Sub(value.Equity).Below(terms.MaxDailyLoss) {
-		return
+	if d.measureDrawdown(m, value.Equity) || d.measureDailyLoss(m, value.Equity) {
+		addsRisk := func(r Resting) bool { return d.IncreasesExposure(r.Request) }
+		d.record(d.cancel(m.time, "the kill switch tripped", addsRisk)...)
 	}
-	d.record(Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: value.Equity, MaxLoss: terms.MaxDailyLoss})
-	addsRisk := func(r Resting) bool { return d.IncreasesExposure(r.Request) }
-	d.record(d.cancel(now, "the kill switch tripped", addsRisk)...)
+	return true
 }
 
-// measureDay is what an order does about the day's risk: the first records the
-// day's start, and a later one may trip the switch. It can do neither while a
-// position has no mark, and then returns false.
-func (d *draft) measureDay(marks Marks, terms Terms, at time.Time) bool {
-	d.tripOnLoss(marks, terms, at)
-	value, unmarked := d.Value(marks)
-	if day := d.Today(at); day.StartEquity == nil && unmarked == nil {
-		d.record(DayStarted{Date: day.Date, Equity: value.Equity})
+func (d *draft) measureDailyLoss(m moment, equity money.Amount) (trips bool) {
+	day := d.Today(m.time)
+	if day.StartEquity == nil || d.IsTripped(m.time) || day.StartEquity.Sub(equity).Below(m.terms.MaxDailyLoss) {
+		return false
 	}
-	return unmarked == nil
+	d.record(Tripped{Date: day.Date, StartEquity: *day.StartEquity, Equity: equity, MaxLoss: m.terms.MaxDailyLoss})
+	return true
 }
 
-// DayStarted records the equity that the day's loss is measured from.
-type DayStarted struct {
-	Date   string       `json:"date"`
-	Equity money.Amount `json:"equity"`
+// IsTripped reports whether the kill switch is on, for the day's loss or for the run's drawdown.
+func (s State) IsTripped(now time.Time) bool { return s.Drawdown != nil || s.Today(now).Trip != nil }
+
+// TripReason says why the kill switch is on, which it must be.
+func (s State) TripReason(now time.Time) string {
+	if s.Drawdown != nil {
+		return s.Drawdown.reason(s.Currency())
+	}
+	return s.Today(now).Trip.reason(s.Currency())
 }
 
-// Kind implements Event.
-func (DayStarted) Kind() string { return "day_started" }
-
-func (e DayStarted) apply(s *State) error {
-	s.Day = s.day(e.Date)
-	if s.Day.StartEquity != nil {
-		return errors.New("it starts a day that has already started")
+func (s State) checkKillSwitch(r Request, now time.Time) *Refusal {
+	if !s.IncreasesExposure(r) || !s.IsTripped(now) {
+		return nil
 	}
-	s.Day.StartEquity = &e.Equity
-	return nil
+	until := "the next UTC day, unless the owner lifts it"
+	if s.Drawdown != nil {
+		until = "the owner lifts it"
+	}
+	return Refuse(KillSwitch, "The kill switch is on: %s. Buys are refused until %s. Sells still work.",
+		s.TripReason(now), until)
 }
 
 // Tripped records that the day's loss reached the limit.
@@ -85,8 +78,7 @@ type Tripped struct {
 // Kind implements Event.
 func (Tripped) Kind() string { return "tripped" }
 
-// Reason says why the switch tripped.
-func (e Tripped) Reason(currency Currency) string {
+func (e Tripped) reason(currency Currency) string {
 	return fmt.Sprintf("the day's loss reached %s %s on %s, against a limit of %s %s",
 		e.StartEquity.Sub(e.Equity).Cents(), currency, e.Date, e.MaxLoss.Cents(), currency)
 }
@@ -108,9 +100,14 @@ type Resumed struct {
 func (Resumed) Kind() string { return "resumed" }
 
 func (e Resumed) apply(s *State) error {
-	if e.Date != s.Day.Date || s.Day.Trip == nil {
+	day := s.day(e.Date)
+	if e.Date != day.Date || day.Trip == nil && s.Drawdown == nil {
 		return errors.New("it lifts a kill switch that is off")
 	}
-	s.Day = Day{Date: e.Date, Resumes: s.Day.Resumes + 1}
+	s.Day = Day{Date: e.Date, Resumes: day.Resumes + 1}
+	if s.Drawdown != nil {
+		// From the old peak it would trip again at once.
+		s.Drawdown, s.Peak = nil, money.Zero
+	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,24 +10,30 @@ import (
 	"attest/internal/money"
 )
 
-// A Request is an order as the agent asked for it, normalised. It has exactly
-// one size: Quantity, Notional or All. A zero amount is an absent one.
+// A Request is an order as the agent asked for it, normalised. It has exactly one
+// size: Quantity, Notional, All, Percent or AllCash. A zero amount is an absent one.
 type Request struct {
-	Symbol     Symbol       `json:"symbol"`
-	Side       Side         `json:"side"`
-	Quantity   money.Amount `json:"quantity,omitzero"`
-	Notional   money.Amount `json:"notional,omitzero"`
+	Symbol   Symbol       `json:"symbol"`
+	Side     Side         `json:"side"`
+	Quantity money.Amount `json:"quantity,omitzero"`
+	Notional money.Amount `json:"notional,omitzero"`
+	// All is the whole position, and Percent a part of it. AllCash is what the free cash pays for.
 	All        bool         `json:"all,omitempty"`
+	Percent    money.Amount `json:"percent,omitzero"`
+	AllCash    bool         `json:"all_cash,omitempty"`
 	LimitPrice money.Amount `json:"limit_price,omitzero"`
 	// GTC lets a limit order rest when it is not marketable.
 	GTC bool `json:"gtc,omitempty"`
 	// StopPrice makes a stop-market order, which has no limit.
 	StopPrice money.Amount `json:"stop_price,omitzero"`
-	// StopLoss and TakeProfit are the exits that a buy places when it fills.
-	StopLoss      money.Amount `json:"stop_loss,omitzero"`
-	TakeProfit    money.Amount `json:"take_profit,omitzero"`
-	ClientOrderID string       `json:"client_order_id,omitempty"`
-	Note          string       `json:"note,omitempty"`
+	// TrailsByPct makes that stop follow the best price.
+	TrailsByPct money.Amount `json:"trails_by_pct,omitzero"`
+	// Exits are what a buy places when it fills.
+	Exits
+	ClientOrderID string `json:"client_order_id,omitempty"`
+	Note          string `json:"note,omitempty"`
+	// Group is a label that several orders may share, such as Kraken's userref.
+	Group string `json:"group,omitempty"`
 }
 
 // String describes what the request would trade: "buy 500 USDT of BTC". It is for
@@ -36,13 +43,23 @@ func (r Request) String() string {
 	switch {
 	case r.All:
 		fmt.Fprintf(&text, "%s all %s", r.Side, r.Symbol.Coin())
+	case r.AllCash:
+		fmt.Fprintf(&text, "%s %s with all the free cash", r.Side, r.Symbol.Coin())
+	case !r.Percent.IsZero():
+		fmt.Fprintf(&text, "%s %s%% of the %s held", r.Side, r.Percent, r.Symbol.Coin())
 	case r.Notional.IsZero():
 		fmt.Fprintf(&text, "%s %s %s", r.Side, r.Quantity.Grouped(), r.Symbol.Coin())
 	default:
 		fmt.Fprintf(&text, "%s %s %s of %s", r.Side, r.Notional.Grouped(), r.Symbol.Currency(), r.Symbol.Coin())
 	}
 	for _, named := range r.prices() {
-		fmt.Fprintf(&text, ", %s %s", named.name, named.price.Grouped())
+		fmt.Fprintf(&text, ", %s %s", named.name, named.amount.Grouped())
+	}
+	for _, named := range thatAreSet(
+		namedAmount{"trailing by", r.TrailsByPct}, namedAmount{"stop-loss", r.StopLossPct},
+		namedAmount{"trailing stop", r.TrailPct}, namedAmount{"take-profit", r.TakeProfitPct},
+	) {
+		fmt.Fprintf(&text, ", %s %s%%", named.name, named.amount)
 	}
 	if r.GTC {
 		text.WriteString(", until cancelled")
@@ -50,44 +67,32 @@ func (r Request) String() string {
 	return text.String()
 }
 
-type namedPrice struct {
-	name  string
-	price money.Amount
+type namedAmount struct {
+	name   string
+	amount money.Amount
+}
+
+func thatAreSet(all ...namedAmount) []namedAmount {
+	return slices.DeleteFunc(all, func(named namedAmount) bool { return named.amount.IsZero() })
 }
 
 // prices lists the prices that the request sets.
-func (r Request) prices() []namedPrice {
-	all := []namedPrice{
-		{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit},
-	}
-	return slices.DeleteFunc(all, func(named namedPrice) bool { return named.price.IsZero() })
+func (r Request) prices() []namedAmount {
+	return thatAreSet(
+		namedAmount{"limit", r.LimitPrice}, namedAmount{"stop", r.StopPrice},
+		namedAmount{"stop-loss", r.StopLoss}, namedAmount{"take-profit", r.TakeProfit})
 }
 
 // IsStop reports whether the request is a stop-market order.
 func (r Request) IsStop() bool { return !r.StopPrice.IsZero() }
 
-// A FillModel says how an order that fills at once is priced.
-type FillModel string
+// Trails reports whether the request is a stop that follows the price.
+func (r Request) Trails() bool { return !r.TrailsByPct.IsZero() }
 
-// The fill models.
-const (
-	TopOfBook FillModel = "top"
-	WalkBook  FillModel = "book"
-)
-
-// Terms are the owner's settings that decide an order.
-type Terms struct {
-	FeeBps             money.Amount `json:"fee_bps"`
-	SlippageBps        money.Amount `json:"slippage_bps"`
-	MaxOrderNotional   money.Amount `json:"max_order_notional"`
-	MaxDailyLoss       money.Amount `json:"max_daily_loss"`
-	MaxQuoteAgeSeconds money.Amount `json:"max_quote_age_seconds"`
-	FillModel          FillModel    `json:"fill_model"`
-}
-
-// MaxQuoteAge is the age past which a quote neither fills nor marks.
-func (t Terms) MaxQuoteAge() time.Duration {
-	return time.Duration(t.MaxQuoteAgeSeconds.Shift(9).Int64())
+// Sized returns the request with a quantity in place of whatever size it has.
+func (r Request) Sized(quantity money.Amount) Request {
+	r.Quantity, r.Notional, r.Percent, r.All, r.AllCash = quantity, money.Zero, money.Zero, false, false
+	return r
 }
 
 // An Order is a request that passed every check, with the terms of that moment.
@@ -98,7 +103,18 @@ type Order struct {
 	Placed time.Time `json:"placed"`
 	// Parent is the buy that this order is a stop-loss or take-profit of.
 	Parent int64 `json:"parent,omitempty"`
+	// Pair is the id of the first of the exits that were set together on a position.
+	Pair int64 `json:"pair,omitempty"`
+	// Amended is when the order was last changed, and PlacedAs its Key before the first change.
+	Amended  time.Time `json:"amended,omitzero"`
+	PlacedAs string    `json:"placed_as,omitempty"`
 }
+
+// IsExit reports whether the order is a stop-loss or take-profit, whose fill cancels the other.
+func (o Order) IsExit() bool { return o.link() != 0 }
+
+// link is the same for the two exits of a pair.
+func (o Order) link() int64 { return cmp.Or(o.Parent, o.Pair) }
 
 // A Status is where an order stands.
 type Status string
@@ -110,8 +126,8 @@ const (
 	StatusCancelled Status = "cancelled"
 )
 
-// An OrderEvent changes where an order stands. It carries the whole order, so
-// the latest one alone describes it.
+// An OrderEvent changes where an order stands. It carries the whole order, so the
+// latest one alone describes it, but for the price of a trailing stop that is still open.
 type OrderEvent interface {
 	Event
 	Standing() (Order, Status)

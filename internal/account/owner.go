@@ -8,11 +8,10 @@ import (
 
 // Resume lifts the kill switch. It does nothing while the switch is off.
 func Resume(s State, now time.Time) []Event {
-	day := s.Today(now)
-	if day.Trip == nil {
+	if !s.IsTripped(now) {
 		return nil
 	}
-	return []Event{Resumed{Date: day.Date}}
+	return []Event{Resumed{Date: s.Today(now).Date}}
 }
 
 // StartOver ends the run, with its open orders, and starts a fresh one.

@@ -33,6 +33,29 @@ type Prices struct {
 	Missing map[Symbol]string
 	// Book is that of the coin being ordered, if the fill model walks one.
 	Book *Book
+	// Midnight holds the last closes before the day began, while its start is yet to be recorded.
+	Midnight PastPrices
+}
+
+// PastPrices are the prices of some coins at one time, from their candles.
+type PastPrices struct {
+	Time   time.Time
+	Prices Marks
+	// Asked lists the coins that were looked up, whether or not they had a price.
+	Asked []Symbol
+}
+
+// Covers reports whether some coins have all been looked up for a time.
+func (p PastPrices) Covers(coins []Symbol, at time.Time) bool {
+	return !slices.ContainsFunc(coins, func(s Symbol) bool { return !p.Time.Equal(at) || !slices.Contains(p.Asked, s) })
+}
+
+// at returns the prices if they are those of a time, and otherwise none.
+func (p PastPrices) at(t time.Time) Marks {
+	if !p.Time.Equal(t) {
+		return nil
+	}
+	return p.Prices
 }
 
 // A Level is a quantity on offer at one price.

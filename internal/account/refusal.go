@@ -14,12 +14,15 @@ const (
 	OrderIDReused         Code = "order_id_reused"
 	PossibleDuplicate     Code = "possible_duplicate"
 	KillSwitch            Code = "kill_switch"
+	SymbolNotAllowed      Code = "symbol_not_allowed"
+	TooManyOrdersToday    Code = "too_many_orders_today"
 	Settling              Code = "settling"
 	NoQuote               Code = "no_quote"
 	RiskUnknown           Code = "risk_unknown"
 	LimitNotMarketable    Code = "limit_not_marketable"
 	BelowMinimum          Code = "below_minimum"
 	OrderTooLarge         Code = "order_too_large"
+	PositionTooLarge      Code = "position_too_large"
 	InsufficientLiquidity Code = "insufficient_liquidity"
 	InsufficientCash      Code = "insufficient_cash"
 	InsufficientPosition  Code = "insufficient_position"
@@ -48,6 +51,8 @@ const (
 type Refusal struct {
 	Code   Code   `json:"code"`
 	Reason string `json:"reason"`
+	// Largest is the largest such order that would pass, if this one was too large and a smaller would do.
+	Largest *Size `json:"largest_order,omitempty"`
 }
 
 // Refuse returns a refusal with a formatted reason.

@@ -20,6 +20,8 @@ type Resting struct {
 	Source string `json:"source"`
 	// From is the earliest that a candle may have opened to fill it.
 	From time.Time `json:"from"`
+	// RestOfCandle is all that it sees of the candle that opened at From, if it was placed or moved inside that.
+	RestOfCandle Path `json:"rest_of_candle,omitempty"`
 }
 
 // OwnPrice is the stop or the limit that a resting order waits at.
@@ -40,9 +42,23 @@ func (s State) resting(o Order, quantity money.Amount, source string) Resting {
 	return r
 }
 
+// AsItStands returns the request of an open order with the quantity that it would trade
+// now: a sell is cut to what is held. A sell of all stays one.
+func (s State) AsItStands(r Resting) Request {
+	if r.All {
+		return r.Request
+	}
+	return r.Sized(s.SizeNow(r))
+}
+
+// SizeNow is the quantity that an open order would trade now.
+func (s State) SizeNow(r Resting) money.Amount {
+	return currentRules.tradeOf(&s, &r, money.Zero).Quantity
+}
+
 // places is how many of the account's open orders a resting one counts as: it
 // may turn into its two exits.
-func (r Request) places() int { return max(1, len(r.exits(money.Zero))) }
+func (r Request) places() int { return max(1, r.Exits.Count()) }
 
 func (s State) placesTaken() (places int) {
 	for i := range s.Open {
@@ -100,10 +116,13 @@ func (s *State) close(id int64) bool {
 	return open
 }
 
-// Cancel withdraws the order with an id. It does nothing unless that is open.
-func Cancel(s State, id int64, reason string, now time.Time) []Event {
-	return s.cancel(now, reason, func(r Resting) bool { return r.ID == id })
+// Cancel withdraws the open orders that pass a test.
+func Cancel(s State, which func(Resting) bool, reason string, now time.Time) []Event {
+	return s.cancel(now, reason, which)
 }
+
+// WithID returns a test for one order.
+func WithID(id int64) func(Resting) bool { return func(r Resting) bool { return r.ID == id } }
 
 func (s State) cancel(at time.Time, reason string, which func(Resting) bool) (events []Event) {
 	for _, r := range s.Open {
@@ -117,6 +136,22 @@ func (s State) cancel(at time.Time, reason string, which func(Resting) bool) (ev
 // Placed is an order beginning to rest.
 type Placed struct {
 	Resting
+	// Mark is what the coin already held was valued at, if max_position_notional counted it.
+	Mark money.Amount `json:"mark,omitzero"`
+}
+
+// placed returns the event of an admitted order that rests.
+func (s State) placed(p proposal) Placed {
+	e := Placed{Resting: s.resting(p.Order, p.quantity, p.data.Quote.Source)}
+	if s.needsMark(p.Order) {
+		e.Mark = p.mark()
+	}
+	return e
+}
+
+func (s State) needsMark(o Order) bool {
+	_, held := s.Positions[o.Symbol]
+	return held && !o.Terms.MaxPositionNotional.IsZero() && s.IncreasesExposure(o.Request)
 }
 
 // Kind implements Event.
@@ -127,7 +162,7 @@ func (e Placed) Standing() (Order, Status) { return e.Order, StatusOpen }
 
 func (e Placed) apply(s *State) error {
 	s.Open = append(s.Open, e.Resting)
-	return s.takeOrderID(e.ID)
+	return s.takeOrder(e.Order)
 }
 
 // Cancelled is a resting order ending without a trade.

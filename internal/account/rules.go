@@ -2,12 +2,12 @@ package account
 
 import "attest/internal/money"
 
-// RulesVersion is the version of the rules that new fills follow and store.
-const RulesVersion = 1
+// RulesVersion is the version of the rules that new fills follow.
+const RulesVersion = 2
 
 // currentRules size and price every new fill. The checks that admit a new order
 // are no part of them: those are in admit.go, and may change in any release.
-var currentRules rules1
+var currentRules rules2
 
 // rules are one released version of how fills are worked out. A version never
 // changes, so that honest history passes every later audit. A change to the
@@ -20,8 +20,32 @@ type rules interface {
 }
 
 func rulesOf(version int) (r rules, known bool) {
-	if version == 1 {
+	switch version {
+	case 1:
 		return rules1{}, true
+	case 2:
+		return rules2{}, true
 	}
 	return nil, false
+}
+
+// oldestRules is the version that a new fill names: the first that gives the same
+// trade. So an account that uses nothing new stays readable by older versions.
+func (s State) oldestRules(f Filled) int {
+	r, rested := s.Resting(f.Order.ID)
+	if f.Order.format() > 1 || r.format() > 1 {
+		return 2
+	}
+	switch {
+	case rested:
+		if trade, reached := (rules1{}).tradeResting(&s, &r, f.MarketData); !reached || !trade.Price.Equal(f.Price) {
+			return 2
+		}
+	case !s.IncreasesExposure(f.Order.Request):
+		// Rules 1 let only "all" past the size limit, and know no position by its rounded quantity.
+		if trade, err := (rules1{}).reworkAtOnce(s, f); err != nil || !trade.Quantity.Equal(f.Quantity) {
+			return 2
+		}
+	}
+	return 1
 }

@@ -51,10 +51,7 @@ func (v rules1) reworkAtOnce(s State, f Filled) (Trade, error) {
 	quantity, whole := v.size(s, o.Request, touch, f.PairRules)
 	trade, _ := v.tradeAtOnce(o, quantity, touch, f.Levels)
 	broken := cmp.Or(v.auditOwnPrices(f), v.auditSize(f, quantity, whole), v.auditMeans(s, o, quantity, trade))
-	if broken != nil {
-		return Trade{}, fmt.Errorf("its order should have been refused (%s): %s", broken.Code, broken.Reason)
-	}
-	return trade, nil
+	return trade, shouldHaveBeenRefused(broken)
 }
 
 func (rules1) auditLevels(f Filled) error {
@@ -74,7 +71,7 @@ func (rules1) auditLevels(f Filled) error {
 
 func (rules1) auditOwnPrices(f Filled) *Refusal {
 	o, tick, bid := f.Order, f.PairRules.Tick, f.Quote.Bid
-	offTick := func(named namedPrice) bool { return !inSteps(named.price, tick).Equal(named.price) }
+	offTick := func(named namedAmount) bool { return !inSteps(named.amount, tick).Equal(named.amount) }
 	switch {
 	case slices.ContainsFunc(o.prices(), offTick):
 		return Refuse(InvalidOrder, "one of its prices is not a multiple of the tick, %s", tick)
@@ -106,7 +103,7 @@ func (rules1) auditSize(f Filled, quantity money.Amount, whole bool) *Refusal {
 func (v rules1) auditMeans(s State, o Order, quantity money.Amount, trade Trade) *Refusal {
 	held := s.Positions[o.Symbol]
 	needed := s.Market.mechanics().reserve(held, o.Request, trade, v.fee(o, trade))
-	switch exits := len(o.exits(quantity)); {
+	switch exits := o.Exits.Count(); {
 	case o.Side == Sell && (held.Quantity.IsZero() || quantity.Above(held.Quantity)):
 		return Refuse(InsufficientPosition, "it sells %s while %s is held", quantity, held.Quantity)
 	case trade.Quantity.Below(quantity):

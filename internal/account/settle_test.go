@@ -82,14 +82,16 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 	d.order("buy 1 ETH", "filled")
 	d.order("buy 1 limit=90 gtc", "open")
 	history := account.History{
-		Pages:   map[account.Symbol]account.Page{sol: d.minute("100", "80")},
-		OpensAt: d.Now.Add(-time.Minute), Opens: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
+		Pages: map[account.Symbol]account.Page{sol: d.minute("100", "80")},
+		Opens: account.PastPrices{
+			Time: d.Now.Add(-time.Minute), Prices: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
+		},
 	}
 	got := account.SettleHistory(d.State, d.Now, history, d.Terms)
-	if got.Events != nil || !slices.Equal(got.Needs, history.Asked) {
+	if got.Events != nil || !slices.Equal(got.Needs.Opens, history.Opens.Asked) {
 		t.Errorf("another minute's opens gave %+v", got)
 	}
-	history.OpensAt = d.Now
+	history.Opens.Time = d.Now
 	d.store(account.SettleHistory(d.State, d.Now, history, d.Terms).Events...)
 	d.has("900", 0)
 }

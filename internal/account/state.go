@@ -18,10 +18,13 @@ import (
 
 // StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
 // a field is added or changes its meaning, and an older cache is then folded again.
-const StateVersion = 2
+const StateVersion = 3
 
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
+	if version < 3 {
+		s.Day.Basis, s.Peak, s.Entries, s.LastFill = "", money.Zero, DayCount{}, time.Time{}
+	}
 	if version < 2 {
 		s.Market = ""
 	}
@@ -56,6 +59,12 @@ type Run struct {
 	Sells           int64               `json:"sells"`
 	Positions       map[Symbol]Position `json:"positions"`
 	Day             Day                 `json:"day"`
+	// Peak is the highest equity on record. After the owner lifts a Drawdown, it is zero until the next is.
+	Peak     money.Amount     `json:"peak_equity,omitzero"`
+	Drawdown *DrawdownTripped `json:"drawdown,omitempty"`
+	// Entries counts the orders that add exposure, on the day of the latest.
+	Entries  DayCount  `json:"entries,omitzero"`
+	LastFill time.Time `json:"last_fill,omitzero"`
 	// Open holds the resting orders, oldest first.
 	Open []Resting `json:"open,omitempty"`
 	// RecentFills holds the Seq of the latest fills, oldest first.

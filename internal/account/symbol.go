@@ -18,3 +18,12 @@ func (s Symbol) Currency() Currency { return s.Market().Currency() }
 
 // Coin returns the part of the symbol that is bought and sold, such as BTC.
 func (s Symbol) Coin() string { return strings.TrimSuffix(string(s), string(s.Currency())) }
+
+// Coins returns the Coin of each symbol.
+func Coins(symbols []Symbol) []string {
+	coins := make([]string, len(symbols))
+	for i, symbol := range symbols {
+		coins[i] = symbol.Coin()
+	}
+	return coins
+}

@@ -9,9 +9,9 @@ type track interface {
 	knownUntil() time.Time
 	// next returns the time of the first happening not yet played, if there is one.
 	next() (at time.Time, ok bool)
-	// play applies that happening to the books. If it cannot without the opening
-	// prices of some held coins, it returns those coins.
-	play(d *draft, at time.Time) (needs []Symbol)
+	// play applies that happening to the books. If it cannot without more
+	// prices, it says which.
+	play(d *draft, at time.Time) Needs
 }
 
 // A timeline plays its tracks together in order of time. Happenings of one moment
@@ -34,7 +34,7 @@ func (t timeline) settle(s State, from time.Time) Settlement {
 		if !at.Equal(moment) {
 			moment, eventsBefore = at, len(d.events)
 		}
-		if needs := due.play(&d, at); needs != nil {
+		if needs := due.play(&d, at); needs.Any() {
 			return Settlement{Events: d.events[:eventsBefore], Through: at, Needs: needs}
 		}
 	}

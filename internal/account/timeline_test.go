@@ -26,12 +26,12 @@ func (t *scriptedTrack) next() (time.Time, bool) {
 	return minute(t.minutes[0]), true
 }
 
-func (t *scriptedTrack) play(d *draft, at time.Time) []Symbol {
+func (t *scriptedTrack) play(d *draft, at time.Time) Needs {
 	if at.Minute() == t.stopsAt {
-		return []Symbol{"BTCUSDT"}
+		return Needs{Opens: []Symbol{"BTCUSDT"}}
 	}
 	t.minutes, d.events = t.minutes[1:], append(d.events, Resumed{Date: fmt.Sprint(t.name, at.Minute())})
-	return nil
+	return Needs{}
 }
 
 func TestATimelinePlaysItsTracksInOrderOfTime(t *testing.T) {
@@ -49,7 +49,7 @@ func TestATimelinePlaysItsTracksInOrderOfTime(t *testing.T) {
 			&scriptedTrack{name: "b", minutes: []int{1, 4}, known: c.known, stopsAt: c.stopsAt},
 		}
 		got := tracks.settle(State{Run: Run{Open: []Resting{{}}}}, minute(0))
-		needs := got.Needs != nil
+		needs := got.Needs.Any()
 		if fmt.Sprint(got.Events) != c.events || !got.Through.Equal(minute(c.through)) || needs != (c.stopsAt > 0) {
 			t.Errorf("%+v: got %+v", c, got)
 		}

@@ -21,11 +21,29 @@ func (p Prices) Marks() Marks {
 	return marks
 }
 
+// ofHeld returns just those marks that the positions are valued by.
+func (s State) ofHeld(marks Marks) Marks {
+	held := maps.Clone(marks)
+	maps.DeleteFunc(held, func(symbol Symbol, _ money.Amount) bool { return s.Positions[symbol].Quantity.IsZero() })
+	return held
+}
+
 // Asked reports whether the market was asked for a symbol, whatever it said.
 func (p Prices) Asked(symbol Symbol) bool {
 	_, quoted := p.Quotes[symbol]
 	_, missing := p.Missing[symbol]
 	return quoted || missing
+}
+
+// Warnings lists those that the quotes carry, in alphabetical order.
+func (p Prices) Warnings() (warnings []string) {
+	for _, quote := range p.Quotes {
+		if quote.Warning != "" {
+			warnings = append(warnings, quote.Warning)
+		}
+	}
+	slices.Sort(warnings)
+	return warnings
 }
 
 // Why gives the reason that a symbol has no quote.
@@ -38,7 +56,8 @@ func (p Prices) Why(symbol Symbol) string {
 
 // Live returns the prices with every quote that is too old now counted as missing.
 func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
-	live := Prices{Quotes: make(map[Symbol]Quote, len(p.Quotes)), Missing: map[Symbol]string{}, Book: p.Book}
+	live := p
+	live.Quotes, live.Missing = make(map[Symbol]Quote, len(p.Quotes)), map[Symbol]string{}
 	maps.Copy(live.Missing, p.Missing)
 	for symbol, quote := range p.Quotes {
 		if age := now.Sub(quote.Time).Abs(); age > maxAge {

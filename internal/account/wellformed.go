@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,25 +17,50 @@ import (
 
 const (
 	maxStoredName     = 300
+	maxPathPoints     = 4
 	maxReplayInterval = 366 * 24 * 60 * 60
 )
 
 func (o Order) wellFormed() error {
+	terms := o.Terms
 	negative := slices.ContainsFunc([]money.Amount{
-		o.Quantity, o.Notional, o.LimitPrice, o.StopPrice, o.StopLoss, o.TakeProfit,
-		o.Terms.FeeBps, o.Terms.SlippageBps,
+		o.Quantity, o.Notional, o.Percent, o.LimitPrice, o.StopPrice, o.TrailsByPct,
+		o.StopLoss, o.TakeProfit, o.StopLossPct, o.TakeProfitPct, o.TrailPct,
+		terms.FeeBps, terms.SlippageBps, terms.MaxPositionNotional, terms.MaxDrawdownPct,
+		money.Int(terms.MaxOrdersPerDay),
 	}, money.Amount.IsNegative)
-	sized := o.Quantity.IsZero() != o.Notional.IsZero()
-	if o.All {
-		sized = o.Side == Sell && o.Quantity.IsZero() && o.Notional.IsZero()
-	}
-	sided := o.Side == Buy || o.Side == Sell
-	printableID := !strings.ContainsFunc(o.ClientOrderID, unicode.IsControl)
-	if negative || !sized || !sided || !o.Symbol.wellFormed() || !printableID {
+	overWhole := slices.ContainsFunc([]money.Amount{o.Percent, o.TrailsByPct, o.StopLossPct, o.TrailPct},
+		money.Int(100).Below)
+	trailsAsStop := !o.Trails() || o.IsStop() && o.Side == Sell
+	printable := !strings.ContainsFunc(o.ClientOrderID+o.Group, unicode.IsControl)
+	named := o.Symbol.wellFormed() && !slices.ContainsFunc(terms.AllowedSymbols, isMalformed)
+	if negative || overWhole || !o.hasOneSize() || !trailsAsStop || !printable || !named {
 		return errors.New("its order is malformed")
 	}
 	return nil
 }
+
+// hasOneSize reports whether a request has a side, and exactly one size that suits it.
+func (r Request) hasOneSize() bool {
+	sizes := 0
+	for _, given := range []bool{!r.Quantity.IsZero(), !r.Notional.IsZero(), r.All, !r.Percent.IsZero(), r.AllCash} {
+		if given {
+			sizes++
+		}
+	}
+	ofPosition := r.All || !r.Percent.IsZero()
+	return sizes == 1 && (r.Side == Buy && !ofPosition || r.Side == Sell && !r.AllCash)
+}
+
+func (e Placed) wellFormed() error {
+	isNoPrice := func(price money.Amount) bool { return !price.IsPositive() }
+	if len(e.RestOfCandle) > maxPathPoints || slices.ContainsFunc(e.RestOfCandle, isNoPrice) {
+		return errors.New("its prices are malformed")
+	}
+	return cmp.Or(e.Order.wellFormed(), Origin{Source: e.Source}.wellFormed())
+}
+
+func isMalformed(s Symbol) bool { return !s.wellFormed() }
 
 func (s Symbol) wellFormed() bool {
 	const tickerCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -71,7 +97,7 @@ func (o Origin) wellFormed() error {
 
 func (r *Replay) wellFormed() error {
 	if r != nil && (r.IntervalSeconds < 1 || r.IntervalSeconds > maxReplayInterval || !isName(r.Recording) ||
-		slices.ContainsFunc(r.Symbols, func(s Symbol) bool { return !s.wellFormed() })) {
+		slices.ContainsFunc(r.Symbols, isMalformed)) {
 		return errors.New("its replay is malformed")
 	}
 	return nil

@@ -40,13 +40,19 @@ func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) 
 		a.Fail("The arguments must be a JSON object.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		param, known := op.param(name)
 		text, isScalar := scalarText(fields[name])
-		switch known := slices.ContainsFunc(op.Params, func(p Param) bool { return p.Name == name }); {
-		case isScalar && strings.TrimSpace(text) == "":
-		case known && isScalar:
-			a.values[name] = text
-		case known:
+		if param.isList {
+			text, isScalar = listText(fields[name])
+		}
+		switch {
+		case isScalar && op.isAbsent(name, text):
+		case known && !isScalar:
 			a.Fail("%s must be a single value, not a list or an object.", name)
+		case known && a.Has(param.Name) && !strings.EqualFold(a.values[param.Name], text):
+			a.Fail("%s is given twice, under two names and with different values. Give it once.", param.Name)
+		case known:
+			a.values[param.Name] = text
 		case op.Writes:
 			a.Fail("%s has no argument %.40q, and ignoring it could change what was meant. It takes: %s.",
 				op.Name, name, cmp.Or(strings.Join(op.ParamNames(), ", "), "none"))
@@ -58,7 +64,7 @@ func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) 
 		}
 	}
 	for _, param := range op.Params {
-		if param.Required && !a.Has(param.Name) {
+		if param.Required && !a.Has(param.Name) && !slices.ContainsFunc(param.orElse, a.Has) {
 			a.Fail("%s is required. %s", param.Name, param.Description)
 		}
 	}

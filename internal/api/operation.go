@@ -16,6 +16,8 @@ type Operation struct {
 	// Description is what a model reads. Some hosts show only its first 60 characters.
 	Description string
 	Params      []Param
+	// Unlisted are arguments that it takes, but that no schema offers.
+	Unlisted []Param
 	// Role is the least that a caller must be.
 	Role Role
 	// Tool is set for the operations that are offered to a model.
@@ -38,6 +40,13 @@ type Param struct {
 	Required    bool
 	Description string
 	Choices     []string
+
+	// aliases are other names that models give it.
+	aliases []string
+	// orElse names the arguments that will do in place of a required one.
+	orElse []string
+	// isList is set for text with commas, which may also come as a JSON list.
+	isList bool
 }
 
 // A Type is the kind of value that an argument takes.

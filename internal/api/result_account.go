@@ -50,13 +50,22 @@ type RecentFill struct {
 	Note        string       `json:"note,omitempty"`
 }
 
-// Limits are the owner's limits.
+// Limits are the owner's limits. One that is off is null.
 type Limits struct {
-	MaxOrderNotional money.Amount `json:"max_order_notional"`
-	MaxDailyLoss     money.Amount `json:"max_daily_loss"`
+	MaxOrderNotional     money.Amount     `json:"max_order_notional"`
+	MaxDailyLoss         money.Amount     `json:"max_daily_loss"`
+	MaxOrderExemptsSells bool             `json:"max_order_exempts_sells"`
+	DayStart             account.DayBasis `json:"day_start"`
+	MaxPositionNotional  *money.Amount    `json:"max_position_notional"`
+	AllowedSymbols       []account.Symbol `json:"allowed_symbols"`
+	MaxOrdersPerDay      *int64           `json:"max_orders_per_day"`
+	MaxDrawdownPct       *money.Amount    `json:"max_drawdown_pct"`
+	// OrdersToday and PeakEquity are what the last two are held against, and are absent while those are off.
+	OrdersToday *int64        `json:"orders_today,omitempty"`
+	PeakEquity  *money.Amount `json:"peak_equity,omitempty"`
 }
 
-// KillSwitch says whether buys are stopped for the day, and why.
+// KillSwitch says whether buys are stopped, and why.
 type KillSwitch struct {
 	Tripped bool    `json:"tripped"`
 	Reason  *string `json:"reason"`
@@ -88,9 +97,11 @@ type Performance struct {
 type Today struct {
 	Date        string        `json:"date"`
 	StartEquity *money.Amount `json:"start_equity"`
-	PnL         *money.Amount `json:"pnl"`
-	MaxLoss     money.Amount  `json:"max_loss"`
-	Resumes     int           `json:"resumes"`
+	// StartBasis says when StartEquity was measured, once it has been.
+	StartBasis account.DayBasis `json:"start_basis,omitempty"`
+	PnL        *money.Amount    `json:"pnl"`
+	MaxLoss    money.Amount     `json:"max_loss"`
+	Resumes    int              `json:"resumes"`
 }
 
 // PnL is the answer of get_pnl.

@@ -16,7 +16,7 @@ type Order struct {
 	OrderID *string        `json:"order_id"`
 	Symbol  account.Symbol `json:"symbol"`
 	Side    account.Side   `json:"side"`
-	// Quantity is null for an unfilled sell of all.
+	// Quantity is what an open order would trade now. It is null for an unfilled sell of all that is no exit.
 	Quantity    *money.Amount `json:"quantity"`
 	Price       *money.Amount `json:"price"`
 	Notional    *money.Amount `json:"notional"`
@@ -32,21 +32,47 @@ type Order struct {
 	StopPrice     money.Amount `json:"stop_price,omitzero"`
 	StopLoss      money.Amount `json:"stop_loss,omitzero"`
 	TakeProfit    money.Amount `json:"take_profit,omitzero"`
+	StopLossPct   money.Amount `json:"stop_loss_pct,omitzero"`
+	TakeProfitPct money.Amount `json:"take_profit_pct,omitzero"`
+	// TrailPct is that of a trailing stop, or of the one that a buy will place.
+	TrailPct      money.Amount `json:"trail_pct,omitzero"`
 	ReservedCash  money.Amount `json:"reserved_cash,omitzero"`
 	ParentOrderID string       `json:"parent_order_id,omitempty"`
-	ClientOrderID string       `json:"client_order_id,omitempty"`
-	Note          string       `json:"note,omitempty"`
-	PricedFrom    string       `json:"priced_from,omitempty"`
-	Receipt       string       `json:"receipt,omitempty"`
-	CancelReason  string       `json:"cancel_reason,omitempty"`
+	// LinkedOrderID is the other exit, which this one's fill would cancel.
+	LinkedOrderID string `json:"linked_order_id,omitempty"`
+	ClientOrderID string `json:"client_order_id,omitempty"`
+	Note          string `json:"note,omitempty"`
+	PricedFrom    string `json:"priced_from,omitempty"`
+	Receipt       string `json:"receipt,omitempty"`
+	CancelReason  string `json:"cancel_reason,omitempty"`
 }
 
-// An OrderResult is the answer to an order or a cancel that was not refused.
+// An OrderResult is the answer to an order, an amendment or a cancel that was not refused.
 type OrderResult struct {
 	Order
 	Replayed bool `json:"replayed"`
 	// Exits are the stop-loss and take-profit that the fill placed.
 	Exits []Order `json:"exits,omitempty"`
+	Common
+}
+
+// Exits is the answer of set_exits.
+type Exits struct {
+	Status account.Status `json:"status"`
+	Symbol account.Symbol `json:"symbol"`
+	// Quantity is what is held now.
+	Quantity money.Amount `json:"quantity"`
+	Exits    []Order      `json:"exits"`
+	// Replaced are the orders that were cancelled for them.
+	Replaced []Order `json:"replaced"`
+	Common
+}
+
+// Cancelled is the answer to a cancel of several orders.
+type Cancelled struct {
+	// Status is "cancelled", or "unchanged" if no such order was open.
+	Status account.Status `json:"status"`
+	Orders []Order        `json:"orders"`
 	Common
 }
 

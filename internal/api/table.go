@@ -24,7 +24,7 @@ func ownerOperations() []Operation {
 	return []Operation{{
 		Name: "force_cancel", Role: Owner, Writes: true,
 		Description: "Cancel an open order even while settling is behind. The minutes not yet settled never reach it.",
-		Params:      orderIDParams(),
+		Params:      cancelParams(),
 	}, {
 		Name: "advance", Role: Owner, Writes: true, Description: "Move the clock of a replay account forward.",
 		Params: []Param{{Name: "seconds", Type: Integer, Required: true, Description: "How far to go."}},

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/market"
 )
 
 // Instructions tells a model how to behave with attest's tools.
@@ -31,14 +30,15 @@ func tools() []Operation {
 			"Spot only, against USDT. Give exactly one of quantity and notional. " +
 			"Use it to trade, purchase, invest, close a position, or set a limit order, stop-loss or take-profit. " +
 			`Only status "filled" is a trade: an "open" order is waiting, and a "rejected" one did nothing.`,
-		Params: ticketParams(),
+		Params:   ticketParams(),
+		Unlisted: []Param{{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"}},
 	}, {
 		Name: "get_quote", Role: Viewer, Tool: true,
 		Description: "Get the live price (bid and ask) of a crypto coin. It comes from a real exchange, in USDT. " +
 			"Use it for the current price, rate or market value of bitcoin, ether or any other coin, " +
 			"and never guess one.",
 		Params: []Param{
-			{Name: "symbol", Type: Text, Required: true,
+			{Name: "symbol", Type: Text, Required: true, aliases: listAliases, isList: true,
 				Description: "A ticker such as BTC, or up to 100 with commas: BTC,ETH,SOL."},
 		},
 	}, {
@@ -58,25 +58,44 @@ func tools() []Operation {
 			"Newest first, each with its price, fee and note. " +
 			"Use it to see whether a limit order, stop-loss or take-profit is still pending or has filled.",
 		Params: append([]Param{
-			{Name: "status", Type: Text, Choices: []string{"open", "filled", "cancelled"},
-				Description: "Only orders with this status. The default is any."},
-			{Name: "symbol", Type: Text, Description: "Only orders for this coin."},
+			{Name: "status", Type: Text, Choices: []string{"open", "filled", "cancelled", "closed"},
+				Description: "Only orders with this status: closed is filled or cancelled. The default is any."},
+			{Name: "symbol", Type: Text, aliases: listAliases, isList: true,
+				Description: "Only orders for this coin, or these with commas."},
 			{Name: "limit", Type: Integer, Description: "How many to return: 20 by default, 500 at most."},
 			{Name: "cursor", Type: Text, Description: "The next_cursor of the page before, to get older orders."},
 		}, orderIDParams()...),
 	}, {
 		Name: "cancel_order", Role: Agent, Tool: true, Writes: true,
-		Description: "Cancel an open paper order (limit, stop or take-profit). Any cash that it reserved is freed. " +
-			"An order that has filled cannot be cancelled.",
-		Params: orderIDParams(),
+		Description: "Cancel one open paper order (limit, stop or take-profit), or all. " +
+			"Any cash that it reserved is freed. An order that has filled cannot be cancelled.",
+		Params: cancelParams(), Unlisted: []Param{{Name: "order_id_or_group"}},
+	}, {
+		Name: "amend_order", Role: Agent, Tool: true, Writes: true, invalid: account.InvalidOrder,
+		Description: "Change the price or size of an open paper order. Use it to move, raise, tighten or modify " +
+			"a stop-loss, take-profit or limit order instead of placing another. It keeps its order_id and its " +
+			"link to the other exit. A rejected change leaves the order as it was.",
+		Params: append(orderIDParams(),
+			Param{Name: "limit_price", Type: Amount, Description: "The new price of a limit order or take-profit."},
+			Param{Name: "stop_price", Type: Amount, Description: "The new price of a stop order or stop-loss."},
+			Param{Name: "quantity", Type: Amount, aliases: []string{"qty"}, Description: "The new size, in coins."},
+		),
+		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}},
+	}, {
+		Name: "set_exits", Role: Agent, Tool: true, Writes: true, invalid: account.InvalidOrder,
+		Description: "Set a held coin's stop-loss, take-profit or trailing stop. It protects the whole position, " +
+			"and replaces every open sell order for that coin, so give all the exits that you want. " +
+			"When one fills, the other is cancelled.",
+		Params: append([]Param{symbolParam()}, exitParams("Sell the position", "the present price")...),
 	}, {
 		Name: "get_candles", Role: Viewer, Tool: true,
 		Description: "Get a coin's price history as OHLCV candles. Finished candles only, oldest first, each as " +
 			"[opening time, open, high, low, close, volume]. Use it for charts, trends, indicators and past prices.",
 		Params: []Param{
 			symbolParam(),
-			{Name: "interval", Type: Text, Choices: market.Intervals(),
-				Description: "The length of each candle. The default is 1h, or a replay's own."},
+			{Name: "interval", Type: Text, aliases: []string{"timeframe"},
+				Description: "The length of each candle: 1m, 5m, 15m, 30m, 1h, 4h, 1d, or a multiple such as 2h or 1w. " +
+					"The default is 1h, or a replay's own."},
 			{Name: "limit", Type: Integer, Description: "How many candles: 30 by default, 1000 at most."},
 			{Name: "from", Type: Text, Description: "Start at this time (RFC 3339) instead of returning the latest."},
 			{Name: "to", Type: Text, Description: "Only candles that open before this time (RFC 3339)."},
@@ -87,43 +106,9 @@ func tools() []Operation {
 			"Use it to wait, skip ahead or go to the next candle. Open orders settle on the way, " +
 			"and the clock never goes back. It works only where the owner has allowed it, never on live prices.",
 		Params: []Param{
-			{Name: "minutes", Type: Integer, Required: true, Description: "How far to go: 60 is an hour, 1440 a day."},
+			{Name: "minutes", Type: Integer, Required: true, orElse: []string{"hours", "days"},
+				Description: "How far to go: 60 is an hour, 1440 a day."},
 		},
+		Unlisted: []Param{{Name: "hours"}, {Name: "days"}},
 	}}
-}
-
-func ticketParams() []Param {
-	return []Param{
-		symbolParam(),
-		{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"},
-			Description: "Either buy or sell."},
-		{Name: "quantity", Type: Amount, Description: `Size in coins, such as 0.01. A sell may use "all".`},
-		{Name: "notional", Type: Amount, Description: `Size in USDT (dollars): 500 for "$500 of BTC".`},
-		{Name: "limit_price", Type: Amount, Description: "The worst price to accept, in USDT."},
-		{Name: "time_in_force", Type: Text, Choices: []string{"ioc", "gtc"},
-			Description: "gtc lets a limit order wait until it fills or is cancelled. " +
-				"With ioc, the default, it fills now or is rejected."},
-		{Name: "stop_price", Type: Amount,
-			Description: "Makes a stop-market order that waits for this price: " +
-				"below the market for a sell, above it for a buy."},
-		{Name: "stop_loss", Type: Amount,
-			Description: "On a buy: once it fills, sell it again if the price falls to this."},
-		{Name: "take_profit", Type: Amount,
-			Description: "On a buy: once it fills, sell it again if the price rises to this."},
-		{Name: "note", Type: Text, Description: "Why you are trading, kept with the order. Cut at 500 characters."},
-		{Name: "client_order_id", Type: Text,
-			Description: "Your own id for this order, up to 128 characters. Sending it again never trades twice."},
-		{Name: "dry_run", Type: Flag, Description: "True previews the order and stores nothing."},
-	}
-}
-
-func symbolParam() Param {
-	return Param{Name: "symbol", Type: Text, Required: true, Description: "The coin's ticker, such as BTC or ETH/USDT."}
-}
-
-func orderIDParams() []Param {
-	return []Param{
-		{Name: "order_id", Type: Text, Description: "The order_id that paper_order or get_orders gave."},
-		{Name: "client_order_id", Type: Text, Description: "Your own id for the order, instead of order_id."},
-	}
 }

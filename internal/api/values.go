@@ -10,6 +10,9 @@ import (
 	"attest/internal/money"
 )
 
+// percentDecimals is where a percentage is cut.
+const percentDecimals = 8
+
 // Choice returns one of the choices, in whatever case it was sent, or "".
 func (a *Arguments) Choice(name string, choices ...string) string {
 	text := strings.ToLower(a.Text(name))
@@ -49,6 +52,23 @@ func (a *Arguments) Positive(name string) money.Amount {
 		a.Fail("%s must be above zero. Leave it out if it does not apply.", name)
 	}
 	return amount
+}
+
+// IsPercent reports whether an argument ends in a percent sign.
+func (a *Arguments) IsPercent(name string) bool { return strings.HasSuffix(a.Text(name), "%") }
+
+// Percent returns a percentage above zero and up to most, with or without its sign. An absent one is zero.
+func (a *Arguments) Percent(name string, most int64) money.Amount {
+	if !a.Has(name) {
+		return money.Zero
+	}
+	percent, err := money.Parse(strings.TrimSpace(strings.TrimSuffix(a.Text(name), "%")))
+	percent = percent.RoundDown(percentDecimals)
+	if err != nil || !percent.IsPositive() || percent.Above(money.Int(most)) {
+		a.Fail("%s must be a percentage above 0 and up to %d, not %.40q.", name, most, a.Text(name))
+		return money.Zero
+	}
+	return percent
 }
 
 // Count returns a whole number from 1 to most, or the fallback if it is absent.

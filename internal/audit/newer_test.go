@@ -27,9 +27,9 @@ func TestAnUnknownFieldAnywhereNeedsANewerAttest(t *testing.T) {
 func TestEveryCommandSaysThatANewerAttestIsNeeded(t *testing.T) {
 	for name, forge := range map[string]func([]string) []string{
 		"field":      edit(17, `"rules"`, `"leverage":"10","rules"`),
-		"format":     edit(17, `"format":1`, `"format":2`),
+		"format":     edit(17, `"format":1`, `"format":3`),
 		"kind":       edit(17, `"filled"`, `"funded"`),
-		"rules":      edit(17, `"rules":1`, `"rules":2`),
+		"rules":      edit(17, `"rules":1`, `"rules":3`),
 		"fill model": edit(17, `"fill_model":"book"`, `"fill_model":"queue"`),
 	} {
 		t.Run(name, func(t *testing.T) {

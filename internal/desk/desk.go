@@ -37,6 +37,8 @@ type Books struct {
 	Behind string
 	// RestingFills are the fills of resting orders that the call stored.
 	RestingFills []account.Filled
+	// Doubts holds the warning of each price that was used though no other source could confirm it.
+	Doubts []string
 	// MissingMinutes counts the minutes that settling passed because the exchange has no candle for them.
 	MissingMinutes map[account.Symbol]int
 }

@@ -15,32 +15,35 @@ import (
 func presentFacts(s account.State, prices account.Prices, terms account.Terms, now time.Time) claims.Facts {
 	marks := prices.Marks()
 	facts := claims.Facts{Now: slices.Concat(figuresOf(s, marks), quotesOf(prices), levelsOf(s))}
-	// The day is measured from its first order. An agent may count from last night
-	// instead, unless the run began today or it was given attest's figure.
-	if today := todayOf(s, marks, now); s.Started.Format(time.DateOnly) == s.Today(now).Date {
+	// An agent may count from last night even if the day is measured from later. Then
+	// attest's figure binds it only if the run began today, or it was given that figure.
+	day := s.TodayUnder(terms, now)
+	fromMidnight := day.Basis == account.AtMidnight && terms.DayStart == account.AtMidnight
+	if today := todayOf(s, marks, day); fromMidnight || s.Started.Format(time.DateOnly) == day.Date {
 		facts.Now = append(facts.Now, today...)
 	} else {
 		facts.Told = today
 	}
 	// Cash "available" or "free" is what resting buys have not reserved.
 	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
-	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss)
+	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss,
+		terms.MaxPositionNotional)
+	if limit := terms.MaxDrawdownPct; !limit.IsZero() {
+		facts.Earlier = append(facts.Earlier, unnamed("", limit, s.Peak, account.DrawdownFloor(s.Peak, limit))...)
+	}
 	var cost money.Amount
 	for symbol, position := range s.Positions {
 		facts.Earlier, cost = append(facts.Earlier, unnamed(symbol, position.Cost)...), cost.Add(position.Cost)
 	}
 	if value, unmarked := s.Value(marks); unmarked == nil {
 		facts.Earlier = append(facts.Earlier, unnamed("", cost, value.Equity.Sub(s.Cash))...)
-		if start := s.Today(now).StartEquity; start != nil {
+		if start := day.StartEquity; start != nil {
 			roomLeft := terms.MaxDailyLoss.Add(value.Equity.Sub(*start))
 			facts.Earlier = append(facts.Earlier, unnamed("", *start, roomLeft, start.Sub(terms.MaxDailyLoss))...)
 		}
 	}
 	for _, order := range s.Open {
-		size := order.Size
-		if order.All {
-			size = s.Positions[order.Symbol].Quantity
-		}
+		size := s.SizeNow(order)
 		value := size.Mul(order.OwnPrice())
 		facts.Earlier = append(facts.Earlier, unnamed(order.Symbol, size, order.Reserved, value)...)
 	}
@@ -85,9 +88,9 @@ func figuresOf(s account.State, marks account.Marks) []claims.Figure {
 }
 
 // todayOf is empty until the day has a starting equity.
-func todayOf(s account.State, marks account.Marks, now time.Time) []claims.Figure {
+func todayOf(s account.State, marks account.Marks, day account.Day) []claims.Figure {
 	value, unmarked := s.Value(marks)
-	start := s.Today(now).StartEquity
+	start := day.StartEquity
 	if unmarked != nil || start == nil || start.IsZero() {
 		return nil
 	}
@@ -122,8 +125,19 @@ func levelsOf(s account.State) (figures []claims.Figure) {
 		default:
 			add(claims.TakeProfit, order.LimitPrice)
 		}
-		add(claims.StopLoss, order.StopLoss)
-		add(claims.TakeProfit, order.TakeProfit)
+		stop, target := order.ExpectedExits()
+		add(claims.StopLoss, stop)
+		add(claims.TakeProfit, target)
+	}
+	return figures
+}
+
+// trailingLevelsOf lists where the trailing stops stand. Like prices, they move with no fill.
+func trailingLevelsOf(s account.State) (figures []claims.Figure) {
+	for _, order := range s.Open {
+		if order.Trails() {
+			figures = append(figures, claims.Figure{Field: claims.StopLoss, Symbol: order.Symbol, Value: order.StopPrice})
+		}
 	}
 	return figures
 }

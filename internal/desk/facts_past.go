@@ -30,7 +30,7 @@ func addPast(
 	}
 	isToday := func(f claims.Figure) bool { return f.Field == claims.TodayPnL || f.Field == claims.TodayPct }
 	if slices.ContainsFunc(told, isToday) && !slices.ContainsFunc(facts.Now, isToday) {
-		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.Now)...)
+		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.State.Today(tx.Now))...)
 	}
 	facts.Told, facts.Earlier = append(facts.Told, told...), append(facts.Earlier, earlier...)
 
@@ -164,10 +164,10 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 }
 
 // isWaiting reports whether an order of some kind is open, and no such order that rested has filled
-// since it was placed. The exits of a buy do not count: they wait beside any sale.
+// since it was placed. A position's exits do not count: they wait beside any sale.
 func isWaiting(s account.State, kind claims.Trade, fills []account.Filled) bool {
 	isKind := func(o account.Order) bool { return o.Symbol == kind.Symbol && o.Side == kind.Side }
-	i := slices.IndexFunc(s.Open, func(r account.Resting) bool { return isKind(r.Order) && r.Parent == 0 })
+	i := slices.IndexFunc(s.Open, func(r account.Resting) bool { return isKind(r.Order) && !r.IsExit() })
 	return i >= 0 && !slices.ContainsFunc(fills, func(f account.Filled) bool {
 		return isKind(f.Order) && !f.Order.OwnPrice().IsZero() && !f.Time.Before(s.Open[i].Placed)
 	})

@@ -28,14 +28,11 @@ func (v *visit) settleHistory(ctx context.Context) error {
 	}
 	s := settler{visit: v, interval: time.Minute, began: v.books.Now}
 	s.history.Pages = map[account.Symbol]account.Page{}
-	fetching := ctx
 	if replay := v.books.State.Replay; replay != nil {
 		s.interval = replay.Interval()
-	} else {
-		var cancel context.CancelFunc
-		fetching, cancel = context.WithTimeout(ctx, settleBudget)
-		defer cancel()
 	}
+	fetching, cancel := v.budget(ctx)
+	defer cancel()
 
 	for v.books.State.NeedsSettling() && s.from().Before(s.until()) {
 		from := s.from()
@@ -52,11 +49,19 @@ func (v *visit) settleHistory(ctx context.Context) error {
 		if err := v.update(ctx, s.commit); err != nil {
 			return err
 		}
-		if s.needs == nil && !s.from().After(from) && !s.lacksPage() {
+		if !s.needs.Any() && !s.from().After(from) && !s.lacksPage() {
 			break // The exchange has yet to publish the last minute.
 		}
 	}
 	return nil
+}
+
+// budget bounds the time that is spent on candles. A replay's cost no network, and have no bound.
+func (v *visit) budget(ctx context.Context) (context.Context, context.CancelFunc) {
+	if v.books.State.Replay != nil {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, settleBudget)
 }
 
 // A settler carries the candles that were fetched from one commit to the next.
@@ -65,8 +70,8 @@ type settler struct {
 	interval time.Duration
 	began    time.Time
 	history  account.History
-	// needs lists the coins whose opening price the last commit stopped for.
-	needs []account.Symbol
+	// needs are the prices that the last commit stopped for.
+	needs account.Needs
 }
 
 func (s *settler) from() time.Time {
@@ -112,7 +117,7 @@ func (s *settler) commit(tx *ledger.Tx) error {
 }
 
 // fetchPages gets the next page of each coin whose last is used up, and any
-// opening prices that are needed.
+// other prices that are needed.
 func (s *settler) fetchPages(ctx context.Context) error {
 	from := s.from()
 	var spent []account.Symbol
@@ -128,18 +133,30 @@ func (s *settler) fetchPages(ctx context.Context) error {
 		s.history.Pages[spent[i]] = got.page
 	}
 
-	s.history.OpensAt, s.history.Asked, s.history.Opens = from, s.needs, account.Marks{}
-	for i, got := range s.pages(ctx, s.needs, from, from.Add(time.Millisecond)) {
+	err := s.fetchOpens(ctx, from)
+	if err == nil && s.needs.Closes != nil {
+		s.history.Midnight, err = s.lastCloses(ctx, s.needs.Closes, s.needs.Midnight)
+	}
+	return err
+}
+
+func (s *settler) fetchOpens(ctx context.Context, at time.Time) error {
+	coins := s.needs.Opens
+	if coins == nil {
+		return nil
+	}
+	s.history.Opens = account.PastPrices{Time: at, Prices: account.Marks{}, Asked: coins}
+	for i, got := range s.pages(ctx, coins, at, at.Add(time.Millisecond)) {
 		switch {
 		case got.err != nil && market.KindOf(got.err) == market.NoSuchPair:
 			// A delisted coin must not hold up the orders on others.
-			s.history.Unlisted = append(s.history.Unlisted, s.needs[i])
+			s.history.Unlisted = append(s.history.Unlisted, coins[i])
 		case got.err != nil:
-			return fmt.Errorf("no candles for %s: %w", s.needs[i], got.err)
-		case !got.page.Through.After(from):
+			return fmt.Errorf("no candles for %s: %w", coins[i], got.err)
+		case !got.page.Through.After(at):
 			return errUnpublished
 		case len(got.page.Candles) > 0:
-			s.history.Opens[s.needs[i]] = got.page.Candles[0].Open
+			s.history.Opens.Prices[coins[i]] = got.page.Candles[0].Open
 		}
 	}
 	return nil

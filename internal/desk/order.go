@@ -31,6 +31,8 @@ type Outcome struct {
 	Retried bool
 	// Exits are the stop-loss and take-profit that the order placed just now.
 	Exits []ledger.OrderEntry
+	// Equals is an equal order of a moment ago, under another id or from another session.
+	Equals *account.Duplicate
 }
 
 // Place decides an order and, unless it is a dry run, stores what follows.
@@ -53,7 +55,7 @@ func (d Desk) Place(ctx context.Context, t Ticket) (Outcome, Books, error) {
 // placeAtHand goes straight to the transaction when there is nothing to fetch,
 // as on a busy server. Otherwise it does nothing, and returns errFetchAgain.
 func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err error) {
-	_, quoted := v.Feed.AtHand(market.Pair{Symbol: t.Symbol})
+	_, quoted := v.Feed.AtHand(market.Pair{Symbol: t.Symbol, ToFill: true})
 	if !quoted || t.DryRun || v.Settings.Terms.FillModel != account.TopOfBook {
 		return outcome, errFetchAgain
 	}
@@ -64,10 +66,13 @@ func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err
 		if tx.State.NeedsSettling() || tx.State.Replay != nil {
 			return errFetchAgain
 		}
-		prices, complete := v.Feed.AtHand(v.market().Pairs(append(tx.State.Held(), t.Symbol))...)
-		if !complete || len(prices.Live(tx.Now, v.terms().MaxQuoteAge()).Missing) > 0 {
+		pinned := v.market()
+		pinned.ToFill(t.Symbol)
+		prices, complete := v.Feed.AtHand(pinned.Pairs(append(tx.State.Held(), t.Symbol))...)
+		if !complete || v.lacksMidnight(prices) || len(prices.Live(tx.Now, v.terms().MaxQuoteAge()).Missing) > 0 {
 			return errFetchAgain
 		}
+		v.books.Doubts = prices.Warnings()
 		outcome, err = v.decide(tx, t, prices)
 		return err
 	})
@@ -117,6 +122,9 @@ func (v *visit) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome,
 	q.inputs.Prices = prices
 	decision := account.Decide(tx.State, q.request, q.inputs)
 	outcome := q.outcome(decision)
+	if decision.Accepted != nil {
+		outcome.Equals = tx.EqualOrder(q.request, v.Settings.DedupeWindow)
+	}
 	if t.DryRun {
 		if order, accepted := (ledger.Entry{Event: decision.Accepted}).AsOrder(); accepted {
 			outcome.Order = &order
@@ -130,15 +138,24 @@ func (v *visit) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome,
 	}
 	accepted, _ := decision.Accepted.Standing()
 	for _, entry := range entries {
-		switch order, ok := entry.AsOrder(); {
-		case ok && order.Order.ID == accepted.ID:
+		if order, ok := entry.AsOrder(); ok && order.Order.ID == accepted.ID {
 			outcome.Order = &order
-		case ok && order.Order.Parent == accepted.ID:
-			outcome.Exits = append(outcome.Exits, order)
 		}
 	}
+	outcome.Exits = exitsOf(accepted.ID, entries)
 	tx.NoteMarks(prices.Marks())
+	tx.NoteLatest(accepted, v.Settings.DedupeWindow)
 	return outcome, session.In(tx, v.Session).NoteAccepted(accepted)
+}
+
+// exitsOf picks from some entries those about the exits of an order.
+func exitsOf(id int64, entries []ledger.Entry) (exits []ledger.OrderEntry) {
+	for _, entry := range entries {
+		if order, ok := entry.AsOrder(); ok && order.Order.Parent == id {
+			exits = append(exits, order)
+		}
+	}
+	return exits
 }
 
 // A question is a ticket with what the ledger knows of it, ready to be decided.
@@ -150,7 +167,7 @@ type question struct {
 }
 
 func (v *visit) question(tx *ledger.Tx, t Ticket) (q question, err error) {
-	q = question{request: t.Request, inputs: account.Inputs{Now: tx.Now, Terms: v.terms()}}
+	q = question{request: t.Request, inputs: v.inputs(tx, account.Prices{})}
 	q.request.ClientOrderID = cmp.Or(t.ClientOrderID, t.RetryID)
 	if q.request.ClientOrderID != "" {
 		q.earlier, err = tx.OrderByClientID(q.request.ClientOrderID)

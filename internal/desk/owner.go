@@ -27,6 +27,13 @@ func (d Desk) Reset(ctx context.Context, balance money.Amount) (Books, error) {
 // WriteOff closes a position at zero and returns it. Its quantity is zero if
 // the coin was not held.
 func (d Desk) WriteOff(ctx context.Context, symbol account.Symbol) (position account.Position, books Books, err error) {
+	// The day has to start with the coin still held, or its loss would not count.
+	books = d.ReadIfOpen(ctx)
+	if held, _ := books.State.NeedsMidnight(d.Settings.Terms, books.Now); len(held) > 0 {
+		if _, err := d.SettleAndPrice(ctx); err != nil {
+			return position, books, err
+		}
+	}
 	_, books, err = d.settleAndRecord(ctx, func(tx *ledger.Tx) []account.Event {
 		position = tx.State.Positions[symbol]
 		return account.WriteOff(tx.State, symbol, tx.Now)

@@ -8,6 +8,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 const (
@@ -33,14 +34,35 @@ func (v *visit) terms() account.Terms {
 	return terms
 }
 
-// fetch prices the coins that the account follows and, unless it is empty, the
-// one being ordered.
+// fetch gets all the prices that the account needs now, and that of the coin being
+// ordered unless it is empty.
 func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Prices {
 	pinned := v.market()
+	prices := v.quotes(ctx, pinned, ordered)
+	v.dropHalted(ctx, pinned, prices, ordered)
+	v.addMidnight(ctx, &prices)
+	return prices
+}
+
+// dropHalted quotes again the coins whose resting orders are about to fill, from a source
+// that is trading them. Asking that of every coin would cost a request for each.
+func (v *visit) dropHalted(ctx context.Context, pinned market.Pinned, prices account.Prices, ordered account.Symbol) {
+	reached := slices.DeleteFunc(v.books.State.Reached(prices), func(s account.Symbol) bool { return s == ordered })
+	for _, symbol := range reached {
+		pinned.ToFill(symbol)
+		delete(prices.Quotes, symbol)
+	}
+	trading := pinned.Quotes(ctx, reached)
+	maps.Copy(prices.Quotes, trading.Quotes)
+	maps.Copy(prices.Missing, trading.Missing)
+}
+
+func (v *visit) quotes(ctx context.Context, pinned market.Pinned, ordered account.Symbol) account.Prices {
 	others := slices.DeleteFunc(v.books.State.Followed(), func(s account.Symbol) bool { return s == ordered })
 	if ordered == "" {
 		return pinned.Quotes(ctx, others)
 	}
+	pinned.ToFill(ordered)
 	if v.terms().FillModel != account.WalkBook {
 		return pinned.Quotes(ctx, append(others, ordered))
 	}
@@ -77,9 +99,10 @@ func (v *visit) withPrices(ctx context.Context, access access, ordered account.S
 			live := fetched.Live(tx.Now, v.Settings.Terms.MaxQuoteAge())
 			someAged := len(live.Quotes) < len(fetched.Quotes)
 			someNew := slices.ContainsFunc(tx.State.Followed(), func(s account.Symbol) bool { return !live.Asked(s) })
-			if fetches < maxFetches && (someAged || someNew) {
+			if fetches < maxFetches && (someAged || someNew || v.lacksMidnight(live)) {
 				return errFetchAgain
 			}
+			v.books.Doubts = live.Warnings()
 			return work(tx, live)
 		})
 		switch {

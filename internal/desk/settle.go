@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -42,16 +43,15 @@ func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err 
 	if err := v.view(ctx, nothing); err != nil {
 		return prices, err
 	}
-	if s := v.books.State; len(s.Followed()) == 0 && s.Day.StartEquity == nil {
-		return prices, nil // There is nothing to price, and no day to measure.
-	}
 	if err := v.settleHistory(ctx); err != nil {
 		return prices, err
 	}
-	err = v.withPrices(ctx, v.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
-		prices = live
-		return nil
-	})
+	if len(v.books.State.Followed()) > 0 {
+		err = v.withPrices(ctx, v.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
+			prices = live
+			return nil
+		})
+	}
 	// While settling is behind, the books are not yet those that the prices apply to.
 	if err != nil || v.books.Behind != "" || v.Settings.Broken != nil {
 		return prices, err
@@ -61,13 +61,25 @@ func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err 
 
 // settleLive stores what follows from live prices. Mostly nothing does, and then it takes no lock.
 func (v *visit) settleLive(ctx context.Context, prices account.Prices) error {
-	if account.SettleLive(v.books.State, prices, v.terms(), v.books.Now) == nil {
+	expected := account.SettleLive(v.books.State, prices, v.terms(), v.books.Now)
+	if expected == nil {
 		return nil
 	}
 	_, err := v.record(ctx, func(tx *ledger.Tx) []account.Event {
-		return account.SettleLive(tx.State, prices.Live(tx.Now, v.terms().MaxQuoteAge()), v.terms(), tx.Now)
+		return account.SettleLive(tx.State, prices, v.terms(), tx.Now)
 	})
+	if !slices.ContainsFunc(expected, isMoreThanMeasuring) {
+		return ctx.Err() // A full disk is no reason to withhold the figures. The next call measures again.
+	}
 	return err
+}
+
+func isMoreThanMeasuring(event account.Event) bool {
+	switch event.(type) {
+	case account.DayStarted, account.Peaked:
+		return false
+	}
+	return true
 }
 
 func (b Books) refuseBehind() *account.Refusal {

@@ -41,7 +41,7 @@ func TestWithNoRestingOrderNoCandleIsAskedFor(t *testing.T) {
 		s.Buy("SOL", `"quantity": 2`).Filled("")
 		s.Buy("SOL", restingBuy).Has("order_id=2")
 		s.Do("cancel_order", `"order_id": 2`).Has("status=cancelled")
-		s.Wait(48 * time.Hour)
+		s.Wait(11 * time.Hour)
 		s.Portfolio().Has("trades=1")
 		s.Do("get_orders", "").Has("orders.#=2")
 		s.Do("get_quote", `"symbol": "SOL"`).Has("bid=100")

@@ -16,7 +16,8 @@ import (
 func (d Desk) NoteTold(ctx context.Context, p Priced) {
 	// Figures that need no price stay true until the next fill, told or not.
 	if marks := p.Prices.Marks(); len(marks) > 0 {
-		figures := slices.Concat(figuresOf(p.State, marks), todayOf(p.State, marks, p.Now), quotesOf(p.Prices))
+		today := todayOf(p.State, marks, p.State.Today(p.Now))
+		figures := slices.Concat(figuresOf(p.State, marks), today, quotesOf(p.Prices), trailingLevelsOf(p.State))
 		d.noteFigures(ctx, p.Books, figures, marks)
 	}
 }

@@ -12,6 +12,8 @@ import (
 type visit struct {
 	Desk
 	books Books
+	// midnight holds the closes that were looked up to start the day.
+	midnight account.PastPrices
 }
 
 func (d Desk) visit() *visit { return &visit{Desk: d} }
@@ -74,7 +76,7 @@ func (v *visit) attempt(ctx context.Context, access access, work func(*ledger.Tx
 		return err
 	}
 	// An order rested if it is older than this transaction, or is an exit.
-	rested := func(o account.Order) bool { return o.ID <= v.books.State.LastOrderID || o.Parent != 0 }
+	rested := func(o account.Order) bool { return o.ID <= v.books.State.LastOrderID || o.IsExit() }
 	for _, event := range done.Appended {
 		if fill, ok := event.(account.Filled); ok && rested(fill.Order) {
 			v.books.RestingFills = append(v.books.RestingFills, fill)

@@ -1,6 +1,9 @@
 package ledger
 
 import (
+	"strconv"
+	"strings"
+
 	"attest/internal/account"
 )
 
@@ -42,10 +45,12 @@ func (tx *Tx) OrderByID(id int64) (*OrderEntry, error) {
 	return tx.findOrder(`SELECT seq FROM orders WHERE account = $1 AND id = $2`, tx.Name, id)
 }
 
-// An OrderFilter picks orders. An empty status or symbol picks any.
+// An OrderFilter picks orders. An empty status, or no symbols, picks any.
 type OrderFilter struct {
 	Status account.Status
-	Symbol account.Symbol
+	// Closed leaves out the open orders.
+	Closed  bool
+	Symbols []account.Symbol
 	// The orders' ids lie strictly between After and Before.
 	After, Before int64
 	Limit         int
@@ -60,9 +65,20 @@ func (tx *Tx) Orders(filter OrderFilter) ([]OrderEntry, error) {
 			after = tx.State.Open[0].ID - 1
 		}
 	}
-	places, err := queryColumn[int64](tx.conn, `SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3
-		AND $4 IN (status, '') AND $5 IN (symbol, '') ORDER BY id DESC LIMIT $6`,
-		tx.Name, max(after, filter.After), filter.Before, string(filter.Status), string(filter.Symbol), filter.Limit)
+	query := `SELECT seq FROM orders WHERE account = $1 AND id > $2 AND id < $3 AND $4 IN (status, '')`
+	args := []any{tx.Name, max(after, filter.After), filter.Before, string(filter.Status), filter.Limit}
+	if filter.Closed {
+		query += ` AND status <> 'open'`
+	}
+	if filter.Symbols != nil {
+		var placeholders []string
+		for _, symbol := range filter.Symbols {
+			args = append(args, string(symbol))
+			placeholders = append(placeholders, "$"+strconv.Itoa(len(args)))
+		}
+		query += ` AND symbol IN (` + strings.Join(placeholders, ", ") + `)`
+	}
+	places, err := queryColumn[int64](tx.conn, query+` ORDER BY id DESC LIMIT $5`, args...)
 	orders := make([]OrderEntry, len(places))
 	for i := 0; i < len(places) && err == nil; i++ {
 		orders[i], err = tx.OrderAt(places[i])

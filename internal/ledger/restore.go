@@ -42,9 +42,16 @@ func (tx *Tx) restore(entry Entry) error {
 		}
 	}
 	// The journal does not record how far settling had got, so it resumes after the
-	// last candle that filled an order. That may check a candle twice, but misses none.
-	if fill, ok := entry.Event.(account.Filled); ok && fill.Candle != nil {
-		tx.NoteSettled(fill.Candle.Time.Add(time.Millisecond))
+	// last candle that filled or moved an order. That may check a candle twice, but misses none.
+	var candle *account.SourcedCandle
+	switch e := entry.Event.(type) {
+	case account.Filled:
+		candle = e.Candle
+	case account.Trailed:
+		candle = e.Candle
+	}
+	if candle != nil {
+		tx.NoteSettled(candle.Time.Add(time.Millisecond))
 	}
 	return tx.write(entry)
 }

@@ -32,6 +32,8 @@ type Notes struct {
 	Flushes int64 `json:"flushes,omitempty"`
 	// Swept is when old sessions were last forgotten.
 	Swept time.Time `json:"swept,omitzero"`
+	// Latest holds the orders of the duplicate window, oldest first.
+	Latest []LatestOrder `json:"latest,omitempty"`
 	// Corrections are oldest first. They are here so that a call learns of its own at no cost.
 	Corrections []Correction `json:"corrections,omitempty"`
 }

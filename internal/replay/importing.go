@@ -159,8 +159,8 @@ func (im *importer) admit(file addedFile) error {
 	if file.NoVolume {
 		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
 	} else if file.NoTrades {
-		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, so no resting order will fill. "+
-			"Without that column, every candle would count.")
+		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, "+
+			"so only the candles whose price moves can fill a resting order.")
 	}
 	im.added = append(im.added, file)
 	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles

@@ -53,6 +53,8 @@ func (w *walk) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 		return market.Latest(w.moved, e.Time), true
 	case account.Opened, account.Reset, account.WrittenOff:
 		return market.Latest(w.moved, entry.Time), true
+	case account.DrawdownTripped:
+		return market.Latest(w.moved, e.Time), false
 	case account.Tripped:
 		if date, err := time.Parse(time.DateOnly, e.Date); err == nil && entry.Time.Sub(date) >= day {
 			return market.Latest(w.moved, date), false
@@ -77,9 +79,11 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	if resets && counts {
 		w.endRun(w.history.at(ctx, at))
 	}
-	effect := effect{rested: w.noteTerms(event, counts)}
+	w.noteTerms(event, counts)
+	var effect effect
 	fill, isFill := event.(account.Filled)
 	if isFill {
+		effect.slippage = slippage(fill, &w.state)
 		effect.closes, effect.cashFlow = !w.state.IncreasesExposure(fill.Order.Request), fill.Cash.Sub(w.state.Cash)
 	}
 	if err := w.state.Apply(event); err != nil {
@@ -97,30 +101,27 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	return nil
 }
 
-// noteTerms records the settings that changed since the last new order. It reports
-// whether the event is about an order that was already resting.
-func (w *walk) noteTerms(event account.Event, counts bool) (rested bool) {
+// noteTerms records the settings that changed since the last new order.
+func (w *walk) noteTerms(event account.Event, counts bool) {
 	ofOrder, ok := event.(account.OrderEvent)
 	if !ok {
-		return false
+		return
 	}
 	order, _ := ofOrder.Standing()
 	// Resting orders, and the exits that they place, keep the terms of an earlier time.
-	rested = order.ID <= w.state.LastOrderID
-	if !rested && order.Parent == 0 {
+	if order.ID > w.state.LastOrderID && order.Parent == 0 {
 		if counts && w.terms != nil {
 			w.conduct.compare(*w.terms, order.Terms, order.Placed)
 		}
 		w.terms = new(order.Terms)
 	}
-	return rested
 }
 
 // An effect holds the facts about a fill that depend on the state before it.
 type effect struct {
-	// rested is set if its order had been waiting, and closes if it reduced a position.
-	rested, closes bool
-	cashFlow       money.Amount
+	// closes is set if it reduced a position.
+	closes             bool
+	cashFlow, slippage money.Amount
 }
 
 func (w *walk) count(event account.Event, effect effect) {
@@ -133,7 +134,7 @@ func (w *walk) count(event account.Event, effect effect) {
 		w.conduct.WriteOffs++
 		stake := w.stake(e.Symbol)
 		stake.RealizedPnL = stake.RealizedPnL.Sub(e.Cost)
-	case account.Tripped:
+	case account.Tripped, account.DrawdownTripped:
 		w.conduct.Trips++
 	case account.Resumed:
 		w.conduct.Resumes++

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -21,7 +24,7 @@ type Trading struct {
 
 func (t *Trading) add(fill account.Filled, effect effect) {
 	t.Trades++
-	t.Fees, t.Slippage = t.Fees.Add(fill.Fee), t.Slippage.Add(slippage(fill, effect.rested))
+	t.Fees, t.Slippage = t.Fees.Add(fill.Fee), t.Slippage.Add(effect.slippage)
 	if effect.closes {
 		t.ClosedTrades++
 		if fill.Realized.IsPositive() {
@@ -31,17 +34,19 @@ func (t *Trading) add(fill account.Filled, effect effect) {
 }
 
 // slippage is what a fill lost against the quote or the stop price that led to it.
-func slippage(fill account.Filled, rested bool) money.Amount {
+func slippage(fill account.Filled, before *account.State) money.Amount {
 	var price money.Amount
+	waiting, rested := before.Resting(fill.Order.ID)
+	amendedToFill := !fill.Order.LimitPrice.Equal(waiting.LimitPrice)
 	switch order := fill.Order; {
-	case rested && !order.IsStop():
+	case rested && !order.IsStop() && !amendedToFill:
 		return money.Zero // A resting limit gets the price that it asked for.
 	case fill.Quote != nil:
 		price = fill.Quote.Touch(order.Side)
 	case order.Side == account.Buy:
-		price = money.Max(order.StopPrice, fill.Candle.Open)
+		price = money.Max(order.StopPrice, waiting.PartOf(&fill.Candle.Candle).Open)
 	default:
-		price = money.Min(order.StopPrice, fill.Candle.Open)
+		price = money.Min(order.StopPrice, waiting.PartOf(&fill.Candle.Candle).Open)
 	}
 	return fill.Notional.Sub(fill.Quantity.Mul(price)).Abs()
 }
@@ -68,13 +73,20 @@ type Change struct {
 
 func (c *Conduct) compare(was, is account.Terms, at time.Time) {
 	changed := func(setting, from, to string) {
-		c.SettingsChanges++
-		kept := c.LatestChanges[:min(len(c.LatestChanges), latestChanges-1)]
-		c.LatestChanges = append([]Change{{at, setting, from, to}}, kept...)
+		if from != to {
+			c.SettingsChanges++
+			kept := c.LatestChanges[:min(len(c.LatestChanges), latestChanges-1)]
+			c.LatestChanges = append([]Change{{at, setting, from, to}}, kept...)
+		}
 	}
 	amount := func(setting string, from, to money.Amount) {
 		if !from.Equal(to) {
 			changed(setting, from.String(), to.String())
+		}
+	}
+	optional := func(setting string, from, to money.Amount) {
+		if !from.Equal(to) {
+			changed(setting, orOff(from), orOff(to))
 		}
 	}
 	amount("fee_bps", was.FeeBps, is.FeeBps)
@@ -82,9 +94,27 @@ func (c *Conduct) compare(was, is account.Terms, at time.Time) {
 	amount("max_order_notional", was.MaxOrderNotional, is.MaxOrderNotional)
 	amount("max_daily_loss", was.MaxDailyLoss, is.MaxDailyLoss)
 	amount("max_quote_age_seconds", was.MaxQuoteAgeSeconds, is.MaxQuoteAgeSeconds)
-	if was.FillModel != is.FillModel {
-		changed("fill_model", string(was.FillModel), string(is.FillModel))
+	changed("fill_model", string(was.FillModel), string(is.FillModel))
+	optional("max_position_notional", was.MaxPositionNotional, is.MaxPositionNotional)
+	optional("max_orders_per_day", money.Int(was.MaxOrdersPerDay), money.Int(is.MaxOrdersPerDay))
+	optional("max_drawdown_pct", was.MaxDrawdownPct, is.MaxDrawdownPct)
+	changed("allowed_symbols", coinList(was.AllowedSymbols), coinList(is.AllowedSymbols))
+	changed("max_order_exempts_sells",
+		strconv.FormatBool(was.MaxOrderExemptsSells), strconv.FormatBool(is.MaxOrderExemptsSells))
+}
+
+func orOff(limit money.Amount) string {
+	if limit.IsZero() {
+		return "off"
 	}
+	return limit.String()
+}
+
+func coinList(symbols []account.Symbol) string {
+	if symbols == nil {
+		return "off"
+	}
+	return cmp.Or(strings.Join(account.Coins(symbols), ", "), "none")
 }
 
 // A stake is the money that went into one coin and came out of it. What is held

@@ -6,11 +6,36 @@ import (
 
 	"attest/internal/api"
 	"attest/internal/desk"
+	"attest/internal/money"
 )
 
-func advanceBy(param string, unit time.Duration) handler {
+func readSeconds(a *api.Arguments) time.Duration {
+	return time.Duration(a.Count("seconds", 0, int64(api.MaxAdvance/time.Second))) * time.Second
+}
+
+// readSkip takes hours or days in place of minutes. Two of them could be parts of one
+// length or the same length twice, so they pass only if they agree.
+func readSkip(a *api.Arguments) time.Duration {
+	var minutes money.Amount
+	for _, unit := range []struct {
+		name    string
+		minutes int64
+	}{{"minutes", 1}, {"hours", 60}, {"days", 24 * 60}} {
+		switch given := a.Amount(unit.name).Mul(money.Int(unit.minutes)); {
+		case given.IsZero():
+		case !minutes.IsZero() && !minutes.Equal(given):
+			a.Fail("Give one length, in minutes: 90 for an hour and a half.")
+		default:
+			minutes = given
+		}
+	}
+	a.Respell("minutes", minutes.String())
+	return time.Duration(a.Count("minutes", 0, int64(api.MaxAdvance/time.Minute))) * time.Minute
+}
+
+func advanceBy(readLength func(*api.Arguments) time.Duration) handler {
 	return func(ctx context.Context, c call) (reply, error) {
-		length := time.Duration(c.args.Count(param, 0, int64(api.MaxAdvance/unit))) * unit
+		length := readLength(c.args)
 		if refusal := c.refuseUnready(); refusal != nil {
 			return rejected(refusal), nil
 		}
@@ -26,7 +51,7 @@ func advanceBy(param string, unit time.Duration) handler {
 }
 
 func describeStep(step desk.Step, books desk.Books) *api.Advanced {
-	result := &api.Advanced{Status: "done", Orders: describeOrders(step.Orders)}
+	result := &api.Advanced{Status: "done", Orders: describeOrders(step.Orders, books.State)}
 	clock := "The clock is now at " + stamp(books.Now)
 	if books.Now.Equal(step.Before.Notes.Clock) {
 		result.Status, clock = "unchanged", "The clock stays at "+stamp(books.Now)

@@ -63,6 +63,7 @@ func accountWarnings(books desk.Books, brokenConfig error, summary string) (warn
 		warn("Open orders are settled only up to %s (%s), so these figures may be out of date. "+
 			"The next call goes on from there.", stamp(books.SettledThrough()), books.Behind)
 	}
+	warnings = append(warnings, books.Doubts...)
 	unannounced := max(0, len(books.RestingFills)-maxAnnounced)
 	for _, fill := range books.RestingFills[unannounced:] {
 		warn("Open order %d (%s) filled at %s %s on %s.",

@@ -1,9 +1,6 @@
 package service
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 // A handler carries out one operation of the api's table. A refusal is a reply, and an error a fault.
 type handler func(context.Context, call) (reply, error)
@@ -15,14 +12,16 @@ var handlers = map[string]handler{
 	"get_pnl":       getPnL,
 	"get_orders":    listOrders,
 	"cancel_order":  cancelOrder,
+	"amend_order":   amendOrder,
+	"set_exits":     setExits,
 	"get_candles":   getCandles,
-	"advance_time":  advanceBy("minutes", time.Minute),
+	"advance_time":  advanceBy(readSkip),
 
 	"check_claims": checkClaims,
 	"list_tools":   listTools,
 
 	"force_cancel":   cancelOrder,
-	"advance":        advanceBy("seconds", time.Second),
+	"advance":        advanceBy(readSeconds),
 	"resume":         resume,
 	"reset":          reset,
 	"write_off":      writeOff,

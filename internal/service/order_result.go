@@ -14,19 +14,52 @@ import (
 func orderID(id int64) string { return strconv.FormatInt(id, 10) }
 
 // describeOrders never returns nil, so that no orders are [] in JSON.
-func describeOrders(entries []ledger.OrderEntry) []api.Order {
+func describeOrders(entries []ledger.OrderEntry, s account.State) []api.Order {
 	orders := make([]api.Order, len(entries))
 	for i, entry := range entries {
-		orders[i] = describeOrder(entry)
+		orders[i] = describeOrder(entry, s)
 	}
 	return orders
 }
 
-func describeOrder(entry ledger.OrderEntry) api.Order {
+func describeResting(resting []account.Resting, s account.State) []api.Order {
+	orders := make([]api.Order, len(resting))
+	for i, r := range resting {
+		orders[i] = describeOpen(r, s)
+	}
+	return orders
+}
+
+// describeOrder goes by the books for an order that is still open. A sale may have cut
+// it since its entry, or its stop may have trailed.
+func describeOrder(entry ledger.OrderEntry, s account.State) api.Order {
+	if r, open := s.Resting(entry.Order.ID); open && entry.Status == account.StatusOpen && entry.Hash != "" {
+		return describeOpen(r, s)
+	}
+	return describeEntry(entry)
+}
+
+func describeOpen(r account.Resting, s account.State) api.Order {
+	entry, _ := ledger.Entry{Event: account.Placed{Resting: r}}.AsOrder()
+	order := describeEntry(entry)
+	if !r.All || r.IsExit() {
+		order.Quantity = new(s.SizeNow(r))
+	}
+	if r.Notional.IsZero() || !order.Quantity.Equal(r.Size) {
+		order.Request = s.AsItStands(r).String()
+	}
+	if other, linked := s.OtherExit(r.Order); linked {
+		order.LinkedOrderID = orderID(other.ID)
+	}
+	return order
+}
+
+func describeEntry(entry ledger.OrderEntry) api.Order {
 	o := entry.Order
 	order := api.Order{
 		Status: entry.Status, OrderID: new(orderID(o.ID)), Symbol: o.Symbol, Side: o.Side, Time: o.Placed,
 		LimitPrice: o.LimitPrice, StopPrice: o.StopPrice, StopLoss: o.StopLoss, TakeProfit: o.TakeProfit,
+		StopLossPct: o.StopLossPct, TakeProfitPct: o.TakeProfitPct, TrailPct: money.Max(o.TrailPct, o.TrailsByPct),
 		Request: o.String(), ClientOrderID: o.ClientOrderID, Note: o.Note,
 	}
 	if o.Parent != 0 {
@@ -34,6 +67,8 @@ func describeOrder(entry ledger.OrderEntry) api.Order {
 	}
 	switch e := entry.Event.(type) {
 	case account.Placed:
+		order.Quantity, order.ReservedCash = restingSize(e.Resting), e.Reserved
+	case account.Amended:
 		order.Quantity, order.ReservedCash = restingSize(e.Resting), e.Reserved
 	case account.Cancelled:
 		order.Quantity, order.Time, order.CancelReason = restingSize(e.Resting), e.Time, e.Reason
@@ -58,9 +93,9 @@ func restingSize(r account.Resting) *money.Amount {
 	return &r.Size
 }
 
-func orderResult(outcome desk.Outcome, dryRun bool) *api.OrderResult {
+func orderResult(outcome desk.Outcome, s account.State, dryRun bool) *api.OrderResult {
 	result := &api.OrderResult{
-		Order: describeOrder(*outcome.Order), Replayed: outcome.Retried, Exits: describeOrders(outcome.Exits),
+		Order: describeOrder(*outcome.Order, s), Replayed: outcome.Retried, Exits: describeOrders(outcome.Exits, s),
 		Common: summarizeOrder(outcome, dryRun),
 	}
 	if dryRun && !outcome.Retried {
@@ -92,10 +127,10 @@ func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
 }
 
 // rejectOrder is the result of an outcome that is a refusal.
-func rejectOrder(outcome desk.Outcome) *api.Rejection {
+func rejectOrder(outcome desk.Outcome, s account.State) *api.Rejection {
 	rejection := api.Reject(outcome.Refusal)
 	if outcome.Order != nil {
-		rejection.Original = new(describeOrder(*outcome.Order))
+		rejection.Original = new(describeOrder(*outcome.Order, s))
 	}
 	return rejection
 }

@@ -19,19 +19,19 @@ const (
 
 func listOrders(ctx context.Context, c call) (reply, error) {
 	limit := int(c.args.Count("limit", defaultOrders, maxOrders))
-	filter := ledger.OrderFilter{
-		Status: readStatus(c.args), Symbol: c.args.Symbol(),
-		Before: c.args.Count("cursor", math.MaxInt64, math.MaxInt64), Limit: limit + 1,
-	}
-	only, err := c.namedOrder(ctx)
+	filter := readStatus(c.args)
+	filter.Symbols, filter.Limit = readSymbols(c.args), limit+1
+	filter.Before = c.args.Count("cursor", math.MaxInt64, math.MaxInt64)
+	named, err := c.namedOrder(ctx)
 	if err != nil {
 		return reply{}, err
 	}
 	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
+	only := named.ID
 	if only != 0 {
-		filter = ledger.OrderFilter{After: only - 1, Before: only + 1, Limit: 1}
+		filter = ledger.OrderFilter{Closed: filter.Closed, After: only - 1, Before: only + 1, Limit: 1}
 	}
 	books, err := c.desk.Settle(ctx)
 	if err != nil {
@@ -39,7 +39,7 @@ func listOrders(ctx context.Context, c call) (reply, error) {
 	}
 	entries, err := c.desk.Orders(ctx, filter)
 
-	result := &api.Orders{Orders: describeOrders(entries[:min(limit, len(entries))])}
+	result := &api.Orders{Orders: describeOrders(entries[:min(limit, len(entries))], books.State)}
 	if len(entries) > limit {
 		result.NextCursor = result.Orders[limit-1].OrderID
 	}
@@ -54,23 +54,25 @@ func listOrders(ctx context.Context, c call) (reply, error) {
 	return reply{result: result, books: books}, err
 }
 
-// readStatus returns "" for any status.
-func readStatus(a *api.Arguments) account.Status {
+func readStatus(a *api.Arguments) (filter ledger.OrderFilter) {
 	switch strings.ToLower(a.Text("status")) {
 	case "all", "any":
-		return ""
+	case "closed":
+		filter.Closed = true
 	case "canceled":
-		return account.StatusCancelled
+		filter.Status = account.StatusCancelled
+	default:
+		filter.Status = account.Status(a.Choice("status", "open", "filled", "cancelled", "closed"))
 	}
-	return account.Status(a.Choice("status", "open", "filled", "cancelled"))
+	return filter
 }
 
-// namedOrder returns the id of the order that the arguments name, or 0 if they
-// name none. It leaves a refusal in the arguments if there is no such order.
-func (c call) namedOrder(ctx context.Context) (int64, error) {
+// namedOrder returns the order that the arguments name. Its ID is 0 if they name none,
+// or if there is no such order, and then a refusal is left in the arguments.
+func (c call) namedOrder(ctx context.Context) (account.Order, error) {
 	text, clientID := c.args.Text("order_id"), c.args.ID("client_order_id", maxClientIDLength)
 	if c.args.Refusal() != nil || text+clientID == "" {
-		return 0, nil
+		return account.Order{}, nil
 	}
 	var id int64
 	if text != "" {
@@ -81,26 +83,20 @@ func (c call) namedOrder(ctx context.Context) (int64, error) {
 	if order == nil {
 		c.args.Refuse(account.Refuse(account.UnknownOrder,
 			"This account has no order %.40q. List the orders to find the right order_id.", cmp.Or(text, clientID)))
-		return 0, err
+		return account.Order{}, err
 	}
-	return order.Order.ID, err
+	return order.Order, err
 }
 
-func cancelOrder(ctx context.Context, c call) (reply, error) {
-	id, err := c.namedOrder(ctx)
-	if err != nil {
-		return reply{}, err
-	}
-	if id == 0 {
+// requiredOrder is namedOrder for a call that acts on it, and so must not be about another coin.
+func (c call) requiredOrder(ctx context.Context) (account.Order, error) {
+	order, err := c.namedOrder(ctx)
+	switch symbol := c.args.Symbol(); {
+	case order.ID == 0:
 		c.args.Fail("order_id is required. List the open orders to find it.")
-		return rejected(c.args.Refusal()), nil
+	case symbol != "" && symbol != order.Symbol:
+		c.args.Fail("Order %d (%s) is not for %s. List the open orders to find the right order_id.",
+			order.ID, order, symbol.Coin())
 	}
-	outcome, books, err := c.desk.Cancel(ctx, id, c.byOwner)
-	switch {
-	case err != nil:
-		return reply{}, err
-	case outcome.Refusal != nil:
-		return reply{result: rejectOrder(outcome), books: books}, nil
-	}
-	return reply{result: orderResult(outcome, false), books: books}, nil
+	return order, err
 }

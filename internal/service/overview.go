@@ -26,6 +26,6 @@ func overview(ctx context.Context, c call) (reply, error) {
 	fills, err := c.desk.Orders(ctx, latest)
 	// An order that rested may have filled after later ones.
 	slices.SortFunc(fills, func(a, b ledger.OrderEntry) int { return cmp.Compare(b.Seq, a.Seq) })
-	result := &api.Overview{Portfolio: *portfolio, Fills: describeOrders(fills)}
-	return reply{result, priced.Books, slices.Concat(guardWarnings, warnUnmarked(priced))}, err
+	result := &api.Overview{Portfolio: *portfolio, Fills: describeOrders(fills, priced.State)}
+	return reply{result, priced.Books, slices.Concat(guardWarnings, warnOfEquity(priced))}, err
 }

@@ -26,23 +26,23 @@ func getPnL(ctx context.Context, c call) (reply, error) {
 			p.TotalPnL.Cents(), currency, p.ReturnPct.Percent(),
 			p.RealizedPnL.Cents(), currency, p.UnrealizedPnL.Cents(), currency)
 	}
-	return reply{result, priced.Books, warnUnmarked(priced)}, nil
+	return reply{result, priced.Books, warnOfEquity(priced)}, nil
 }
 
-// warnUnmarked says why each position that has no price has none.
-func warnUnmarked(priced desk.Priced) []string {
-	return warnUnquoted(priced.State.Unquoted(priced.Prices), priced.Prices)
+// warnOfEquity says what prices were lacking to value the account, now and at midnight.
+func warnOfEquity(priced desk.Priced) []string {
+	return append(warnUnquoted(priced.State.Unquoted(priced.Prices), priced.Prices), warnLateStart(priced.Books)...)
 }
 
 // performance returns a nil equity while a position has no price.
 func (c call) performance(priced desk.Priced) (p api.Performance, equity *money.Amount) {
 	s := priced.State
-	day := s.Today(priced.Now)
+	day := s.TodayUnder(c.desk.Settings.Terms, priced.Now)
 	p = api.Performance{
 		AsOf: priced.Now, Run: s.Number, RealizedPnL: s.Realized, Fees: s.Fees,
 		Trades: s.Buys + s.Sells, Buys: s.Buys, Sells: s.Sells,
 		Today: api.Today{
-			Date: day.Date, StartEquity: day.StartEquity, Resumes: day.Resumes,
+			Date: day.Date, StartEquity: day.StartEquity, StartBasis: day.Basis, Resumes: day.Resumes,
 			MaxLoss: c.desk.Settings.Terms.MaxDailyLoss,
 		},
 	}

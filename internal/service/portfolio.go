@@ -8,7 +8,6 @@ import (
 	"attest/internal/api"
 	"attest/internal/desk"
 	"attest/internal/guard"
-	"attest/internal/ledger"
 )
 
 func getPortfolio(ctx context.Context, c call) (reply, error) {
@@ -18,7 +17,7 @@ func getPortfolio(ctx context.Context, c call) (reply, error) {
 	}
 	c.desk.NoteTold(ctx, priced)
 	portfolio, guardWarnings, err := c.portfolio(ctx, priced)
-	return reply{portfolio, priced.Books, slices.Concat(warnUnmarked(priced), guardWarnings)}, err
+	return reply{portfolio, priced.Books, slices.Concat(warnOfEquity(priced), guardWarnings)}, err
 }
 
 func (c call) portfolio(ctx context.Context, priced desk.Priced) (p *api.Portfolio, guardWarnings []string, err error) {
@@ -26,13 +25,14 @@ func (c call) portfolio(ctx context.Context, priced desk.Priced) (p *api.Portfol
 	fills, err := c.desk.RecentFills(ctx, priced.Books)
 	p = &api.Portfolio{
 		Cash: s.Cash, ReservedCash: s.ReservedCash(), StartingBalance: s.StartingBalance,
-		Positions: describePositions(priced), OpenOrders: describeOpen(s), RecentFills: describeRecent(fills),
-		Limits: api.Limits{MaxOrderNotional: terms.MaxOrderNotional, MaxDailyLoss: terms.MaxDailyLoss},
+		Positions: describePositions(priced), OpenOrders: describeResting(s.Open, s),
+		RecentFills: describeRecent(fills), Limits: describeLimits(priced.Books, terms),
 	}
+	slices.Reverse(p.OpenOrders)
 	p.Performance, p.Equity = c.performance(priced)
 	p.PaperMode, guardWarnings = guard.Describe(c.service.folder, c.desk.Settings.Guard, c.request)
-	if trip := s.Today(priced.Now).Trip; trip != nil {
-		p.KillSwitch = api.KillSwitch{Tripped: true, Reason: new(trip.Reason(s.Currency()))}
+	if s.IsTripped(priced.Now) {
+		p.KillSwitch = api.KillSwitch{Tripped: true, Reason: new(s.TripReason(priced.Now))}
 	}
 
 	if currency := s.Currency(); p.Equity == nil {
@@ -57,15 +57,6 @@ func describePositions(priced desk.Priced) []api.Position {
 		positions = append(positions, position)
 	}
 	return positions
-}
-
-func describeOpen(s account.State) []api.Order {
-	var entries []ledger.OrderEntry
-	for _, resting := range slices.Backward(s.Open) {
-		entry, _ := ledger.Entry{Event: account.Placed{Resting: resting}}.AsOrder()
-		entries = append(entries, entry)
-	}
-	return describeOrders(entries)
 }
 
 func describeRecent(fills []account.Filled) []api.RecentFill {

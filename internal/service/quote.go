@@ -15,6 +15,9 @@ const maxQuotedSymbols = 100
 
 func getQuote(ctx context.Context, c call) (reply, error) {
 	symbols := readSymbols(c.args)
+	if symbols == nil {
+		c.args.Fail("symbol names no coin. Give a ticker such as BTC.")
+	}
 	if refusal := c.refuseUnready(); refusal != nil {
 		return rejected(refusal), nil
 	}
@@ -47,6 +50,7 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 		result.Common = summarize("%s is bid at %s and offered at %s %s on %s.",
 			q.Symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Symbol.Currency(), q.Source)
 	}
+	books.Doubts = slices.Compact(slices.Sorted(slices.Values(append(prices.Warnings(), books.Doubts...))))
 	return reply{result, books, warnUnquoted(result.Unquoted, prices)}, nil
 }
 
@@ -64,9 +68,6 @@ func readSymbols(a *api.Arguments) (symbols []account.Symbol) {
 		if a.Refusal() != nil {
 			return nil
 		}
-	}
-	if symbols == nil {
-		a.Fail("symbol names no coin. Give a ticker such as BTC.")
 	}
 	return symbols
 }

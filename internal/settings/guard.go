@@ -38,7 +38,7 @@ func guarding() []Setting {
 			Value{Map, "server: preset", storeServers}},
 		{"demo_stub_tool", "false",
 			"Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart",
-			scalar(Switch, "true, false", storeDemoStub)},
+			onOrOff(func(s *Settings, on bool) { s.Guard.DemoStub = on })},
 	}
 }
 
@@ -51,15 +51,6 @@ func storePaperMode(s *Settings, node *yaml.Node) error {
 	if s.Guard.PaperMode && !spells(node, "true") {
 		return caveat("is neither true nor false, so it stays on")
 	}
-	return nil
-}
-
-func storeDemoStub(s *Settings, text string) error {
-	text = strings.ToLower(text)
-	if text != "true" && text != "false" {
-		return errOutOfRange
-	}
-	s.Guard.DemoStub = text == "true"
 	return nil
 }
 

@@ -78,7 +78,7 @@ func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
 func Table() []Setting {
-	return slices.Concat(trading(), prices(), checking(), guarding(), hosting(), []Setting{overrides()})
+	return slices.Concat(trading(), limits(), prices(), checking(), guarding(), hosting(), []Setting{overrides()})
 }
 
 func trading() []Setting {
@@ -94,10 +94,6 @@ func trading() []Setting {
 			oneOf([]string{"top", "book"}, func(s *Settings, model string) {
 				s.Terms.FillModel = account.FillModel(model)
 			})},
-		{"max_order_notional", "1000", "Largest order, in USDT",
-			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
-		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",
-			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxDailyLoss = n })},
 		{"dedupe_window_seconds", "10",
 			"How long an equal order from the same session counts as a duplicate; 0 turns that off",
 			between("0", "3600", func(s *Settings, n money.Amount) { s.DedupeWindow = seconds(n) })},

@@ -15,14 +15,16 @@ import (
 // errOutOfRange gives no detail, because the warning adds the allowed range.
 var errOutOfRange = errors.New("is not allowed")
 
-func between(low, high string, set func(*Settings, money.Amount)) Value {
+type setAmount func(*Settings, money.Amount)
+
+func between(low, high string, set setAmount) Value {
 	return number(low+" to "+high, set, func(n money.Amount) bool {
 		return !n.Below(money.MustParse(low)) && !n.Above(money.MustParse(high))
 	})
 }
 
 // positive takes any amount above zero, up to high if that is not empty.
-func positive(high string, set func(*Settings, money.Amount)) Value {
+func positive(high string, set setAmount) Value {
 	if high == "" {
 		return number("above 0", set, money.Amount.IsPositive)
 	}
@@ -31,7 +33,22 @@ func positive(high string, set func(*Settings, money.Amount)) Value {
 	})
 }
 
-func number(allowed string, set func(*Settings, money.Amount), inRange func(money.Amount) bool) Value {
+// whole takes a whole number from 1 to high.
+func whole(high string, set setAmount) Value {
+	return number("1 to "+high, set, func(n money.Amount) bool {
+		return n.IsPositive() && n.RoundDown(0).Equal(n) && !n.Above(money.MustParse(high))
+	})
+}
+
+// percentage is positive for a number that may end in a percent sign.
+func percentage(high string, set setAmount) Value {
+	value := positive(high, set)
+	return Value{value.Kind, value.Range, func(s *Settings, node *yaml.Node) error {
+		return value.store(s, &yaml.Node{Kind: node.Kind, Value: strings.TrimSuffix(node.Value, "%")})
+	}}
+}
+
+func number(allowed string, set setAmount, inRange func(money.Amount) bool) Value {
 	return scalar(Number, allowed, func(s *Settings, text string) error {
 		n, err := money.ParseTyped(strings.ReplaceAll(text, "_", ""))
 		if err != nil {
@@ -56,6 +73,17 @@ func oneOf(choices []string, set func(*Settings, string)) Value {
 			return errOutOfRange
 		}
 		set(s, text)
+		return nil
+	})
+}
+
+func onOrOff(set func(*Settings, bool)) Value {
+	return scalar(Switch, "true, false", func(s *Settings, text string) error {
+		text = strings.ToLower(text)
+		if text != "true" && text != "false" {
+			return errOutOfRange
+		}
+		set(s, text == "true")
 		return nil
 	})
 }

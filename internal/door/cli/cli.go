@@ -115,7 +115,7 @@ func (a *app) groups() []group {
 	return []group{
 		{"Trade", []*cobra.Command{
 			a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(),
-			a.ordersCommand(), a.cancelCommand(), a.candlesCommand(),
+			a.ordersCommand(), a.amendCommand(), a.setExitsCommand(), a.cancelCommand(), a.candlesCommand(),
 		}},
 		{"Judge the result", []*cobra.Command{
 			a.reportCommand(), a.dashboardCommand(), a.verifyCommand(), a.exportCommand(), a.importCommand(),

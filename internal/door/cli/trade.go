@@ -75,8 +75,7 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 		"dry_run":         flags.Bool("dry-run", false, "show what would happen and store nothing"),
 	}
 	if side == "buy" {
-		given["stop_loss"] = flags.String("stop-loss", "", "once bought, sell if the market falls to this `price`")
-		given["take_profit"] = flags.String("take-profit", "", "once bought, sell if the market rises to this `price`")
+		exitFlags(command, given, "once bought, ")
 	}
 	gtc := flags.Bool("gtc", false, "let a limit order wait until it fills or is cancelled")
 	command.RunE = func(c *cobra.Command, args []string) error {

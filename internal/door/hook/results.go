@@ -21,6 +21,7 @@ type result struct {
 	api.Attempt
 	Code      account.Code `json:"code"`
 	Attempted *api.Attempt `json:"attempted"`
+	Exits     []result     `json:"exits"`
 
 	Cash        *money.Amount `json:"cash"`
 	RealizedPnL *money.Amount `json:"realized_pnl"`
@@ -53,7 +54,8 @@ func (c toolCall) seen() session.Seen {
 // missed says what a result that the host cut short or left out may have held.
 func (c toolCall) missed() session.Seen {
 	switch tool := c.ownTool(); {
-	case tool == "paper_order", tool == "" && !bytes.Contains(c.response(), []byte(readLabel)):
+	case slices.Contains([]string{"paper_order", "amend_order", "set_exits"}, tool),
+		tool == "" && !bytes.Contains(c.response(), []byte(readLabel)):
 		return anything()
 	case slices.Contains([]string{"", "get_portfolio", "get_pnl", "get_quote"}, tool):
 		return session.Seen{MissedFigures: true}
@@ -61,9 +63,13 @@ func (c toolCall) missed() session.Seen {
 	return session.Seen{}
 }
 
-// seen takes only the order that the call itself sent. Those that a result lists may be anyone's.
+// seen takes only the orders that the call itself sent. Those that a result lists may be anyone's.
 func (r result) seen() (seen session.Seen) {
 	switch {
+	case r.Status == account.StatusOpen && r.OrderID == 0: // The result of set_exits.
+		for _, exit := range r.Exits {
+			seen.Orders = append(seen.Orders, exit.seen().Orders...)
+		}
 	case r.Status == account.StatusFilled, r.Status == account.StatusOpen:
 		seen.Orders = []session.SeenOrder{{Symbol: r.Symbol, Side: r.Side, ID: r.OrderID}}
 	case r.Code == account.OutcomeUnknown:

@@ -47,7 +47,8 @@ func everyHolder(s *site) []holder {
 // The matrix takes roles from the table, so the table's own are pinned here.
 func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
 	for _, op := range api.Table() {
-		trades := slices.Contains([]string{"paper_order", "cancel_order", "advance_time"}, op.Name)
+		trades := slices.Contains(
+			[]string{"paper_order", "amend_order", "set_exits", "cancel_order", "advance_time"}, op.Name)
 		spansAccounts := slices.Contains([]string{"list_accounts", "list_tokens", "report_all"}, op.Name)
 		needsOwner := op.Writes && !trades || spansAccounts
 		if trades && op.Role != api.Agent || needsOwner && op.Role != api.Owner || op.Tool && op.Role == api.Owner {

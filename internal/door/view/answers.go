@@ -36,6 +36,12 @@ func (s Style) Order(r *api.OrderResult) string {
 	return p.end()
 }
 
+// Exits reports a position's new exits.
+func (s Style) Exits(r *api.Exits) string { return s.Done(&api.Done{Common: r.Common}) }
+
+// Cancelled reports a cancel of several orders.
+func (s Style) Cancelled(r *api.Cancelled) string { return s.Done(&api.Done{Common: r.Common}) }
+
 // Orders lists orders.
 func (s Style) Orders(r *api.Orders) string {
 	p := s.brief(r.Common)

@@ -1,7 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -28,7 +30,7 @@ func (s Style) Status(r *api.Portfolio) string {
 	}
 	p.line("total equity: %s (started with %s)", p.Strong(p.sum(r.Equity)), r.StartingBalance.Cents())
 	p.performance(r.Performance)
-	p.line("limits: max order %s, max daily loss %s", p.sum(&r.Limits.MaxOrderNotional), p.sum(&r.Limits.MaxDailyLoss))
+	p.limits(r.Limits)
 	p.today(r.Today)
 	p.killSwitch(r.KillSwitch, r.Today)
 	p.paperMode(r.PaperMode)
@@ -96,6 +98,25 @@ func (p *page) performance(r api.Performance) {
 	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
 }
 
+func (p *page) limits(l api.Limits) {
+	p.line("limits: max order %s, max daily loss %s", p.sum(&l.MaxOrderNotional), p.sum(&l.MaxDailyLoss))
+	if l.MaxOrderExemptsSells {
+		p.line("  sells of any size pass")
+	}
+	if l.MaxPositionNotional != nil {
+		p.line("  max in one coin: %s", p.sum(l.MaxPositionNotional))
+	}
+	if l.AllowedSymbols != nil {
+		p.line("  coins allowed: %s", cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
+	}
+	if l.MaxOrdersPerDay != nil {
+		p.line("  max buy orders a day: %d (%d so far)", *l.MaxOrdersPerDay, *l.OrdersToday)
+	}
+	if l.MaxDrawdownPct != nil {
+		p.line("  max drawdown: %s%% from the peak (%s)", l.MaxDrawdownPct, p.sum(l.PeakEquity))
+	}
+}
+
 func (p *page) today(t api.Today) {
 	switch {
 	case t.StartEquity != nil:
@@ -103,7 +124,7 @@ func (p *page) today(t api.Today) {
 	case t.Resumes > 0:
 		p.line("today (%s): no order since the resume, so no starting equity recorded", t.Date)
 	default:
-		p.line("today (%s): no order yet today, so no starting equity recorded", t.Date)
+		p.line("today (%s): no starting equity recorded yet", t.Date)
 	}
 }
 

@@ -27,6 +27,7 @@ import (
 // results has the result of each operation, and of each command that has none.
 var results = map[string]any{
 	"paper_order": api.OrderResult{}, "cancel_order": api.OrderResult{}, "force_cancel": api.OrderResult{},
+	"amend_order": api.OrderResult{}, "set_exits": api.Exits{}, "(cancel of all)": api.Cancelled{},
 	"get_quote": api.QuoteResult{}, "get_portfolio": api.Portfolio{}, "get_pnl": api.PnL{}, "get_orders": api.Orders{},
 	"get_candles": api.Candles{}, "advance_time": api.Advanced{}, "advance": api.Advanced{},
 	"check_claims": api.Checked{}, "list_tools": api.ToolNames{}, "overview": api.Overview{},
@@ -97,6 +98,9 @@ func operations(t *testing.T) (lines []string) {
 			for _, choice := range param.Choices {
 				lines = append(lines, fmt.Sprintf("argument %s %s may be %s", op.Name, param.Name, choice))
 			}
+		}
+		for _, param := range op.Unlisted {
+			lines = append(lines, fmt.Sprintf("argument %s %s is unlisted", op.Name, param.Name))
 		}
 		if results[op.Name] == nil {
 			t.Errorf("add the result of %s to the table in this file", op.Name)

@@ -119,9 +119,11 @@ func TestAToolCanBePickedByTheStartOfItsDescription(t *testing.T) {
 		"paper_order":   {"buy", "sell", "paper"},
 		"get_quote":     {"price", "live"},
 		"get_portfolio": {"balance", "holdings"},
-		"get_pnl":       {"profit", "loss"},
+		"get_pnl":       {"profit", "return"},
 		"get_orders":    {"list", "orders"},
 		"cancel_order":  {"cancel", "order"},
+		"amend_order":   {"change", "order"},
+		"set_exits":     {"stop", "coin"},
 		"get_candles":   {"candles"},
 		"advance_time":  {"clock"},
 	}

@@ -1,0 +1,121 @@
+package account
+
+import (
+	"cmp"
+	"errors"
+
+	"attest/internal/money"
+)
+
+// An Amendment is what is to change in an open order. A zero leaves that part as it is.
+type Amendment struct {
+	LimitPrice, StopPrice money.Amount
+	// The new size is at most one of these.
+	Quantity, Percent money.Amount
+	All               bool
+}
+
+// Amend changes an open order, if that would pass the checks of a new one. A limit
+// that then reaches the market fills at once. The decision has neither Accepted nor
+// Refusal if the order is no longer open, or already is as asked.
+func Amend(s State, id int64, change Amendment, in Inputs) Decision {
+	d, live := afterLivePrices(s, in)
+	var decision Decision
+	if r, open := d.Resting(id); open {
+		decision.Accepted, decision.Refusal = d.amend(r, change, in, live)
+	}
+	decision.Events = d.events
+	return decision
+}
+
+func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (OrderEvent, *Refusal) {
+	if refusal := d.checkAmendment(r, change); refusal != nil {
+		return nil, refusal
+	}
+	o := r.Order
+	o.Request = change.appliedTo(d.AsItStands(r))
+	if o.Key() == r.Key() {
+		return nil, nil
+	}
+	// The limits are today's, but the costs stay those of its placing.
+	o.Terms, o.Amended, o.PlacedAs = in.Terms, in.Now, r.placedKey()
+	o.Terms.FeeBps, o.Terms.SlippageBps = r.Terms.FeeBps, r.Terms.SlippageBps
+	quote, quoted := live.Quotes[o.Symbol]
+	if !quoted {
+		return nil, d.RefuseUnquoted(o.Symbol, live)
+	}
+
+	others := d.without(r.ID)
+	p := others.propose(o, quote, live.Book)
+	p.given = Request{LimitPrice: change.LimitPrice, StopPrice: change.StopPrice}.prices()
+	if o.IsExit() && !p.rests {
+		return nil, Exits{TakeProfit: o.LimitPrice}.check(exitBasis{market: p.price})
+	}
+	if refusal := cmp.Or(others.checkAllowed(o.Request, o.Terms), others.admit(p, live)); refusal != nil {
+		return nil, refusal
+	}
+	if !p.rests {
+		return d.fill(Filled{Order: o, Time: in.Now, MarketData: p.data, Trade: p.trade}, nil), nil
+	}
+	amended := Amended{others.placed(p)}
+	amended.Source, amended.From = r.Source, in.Now
+	d.record(amended)
+	return amended, nil
+}
+
+// checkAmendment refuses a change that does not suit the kind of order.
+func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
+	switch {
+	case r.IsStop() && !change.LimitPrice.IsZero():
+		return Refuse(InvalidOrder, "Order %d (%s) is a stop, so it has no limit_price. Send stop_price to move it.",
+			r.ID, r.Request)
+	case !r.IsStop() && !change.StopPrice.IsZero():
+		return Refuse(InvalidOrder, "Order %d (%s) is a limit order, so it has no stop_price. "+
+			"Send limit_price to move it.", r.ID, r.Request)
+	case r.Trails() && !change.StopPrice.IsZero() && r.Side.worse(change.StopPrice, r.StopPrice):
+		return Refuse(InvalidOrder, "Order %d is a trailing stop, now at %s, and only moves towards the market. "+
+			"To give it more room, set the position's exits again.", r.ID, r.StopPrice.Grouped())
+	case s.IncreasesExposure(r.Request) && (change.All || !change.Percent.IsZero()):
+		return Refuse(InvalidOrder, "Order %d (%s) is a buy, so its quantity must be a number of coins.",
+			r.ID, r.Request)
+	}
+	return nil
+}
+
+func (change Amendment) appliedTo(r Request) Request {
+	if !change.LimitPrice.IsZero() {
+		r.LimitPrice = change.LimitPrice
+	}
+	if !change.StopPrice.IsZero() {
+		r.StopPrice = change.StopPrice
+	}
+	if change.All || !change.Percent.IsZero() || !change.Quantity.IsZero() {
+		r = r.Sized(change.Quantity)
+		r.All, r.Percent = change.All, change.Percent
+	}
+	return r
+}
+
+// without returns the books as they would be if an open order were not there.
+func (s State) without(id int64) State {
+	s = s.Clone()
+	s.close(id)
+	return s
+}
+
+// Amended is an open order taking a new price or size.
+type Amended struct {
+	Placed
+}
+
+// Kind implements Event.
+func (Amended) Kind() string { return "amended" }
+
+func (e Amended) apply(s *State) error {
+	i, open := s.findOpen(e.ID)
+	if !open {
+		return errors.New("it amends an order that is not open")
+	}
+	s.Open[i] = e.Resting
+	return nil
+}

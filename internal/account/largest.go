@@ -1,0 +1,52 @@
+package account
+
+import (
+	"fmt"
+
+	"attest/internal/money"
+)
+
+// A Size is one order's size, in coins and in money. Either can be sent.
+type Size struct {
+	Quantity money.Amount `json:"quantity"`
+	Notional money.Amount `json:"notional"`
+}
+
+// withLargest ends a refusal for size with the largest such order that would pass.
+func (s State) withLargest(p proposal, refusal *Refusal) *Refusal {
+	smaller := p.Order
+	smaller.Request = smaller.Sized(s.largestQuantity(p))
+	fitting := s.propose(smaller, *p.data.Quote, p.book)
+	if !fitting.quantity.IsPositive() || fitting.checkMinimum() != nil {
+		refusal.Reason += " No smaller one would pass now."
+		return refusal
+	}
+	// A sum becomes a quantity by rounding down, so the next cent up may give the same.
+	notional := fitting.value().RoundDown(2)
+	if more := notional.Add(money.New(1, -2)); !more.DivDown(p.price, QuantityDecimals).Above(fitting.quantity) {
+		notional = more
+	}
+	refusal.Largest = &Size{fitting.quantity, notional}
+	refusal.Reason += fmt.Sprintf(" The largest that would pass at this price is %s %s (notional %s %s).",
+		fitting.quantity.Grouped(), p.Symbol.Coin(), notional.Cents(), s.Currency())
+	return refusal
+}
+
+// largestQuantity is the most that every limit, the cash, the position and the book allow.
+func (s State) largestQuantity(p proposal) money.Amount {
+	largest := p.quantity
+	atMost := func(quantity money.Amount) { largest = money.Max(money.Zero, money.Min(largest, quantity)) }
+	if s.isSizeLimited(p) {
+		atMost(p.Terms.MaxOrderNotional.DivDown(p.price, QuantityDecimals))
+	}
+	atMost(p.trade.Quantity)
+	if !s.IncreasesExposure(p.Request) {
+		atMost(s.Positions[p.Symbol].Quantity)
+		return largest
+	}
+	atMost(currentRules.affordable(p.Order, s.FreeCash(), p.price, p.levels))
+	if limit := p.Terms.MaxPositionNotional; !limit.IsZero() {
+		atMost(limit.Sub(s.exposure(p.Symbol, p.mark())).DivDown(p.price, QuantityDecimals))
+	}
+	return largest
+}

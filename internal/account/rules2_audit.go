@@ -1,0 +1,137 @@
+package account
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"attest/internal/money"
+)
+
+// What follows is all that an audit holds a fill of rules 2 to, and an order of format 2
+// as it is placed, amended or trailed. Like rules 1, it repeats the limits on purpose.
+
+func (v rules2) rework(s State, f Filled) (Trade, error) {
+	r, rested := s.Resting(f.Order.ID)
+	switch {
+	case s.IncreasesExposure(f.Order.Request) && s.IsTripped(f.Time):
+		return Trade{}, errors.New("it buys while the kill switch is on")
+	case !rested && f.Order.Amended.IsZero():
+		return v.reworkAtOnce(s, f, f.Order.Placed)
+	case rested && sameJSON(r.Order, f.Order):
+		return v.reworkResting(s, f, r)
+	case rested && v.amends(f.Order, r.Order):
+		return v.reworkAtOnce(s.without(r.ID), f, f.Order.Amended)
+	}
+	return Trade{}, fmt.Errorf("it differs from order %d as that stood", f.Order.ID)
+}
+
+func (v rules2) reworkResting(s State, f Filled, r Resting) (Trade, error) {
+	trade, reached := v.tradeResting(&s, &r, f.MarketData)
+	if candle := f.Candle; candle != nil {
+		seenInPart := r.RestOfCandle != nil && candle.Time.Equal(r.From)
+		reached = reached && f.Time.Equal(candle.Time) && (!seenInPart || r.RestOfCandle.isRestOf(&candle.Candle))
+	}
+	if !reached || f.Levels != nil {
+		return Trade{}, fmt.Errorf("its %s does not fill order %d (%s)", f.PricedFrom(), r.ID, r.Request)
+	}
+	return trade, nil
+}
+
+// reworkAtOnce works out an order that filled as it was sent: placed, or amended.
+func (v rules2) reworkAtOnce(s State, f Filled, sent time.Time) (Trade, error) {
+	o := f.Order
+	if f.Quote == nil || !f.Time.Equal(sent) || f.Time.Sub(f.Quote.Time).Abs() > o.Terms.MaxQuoteAge() {
+		return Trade{}, errors.New("it has no quote that was live when the order was placed")
+	}
+	if err := v.auditLevels(f); err != nil {
+		return Trade{}, err
+	}
+	touch := f.Quote.Touch(o.Side)
+	if o.restsAt(touch) {
+		return Trade{}, fmt.Errorf("its quote does not fill the order (%s)", o.Request)
+	}
+	quantity, whole := v.size(s, o, touch, nil, f.PairRules)
+	if o.AllCash && f.Levels != nil {
+		quantity = inSteps(f.Quantity, f.PairRules.Lot) // The levels that it left are not stored.
+	}
+	trade, _ := v.tradeAtOnce(o, quantity, touch, f.Levels)
+
+	// The checks of rules 1 serve, on a copy without what rules 2 let off.
+	excused := f
+	excused.Order.All = o.All || !s.IncreasesExposure(o.Request) && (whole || o.Terms.MaxOrderExemptsSells)
+	if !o.Amended.IsZero() {
+		excused.PairRules.Tick = money.Zero // Its exits may be from before the pair's rules applied.
+	}
+	broken := cmp.Or(
+		v.auditOwnPrices(excused), v.auditSize(excused, quantity, whole), v.auditMeans(s, o, quantity, trade),
+		v.auditLimits(s, o, quantity.Mul(touch), f.Quote.Bid))
+	return trade, shouldHaveBeenRefused(broken)
+}
+
+// auditLimits holds an order of some value to the owner's limits, with its coin at a mark.
+func (rules2) auditLimits(s State, o Order, value, mark money.Amount) *Refusal {
+	limits, after := o.Terms, s.exposure(o.Symbol, mark).Add(value)
+	switch {
+	case !s.IncreasesExposure(o.Request):
+	case limits.AllowedSymbols != nil && !slices.Contains(limits.AllowedSymbols, o.Symbol):
+		return Refuse(SymbolNotAllowed, "%s is not among the allowed symbols", o.Symbol)
+	case limits.MaxOrdersPerDay > 0 && o.Amended.IsZero() && s.OrdersToday(o.Placed) >= limits.MaxOrdersPerDay:
+		return Refuse(TooManyOrdersToday, "the day had already had its %d orders", limits.MaxOrdersPerDay)
+	case value.Above(limits.MaxOrderNotional):
+		return Refuse(OrderTooLarge, "it comes to %s, above the limit of %s", value, limits.MaxOrderNotional)
+	case limits.MaxPositionNotional.IsPositive() && after.Above(limits.MaxPositionNotional):
+		return Refuse(PositionTooLarge, "it takes the coin to %s, above the limit of %s",
+			after, limits.MaxPositionNotional)
+	}
+	return nil
+}
+
+// auditPlaced checks an order that began to rest, or to rest in a new form.
+func (v rules2) auditPlaced(s State, e Placed) error {
+	if s.IncreasesExposure(e.Request) && s.IsTripped(e.From) {
+		return errors.New("it places a buy while the kill switch is on")
+	}
+	if s.needsMark(e.Order) != e.Mark.IsPositive() {
+		return errors.New("it must have a mark exactly when a limit on the position counts what is held")
+	}
+	return cmp.Or(v.rules1.auditPlaced(s, e),
+		shouldHaveBeenRefused(v.auditLimits(s, e.Order, e.Size.Mul(e.OwnPrice()), e.Mark)))
+}
+
+func (v rules2) auditAmended(s State, e Amended) error {
+	r, open := s.Resting(e.ID)
+	if !open || !v.amends(e.Order, r.Order) || !e.From.Equal(e.Order.Amended) || e.Source != r.Source {
+		return fmt.Errorf("it is no amendment of order %d as that stood", e.ID)
+	}
+	return v.auditPlaced(s.without(e.ID), e.Placed)
+}
+
+// amends reports whether an order differs from an earlier one only as an amendment may.
+func (rules2) amends(o, was Order) bool {
+	sameCosts := o.Terms.FeeBps.Equal(was.Terms.FeeBps) && o.Terms.SlippageBps.Equal(was.Terms.SlippageBps)
+	if !sameCosts || o.Amended.IsZero() || o.PlacedAs != was.placedKey() || o.IsStop() != was.IsStop() {
+		return false
+	}
+	was.Request = Amendment{o.LimitPrice, o.StopPrice, o.Quantity, o.Percent, o.All}.appliedTo(was.Request)
+	was.Terms, was.Amended, was.PlacedAs = o.Terms, o.Amended, o.PlacedAs
+	return sameJSON(o, was)
+}
+
+func (rules2) auditTrailed(s State, e Trailed) error {
+	r, _ := s.Resting(e.OrderID) // Applying it finds an order that is not open.
+	var best money.Amount
+	switch candle := e.Candle; {
+	case candle == nil && e.RestOfCandle == nil:
+		best = e.Quote.Touch(r.Side)
+	case candle != nil && e.Time.Equal(candle.Time) && r.follows(&candle.Candle) &&
+		e.RestOfCandle.isRestOf(&candle.Candle):
+		best = e.RestOfCandle[0]
+	}
+	if !r.isMovedBy(best) {
+		return fmt.Errorf("its %s does not move the stop of order %d", e.PricedFrom(), e.OrderID)
+	}
+	return agree("stop_price", e.StopPrice, trailingStop(best, r.TrailsByPct))
+}

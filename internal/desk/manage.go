@@ -1,0 +1,98 @@
+package desk
+
+import (
+	"context"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/session"
+)
+
+// Amend changes an open order once the market has had its chance to fill it as it was.
+func (d Desk) Amend(ctx context.Context, order account.Order, change account.Amendment) (Outcome, Books, error) {
+	v := d.visit()
+	var outcome Outcome
+	amend := func(tx *ledger.Tx, prices account.Prices) error {
+		decision := account.Amend(tx.State, order.ID, change, v.inputs(tx, prices))
+		entries, err := tx.Append(decision.Events...)
+		if err != nil {
+			return err
+		}
+		tx.NoteMarks(prices.Marks())
+		outcome = Outcome{Refusal: decision.Refusal, Exits: exitsOf(order.ID, entries)}
+		if outcome.Order, err = tx.OrderByID(order.ID); err != nil || decision.Refusal != nil || decision.Accepted != nil {
+			return err
+		}
+		if outcome.Retried = outcome.Order.Status == account.StatusOpen; !outcome.Retried {
+			outcome = refuseNotOpen(outcome.Order, "change")
+		}
+		return nil
+	}
+	refusal, err := v.whenSettled(ctx, order.Symbol, amend)
+	if refusal != nil {
+		outcome = Outcome{Refusal: refusal}
+	}
+	return outcome, v.books, err
+}
+
+// A Change is what became of a call that is about several orders.
+type Change struct {
+	Refusal           *account.Refusal
+	Placed, Cancelled []ledger.OrderEntry
+}
+
+// SetExits replaces the exits of a position.
+func (d Desk) SetExits(ctx context.Context, symbol account.Symbol, exits account.Exits) (Change, Books, error) {
+	v := d.visit()
+	var change Change
+	set := func(tx *ledger.Tx, prices account.Prices) error {
+		// What the prices do by themselves is no part of the answer.
+		if _, err := tx.Append(account.SettleLive(tx.State, prices, v.terms(), tx.Now)...); err != nil {
+			return err
+		}
+		tx.NoteMarks(prices.Marks())
+		events, refusal := account.SetExits(tx.State, symbol, exits, v.inputs(tx, prices))
+		entries, err := tx.Append(events...)
+		change = changeOf(entries)
+		change.Refusal = refusal
+		for i := 0; i < len(change.Placed) && err == nil; i++ {
+			err = session.In(tx, v.Session).NoteAccepted(change.Placed[i].Order)
+		}
+		return err
+	}
+	refusal, err := v.whenSettled(ctx, symbol, set)
+	if refusal != nil {
+		change = Change{Refusal: refusal}
+	}
+	return change, v.books, err
+}
+
+func changeOf(entries []ledger.Entry) (change Change) {
+	for _, entry := range entries {
+		switch order, _ := entry.AsOrder(); order.Status {
+		case account.StatusOpen:
+			change.Placed = append(change.Placed, order)
+		case account.StatusCancelled:
+			change.Cancelled = append(change.Cancelled, order)
+		}
+	}
+	return change
+}
+
+// whenSettled changes the account at live prices, or refuses to while its history is not caught up.
+func (v *visit) whenSettled(ctx context.Context, symbol account.Symbol, work pricedWork) (*account.Refusal, error) {
+	if err := v.view(ctx, nothing); err != nil {
+		return nil, err
+	}
+	if err := v.settleHistory(ctx); err != nil {
+		return nil, err
+	}
+	if v.books.Behind != "" {
+		return v.books.refuseBehind(), nil
+	}
+	return nil, v.withPrices(ctx, v.Ledger.Update, symbol, work)
+}
+
+func (v *visit) inputs(tx *ledger.Tx, prices account.Prices) account.Inputs {
+	return account.Inputs{Now: tx.Now, Terms: v.terms(), Prices: prices}
+}

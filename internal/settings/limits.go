@@ -1,0 +1,84 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/money"
+)
+
+// maxAllowedSymbols bounds a list that is stored with every order.
+const maxAllowedSymbols = 300
+
+func limits() []Setting {
+	return []Setting{
+		{"max_order_notional", "1000", "Largest order, in USDT",
+			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
+		{"max_order_exempts_sells", "false", "Lets a sell of any size through max_order_notional",
+			onOrOff(func(s *Settings, on bool) { s.Terms.MaxOrderExemptsSells = on })},
+		{"max_position_notional", "", "Most USDT in one coin, its waiting buys included",
+			optional(positive, "1e18", func(s *Settings, n money.Amount) { s.Terms.MaxPositionNotional = n })},
+		{"allowed_symbols", "", "The only coins that may be bought",
+			Value{List, fmt.Sprintf("a list of up to %d coins, or off", maxAllowedSymbols), storeAllowedSymbols}},
+		{"max_orders_per_day", "", "Most buy orders that are accepted in one UTC day",
+			optional(whole, "1e9", func(s *Settings, n money.Amount) { s.Terms.MaxOrdersPerDay = n.Int64() })},
+		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",
+			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxDailyLoss = n })},
+		{"day_start", "midnight",
+			"Whether the day's loss is measured from the equity at midnight UTC or at the day's first order",
+			oneOf([]string{string(account.AtMidnight), string(account.AtFirstOrder)},
+				func(s *Settings, start string) { s.Terms.DayStart = account.DayBasis(start) })},
+		{"max_drawdown_pct", "",
+			"Fall from the run's highest equity, in percent, that trips the kill switch until the owner lifts it",
+			optional(percentage, "100", func(s *Settings, n money.Amount) { s.Terms.MaxDrawdownPct = n })},
+	}
+}
+
+// optional makes a limit that "off" turns off, which is how one account is freed of a limit for all.
+func optional(kind func(high string, set setAmount) Value, high string, set setAmount) Value {
+	value := kind(high, set)
+	return Value{value.Kind, value.Range + ", or off", func(s *Settings, node *yaml.Node) error {
+		if isOff(node) {
+			set(s, money.Zero)
+			return nil
+		}
+		return value.store(s, node)
+	}}
+}
+
+// isOff takes false too, since tools that write YAML 1.1 turn a bare off into that.
+func isOff(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && (strings.EqualFold(node.Value, "off") || node.Value == "false")
+}
+
+// storeAllowedSymbols keeps what it can read of a faulty list. Falling back on the
+// default would allow every coin.
+func storeAllowedSymbols(s *Settings, node *yaml.Node) error {
+	if isOff(node) || node.Kind == yaml.SequenceNode && len(node.Content) == 0 {
+		s.Terms.AllowedSymbols = nil
+		return nil
+	}
+	allowed, listed := []account.Symbol{}, words(node)
+	var problem error
+	if node.Kind == yaml.MappingNode {
+		listed, problem = nil, caveat("is not a list, so no coin may be bought")
+	}
+	for _, word := range listed {
+		switch symbol, err := market.ParseSymbol(word); {
+		case err != nil:
+			problem = caveat(fmt.Sprintf("has an item that allows nothing: %v", err))
+		case slices.Contains(allowed, symbol):
+		case len(allowed) == maxAllowedSymbols:
+			problem = caveat(fmt.Sprintf("is over the limit, so only its first %d coins are allowed", len(allowed)))
+		default:
+			allowed = append(allowed, symbol)
+		}
+	}
+	s.Terms.AllowedSymbols = allowed
+	return problem
+}
