@@ -92,6 +92,7 @@ func request(text string) account.Request {
 	r := account.Request{Symbol: sol, Side: account.Side(words[0])}
 	amounts := map[string]*money.Amount{
 		"usd": &r.Notional, "limit": &r.LimitPrice, "stop": &r.StopPrice, "loss": &r.StopLoss, "profit": &r.TakeProfit,
+		"trail": &r.TrailPct,
 	}
 	for _, word := range words[1:] {
 		switch name, value, named := strings.Cut(word, "="); {

@@ -2,13 +2,16 @@ package account_test
 
 import (
 	"encoding"
+	"encoding/json"
 	"fmt"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"attest/internal/account"
+	"attest/internal/money"
 )
 
 // shape lists the JSON paths of a type, each with its Go type.
@@ -59,6 +62,47 @@ func TestEventsChangeOnlyWithTheNewestFormat(t *testing.T) {
 			t.Errorf("%s takes format %d though it uses nothing new", event.Kind(), event.Format())
 		}
 	}
+	for _, event := range []account.Event{
+		account.Amended{}, account.Trailed{}, account.Peaked{}, account.DrawdownTripped{},
+	} {
+		shapes.WriteString(shape(event.Kind(), reflect.TypeOf(event)))
+	}
 	expectShape(t, fmt.Sprintf("events-%d.txt", account.NewestFormat), shapes.String(),
 		"Raise NewestFormat, return it from Format where the new field is set, and add a file for it.")
 }
+
+// Were a new field forgotten by Format, the first release would be left to choke on it.
+func TestEachFieldOfAnOrderTakesTheFormatThatHasIt(t *testing.T) {
+	format1, err := os.ReadFile("testdata/events-1.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var visit func(path string, value reflect.Value)
+	var placed account.Placed
+	visit = func(path string, value reflect.Value) {
+		for field, inner := range value.Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			at := strings.TrimSuffix(path+"."+name, ".")
+			sample, isLeaf := samples[field.Type.Kind()]
+			switch field.Type {
+			case reflect.TypeFor[money.Amount]():
+				sample, isLeaf = "7", true
+			case reflect.TypeFor[time.Time]():
+				sample, isLeaf = "2026-03-02T12:00:00Z", true
+			}
+			if !isLeaf {
+				visit(at, inner)
+			} else if name != "-" {
+				text, _ := json.Marshal(sample)
+				err := json.Unmarshal(text, inner.Addr().Interface())
+				if isOld := strings.Contains(string(format1), at+" "); err != nil || isOld != (placed.Format() == 1) {
+					t.Errorf("%s gives format %d (%v)", at, placed.Format(), err)
+				}
+				inner.SetZero()
+			}
+		}
+	}
+	visit("placed", reflect.ValueOf(&placed).Elem())
+}
+
+var samples = map[reflect.Kind]any{reflect.Bool: true, reflect.String: "7", reflect.Int64: 7, reflect.Slice: []string{"7"}}

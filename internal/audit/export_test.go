@@ -88,7 +88,11 @@ func TestAChangeAnywhereInAnExportIsFound(t *testing.T) {
 
 // Each value of each entry is replaced in turn, and the chain made whole again.
 func TestACraftedEntryIsRefusedOrAddsUp(t *testing.T) {
-	texts := textsOf(fixture(t))
+	craftEachValue(t, textsOf(fixture(t)))
+	craftEachValue(t, textsOf(fixture2(t)))
+}
+
+func craftEachValue(t *testing.T, texts []string) {
 	value := regexp.MustCompile(`:("[^"]*"|\d+|true|\{[^{}]*\}|\[.*\])[,}]`)
 	for i, text := range texts {
 		for at := strings.Index(text, `"data"`); ; {

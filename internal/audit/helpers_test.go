@@ -25,9 +25,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// fixture is an export in format 1, with every kind of entry. It never changes.
-func fixture(t *testing.T) string {
-	text, err := os.ReadFile(filepath.Join("testdata", "export-1.jsonl"))
+// fixture is an export with every kind of entry of format 1. It never changes.
+func fixture(t *testing.T) string { return readFixture(t, "export-1.jsonl") }
+
+// fixture2 is the same for format 2.
+func fixture2(t *testing.T) string { return readFixture(t, "export-2.jsonl") }
+
+func readFixture(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)
 	return string(text)
 }

@@ -9,10 +9,14 @@ import (
 const needsNewer = "a newer attest is needed"
 
 func TestAnUnknownFieldAnywhereNeedsANewerAttest(t *testing.T) {
-	texts := textsOf(fixture(t))
+	addUnknownFields(t, textsOf(fixture(t)))
+	addUnknownFields(t, textsOf(fixture2(t)))
+}
+
+func addUnknownFields(t *testing.T, texts []string) {
 	for i, text := range texts {
 		for at := range text {
-			if text[at] != '{' {
+			if text[at] != '{' || strings.HasSuffix(text[:at], `"marks":`) {
 				continue
 			}
 			newer := text[:at+1] + `"leverage":"10",` + text[at+1:]

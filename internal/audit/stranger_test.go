@@ -75,7 +75,24 @@ func (b *strangersBooks) apply(kind any, data object) error {
 	switch order := data.in("order"); kind {
 	case "opened", "reset":
 		*b = strangersBooks{data.num("balance"), map[any]*big.Rat{}, map[any]*big.Rat{}, map[any]object{}}
-	case "placed":
+	case "trailed":
+		stop := b.open[data["order_id"]]
+		if stop == nil {
+			return errors.New("no such order is open")
+		}
+		best := data.in("quote").num("bid")
+		if data["candle"] != nil {
+			best = firstOfRest(data)
+		}
+		if fmt.Sprint(data["time"]) >= fmt.Sprint(stop["from"]) {
+			stop["from"], stop["rest_of_candle"] = data["time"], data["rest_of_candle"]
+		}
+		return same("stop_price", data, sub(best, percent(best, stop.in("order").num("trails_by_pct"))))
+	case "day_started", "peaked", "drawdown_tripped":
+		if data["marks"] != nil {
+			return same("equity", data, b.equity(data.in("marks")))
+		}
+	case "placed", "amended":
 		if b.open[order["id"]] = data; order["side"] == "buy" {
 			notional := mul(data.num("size"), slip(order, add(order.num("stop_price"), order.num("limit_price"))))
 			return same("reserved", data, add(notional, bps(order, "fee_bps", notional)))
@@ -92,6 +109,21 @@ func (b *strangersBooks) apply(kind any, data object) error {
 	return nil
 }
 
+func (b *strangersBooks) equity(marks object) *big.Rat {
+	equity := b.cash
+	for symbol := range b.held {
+		held, _ := b.position(symbol)
+		equity = add(equity, mul(held, marks.num(fmt.Sprint(symbol))))
+	}
+	return equity
+}
+
+func firstOfRest(data object) *big.Rat {
+	return object{"first": data["rest_of_candle"].([]any)[0]}.num("first")
+}
+
+func percent(amount, share *big.Rat) *big.Rat { return div(mul(amount, share), big.NewRat(100, 1)) }
+
 func (b *strangersBooks) position(symbol any) (held, cost *big.Rat) {
 	return cmp.Or(b.held[symbol], new(big.Rat)), cmp.Or(b.cost[symbol], new(big.Rat))
 }
@@ -100,12 +132,13 @@ func (b *strangersBooks) fill(order, data object) error {
 	symbol := order["symbol"]
 	held, cost := b.position(symbol)
 	var quantity, price, notional *big.Rat
-	if placed := b.open[order["id"]]; placed != nil {
-		delete(b.open, order["id"])
-		quantity, price = fromOpenOrder(order, data, placed.num("size"), held)
+	placed := b.open[order["id"]]
+	delete(b.open, order["id"])
+	if placed != nil && placed.in("order")["limit_price"] == order["limit_price"] {
+		quantity, price = fromOpenOrder(order, data, placed, held)
 		notional = mul(quantity, price)
 	} else {
-		quantity, price, notional = atOnce(order, data, held)
+		quantity, price, notional = atOnce(order, data, held, b.freeCash())
 	}
 	fee, realized := bps(order, "fee_bps", notional), new(big.Rat)
 	if order["side"] == "buy" {
@@ -124,10 +157,26 @@ func (b *strangersBooks) fill(order, data object) error {
 		same("fee", data, fee), same("realized_pnl", data, realized), same("cash", data, b.cash))
 }
 
-func atOnce(order, data object, held *big.Rat) (quantity, price, notional *big.Rat) {
-	if quantity = order.num("quantity"); order["all"] == true {
+func (b *strangersBooks) freeCash() *big.Rat {
+	free := b.cash
+	for _, placed := range b.open {
+		free = sub(free, placed.num("reserved"))
+	}
+	return free
+}
+
+func atOnce(order, data object, held, freeCash *big.Rat) (quantity, price, notional *big.Rat) {
+	switch quantity = order.num("quantity"); {
+	case order["all"] == true:
 		quantity = held
-	} else if quantity.Sign() == 0 {
+	case order["all_cash"] == true && data["levels"] != nil:
+		quantity = data.num("quantity")
+	case order["all_cash"] == true:
+		each := slip(order, touch(order, data))
+		quantity = down(div(freeCash, add(each, bps(order, "fee_bps", each))), big.NewRat(1, 1e8))
+	case order.num("percent").Sign() > 0:
+		quantity = down(percent(held, order.num("percent")), big.NewRat(1, 1e8))
+	case quantity.Sign() == 0:
 		quantity = down(div(order.num("notional"), touch(order, data)), big.NewRat(1, 1e8))
 	}
 	if lot := data.in("pair_rules").num("lot"); lot.Sign() > 0 && (order["side"] == "buy" || quantity.Cmp(held) != 0) {
@@ -146,7 +195,11 @@ func atOnce(order, data object, held *big.Rat) (quantity, price, notional *big.R
 	return quantity, down(add(div(notional, quantity), big.NewRat(1, 2e18)), big.NewRat(1, 1e18)), notional
 }
 
-func fromOpenOrder(order, data object, size, held *big.Rat) (quantity, price *big.Rat) {
+func fromOpenOrder(order, data, placed object, held *big.Rat) (quantity, price *big.Rat) {
+	size, open := placed.num("size"), data.in("candle").num("open")
+	if rest, _ := placed["rest_of_candle"].([]any); len(rest) > 0 && placed["from"] == data["time"] {
+		open = firstOfRest(placed)
+	}
 	if quantity = size; order["side"] == "sell" && (order["all"] == true || held.Cmp(size) < 0) {
 		quantity = held
 	}
@@ -155,8 +208,8 @@ func fromOpenOrder(order, data object, size, held *big.Rat) (quantity, price *bi
 		return quantity, order.num("limit_price")
 	case candle == nil:
 		return quantity, slip(order, touch(order, data))
-	case worse(order, candle.num("open"), stop):
-		return quantity, slip(order, candle.num("open"))
+	case worse(order, open, stop):
+		return quantity, slip(order, open)
 	default:
 		return quantity, slip(order, stop)
 	}

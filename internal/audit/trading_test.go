@@ -27,13 +27,14 @@ func TestHonestTradingIsNeverAccused(t *testing.T) {
 	const seed = 1
 	random := rand.New(rand.NewPCG(seed, 0))
 	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
-		for range 900 {
+		for range 1500 {
 			randomStep(s, random)
 		}
 		verified := s.Do("verify", "").Has("ok=true")
 		export := run(t, string(s.Home), "", "export", "--format", "journal").want(0)
 		for _, met := range []string{
 			`"candle"`, `"levels"`, `"tripped"`, `"resumed"`, `"cancelled"`, `"reset"`, `"written_off"`, `"seq":501`,
+			`"kind":"amended"`, `"trailed"`, `"drawdown_tripped"`, `"all_cash"`, `"percent"`, `"pair"`, `"rest_of_candle"`,
 		} {
 			s.Expect(strings.Contains(export, met), "the journal never came to %s", met)
 		}
@@ -53,11 +54,17 @@ func randomStep(s *sandbox.Script, random *rand.Rand) {
 	kind := pick("", "",
 		`, "time_in_force": "gtc", "limit_price": `+price().String(), `, "stop_price": `+price().String())
 	switch n := random.IntN(100); {
-	case n < 35:
-		size := pick(`"quantity": 1.23456`, `"notional": 333`)
-		s.Buy("SOL", size+kind+pick("", `, "stop_loss": 92, "take_profit": 108`))
+	case n < 28:
+		size := pick(`"quantity": 1.23456`, `"notional": 333`, `"notional": "all"`)
+		exits := pick("", `, "stop_loss": 92, "take_profit": 108`, `, "trail_pct": 7, "take_profit": "6%"`)
+		s.Buy("SOL", size+kind+exits)
+	case n < 36:
+		change := pick(`"limit_price": `+price().String(), `"stop_price": `+price().String(), `"quantity": 1`)
+		s.Do("amend_order", `"order_id": "`+s.Portfolio().Field("open_orders.0.order_id")+`", `+change)
+	case n < 40:
+		s.Do("set_exits", `"symbol": "SOL", "trail_pct": 5, "take_profit": 109`)
 	case n < 60:
-		s.Sell("SOL", pick(`"quantity": 0.777`, `"notional": 150`, `"quantity": "all"`)+kind)
+		s.Sell("SOL", pick(`"quantity": 0.777`, `"notional": 150`, `"quantity": "all"`, `"quantity": "30%"`)+kind)
 	case n < 85:
 		a, b := price(), price()
 		above, below := b.Add(money.New(7, -2)), b.Sub(money.New(7, -2))
@@ -72,7 +79,8 @@ func randomStep(s *sandbox.Script, random *rand.Rand) {
 		}
 		s.Wait(time.Minute)
 	case n < 92:
-		s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 150",
+		s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 150", "starting_balance: 900",
+			pick("", "max_drawdown_pct: 8", "max_position_notional: 700", "max_order_exempts_sells: true"),
 			fmt.Sprint("fee_bps: ", random.IntN(30)), "fill_model: "+pick("top", "book"))
 	case n < 98:
 		s.Do("resume", "")

@@ -62,6 +62,7 @@ func TestEveryWayToSettleGivesTheSameBooks(t *testing.T) {
 	}
 	for _, event := range []string{
 		`"candle":`, "the other exit", "the kill switch tripped", `day_started {"date":"2026-03-03"`,
+		`"basis":"midnight"`, "trailed", "peaked", "drawdown_tripped",
 	} {
 		if !strings.Contains(all.String(), event) {
 			t.Errorf("no seed came to %s", event)
@@ -74,7 +75,7 @@ func settled(t *testing.T, seed uint64, way func(*sandbox.Script, *rand.Rand)) (
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 0))
 	play(t, func(s *sandbox.Script) {
-		s.Settings("sources: okx", "dedupe_window_seconds: 0", "max_daily_loss: 60")
+		s.Settings("sources: okx", "dedupe_window_seconds: 0", "max_daily_loss: 60", "max_drawdown_pct: 1")
 		s.Wait(10*time.Hour + 17*time.Second)
 		coins := []string{"BTC", "ETH", "SOL", "XRP"}
 		for _, coin := range coins {
@@ -104,7 +105,8 @@ func leaveOrder(s *sandbox.Script, random *rand.Rand, coin string) {
 		fmt.Sprintf(`"side": "buy", "stop_price": %d, `+exits, above, above-8, above+2),
 		fmt.Sprintf(`"side": "sell", "limit_price": %d, "time_in_force": "gtc", "quantity": 3`, above),
 		fmt.Sprintf(`"side": "sell", "stop_price": %d, "quantity": "all"`, below),
-	}[random.IntN(4)]).Has("status=open")
+		fmt.Sprintf(`"side": "buy", "stop_price": %d, "quantity": 2, "trail_pct": %d`, above, 1+random.IntN(9)),
+	}[random.IntN(5)]).Has("status=open")
 }
 
 // wander makes candles that start at 100, with jumps, idle minutes and gaps.

@@ -32,22 +32,19 @@ func (l *Ledger) CreateReplay(
 func (l *Ledger) create(ctx context.Context, name string, fill func(*Tx) error) error {
 	const claim = `INSERT INTO accounts (` + accountColumns + `) VALUES ($1, '', 0, '', '')
 		ON CONFLICT DO NOTHING RETURNING name`
-	return l.write(ctx, synced, func(c conn) error {
+	return l.writeAccount(ctx, synced, func(c conn) (*Tx, error) {
 		now, err := l.engine.now(c)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if claimed, err := queryRow(c, claim, name).Scan(new(string)); err != nil {
-			return err
+			return nil, err
 		} else if !claimed {
-			return ErrAccountExists
+			return nil, ErrAccountExists
 		}
 		tx := l.newTx(c, name, now)
 		tx.durable = true
-		if err := fill(tx); err != nil {
-			return err
-		}
-		return tx.save()
+		return tx, fill(tx)
 	})
 }
 

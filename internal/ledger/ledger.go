@@ -11,6 +11,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 )
 
 // applicationID spells "atst". It marks a SQLite file as a ledger, and is the
@@ -21,6 +22,8 @@ const applicationID = 0x61747374
 type Ledger struct {
 	engine engine
 	memos  memos
+	// holdsNewEntries is set once the ledger is known to have formatOfNewEntries.
+	holdsNewEntries atomic.Bool
 }
 
 func open(ctx context.Context, e engine) (*Ledger, error) {
@@ -84,17 +87,14 @@ func (l *Ledger) change(ctx context.Context, name string, d durability, work fun
 
 // locked locks an account, passes its row to work, and saves what work has changed.
 func (l *Ledger) locked(ctx context.Context, name string, d durability, work func(*Tx, accountRow) error) error {
-	return l.write(ctx, d, func(c conn) error {
+	return l.writeAccount(ctx, d, func(c conn) (*Tx, error) {
 		row, now, err := l.engine.lockAccount(c, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		tx := l.newTx(c, name, now)
 		tx.durable = d == synced
-		if err := work(tx, row); err != nil {
-			return err
-		}
-		return tx.save()
+		return tx, work(tx, row)
 	})
 }
 

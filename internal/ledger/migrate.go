@@ -11,49 +11,85 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+const (
+	// oldestUsableFormat has all the tables that this attest needs. Opening a ledger brings it
+	// no further, so an older attest can go on reading one that uses nothing new.
+	oldestUsableFormat = 1
+	// formatOfNewEntries is the one that a ledger must have to hold entries past format 1.
+	formatOfNewEntries = 2
+)
+
 // migrate brings the tables up to date in one transaction. A ledger that is up
 // to date is only read.
 func (l *Ledger) migrate(ctx context.Context) error {
-	files, err := migrations.ReadDir("migrations")
-	if err != nil {
-		return err
-	}
 	var version int
-	readFormat := func(c conn) (err error) {
-		version, err = l.engine.format(c)
-		switch {
-		case err != nil:
-			return err
-		case version > len(files):
-			return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
-		case version < 0:
-			return Damaged("its format is %d", version)
-		}
-		return nil
-	}
-	if err := l.read(ctx, readFormat); err != nil || version == len(files) {
+	err := l.read(ctx, func(c conn) (err error) {
+		version, err = l.format(c)
+		return err
+	})
+	l.holdsNewEntries.Store(version >= formatOfNewEntries)
+	if err != nil || version >= oldestUsableFormat {
 		return err
 	}
 	if err := l.read(ctx, l.engine.prepare); err != nil {
 		return err
 	}
-	return l.write(ctx, synced, func(c conn) error {
-		if err := l.engine.lockSchema(c); err != nil {
+	return l.write(ctx, synced, func(c conn) error { return l.upgrade(c, oldestUsableFormat) })
+}
+
+// format reads the ledger's format, and refuses one that this attest does not know.
+func (l *Ledger) format(c conn) (int, error) {
+	files, err := migrations.ReadDir("migrations")
+	if err != nil {
+		return 0, err
+	}
+	switch version, err := l.engine.format(c); {
+	case err != nil:
+		return 0, err
+	case version > len(files):
+		return 0, fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
+	case version < 0:
+		return 0, Damaged("its format is %d", version)
+	default:
+		return version, nil
+	}
+}
+
+// upgrade brings the ledger to a format, unless another process has got there first.
+func (l *Ledger) upgrade(c conn, target int) error {
+	files, err := migrations.ReadDir("migrations")
+	if err != nil {
+		return err
+	}
+	if err := l.engine.lockSchema(c); err != nil {
+		return err
+	}
+	version, err := l.format(c)
+	for ; err == nil && version < target; version++ {
+		var script []byte
+		if script, err = migrations.ReadFile("migrations/" + files[version].Name()); err == nil {
+			err = l.engine.upgrade(c, version+1, string(script))
+		}
+	}
+	return err
+}
+
+// writeAccount is write for the work of a Tx. Its first entry of a new format takes the
+// ledger along in the same transaction.
+func (l *Ledger) writeAccount(ctx context.Context, d durability, work func(conn) (*Tx, error)) error {
+	upgraded := false
+	err := l.write(ctx, d, func(c conn) error {
+		tx, err := work(c)
+		if err == nil && tx.hasNewEntries && !l.holdsNewEntries.Load() {
+			upgraded, err = true, l.upgrade(c, formatOfNewEntries)
+		}
+		if err != nil {
 			return err
 		}
-		// Another process may have got here first.
-		if err := readFormat(c); err != nil {
-			return err
-		}
-		for ; version < len(files); version++ {
-			script, err := migrations.ReadFile("migrations/" + files[version].Name())
-			if err != nil {
-				return err
-			}
-			if err := l.engine.upgrade(c, version+1, string(script)); err != nil {
-				return err
-			}
-		}
-		return nil
+		return tx.save()
 	})
+	if err == nil && upgraded {
+		l.holdsNewEntries.Store(true)
+	}
+	return err
 }

@@ -65,8 +65,8 @@ func storeAllowedSymbols(s *Settings, node *yaml.Node) error {
 	}
 	allowed, listed := []account.Symbol{}, words(node)
 	var problem error
-	if node.Kind == yaml.MappingNode {
-		listed, problem = nil, caveat("is not a list, so no coin may be bought")
+	if node.Kind == yaml.MappingNode || len(listed) == 0 {
+		listed, problem = nil, caveat("is not a list of coins, so none may be bought")
 	}
 	for _, word := range listed {
 		switch symbol, err := market.ParseSymbol(word); {

@@ -89,7 +89,7 @@ func drift(hour int) float64 {
 	case hour < crashHour+5*24:
 		return -0.0007
 	case hour >= monthHours-4:
-		return -0.004
+		return -0.008
 	}
 	return 0.00022
 }

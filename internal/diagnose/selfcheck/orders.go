@@ -49,7 +49,7 @@ func arithmetic() []check {
 		}},
 		{"input: a dry run stores nothing", func(s *script) {
 			s.Buy("BTC", `"notional": 500, "dry_run": true`).Has("status=preview quantity=0.01 order_id=null")
-			s.Portfolio().Has("cash=10000 trades=0 today.start_equity=null")
+			s.Do("verify", "").Has("entries=1")
 		}},
 	}
 }
@@ -76,8 +76,9 @@ func refusals() []check {
 		{"refusal: a sell of everything is never too large", func(s *script) {
 			s.Buy("SOL", `"quantity": 10`)
 			s.Price("SOL", "300", "300")
-			s.Sell("SOL", `"quantity": 10`).Rejected("order_too_large").Says("reason", `"all"`)
-			s.Sell("SOL", `"quantity": "all"`).Filled("quantity=10")
+			s.Sell("SOL", `"quantity": 9`).Rejected("order_too_large").Says("reason", `"all"`)
+			s.Sell("SOL", `"quantity": "all", "dry_run": true`).Has("status=preview")
+			s.Sell("SOL", `"quantity": 10`).Filled("")
 		}},
 		{"refusal: insufficient_cash counts the fee", func(s *script) {
 			s.Settings("starting_balance: 500", "slippage_bps: 0")

@@ -21,8 +21,8 @@ type check struct {
 
 func checks() []check {
 	return slices.Concat(
-		arithmetic(), refusals(), retries(), killSwitch(), prices(), books(),
-		resting(), replay(), journal(), claimCheck(), guarding(),
+		arithmetic(), refusals(), retries(), killSwitch(), limits(), prices(), books(),
+		resting(), managing(), replay(), journal(), claimCheck(), guarding(),
 	)
 }
 

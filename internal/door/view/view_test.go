@@ -32,9 +32,9 @@ func TestStatus(t *testing.T) {
 		s.Buy("PEPE", `"quantity": 10000000`).Filled("")
 		s.Price("BTC", "60000", "60010")
 		s.Sell("BTC", `"quantity": 0.005`).Filled("")
-		s.Wait(24 * time.Hour)
+		s.Wait(12 * time.Hour)
 	})
-	want := `attest paper account (source: attest ledger, as of 2026-03-03T12:00:00Z)
+	want := `attest paper account (source: attest ledger, as of 2026-03-03T00:00:00Z)
 cash: 9,205.41 USDT
 positions:
   BTCUSDT: 0.01500000 @ avg 50,075.03, mark 60,000.00 (live bid), value 900.00, unrealized 148.87
@@ -46,7 +46,7 @@ total P&L: 197.51 USDT (1.98%)
 fees paid: 1.39 USDT
 trades: 3 (2 buys, 1 sell)
 limits: max order 1,000.00 USDT, max daily loss 500.00 USDT
-today (2026-03-03): no order yet today, so no starting equity recorded
+today (2026-03-03): started at 10,197.51 USDT, change 0.00 USDT
 kill switch: off
 paper mode: on; no external order tool guarded (attest's own tools only)
 marks: live bid

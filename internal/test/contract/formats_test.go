@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/service"
@@ -33,6 +34,19 @@ func TestALedgerOfFormat1OpensWhole(t *testing.T) {
 		s.Who.Account = "history"
 		s.Do("advance_time", `"minutes": 2`).Has("finished=true orders.0.price=95.952")
 		s.Do("verify", "").Has("ok=true fills=2")
+	}))
+}
+
+// The fixture holds the entries of the audit's export-2.jsonl.
+func TestALedgerOfFormat2OpensWhole(t *testing.T) {
+	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		copyFile(t, "testdata/ledger-2.db", s.Home.Ledger())
+		s.Wait(12*time.Hour + time.Minute)
+		s.Do("verify", "").Has("ok=true entries=23 fills=5")
+		s.Portfolio().Has("cash=0.00047671025 today.resumes=1 open_orders.1.stop_price=92 open_orders.1.trail_pct=20")
+		s.Price("SOL", "91", "91")
+		s.Do("get_orders", `"order_id": 5`).Has("orders.0.status=filled orders.0.quantity=4.5")
+		s.Do("verify", "").Has("ok=true fills=6")
 	}))
 }
 

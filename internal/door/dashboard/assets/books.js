@@ -74,25 +74,44 @@ function showTrades({ fills, trades }) {
 function lossMeter(share) {
   const bar = el(share < 0.8 ? "div" : "div.near");
   bar.style.width = `${Math.min(100, 100 * share)}%`;
-  return Object.assign(el("div.meter", bar), { role: "meter", ariaLabel: "Share of the daily loss limit used", ariaValueNow: Math.round(100 * share) });
+  return Object.assign(el("div.meter", bar), { role: "meter", ariaLabel: "Share of the loss limit used", ariaValueNow: Math.round(100 * share) });
 }
 
-function showRisk({ today, kill_switch, limits }) {
-  const limit = Number(today.max_loss);
-  const meter = lossMeter(kill_switch.tripped ? 1 : Math.max(0, -today.pnl) / limit);
-  let state = [el("p.big", cents(limit + Number(today.pnl)), el("small", " from tripping")), meter];
+// Finds the loss limit that would trip first: how much it allows, and how much of that is left.
+function nearestLimit({ today, limits, equity }) {
+  const daily = Number(today.max_loss);
+  const drawdown = (limits.peak_equity * limits.max_drawdown_pct) / 100;
+  const running = [
+    today.pnl !== null && { allows: daily, room: daily + Number(today.pnl) },
+    limits.peak_equity && equity !== null && { allows: drawdown, room: drawdown - (limits.peak_equity - equity) },
+  ];
+  return running.filter(Boolean).sort((a, b) => a.room - b.room)[0];
+}
+
+function showRisk(overview) {
+  const { today, kill_switch, limits, equity } = overview;
+  const nearest = nearestLimit(overview);
+  const meter = lossMeter(kill_switch.tripped || !nearest ? 1 : Math.max(0, 1 - nearest.room / nearest.allows));
+  let state;
   if (kill_switch.tripped) {
     state = [el("p.big.bad", "Tripped"), meter, muted(`Buys are refused: ${kill_switch.reason}.`)];
-  } else if (today.start_equity === null) {
-    state = [el("p.big", "Off"), muted("The day's loss is measured from its next order.")];
-  } else if (today.pnl === null) {
+  } else if (equity === null) {
     state = [el("p.big", "Unknown"), muted("A position has no live price, so buys are refused.")];
+  } else if (!nearest) {
+    state = [el("p.big", "Off"), muted("The day's loss is measured from its next order.")];
+  } else {
+    state = [el("p.big", cents(nearest.room), el("small", " from tripping")), meter];
   }
-  fill("risk", state, pairs([
-    ...(today.pnl === null ? [] : [["Today so far", gain(today.pnl)]]),
+  const rows = [
+    today.pnl !== null && ["Today so far", gain(today.pnl)],
     ["Daily loss limit", cents(today.max_loss)],
+    limits.max_drawdown_pct && ["Drawdown limit", `${limits.max_drawdown_pct}%`],
     ["Largest order", cents(limits.max_order_notional)],
-  ]));
+    limits.max_position_notional && ["Most in one coin", cents(limits.max_position_notional)],
+    limits.max_orders_per_day && ["Buy orders today", `${whole(limits.orders_today)} of ${whole(limits.max_orders_per_day)}`],
+    limits.allowed_symbols && ["Coins allowed", limits.allowed_symbols.map(coin).join(", ") || "None"],
+  ];
+  fill("risk", state, pairs(rows.filter(Boolean)));
 }
 
 export function showProof({ as_of, result }) {

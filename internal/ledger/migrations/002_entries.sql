@@ -1,0 +1,2 @@
+-- No table changes. A ledger takes this format with its first entry of format 2, so that
+-- an attest which would drop a trailing stop or a limit from the balances refuses it.
