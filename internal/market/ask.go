@@ -33,6 +33,7 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 			ctx, cancel := withDeadline(ctx)
 			defer cancel()
 			results := f.ask(ctx, v, symbols, overdue)
+			f.freshenQuiet(ctx, v, results, overdue)
 			f.keep(v, results)
 			return results
 		}))
@@ -42,12 +43,15 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 // ask gets a result for every symbol, in one request if the source allows it.
 func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
 	var tickers map[account.Symbol]Ticker
-	err := v.send(ctx, 1, overdue, func() (err error) {
+	err := v.send(ctx, v.Pace.Interval, overdue, func() (err error) {
 		tickers, err = v.source.Tickers(ctx, symbols)
 		return err
 	})
 	if err != nil && KindOf(err) == NoSuchPair && len(symbols) > 1 {
-		return f.askEach(ctx, v, symbols, overdue)
+		// One unknown pair must not spoil the answer for the others.
+		return askEach(symbols, func(symbol account.Symbol) result[account.Quote] {
+			return f.ask(ctx, v, []account.Symbol{symbol}, overdue)[symbol]
+		})
 	}
 	arrived := f.now()
 	results := make(quoteResults, len(symbols))
@@ -61,18 +65,18 @@ func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, over
 	return results
 }
 
-// askEach keeps one unknown pair from spoiling the answer for the others.
-func (f *Feed) askEach(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
-	results := make(quoteResults, len(symbols))
+// askEach gets the pairs' results one by one, several at a time.
+func askEach[V any](symbols []account.Symbol, ask func(account.Symbol) result[V]) map[account.Symbol]result[V] {
+	results := make(map[account.Symbol]result[V], len(symbols))
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(maxParallel)
 	for _, symbol := range symbols {
 		group.Go(func() error {
-			one := f.ask(ctx, v, []account.Symbol{symbol}, overdue)
+			one := ask(symbol)
 			mu.Lock()
 			defer mu.Unlock()
-			maps.Copy(results, one)
+			results[symbol] = one
 			return nil
 		})
 	}

@@ -1,47 +1,56 @@
 package market
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
 )
 
-// rulesFor is how long a pair's rules and trading status are cached.
-const rulesFor = 15 * time.Minute
-
 // Book fetches a pair's order book, which is never reused, with the rules of the
 // source that gave it. The error holds each source's reason for giving none.
 func (f *Feed) Book(ctx context.Context, pair Pair) (account.Book, error) {
 	f.cache.refresh(f.now)
-	ask := func(ctx context.Context, v *venue, overdue func()) (account.Book, error) {
-		return f.askBook(ctx, v, pair, overdue)
+	ask := func(ctx context.Context, v *venue, _ []*inquiry, overdue func()) offers {
+		r := result[offer]{value: offer{from: v}}
+		r.value.Book, r.err = f.askBook(ctx, v, pair.Symbol, overdue)
+		return offers{pair.Symbol: r}
 	}
-	book, causes := raceFor(ctx, f.venues, pair.Symbol, ask)
-	if causes != nil {
-		return account.Book{}, f.failure(causes)
-	}
-	return book, nil
+	pair.ToFill = true
+	q := f.inquire(pair)
+	f.resolve(ctx, []*inquiry{q}, ask)
+	f.remember([]*inquiry{q})
+	return f.conclude(q)
 }
 
 // askBook asks for the rules first, so that the book does not age meanwhile.
-func (f *Feed) askBook(ctx context.Context, v *venue, pair Pair, overdue func()) (book account.Book, err error) {
+func (f *Feed) askBook(ctx context.Context, v *venue, symbol account.Symbol, overdue func()) (account.Book, error) {
+	if err := cmp.Or(checkNamesake(v.Source, symbol), v.status(symbol).err()); err != nil {
+		return account.Book{}, err
+	}
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	if book.Rules, err = v.rules(ctx, pair.Symbol, overdue); err != nil {
-		return book, err
+	rules, err := v.rules(ctx, symbol, overdue)
+	if err != nil {
+		return account.Book{}, err
 	}
 	var depth Depth
-	err = v.send(ctx, v.Pace.DepthCost, overdue, func() (err error) {
-		depth, err = v.source.Depth(ctx, pair.Symbol)
+	err = v.send(ctx, v.Pace.turns(v.Pace.DepthCost), overdue, func() (err error) {
+		depth, err = v.source.Depth(ctx, symbol)
 		return err
 	})
 	if err != nil {
-		return book, err
+		return account.Book{}, err
 	}
-	arrived := f.now()
+	book, err := f.readBook(v, depth)
+	book.Rules = rules
+	return book, err
+}
+
+// readBook reads a book that has just arrived, unless it is broken.
+func (f *Feed) readBook(v *venue, depth Depth) (book account.Book, err error) {
 	if book.Bids, err = readLevels("bid", depth.Bids); err != nil {
 		return book, err
 	}
@@ -50,10 +59,8 @@ func (f *Feed) askBook(ctx context.Context, v *venue, pair Pair, overdue func())
 	}
 	slices.Reverse(book.Bids)
 	top := Ticker{Bid: book.Bids[0].Price.String(), Ask: book.Asks[0].Price.String(), Time: depth.Time}
-	if book.Quote, err = f.readTicker(v, top, arrived); err != nil {
-		return book, err
-	}
-	return book, f.check(pair, book.Quote, arrived)
+	book.Quote, err = f.readTicker(v, top, f.now())
+	return book, err
 }
 
 // readLevels returns at least one level, lowest price first. Empty levels are
@@ -79,29 +86,4 @@ func readLevels(side string, rows [][2]string) ([]account.Level, error) {
 	}
 	slices.SortStableFunc(levels, func(a, b account.Level) int { return a.Price.Cmp(b.Price) })
 	return levels, nil
-}
-
-func (v *venue) rules(ctx context.Context, symbol account.Symbol, overdue func()) (rules account.PairRules, err error) {
-	if kept := v.cache.rules(v.key, symbol); kept.covers(v.now()) {
-		return kept.Rules, nil
-	}
-	err = v.send(ctx, v.Pace.RulesCost, overdue, func() (err error) {
-		if rules, err = v.source.Rules(ctx, symbol); err != nil {
-			return err
-		}
-		return checkRules(rules)
-	})
-	if err == nil {
-		v.update(func(r *record, now time.Time) { keep(&r.Rules, symbol, keptRules{span{now, rulesFor}, rules}) })
-	}
-	return rules, err
-}
-
-func checkRules(rules account.PairRules) error {
-	for _, rule := range []money.Amount{rules.Tick, rules.Lot, rules.MinQuantity, rules.MinNotional} {
-		if !isSize(rule) {
-			return unusable("broken pair rules (%s is not a step or a minimum)", Excerpt(rule.String()))
-		}
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/singleflight"
 
 	"attest/internal/account"
 )
@@ -25,14 +26,16 @@ const (
 	lockRetry = 5 * time.Second
 )
 
-// A Cache holds recent quotes, pair rules and each source's limits: pauses,
-// Retry-After and pacing. Processes share it through one file. It is disposable:
-// when the file is damaged or cannot be written, the process goes on with what it
-// has in memory. It is safe for concurrent use.
+// A Cache holds recent quotes, accepted prices, pairs' rules and statuses, and each
+// source's limits: pauses, Retry-After and pacing. Processes share it through one file.
+// It is disposable: when the file is damaged or cannot be written, the process goes on
+// with what it has in memory. It is safe for concurrent use.
 type Cache struct {
 	dir     string
 	leader  *Cache // set in a follower
 	flights flights
+	// statusRequests lets orders that come together share a question about their pair.
+	statusRequests singleflight.Group
 
 	mu      sync.RWMutex // never held during I/O
 	records records
@@ -74,24 +77,22 @@ func (c *Cache) pauses(clock func() time.Time) records {
 	return pauses
 }
 
-// rules returns the rules in memory, or the zero value, which counts as expired.
-func (c *Cache) rules(key string, symbol account.Symbol) keptRules {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	if r := c.records[key]; r != nil {
-		return r.Rules[symbol]
-	}
-	return keptRules{}
+// A keptPair is what memory holds under one key about one pair. A part that it lacks
+// is the zero value, which counts as expired.
+type keptPair struct {
+	quote    keptQuote
+	rules    keptRules
+	status   keptStatus
+	accepted acceptedPrice
 }
 
-// quote returns the quote in memory, or the zero value, which counts as expired.
-func (c *Cache) quote(key string, symbol account.Symbol) keptQuote {
+func (c *Cache) pair(key string, symbol account.Symbol) keptPair {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if r := c.records[key]; r != nil {
-		return r.Quotes[symbol]
+		return keptPair{r.Quotes[symbol], r.Rules[symbol], r.Statuses[symbol], r.Accepted[symbol]}
 	}
-	return keptQuote{}
+	return keptPair{}
 }
 
 // record returns what memory holds about a source, apart from its pairs.
@@ -186,6 +187,7 @@ func readRecords(path string) (data []byte, stored records) {
 			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool {
 				return checkRules(kept.Rules) != nil
 			})
+			maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
 		}
 	}
 	return data, stored

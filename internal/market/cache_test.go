@@ -166,8 +166,8 @@ func TestTheCacheForgetsWhatHasExpired(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		equal(t, btc(caching(process(dir, limited("a", time.Minute), source("b")))), "b")
-		time.Sleep(time.Minute)
-		equal(t, btc(process(dir, source("c"))), "c")
+		time.Sleep(24 * time.Hour)
+		equal(t, outcome(process(dir, source("c")), pairsOf("ZED")[0]), "c: no such pair")
 		content, _ := os.ReadFile(filepath.Join(dir, "market.json"))
 		equal(t, string(content), "{}")
 	})

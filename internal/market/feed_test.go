@@ -169,21 +169,24 @@ func TestKnownCollisions(t *testing.T) {
 }
 
 func TestAHeldCoinOnAnotherVenue(t *testing.T) {
-	for _, c := range []struct{ coin, bid, want string }{
-		{"ZED", "1", "other"}, {"ZED", "4", "other"},
-		{"ZED", "0.99", "own"}, {"ZED", "4.01", "own"},
-		{"ETH", "9", "other"},
+	for _, c := range []struct {
+		coin, bid string
+		taken     bool
+	}{
+		{"ZED", "1", true}, {"ZED", "4", true},
+		{"ZED", "0.99", false}, {"ZED", "4.01", false},
+		{"ETH", "9", true},
 	} {
 		other, own := source("other"), source("own")
 		other.Set(c.coin, c.bid, c.bid)
-		own.Set(c.coin, "100", "100")
+		own.Fail(true)
 		plain := pairsOf(c.coin)[0]
 		held := market.Pair{Symbol: plain.Symbol, Venue: "own", LastPrice: money.Int(2)}
-		equal(t, outcome(process("", other, own), held), c.want)
+		equal(t, outcome(process("", other, own), held) == "other", c.taken)
 
 		config := caching(process("", other, own))
 		equal(t, outcome(config, plain), "other")
-		equal(t, quotes(config, plain, held, plain).Quotes[held.Symbol].Source, c.want)
+		equal(t, quotes(config, plain, held, plain).Quotes[held.Symbol].Source == "other", c.taken)
 	}
 }
 

@@ -79,11 +79,19 @@ func (p Pair) checkSameCoin(source, side string, price money.Amount) error {
 	if p.Venue == "" || p.Venue == source || p.LastPrice.IsZero() || majorCoins.has(p.Symbol.Coin()) {
 		return nil
 	}
-	two := money.Int(2)
-	if price.Mul(two).Below(p.LastPrice) || price.Above(p.LastPrice.Mul(two)) {
-		return unusable("its %s of %s is not between half and twice the last accepted price (%s), "+
-			"so it may be another coin than the one traded on %s",
-			side, price.Price(), p.LastPrice.Price(), p.Venue)
+	if isHalfToTwice(price, p.LastPrice) {
+		return nil
 	}
-	return nil
+	return otherCoin{unusable("its %s of %s is not between half and twice the last accepted price (%s), "+
+		"so it may be another coin than the one traded on %s", side, price.Price(), p.LastPrice.Price(), p.Venue)}
+}
+
+// otherCoin marks the refusal of a price that could yet confirm a jump on the coin's own venue.
+type otherCoin struct{ error }
+
+func (o otherCoin) Unwrap() error { return o.error }
+
+func isHalfToTwice(price, reference money.Amount) bool {
+	two := money.Int(2)
+	return !price.Mul(two).Below(reference) && !price.Above(reference.Mul(two))
 }

@@ -64,7 +64,7 @@ func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 func (v *venue) timed(ctx context.Context, request func(context.Context) error) (took time.Duration, err error) {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	err = v.send(ctx, 1, func() {}, func() error {
+	err = v.send(ctx, v.Pace.Interval, func() {}, func() error {
 		defer func(sent time.Time) { took = v.now().Sub(sent) }(v.now())
 		return request(ctx)
 	})

@@ -8,7 +8,7 @@ import (
 	"attest/internal/account"
 )
 
-// maxKeptPairs bounds one source's quotes in the cache, and its rules.
+// maxKeptPairs bounds one source's quotes in the cache, its rules and its statuses.
 const maxKeptPairs = 1000
 
 // A span is a stretch of time. Keeping its start as well as its length shows when
@@ -74,12 +74,15 @@ func keep[Entry interface{ start() time.Time }](kept *map[account.Symbol]Entry, 
 	}
 }
 
-// A record is what is known about one source. Everything in it expires.
+// A record is what is known about one source, or under homeKey about none in
+// particular. Everything in it expires.
 type record struct {
-	Quotes     map[account.Symbol]keptQuote `json:"quotes,omitempty"`
-	Rules      map[account.Symbol]keptRules `json:"rules,omitempty"`
-	Pause      pause                        `json:"pause,omitzero"`
-	RetryAfter span                         `json:"retry_after,omitzero"`
+	Accepted   map[account.Symbol]acceptedPrice `json:"accepted,omitempty"`
+	Statuses   map[account.Symbol]keptStatus    `json:"statuses,omitempty"`
+	Quotes     map[account.Symbol]keptQuote     `json:"quotes,omitempty"`
+	Rules      map[account.Symbol]keptRules     `json:"rules,omitempty"`
+	Pause      pause                            `json:"pause,omitzero"`
+	RetryAfter span                             `json:"retry_after,omitzero"`
 	// Backlog is how long the requests made so far take at the source's pace.
 	Backlog span `json:"backlog,omitzero"`
 }
@@ -94,15 +97,24 @@ func (r record) checkRetryAfter(now time.Time) error {
 	return &Failure{Kind: RateLimited, Reason: reason}
 }
 
+// bar notes a Retry-After, unless a longer one holds.
+func (r *record) bar(now time.Time, retryAfter time.Duration) {
+	if retryAfter > r.RetryAfter.left(now) {
+		r.RetryAfter = span{now, retryAfter}
+	}
+}
+
 // expire drops what no longer holds and reports whether anything is left.
 func (r *record) expire(now time.Time) bool {
 	maps.DeleteFunc(r.Quotes, func(_ account.Symbol, quote keptQuote) bool { return !quote.covers(now) })
 	maps.DeleteFunc(r.Rules, func(_ account.Symbol, rules keptRules) bool { return !rules.covers(now) })
+	maps.DeleteFunc(r.Statuses, func(_ account.Symbol, status keptStatus) bool { return !status.covers(now) })
+	maps.DeleteFunc(r.Accepted, func(_ account.Symbol, price acceptedPrice) bool { return !price.covers(now) })
 	if !r.Pause.covers(now) {
 		r.Pause = pause{}
 	}
 	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(now)
-	return len(r.Quotes) > 0 || len(r.Rules) > 0 ||
+	return len(r.Quotes) > 0 || len(r.Rules) > 0 || len(r.Statuses) > 0 || len(r.Accepted) > 0 ||
 		r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
 }
 
@@ -114,6 +126,10 @@ func (r *record) merge(other *record) {
 	for symbol, rules := range other.Rules {
 		keep(&r.Rules, symbol, rules)
 	}
+	for symbol, status := range other.Statuses {
+		keep(&r.Statuses, symbol, status)
+	}
+	r.accept(other.Accepted)
 	if !other.Pause.Start.Before(r.Pause.Start) {
 		r.Pause = other.Pause
 	}

@@ -42,7 +42,8 @@ func TestRecordedTickers(t *testing.T) {
 		want string
 	}{
 		{"okx/constructed_ticker_BTC-USDT.json", "BTC", nil, 1652459225, "30228.6 30228.7"},
-		{"okx/constructed_ticker_BTC-USDT.json", "BTC", nil, 1652459235, "okx: stale quote (10.044s old, limit 10s)"},
+		{"okx/constructed_ticker_BTC-USDT.json", "BTC", nil, 1652459235,
+			"okx: stale quote (10.044s old, limit 10s), and for its book: not trading (no bid)"},
 		{"okx/ticker_ETH-BTC.json", "ETH", nil, 1621440584, "okx: no such pair"},
 		{"okx/ticker_ETH-BTC.json", "ETH", []string{"ETH-BTC", "ETH-USDT"}, 1621440584, "0.0732 0.07322"},
 		{"okx/ws_ticker_empty_bid_option.json", "BTC",

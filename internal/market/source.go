@@ -6,6 +6,7 @@ package market
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -23,12 +24,19 @@ type Source interface {
 	Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]Ticker, error)
 	// Depth reads as much of a pair's order book as is reasonable in one request.
 	Depth(ctx context.Context, symbol account.Symbol) (Depth, error)
-	// Rules fails with Unusable if the pair is listed but does not trade.
+	// Rules fails with NotTrading if the pair is listed but does not trade.
 	Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error)
 	// Candles reads as much of a stretch of history as one request gives.
 	Candles(ctx context.Context, query CandleQuery) (Batch, error)
 	// Time reads the source's clock.
 	Time(ctx context.Context) (time.Time, error)
+}
+
+// A TopReader is a Source that stamps a ticker with its last change, so that a quiet
+// pair's looks old. The top of its book then shows whether the prices still hold.
+type TopReader interface {
+	// Top is Depth for the best level of each side.
+	Top(ctx context.Context, symbol account.Symbol) (Depth, error)
 }
 
 // An Exchange describes a Source before it has an address.
@@ -58,7 +66,12 @@ type Pace struct {
 	Burst    int
 	// DepthCost and RulesCost are how many requests those two count as, if more than one.
 	DepthCost, RulesCost int
+	// TopInterval replaces Interval for the top of a book, if that may be asked for more often.
+	TopInterval time.Duration
 }
+
+// turns is the time that a request uses up if it counts as n, and as one at least.
+func (p Pace) turns(n int) time.Duration { return time.Duration(max(1, n)) * p.Interval }
 
 // A Ticker is a pair's best bid and ask as the source wrote them.
 type Ticker struct {
@@ -118,6 +131,8 @@ type Failure struct {
 	Reason string
 	// RetryAfter is how long the source asked to be left alone, if it did.
 	RetryAfter time.Duration
+	// Halted is set if the source said that the pair does not trade.
+	Halted bool
 }
 
 func (f *Failure) Error() string { return f.Reason }
@@ -126,7 +141,14 @@ func (f *Failure) Error() string { return f.Reason }
 func Unlisted() *Failure { return &Failure{Kind: NoSuchPair, Reason: "no such pair"} }
 
 // NotTrading returns the failure of a pair that is listed in the given state.
-func NotTrading(state string) error { return unusable("not trading (its state is %q)", Excerpt(state)) }
+func NotTrading(state string) error {
+	if state == "" {
+		return unusable("broken reply (the pair has no state)")
+	}
+	return halted(fmt.Sprintf("not trading (its state is %q)", Excerpt(state)))
+}
+
+func halted(reason string) error { return &Failure{Kind: Unusable, Reason: reason, Halted: true} }
 
 // KindOf classifies an error. Whatever is not a Failure counts as Down.
 func KindOf(err error) Kind {

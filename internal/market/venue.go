@@ -27,7 +27,7 @@ var (
 )
 
 // A venue is a source with its rate limit and pauses. Every request, whatever it asks
-// for, goes through send or sendPatiently.
+// for, goes through send, sendPatiently or sendAside.
 type venue struct {
 	Info
 	source      Source
@@ -38,10 +38,10 @@ type venue struct {
 }
 
 // send makes one request when the source's pace and Retry-After allow. Its cost is
-// how many turns it uses up. It calls overdue if the turn or the answer is slow in
-// coming. The caller bounds ctx by sourceDeadline.
-func (v *venue) send(ctx context.Context, cost int, overdue func(), request func() error) error {
-	if err := v.awaitTurn(ctx, cost, overdue); err != nil {
+// how much of the pace it uses up. It calls overdue if the turn or the answer is slow
+// in coming. The caller bounds ctx by sourceDeadline.
+func (v *venue) send(ctx context.Context, cost time.Duration, overdue func(), request func() error) error {
+	if err := v.awaitTurn(ctx, cost, maxQueue, overdue); err != nil {
 		return err
 	}
 	return v.observe(ctx, overdue, request)
@@ -50,10 +50,10 @@ func (v *venue) send(ctx context.Context, cost int, overdue func(), request func
 // sendPatiently waits for its turn as long as ctx lasts, and only then starts the
 // source's deadline. It waits outside a full queue, so that giving up wastes few turns.
 func (v *venue) sendPatiently(ctx context.Context, overdue func(), request func(context.Context) error) error {
-	err := v.awaitTurn(ctx, 1, func() {})
+	err := v.awaitTurn(ctx, v.Pace.Interval, maxQueue, func() {})
 	for errors.Is(err, errQueueFull) {
 		if err = sleep(ctx, v.Pace.Interval); err == nil {
-			err = v.awaitTurn(ctx, 1, func() {})
+			err = v.awaitTurn(ctx, v.Pace.Interval, maxQueue, func() {})
 		}
 	}
 	if err != nil {
@@ -62,6 +62,21 @@ func (v *venue) sendPatiently(ctx context.Context, overdue func(), request func(
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
 	return v.observe(ctx, overdue, func() error { return request(ctx) })
+}
+
+// sendAside makes a request that the caller can do without. It waits little for its turn
+// and for the answer, and a failure pauses nothing, though a Retry-After is obeyed.
+func (v *venue) sendAside(ctx context.Context, cost time.Duration, request func(context.Context) error) error {
+	if err := v.awaitTurn(ctx, cost, patience, func() {}); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := request(ctx)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.RetryAfter > 0 {
+		v.update(func(r *record, now time.Time) { r.bar(now, failure.RetryAfter) })
+	}
+	return err
 }
 
 // observe makes a request and records what the outcome says about the source.
@@ -91,14 +106,14 @@ func (v *venue) observe(ctx context.Context, overdue func(), request func() erro
 }
 
 // awaitTurn returns once a request may be sent.
-func (v *venue) awaitTurn(ctx context.Context, cost int, overdue func()) error {
+func (v *venue) awaitTurn(ctx context.Context, cost, maxWait time.Duration, overdue func()) error {
 	switch {
 	case v.switchedOff:
 		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)"}
 	case ctx.Err() != nil:
 		return unanswered(ctx)
 	}
-	wait, err := v.takeTurn(cost)
+	wait, err := v.takeTurn(cost, maxWait)
 	if err != nil || wait == 0 {
 		return err
 	}
@@ -122,7 +137,7 @@ func sleep(ctx context.Context, wait time.Duration) error {
 }
 
 // takeTurn joins the queue that all processes share and returns the wait.
-func (v *venue) takeTurn(cost int) (wait time.Duration, err error) {
+func (v *venue) takeTurn(cost, maxWait time.Duration) (wait time.Duration, err error) {
 	if v.Pace == (Pace{}) {
 		v.cache.refresh(v.now)
 		return 0, v.checkRetryAfter()
@@ -131,9 +146,9 @@ func (v *venue) takeTurn(cost int) (wait time.Duration, err error) {
 		if err = r.checkRetryAfter(now); err != nil {
 			return
 		}
-		backlog := r.Backlog.left(now) + time.Duration(max(1, cost))*v.Pace.Interval
+		backlog := r.Backlog.left(now) + cost
 		wait = max(0, backlog-time.Duration(v.Pace.Burst)*v.Pace.Interval)
-		if wait > maxQueue {
+		if wait > maxWait {
 			err = errQueueFull
 			return
 		}
@@ -153,9 +168,7 @@ func (v *venue) paused() bool {
 func (v *venue) pause(retryAfter time.Duration) {
 	v.update(func(r *record, now time.Time) {
 		r.Pause = pause{span: span{now, pauseFor}}
-		if retryAfter > r.RetryAfter.left(now) {
-			r.RetryAfter = span{now, retryAfter}
-		}
+		r.bar(now, retryAfter)
 	})
 }
 

@@ -28,7 +28,8 @@ func (r request) binance(endpoint string) (status int, body any) {
 		n := r.count("limit", 100, 5000)
 		return http.StatusOK, object{"bids": levels(p.bids, n), "asks": levels(p.asks, n)}
 	case "exchangeInfo":
-		return http.StatusOK, object{"symbols": []object{{"symbol": symbol, "status": "TRADING", "filters": []object{
+		state := p.state("TRADING", "HALT")
+		return http.StatusOK, object{"symbols": []object{{"symbol": symbol, "status": state, "filters": []object{
 			{"filterType": "PRICE_FILTER", "tickSize": tick},
 			{"filterType": "LOT_SIZE", "stepSize": lot, "minQty": lot},
 		}}}}

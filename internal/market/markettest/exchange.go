@@ -35,6 +35,16 @@ type Exchange struct {
 type pair struct {
 	bids, asks [][2]string
 	minutes    []account.Candle
+	halted     bool
+	quietFor   time.Duration
+}
+
+// state picks between an exchange's words for a pair that trades and one that does not.
+func (p pair) state(trading, halted string) string {
+	if p.halted {
+		return halted
+	}
+	return trading
 }
 
 // A listing holds each coin's pair.
@@ -62,16 +72,33 @@ func (e *Exchange) Set(coin, bid, ask string) {
 // SetBook lists a coin with a book of prices and quantities, best first. Every
 // pair has a tick of 1e-12, and a lot and a minimum size of 1e-8.
 func (e *Exchange) SetBook(coin string, bids, asks [][2]string) {
-	e.locked(func() { e.listing[coin] = pair{bids, asks, e.listing[coin].minutes} })
+	e.change(coin, func(p *pair) { p.bids, p.asks = bids, asks })
+}
+
+// Halt stops or resumes trading in a coin. Only its rules show that: its ticker and
+// its book go on as they were set.
+func (e *Exchange) Halt(coin string, halted bool) {
+	e.change(coin, func(p *pair) { p.halted = halted })
+}
+
+// SetQuiet makes the time on a coin's OKX ticker that old. Its book stays fresh.
+func (e *Exchange) SetQuiet(coin string, quietFor time.Duration) {
+	e.change(coin, func(p *pair) { p.quietFor = quietFor })
 }
 
 // AddCandles lists a coin with more one-minute candles. Each is served from its
 // opening time on, as unfinished until its close.
 func (e *Exchange) AddCandles(coin string, candles ...account.Candle) {
-	e.locked(func() {
-		p := e.listing[coin]
+	e.change(coin, func(p *pair) {
 		p.minutes = slices.Concat(p.minutes, candles)
 		slices.SortFunc(p.minutes, func(a, b account.Candle) int { return a.Time.Compare(b.Time) })
+	})
+}
+
+func (e *Exchange) change(coin string, edit func(*pair)) {
+	e.locked(func() {
+		p := e.listing[coin]
+		edit(&p)
 		e.listing[coin] = p
 	})
 }

@@ -26,7 +26,8 @@ func (r request) kraken(endpoint string) (status int, body any) {
 			n, changed := r.count("count", 100, 500), r.now.Add(-time.Hour).Unix()
 			result[id] = object{"bids": levels(p.bids, n, changed), "asks": levels(p.asks, n, changed)}
 		case "AssetPairs":
-			result[id] = object{"status": "online", "tick_size": tick, "lot_decimals": 8, "ordermin": lot}
+			state := p.state("online", "cancel_only")
+			result[id] = object{"status": state, "tick_size": tick, "lot_decimals": 8, "ordermin": lot}
 		case "OHLC":
 			result[id], result["last"] = r.krakenCandles(p)
 		default:

@@ -25,7 +25,8 @@ func (r request) okx(endpoint string) (status int, body any) {
 		for coin, p := range r.listing {
 			if id == "" || id == coin+"-USDT" {
 				rows = append(rows, object{
-					"instId": coin + "-USDT", "bidPx": best(p.bids), "askPx": best(p.asks), "ts": stamp,
+					"instId": coin + "-USDT", "bidPx": best(p.bids), "askPx": best(p.asks),
+					"ts": fmt.Sprint(r.now.Add(-p.quietFor).UnixMilli()),
 				})
 			}
 		}
@@ -34,7 +35,8 @@ func (r request) okx(endpoint string) (status int, body any) {
 		bids, asks := levels(p.bids, n, "0", "1"), levels(p.asks, n, "0", "1")
 		rows = append(rows, object{"bids": bids, "asks": asks, "ts": stamp})
 	case "public/instruments":
-		rows = append(rows, object{"instId": id, "state": "live", "tickSz": tick, "lotSz": lot, "minSz": lot})
+		state := p.state("live", "suspend")
+		rows = append(rows, object{"instId": id, "state": state, "tickSz": tick, "lotSz": lot, "minSz": lot})
 	case "market/candles":
 		return r.okxCandles(p, 1440)
 	case "market/history-candles":

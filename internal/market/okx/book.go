@@ -10,11 +10,19 @@ import (
 )
 
 func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
+	return c.book(ctx, symbol, "400")
+}
+
+func (c client) Top(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
+	return c.book(ctx, symbol, "1")
+}
+
+func (c client) book(ctx context.Context, symbol account.Symbol, levels string) (market.Depth, error) {
 	rows, err := get[struct {
 		Bids  [][2]string `json:"bids"`
 		Asks  [][2]string `json:"asks"`
 		Stamp string      `json:"ts"`
-	}](ctx, c, "/market/books", url.Values{"instId": {pairID(symbol)}, "sz": {"400"}})
+	}](ctx, c, "/market/books", url.Values{"instId": {pairID(symbol)}, "sz": {levels}})
 	if err != nil {
 		return market.Depth{}, err
 	}

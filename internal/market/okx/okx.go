@@ -33,7 +33,8 @@ func New(baseURL string) market.Source {
 			"www.okx.com", "okx.com", "openapi.okx.com", "app.okx.com",
 			"eea.okx.com", "my.okx.com", "tr.okx.com", "us.okx.com",
 		},
-		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10}, // 20 in any 2 s
+		// In any 2 s, OKX allows 20 requests for tickers and 40 for books.
+		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10, TopInterval: 100 * time.Millisecond},
 		Failure: failure,
 	}, baseURL)}
 }

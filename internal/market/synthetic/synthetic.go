@@ -19,6 +19,8 @@ type Source struct {
 	mu       sync.Mutex
 	books    map[account.Symbol]market.Depth
 	rules    map[account.Symbol]account.PairRules
+	halted   map[account.Symbol]bool
+	quietFor map[account.Symbol]time.Duration
 	down     bool
 	age      time.Duration
 	requests int
@@ -33,9 +35,11 @@ type Source struct {
 func New(name string, now func() time.Time) *Source {
 	return &Source{
 		name: name, now: now, pageSize: 1000, pagesLeft: -1,
-		books:   map[account.Symbol]market.Depth{},
-		rules:   map[account.Symbol]account.PairRules{},
-		minutes: map[account.Symbol][]account.Candle{},
+		books:    map[account.Symbol]market.Depth{},
+		rules:    map[account.Symbol]account.PairRules{},
+		halted:   map[account.Symbol]bool{},
+		quietFor: map[account.Symbol]time.Duration{},
+		minutes:  map[account.Symbol][]account.Candle{},
 	}
 }
 
@@ -62,6 +66,21 @@ func (s *Source) SetRules(coin string, rules account.PairRules) {
 	s.rules[account.SpotSymbol(coin)] = rules
 }
 
+// Halt stops or resumes trading in a coin. Only its rules show that: its ticker and
+// its book go on as they were set. A feed keeps a coin's status for a while.
+func (s *Source) Halt(coin string, halted bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.halted[account.SpotSymbol(coin)] = halted
+}
+
+// SetQuiet makes a coin's ticker that much older than its book.
+func (s *Source) SetQuiet(coin string, quietFor time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.quietFor[account.SpotSymbol(coin)] = quietFor
+}
+
 // Delist removes a coin and its candles.
 func (s *Source) Delist(coin string) {
 	s.mu.Lock()
@@ -77,7 +96,7 @@ func (s *Source) Fail(down bool) {
 	s.down = down
 }
 
-// SetAge makes every quote that old when it is given.
+// SetAge makes every ticker and book that old when it is given.
 func (s *Source) SetAge(age time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -107,7 +126,8 @@ func (s *Source) Tickers(ctx context.Context, symbols []account.Symbol) (map[acc
 	tickers := make(map[account.Symbol]market.Ticker, len(symbols))
 	for _, symbol := range symbols {
 		if book, listed := s.books[symbol]; listed {
-			tickers[symbol] = market.Ticker{Bid: best(book.Bids), Ask: best(book.Asks), Time: now.Add(-s.age)}
+			changed := now.Add(-s.age - s.quietFor[symbol])
+			tickers[symbol] = market.Ticker{Bid: best(book.Bids), Ask: best(book.Asks), Time: changed}
 		}
 	}
 	return tickers, nil
@@ -136,13 +156,23 @@ func (s *Source) Depth(ctx context.Context, symbol account.Symbol) (market.Depth
 	return book, nil
 }
 
-// Rules returns the rules that were set.
+// Top returns the best level of each side of the book.
+func (s *Source) Top(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
+	book, err := s.Depth(ctx, symbol)
+	book.Bids, book.Asks = book.Bids[:min(1, len(book.Bids))], book.Asks[:min(1, len(book.Asks))]
+	return book, err
+}
+
+// Rules returns the rules that were set, unless the coin is halted.
 func (s *Source) Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error) {
 	if _, err := s.Depth(ctx, symbol); err != nil {
 		return account.PairRules{}, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.halted[symbol] {
+		return account.PairRules{}, market.NotTrading("halted")
+	}
 	return s.rules[symbol], nil
 }
 

@@ -1,0 +1,49 @@
+package market
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"attest/internal/account"
+)
+
+// freshenQuiet replaces each stale ticker with the top of its book, if that is newer.
+func (f *Feed) freshenQuiet(ctx context.Context, v *venue, results quoteResults, overdue func()) {
+	reader, hasTop := v.source.(TopReader)
+	if !hasTop || f.demo == DemoStale || len(f.olderThan(f.maxAge, results)) == 0 {
+		return
+	}
+	// Tickers that are nearly stale would go stale while the books are awaited.
+	quiet := f.olderThan(max(f.maxAge-sourceDeadline, f.maxAge/2), results)
+	tops := askEach(quiet, func(symbol account.Symbol) (top result[account.Book]) {
+		var depth Depth
+		top.err = v.send(ctx, cmp.Or(v.Pace.TopInterval, v.Pace.Interval), overdue, func() (err error) {
+			depth, err = reader.Top(ctx, symbol)
+			return err
+		})
+		if top.err == nil {
+			top.value, top.err = f.readBook(v, depth)
+		}
+		return top
+	})
+	for symbol, top := range tops {
+		ticker := results[symbol].value
+		switch stale := checkAge(ticker.Time, f.now(), f.maxAge); {
+		case top.err == nil && top.value.Time.After(ticker.Time):
+			results[symbol] = result[account.Quote]{value: top.value.Quote}
+		case top.err != nil && stale != nil:
+			results[symbol] = result[account.Quote]{err: unusable("%v, and for its book: %v", stale, top.err)}
+		}
+	}
+}
+
+func (f *Feed) olderThan(age time.Duration, results quoteResults) (symbols []account.Symbol) {
+	now := f.now()
+	for symbol, r := range results {
+		if r.err == nil && now.Sub(r.value.Time) > age {
+			symbols = append(symbols, symbol)
+		}
+	}
+	return symbols
+}
