@@ -25,12 +25,13 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 
 // Candles returns the first page of the finished candles that open in [from, to).
 // The page's Through is at most to, and stays at from when there is nothing more
-// yet. The error holds each source's reason for giving no page.
+// yet. The error holds each source's reason for giving no page. An interval that
+// the sources lack is made from the longest one that divides it.
 func (f *Feed) Candles(
 	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
 ) (account.Page, error) {
-	if IntervalName(interval) == "" {
-		return account.Page{}, fmt.Errorf("there are no candles of %s", interval)
+	if MostCandles(interval) == 0 {
+		return account.Page{}, fmt.Errorf("there are no candles of %s", IntervalName(interval))
 	}
 	now := f.now()
 	query := CandleQuery{
@@ -43,7 +44,11 @@ func (f *Feed) Candles(
 	if !query.From.Before(query.To) {
 		return account.Page{Through: from}, nil
 	}
-	page, err := f.page(ctx, pair, query)
+	read := f.page
+	if SourceInterval(interval) != interval {
+		read = f.joinedPage
+	}
+	page, err := read(ctx, pair, query)
 	if err != nil || !page.Through.After(query.From) {
 		page.Through = from
 		return page, err

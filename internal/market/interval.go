@@ -1,7 +1,9 @@
 package market
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,33 +12,48 @@ import (
 	"attest/internal/money"
 )
 
-const day = 24 * time.Hour
+const (
+	day  = 24 * time.Hour
+	week = 7 * day
+	// maxInterval is the longest candle that may be asked for.
+	maxInterval = 1000 * day
+)
 
 // Intervals names the lengths of candle that every source has, shortest first.
 // All are cut at UTC.
 func Intervals() []string { return []string{"1m", "5m", "15m", "30m", "1h", "4h", "1d"} }
 
-// IntervalName returns a length's name among Intervals, or "" if it has none.
-func IntervalName(interval time.Duration) string {
-	for _, name := range Intervals() {
-		if readLength(name) == interval {
-			return name
+// SourceInterval returns the longest of Intervals that divides a length, or 0 if none does.
+func SourceInterval(interval time.Duration) time.Duration {
+	for _, name := range slices.Backward(Intervals()) {
+		if part := readLength(name); interval >= part && interval%part == 0 {
+			return part
 		}
 	}
-	return ""
+	return 0
 }
 
-// ParseInterval reads one of Intervals as people write it: "1H", "60m", "1 hour", "daily".
+// IntervalName names a whole number of seconds in the longest unit that divides it: "90m", "1w".
+func IntervalName(interval time.Duration) string {
+	for _, unit := range []string{"w", "d", "h", "m"} {
+		if length := unitLength(unit); interval%length == 0 {
+			return fmt.Sprintf("%d%s", interval/length, unit)
+		}
+	}
+	return fmt.Sprintf("%ds", interval/time.Second)
+}
+
+// ParseInterval reads a length of candle as people write it: "1H", "90m", "2 hours", "weekly".
 func ParseInterval(text string) (time.Duration, error) {
+	const remedy = "use a whole number of minutes, hours, days or weeks, such as 1m, 15m, 2h, 1d or 1w"
 	text = strings.TrimSpace(text)
-	choices := strings.Join(Intervals(), ", ")
 	if strings.TrimLeft(text, "0123456789 -") == "M" {
-		return 0, fmt.Errorf("interval %q could mean months, which are not offered; use one of %s",
-			Excerpt(text), choices)
+		return 0, fmt.Errorf("interval %q could mean months, which are not offered; %s", Excerpt(text), remedy)
 	}
 	interval := readLength(strings.ToLower(text))
-	if IntervalName(interval) == "" {
-		return 0, fmt.Errorf("interval %q is not offered; use one of %s", Excerpt(text), choices)
+	if interval == 0 {
+		return 0, fmt.Errorf("interval %q is not offered; %s, up to %s",
+			Excerpt(text), remedy, IntervalName(maxInterval))
 	}
 	return interval, nil
 }
@@ -44,25 +61,33 @@ func ParseInterval(text string) (time.Duration, error) {
 // readLength reads a unit with an optional count before it, or returns 0.
 func readLength(text string) time.Duration {
 	unit := strings.TrimLeft(text, "0123456789")
-	count, err := strconv.ParseUint(strings.TrimSuffix(text, unit), 10, 16)
-	if unit == text {
-		count = 1
-	} else if err != nil {
+	count, err := strconv.ParseInt(cmp.Or(strings.TrimSuffix(text, unit), "1"), 10, 64)
+	length := unitLength(strings.TrimLeft(unit, " -"))
+	if err != nil || length == 0 || time.Duration(count) > maxInterval/length {
 		return 0
 	}
-	switch strings.TrimLeft(unit, " -") {
+	return time.Duration(count) * length
+}
+
+func unitLength(unit string) time.Duration {
+	switch unit {
+	case "s", "sec", "secs", "second", "seconds":
+		return time.Second
 	case "m", "min", "mins", "minute", "minutes":
-		return time.Duration(count) * time.Minute
+		return time.Minute
 	case "h", "hr", "hrs", "hour", "hours", "hourly":
-		return time.Duration(count) * time.Hour
+		return time.Hour
 	case "d", "day", "days", "daily":
-		return time.Duration(count) * day
+		return day
+	case "w", "wk", "wks", "week", "weeks", "weekly":
+		return week
 	}
 	return 0
 }
 
 // Aggregate joins candles, oldest first, into those of a longer interval, cut at
-// UTC. The first and the last are partial if the given ones stop inside them.
+// UTC. The first and the last are partial if the given ones stop inside them. Go counts
+// time from a Monday, so that is when weeks begin.
 func Aggregate(candles []account.Candle, interval time.Duration) (joined []account.Candle) {
 	for _, candle := range candles {
 		candle.Time = candle.Time.Truncate(interval)

@@ -12,16 +12,18 @@ func TestParseInterval(t *testing.T) {
 	for text, want := range map[string]string{
 		"1m": "1m", "minute": "1m", "5 Min": "5m", " 15-minute ": "15m", "30m": "30m", "1H": "1h", "60m": "1h",
 		"1 hour": "1h", "hourly": "1h", "240min": "4h", "1D": "1d", "24h": "1d", "Daily": "1d",
+		"3m": "3m", "120m": "2h", "90 minutes": "90m", "12H": "12h", "3d": "3d", "7d": "1w", "1wk": "1w",
+		"weekly": "1w", "10s": "10s", "60s": "1m", "1000d": "1000d",
 	} {
 		interval, err := market.ParseInterval(text)
 		equal(t, err, nil)
 		equal(t, market.IntervalName(interval), want)
 	}
 	for _, text := range []string{
-		"", "1M", "M", "1 month", "2m", "0m", "-1m", "60", "1w", "1.5h", "99999999999999999999m",
+		"", "1M", "M", "1 month", "1mo", "0m", "-1m", "60", "1.5h", "1001d", "99999999w", "99999999999999999999m",
 	} {
 		_, err := market.ParseInterval(text)
-		contains(t, fmt.Sprint(err), "use one of 1m, 5m, 15m, 30m, 1h, 4h, 1d")
+		contains(t, fmt.Sprint(err), "use a whole number of minutes, hours, days or weeks")
 	}
 }
 

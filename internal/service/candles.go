@@ -3,6 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -10,15 +13,14 @@ import (
 	"attest/internal/market"
 )
 
-const defaultCandles = 30
+const (
+	defaultCandles = 30
+	// maxCandleSpan is longer than any history, and keeps a span inside a time.Duration.
+	maxCandleSpan = 200 * 365 * 24 * time.Hour
+)
 
 func getCandles(ctx context.Context, c call) (reply, error) {
-	symbol, limit := c.args.Symbol(), c.args.Count("limit", defaultCandles, api.MaxCandles)
-	interval, err := market.ParseInterval(cmp.Or(c.args.Text("interval"), "1h"))
-	if err != nil {
-		c.args.Fail("%v", err)
-	}
-	from, to := c.args.Period()
+	q := readCandleRequest(c.args)
 	if refusal := c.refuseUnready(); refusal != nil {
 		return rejected(refusal), nil
 	}
@@ -26,36 +28,155 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if replay := books.State.Replay; replay != nil && !c.args.Has("interval") {
-		interval = replay.Interval()
+	q.market, q.replay = c.desk.Market(books), books.State.Replay
+	if q.replay != nil && !c.args.Has("interval") {
+		q.interval = q.replay.Interval()
 	}
+	if unfinished := books.Now.Add(time.Millisecond - q.interval); q.to.IsZero() || q.to.After(unfinished) {
+		q.to = unfinished
+	}
+	if refusal := q.refuseUnmakeable(); refusal != nil {
+		return reply{result: api.Reject(refusal), books: books}, nil
+	}
+	result, err := q.answer(ctx)
+	if err != nil {
+		refusal := account.Refuse(account.NoQuote, "There are no candles for %s (%v). "+
+			"Check the symbol and the interval, or try again %s.", q.symbol, err, books.State.WhenToRetry("shortly"))
+		return reply{result: api.Reject(refusal), books: books}, ctx.Err()
+	}
+	result.Summarize()
+	return reply{result: result, books: books}, nil
+}
 
-	if unfinished := books.Now.Add(time.Millisecond - interval); to.IsZero() || to.After(unfinished) {
-		to = unfinished
+// A candleRequest asks for the first candles from a time on or, without from, for the last ones.
+type candleRequest struct {
+	symbol   account.Symbol
+	interval time.Duration
+	limit    int
+	from, to time.Time
+
+	market market.Pinned
+	replay *account.Replay
+}
+
+func readCandleRequest(args *api.Arguments) (q candleRequest) {
+	q.symbol, q.limit = args.Symbol(), int(args.Count("limit", defaultCandles, api.MaxCandles))
+	var err error
+	if q.interval, err = market.ParseInterval(cmp.Or(args.Text("interval"), "1h")); err != nil {
+		args.Fail("%v", err)
 	}
+	for _, name := range slices.Sorted(maps.Keys(args.Ignored)) {
+		if !args.Has("interval") && looksLikeInterval(name, args.Ignored[name]) {
+			args.Fail("get_candles has no argument %.40q. Give the length of each candle as interval, "+
+				"such as \"15m\" or \"1d\", and the stretch of time as limit, from or to.", name)
+		}
+	}
+	q.from, q.to = args.Period()
+	return q
+}
+
+// looksLikeInterval reports whether an unknown argument may be meant to choose the
+// candles' length, so that the default would be the wrong answer.
+func looksLikeInterval(name, value string) bool {
+	name = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(name))
+	names := []string{
+		"bar", "barsize", "bartype", "binsize", "candle", "candlelength", "candlesize", "candletype", "duration",
+		"freq", "klinetype", "multiplier", "step", "tf", "timespan", "timeunit", "unit",
+	}
+	stems := []string{"frame", "frequency", "granularity", "interval", "period", "resolution"}
+	_, err := market.ParseInterval(strings.ToLower(value))
+	return err == nil || slices.Contains(names, name) ||
+		slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) })
+}
+
+// part is the length of the candles that the answer is made from.
+func (q candleRequest) part() time.Duration {
+	if q.replay != nil {
+		return q.replay.Interval()
+	}
+	return market.SourceInterval(q.interval)
+}
+
+// refuseUnmakeable refuses, before any is fetched, live candles that the exchanges'
+// cannot make, or only in too many requests.
+func (q candleRequest) refuseUnmakeable() *account.Refusal {
+	name, most := market.IntervalName(q.interval), market.MostCandles(q.interval)
+	const tooMany = "%s candles are made from %s ones, and one call reads at most %d of those. "
+	switch {
+	case q.replay != nil:
+		return nil
+	case q.part() == 0:
+		return account.Refuse(account.InvalidArgument,
+			"There are no live candles of %s. Give an interval of whole minutes, such as 1m.", name)
+	case most == 0:
+		return account.Refuse(account.InvalidArgument, tooMany+"Give an interval of whole hours or days.",
+			name, market.IntervalName(q.part()), market.MaxSourceCandles)
+	case q.limit > most && (q.from.IsZero() || q.to.Sub(q.from) > time.Duration(most)*q.interval):
+		return account.Refuse(account.InvalidArgument, tooMany+"Give a limit of %d or less.",
+			name, market.IntervalName(q.part()), market.MaxSourceCandles, most)
+	}
+	return nil
+}
+
+func (q candleRequest) answer(ctx context.Context) (*api.Candles, error) {
 	result := &api.Candles{
-		Symbol: symbol, Interval: market.IntervalName(interval),
+		Symbol: q.symbol, Interval: market.IntervalName(q.interval),
 		Columns: []string{"time", "open", "high", "low", "close", "volume"}, Candles: []api.Candle{},
 	}
-	start, end := from, to
-	if span := time.Duration(limit) * interval; from.IsZero() {
+	span := min(time.Duration(q.limit), maxCandleSpan/q.interval) * q.interval
+	start, end := q.from, market.Earliest(q.from.Add(span), q.to)
+	if q.from.IsZero() {
 		// One more, in case the newest is not published yet.
-		start = to.Add(-span - interval)
-	} else if from.Add(span).Before(to) {
-		end, result.Next = from.Add(span), from.Add(span)
+		start, end = q.to.Add(-span-q.interval), q.to
 	}
-	err = c.desk.Market(books).EachPage(ctx, symbol, interval, start, end, func(page account.Page) {
-		result.Source = cmp.Or(result.Source, page.Source)
+	through := start
+	err := q.market.EachPage(ctx, q.symbol, q.interval, start, end, func(page account.Page) {
+		result.Source, through = cmp.Or(result.Source, page.Source), page.Through
 		for _, candle := range page.Candles {
 			result.Candles = append(result.Candles, api.Candle(candle))
 		}
 	})
 	if err != nil {
-		refusal := account.Refuse(account.NoQuote, "There are no candles for %s (%v). "+
-			"Check the symbol and the interval, or try again %s.", symbol, err, books.State.WhenToRetry("shortly"))
-		return reply{result: api.Reject(refusal), books: books}, ctx.Err()
+		return nil, err
 	}
-	result.Candles = result.Candles[max(0, len(result.Candles)-int(limit)):]
-	result.Summarize()
-	return reply{result: result, books: books}, nil
+	if !through.Before(end) && q.nextOpening(result.Candles, end).Before(q.to) {
+		result.Next = end
+	}
+	if spare := len(result.Candles) - q.limit; spare > 0 {
+		result.Candles = result.Candles[spare:]
+	} else if len(result.Candles) > 0 {
+		whole, err := q.isWhole(ctx, result.Candles[0].Time)
+		if err != nil {
+			return nil, err
+		} else if !whole {
+			result.Candles = result.Candles[1:]
+		}
+	}
+	return result, nil
+}
+
+// nextOpening returns the earliest time at which a candle can open after a page that ends at end.
+func (q candleRequest) nextOpening(page []api.Candle, end time.Time) time.Time {
+	if len(page) == 0 {
+		return end
+	}
+	return market.Latest(end, page[len(page)-1].Time.Add(q.interval))
+}
+
+// isWhole is false for a candle made of shorter ones if the coin's history begins inside it.
+func (q candleRequest) isWhole(ctx context.Context, opened time.Time) (bool, error) {
+	if q.interval == q.part() {
+		return true, nil
+	}
+	opening, err := q.market.Page(ctx, q.symbol, q.part(), opened, opened.Add(q.part()))
+	if err != nil || len(opening.Candles) > 0 {
+		return true, err
+	}
+	// The missing part is only a gap if there are candles before it.
+	since := opened.Add(-q.interval)
+	if q.replay != nil {
+		since = time.Unix(0, 0) // Files can have long gaps, and cost nothing to read.
+	}
+	earlier, err := q.market.Page(ctx, q.symbol, q.part(), since, opened)
+	return len(earlier.Candles) > 0, err
 }

@@ -1,12 +1,17 @@
 package service_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
+	"attest/internal/service"
 )
 
 func TestCandlesAreFinishedAndOldestFirst(t *testing.T) {
@@ -34,7 +39,18 @@ func TestCandlesAreFinishedAndOldestFirst(t *testing.T) {
 			{minutes + `, "to": "2026-03-02T11:00:00Z"`, "candles.#=30 candles.29.0=2026-03-02T10:59:00Z"},
 			{`, "from": "2026-03-03T00:00:00Z"`, "candles.#=0"},
 			{`, "limit": 1001`, "code=invalid_argument"},
-			{`, "interval": "7m"`, "code=invalid_argument"},
+			{`, "interval": "1M"`, "code=invalid_argument"},
+			{`, "interval": "10s"`, "code=invalid_argument"},
+			{`, "interval": "120m", "limit": 3`, "interval=2h candles.#=3 candles.2.0=2026-03-02T10:00:00Z " +
+				"candles.2.1=2380 candles.2.2=2501 candles.2.3=2379 candles.2.4=2500 candles.2.5=60"},
+			{`, "interval": "3m"`, "interval=3m candles.#=30 candles.29.0=2026-03-02T11:57:00Z"},
+			// The history begins at 20:00, inside a candle.
+			{`, "interval": "12h"`, "candles.#=3 candles.0.0=2026-03-01T00:00:00Z candles.0.5=360"},
+			{`, "interval": "2h", "from": "2026-03-02T03:00:00Z", "limit": 2`,
+				"candles.#=2 candles.0.0=2026-03-02T04:00:00Z next=2026-03-02T07:00:00Z"},
+			{`, "interval": "2h", "from": "2026-03-02T07:00:00Z", "limit": 2`,
+				"candles.#=2 candles.0.0=2026-03-02T08:00:00Z next=absent"},
+			{`, "interval": "1h", "from": "2026-03-02T10:00:30Z", "limit": 1`, "candles.#=1 next=absent"},
 			{`, "from": "2026-03-02T11:00:00Z", "to": "2026-03-02T10:00:00Z"`, "code=invalid_argument"},
 		} {
 			s.Do("get_candles", `"symbol": "sol"`+c.arguments).Has(c.want)
@@ -42,5 +58,67 @@ func TestCandlesAreFinishedAndOldestFirst(t *testing.T) {
 		s.Do("get_candles", `"symbol": "NOPE"`).Rejected("no_quote").Says("reason", "no such pair")
 		s.Exchanges["okx"].FailCandlesAfter(1)
 		s.Do("get_candles", `"symbol": "SOL", "limit": 100`+minutes).Rejected("no_quote").Has("candles=absent")
+	})
+}
+
+func TestCandlesThatNeedTooManyOthersAreRefusedUnfetched(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Do("get_candles", `"symbol": "SOL", "interval": "11m", "limit": 910`).
+			Rejected("invalid_argument").Says("reason", "a limit of 909 or less")
+		s.Do("get_candles", `"symbol": "SOL", "interval": "10001m", "limit": 1`).
+			Rejected("invalid_argument").Says("reason", "whole hours or days")
+		s.Expect(s.Requests() == 0, "an exchange was asked")
+
+		s.Do("get_candles", `"symbol": "SOL", "interval": "11m", "limit": 909`).Has("interval=11m")
+		s.Do("get_candles", `"symbol": "SOL", "interval": "11m", "limit": 1000, "from": "2026-03-01T00:00:00Z"`).
+			Has("interval=11m")
+	})
+}
+
+func TestAnIntervalUnderAnotherNameIsNotIgnored(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		for _, argument := range []string{
+			`"bar": "H4"`, `"granularity": 3600`, `"resolution": "60"`, `"period": "month"`, `"TF": 15`,
+			`"candle_interval": "ONE_DAY"`, `"size": "15m"`, `"every": "1M"`, `"bar": ["1d"]`,
+		} {
+			s.Do("get_candles", `"symbol": "SOL", `+argument).Rejected("invalid_argument").Says("reason", "as interval")
+			s.Do("get_candles", `"symbol": "SOL", "interval": "4h", `+argument).Has("interval=4h")
+		}
+		s.Do("get_candles", `"symbol": "SOL", "exchange": "okx", "count": 5`).Has("interval=1h")
+	})
+}
+
+// replayOfRows opens a replay whose clock stands after the last of some rows. Row n
+// opens at 100 + n.
+func replayOfRows(t *testing.T, s *sandbox.Script, first time.Time, step time.Duration, count int) {
+	t.Helper()
+	var text strings.Builder
+	text.WriteString("time,open,high,low,close,volume\n")
+	for n := range count {
+		opens := first.Add(time.Duration(n) * step).Format(time.RFC3339)
+		fmt.Fprintf(&text, "%s,%d,%d,%d,%d,1\n", opens, 100+n, 102+n, 99+n, 101+n)
+	}
+	path := filepath.Join(t.TempDir(), "rows.csv")
+	must(t, os.WriteFile(path, []byte(text.String()), 0o600))
+	openReplay(s, path, service.NewReplay{})
+	advanceClock(s, time.Duration(count)*step)
+}
+
+func TestAReplayGivesAndNamesMultiplesOfItsInterval(t *testing.T) {
+	wednesday := time.Date(2024, time.January, 3, 0, 0, 0, 0, time.UTC)
+	play(t, func(s *sandbox.Script) {
+		replayOfRows(t, s, wednesday, 2*time.Hour, 12*21)
+		s.Do("get_candles", `"symbol": "BTC"`).Has("interval=2h candles.#=30")
+		s.Do("get_candles", `"symbol": "BTC", "interval": "weekly"`).Has("interval=1w candles.#=2 " +
+			"candles.0.0=2024-01-08T00:00:00Z candles.0.1=160 candles.0.4=244 candles.0.5=84")
+		s.Do("get_candles", `"symbol": "BTC", "interval": "1w", "from": "2024-01-01T00:00:00Z", "limit": 2`).
+			Has("candles.#=1 next=2024-01-15T00:00:00Z")
+		s.Do("get_candles", `"symbol": "BTC", "interval": "1000d", "limit": 1000`).Has("candles.#=0")
+		s.Do("get_candles", `"symbol": "BTC", "interval": "3h"`).Rejected("no_quote").Says("reason", "2h long")
+	})
+	play(t, func(s *sandbox.Script) {
+		replayOfRows(t, s, wednesday, 10*time.Second, 12)
+		s.Do("get_candles", `"symbol": "BTC"`).Has("interval=10s candles.#=12")
+		s.Do("get_candles", `"symbol": "BTC", "interval": "30s"`).Has("interval=30s candles.#=4 candles.3.5=3")
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"attest/internal/api"
 	"attest/internal/door/view"
+	"attest/internal/market"
 )
 
 // maxListedCandles bounds a period that is held in memory. CSV is streamed.
@@ -25,15 +26,13 @@ func (a *app) candlesCommand() *cobra.Command {
 			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
 	}
 	flags := command.Flags()
-	given := api.Args{
-		"interval": flags.String("interval", "",
-			"`length` of each candle: 1m, 5m, 15m, 30m, 1h, 4h or 1d (default 1h, or a replay's own)"),
-	}
+	interval := flags.String("interval", "",
+		"`length` of each candle, such as 1m, 15m, 2h, 1d or 1w (default 1h, or a replay's own)")
 	limit := flags.String("limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
 	period := periodFlags(flags)
 	asCSV := flags.Bool("csv", false, "write CSV that a replay account can read")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		given["symbol"], given["limit"] = args[0], *limit
+		given := api.Args{"symbol": args[0], "interval": *interval, "limit": *limit}
 		period.addTo(given)
 		if *asCSV && a.jsonFlag {
 			return usagef("give --csv or --json, not both")
@@ -89,7 +88,7 @@ func (a *app) writeCandles(ctx context.Context, given api.Args, period *period) 
 func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period, use func(*api.Candles) error) error {
 	whole := !period.from.IsZero() && given["limit"] == ""
 	if whole {
-		given["limit"] = api.MaxCandles
+		given["limit"] = largestPage(fmt.Sprint(given["interval"]))
 	}
 	bar := a.progress("Downloading candles")
 	defer bar.finish()
@@ -105,4 +104,12 @@ func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period
 		bar.update(int64(done/time.Minute), int64(total/time.Minute))
 		given["from"] = page.Next
 	}
+}
+
+// largestPage is the most candles of an interval that one call is sure to give.
+func largestPage(interval string) int {
+	if length, err := market.ParseInterval(interval); err == nil && market.MostCandles(length) > 0 {
+		return min(api.MaxCandles, market.MostCandles(length))
+	}
+	return api.MaxCandles
 }
