@@ -34,6 +34,20 @@ func TestEveryExchangeGivesMultiplesOfItsIntervals(t *testing.T) {
 	}
 }
 
+func TestWeeksBeginOnMonday(t *testing.T) {
+	const day = 24 * 60
+	exchange := exchangeAt(t, 20*day, nil)
+	for n := range 21 {
+		exchange.AddCandles("BTC", minutes(n*day, n*day+1)...)
+	}
+	got, _ := readAll(t, feedAt(20*day, clients()["okx"](exchange.URL)), 7*24*time.Hour, minute(0), minute(20*day))
+	equal(t, len(got), 2)
+	for i, week := range got {
+		equal(t, week.Time.Format("Monday 2 15:04"), fmt.Sprintf("Monday %d 00:00", 3+7*i))
+		equal(t, week.Volume.String(), "7")
+	}
+}
+
 func TestALongerCandleWaitsForItsLastPart(t *testing.T) {
 	exchange := exchangeAt(t, 9, minutes(0, 8))
 	got, through := readAll(t, feedAt(9, clients()["okx"](exchange.URL)), 3*time.Minute, minute(0), minute(9))

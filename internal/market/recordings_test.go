@@ -154,6 +154,8 @@ func TestRecordedPairLists(t *testing.T) {
 			inUSDT++
 			if venue != "kraken" {
 				assertParsesAsItself(t, coin)
+				_, err = market.ParseSymbol(coin + "FDUSD")
+				contains(t, fmt.Sprint(err), "priced in FDUSD")
 			}
 			_, _ = clients()[venue](exchange.URL).Tickers(t.Context(), []account.Symbol{symbol})
 			equal(t, <-asked, id)

@@ -18,7 +18,8 @@ const (
 	dollars     words = " USDT USD "
 	derivatives words = " PERP PERPETUAL SWAP FUT FUTURE FUTURES "
 	// otherQuotes are what coins are priced in, besides dollars.
-	otherQuotes words = " USDC FDUSD TUSD BUSD DAI EUR GBP JPY TRY BRL AUD CAD CHF KRW INR BTC XBT ETH BNB SOL "
+	otherQuotes words = " USDC FDUSD TUSD BUSD DAI EUR GBP JPY TRY BRL AUD CAD CHF KRW INR MXN PLN UAH ZAR CZK NGN " +
+		"BTC XBT ETH BNB SOL "
 	// krakenCoins begin the oldest of Kraken's pair ids, such as XXBTZUSD.
 	krakenCoins words = " XXBT XXDG XETH XETC XLTC XMLN XREP XXLM XXMR XXRP XZEC "
 )
@@ -108,14 +109,11 @@ func splitJoined(text string) (coin, currency string) {
 	// One letter before USD is a stablecoin far more often than a pair.
 	stem, inDollars := strings.CutSuffix(text, "USD")
 	inDollars = inDollars && len(stem) > 1
-	if inDollars && IsKnownCoin(stem) {
+	if inDollars && (IsKnownCoin(stem) || coinsEndingInBOrT.has(stem)) {
 		return stem, "USD" // DOTUSD is not DO against TUSD
 	}
 	for currency := range strings.FieldsSeq(string(otherQuotes)) {
-		coin, found := strings.CutSuffix(text, currency)
-		// Many coins end in BTC, ETH or TRY, but no long one in USDC or EUR.
-		unmistakable := len(coin) > 2 && (currency == "USDC" || currency == "EUR")
-		if found && (unmistakable || IsKnownCoin(usualTicker(coin)) || dollars.has(coin)) {
+		if coin, found := strings.CutSuffix(text, currency); found && isLikelyPair(coin, currency) {
 			return coin, currency
 		}
 	}
@@ -123,6 +121,23 @@ func splitJoined(text string) (coin, currency string) {
 		return stem, "USD"
 	}
 	return text, "USDT"
+}
+
+// isLikelyPair reports whether text that ends in a currency is more likely a pair than
+// a coin's ticker, such as WBTC, or a coin against USD, such as ACTUSD.
+func isLikelyPair(coin, currency string) bool {
+	if IsKnownCoin(usualTicker(coin)) || dollars.has(coin) {
+		return true
+	}
+	switch currency {
+	case "SOL": // More coins end in it than are priced in it.
+		return false
+	case "FDUSD":
+		return coin != ""
+	case "BUSD", "USDC":
+		return len(coin) >= 2
+	}
+	return len(coin) >= 3
 }
 
 func coinOfPair(coin, currency string) (string, error) {
@@ -138,11 +153,11 @@ func coinOfPair(coin, currency string) (string, error) {
 	case dollars.has(currency):
 		return coin, nil
 	case otherQuotes.has(currency):
+		remedy := "give the coin's ticker alone, such as " + coin
 		if !IsKnownCoin(coin) {
-			coin = "BTC"
+			remedy += ", or add /USDT to a ticker that only looks like a pair"
 		}
-		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; "+
-			"give the coin's ticker alone, such as %s", currency, coin)
+		return "", fmt.Errorf("is priced in %s, and attest trades only against USDT; %s", currency, remedy)
 	}
 	return "", errNoTicker
 }

@@ -25,6 +25,14 @@ func TestSpellingsOfACoin(t *testing.T) {
 		"PERP":  "PERP|PERPUSDT|PERP-USDT",
 		"ZED":   "zed|ZEDUSD",
 		"1INCH": "1inch",
+
+		"STRAX":  "STRAX|STRAXUSD|STRAXUSDT",
+		"ACT":    "ACTUSD",
+		"YB":     "YBUSD",
+		"PHB":    "PHBUSD",
+		"ZENT":   "ZENTUSD",
+		"ZEDB":   "ZEDB|ZEDB/USD",
+		"ZEDBTC": "ZEDBTC/USDT|ZEDBTCUSDT",
 	} {
 		for text := range strings.SplitSeq(spellings, "|") {
 			if got, err := market.ParseSymbol(text); got != account.SpotSymbol(coin) {
@@ -35,7 +43,8 @@ func TestSpellingsOfACoin(t *testing.T) {
 }
 
 func TestCoinsThatEndLikeAPair(t *testing.T) {
-	const coins = "TUSD FDUSD PYUSD RLUSD BUSD XUSD CRVUSD WBTC STETH WSTETH BETH WETH OKSOL BNSOL JITOSOL AEUR"
+	const coins = "TUSD FDUSD PYUSD RLUSD BUSD XUSD CRVUSD WBTC STETH WSTETH BETH WETH OKSOL BNSOL JITOSOL AEUR " +
+		"NEIROETH PUMPBTC ZEDSOL OSETH ENTRY"
 	for coin := range strings.FieldsSeq(coins) {
 		assertParsesAsItself(t, coin)
 	}
@@ -52,12 +61,15 @@ func assertParsesAsItself(t *testing.T, coin string) {
 
 func TestRefusedSymbols(t *testing.T) {
 	for reason, texts := range map[string]string{
-		"priced in EUR":   "BTCEUR|btc/eur|XXBTZEUR|ZEDEUR|XBTEUR",
-		"priced in USDC":  "BTCUSDC|BTC-USDC|ZEDUSDC",
-		"priced in BTC":   "ETHBTC|ETH/BTC",
-		"such as ETH":     "ETH/BTC|ETHEUR",
-		"priced in FDUSD": "BTCFDUSD",
-		"priced in TUSD":  "BTCTUSD",
+		"priced in EUR":               "BTCEUR|btc/eur|XXBTZEUR|ZEDEUR|XBTEUR",
+		"priced in USDC":              "BTCUSDC|BTC-USDC|ZEDUSDC",
+		"priced in BTC":               "ETHBTC|ETH/BTC|STRAXBTC",
+		"such as ETH":                 "ETH/BTC|ETHEUR",
+		"priced in FDUSD":             "BTCFDUSD|STRAXFDUSD|AIFDUSD",
+		"priced in BUSD":              "STRAXBUSD|straxbusd|OGBUSD|BNBBUSD|STRAX/BUSD",
+		"priced in TRY":               "STRAXTRY",
+		"such as STRAX, or add /USDT": "STRAXETH",
+		"priced in TUSD":              "BTCTUSD|CYBERTUSD",
 		"derivative": "BTC-USDT-SWAP|BTC/USDT:USDT|BTC-PERP|BTCPERP|BTCUSDT.P|" +
 			"BTCUSD_PERP|BTCUSD_250328|BTC-USD-220624-50000-C",
 		"account's cash": "USDT|usd|USDTUSDT|USDT/USD|USDTZUSD|USDT/BTC",
