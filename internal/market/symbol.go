@@ -19,7 +19,7 @@ const (
 	derivatives words = " PERP PERPETUAL SWAP FUT FUTURE FUTURES "
 	// otherQuotes are what coins are priced in, besides dollars.
 	otherQuotes words = " USDC FDUSD TUSD BUSD DAI EUR GBP JPY TRY BRL AUD CAD CHF KRW INR MXN PLN UAH ZAR CZK NGN " +
-		"BTC XBT ETH BNB SOL "
+		"ARS COP RON RUB BTC XBT ETH BNB SOL "
 	// krakenCoins begin the oldest of Kraken's pair ids, such as XXBTZUSD.
 	krakenCoins words = " XXBT XXDG XETH XETC XLTC XMLN XREP XXLM XXMR XXRP XZEC "
 )
@@ -130,7 +130,7 @@ func isLikelyPair(coin, currency string) bool {
 		return true
 	}
 	switch currency {
-	case "SOL": // More coins end in it than are priced in it.
+	case "SOL", "ARS", "COP", "RON", "RUB": // These are likelier to end a ticker, as in JUPSOL or NEURON.
 		return false
 	case "FDUSD":
 		return coin != ""

@@ -44,7 +44,7 @@ func TestSpellingsOfACoin(t *testing.T) {
 
 func TestCoinsThatEndLikeAPair(t *testing.T) {
 	const coins = "TUSD FDUSD PYUSD RLUSD BUSD XUSD CRVUSD WBTC STETH WSTETH BETH WETH OKSOL BNSOL JITOSOL AEUR " +
-		"NEIROETH PUMPBTC ZEDSOL OSETH ENTRY"
+		"NEIROETH PUMPBTC ZEDSOL OSETH ENTRY NEURON"
 	for coin := range strings.FieldsSeq(coins) {
 		assertParsesAsItself(t, coin)
 	}
@@ -67,6 +67,7 @@ func TestRefusedSymbols(t *testing.T) {
 		"such as ETH":                 "ETH/BTC|ETHEUR",
 		"priced in FDUSD":             "BTCFDUSD|STRAXFDUSD|AIFDUSD",
 		"priced in BUSD":              "STRAXBUSD|straxbusd|OGBUSD|BNBBUSD|STRAX/BUSD",
+		"priced in ARS":               "BTCARS",
 		"priced in TRY":               "STRAXTRY",
 		"such as STRAX, or add /USDT": "STRAXETH",
 		"priced in TUSD":              "BTCTUSD|CYBERTUSD",
