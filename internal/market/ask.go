@@ -32,8 +32,9 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 		func(ctx context.Context, symbols []account.Symbol, overdue func()) quoteResults {
 			ctx, cancel := withDeadline(ctx)
 			defer cancel()
+			asked := f.now()
 			results := f.ask(ctx, v, symbols, overdue)
-			f.freshenQuiet(ctx, v, results, overdue)
+			f.freshenQuiet(ctx, v, results, asked, overdue)
 			f.keep(v, results)
 			return results
 		}))

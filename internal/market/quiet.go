@@ -9,13 +9,17 @@ import (
 )
 
 // freshenQuiet replaces each stale ticker with the top of its book, if that is newer.
-func (f *Feed) freshenQuiet(ctx context.Context, v *venue, results quoteResults, overdue func()) {
+func (f *Feed) freshenQuiet(ctx context.Context, v *venue, results quoteResults, asked time.Time, overdue func()) {
+	olderThan := func(age time.Duration) []account.Symbol {
+		// A ticker stamped since it was asked for is not quiet but slow, as the book would be.
+		return stampedBefore(Earliest(f.now().Add(-age), asked.Truncate(time.Millisecond)), results)
+	}
 	reader, hasTop := v.source.(TopReader)
-	if !hasTop || f.demo == DemoStale || len(f.olderThan(f.maxAge, results)) == 0 {
+	if !hasTop || f.demo == DemoStale || len(olderThan(f.maxAge)) == 0 {
 		return
 	}
 	// Tickers that are nearly stale would go stale while the books are awaited.
-	quiet := f.olderThan(max(f.maxAge-sourceDeadline, f.maxAge/2), results)
+	quiet := olderThan(max(f.maxAge-sourceDeadline, f.maxAge/2))
 	tops := askEach(quiet, func(symbol account.Symbol) (top result[account.Book]) {
 		var depth Depth
 		top.err = v.send(ctx, cmp.Or(v.Pace.TopInterval, v.Pace.Interval), overdue, func() (err error) {
@@ -38,10 +42,9 @@ func (f *Feed) freshenQuiet(ctx context.Context, v *venue, results quoteResults,
 	}
 }
 
-func (f *Feed) olderThan(age time.Duration, results quoteResults) (symbols []account.Symbol) {
-	now := f.now()
+func stampedBefore(cutoff time.Time, results quoteResults) (symbols []account.Symbol) {
 	for symbol, r := range results {
-		if r.err == nil && now.Sub(r.value.Time) > age {
+		if r.err == nil && r.value.Time.Before(cutoff) {
 			symbols = append(symbols, symbol)
 		}
 	}
