@@ -73,7 +73,7 @@ func (p proposal) checkExits() *Refusal {
 	} else if !p.trade.Quantity.IsPositive() {
 		basis.entry = p.price // A later check refuses it for its size.
 	}
-	return p.Exits.check(basis)
+	return p.checkLevels(basis)
 }
 
 func (p proposal) checkMinimum() *Refusal {
@@ -114,7 +114,8 @@ func (s State) checkCash(p proposal) *Refusal {
 		return nil
 	}
 	needed, free := apart(cost, s.FreeCash())
-	return s.withLargest(p, Refuse(InsufficientCash, "The order needs %s %s with its fee, and %s %s is free to spend.%s",
+	return s.withLargest(p, Refuse(InsufficientCash,
+		"The order needs %s %s with its fee, and %s %s is free to spend.%s",
 		needed, s.Currency(), free, s.Currency(), s.describeReserved()))
 }
 

@@ -49,7 +49,7 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	p := others.propose(o, quote, live.Book)
 	p.given = Request{LimitPrice: change.LimitPrice, StopPrice: change.StopPrice}.prices()
 	if o.IsExit() && !p.rests {
-		return nil, Exits{TakeProfit: o.LimitPrice}.check(exitBasis{market: p.price})
+		return nil, Exits{TakeProfit: o.LimitPrice}.checkLevels(exitBasis{market: p.price})
 	}
 	if refusal := cmp.Or(others.checkAllowed(o.Request, o.Terms), others.admit(p, live)); refusal != nil {
 		return nil, refusal

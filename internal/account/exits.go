@@ -18,8 +18,8 @@ type Exits struct {
 	TrailPct money.Amount `json:"trail_pct,omitzero"`
 }
 
-// Count is how many orders the exits come to.
-func (e Exits) Count() (orders int) {
+// ExitCount is how many orders the exits come to.
+func (e Exits) ExitCount() (orders int) {
 	if !e.StopLoss.IsZero() || !e.StopLossPct.IsZero() || !e.TrailPct.IsZero() {
 		orders++
 	}
@@ -63,8 +63,8 @@ func movedBy(price, percent money.Amount) money.Amount {
 	return money.Max(moved, money.New(1, -money.MaxDecimals))
 }
 
-// requests returns the exits as orders, each with the symbol, side and size of closing.
-func (e Exits) requests(closing Request, basis exitBasis) (requests []Request) {
+// exitRequests returns the exits as orders, each with the symbol, side and size of closing.
+func (e Exits) exitRequests(closing Request, basis exitBasis) (requests []Request) {
 	stop, target := e.levels(basis)
 	if !stop.IsZero() {
 		r := closing
@@ -79,8 +79,8 @@ func (e Exits) requests(closing Request, basis exitBasis) (requests []Request) {
 	return requests
 }
 
-// check refuses an exit that would fill as soon as it is placed.
-func (e Exits) check(basis exitBasis) *Refusal {
+// checkLevels refuses an exit that would fill as soon as it is placed.
+func (e Exits) checkLevels(basis exitBasis) *Refusal {
 	switch stop, target := e.levels(basis); {
 	case !stop.IsZero() && !stop.Below(basis.market):
 		return Refuse(InvalidOrder, "stop_loss %s would trigger at once. Set it below %s.",
@@ -117,7 +117,7 @@ func (s *State) reducing(symbol Symbol) func(Resting) bool {
 
 func (d *draft) placeExits(f Filled, rest Path) {
 	entry := f.Order
-	if entry.Exits.Count() == 0 {
+	if entry.ExitCount() == 0 {
 		return
 	}
 	closing := Request{Symbol: entry.Symbol, Side: entry.Side.opposite(), Quantity: f.Quantity}
@@ -127,7 +127,7 @@ func (d *draft) placeExits(f Filled, rest Path) {
 	} else {
 		basis.market = f.Quote.Touch(closing.Side)
 	}
-	for _, exit := range entry.Exits.requests(closing, basis) {
+	for _, exit := range entry.exitRequests(closing, basis) {
 		o := Order{ID: d.LastOrderID + 1, Request: exit, Terms: entry.Terms, Placed: f.Time, Parent: entry.ID}
 		r := d.resting(o, f.Quantity, f.Origin().Source)
 		r.RestOfCandle = rest

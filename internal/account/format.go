@@ -97,7 +97,8 @@ func checkKnownValues(event Event) error {
 		return fmt.Errorf("it follows version %d of the rules, and this attest knows version %d, so %w",
 			fill.Rules, RulesVersion, ErrNewer)
 	}
-	if day, ok := event.(DayStarted); ok && !slices.Contains([]DayBasis{"", AtMidnight, AtFirstMeasurement}, day.Basis) {
+	storedBases := []DayBasis{"", AtMidnight, AtFirstMeasurement}
+	if day, ok := event.(DayStarted); ok && !slices.Contains(storedBases, day.Basis) {
 		return fmt.Errorf("it has the unknown basis %.20q, so %w", day.Basis, ErrNewer)
 	}
 	if ofOrder, ok := event.(OrderEvent); ok {

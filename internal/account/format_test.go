@@ -105,4 +105,6 @@ func TestEachFieldOfAnOrderTakesTheFormatThatHasIt(t *testing.T) {
 	visit("placed", reflect.ValueOf(&placed).Elem())
 }
 
-var samples = map[reflect.Kind]any{reflect.Bool: true, reflect.String: "7", reflect.Int64: 7, reflect.Slice: []string{"7"}}
+var samples = map[reflect.Kind]any{
+	reflect.Bool: true, reflect.String: "7", reflect.Int64: 7, reflect.Slice: []string{"7"},
+}

@@ -100,5 +100,6 @@ func (s State) checkPositionLimit(p proposal) *Refusal {
 	value, limit := apart(after, p.Terms.MaxPositionNotional)
 	return s.withLargest(p, Refuse(PositionTooLarge,
 		"With this order, the %s held and waiting to be bought would come to %s %s, "+
-			"above the owner's limit of %s %s for one coin.", p.Symbol.Coin(), value, s.Currency(), limit, s.Currency()))
+			"above the owner's limit of %s %s for one coin.",
+		p.Symbol.Coin(), value, s.Currency(), limit, s.Currency()))
 }

@@ -67,5 +67,5 @@ func (p proposal) places() int {
 	if p.rests {
 		return p.Request.places()
 	}
-	return p.Exits.Count()
+	return p.ExitCount()
 }

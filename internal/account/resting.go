@@ -58,7 +58,7 @@ func (s State) SizeNow(r Resting) money.Amount {
 
 // places is how many of the account's open orders a resting one counts as: it
 // may turn into its two exits.
-func (r Request) places() int { return max(1, r.Exits.Count()) }
+func (r Request) places() int { return max(1, r.ExitCount()) }
 
 func (s State) placesTaken() (places int) {
 	for i := range s.Open {

@@ -103,7 +103,7 @@ func (rules1) auditSize(f Filled, quantity money.Amount, whole bool) *Refusal {
 func (v rules1) auditMeans(s State, o Order, quantity money.Amount, trade Trade) *Refusal {
 	held := s.Positions[o.Symbol]
 	needed := s.Market.mechanics().reserve(held, o.Request, trade, v.fee(o, trade))
-	switch exits := o.Exits.Count(); {
+	switch exits := o.ExitCount(); {
 	case o.Side == Sell && (held.Quantity.IsZero() || quantity.Above(held.Quantity)):
 		return Refuse(InsufficientPosition, "it sells %s while %s is held", quantity, held.Quantity)
 	case trade.Quantity.Below(quantity):

@@ -27,15 +27,15 @@ func (d *draft) setExits(symbol Symbol, exits Exits, in Inputs, live Prices) *Re
 	replaced := d.cancel(in.Now, "new exits replaced it", d.reducing(symbol))
 	if refusal := cmp.Or(
 		checkTick(Request{Exits: exits}.prices(), basis.tick),
-		exits.check(basis),
-		d.checkRoom(exits.Count()-len(replaced)),
+		exits.checkLevels(basis),
+		d.checkRoom(exits.ExitCount()-len(replaced)),
 	); refusal != nil {
 		return refusal
 	}
 
 	d.record(replaced...)
 	pair := d.LastOrderID + 1
-	for _, exit := range exits.requests(closing, basis) {
+	for _, exit := range exits.exitRequests(closing, basis) {
 		o := Order{ID: d.LastOrderID + 1, Request: exit, Terms: in.Terms, Placed: in.Now, Pair: pair}
 		d.record(Placed{Resting: d.resting(o, d.Positions[symbol].Quantity, quote.Source)})
 	}

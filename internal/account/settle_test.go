@@ -88,7 +88,7 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 		},
 	}
 	got := account.SettleHistory(d.State, d.Now, history, d.Terms)
-	if got.Events != nil || !slices.Equal(got.Needs.Opens, history.Opens.Asked) {
+	if got.Events != nil || !slices.Equal(got.Opens, history.Opens.Asked) {
 		t.Errorf("another minute's opens gave %+v", got)
 	}
 	history.Opens.Time = d.Now

@@ -49,7 +49,7 @@ func TestATimelinePlaysItsTracksInOrderOfTime(t *testing.T) {
 			&scriptedTrack{name: "b", minutes: []int{1, 4}, known: c.known, stopsAt: c.stopsAt},
 		}
 		got := tracks.settle(State{Run: Run{Open: []Resting{{}}}}, minute(0))
-		needs := got.Needs.Any()
+		needs := got.Any()
 		if fmt.Sprint(got.Events) != c.events || !got.Through.Equal(minute(c.through)) || needs != (c.stopsAt > 0) {
 			t.Errorf("%+v: got %+v", c, got)
 		}

@@ -41,7 +41,8 @@ func exitParams(sell, from string) []Param {
 func cancelParams() []Param {
 	return append(orderIDParams(),
 		Param{Name: "all", Type: Flag, Description: "True cancels every open order, stop-losses included."},
-		Param{Name: "symbol", Type: Text, aliases: []string{"ticker"}, Description: "With all: only this coin's orders."},
+		Param{Name: "symbol", Type: Text, aliases: []string{"ticker"},
+			Description: "With all: only this coin's orders."},
 	)
 }
 

@@ -94,8 +94,8 @@ func tools() []Operation {
 		Params: []Param{
 			symbolParam(),
 			{Name: "interval", Type: Text, aliases: []string{"timeframe"},
-				Description: "The length of each candle: 1m, 5m, 15m, 30m, 1h, 4h, 1d, or a multiple such as 2h or 1w. " +
-					"The default is 1h, or a replay's own."},
+				Description: "The length of each candle: 1m, 5m, 15m, 30m, 1h, 4h, 1d, " +
+					"or a multiple such as 2h or 1w. The default is 1h, or a replay's own."},
 			{Name: "limit", Type: Integer, Description: "How many candles: 30 by default, 1000 at most."},
 			{Name: "from", Type: Text, Description: "Start at this time (RFC 3339) instead of returning the latest."},
 			{Name: "to", Type: Text, Description: "Only candles that open before this time (RFC 3339)."},

@@ -27,7 +27,7 @@ func TestVerifyHoldsAJournalToTheLimitsAndThePath(t *testing.T) {
 		"entry 4: its order should have been refused (too_many_orders_to": edit(4, `_day":3`, `_day":1`),
 		"entry 4: its order should have been refused (position_too_large": edit(4, `"1100"`, `"579"`),
 		"entry 4: it must have a mark":                                    edit(4, `,"mark":"100"`, ``),
-		"entry 5: it is no amendment":                                     edit(5, `"trail_pct":"10"`, `"trail_pct":"9"`),
+		"entry 5: it is no amendment":                                     edit(5, `l_pct":"10"`, `l_pct":"9"`),
 		"entry 5: its order should have been refused (order_too_large":    edit(5, `"1000"`, `"189"`),
 		"entry 6: equity is recorded as 1003.3998":                        edit(6, `"101"`, `"102"`),
 		"entry 6: its marks are not those":                                edit(6, `"SOLUSDT"`, `"BTCUSDT"`),

@@ -34,7 +34,8 @@ func TestHonestTradingIsNeverAccused(t *testing.T) {
 		export := run(t, string(s.Home), "", "export", "--format", "journal").want(0)
 		for _, met := range []string{
 			`"candle"`, `"levels"`, `"tripped"`, `"resumed"`, `"cancelled"`, `"reset"`, `"written_off"`, `"seq":501`,
-			`"kind":"amended"`, `"trailed"`, `"drawdown_tripped"`, `"all_cash"`, `"percent"`, `"pair"`, `"rest_of_candle"`,
+			`"kind":"amended"`, `"trailed"`, `"drawdown_tripped"`, `"all_cash"`, `"percent"`, `"pair"`,
+			`"rest_of_candle"`,
 		} {
 			s.Expect(strings.Contains(export, met), "the journal never came to %s", met)
 		}

@@ -136,7 +136,8 @@ func levelsOf(s account.State) (figures []claims.Figure) {
 func trailingLevelsOf(s account.State) (figures []claims.Figure) {
 	for _, order := range s.Open {
 		if order.Trails() {
-			figures = append(figures, claims.Figure{Field: claims.StopLoss, Symbol: order.Symbol, Value: order.StopPrice})
+			figures = append(figures,
+				claims.Figure{Field: claims.StopLoss, Symbol: order.Symbol, Value: order.StopPrice})
 		}
 	}
 	return figures

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/ledger"
@@ -20,17 +21,24 @@ func (d Desk) Amend(ctx context.Context, order account.Order, change account.Ame
 		}
 		tx.NoteMarks(prices.Marks())
 		outcome = Outcome{Refusal: decision.Refusal, Exits: exitsOf(order.ID, entries)}
-		if outcome.Order, err = tx.OrderByID(order.ID); err != nil || decision.Refusal != nil || decision.Accepted != nil {
-			return err
-		}
-		if outcome.Retried = outcome.Order.Status == account.StatusOpen; !outcome.Retried {
+		outcome.Order, err = tx.OrderByID(order.ID)
+		switch {
+		case err != nil || decision.Refusal != nil || decision.Accepted != nil:
+		case outcome.Order.Status == account.StatusOpen:
+			outcome.Retried = true
+		default:
 			outcome = refuseNotOpen(outcome.Order, "change")
 		}
-		return nil
+		return err
 	}
 	refusal, err := v.whenSettled(ctx, order.Symbol, amend)
 	if refusal != nil {
 		outcome = Outcome{Refusal: refusal}
+	}
+	if outcome.Refusal == nil {
+		// Its own fill is the answer, and no news beside that.
+		isOwn := func(fill account.Filled) bool { return fill.Order.ID == order.ID }
+		v.books.RestingFills = slices.DeleteFunc(v.books.RestingFills, isOwn)
 	}
 	return outcome, v.books, err
 }

@@ -25,7 +25,8 @@ func cancelOrder(ctx context.Context, c call) (reply, error) {
 		c.args.Fail("Give one order's id or all: true, not both.")
 	case all || group != "":
 	case symbol != "" && !c.args.Has("order_id") && !c.args.Has("client_order_id"):
-		c.args.Fail("To cancel every open order for %s, add all: true. To cancel one, give its order_id.", symbol.Coin())
+		c.args.Fail("To cancel every open order for %s, add all: true. To cancel one, give its order_id.",
+			symbol.Coin())
 	default:
 		return c.cancelOne(ctx)
 	}
@@ -90,10 +91,11 @@ func (c call) namedGroup(ctx context.Context) (string, error) {
 		c.args.Respell("order_id", name)
 		return "", err
 	}
-	if i := slices.IndexFunc(open, func(o ledger.OrderEntry) bool { return orderID(o.Order.ID) == name }); i >= 0 &&
-		!isInGroup(open[i]) {
+	hasItAsID := func(o ledger.OrderEntry) bool { return orderID(o.Order.ID) == name }
+	if i := slices.IndexFunc(open, hasItAsID); i >= 0 && !isInGroup(open[i]) {
 		c.args.Fail("%[1]s is both the id of an open order (%[2]s) and the reference that another order was given, "+
-			"so nothing was cancelled. Use attest's own cancel_order with the order_id that is meant.", name, open[i].Order)
+			"so nothing was cancelled. Use attest's own cancel_order with the order_id that is meant.",
+			name, open[i].Order)
 	}
 	return name, err
 }

@@ -54,7 +54,7 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 
 func setExits(ctx context.Context, c call) (reply, error) {
 	symbol, exits := c.args.Symbol(), readExits(c.args)
-	if exits.Count() == 0 {
+	if exits.ExitCount() == 0 {
 		c.args.Fail("Give stop_loss, take_profit or trail_pct. To remove a position's exits, cancel them.")
 	}
 	if refusal := c.refuseUnready(); refusal != nil {

@@ -20,7 +20,8 @@ func TestSpellingsOfAnOrderThatHaveOneMeaning(t *testing.T) {
 			`"side": "sell", "notional": "50%", "quantity": 0`:                           "quantity=4",
 			`"side": "sell", "notional": "all"`:                                          "quantity=8",
 			`"side": "sell", "quantity": "100%"`:                                         "quantity=8",
-			`"side": "buy", "qty": 1, "stop_loss": "-5%", "take_profit": "+10%"`:         "stop_loss_pct=5 take_profit_pct=10",
+			`"side": "buy", "qty": 1, "stop_loss": "-5%"`:                                "stop_loss_pct=5",
+			`"side": "buy", "qty": 1, "take_profit": "+10%"`:                             "take_profit_pct=10",
 			`"side": "buy", "qty": 1, "trail_pct": "2.5%"`:                               "trail_pct=2.5",
 		} {
 			s.Do("paper_order", `"dry_run": true, "ticker": "SOL", `+arguments).Has("status=preview " + fields)
@@ -53,7 +54,9 @@ func TestSpellingsOfAnOrderThatHaveNone(t *testing.T) {
 
 func TestAListOfSymbolsIsAnsweredAsAList(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
-		for _, list := range []string{`"symbol": ["BTC", "SOL"]`, `"symbols": "[\"BTC\",\"SOL\"]"`, `"tickers": "BTC,SOL"`} {
+		for _, list := range []string{
+			`"symbol": ["BTC", "SOL"]`, `"symbols": "[\"BTC\",\"SOL\"]"`, `"tickers": "BTC,SOL"`,
+		} {
 			s.Do("get_quote", list).Has("quotes.#=2 warnings.#=0")
 		}
 		s.Do("get_quote", `"symbol": ["BTC"]`).Has("quotes.#=1")

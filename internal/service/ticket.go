@@ -32,7 +32,7 @@ func readTicket(a *api.Arguments) desk.Ticket {
 	switch {
 	case r.IsStop() && !r.LimitPrice.IsZero():
 		a.Fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
-	case r.Side == account.Sell && r.Exits.Count() > 0:
+	case r.Side == account.Sell && r.ExitCount() > 0:
 		a.Fail("stop_loss, take_profit and trail_pct go on a buy. To protect a coin that is already held, " +
 			"use set_exits (`attest set-exits` at the command line).")
 	}

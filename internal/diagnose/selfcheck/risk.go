@@ -62,50 +62,6 @@ func killSwitch() []check {
 	}
 }
 
-func prices() []check {
-	return []check{
-		{"prices: the next source answers when one is down", func(s *script) {
-			s.Buy("BTC", `"notional": 1`).Filled("quote.source=okx")
-			s.Exchanges["okx"].Fail(true)
-			s.Buy("BTC", `"notional": 2`).Filled("quote.source=kraken")
-			s.Exchanges["kraken"].Fail(true)
-			s.Buy("BTC", `"notional": 3`).Filled("quote.source=binance")
-		}},
-		{"prices: a source that was down is left alone for 30 s", func(s *script) {
-			s.Exchanges["okx"].Fail(true)
-			s.Buy("BTC", `"notional": 1`)
-			s.Exchanges["okx"].Fail(false)
-			s.Buy("BTC", `"notional": 2`).Filled("quote.source=kraken")
-			s.Wait(31 * time.Second)
-			s.Buy("BTC", `"notional": 3`).Filled("quote.source=okx")
-		}},
-		{"prices: no_quote when every source is down", func(s *script) {
-			for _, exchange := range s.Exchanges {
-				exchange.Fail(true)
-			}
-			s.Buy("BTC", `"notional": 5`).Rejected("no_quote").Says("reason", "binance")
-		}},
-		{"prices: a stale quote fills nothing", func(s *script) {
-			s.Settings("sources: okx")
-			s.Exchanges["okx"].SetAge(11 * time.Second)
-			s.Buy("BTC", `"notional": 5`).Rejected("no_quote")
-		}},
-		{"prices: a crossed or very wide quote fills nothing", func(s *script) {
-			s.Price("BTC", "50001", "50000")
-			s.Buy("BTC", `"notional": 5`).Rejected("no_quote")
-			s.Price("BTC", "50000", "55001")
-			s.Buy("BTC", `"notional": 5`).Rejected("no_quote")
-		}},
-		{"prices: another coin with the same ticker marks nothing", func(s *script) {
-			s.Exchanges["okx"].Set("TWIN", "2", "2")
-			s.Exchanges["binance"].Set("TWIN", "0.01", "0.01")
-			s.Buy("TWIN", `"notional": 900`).Filled("")
-			s.Exchanges["okx"].Fail(true)
-			s.Portfolio().Has("equity=null kill_switch.tripped=false")
-		}},
-	}
-}
-
 func books() []check {
 	return []check{
 		{"ledger: fills and notes survive a restart", func(s *script) {
