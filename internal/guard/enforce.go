@@ -40,6 +40,9 @@ func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool strin
 	if err != nil {
 		reason := fmt.Sprintf("attest could not simulate it: %v. "+
 			"Tell the owner, and do not trade by another route.", err)
+		if preset.ManagesOrders(decision.Operation) {
+			reason += " If only the answer was lost, the paper orders have changed, so list them before going on."
+		}
 		return blocked(tool, reason)
 	}
 	return answer
@@ -58,10 +61,25 @@ func labelFor(operation string) string {
 		return "this call was blocked"
 	case preset.Order:
 		return "this order was simulated"
+	case preset.Amend:
+		return "this amendment was simulated"
+	case preset.SetExits:
+		return "this change of exits was simulated"
 	case preset.Cancel:
 		return "this cancel was simulated"
 	}
 	return "this is the paper account, answered from attest's ledger"
+}
+
+// explainClientID helps with a refusal that asks for a client_order_id, if the tool has none by that name.
+func explainClientID(decision Decision) []string {
+	switch id := decision.IDArgument; {
+	case id == "" && decision.Operation == preset.Order:
+		return []string{"This tool takes no client_order_id, but attest's own paper_order does."}
+	case id != "" && id != preset.ClientID:
+		return []string{fmt.Sprintf("This tool takes client_order_id as %s.", id)}
+	}
+	return nil
 }
 
 func labelled(result json.RawMessage, tool string, decision Decision) (Answer, error) {
@@ -74,9 +92,8 @@ func labelled(result json.RawMessage, tool string, decision Decision) (Answer, e
 	}
 	label := fmt.Sprintf("attest paper mode: %s, nothing was sent to %.200s", labelFor(decision.Operation), tool)
 	readAs := decision.ReadAs
-	// A refusal may ask for a client_order_id, but this tool takes it under another name.
-	if id := decision.IDArgument; id != "" && id != preset.ClientID && strings.Contains(head.Summary, preset.ClientID) {
-		readAs = append(slices.Clip(readAs), fmt.Sprintf("This tool takes %s as %s.", preset.ClientID, id))
+	if strings.Contains(head.Summary, preset.ClientID) {
+		readAs = slices.Concat(readAs, explainClientID(decision))
 	}
 	added, err := api.Encode(struct {
 		Label  string   `json:"label"`

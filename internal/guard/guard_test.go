@@ -83,6 +83,15 @@ func TestMapping(t *testing.T) {
 			sent:     `{"ref": "a"}`,
 			order:    `{"client_order_id":"a","note":"a"}`,
 		},
+		{
+			name:     "a type and a trail that are mapped",
+			settings: "intercept_args: {type: kind, trail_pct: trail_pct}",
+			sent:     `{"kind": "market", "trail_pct": 5}`,
+			order:    `{"trail_pct":5,"type":"market"}`,
+		},
+		{name: "a type that is not mapped", sent: `{"type": "market"}`, blocked: `"type" is neither mapped`},
+		{name: "a trail that is not mapped", sent: `{"trail_pct": 5}`, blocked: `"trail_pct" is neither mapped`},
+		{name: "another spelling", sent: `{"qty": 5}`, blocked: `"qty" is neither mapped`},
 		{name: "absent values", sent: `{"stop": null, "tag": ""}`, order: `{}`},
 		{
 			name:    "a stray argument",

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -18,13 +19,15 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 		return Decision{Pass: true}
 	}
 	if tool.Operation == "" {
-		return Block("This broker is in paper mode, " +
-			"and its preset neither simulates this tool nor lists it as a market read. " +
-			"Use the broker's plain spot order tool or attest's own tools, and do not try another route.")
+		const usualAdvice = "Use the broker's plain spot order tool or attest's own tools, " +
+			"and do not try another route."
+		return Block("This broker is in paper mode, "+
+			"and its preset neither simulates this tool nor lists it as a market read. %s",
+			cmp.Or(tool.Advice, usualAdvice))
 	}
 	decision, err := simulate(tool, call)
 	if err != nil {
-		return Block("The call cannot be simulated: %v.", err)
+		return Block("The call cannot be simulated: %s", strings.TrimSpace(err.Error()+". "+tool.Advice))
 	}
 	return decision
 }

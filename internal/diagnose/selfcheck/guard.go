@@ -3,6 +3,7 @@ package selfcheck
 import (
 	"encoding/json"
 	"os"
+	"slices"
 
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/guard"
@@ -15,7 +16,9 @@ const (
 	smallBuy      = `"symbol": "BTC", "side": "buy", "quantity": 0.01`
 )
 
-func guarding() []check {
+func guarding() []check { return slices.Concat(guardedOrders(), guardedChanges()) }
+
+func guardedOrders() []check {
 	return []check{
 		{"guard: a real order becomes a labelled paper fill", func(s *script) {
 			s.Settings(guardedTool, "intercept_args: {symbol: order.ticker, quantity: amount}")
@@ -81,6 +84,49 @@ func guarding() []check {
 			s.Portfolio().Has("paper_mode.on=false trades=0")
 		}},
 	}
+}
+
+func guardedChanges() []check {
+	return []check{
+		{"guard: a broker's amendment moves the order, and is labelled as one", func(s *script) {
+			okx := broker(s, "okx")
+			okx("spot_place_order", okxBuy+`, "ordType": "limit", "sz": "0.01", "px": "40000"`)
+			okx("spot_amend_order", `"ordId": "1", "newPx": "41000"`).Has("status=open order_id=1 limit_price=41000").
+				Says("label", "this amendment was simulated")
+		}},
+		{"guard: a broker's attached stop is placed, and a stop-limit is blocked", func(s *script) {
+			okx := broker(s, "okx")
+			const order = okxBuy + `, "ordType": "market", "sz": "500", "slTriggerPx": "45000", "slOrdPx": `
+			okx("spot_place_order", order+`"44000"`).Rejected("blocked")
+			okx("spot_place_order", order+`"-1"`).Filled("order_id=1 exits.0.stop_price=45000")
+		}},
+		{"guard: a broker's cancel-all cancels, and its closed orders are closed", func(s *script) {
+			alpaca := broker(s, "alpaca")
+			s.Buy("SOL", `"quantity": 1, "stop_loss": 90`)
+			alpaca("get_orders", `"status": "closed"`).Has("orders.#=1 orders.0.status=filled")
+			alpaca("cancel_all_orders", "").Has("status=cancelled orders.#=1 orders.0.order_id=2")
+		}},
+		{"guard: closing a position sells the coin, but not for a stock's ticker", func(s *script) {
+			alpaca := broker(s, "alpaca")
+			s.Buy("BTC", `"quantity": 0.01`)
+			alpaca("close_position", `"symbol_or_asset_id": "BTC"`).Rejected("blocked")
+			alpaca("close_position", `"symbol_or_asset_id": "BTCUSD", "percentage": 40`).
+				Filled("side=sell quantity=0.004")
+		}},
+		{"guard: a reference that is also an order's id cancels neither", func(s *script) {
+			kraken := broker(s, "kraken")
+			kraken("kraken_order_buy", `"pair": "SOLUSD", "volume": "1", "price": "90", "userref": "2"`)
+			kraken("kraken_order_buy", `"pair": "SOLUSD", "volume": "1", "price": "80"`)
+			kraken("kraken_order_cancel", `"txids": ["2"]`).Rejected("invalid_argument")
+			s.Portfolio().Has("open_orders.#=2")
+		}},
+	}
+}
+
+// broker guards a server with a preset, and returns the way to call its tools.
+func broker(s *script, preset string) func(tool, arguments string) sandbox.Answer {
+	s.Settings("intercept_servers: {broker: " + preset + "}")
+	return func(tool, arguments string) sandbox.Answer { return callGuarded(s, "mcp__broker__"+tool, arguments) }
 }
 
 func decide(s *script, tool, arguments string) guard.Decision {

@@ -123,13 +123,14 @@ func testOKX(t *testing.T) {
 	h.expect("spot_get_orders", `"status": "open"`, `"order_id":"2"`)
 	h.expect("spot_cancel_order", `"instId": "BTC-USDT", "ordId": "2"`, `"status":"cancelled"`)
 	h.expect("account_get_balance", ``, `"cash":"9499.24975"`)
+	offered := direct.tools()
+	expectEach(h, offered, okxManaging())
 	if got := mock.take(); got != nil {
 		t.Errorf("the exchange got %q", got)
 	}
 	h.expect("market_get_ticker", `"instId": "BTC-USDT"`, "51234.5")
 	mock.take()
 
-	offered := direct.tools()
 	p := checkPreset(t, "okx", offered, h.tools())
 	for name, tool := range offered {
 		h.expect(name, plausibleArguments(t, tool))
@@ -176,11 +177,14 @@ func plausibleArguments(t *testing.T, tool *mcp.Tool) string {
 func checkPreset(t *testing.T, name string, offered, listed map[string]*mcp.Tool) *preset.Preset {
 	p, err := preset.Load(name)
 	must(t, err)
-	if got, want := brokersOf(listed), strings.Join(p.Tools(), " "); got != want {
+	isBlocked := func(tool string) bool { return !p.Tool(tool).Pass && p.Tool(tool).Operation == "" }
+	if got, want := brokersOf(listed), strings.Join(slices.DeleteFunc(p.Tools(), isBlocked), " "); got != want {
 		t.Fatalf("the proxy lists %s\nwant %s\nof %s", got, want, slices.Sorted(maps.Keys(offered)))
 	}
 	for _, tool := range p.Tools() {
-		if p.Tool(tool).Pass && !offered[tool].Annotations.ReadOnlyHint {
+		if offered[tool] == nil {
+			t.Errorf("the preset names %s, which its server lacks", tool)
+		} else if p.Tool(tool).Pass && !offered[tool].Annotations.ReadOnlyHint {
 			t.Errorf("%s passes, but its server does not call it a read", tool)
 		}
 	}
@@ -202,6 +206,7 @@ func testCCXT(t *testing.T) {
 	h.expect("list_exchanges", `"query": "kraken"`, "kraken")
 	h.expect("create_order", `"account": "main", "symbol": "BTC/USDT", "type": "market", "side": "buy", "cost": 500`,
 		`"quantity":"0.01"`)
+	expectEach(h, offered, ccxtManaging())
 }
 
 func testInspector(t *testing.T) {

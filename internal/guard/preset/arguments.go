@@ -69,10 +69,26 @@ func (s sent) add(path string, value any) error {
 		}
 		return s.addFields(path+".", items)
 	}
-	if text := strings.TrimSpace(fmt.Sprint(value)); text != "" {
+	// attest takes "null" for absent. If the rules did not, a limit order priced so would become a market order.
+	if text := strings.TrimSpace(fmt.Sprint(value)); text != "" && text != "null" {
 		return s.set(path, text)
 	}
 	return nil
+}
+
+// joinList turns a longer list at a path into one value with commas.
+func (s sent) joinList(path string) {
+	if s[path] != "" {
+		return
+	}
+	var items []string
+	for item := path + ".0"; s[item] != ""; item = fmt.Sprintf("%s.%d", path, len(items)) {
+		items = append(items, s[item])
+		delete(s, item)
+	}
+	if items != nil {
+		s[path] = strings.Join(items, ",")
+	}
 }
 
 func (s sent) set(path, text string) error {

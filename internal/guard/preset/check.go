@@ -12,6 +12,8 @@ import (
 // The operations that can answer for a tool.
 const (
 	Order     = "paper_order"
+	Amend     = "amend_order"
+	SetExits  = "set_exits"
 	Cancel    = "cancel_order"
 	Orders    = "get_orders"
 	Portfolio = "get_portfolio"
@@ -20,6 +22,12 @@ const (
 
 // ClientID is the argument that makes an order safe to send again.
 const ClientID = "client_order_id"
+
+// ManagesOrders reports whether an operation changes open orders. Unlike a new
+// order, such a change has no id by which to ask what became of it.
+func ManagesOrders(operation string) bool {
+	return operation == Amend || operation == SetExits || operation == Cancel
+}
 
 func parse(text []byte) (map[string]Tool, error) {
 	f, err := decode(text)
@@ -31,7 +39,7 @@ func parse(text []byte) (map[string]Tool, error) {
 		return nil, errors.New("it lists no tool under pass or answer")
 	}
 	tools, lines := map[string]Tool{}, map[string]int{}
-	for _, name := range names {
+	for _, name := range slices.Concat(names, keys(f.Block)) {
 		if name.text == "" || strings.ContainsAny(name.text, "*?,; \t\n") {
 			return nil, name.errorf("%.60q is not a tool's name; list each tool by itself, in full", name.text)
 		}
@@ -44,13 +52,17 @@ func parse(text []byte) (map[string]Tool, error) {
 				return nil, err
 			}
 		}
-		tools[name.text], lines[name.text] = Tool{Pass: !answered, Operation: a.Operation.text, rule: a.Rule}, name.line
+		tool := Tool{Pass: !answered, Operation: a.Operation.text, Advice: a.Advice.text, rule: a.Rule}
+		if advice, blocked := f.Block[name]; blocked {
+			tool = Tool{Advice: advice.text}
+		}
+		tools[name.text], lines[name.text] = tool, name.line
 	}
 	return tools, nil
 }
 
 func (a answer) check(tool word) error {
-	operations := []string{Order, Cancel, Orders, Portfolio, PnL}
+	operations := []string{Order, Amend, SetExits, Cancel, Orders, Portfolio, PnL}
 	if !slices.Contains(operations, a.Operation.text) {
 		tool.line = max(tool.line, a.Operation.line)
 		return tool.errorf("the operation of %.60s must be one of %s", tool.text, strings.Join(operations, ", "))
@@ -58,15 +70,19 @@ func (a answer) check(tool word) error {
 	return a.Rule.check(ArgumentsOf(a.Operation.text))
 }
 
-// ArgumentsOf names the arguments of an operation, in order.
+// ArgumentsOf names the arguments of an operation, in order, with those that no schema offers.
 func ArgumentsOf(operation string) []string {
 	op, _ := api.Lookup(operation)
-	return slices.Sorted(slices.Values(op.ParamNames()))
+	names := op.ParamNames()
+	for _, param := range op.Unlisted {
+		names = append(names, param.Name)
+	}
+	return slices.Sorted(slices.Values(names))
 }
 
 // check validates a rule against own, the names of the operation's arguments.
 func (r rule) check(own []string) error {
-	for _, given := range []map[word]word{r.Set, r.Take} {
+	for _, given := range []map[word]word{r.Set, r.Take, r.TakePercent} {
 		for _, name := range keys(given) {
 			if !slices.Contains(own, name.text) {
 				return name.errorf("%.60q is not among the operation's arguments (%s); "+

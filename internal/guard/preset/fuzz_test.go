@@ -30,8 +30,8 @@ func FuzzPreset(f *testing.F) {
 			return
 		}
 		for name, tool := range tools {
-			if tool.Pass == (tool.Operation != "") {
-				t.Fatalf("%q must either pass or be answered: %+v", name, tool)
+			if tool.Pass && (tool.Operation != "" || tool.Advice != "") {
+				t.Fatalf("%q passes, although it is answered or blocked: %+v", name, tool)
 			}
 			translation, err := tool.Translate(json.RawMessage(arguments))
 			if err != nil {

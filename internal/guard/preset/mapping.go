@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
+// onlyIfMapped are the arguments whose names do not settle their meaning. Another
+// tool's trail_pct may make a trailing entry, and its type may be the kind of asset.
+var onlyIfMapped = []string{"order_group", "trail_pct", "type"}
+
 // FromMapping compiles the settings intercept_args and intercept_ignore into a tool
-// that places an order. An argument of attest's that is not mapped is taken under its own name.
+// that places an order. Most arguments of attest's are taken under their own names unless mapped.
 func FromMapping(paths map[string]string, ignored []string) (Tool, error) {
 	own := ArgumentsOf(Order)
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
@@ -26,7 +30,7 @@ func FromMapping(paths map[string]string, ignored []string) (Tool, error) {
 			r.Ignore = append(r.Ignore, word{text: path})
 		}
 	}
-	spokenFor := slices.Concat(ignored, mapped)
+	spokenFor := slices.Concat(ignored, mapped, onlyIfMapped)
 	for _, name := range own {
 		if path := paths[name]; path != "" {
 			r.Take[word{text: name}] = word{text: path}

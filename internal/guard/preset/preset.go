@@ -34,6 +34,8 @@ type Tool struct {
 	Pass bool
 	// Operation answers in its place.
 	Operation string
+	// Advice tells the model what to do instead, whenever a call is blocked.
+	Advice string
 
 	rule rule
 	// verbatim leaves values as they were sent. A preset file's rules compare them, and so read them as text.

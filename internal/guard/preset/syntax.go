@@ -18,21 +18,26 @@ import (
 type file struct {
 	Pass   []word
 	Answer map[word]answer
+	// Block has advice for some of the tools that are blocked in any case.
+	Block map[word]word
 }
 
 type answer struct {
 	Operation word
+	Advice    word
 	Rule      rule `yaml:",inline"`
 }
 
 // A rule turns a tool's arguments into an operation's. The rules under Switch
 // and Each apply after it, and so overrule it.
 type rule struct {
-	// Set and Take are keyed by attest's names, and all else by the tool's.
+	// Set, Take and TakePercent are keyed by attest's names, and the other maps by the tool's.
 	Set, Take       map[word]word
+	TakePercent     map[word]word `yaml:"take_percent"`
 	Require, Ignore []word
 	Match           map[word]word
 	Switch, Each    map[word]cases
+	Explain         word
 }
 
 // cases are keyed by values joined with " or ".
@@ -104,10 +109,13 @@ func reword(err error) error {
 	if all, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = all.Errors[0]
 	}
-	const ruleKeys = "take, set, require, match, ignore, switch and each"
+	const ruleKeys = "take, take_percent, set, require, match, ignore, explain, switch and each"
 	for _, wording := range [][2]string{
-		{`field (.*) not found in type preset.file`, `there is no key "$1"; a preset has pass and answer`},
-		{`field (.*) not found in type preset.answer`, `there is no key "$1"; a tool has operation, ` + ruleKeys},
+		{`field (.*) not found in type preset.file`, `there is no key "$1"; a preset has pass, answer and block`},
+		{
+			`field (.*) not found in type preset.answer`,
+			`there is no key "$1"; a tool has operation, advice, ` + ruleKeys,
+		},
 		{`field (.*) not found in type preset.rule`, `there is no key "$1"; a case has ` + ruleKeys},
 		{
 			`found character that cannot start any token`,

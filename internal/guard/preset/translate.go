@@ -2,6 +2,7 @@ package preset
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -37,13 +38,20 @@ func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
 	if err != nil {
 		return Translation{}, err
 	}
-	w := &walk{sent: given, values: map[string]string{}, from: map[string]string{}, known: map[string]bool{}}
+	w := &walk{
+		operation: t.Operation, sent: given,
+		values: map[string]string{}, from: map[string]string{}, known: map[string]bool{},
+	}
 	if err := w.apply(t.rule, ""); err != nil {
 		return Translation{}, err
 	}
 	unknown := w.unknown()
 	if op, _ := api.Lookup(t.Operation); op.Writes && len(unknown) > 0 {
 		return Translation{}, StrayArgument(unknown[0])
+	}
+	// cancel_order would take this id to mean every order, which no broker does.
+	if t.Operation == Cancel && w.from["order_id"] != "" && strings.EqualFold(w.values["order_id"], "all") {
+		return Translation{}, errors.New(w.from["order_id"] + ` must be one order's id, not "all"`)
 	}
 	translation := Translation{Arguments: t.encode(w.values), IDArgument: w.idArgument}
 	if !t.verbatim {
@@ -66,12 +74,15 @@ func (t Tool) encode(values map[string]string) json.RawMessage {
 
 // A walk follows the rules that one call meets.
 type walk struct {
-	sent sent
+	operation string
+	sent      sent
 	// values are attest's arguments, and from holds the path that each was taken from.
 	values, from map[string]string
 	// known are the paths that a rule has accounted for.
 	known      map[string]bool
 	idArgument string
+	// explanations are those of the rules that applied.
+	explanations []string
 }
 
 // apply follows a rule. Errors include when, which names the case that the rule belongs to.
@@ -86,7 +97,11 @@ func (w *walk) apply(r rule, when string) error {
 		w.values[name.text] = value.text
 		delete(w.from, name.text)
 	}
-	w.take(r.Take)
+	w.take(r.Take, "")
+	w.take(r.TakePercent, "%")
+	if r.Explain.text != "" {
+		w.explanations = append(w.explanations, r.Explain.text)
+	}
 	for _, path := range keys(r.Switch) {
 		if err := w.choose(path.text, r.Switch[path], w.sent[path.text]); err != nil {
 			return err
@@ -125,7 +140,8 @@ func (w *walk) ignore(path string) {
 }
 
 // take gives arguments a meaning, in place of any that an earlier rule gave them.
-func (w *walk) take(paths map[word]word) {
+// Each value is made to end in the unit.
+func (w *walk) take(paths map[word]word, unit string) {
 	for _, path := range paths {
 		for earlier, from := range w.from {
 			if from == path.text {
@@ -138,7 +154,11 @@ func (w *walk) take(paths map[word]word) {
 		if name.text == ClientID {
 			w.idArgument = path.text
 		}
+		if name.text == "symbol" && w.operation == Orders {
+			w.sent.joinList(path.text)
+		}
 		if value := w.sent[path.text]; value != "" {
+			value = strings.TrimSuffix(value, unit) + unit
 			w.values[name.text], w.from[name.text], w.known[path.text] = value, path.text, true
 		}
 	}
@@ -192,7 +212,7 @@ func (w *walk) unknown() []string {
 }
 
 func (w *walk) explain(unknown []string) (readAs []string) {
-	if path := w.from["quantity"]; path != "" {
+	if path := w.from["quantity"]; path != "" && !strings.HasSuffix(w.values["quantity"], "%") {
 		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
 	}
 	if path := w.from["notional"]; path != "" {
@@ -204,6 +224,7 @@ func (w *walk) explain(unknown []string) (readAs []string) {
 		readAs = append(readAs, fmt.Sprintf("%s was read as %s: the paper account trades against %s, not USD.",
 			pair, symbol, symbol.Currency()))
 	}
+	readAs = append(readAs, w.explanations...)
 	if len(unknown) > 0 {
 		readAs = append(readAs, fmt.Sprintf("The answer is not filtered by: %.200s.", strings.Join(unknown, ", ")))
 	}

@@ -14,6 +14,14 @@ pass:
 answer:
   create_order:
     operation: paper_order
+    advice: >-
+      Market and limit orders are simulated. In params, so are one triggerPrice or stopLossPrice on a market order,
+      and a buy's stopLoss and takeProfit, each with only a triggerPrice. For a lone take-profit, place a limit order.
+      For a trailing stop, use attest's own set_exits.
+    match:
+      # attest would take "5%" as a distance, which ccxt does not.
+      params.stopLoss.triggerPrice: &number '[0-9.]+(e[-+]?[0-9]+)?'
+      params.takeProfit.triggerPrice: *number
     take: {symbol: symbol, side: side, quantity: amount, client_order_id: params.clientOrderId}
     ignore: [account, confirm]
     switch:
@@ -23,16 +31,66 @@ answer:
           switch:
             amount:
               absent: {require: [cost], take: {notional: cost}}
-              any: {ignore: [cost]}
+              any:
+                ignore: [cost]
+                # The stop has three names. A second one is left over, and so blocks the call.
+                switch: &stop
+                  params.triggerPrice:
+                    any: {take: {stop_price: params.triggerPrice}}
+                    absent:
+                      switch:
+                        params.stopLossPrice:
+                          any: {take: {stop_price: params.stopLossPrice}}
+                          absent: {take: {stop_price: params.stopPrice}}
         limit:
           require: [amount, price]
           take: {limit_price: price}
-          set: {time_in_force: gtc}
+          switch:
+            params.timeInForce:
+              GTC or absent: {set: {time_in_force: gtc}}
+              IOC or FOK: {}
+      params.stopLoss.triggerPrice:
+        absent: {}
+        any:
+          take: {stop_loss: params.stopLoss.triggerPrice}
+          switch:
+            params.stopLoss.type: {market or absent: {}}
+      params.takeProfit.triggerPrice:
+        absent: {}
+        any:
+          take: {take_profit: params.takeProfit.triggerPrice}
+          switch:
+            params.takeProfit.type: {market or absent: {}}
+          explain: The take-profit waits as a limit sell at its triggerPrice. Edit it with price.
+
+  # ccxt can turn an order into one of another side or type, and attest cannot.
+  edit_order:
+    operation: amend_order
+    advice: >-
+      Leave out side and type, which cannot change. Send amount, a limit order's price, or a stop's
+      params.triggerPrice.
+    require: [id]
+    match: {amount: *number, price: *number}
+    take: {order_id: id, symbol: symbol, quantity: amount}
+    ignore: [account, confirm]
+    switch:
+      type:
+        absent: {take: {limit_price: price}, switch: *stop}
+        limit: {require: [price], take: {limit_price: price}}
+        market: {require: [params.triggerPrice], take: {stop_price: params.triggerPrice}}
+
+  cancel_all_orders:
+    operation: cancel_order
+    advice: Without params this cancels every open order, or every one for the symbol, stops included.
+    set: {all: true}
+    take: {symbol: symbol}
+    ignore: [account, confirm]
 
   cancel_order:
     operation: cancel_order
     take: {order_id: id, client_order_id: params.clientOrderId}
-    ignore: [account, symbol]
+    # Some exchanges need to be told that the id is a stop's.
+    ignore: [account, symbol, params.trigger, params.stop]
 
   get_orders:
     operation: get_orders
@@ -53,3 +111,7 @@ answer:
 
   get_balance: {operation: get_portfolio, ignore: [account, nonzeroOnly]}
   get_positions: {operation: get_portfolio, ignore: [account]}
+
+block:
+  # Its closePosition is for derivatives and margin.
+  call_write_method: To close a spot position, sell it with create_order. To cancel many orders, use cancel_all_orders.
