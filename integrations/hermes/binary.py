@@ -33,6 +33,10 @@ class LostAnswerError(BinaryError):
         self.order_id = order_id
 
 
+class LostChangeError(BinaryError):
+    """The binary began to amend or cancel orders or to set exits, and did not say how that ended."""
+
+
 @dataclass(frozen=True)
 class Reply:
     """The binary's answer. `message` is `text` as the hook must word it."""
@@ -63,6 +67,8 @@ def ask(program: str, home: Path, request: dict[str, object]) -> Reply:
     last = replies[-1] if replies else {}
     if "placing" in last or not (replies or in_time):
         cause = "it stopped before it answered" if in_time else f"it gave no answer in {DEADLINE_SECONDS:g} s"
+        if last.get("placing") == "":
+            raise LostChangeError(cause)
         raise LostAnswerError(cause, str(last.get("placing", "")))
     if not replies:
         raise BinaryError(

@@ -1,6 +1,6 @@
 """The results that the shim has to give by itself, in the shape of the binary's own."""
 
-from .binary import LostAnswerError, Reply
+from .binary import LostAnswerError, LostChangeError, Reply
 from .values import encode, text_of
 
 
@@ -21,9 +21,15 @@ def of_order(cause: LostAnswerError, args: object, retry_id: str) -> dict[str, o
     return {**_rejection("outcome_unknown", reason), "summary": reason, "client_order_id": order_id}
 
 
-def of_lost_call(cause: LostAnswerError, tool: str, args: object, retry_id: str) -> Reply:
+def of_change(cause: LostChangeError) -> dict[str, object]:
+    """Returns the result of a change to open orders whose answer was lost."""
+    reason = f"attest may or may not have changed the paper orders: {cause}. To find out, list them with get_orders."
+    return {**_rejection("outcome_unknown", reason), "summary": reason}
+
+
+def of_lost_call(tool: str, result: dict[str, object]) -> Reply:
     """Returns what stands in for a guarded call whose answer was lost."""
-    return _labelled(f"nothing was sent to {tool}", of_order(cause, args, retry_id))
+    return _labelled(f"nothing was sent to {tool}", result)
 
 
 def of_blocked_call(cause: Exception, tool: str) -> Reply:

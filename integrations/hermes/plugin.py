@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from . import binary, failures, mirror
-from .binary import BinaryError, LostAnswerError, Reply
+from .binary import BinaryError, LostAnswerError, LostChangeError, Reply
 from .contract import SETTINGS, Context, find_home
 from .tasks import Tasks
 from .values import encode, text_of
@@ -49,6 +49,8 @@ class Plugin:
         retry_id = _retry_id(ids)
         try:
             return self._ask("tool", ids, tool=tool, arguments=args, retry_id=retry_id).text
+        except LostChangeError as cause:
+            return encode(failures.of_change(cause))
         except Exception as cause:
             if isinstance(cause, LostAnswerError) and tool == "paper_order":
                 return encode(failures.of_order(cause, args, retry_id))
@@ -81,10 +83,12 @@ class Plugin:
         retry_id = _retry_id(ids)
         try:
             reply = self._ask("guard", ids, tool=tool, arguments=args, retry_id=retry_id)
+        except LostChangeError as cause:
+            return failures.of_lost_call(tool, failures.of_change(cause))
         except LostAnswerError as cause:
             if not (cause.order_id or self._watch.names(tool)):
                 raise  # A server's tool may be a read, and the binary announced no order.
-            return failures.of_lost_call(cause, tool, args, retry_id)
+            return failures.of_lost_call(tool, failures.of_order(cause, args, retry_id))
         if reply.passes:
             return None
         if not (reply.text.strip() and reply.message.strip()):

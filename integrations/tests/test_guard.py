@@ -120,7 +120,21 @@ class WholeServer(Case):
         for tool in ("spot_place_order", "account_transfer", "market_get_ticker"):
             self.assert_stopped(tool=f"mcp__my_okx__{tool}", saying="attest setup hermes")
 
-    def test_only_a_lost_order_has_an_unknown_outcome(self):
+    def test_a_change_whose_answer_was_lost_is_not_called_blocked(self):
+        self.hermes.call(self.ORDER[0], {**self.ORDER[1], "ordType": "limit", "sz": "0.001", "px": "40000"})
+        self.use_script(f'"{BINARY}" "$@" | sed -n 1p')
+        for tool, args in (
+            ("mcp__my_okx__spot_amend_order", {"ordId": "1", "newPx": "41000"}),
+            ("cancel_order", {"all": True}),
+        ):
+            lost = self.hermes.result(tool, args)
+            self.assertEqual((lost["code"], lost.get("client_order_id")), ("outcome_unknown", None))
+            self.assertIn("get_orders", lost["reason"])
+        del self.hermes.settings["binary"]
+        order = self.hermes.result("get_orders", {})["orders"][0]
+        self.assertEqual((order["status"], order["limit_price"]), ("cancelled", "41000"))
+
+    def test_a_lost_order_has_an_unknown_outcome_and_a_lost_read_is_blocked(self):
         self.use_script(f'"{BINARY}" "$@" | sed -n 1p')
         self.assertEqual(self.hermes.result(*self.ORDER)["code"], "outcome_unknown")
         self.use_script("sleep 2")

@@ -10,6 +10,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/guard"
+	"attest/internal/guard/preset"
 )
 
 // maxHookMessage is a little under the length at which Hermes cuts one.
@@ -56,23 +57,34 @@ func (d Door) guard(ctx context.Context, r request) reply {
 			"The owner can see how with /attest status.")
 	}
 	answer := guard.Enforce(ctx, d.Caller, d.enter(r), r.Tool, decision)
-	return reply{Text: string(answer.JSON), Message: hookMessage(answer)}
+	return reply{Text: string(answer.JSON), Message: hookMessage(decision.Operation, answer)}
+}
+
+// successLead says what an operation that ended in a status has done. It is empty for a refusal.
+func successLead(operation string, status account.Status) string {
+	switch {
+	case status == account.StatusFilled:
+		return "The order filled and must not be retried. "
+	case status == account.StatusOpen && operation == preset.Amend:
+		return "The order now stands as asked, and has not filled. "
+	case status == account.StatusOpen && operation == preset.SetExits:
+		return "The exits are set, and nothing has been sold. "
+	case status == account.StatusOpen:
+		return "The order was placed and must not be retried. "
+	case status == account.StatusCancelled && operation == preset.Cancel:
+		return "The cancel is done. "
+	case status == account.StatusCancelled:
+		return "The order is cancelled. "
+	case status == api.StatusPreview, status == "unchanged", status == "":
+		return "This is the answer, not an error. "
+	}
+	return ""
 }
 
 // hookMessage words an answer for the hook. Hermes shows that as an error, so
 // a success has to say first that it is one.
-func hookMessage(answer guard.Answer) string {
-	var lead string
-	switch answer.Status {
-	case account.StatusFilled:
-		lead = "The order filled and must not be retried. "
-	case account.StatusOpen:
-		lead = "The order was placed and must not be retried. "
-	case account.StatusCancelled:
-		lead = "The order is cancelled. "
-	case api.StatusPreview, "":
-		lead = "This is the answer, not an error. "
-	}
+func hookMessage(operation string, answer guard.Answer) string {
+	lead := successLead(operation, answer.Status)
 	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
 		return whole
 	}

@@ -2,7 +2,7 @@
 // the Python shim in integrations/hermes and answers that shim's requests.
 //
 // The shim runs `attest hermes` once per call. It writes one JSON request to
-// standard input and reads one line of JSON back, or two for an order.
+// standard input and reads one line of JSON back, or two if it changes orders.
 package hermes
 
 //go:generate go run ./generate
@@ -14,6 +14,7 @@ import (
 	"io"
 
 	"attest/internal/api"
+	"attest/internal/guard/preset"
 	"attest/internal/home"
 	"attest/internal/settings"
 )
@@ -48,8 +49,9 @@ type request struct {
 type reply struct {
 	Protocol int `json:"protocol"`
 	// Placing is the id of an order that is about to be placed, sent in a line of its own.
-	// If no answer follows, the shim offers this id for a safe retry.
-	Placing string `json:"placing,omitempty"`
+	// If no answer follows, the shim offers this id for a safe retry. It is empty for
+	// a change to open orders, which has no such id.
+	Placing *string `json:"placing,omitempty"`
 	// Pass lets a tool of a guarded server run.
 	Pass bool `json:"pass,omitempty"`
 	// Text is a tool's result, a command's output, or the notes for a reply.
@@ -105,17 +107,21 @@ func (r request) who() api.Request {
 	return api.Request{Account: r.Account, Session: sessions[len(sessions)-1], RetryID: r.RetryID}
 }
 
-// An announcer is a Caller that tells the shim an order's id before placing it.
+// An announcer is a Caller that tells the shim before it places or changes an order.
 type announcer struct {
 	api.Caller
 	send func(reply) error
 }
 
 func (a announcer) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	var err error
 	if op, _ := api.Lookup(request.Operation); op.IDArgument != "" {
-		if err := a.send(reply{Placing: request.SafeID()}); err != nil {
-			return nil, err
-		}
+		err = a.send(reply{Placing: new(request.SafeID())})
+	} else if preset.ManagesOrders(op.Name) {
+		err = a.send(reply{Placing: new("")})
+	}
+	if err != nil {
+		return nil, err
 	}
 	return a.Caller.Call(ctx, request)
 }

@@ -3,6 +3,8 @@ package hermes
 import (
 	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -90,6 +92,29 @@ func TestAnySessionIDIsTaken(t *testing.T) {
 		for _, session := range []string{"", "a\nb", strings.Repeat("x", 1000)} {
 			got := serve(s, request{Kind: "tool", Tool: "paper_order", Session: session, Arguments: []byte(buy)})
 			s.Read([]byte(got.Text), nil).Filled("")
+		}
+	})
+}
+
+func TestTheHookMessageSaysWhatWasDone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.yaml")
+	const text = `answer:
+  protect: {operation: set_exits, take: {symbol: coin, stop_loss: stop}}
+  move: {operation: amend_order, take: {order_id: id, stop_price: stop}}
+  clear: {operation: cancel_order, set: {all: true}}`
+	play(t, func(s *sandbox.Script) {
+		s.Must(os.WriteFile(path, []byte(text), 0o600))
+		s.Settings("intercept_servers: {b: '" + path + "'}")
+		s.Buy("SOL", `"quantity": 1`)
+		for _, c := range []struct{ tool, arguments, lead, label string }{
+			{"protect", `{"coin": "SOL", "stop": 90}`, "The exits are set", "this change of exits was simulated"},
+			{"move", `{"id": 2, "stop": 95}`, "The order now stands as asked", "this amendment was simulated"},
+			{"move", `{"id": 2, "stop": 500}`, `{"label"`, "this amendment was simulated"},
+			{"clear", `{}`, "The cancel is done", "this cancel was simulated"},
+			{"clear", `{}`, "This is the answer, not an error", "this cancel was simulated"},
+		} {
+			got := serve(s, request{Kind: "guard", Tool: "mcp__b__" + c.tool, Arguments: []byte(c.arguments)}).Message
+			s.Expect(strings.HasPrefix(got, c.lead) && strings.Contains(got, c.label), "%v gives %s", c, got)
 		}
 	})
 }

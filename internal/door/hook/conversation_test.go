@@ -144,6 +144,21 @@ func TestTheProxysAnswersCount(t *testing.T) {
 	})
 }
 
+func TestAChangeThroughTheProxyIsNoFill(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		a := chat{s, "a", "one"}
+		s.Buy("SOL", `"quantity": 1, "limit_price": 90, "time_in_force": "gtc"`)
+		a.show("mcp__b__move", a.proxied("move", preset.Amend, `"order_id": 1, "limit_price": 95`))
+		a.says(boughtSOL, "is still open")
+		a.show("mcp__b__move", a.proxied("move", preset.Amend, `"order_id": 1, "limit_price": 101`))
+		a.show("mcp__b__protect", a.proxied("protect", preset.SetExits, `"symbol": "SOL", "stop_loss": 90`))
+		a.show("mcp__b__clear", a.proxied("clear", preset.Cancel, `"all": true`))
+		s.Wait(11 * time.Minute)
+		a.says(boughtSOL, "")
+		a.says("Done, I sold 1 SOL.", "no sell of SOL")
+	})
+}
+
 func TestOnlyWhatItWasShownIsTold(t *testing.T) {
 	const equity, price = "Your equity is $10,100.", "BTC is trading at $49,990."
 	play(t, func(s *sandbox.Script) {
