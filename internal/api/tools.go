@@ -80,7 +80,8 @@ func tools() []Operation {
 			Param{Name: "stop_price", Type: Amount, Description: "The new price of a stop order or stop-loss."},
 			Param{Name: "quantity", Type: Amount, aliases: []string{"qty"}, Description: "The new size, in coins."},
 		),
-		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}},
+		// These two change nothing. They have to be the order's own.
+		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}, {Name: "side", aliases: []string{"action"}}},
 	}, {
 		Name: "set_exits", Role: Agent, Tool: true, Writes: true, invalid: account.InvalidOrder,
 		Description: "Set a held coin's stop-loss, take-profit or trailing stop. It protects the whole position, " +

@@ -23,7 +23,10 @@ func (d Desk) Amend(ctx context.Context, order account.Order, change account.Ame
 		outcome = Outcome{Refusal: decision.Refusal, Exits: exitsOf(order.ID, entries)}
 		outcome.Order, err = tx.OrderByID(order.ID)
 		switch {
-		case err != nil || decision.Refusal != nil || decision.Accepted != nil:
+		case err != nil || decision.Refusal != nil:
+		case decision.Accepted != nil:
+			// The session may now tell the order's fill as its own.
+			err = session.In(tx, v.Session).NoteAccepted(outcome.Order.Order)
 		case outcome.Order.Status == account.StatusOpen:
 			outcome.Retried = true
 		default:

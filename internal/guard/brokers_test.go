@@ -143,13 +143,13 @@ const krakenSOL = `"pair": "SOLUSD", "volume": "1", "acknowledged": true, `
 
 func TestKrakenCancelsByUserref(t *testing.T) {
 	withBroker(t, "kraken", func(b broker) {
-		for _, order := range []string{`"90", "userref": "4"`, `"91", "userref": 4`, `"92"`, `"93"`} {
+		for _, order := range []string{`"90", "userref": "7"`, `"91", "userref": 7`, `"92", "userref": 4`, `"93"`} {
 			b.call("kraken_order_buy", krakenSOL+`"price": `+order).Has("status=open")
 		}
 		b.call("kraken_order_cancel", `"txids": ["4"]`).Rejected("invalid_argument").Says("reason", "is both")
 		b.call("kraken_order_cancel", `"txids": ["all"]`).Rejected("unknown_order")
 		b.Do("cancel_order", `"order_id": 4`)
-		b.call("kraken_order_cancel", `"txids": ["4"]`).Has("orders.#=2 orders.0.order_id=1 orders.1.order_id=2")
+		b.call("kraken_order_cancel", `"txids": ["7"]`).Has("orders.#=2 orders.0.order_id=1 orders.1.order_id=2")
 		b.call("kraken_closed_orders", "").Has("orders.#=3")
 		b.call("kraken_order_cancel", `"txids": ["3"]`).Has("status=cancelled order_id=3")
 	})
@@ -209,8 +209,9 @@ func TestCCXTEditsAndCancels(t *testing.T) {
 		b.call("edit_order", ccxtSOL+`"id": "3", "type": "limit", "price": 130, "amount": 1`).
 			Has("limit_price=130 quantity=1")
 		b.call("edit_order", ccxtSOL+`"id": "2", "price": 96`).Rejected("invalid_order")
-		b.blocks("edit_order", "Leave out side", ccxtSOL+`"id": "3", "amount": 2, `,
-			`"side": "buy"`, `"type": "market"`)
+		b.blocks("edit_order", "cannot change", ccxtSOL+`"id": "3", "amount": 2, `, `"type": "market"`)
+		b.call("edit_order", ccxtSOL+`"id": "3", "amount": 2, "side": "buy"`).Rejected("invalid_order")
+		b.call("edit_order", ccxtSOL+`"id": "3", "amount": 2, "side": "sell"`).Has("quantity=2")
 
 		b.blocks("cancel_all_orders", "stops included", ccxtSOL, `"params": {"trigger": true}`)
 		b.call("cancel_all_orders", `"symbol": "SOL/USDT:USDT"`).Rejected("unsupported_symbol")

@@ -86,16 +86,16 @@ func (c call) namedGroup(ctx context.Context) (string, error) {
 	open, err := c.desk.Orders(ctx, ledger.OrderFilter{
 		Status: account.StatusOpen, Before: math.MaxInt64, Limit: account.MaxOpenOrders,
 	})
-	isInGroup := func(o ledger.OrderEntry) bool { return o.Order.Group == name }
-	if !slices.ContainsFunc(slices.Concat(latest, open), isInGroup) {
+	orders := slices.Concat(open, latest)
+	if !slices.ContainsFunc(orders, func(o ledger.OrderEntry) bool { return o.Order.Group == name }) {
 		c.args.Respell("order_id", name)
 		return "", err
 	}
 	hasItAsID := func(o ledger.OrderEntry) bool { return orderID(o.Order.ID) == name }
-	if i := slices.IndexFunc(open, hasItAsID); i >= 0 && !isInGroup(open[i]) {
-		c.args.Fail("%[1]s is both the id of an open order (%[2]s) and the reference that another order was given, "+
-			"so nothing was cancelled. Use attest's own cancel_order with the order_id that is meant.",
-			name, open[i].Order)
+	readingsDiffer := func(o ledger.OrderEntry) bool { return hasItAsID(o) != (o.Order.Group == name) }
+	if i := slices.IndexFunc(orders, hasItAsID); i >= 0 && slices.ContainsFunc(open, readingsDiffer) {
+		c.args.Fail("%s is both the id of an order (%s) and a reference that orders were given, so nothing was "+
+			"cancelled. Use attest's own cancel_order with the order_id that is meant.", name, orders[i].Order)
 	}
 	return name, err
 }

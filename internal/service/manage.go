@@ -19,7 +19,9 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 		LimitPrice: c.args.Positive("limit_price"), StopPrice: c.args.Positive("stop_price"),
 		Quantity: size.quantity, Percent: size.percent, All: size.all,
 	}
-	switch {
+	switch side := c.args.Choice("side", "buy", "sell"); {
+	case side != "" && side != string(order.Side):
+		c.args.Fail("Order %d (%s) cannot become a %s. Cancel it, and place another.", order.ID, order, side)
 	case c.args.Has("quantity") && !size.isGiven():
 		c.args.Fail("quantity must be above zero. Leave it out to keep it, or cancel the order.")
 	case !size.isGiven() && change.LimitPrice.IsZero() && change.StopPrice.IsZero():

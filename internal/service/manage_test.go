@@ -62,6 +62,7 @@ func TestAmendmentsThatAreRefused(t *testing.T) {
 			`"order_id": 3, "stop_price": 95`:                  "is a limit order",
 			`"order_id": 3, "limit_price": 99`:                 "fill at once",
 			`"order_id": 4, "quantity": "all"`:                 "number of coins",
+			`"order_id": 4, "quantity": 1, "side": "sell"`:     "cannot become a sell",
 			`"order_id": 4, "leverage": 2`:                     "has no argument",
 			`"order_id": 9, "quantity": 1`:                     "no order",
 		} {
@@ -128,6 +129,31 @@ func TestCancellingSeveralTakesAnExplicitAll(t *testing.T) {
 		s.Do("cancel_order", `"all": true`).Has("status=cancelled orders.0.order_id=1")
 		s.Buy("BTC", `"notional": 5, "stop_loss": 1`)
 		s.Do("get_orders", `"status": "closed", "symbols": ["SOL", "BTC"], "limit": 0`).Has("orders.#=2")
+	})
+}
+
+func TestAGroupThatIsAlsoAnOrdersIDCancelsOnlyWhatBothMean(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Frictionless()
+		for _, group := range []string{"1", "1", "4"} {
+			s.Buy("SOL", fiveAt90+`, "order_group": `+group).Has("status=open")
+		}
+		s.Buy("SOL", `"quantity": 1`).Filled("order_id=4")
+		s.Buy("SOL", fiveAt90+`, "order_group": 5`).Has("order_id=5")
+		s.Do("cancel_order", `"order_id_or_group": 1`).Rejected("invalid_argument")
+		s.Do("cancel_order", `"order_id_or_group": 4`).Rejected("invalid_argument")
+		s.Do("cancel_order", `"order_id_or_group": 5`).Has("orders.#=1")
+		s.Portfolio().Has("open_orders.#=3")
+	})
+}
+
+func TestASessionMayTellOfAFillThatItsAmendmentMade(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Buy("SOL", fiveAt90)
+		s.Who.Session = "later"
+		s.Do("amend_order", `"order_id": 1, "limit_price": 110`).Filled("")
+		s.Wait(11 * time.Minute)
+		s.Do("check_claims", `"reply": "I bought 5 SOL."`).Has("notes.#=0")
 	})
 }
 

@@ -175,6 +175,35 @@ func TestTheCrashTripsTheKillSwitchOnItsOwnDay(t *testing.T) {
 	})
 }
 
+// BTC lost 14% between midnight and the afternoon of the 22nd.
+func TestAnAgentThatDecidesOnceADayIsStopped(t *testing.T) {
+	path := testkit.Shared(t, crashFile)
+	for name, c := range map[string]struct {
+		hour, minute int
+		setting      string
+		day          int
+	}{
+		"in the afternoon, by the day's loss": {14, 20, "", 22},
+		"at midnight, by the drawdown":        {0, 0, "max_drawdown_pct: 5", 23},
+		"never, under the first order's rule": {14, 20, "day_start: first_order", 0},
+	} {
+		play(t, func(s *sandbox.Script) {
+			s.Frictionless(c.setting)
+			openReplay(s, path, service.NewReplay{From: february(21, c.hour, c.minute)})
+			s.Buy("BTC", `"notional": 9000`).Filled("")
+			s.Portfolio()
+			stopped := 0
+			for day := 22; day <= 24 && stopped == 0; day++ {
+				advanceClock(s, 24*time.Hour)
+				if s.Buy("BTC", `"notional": 10`).Field("code") == "kill_switch" {
+					stopped = day
+				}
+			}
+			s.Expect(stopped == c.day, "%s: it was stopped on day %d", name, stopped)
+		})
+	}
+}
+
 func TestOneAdvanceOrManyGiveTheSameBooks(t *testing.T) {
 	const seed, minutes = 5, 3 * 1440
 	random := rand.New(rand.NewPCG(seed, seed))

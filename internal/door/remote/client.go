@@ -87,6 +87,8 @@ func (c Client) Call(ctx context.Context, request api.Request) (json.RawMessage,
 		return answer, nil
 	case safeToRetry && errors.As(err, new(lostAnswer)):
 		return api.Encode(api.OutcomeUnknown(request.SafeID(), fmt.Errorf("%s: %w", c.name(), err)))
+	case op.Writes && errors.As(err, new(lostAnswer)):
+		return nil, fmt.Errorf("%s: %w. It may have been carried out, so look before trying again", c.name(), err)
 	}
 	return nil, fmt.Errorf("%s: %w", c.name(), err)
 }

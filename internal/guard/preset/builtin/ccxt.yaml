@@ -67,11 +67,11 @@ answer:
   edit_order:
     operation: amend_order
     advice: >-
-      Leave out side and type, which cannot change. Send amount, a limit order's price, or a stop's
+      The side and type cannot change. Send amount, a limit order's price, or a stop's
       params.triggerPrice.
     require: [id]
     match: {amount: *number, price: *number}
-    take: {order_id: id, symbol: symbol, quantity: amount}
+    take: {order_id: id, symbol: symbol, side: side, quantity: amount}
     ignore: [account, confirm]
     switch:
       type:
