@@ -4,103 +4,134 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"attest/internal/money"
 )
 
-// A candleTrack runs the resting orders through the candles of their coins.
+// NearlyCurrent is how far a coin's orders may lag before the books count as out of date.
+const NearlyCurrent = 10 * time.Minute
+
+// fewCoins is how many held coins it is always worth looking up the past prices of.
+const fewCoins = 5
+
+// A candleTrack runs the resting orders through the candles of their coins. Each coin
+// is scanned by itself, and the candles that may fill an order are played in order of time.
 type candleTrack struct {
+	Progress
 	history History
 	terms   Terms
-	// unplayed holds the candles that are left of each watched coin.
-	unplayed map[Symbol]*Page
-	// current holds the candles being played.
-	current map[Symbol]*SourcedCandle
+	missing map[Symbol]int
 }
 
-func newCandleTrack(symbols []Symbol, from time.Time, history History, terms Terms) *candleTrack {
-	t := &candleTrack{history, terms, map[Symbol]*Page{}, make(map[Symbol]*SourcedCandle, len(symbols))}
-	for _, symbol := range symbols {
-		page := history.Pages[symbol]
-		page.Candles = page.Since(from)
-		t.unplayed[symbol] = &page
+func newCandleTrack(d *draft, progress Progress, history History, terms Terms) *candleTrack {
+	t := &candleTrack{progress, history, terms, map[Symbol]int{}}
+	t.Coins = maps.Clone(t.Coins)
+	for _, symbol := range slices.Sorted(maps.Keys(t.Coins)) {
+		t.scan(d, symbol)
 	}
 	return t
 }
 
-func (t *candleTrack) knownUntil() (through time.Time) {
-	first := true
-	for _, page := range t.unplayed {
-		if first || page.Through.Before(through) {
-			through, first = page.Through, false
-		}
+func (t *candleTrack) scan(d *draft, symbol Symbol) {
+	s := d.scan(symbol, t.Coins[symbol], t.history)
+	t.Coins[symbol] = s.CoinProgress
+	if s.missing > 0 {
+		t.missing[symbol] += s.missing
 	}
-	return through
+}
+
+func (t *candleTrack) isKnownAt(s *State, at time.Time) bool {
+	return !slices.ContainsFunc(s.Open, func(r Resting) bool {
+		coin := t.Coins[r.Symbol]
+		return coin.Due == nil && !coin.Through.After(at) && !slices.Contains(t.history.Aside, r.Symbol)
+	})
 }
 
 func (t *candleTrack) next() (at time.Time, ok bool) {
-	for _, page := range t.unplayed {
-		if len(page.Candles) > 0 && (!ok || page.Candles[0].Time.Before(at)) {
-			at, ok = page.Candles[0].Time, true
+	for _, coin := range t.Coins {
+		if coin.Due != nil && (!ok || coin.Due.Time.Before(at)) {
+			at, ok = coin.Due.Time, true
 		}
 	}
 	return at, ok
 }
 
-func (t *candleTrack) play(d *draft, at time.Time) (needs Needs) {
-	clear(t.current)
-	for symbol, page := range t.unplayed {
-		if len(page.Candles) > 0 && page.Candles[0].Time.Equal(at) {
-			t.current[symbol] = &SourcedCandle{page.Candles[0], page.Origin}
-			page.Candles = page.Candles[1:]
-		}
+// dueAt returns a coin's candle if that is to be played at a time.
+func (t *candleTrack) dueAt(symbol Symbol, at time.Time) *SourcedCandle {
+	if due := t.Coins[symbol].Due; due != nil && due.Time.Equal(at) {
+		return due
 	}
-	coins, mayFill := t.affected(&d.State)
-	m := moment{time: at, terms: t.terms, midnight: t.history.Midnight}
-	if mayFill {
-		m.marks, needs.Opens = t.opens(d.Held(), at)
-		if held, midnight := d.NeedsMidnight(t.terms, at); !m.midnight.Covers(held, midnight) {
-			needs.Closes, needs.Midnight = held, midnight
-		}
-	}
-	if !needs.Any() {
-		for _, symbol := range coins {
-			d.walkCandle(symbol, t.current[symbol], m)
-		}
-	}
-	return needs
+	return nil
 }
 
-// affected lists the coins, in alphabetical order, whose current candle may fill an order
-// or move a trailing stop. Most candles do neither.
-func (t *candleTrack) affected(s *State) (coins []Symbol, mayFill bool) {
-	for i := range s.Open {
-		r := &s.Open[i]
-		candle := t.current[r.Symbol]
-		switch {
-		case candle == nil:
-		case s.mayFillIn(r, &candle.Candle):
-			coins, mayFill = append(coins, r.Symbol), true
-		case r.follows(&candle.Candle) && r.isMovedBy(candle.High):
-			coins = append(coins, r.Symbol)
+// needs also takes into the progress what the history has of those prices.
+func (t *candleTrack) needs(s *State, at time.Time) Needs {
+	if !t.isMeasured(s, at) {
+		return Needs{}
+	}
+	for _, symbol := range t.Opens.Lacks(s.Held(), at) {
+		if open, known := t.open(symbol, at); known {
+			t.Opens = t.Opens.With(symbol, at, open)
 		}
 	}
-	slices.Sort(coins)
-	return slices.Compact(coins), mayFill
+	held, midnight := s.NeedsMidnight(t.terms, at)
+	for _, symbol := range t.Midnight.Lacks(held, midnight) {
+		if found := t.history.Midnight; found.Lacks([]Symbol{symbol}, midnight) == nil {
+			t.Midnight = t.Midnight.With(symbol, midnight, found.Prices[symbol])
+		}
+	}
+	isAside := func(symbol Symbol) bool { return slices.Contains(t.history.Aside, symbol) }
+	return Needs{
+		Opens: slices.DeleteFunc(t.Opens.Lacks(s.Held(), at), isAside), At: at,
+		Closes: slices.DeleteFunc(t.Midnight.Lacks(held, midnight), isAside), Midnight: midnight,
+	}
 }
 
-// opens returns the opening prices at a time, or the held coins that have yet to
-// be looked up for it.
-func (t *candleTrack) opens(held []Symbol, at time.Time) (opens Marks, needs []Symbol) {
-	h := t.history
-	others := slices.DeleteFunc(held, func(s Symbol) bool {
-		return t.unplayed[s] != nil || slices.Contains(h.Unlisted, s)
-	})
-	if !h.Opens.Covers(others, at) {
-		return nil, others
+// open returns a coin's opening price at a time, which is zero if it is known to have no candle then.
+func (t *candleTrack) open(symbol Symbol, at time.Time) (price money.Amount, known bool) {
+	if due := t.dueAt(symbol, at); due != nil {
+		return due.Open, true
 	}
-	opens = Marks{}
-	maps.Copy(opens, h.Opens.at(at))
-	for symbol, candle := range t.current {
-		opens[symbol] = candle.Open
+	for _, page := range []Page{t.history.Pages[symbol], t.history.Lookups[symbol]} {
+		if page.covers(at) {
+			if since := page.Since(at); len(since) > 0 && since[0].Time.Equal(at) {
+				price = since[0].Open
+			}
+			return price, true
+		}
 	}
-	return opens, nil
+	return price, false
+}
+
+// isMeasured reports whether equity is measured for the fills of a candle.
+func (t *candleTrack) isMeasured(s *State, at time.Time) bool {
+	if s.Replay != nil {
+		return true
+	}
+	// The books went on while this coin was held up. At its old prices they would show an equity that never was.
+	recent := at.Add(NearlyCurrent)
+	if recent.Before(s.LastFill) || recent.Before(s.PeakedAt) || dateOf(recent) < s.Day.Date {
+		return false
+	}
+	// A day that is over costs a request for each coin held, and can stop nothing but a waiting buy.
+	adds := func(r Resting) bool { return s.IncreasesExposure(r.Request) }
+	return len(s.Positions) <= fewCoins || dateOf(at) >= dateOf(t.history.Now) ||
+		!t.terms.MaxDrawdownPct.IsZero() || slices.ContainsFunc(s.Open, adds)
+}
+
+func (t *candleTrack) play(d *draft, at time.Time) {
+	m := moment{time: at, terms: t.terms, marks: Marks{}, midnight: t.Midnight}
+	m.passesUnmeasured = !t.isMeasured(&d.State, at)
+	maps.Copy(m.marks, t.Opens.at(at))
+	var played []Symbol
+	for _, symbol := range slices.Sorted(maps.Keys(t.Coins)) {
+		if due := t.dueAt(symbol, at); due != nil {
+			d.walkCandle(symbol, due, m)
+			played = append(played, symbol)
+		}
+	}
+	for _, symbol := range played {
+		t.Coins[symbol] = CoinProgress{Through: at.Add(time.Millisecond), MinutesUntil: t.Coins[symbol].MinutesUntil}
+		t.scan(d, symbol)
+	}
 }

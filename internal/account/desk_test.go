@@ -17,7 +17,8 @@ func n(text string) money.Amount { return money.MustParse(text) }
 type desk struct {
 	account.State
 	account.Inputs
-	t *testing.T
+	progress account.Progress
+	t        *testing.T
 }
 
 func newDesk(t *testing.T) *desk {

@@ -15,7 +15,7 @@ func (d *draft) measureDrawdown(m moment, equity money.Amount) (trips bool) {
 	switch {
 	case limit.IsZero() || d.Drawdown != nil:
 	case equity.Above(d.Peak):
-		d.record(Peaked{Equity: equity, Marks: d.ofHeld(m.marks)})
+		d.record(Peaked{Time: m.time, Equity: equity, Marks: d.ofHeld(m.marks)})
 	case d.Peak.IsPositive() && !equity.Above(DrawdownFloor(d.Peak, limit)):
 		d.record(DrawdownTripped{Time: m.time, Peak: d.Peak, Equity: equity, MaxPct: limit, Marks: d.ofHeld(m.marks)})
 		return true
@@ -30,6 +30,7 @@ func DrawdownFloor(peak, percent money.Amount) money.Amount {
 
 // Peaked records the highest equity that the run has been measured at.
 type Peaked struct {
+	Time   time.Time    `json:"time"`
 	Equity money.Amount `json:"equity"`
 	Marks  Marks        `json:"marks,omitempty"`
 }
@@ -41,7 +42,7 @@ func (e Peaked) apply(s *State) error {
 	if !e.Equity.Above(s.Peak) {
 		return fmt.Errorf("its equity of %s is not above the peak so far, %s", e.Equity, s.Peak)
 	}
-	s.Peak = e.Equity
+	s.Peak, s.PeakedAt = e.Equity, e.Time
 	return nil
 }
 

@@ -14,15 +14,20 @@ type moment struct {
 	terms    Terms
 	marks    Marks
 	midnight PastPrices
+	// An order of a moment that is not measured either goes ahead, or meets an unknown equity.
+	passesUnmeasured, premature bool
 }
 
 func liveMoment(live Prices, terms Terms, now time.Time) moment {
-	return moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight}
+	return moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight, premature: live.Premature}
 }
 
 // measure starts the day if that is due, and trips the switch if equity calls for it.
 // It returns false while a position has no mark, since equity is then unknown.
 func (d *draft) measure(m moment, forOrder bool) (known bool) {
+	if m.passesUnmeasured || m.premature {
+		return m.passesUnmeasured
+	}
 	d.startDay(m, forOrder)
 	value, unmarked := d.Value(m.marks)
 	if unmarked != nil {

@@ -35,27 +35,10 @@ type Prices struct {
 	Book *Book
 	// Midnight holds the last closes before the day began, while its start is yet to be recorded.
 	Midnight PastPrices
-}
-
-// PastPrices are the prices of some coins at one time, from their candles.
-type PastPrices struct {
-	Time   time.Time
-	Prices Marks
-	// Asked lists the coins that were looked up, whether or not they had a price.
-	Asked []Symbol
-}
-
-// Covers reports whether some coins have all been looked up for a time.
-func (p PastPrices) Covers(coins []Symbol, at time.Time) bool {
-	return !slices.ContainsFunc(coins, func(s Symbol) bool { return !p.Time.Equal(at) || !slices.Contains(p.Asked, s) })
-}
-
-// at returns the prices if they are those of a time, and otherwise none.
-func (p PastPrices) at(t time.Time) Marks {
-	if !p.Time.Equal(t) {
-		return nil
-	}
-	return p.Prices
+	// Unsettled lists the coins whose orders have candles to go through first, so that these prices do not fill them.
+	Unsettled []Symbol
+	// Premature is set if so much is unsettled that the account's equity cannot be measured.
+	Premature bool
 }
 
 // A Level is a quantity on offer at one price.
@@ -98,8 +81,12 @@ type Page struct {
 	// Through is where the next page starts. From the time asked for up to here,
 	// a candle that is not in the page is one that the source will never have.
 	Through time.Time
+	// From is the time asked for. Only settling sets it.
+	From time.Time
 	Origin
 }
+
+func (p Page) covers(t time.Time) bool { return !t.Before(p.From) && t.Before(p.Through) }
 
 // Since returns the candles that open at or after a time.
 func (p Page) Since(from time.Time) []Candle {

@@ -61,6 +61,7 @@ type Run struct {
 	Day             Day                 `json:"day"`
 	// Peak is the highest equity on record. After the owner lifts a Drawdown, it is zero until the next is.
 	Peak     money.Amount     `json:"peak_equity,omitzero"`
+	PeakedAt time.Time        `json:"peaked_at,omitzero"`
 	Drawdown *DrawdownTripped `json:"drawdown,omitempty"`
 	// Entries counts the orders that add exposure, on the day of the latest.
 	Entries  DayCount  `json:"entries,omitzero"`

@@ -5,60 +5,55 @@ import "time"
 // A track is one kind of thing that happens to an account as time passes, oldest
 // first. Candles are the only track so far.
 type track interface {
-	// knownUntil is the time before which the track lacks nothing.
-	knownUntil() time.Time
-	// next returns the time of the first happening not yet played, if there is one.
+	// isKnownAt reports whether the track has found all its happenings up to a time, and at it.
+	isKnownAt(s *State, at time.Time) bool
+	// next returns the time of the first happening not yet played, if it has found one.
 	next() (at time.Time, ok bool)
-	// play applies that happening to the books. If it cannot without more
-	// prices, it says which.
-	play(d *draft, at time.Time) Needs
+	// needs says which prices that happening cannot be played without.
+	needs(s *State, at time.Time) Needs
+	play(d *draft, at time.Time)
 }
 
 // A timeline plays its tracks together in order of time. Happenings of one moment
 // go in the order of their tracks.
 type timeline []track
 
-// settle plays the timeline as far as every track is known. It never stops inside
-// a moment, so any number of steps gives the same events as one.
-func (t timeline) settle(s State, from time.Time) Settlement {
-	d, through := draft{State: s.Clone()}, t.knownUntil(from)
-	var (
-		moment       time.Time
-		eventsBefore int
-	)
-	for d.NeedsSettling() {
-		due, at := t.next(through)
-		if due == nil {
-			break
+// play goes on as far as every track is known, or until prices are needed. It never
+// stops inside a moment, so any number of steps gives the same books as one.
+func (t timeline) play(d *draft) Needs {
+	for {
+		due, at := t.next()
+		if due == nil || !t.isKnownAt(&d.State, at) {
+			return Needs{}
 		}
-		if !at.Equal(moment) {
-			moment, eventsBefore = at, len(d.events)
+		for _, track := range due {
+			if needs := track.needs(&d.State, at); needs.Any() {
+				return needs
+			}
 		}
-		if needs := due.play(&d, at); needs.Any() {
-			return Settlement{Events: d.events[:eventsBefore], Through: at, Needs: needs}
+		for _, track := range due {
+			track.play(d, at)
 		}
 	}
-	return Settlement{Events: d.events, Through: through}
 }
 
-func (t timeline) knownUntil(from time.Time) (through time.Time) {
-	for i, track := range t {
-		if until := track.knownUntil(); i == 0 || until.Before(through) {
-			through = until
-		}
-	}
-	if through.Before(from) {
-		return from
-	}
-	return through
-}
-
-// next returns the track whose happening comes first, or nil if none comes before a time.
-func (t timeline) next(before time.Time) (due track, at time.Time) {
-	at = before
+func (t timeline) isKnownAt(s *State, at time.Time) bool {
 	for _, track := range t {
-		if when, ok := track.next(); ok && when.Before(at) {
-			due, at = track, when
+		if !track.isKnownAt(s, at) {
+			return false
+		}
+	}
+	return true
+}
+
+// next returns the first time at which something happens, and the tracks that it happens on.
+func (t timeline) next() (due []track, at time.Time) {
+	for _, candidate := range t {
+		switch when, ok := candidate.next(); {
+		case ok && (due == nil || when.Before(at)):
+			due, at = []track{candidate}, when
+		case ok && when.Equal(at):
+			due = append(due, candidate)
 		}
 	}
 	return due, at

@@ -103,12 +103,3 @@ func (m meeting) rank() int {
 	}
 	return 1
 }
-
-// mayFillIn reports whether some path through a candle could fill an order. It errs towards yes.
-func (s *State) mayFillIn(r *Resting, candle *Candle) bool {
-	if !currentRules.counts(s, r, candle) {
-		return false
-	}
-	_, reached := currentRules.priceInCandle(r, candle)
-	return reached || r.Trails() && !candle.Low.Above(trailingStop(candle.High, r.TrailsByPct))
-}

@@ -15,9 +15,7 @@ func (d *desk) candle(prices string) (fills string) {
 	p := strings.Fields(prices)
 	candle := account.Candle{Time: d.Now, Open: n(p[0]), High: n(p[1]), Low: n(p[2]), Close: n(p[3])}
 	page := account.Page{Candles: []account.Candle{candle}, Through: d.Now.Add(time.Minute)}
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: page}}
-	events := account.SettleHistory(d.State, d.Now, history, d.Terms).Events
-	d.store(events...)
+	events := d.settle(account.History{Pages: pages{sol: page}}).Events
 	d.Now = page.Through
 	for _, event := range events {
 		if fill, ok := event.(account.Filled); ok {

@@ -42,6 +42,8 @@ type ReplayClock struct {
 type Settling struct {
 	Through time.Time `json:"through"`
 	Reason  string    `json:"reason"`
+	// Symbols lists the coins that are behind. Through and Reason are those of the furthest.
+	Symbols []account.Symbol `json:"symbols"`
 }
 
 // Shared implements Result.

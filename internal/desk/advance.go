@@ -32,7 +32,7 @@ func (d Desk) Advance(ctx context.Context, length time.Duration, byOwner bool) (
 	}
 	// Equity is not measured: that can trip the kill switch, and many short
 	// steps must leave the books of one long one.
-	if err := v.settleHistory(ctx); err != nil {
+	if err := v.settleHistory(ctx, ""); err != nil {
 		return step, v.books, err
 	}
 	err = v.view(ctx, func(tx *ledger.Tx) (err error) {

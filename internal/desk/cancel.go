@@ -1,7 +1,9 @@
 package desk
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/ledger"
@@ -24,13 +26,20 @@ func (d Desk) Cancel(ctx context.Context, id int64, byOwner bool) (Outcome, Book
 	return refuseNotOpen(order, "cancel"), books, err
 }
 
-// CancelAll withdraws the open orders that pass a test, once the market has had its chance
-// to fill them. The owner's cancel goes ahead even while settling is behind.
+// CancelAll withdraws the open orders that pass a test, once the market has had its chance to
+// fill them. It leaves those on a coin that is behind, unless it is the owner who cancels.
 func (d Desk) CancelAll(
 	ctx context.Context, which func(account.Resting) bool, byOwner bool,
 ) (change Change, _ Books, err error) {
 	v := d.visit()
-	if err := v.settle(ctx); err != nil {
+	if err := v.view(ctx, nothing); err != nil {
+		return change, v.books, err
+	}
+	var urgent account.Symbol
+	if i := slices.IndexFunc(v.books.State.Open, which); i >= 0 {
+		urgent = v.books.State.Open[i].Symbol
+	}
+	if err := v.settle(ctx, urgent); err != nil {
 		return change, v.books, err
 	}
 	reason := "it was cancelled on request"
@@ -38,13 +47,19 @@ func (d Desk) CancelAll(
 		reason = "the owner cancelled it"
 	}
 	err = v.update(ctx, func(tx *ledger.Tx) error {
-		events := account.Cancel(tx.State, which, reason, tx.Now)
-		if events != nil && v.books.Behind != "" && !byOwner {
-			change = Change{Refusal: v.books.refuseBehind()}
-			return nil
+		var heldUp *account.Refusal
+		mayGo := func(r account.Resting) bool {
+			if !which(r) || byOwner {
+				return which(r)
+			}
+			refusal := v.books.refuseIfBehind(r.Symbol, false)
+			heldUp = cmp.Or(heldUp, refusal)
+			return refusal == nil
 		}
-		entries, err := tx.Append(events...)
-		change = changeOf(entries)
+		entries, err := tx.Append(account.Cancel(tx.State, mayGo, reason, tx.Now)...)
+		if change = changeOf(entries); change.Cancelled == nil {
+			change.Refusal = heldUp
+		}
 		return err
 	})
 	return change, v.books, err

@@ -32,9 +32,8 @@ type Desk struct {
 type Books struct {
 	ledger.Snapshot
 	// Now is the ledger's clock at the moment of the snapshot.
-	Now time.Time
-	// Behind says why settling has not caught up, if it was tried and has not.
-	Behind string
+	Now    time.Time
+	Behind Behind
 	// RestingFills are the fills of resting orders that the call stored.
 	RestingFills []account.Filled
 	// Doubts holds the warning of each price that was used though no other source could confirm it.
@@ -45,9 +44,6 @@ type Books struct {
 
 // IsZero reports whether the account was not read.
 func (b Books) IsZero() bool { return b.Now.IsZero() }
-
-// SettledThrough is the time of the first candle that settling has yet to see.
-func (b Books) SettledThrough() time.Time { return b.State.SettleFrom(b.Notes.Settled) }
 
 // ReadIfOpen returns the account as it is stored, or zero Books if it cannot be
 // read. Unlike every other method, it changes nothing, not even to open the default account.

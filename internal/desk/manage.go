@@ -34,7 +34,7 @@ func (d Desk) Amend(ctx context.Context, order account.Order, change account.Ame
 		}
 		return err
 	}
-	refusal, err := v.whenSettled(ctx, order.Symbol, amend)
+	refusal, err := v.whenSettled(ctx, order.Request, amend)
 	if refusal != nil {
 		outcome = Outcome{Refusal: refusal}
 	}
@@ -71,7 +71,7 @@ func (d Desk) SetExits(ctx context.Context, symbol account.Symbol, exits account
 		}
 		return err
 	}
-	refusal, err := v.whenSettled(ctx, symbol, set)
+	refusal, err := v.whenSettled(ctx, account.Request{Symbol: symbol, Side: account.Sell}, set)
 	if refusal != nil {
 		change = Change{Refusal: refusal}
 	}
@@ -90,18 +90,18 @@ func changeOf(entries []ledger.Entry) (change Change) {
 	return change
 }
 
-// whenSettled changes the account at live prices, or refuses to while its history is not caught up.
-func (v *visit) whenSettled(ctx context.Context, symbol account.Symbol, work pricedWork) (*account.Refusal, error) {
+// whenSettled does the work of a request at live prices, or refuses to while its coin is behind.
+func (v *visit) whenSettled(ctx context.Context, r account.Request, work pricedWork) (*account.Refusal, error) {
 	if err := v.view(ctx, nothing); err != nil {
 		return nil, err
 	}
-	if err := v.settleHistory(ctx); err != nil {
+	if err := v.settleHistory(ctx, r.Symbol); err != nil {
 		return nil, err
 	}
-	if v.books.Behind != "" {
-		return v.books.refuseBehind(), nil
+	if refusal := v.books.refuseIfBehind(r.Symbol, v.books.State.IncreasesExposure(r)); refusal != nil {
+		return refusal, nil
 	}
-	return nil, v.withPrices(ctx, v.Ledger.Update, symbol, work)
+	return nil, v.withPrices(ctx, v.Ledger.Update, r.Symbol, work)
 }
 
 func (v *visit) inputs(tx *ledger.Tx, prices account.Prices) account.Inputs {

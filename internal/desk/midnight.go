@@ -2,9 +2,9 @@ package desk
 
 import (
 	"context"
-	"fmt"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"attest/internal/account"
 	"attest/internal/market"
@@ -20,47 +20,35 @@ func (v *visit) addMidnight(ctx context.Context, prices *account.Prices) {
 	if !v.lacksMidnight(*prices) {
 		return
 	}
-	if coins, midnight := v.books.State.NeedsMidnight(v.terms(), v.books.Now); !v.midnight.Covers(coins, midnight) {
-		fetching, cancel := v.budget(ctx)
-		defer cancel()
-		v.midnight, _ = v.lastCloses(fetching, coins, midnight)
+	held, midnight := v.books.State.NeedsMidnight(v.terms(), v.books.Now)
+	coins, pinned := v.midnight.Lacks(held, midnight), v.market()
+	fetching, cancel := v.budget(ctx)
+	defer cancel()
+	closes := make([]money.Amount, len(coins))
+	var all errgroup.Group
+	all.SetLimit(requestsAtOnce)
+	for i, coin := range coins {
+		all.Go(func() (err error) {
+			closes[i], err = v.lastClose(fetching, pinned, coin, midnight)
+			return err
+		})
+	}
+	_ = all.Wait() // A coin that failed has no close.
+	for i, coin := range coins {
+		v.midnight = v.midnight.With(coin, midnight, closes[i])
 	}
 	prices.Midnight = v.midnight
 }
 
 // lacksMidnight reports whether the day would start on these prices without midnight's having been tried.
 func (v *visit) lacksMidnight(prices account.Prices) bool {
-	if len(prices.Quotes) == 0 || v.books.Behind != "" {
+	if len(prices.Quotes) == 0 || prices.Premature {
 		return false // Nothing is measured.
 	}
-	return !prices.Midnight.Covers(v.books.State.NeedsMidnight(v.terms(), v.books.Now))
+	return prices.Midnight.Lacks(v.books.State.NeedsMidnight(v.terms(), v.books.Now)) != nil
 }
 
-// lastCloses looks up each coin's last close at or before a time. A coin that has none
-// is left out. So is one whose candles failed, and the error is the first such failure.
-func (v *visit) lastCloses(ctx context.Context, coins []account.Symbol, at time.Time) (account.PastPrices, error) {
-	closes, errs := make([]money.Amount, len(coins)), make([]error, len(coins))
-	pinned := v.market()
-	var all sync.WaitGroup
-	for i, coin := range coins {
-		all.Go(func() { closes[i], errs[i] = v.lastClose(ctx, pinned, coin, at) })
-	}
-	all.Wait()
-
-	found := account.PastPrices{Time: at, Prices: account.Marks{}, Asked: coins}
-	var failure error
-	for i, coin := range coins {
-		switch err := errs[i]; {
-		case err == nil && !closes[i].IsZero():
-			found.Prices[coin] = closes[i]
-		case err != nil && failure == nil && market.KindOf(err) != market.NoSuchPair:
-			failure = fmt.Errorf("no candles for %s: %w", coin, err)
-		}
-	}
-	return found, failure
-}
-
-// lastClose is zero if there is no such candle.
+// lastClose looks up a coin's last close at or before a time. It is zero if there is no such candle.
 func (v *visit) lastClose(
 	ctx context.Context, pinned market.Pinned, coin account.Symbol, at time.Time,
 ) (last money.Amount, err error) {

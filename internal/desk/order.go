@@ -101,11 +101,11 @@ func (v *visit) place(ctx context.Context, t Ticket) (outcome Outcome, err error
 	if t.DryRun {
 		access, settle = v.Ledger.View, v.settle
 	}
-	if err := settle(ctx); err != nil {
+	if err := settle(ctx, t.Symbol); err != nil {
 		return Outcome{}, err
 	}
-	if v.books.Behind != "" {
-		return Outcome{Refusal: v.books.refuseBehind()}, nil
+	if refusal := v.books.refuseIfBehind(t.Symbol, v.books.State.IncreasesExposure(t.Request)); refusal != nil {
+		return Outcome{Refusal: refusal}, nil
 	}
 	err = v.withPrices(ctx, access, t.Symbol, func(tx *ledger.Tx, prices account.Prices) (err error) {
 		outcome, err = v.decide(tx, t, prices)

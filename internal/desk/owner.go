@@ -55,12 +55,9 @@ func (d Desk) settleAndRecord(
 	ctx context.Context, decide func(*ledger.Tx) []account.Event,
 ) ([]account.Event, Books, error) {
 	v := d.visit()
-	if err := v.settle(ctx); err != nil {
+	if err := v.settle(ctx, ""); err != nil {
 		return nil, v.books, err
 	}
 	events, err := v.record(ctx, decide)
-	if !v.books.State.NeedsSettling() {
-		v.books.Behind = ""
-	}
 	return events, v.books, err
 }

@@ -39,6 +39,7 @@ func (v *visit) terms() account.Terms {
 func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Prices {
 	pinned := v.market()
 	prices := v.quotes(ctx, pinned, ordered)
+	prices.Unsettled, prices.Premature = v.books.Behind.Symbols(), v.books.Behind.OutOfDate
 	v.dropHalted(ctx, pinned, prices, ordered)
 	v.addMidnight(ctx, &prices)
 	return prices
@@ -107,7 +108,7 @@ func (v *visit) withPrices(ctx context.Context, access access, ordered account.S
 		})
 		switch {
 		case errors.Is(err, errClockMoved) && fetches < maxClockMoves:
-			if err := v.settleHistory(ctx); err != nil {
+			if err := v.settleHistory(ctx, ordered); err != nil {
 				return err
 			}
 		case !errors.Is(err, errFetchAgain):

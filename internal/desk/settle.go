@@ -3,7 +3,6 @@ package desk
 import (
 	"context"
 	"slices"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/ledger"
@@ -19,7 +18,7 @@ type Priced struct {
 // not yet seen, and then the live prices. If none is waiting, it fetches nothing.
 func (d Desk) Settle(ctx context.Context) (Books, error) {
 	v := d.visit()
-	err := v.settle(ctx)
+	err := v.settle(ctx, "")
 	return v.books, err
 }
 
@@ -27,23 +26,24 @@ func (d Desk) Settle(ctx context.Context) (Books, error) {
 // its prices. Like every measurement of equity, it can trip the kill switch.
 func (d Desk) SettleAndPrice(ctx context.Context) (Priced, error) {
 	v := d.visit()
-	prices, err := v.settleAndPrice(ctx)
+	prices, err := v.settleAndPrice(ctx, "")
 	return Priced{v.books, prices}, err
 }
 
-func (v *visit) settle(ctx context.Context) error {
+// settle and settleAndPrice take the urgent coin first, unless that is empty.
+func (v *visit) settle(ctx context.Context, urgent account.Symbol) error {
 	if err := v.view(ctx, nothing); err != nil || !v.books.State.NeedsSettling() {
 		return err
 	}
-	_, err := v.settleAndPrice(ctx)
+	_, err := v.settleAndPrice(ctx, urgent)
 	return err
 }
 
-func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err error) {
+func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (prices account.Prices, err error) {
 	if err := v.view(ctx, nothing); err != nil {
 		return prices, err
 	}
-	if err := v.settleHistory(ctx); err != nil {
+	if err := v.settleHistory(ctx, urgent); err != nil {
 		return prices, err
 	}
 	if len(v.books.State.Followed()) > 0 {
@@ -52,8 +52,7 @@ func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err 
 			return nil
 		})
 	}
-	// While settling is behind, the books are not yet those that the prices apply to.
-	if err != nil || v.books.Behind != "" || v.Settings.Broken != nil {
+	if err != nil || v.books.Behind.OutOfDate || v.Settings.Broken != nil {
 		return prices, err
 	}
 	return prices, v.settleLive(ctx, prices)
@@ -80,10 +79,4 @@ func isMoreThanMeasuring(event account.Event) bool {
 		return false
 	}
 	return true
-}
-
-func (b Books) refuseBehind() *account.Refusal {
-	return account.Refuse(account.Settling, "The open orders are settled only up to %s (%s), so nothing was done. "+
-		"Call again: each call settles further. If that time does not move on, tell the owner.",
-		b.SettledThrough().Format(time.RFC3339), b.Behind)
 }

@@ -50,11 +50,11 @@ func TestWithNoRestingOrderNoCandleIsAskedFor(t *testing.T) {
 	})
 }
 
-func TestAnOutageHoldsUpAllButTheOwnersCancel(t *testing.T) {
+func TestALongOutageHoldsUpBuysAndAllButTheOwnersCancel(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		s.Buy("SOL", restingBuy).Has("order_id=1")
 		s.Buy("SOL", `"quantity": 2, "limit_price": 90, "time_in_force": "gtc"`).Has("order_id=2")
-		trade(s, "SOL", 10, 80)
+		trade(s, "SOL", 11, 80)
 		s.Exchanges["okx"].FailCandlesAfter(0)
 		s.Portfolio().Has("trades=0 settling.through=2026-03-02T12:00:00Z").Says("warnings.0", "settled only up to")
 		s.Buy("BTC", `"notional": 10`).Rejected("settling").Says("reason", "okx: down")
@@ -77,13 +77,12 @@ func TestAGapIsReportedOnceWhenItIsPassed(t *testing.T) {
 		s.Wait(20 * time.Minute)
 		trade(s, "BTC", 5, 50_000)
 
-		// The first page of BTC spans its gap, but that of SOL ends five minutes into it.
+		// The first page of BTC spans its gap. That of SOL ends before the present.
 		s.Exchanges["okx"].SetPageSize(10)
 		s.Exchanges["okx"].FailCandlesAfter(2)
 		s.Portfolio().Has("settling.through=2026-03-02T12:10:00Z").
-			Says("warnings.1", "no candle for 5 of the minutes just settled for BTC")
+			Says("warnings.1", "no candle for 20 of the minutes just settled for BTC")
 		s.Exchanges["okx"].FailCandlesAfter(-1)
-		s.Portfolio().Has("warnings.#=1").Says("warnings.0", "no candle for 15 of")
 		s.Portfolio().Has("warnings.#=0")
 	})
 }
@@ -109,7 +108,7 @@ func TestADelistedHoldingIsLookedUpOnceAndHoldsUpOnlyBuys(t *testing.T) {
 		trade(s, "SOL", 1, 60)
 		s.Portfolio().Has("settling=absent sells=1 recent_fills.0.price=60 open_orders.#=1 open_orders.0.order_id=4")
 		requests := s.Exchanges["okx"].CandleRequests()
-		s.Expect(requests == 2, "there were %d requests for candles", requests)
+		s.Expect(requests == 3, "there were %d requests, not SOL's hours and minutes and BTC's open", requests)
 	})
 }
 
@@ -133,7 +132,7 @@ func rationed(t *testing.T, exchange *markettest.Exchange, ration *atomic.Int64)
 
 func TestFiveCoinsCatchUpOnThirtyDays(t *testing.T) {
 	const month = 30 * 24 * time.Hour
-	for source, requestsPerCall := range map[string]int64{"okx": 200, "binance": 12} {
+	for source, requestsPerCall := range map[string]int64{"okx": 25, "binance": 12} {
 		play(t, func(s *sandbox.Script) {
 			var ration atomic.Int64
 			exchange, world := markettest.Start(t), service.RealWorld(s.Home)
@@ -165,7 +164,7 @@ func TestFiveCoinsCatchUpOnThirtyDays(t *testing.T) {
 			for reached := start.Format(time.RFC3339); reached != "absent"; calls++ {
 				ration.Store(requestsPerCall)
 				through := s.Portfolio().Field("settling.through")
-				if through != "absent" && through <= reached {
+				if through != "absent" && through < reached || calls > 50 {
 					t.Fatalf("%s: call %d got no further than %s", source, calls, through)
 				}
 				reached = through

@@ -83,5 +83,6 @@ func (v *visit) attempt(ctx context.Context, access access, work func(*ledger.Tx
 		}
 	}
 	v.books.Snapshot, v.books.Now = done.Snapshot, done.Now
+	v.books.Behind = v.books.Behind.among(done.State.Open)
 	return nil
 }

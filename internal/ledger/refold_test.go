@@ -44,7 +44,7 @@ func longJournal(t *testing.T, s *store) *Ledger {
 			_, err := tx.Append(account.StartOver(tx.State, money.Int(1000), tx.Now)...)
 			must(t, errors.Join(err, buy(tx, "")))
 		}
-		tx.NoteSettled(tx.Now)
+		tx.NoteProgress(account.Progress{}.Passed("SOLUSDT", tx.Now))
 		return nil
 	}))
 	return l

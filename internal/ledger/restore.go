@@ -3,9 +3,6 @@ package ledger
 import (
 	"context"
 	"errors"
-	"time"
-
-	"attest/internal/account"
 )
 
 // ErrClientIDReused is Restore's answer to an order whose client_order_id an
@@ -41,17 +38,6 @@ func (tx *Tx) restore(entry Entry) error {
 			return ErrClientIDReused
 		}
 	}
-	// The journal does not record how far settling had got, so it resumes after the
-	// last candle that filled or moved an order. That may check a candle twice, but misses none.
-	var candle *account.SourcedCandle
-	switch e := entry.Event.(type) {
-	case account.Filled:
-		candle = e.Candle
-	case account.Trailed:
-		candle = e.Candle
-	}
-	if candle != nil {
-		tx.NoteSettled(candle.Time.Add(time.Millisecond))
-	}
+	tx.noteCandleSeen(entry.Event)
 	return tx.write(entry)
 }

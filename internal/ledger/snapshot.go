@@ -17,13 +17,19 @@ type Snapshot struct {
 	Notes    Notes
 }
 
+// Progress says how far settling has come with each coin that has a resting order.
+func (s Snapshot) Progress() account.Progress {
+	return s.State.ProgressFrom(s.Notes.Ahead, s.Notes.Settled)
+}
+
 // Notes is what the ledger keeps about an account besides its books. None of it
 // moves money, so none of it is in the journal.
 type Notes struct {
 	// Marks holds the last accepted price of each coin held or watched.
 	Marks account.Marks `json:"marks,omitempty"`
-	// Settled is where settling resumes. Earlier candles have been checked.
-	Settled time.Time `json:"settled,omitzero"`
+	// Settled is a time that settling has come to on every coin, and Ahead is what it has done beyond that.
+	Settled time.Time        `json:"settled,omitzero"`
+	Ahead   account.Progress `json:"ahead,omitzero"`
 	// Clock is the present time of a replay account.
 	Clock time.Time `json:"clock,omitzero"`
 	// Imported is when the account was restored from an export, if it was.
@@ -36,4 +42,21 @@ type Notes struct {
 	Latest []LatestOrder `json:"latest,omitempty"`
 	// Corrections are oldest first. They are here so that a call learns of its own at no cost.
 	Corrections []Correction `json:"corrections,omitempty"`
+}
+
+// noteCandleSeen stands in for the progress that an export lacks: a coin resumes after the last
+// candle that filled or moved one of its orders. That may check a candle twice, but misses none.
+func (tx *Tx) noteCandleSeen(event account.Event) {
+	var order account.Order
+	var candle *account.SourcedCandle
+	switch e := event.(type) {
+	case account.Filled:
+		order, candle = e.Order, e.Candle
+	case account.Trailed:
+		stop, _ := tx.State.Resting(e.OrderID)
+		order, candle = stop.Order, e.Candle
+	}
+	if candle != nil {
+		tx.Notes.Ahead = tx.Notes.Ahead.Passed(order.Symbol, candle.Time.Add(time.Millisecond))
+	}
 }

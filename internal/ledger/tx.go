@@ -3,6 +3,7 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"attest/internal/account"
@@ -100,11 +101,17 @@ func (tx *Tx) SetClock(now time.Time) {
 	tx.Notes.Clock, tx.changed = tx.Now, true
 }
 
-// NoteSettled records that the candles before a time have been seen.
-func (tx *Tx) NoteSettled(through time.Time) {
-	if through.After(tx.Notes.Settled) {
-		tx.Notes.Settled, tx.changed = through.UTC(), true
+// NoteProgress records how far settling has come. The events that came of it are to be appended first.
+func (tx *Tx) NoteProgress(progress account.Progress) {
+	if through := progress.Through(); through.After(tx.Notes.Settled) {
+		tx.Notes.Settled = through.UTC()
 	}
+	progress = tx.State.ProgressFrom(progress, tx.Notes.Settled)
+	// Most often every coin is just as far as the rest, which needs no more words.
+	maps.DeleteFunc(progress.Coins, func(_ account.Symbol, coin account.CoinProgress) bool {
+		return coin.Due == nil && !coin.Through.After(tx.Notes.Settled) && !coin.MinutesUntil.After(coin.Through)
+	})
+	tx.Notes.Ahead, tx.changed = progress, true
 }
 
 // NoteMarks records the latest prices of the coins that the account follows, and drops the rest.

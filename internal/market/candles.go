@@ -139,7 +139,11 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 
 // batch makes one request, and keeps the finished candles that were asked for.
 func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (batch Batch, err error) {
-	err = v.sendPatiently(ctx, overdue, func(ctx context.Context) (err error) {
+	line := v.historyLine
+	if query.isRecent() {
+		line = v.recentLine
+	}
+	err = v.sendPatiently(ctx, line, overdue, func(ctx context.Context) (err error) {
 		batch, err = v.source.Candles(ctx, query)
 		return err
 	})

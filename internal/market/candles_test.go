@@ -1,7 +1,6 @@
 package market_test
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -235,21 +234,34 @@ func TestCandlesOfAnotherCoinOrOfNone(t *testing.T) {
 	contains(t, fmt.Sprint(err), "binance: its price of 100.00 is not between half and twice")
 }
 
-func TestCandleRequestsQueueAtTheirOwnSource(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		a, b := source("a"), source("b")
-		a.pace = market.Pace{Interval: time.Second, Burst: 1}
-		feed := market.NewFeed(process("", a, b))
-		var coins sync.WaitGroup
-		equal(t, took(func() {
+func TestCandleRequestsTurnToAnotherSourceOnlyWhenOutOfTurns(t *testing.T) {
+	for interval, want := range map[time.Duration]int{50 * time.Millisecond: 0, time.Second: 7} {
+		synctest.Test(t, func(t *testing.T) {
+			a, b := source("a"), source("b")
+			a.pace = market.Pace{Interval: interval, Burst: 1}
+			feed := market.NewFeed(process("", a, b))
+			var coins sync.WaitGroup
 			for range 8 {
-				coins.Go(func() {
-					page, _ := feed.Candles(context.Background(), btcPair(), time.Minute, minute(-9), minute(0))
-					equal(t, page.Source, "a")
-				})
+				coins.Go(func() { _, _ = feed.Candles(t.Context(), btcPair(), time.Minute, minute(-9), minute(0)) })
 			}
 			coins.Wait()
-		}), 7*time.Second)
-		equal(t, b.CandleRequests(), 0)
+			equal(t, b.CandleRequests(), want)
+		})
+	}
+}
+
+func TestAQuoteWaitsForOneCandleRequestAtMost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := source("a")
+		a.pace = market.Pace{Interval: time.Second, Burst: 1}
+		feed := market.NewFeed(process("", a))
+		var coins sync.WaitGroup
+		for range 8 {
+			coins.Go(func() { _, _ = feed.Candles(t.Context(), btcPair(), time.Minute, minute(-9), minute(0)) })
+		}
+		time.Sleep(2500 * time.Millisecond)
+		equal(t, took(func() { equal(t, len(feed.Quotes(t.Context(), []market.Pair{btcPair()}).Quotes), 1) }),
+			500*time.Millisecond)
+		coins.Wait()
 	})
 }

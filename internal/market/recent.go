@@ -41,9 +41,13 @@ type candleRequest struct {
 	done    chan struct{}
 }
 
+func (q CandleQuery) isRecent() bool {
+	return q.Interval == time.Minute && q.Now.Sub(q.From) <= recentSpan
+}
+
 // sharedPage reads a page from a venue. Callers share recent minutes, which are fetched only once.
 func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, overdue func()) (account.Page, error) {
-	if f.cacheFor <= 0 || query.Interval != time.Minute || query.Now.Sub(query.From) > recentSpan {
+	if f.cacheFor <= 0 || !query.isRecent() {
 		return v.page(ctx, query, overdue)
 	}
 	r := &f.recent

@@ -113,7 +113,7 @@ func (r *record) expire(now time.Time) bool {
 	if !r.Pause.covers(now) {
 		r.Pause = pause{}
 	}
-	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(now)
+	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(paceClock())
 	return len(r.Quotes) > 0 || len(r.Rules) > 0 || len(r.Statuses) > 0 || len(r.Accepted) > 0 ||
 		r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
 }

@@ -14,7 +14,9 @@ const (
 	patience = time.Second
 	// maxQueue is the longest wait for a turn that leaves time for an answer.
 	maxQueue = sourceDeadline - patience
-	pauseFor = 30 * time.Second
+	// turnPatience is how long a request for candles waits for a turn before the next source is asked too.
+	turnPatience = 500 * time.Millisecond
+	pauseFor     = 30 * time.Second
 )
 
 var (
@@ -35,6 +37,8 @@ type venue struct {
 	cache       *Cache
 	now         func() time.Time
 	switchedOff bool
+	// Those who want the last minutes do not stand behind one who is catching up.
+	recentLine, historyLine line
 }
 
 // send makes one request when the source's pace and Retry-After allow. Its cost is
@@ -47,15 +51,14 @@ func (v *venue) send(ctx context.Context, cost time.Duration, overdue func(), re
 	return v.observe(ctx, overdue, request)
 }
 
-// sendPatiently waits for its turn as long as ctx lasts, and only then starts the
-// source's deadline. It waits outside a full queue, so that giving up wastes few turns.
-func (v *venue) sendPatiently(ctx context.Context, overdue func(), request func(context.Context) error) error {
-	err := v.awaitTurn(ctx, v.Pace.Interval, maxQueue, func() {})
-	for errors.Is(err, errQueueFull) {
-		if err = sleep(ctx, v.Pace.Interval); err == nil {
-			err = v.awaitTurn(ctx, v.Pace.Interval, maxQueue, func() {})
-		}
-	}
+// sendPatiently waits for a spare turn as long as ctx lasts, and only then starts the source's
+// deadline. It never joins the queue, so a quote waits for one such request at most.
+func (v *venue) sendPatiently(
+	ctx context.Context, line line, overdue func(), request func(context.Context) error,
+) error {
+	outOfTurns := time.AfterFunc(turnPatience, overdue)
+	err := v.awaitSpareTurn(ctx, line)
+	outOfTurns.Stop()
 	if err != nil {
 		return err
 	}
@@ -103,58 +106,6 @@ func (v *venue) observe(ctx context.Context, overdue func(), request func() erro
 		v.update(func(r *record, now time.Time) { r.Pause = pause{span: span{now, pauseFor}, Lifted: true} })
 	}
 	return err
-}
-
-// awaitTurn returns once a request may be sent.
-func (v *venue) awaitTurn(ctx context.Context, cost, maxWait time.Duration, overdue func()) error {
-	switch {
-	case v.switchedOff:
-		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)"}
-	case ctx.Err() != nil:
-		return unanswered(ctx)
-	}
-	wait, err := v.takeTurn(cost, maxWait)
-	if err != nil || wait == 0 {
-		return err
-	}
-	if wait >= patience {
-		overdue()
-	}
-	if err := sleep(ctx, wait); err != nil {
-		return err
-	}
-	v.cache.refresh(v.now) // an earlier request may have been told to stop
-	return v.checkRetryAfter()
-}
-
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return unanswered(ctx)
-	case <-time.After(wait):
-		return nil
-	}
-}
-
-// takeTurn joins the queue that all processes share and returns the wait.
-func (v *venue) takeTurn(cost, maxWait time.Duration) (wait time.Duration, err error) {
-	if v.Pace == (Pace{}) {
-		v.cache.refresh(v.now)
-		return 0, v.checkRetryAfter()
-	}
-	v.update(func(r *record, now time.Time) {
-		if err = r.checkRetryAfter(now); err != nil {
-			return
-		}
-		backlog := r.Backlog.left(now) + cost
-		wait = max(0, backlog-time.Duration(v.Pace.Burst)*v.Pace.Interval)
-		if wait > maxWait {
-			err = errQueueFull
-			return
-		}
-		r.Backlog = span{now, backlog}
-	})
-	return wait, err
 }
 
 func (v *venue) checkRetryAfter() error { return v.cache.record(v.key).checkRetryAfter(v.now()) }

@@ -36,8 +36,9 @@ func (c call) annotate(ctx context.Context, r reply) {
 	if config.DemoFeed != market.DemoOff && common.ReplayClock == nil {
 		common.DemoFeed = config.DemoFeed
 	}
-	if books.Behind != "" {
-		common.Settling = &api.Settling{Through: books.SettledThrough(), Reason: books.Behind}
+	if symbols := books.Behind.Symbols(); symbols != nil {
+		furthest := books.Behind.Furthest()
+		common.Settling = &api.Settling{Through: furthest.Through, Reason: furthest.Reason(), Symbols: symbols}
 	}
 	ofAccount := accountWarnings(books, config.Broken, common.Summary)
 	common.Warnings = append([]string{},
@@ -59,9 +60,8 @@ func (c call) correction(ctx context.Context, books desk.Books) []string {
 // the summary gives already, as that of a refusal does.
 func accountWarnings(books desk.Books, brokenConfig error, summary string) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
-	if books.Behind != "" && !strings.Contains(summary, books.Behind) {
-		warn("Open orders are settled only up to %s (%s), so these figures may be out of date. "+
-			"The next call goes on from there.", stamp(books.SettledThrough()), books.Behind)
+	if behind := behindWarning(books, summary); behind != "" {
+		warn("%s", behind)
 	}
 	warnings = append(warnings, books.Doubts...)
 	unannounced := max(0, len(books.RestingFills)-maxAnnounced)
@@ -86,6 +86,22 @@ func accountWarnings(books desk.Books, brokenConfig error, summary string) (warn
 		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.", stamp(books.HeadTime))
 	}
 	return warnings
+}
+
+func behindWarning(books desk.Books, summary string) string {
+	if len(books.Behind.Coins) == 0 {
+		return ""
+	}
+	lag, others := books.Behind.Furthest(), ""
+	if strings.Contains(summary, lag.Reason()) {
+		return ""
+	}
+	if more := len(books.Behind.Coins) - 1; more > 0 {
+		others = fmt.Sprintf(" Other coins that are behind: %d.", more)
+	}
+	return fmt.Sprintf("%s settled only up to %s (%s), so these figures may be out of date.%s "+
+		"The next call goes on from there.",
+		desk.NameOrders(books.State, lag.Symbol), stamp(lag.Through), lag.Reason(), others)
 }
 
 // stamp writes a time as results do.

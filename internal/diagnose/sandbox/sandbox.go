@@ -29,6 +29,8 @@ type Sandbox struct {
 	Exchanges map[string]*synthetic.Source
 
 	unixMilli atomic.Int64
+	// cacheFolder is empty while each service has a market cache of its own.
+	cacheFolder string
 }
 
 // New returns a sandbox with its clock at the given time and nothing priced.
@@ -51,7 +53,7 @@ func New(start time.Time) (*Sandbox, error) {
 func (s *Sandbox) NewService() *service.Service {
 	return service.New(s.Home, service.World{
 		Now:    s.Now,
-		Cache:  market.OpenCache(""),
+		Cache:  market.OpenCache(s.cacheFolder),
 		Source: func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
 	})
 }

@@ -66,12 +66,19 @@ func resting() []check {
 				Says("warnings.0", "Open order 2 (sell 1 SOL, stop 95) filled at 95.00")
 			s.Portfolio().Has("realized_pnl=-5")
 		}},
+		{"resting: a coin with no candles holds up no other", func(s *script) {
+			s.Buy("BTC", `"notional": 5, "limit_price": 40000, "time_in_force": "gtc"`)
+			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
+			minute(s, 100, 100, 90)
+			s.Delist("BTC")
+			s.Portfolio().Has("sells=1 settling.symbols.0=BTCUSDT")
+		}},
 		{"resting: an outage holds orders back and skips no candle", func(s *script) {
 			s.Frictionless("sources: okx")
 			s.Buy("SOL", `"quantity": 1, "stop_loss": 95`)
 			minute(s, 100, 100, 90)
 			s.Exchanges["okx"].FailCandlesAfter(0)
-			s.Buy("BTC", `"notional": 5`).Rejected("settling")
+			s.Sell("SOL", `"quantity": 1`).Rejected("settling")
 			s.Exchanges["okx"].FailCandlesAfter(-1)
 			s.Portfolio().Has("realized_pnl=-5 settling=absent")
 		}},

@@ -40,6 +40,13 @@ func (s *Source) FailCandlesAfter(n int) {
 	s.pagesLeft = n
 }
 
+// FailCandlesOf makes the requests for one coin's candles fail, or work again.
+func (s *Source) FailCandlesOf(coin string, fail bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.candlesFail[account.SpotSymbol(coin)] = fail
+}
+
 // CandleRequests counts the requests for candles so far, failed ones included.
 func (s *Source) CandleRequests() int {
 	s.mu.Lock()
@@ -56,7 +63,7 @@ func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.
 	switch {
 	case err != nil:
 		return market.Batch{}, err
-	case s.pagesLeft == 0:
+	case s.pagesLeft == 0 || s.candlesFail[query.Symbol]:
 		return market.Batch{}, &market.Failure{Kind: market.Down, Reason: "down"}
 	case s.pagesLeft > 0:
 		s.pagesLeft--
@@ -67,7 +74,10 @@ func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.
 	}
 
 	batch := market.Batch{Start: query.From, End: now.Truncate(query.Interval), Clock: now}
-	first, _ := search(minutes, query.From)
+	if oldest := batch.End.Add(-time.Duration(s.habits.Reach) * query.Interval); s.habits.Reach > 0 {
+		batch.Start, batch.Horizon = market.Latest(query.From, oldest), true
+	}
+	first, _ := search(minutes, batch.Start)
 	minutes = minutes[first:]
 	for len(minutes) > 0 && minutes[0].Time.Before(query.To) && minutes[0].Time.Before(batch.End) {
 		opens := minutes[0].Time.Truncate(query.Interval)

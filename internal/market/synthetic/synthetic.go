@@ -29,17 +29,23 @@ type Source struct {
 	pageSize       int
 	pagesLeft      int // negative for no end
 	candleRequests int
+	candlesFail    map[account.Symbol]bool
+
+	habits   Habits
+	arrivals []time.Time
+	refused  int
 }
 
 // New returns a source that lists no coin yet and stamps its quotes by now.
 func New(name string, now func() time.Time) *Source {
 	return &Source{
 		name: name, now: now, pageSize: 1000, pagesLeft: -1,
-		books:    map[account.Symbol]market.Depth{},
-		rules:    map[account.Symbol]account.PairRules{},
-		halted:   map[account.Symbol]bool{},
-		quietFor: map[account.Symbol]time.Duration{},
-		minutes:  map[account.Symbol][]account.Candle{},
+		books:       map[account.Symbol]market.Depth{},
+		rules:       map[account.Symbol]account.PairRules{},
+		halted:      map[account.Symbol]bool{},
+		quietFor:    map[account.Symbol]time.Duration{},
+		minutes:     map[account.Symbol][]account.Candle{},
+		candlesFail: map[account.Symbol]bool{},
 	}
 }
 
@@ -112,7 +118,7 @@ func (s *Source) Requests() int {
 
 // Info names the source, with "synthetic" as its host.
 func (s *Source) Info() market.Info {
-	return market.Info{Origin: account.Origin{Source: s.name, Host: "synthetic"}}
+	return market.Info{Origin: account.Origin{Source: s.name, Host: "synthetic"}, Pace: s.habits.Pace}
 }
 
 // Tickers returns the prices that were set.
@@ -177,7 +183,10 @@ func (s *Source) Rules(ctx context.Context, symbol account.Symbol) (account.Pair
 }
 
 // Time reads the clock that the source was given.
-func (s *Source) Time(context.Context) (time.Time, error) {
+func (s *Source) Time(ctx context.Context) (time.Time, error) {
+	if err := s.arrive(ctx); err != nil {
+		return time.Time{}, err
+	}
 	now := s.now()
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -17,6 +17,7 @@ var buildFolder string
 // Main is the TestMain of a package that uses Binary. It removes the binary
 // when the tests are over.
 func Main(m *testing.M) {
+	_ = os.Setenv("NO_PROXY", pacedHost) // The name is valid.
 	folder, err := os.MkdirTemp("", "attest-binary-")
 	if err != nil {
 		panic(err)

@@ -13,22 +13,38 @@ import (
 )
 
 // A Home is a temporary home folder whose three sources are all one exchange on
-// loopback.
+// loopback. attest paces its requests there as it would a real exchange's.
 type Home struct {
 	Path     string
 	Exchange *markettest.Exchange
 
-	t testing.TB
+	t   testing.TB
+	url string
 }
 
 // NewHome returns a home with the given lines in its config.yaml. Its exchange
 // has BTC at 49,990 / 50,000 and SOL at 100.
 func NewHome(t testing.TB, settings ...string) *Home {
 	t.Helper()
+	return newHome(t, pacedHost, settings)
+}
+
+// NewUnpacedHome is NewHome for a test that makes more requests than any exchange would take.
+func NewUnpacedHome(t testing.TB, settings ...string) *Home {
+	t.Helper()
+	return newHome(t, loopbackHost, settings)
+}
+
+// Go dials the unspecified address as this machine, but attest exempts only a loopback address from pacing.
+const pacedHost, loopbackHost = "0.0.0.0", "127.0.0.1"
+
+func newHome(t testing.TB, host string, settings []string) *Home {
+	t.Helper()
 	h := &Home{Path: filepath.Join(t.TempDir(), "home"), Exchange: markettest.Start(t), t: t}
 	if err := os.Mkdir(h.Path, 0o700); err != nil {
 		t.Fatal(err)
 	}
+	h.url = strings.Replace(h.Exchange.URL, loopbackHost, host, 1)
 	h.Exchange.Set("BTC", "49990", "50000")
 	h.Exchange.Set("SOL", "100", "100")
 	h.Configure(settings...)
@@ -41,7 +57,7 @@ func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
 	text := strings.Join(settings, "\n") + "\n"
 	for _, name := range exchanges.Names() {
-		text += name + "_url: " + h.Exchange.URL + "\n"
+		text += name + "_url: " + h.url + "\n"
 	}
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text += "quote_cache_seconds: 0\n"

@@ -14,11 +14,21 @@ func (d *desk) minute(high, low string) account.Page {
 	return account.Page{Candles: []account.Candle{candle}, Through: d.Now.Add(time.Minute)}
 }
 
+type pages = map[account.Symbol]account.Page
+
+// settle stores what a history does to the books, and keeps the progress for the next time.
+func (d *desk) settle(history account.History) account.Settlement {
+	d.t.Helper()
+	settlement := account.SettleHistory(d.State, d.ProgressFrom(d.progress, time.Time{}), history, d.Terms)
+	d.store(settlement.Events...)
+	d.progress = settlement.Progress
+	return settlement
+}
+
 // dip settles one minute in which SOL trades between a low and 120.
 func (d *desk) dip(low string) {
 	d.t.Helper()
-	history := account.History{Pages: map[account.Symbol]account.Page{sol: d.minute("120", low)}}
-	d.store(account.SettleHistory(d.State, d.Now, history, d.Terms).Events...)
+	d.settle(account.History{Pages: pages{sol: d.minute("120", low)}})
 	d.Now = d.Now.Add(time.Minute)
 }
 
@@ -61,18 +71,21 @@ func TestARestingSellTakesWhatIsLeftAndEndsWithThePosition(t *testing.T) {
 	d.has("959", 2)
 }
 
-func TestSettlingGoesOnlyAsFarAsEveryCoinIsKnown(t *testing.T) {
-	d := newDesk(t)
-	d.price(eth, "10", "10")
-	d.order("buy 1 ETH limit=5 gtc", "open")
-	d.order("buy 1 limit=90 gtc", "open")
-	if from := d.SettleFrom(d.Now.Add(-time.Hour)); !from.Equal(d.Now) {
-		t.Errorf("settling starts at %s, before any order was placed", from)
-	}
-	pages := map[account.Symbol]account.Page{sol: d.minute("100", "80"), eth: {Through: d.Now}}
-	history := account.History{Pages: pages}
-	if got := account.SettleHistory(d.State, d.Now, history, d.Terms); got.Events != nil || !got.Through.Equal(d.Now) {
-		t.Errorf("settling ran ahead of ETH: %+v", got)
+func TestAFillWaitsUntilEveryCoinIsKnownOrSetAside(t *testing.T) {
+	for _, rest := range []account.History{{Aside: []account.Symbol{eth}}, {Pages: pages{eth: {}}}} {
+		d := newDesk(t)
+		d.price(eth, "10", "10")
+		d.order("buy 1 ETH limit=5 gtc", "open")
+		d.order("buy 1 limit=90 gtc", "open")
+		d.settle(account.History{Pages: pages{sol: d.minute("100", "80")}})
+		d.has("1000", 2)
+
+		// SOL's candle is not brought again.
+		if rest.Pages != nil {
+			rest.Pages[eth] = account.Page{Through: d.Now.Add(time.Minute)}
+		}
+		d.settle(rest)
+		d.has("910", 1)
 	}
 }
 
@@ -81,18 +94,12 @@ func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 	d.price(eth, "10", "10")
 	d.order("buy 1 ETH", "filled")
 	d.order("buy 1 limit=90 gtc", "open")
-	history := account.History{
-		Pages: map[account.Symbol]account.Page{sol: d.minute("100", "80")},
-		Opens: account.PastPrices{
-			Time: d.Now.Add(-time.Minute), Prices: account.Marks{eth: n("10")}, Asked: []account.Symbol{eth},
-		},
-	}
-	got := account.SettleHistory(d.State, d.Now, history, d.Terms)
-	if got.Events != nil || !slices.Equal(got.Opens, history.Opens.Asked) {
+	earlier := account.Page{From: d.Now.Add(-time.Minute), Through: d.Now}
+	got := d.settle(account.History{Pages: pages{sol: d.minute("100", "80")}, Lookups: pages{eth: earlier}})
+	if got.Events != nil || !slices.Equal(got.Needs.Opens, []account.Symbol{eth}) {
 		t.Errorf("another minute's opens gave %+v", got)
 	}
-	history.Opens.Time = d.Now
-	d.store(account.SettleHistory(d.State, d.Now, history, d.Terms).Events...)
+	d.settle(account.History{Lookups: pages{eth: d.minute("100", "100")}})
 	d.has("900", 0)
 }
 

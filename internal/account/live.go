@@ -2,73 +2,10 @@ package account
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 )
-
-// A History is what is at hand of the market's past, for settling.
-type History struct {
-	// Pages start at or before the time that settling starts from.
-	Pages map[Symbol]Page
-	// Opens holds the opening prices of coins that have no page, and Midnight the last closes of a day.
-	Opens, Midnight PastPrices
-	// Unlisted holds the coins that have no candle at any time.
-	Unlisted []Symbol
-}
-
-// A Settlement is what a stretch of history did to the books.
-type Settlement struct {
-	Events []Event
-	// Through is where settling is to go on from.
-	Through time.Time
-	Needs
-}
-
-// Needs are the prices that must be in the History before settling can go on, because
-// an order may fill there and equity has to be measured.
-type Needs struct {
-	// Opens lists the coins whose opening price at Through is needed.
-	Opens []Symbol
-	// Closes lists those whose last close before Midnight is.
-	Closes   []Symbol
-	Midnight time.Time
-}
-
-// Any reports whether something is needed.
-func (n Needs) Any() bool { return len(n.Opens)+len(n.Closes) > 0 }
-
-// NeedsSettling reports whether the passing of time can change the books. While
-// it cannot, no call asks for candles. A server finds such accounts by ledger.NeedingSettling.
-func (s State) NeedsSettling() bool { return len(s.Open) > 0 }
-
-// SettleFrom returns the first time that could matter to the account, given that
-// all before settled has been seen.
-func (s State) SettleFrom(settled time.Time) time.Time {
-	if !s.NeedsSettling() {
-		return settled
-	}
-	byStart := func(a, b Resting) int { return a.watchesFrom().Compare(b.watchesFrom()) }
-	earliest := slices.MinFunc(s.Open, byStart).watchesFrom()
-	if earliest.After(settled) {
-		return earliest
-	}
-	return settled
-}
-
-// watchesFrom is the first time that matters to an order. A trailing stop follows
-// even the candles that can no longer fill it.
-func (r Resting) watchesFrom() time.Time {
-	if r.Trails() {
-		return r.Placed
-	}
-	return r.From
-}
-
-// SettleHistory is what the market's past does to the books from a time on, as
-// far as the history reaches.
-func SettleHistory(s State, from time.Time, history History, terms Terms) Settlement {
-	return timeline{newCandleTrack(s.Watched(), from, history, terms)}.settle(s, from)
-}
 
 // SettleLive is what live prices do to the books, which is usually nothing: resting orders
 // that they reach fill, trailing stops follow them, and equity is measured.
@@ -91,23 +28,33 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	if !d.NeedsSettling() || d.Replay != nil {
 		return
 	}
-	m, tried := liveMoment(live, terms, now), map[int64]bool{}
+	m, quotes, tried := liveMoment(live, terms, now), live.ofSettled(), map[int64]bool{}
 	for {
-		r, trade, reached := d.nextReached(live.Quotes, tried)
+		r, trade, reached := d.nextReached(quotes, tried)
 		if !reached {
 			break
 		}
 		tried[r.ID] = true
-		d.trigger(r, trade, MarketData{Quote: new(live.Quotes[r.Symbol])}, nil, m)
+		d.trigger(r, trade, MarketData{Quote: new(quotes[r.Symbol])}, nil, m)
 	}
-	d.trailQuotes(live.Quotes, now)
+	d.trailQuotes(quotes, now)
+}
+
+// ofSettled returns the quotes that may fill or move resting orders.
+func (p Prices) ofSettled() map[Symbol]Quote {
+	quotes := maps.Clone(p.Quotes)
+	for _, symbol := range p.Unsettled {
+		delete(quotes, symbol)
+	}
+	return quotes
 }
 
 // Reached lists the coins that have a resting order which live prices would fill.
 func (s State) Reached(live Prices) (coins []Symbol) {
+	quotes := live.ofSettled()
 	for i := range s.Open {
 		r := &s.Open[i]
-		if _, reached := s.tradeAtQuote(r, live.Quotes); reached && !slices.Contains(coins, r.Symbol) {
+		if _, reached := s.tradeAtQuote(r, quotes); reached && !slices.Contains(coins, r.Symbol) {
 			coins = append(coins, r.Symbol)
 		}
 	}

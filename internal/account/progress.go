@@ -1,0 +1,77 @@
+package account
+
+import (
+	"maps"
+	"time"
+)
+
+// Progress is all that settling has learnt and not yet turned into events. A ledger keeps
+// it between calls, so that no request to an exchange has to be made twice.
+type Progress struct {
+	Coins map[Symbol]CoinProgress `json:"coins,omitempty"`
+	// Opens and Midnight are the prices found so far for the next fill's measurement.
+	Opens    PastPrices `json:"opens,omitzero"`
+	Midnight PastPrices `json:"midnight,omitzero"`
+}
+
+// CoinProgress is how far the orders on one coin have come.
+type CoinProgress struct {
+	// Through is where settling resumes. No earlier candle has anything left to do.
+	Through time.Time `json:"through"`
+	// Due is the candle that comes next, if it may fill an order. It waits until the other coins have come as far.
+	Due *SourcedCandle `json:"due,omitempty"`
+	// MinutesUntil is the end of an hour that may have reached an order, and so has to be read by the minute.
+	MinutesUntil time.Time `json:"minutes_until,omitzero"`
+}
+
+// ProgressFrom returns the progress with an item for each coin that has a resting order, and for
+// no other. Nothing matters to a coin before its oldest order, or before settled.
+func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
+	oldest := map[Symbol]time.Time{}
+	for i := range s.Open {
+		r := &s.Open[i]
+		if from, seen := oldest[r.Symbol]; !seen || r.watchesFrom().Before(from) {
+			oldest[r.Symbol] = r.watchesFrom()
+		}
+	}
+	coins := make(map[Symbol]CoinProgress, len(oldest))
+	for symbol, from := range oldest {
+		if settled.After(from) {
+			from = settled
+		}
+		if coins[symbol] = p.Coins[symbol]; from.After(p.Coins[symbol].Through) {
+			coins[symbol] = CoinProgress{Through: from}
+		}
+	}
+	p.Coins = coins
+	return p
+}
+
+// watchesFrom is the first time that matters to an order. A trailing stop follows
+// even the candles that can no longer fill it.
+func (r *Resting) watchesFrom() time.Time {
+	if r.Trails() {
+		return r.Placed
+	}
+	return r.From
+}
+
+// Through is the time that every coin has come to. It is zero if there is none.
+func (p Progress) Through() (through time.Time) {
+	for _, coin := range p.Coins {
+		if through.IsZero() || coin.Through.Before(through) {
+			through = coin.Through
+		}
+	}
+	return through
+}
+
+// Passed returns the progress with a coin's candles seen up to a time, unless it is further already.
+func (p Progress) Passed(symbol Symbol, through time.Time) Progress {
+	if through.After(p.Coins[symbol].Through) {
+		coins := map[Symbol]CoinProgress{}
+		maps.Copy(coins, p.Coins)
+		coins[symbol], p.Coins = CoinProgress{Through: through}, coins
+	}
+	return p
+}

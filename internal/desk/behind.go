@@ -1,0 +1,111 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+)
+
+// maxNamedOrders is how many orders a reason lists.
+const maxNamedOrders = 5
+
+// Behind is what settling could not finish. It is zero if it did, or was not tried.
+type Behind struct {
+	// Coins are in alphabetical order.
+	Coins []Lag
+	// OutOfDate is set if some coin is well behind, for lack of time or in an outage. Until
+	// later calls have mended that, the books are not those that live prices apply to.
+	OutOfDate bool
+}
+
+// A Lag is a coin whose orders have not caught up with the market.
+type Lag struct {
+	Symbol  account.Symbol
+	Through time.Time
+	// Failure is why its candles could not be had. It is nil if the call ran out of time.
+	Failure error
+}
+
+// Reason says why the coin has come no further.
+func (l Lag) Reason() string {
+	if l.Failure == nil {
+		return "there is more history than one call has time for"
+	}
+	return l.Failure.Error()
+}
+
+// Symbols lists the coins that are behind.
+func (b Behind) Symbols() (symbols []account.Symbol) {
+	for _, lag := range b.Coins {
+		symbols = append(symbols, lag.Symbol)
+	}
+	return symbols
+}
+
+// Furthest returns the coin that is furthest behind, of which there must be one.
+func (b Behind) Furthest() Lag {
+	return slices.MinFunc(b.Coins, func(x, y Lag) int { return x.Through.Compare(y.Through) })
+}
+
+// among leaves out the coins that no longer have an open order, and so nothing to catch up with.
+func (b Behind) among(open []account.Resting) Behind {
+	b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), func(lag Lag) bool {
+		return !slices.ContainsFunc(open, func(r account.Resting) bool { return r.Symbol == lag.Symbol })
+	})
+	b.OutOfDate = b.OutOfDate && len(b.Coins) > 0
+	return b
+}
+
+func (b Behind) of(symbol account.Symbol) (Lag, bool) {
+	i, found := slices.BinarySearchFunc(b.Coins, symbol,
+		func(lag Lag, symbol account.Symbol) int { return cmp.Compare(lag.Symbol, symbol) })
+	if !found {
+		return Lag{}, false
+	}
+	return b.Coins[i], true
+}
+
+// refuseIfBehind holds up what concerns a coin that is behind. Anything that adds
+// exposure also waits for the account to catch up, since its risk is not known till then.
+func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account.Refusal {
+	lag, isBehind := b.Behind.of(symbol)
+	if !isBehind && (!addsExposure || !b.Behind.OutOfDate) {
+		return nil
+	}
+	scope := "Other coins can still be traded."
+	if b.Behind.OutOfDate {
+		scope = "Until then nothing can be bought, but a coin that is not behind can be sold."
+	}
+	if !isBehind {
+		lag = b.Behind.Furthest()
+	}
+	remedy := "Call again: each call settles further."
+	if lag.Failure != nil {
+		remedy = "Try again " + b.State.WhenToRetry("shortly") +
+			". If this lasts, tell the owner, who can cancel such an order at a terminal."
+	}
+	return account.Refuse(account.Settling, "%s settled only up to %s (%s), so nothing was done. %s %s",
+		NameOrders(b.State, lag.Symbol), lag.Through.Format(time.RFC3339), lag.Reason(), remedy, scope)
+}
+
+// NameOrders begins a sentence about a coin's open orders: "Order 2 (sell 1 SOL, stop 95) is".
+func NameOrders(s account.State, symbol account.Symbol) string {
+	var ids []string
+	var last account.Resting
+	for _, r := range s.Open {
+		if r.Symbol == symbol {
+			ids, last = append(ids, strconv.FormatInt(r.ID, 10)), r
+		}
+	}
+	if len(ids) == 1 {
+		return "Order " + ids[0] + " (" + last.String() + ") is"
+	}
+	if len(ids) > maxNamedOrders {
+		ids = append(ids[:maxNamedOrders], "and more")
+	}
+	return "Orders " + strings.Join(ids, ", ") + " on " + symbol.Coin() + " are"
+}

@@ -1,0 +1,76 @@
+package desk_test
+
+import (
+	"testing"
+	"time"
+
+	"attest/internal/diagnose/sandbox"
+)
+
+// spoilers each leave SOL without candles, and every other coin as it was.
+var spoilers = map[string]func(*sandbox.Script){
+	"delisted": func(s *sandbox.Script) { s.Delist("SOL") },
+	"failing":  func(s *sandbox.Script) { s.Exchanges["okx"].FailCandlesOf("SOL", true) },
+}
+
+func TestACoinWithNoCandlesHoldsUpOnlyItsOwnOrders(t *testing.T) {
+	for _, spoil := range spoilers {
+		play(t, func(s *sandbox.Script) {
+			s.Buy("SOL", restingBuy).Has("order_id=1")
+			s.Buy("BTC", `"quantity": 0.01, "stop_loss": 49000`).Filled("")
+			trade(s, "BTC", 30, 50_000)
+			trade(s, "BTC", 30, 48_000)
+			spoil(s)
+
+			s.Portfolio().Has("sells=1 recent_fills.0.time=2026-03-02T12:30:00Z settling.symbols.#=1").
+				Says("warnings.0", "Order 1 (buy 1 SOL, limit 90, until cancelled) is settled only up to")
+			s.Buy("BTC", `"notional": 10, "stop_loss": 1`).Filled("")
+			s.Buy("SOL", `"quantity": 2`).Rejected("settling").Says("reason", "Order 1 (").Says("reason", "cancel")
+			s.Do("amend_order", `"order_id": 1, "limit_price": 80`).Rejected("settling")
+			s.Do("cancel_order", `"all": true`).Has("orders.#=1 orders.0.symbol=BTCUSDT settling.symbols.0=SOLUSDT")
+			s.Do("cancel_order", `"all": true`).Rejected("settling")
+			s.Do("force_cancel", `"order_id": 1`).Has("status=cancelled settling=absent")
+		})
+	}
+}
+
+func TestAHeldCoinWithNoCandlesHoldsUpNoStop(t *testing.T) {
+	for _, spoil := range spoilers {
+		play(t, func(s *sandbox.Script) {
+			s.Buy("SOL", `"quantity": 1`)
+			s.Buy("BTC", `"quantity": 0.01, "stop_loss": 49000`).Filled("")
+			s.Wait(12 * time.Hour)
+			trade(s, "BTC", 5, 48_000)
+			spoil(s)
+			s.Portfolio().Has("sells=1 settling=absent")
+		})
+	}
+}
+
+func TestACoinThatWasHeldUpFillsLateAndTripsNothing(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Settings("sources: okx", "fee_bps: 0", "slippage_bps: 0", "max_daily_loss: 100")
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`)
+		s.Exchanges["okx"].AddCandles("BTC", flat(s.Now(), 60, 25_000)...)
+		trade(s, "SOL", 60, 85)
+		s.Exchanges["okx"].FailCandlesOf("SOL", true)
+		s.Price("SOL", "86", "86")
+		s.Buy("BTC", `"notional": 1000`).Filled("")
+		s.Portfolio().Has("sells=0")
+
+		// At the stop's minute, the BTC bought since would show a loss of 500.
+		s.Exchanges["okx"].FailCandlesOf("SOL", false)
+		s.Portfolio().Has("recent_fills.0.price=85 recent_fills.0.time=2026-03-02T12:00:00Z kill_switch.tripped=false")
+		s.Do("verify", "").Has("ok=true")
+		s.Do("report", "").Has("trades=3")
+	})
+}
+
+func TestALowFromBeforeAnOrderInItsFirstHourFillsNothing(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		trade(s, "SOL", 30, 80)
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`)
+		trade(s, "SOL", 600, 100)
+		s.Portfolio().Has("sells=0 warnings.#=0")
+	})
+}

@@ -1,0 +1,179 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"attest/internal/account"
+	"attest/internal/market"
+	"attest/internal/money"
+)
+
+const (
+	// requestsAtOnce is what OKX takes without a wait. More would only lengthen the queue for other accounts.
+	requestsAtOnce = 10
+	// minutesInAPage is what every source gives in one request. A longer stretch is first read by the hour.
+	minutesInAPage = 300
+	// candlesInMemory is shared among an account's coins. It comes to about 15 MiB.
+	candlesInMemory = 24_000
+)
+
+// A request is one page of candles that settling wants.
+type request struct {
+	symbol account.Symbol
+	wants  want
+	from   time.Time
+}
+
+// A want is what a request is for.
+type want int
+
+const (
+	wantMinutes want = iota // or the candles of a replay, whatever their length
+	wantHours
+	wantOpen
+	wantLastClose
+)
+
+// nextRound lists the requests to make now, the most pressing first. It is nil if there are none.
+func (s *settler) nextRound() (round []request) {
+	for _, symbol := range s.needs.Opens {
+		round = append(round, request{symbol, wantOpen, s.needs.At})
+	}
+	for _, symbol := range s.needs.Closes {
+		round = append(round, request{symbol, wantLastClose, s.needs.Midnight})
+	}
+	coins := s.books.Progress().Coins
+	oldestFirst := func(a, b account.Symbol) int {
+		return cmp.Or(coins[a].Through.Compare(coins[b].Through), cmp.Compare(a, b))
+	}
+	for _, symbol := range slices.SortedFunc(maps.Keys(coins), oldestFirst) {
+		if coin := coins[symbol]; coin.Due == nil && s.lags(coin) {
+			round = append(round, request{symbol, s.wantOf(coin), coin.Through})
+		}
+	}
+	round = slices.DeleteFunc(round, func(r request) bool {
+		return s.unpublished[r.symbol] || slices.Contains(s.history.Aside, r.symbol)
+	})
+
+	isUrgent := func(r request) bool { return r.symbol == s.urgent && r.wants <= wantHours }
+	switch i := slices.IndexFunc(round, isUrgent); {
+	case len(round) == 0:
+		return nil
+	case s.books.State.Replay != nil:
+		return round
+	case i >= 0 && s.isFar(round[i].from):
+		return round[i : i+1] // It takes several rounds, which must not each wait for a slow source.
+	case i >= 0:
+		round = slices.Concat(round[i:i+1], round[:i], round[i+1:])
+	}
+	return round[:min(len(round), requestsAtOnce)]
+}
+
+func (s *settler) isFar(from time.Time) bool { return s.until().Sub(from) > minutesInAPage*time.Minute }
+
+func (s *settler) wantOf(coin account.CoinProgress) want {
+	if s.books.State.Replay == nil && s.isFar(coin.Through) && !coin.Through.Before(coin.MinutesUntil) {
+		return wantHours
+	}
+	return wantMinutes
+}
+
+// An answer is what came of a request: a page or a close, or else an error.
+type answer struct {
+	page      account.Page
+	lastClose money.Amount
+	err       error
+	// outOfTime is set if the call's time ran out first, which says nothing about the source.
+	outOfTime bool
+}
+
+// fetch makes a round of requests, and adds all that it gets to the history.
+func (s *settler) fetch(ctx context.Context, round []request) {
+	answers, pinned, span := make([]answer, len(round)), s.market(), s.pageSpan()
+	var all errgroup.Group
+	all.SetLimit(requestsAtOnce)
+	for i, r := range round {
+		all.Go(func() error {
+			answers[i] = s.ask(ctx, pinned, r, span)
+			answers[i].outOfTime = answers[i].err != nil && ctx.Err() != nil
+			return nil
+		})
+	}
+	_ = all.Wait() // The failures are in the answers.
+
+	failed := map[account.Symbol]error{}
+	for i, r := range round {
+		switch a := answers[i]; {
+		case a.outOfTime:
+		case a.err != nil:
+			failed[r.symbol] = fmt.Errorf("no candles for %s: %w", r.symbol, a.err)
+		default:
+			delete(s.failures, r.symbol)
+			s.keep(r, a)
+		}
+	}
+	othersAnswer := sync.OnceValue(func() bool { return s.othersAnswer(ctx, pinned, failed) })
+	for _, symbol := range slices.Sorted(maps.Keys(failed)) {
+		s.noteFailure(symbol, failed[symbol], othersAnswer)
+	}
+}
+
+// pageSpan is the most that one page may cover, so that many coins take no more memory than few.
+func (s *settler) pageSpan() time.Duration {
+	candles := candlesInMemory / len(s.books.State.Followed())
+	if s.books.State.Replay == nil {
+		candles = max(candles, minutesInAPage)
+	}
+	return time.Duration(max(1, min(int64(candles), int64(maxPageSpan/s.interval)))) * s.interval
+}
+
+// maxPageSpan keeps that of long candles inside a Duration.
+const maxPageSpan = 100 * 365 * 24 * time.Hour
+
+func (s *settler) ask(ctx context.Context, pinned market.Pinned, r request, span time.Duration) (a answer) {
+	interval, to := s.interval, market.Earliest(s.until(), r.from.Add(span))
+	switch r.wants {
+	case wantLastClose:
+		a.lastClose, a.err = s.lastClose(ctx, pinned, r.symbol, r.from)
+		return a
+	case wantHours:
+		interval, r.from, to = time.Hour, r.from.Truncate(time.Hour), s.until().Truncate(time.Hour)
+	}
+	a.page, a.err = pinned.Page(ctx, r.symbol, interval, r.from, to)
+	a.page.From = r.from
+	return a
+}
+
+func (s *settler) keep(r request, a answer) {
+	switch {
+	case r.wants == wantLastClose:
+		s.history.Midnight = s.history.Midnight.With(r.symbol, r.from, a.lastClose)
+	case !a.page.Through.After(r.from):
+		s.unpublished[r.symbol] = true
+	case r.wants == wantHours:
+		s.history.Hours[r.symbol] = a.page
+	case r.wants == wantOpen:
+		s.history.Lookups[r.symbol] = a.page
+	default:
+		s.history.Pages[r.symbol] = a.page
+	}
+}
+
+// othersAnswer asks for a candle of a coin that has not failed, to tell an outage from one coin's trouble.
+func (s *settler) othersAnswer(ctx context.Context, pinned market.Pinned, failed map[account.Symbol]error) bool {
+	for _, symbol := range append(s.books.State.Followed(), account.SpotSymbol("BTC"), account.SpotSymbol("ETH")) {
+		if failed[symbol] == nil && s.failures[symbol] == nil {
+			_, err := s.lastClose(ctx, pinned, symbol, s.until().Truncate(time.Hour))
+			return err == nil || market.KindOf(err) == market.NoSuchPair
+		}
+	}
+	return false
+}
