@@ -5,81 +5,151 @@ import (
 	"math/big"
 )
 
-// admit fills an order or lets it rest, or returns the code that refuses it.
-func (a *Account) admit(o order, quote Quote) string {
-	var rules Rules
+// A pricing is how an order meets the market as it is placed.
+type pricing struct {
+	quote Quote
+	rules Rules
+	// price is the touch, or the order's own price if it rests.
+	price *big.Rat
+	// An order that does not rest may walk the book.
+	rests, walksBook bool
+}
+
+func (a *Account) pricingOf(o order, quote Quote) pricing {
+	p := pricing{quote: quote, price: quote.touch(o.Side)}
 	if a.world.Settings.WalkBook {
-		rules = a.world.Rules[o.Coin]
+		p.rules = a.world.Rules[o.Coin]
 	}
-	touch := quote.touch(o.Side)
-	rests := o.Stop != nil || o.pastLimit(touch)
-	sizedAt, entry := touch, quote.Bid
-	if rests {
-		sizedAt = cmp.Or(o.Stop, o.Limit)
-		entry = sizedAt
+	if p.rests = o.Stop != nil || o.pastLimit(p.price); p.rests {
+		p.price = o.price()
+	}
+	p.walksBook = a.world.Settings.WalkBook && !p.rests
+	return p
+}
+
+// trade is what an order comes to, or nil if the book is too thin for it.
+func (p pricing) trade(o order) *trade {
+	t := o.tradeAt(o.slipped(p.price), o.from, "quote")
+	t.market = p.quote.Bid
+	if p.walksBook {
+		if t.notional = p.quote.walk(o.Order, o.size); t.notional == nil {
+			return nil
+		}
+		t.price, t.basis, t.tick = ratio(t.notional, o.size), "book", p.rules.Tick
+	}
+	return &t
+}
+
+// admit sizes an order and checks it. It returns a refusal, or a trade, or neither for an order that may rest.
+func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
+	p := a.pricingOf(*o, quote)
+	code := cmp.Or(p.checkPrices(*o), a.size(o, p))
+	if code == "" {
+		code = a.checkSize(*o, p)
 	}
 	switch {
-	case rules.offTick(o.Order), o.triggers(touch):
+	case code == "order_too_large", code == "position_too_large", code == "insufficient_cash":
+		return nil, a.refuseSize(code, *o, p)
+	case code != "":
+		return nil, rejected(code)
+	case p.rests && a.places()+max(1, o.exitCount()) > maxResting, a.places()+o.exitCount() > maxResting:
+		return nil, rejected("too_many_orders")
+	case p.rests:
+		return nil, nil
+	}
+	return p.trade(*o), nil
+}
+
+func (p pricing) checkPrices(o order) string {
+	switch touch := p.quote.touch(o.Side); {
+	case p.rules.offTick(o.Limit, o.Stop, o.StopLoss, o.TakeProfit), o.triggers(touch):
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
-	case o.StopLoss != nil && !above(entry, o.StopLoss), o.TakeProfit != nil && !above(o.TakeProfit, entry):
+	case !o.surround(p.market()), !p.exitsWait(o, p.expectedPrice(o), p.rules.Tick):
 		return "invalid_order"
 	}
-	if code := a.size(&o, sizedAt, rules, rests); code != "" {
-		return code
-	}
-
-	t := o.tradeAt(o.slipped(sizedAt), a.world.Now, "quote")
-	if a.world.Settings.WalkBook && !rests {
-		if t.notional = quote.walk(o.Order, o.size); t.notional == nil {
-			return "insufficient_liquidity"
-		}
-		t.price, t.basis = ratio(t.notional, o.size), "book"
-	}
-	places := o.exits()
-	if rests {
-		places = max(1, places)
-	}
-	switch {
-	case o.Side == Buy && above(o.cost(t), a.FreeCash()):
-		return "insufficient_cash"
-	case a.places()+places > maxResting:
-		return "too_many_orders"
-	}
-	a.orders++
-	if rests {
-		a.rest(o)
-		return ""
-	}
-	a.fill(o, t)
-	a.standing[o.id]["quote.bid"], a.standing[o.id]["quote.ask"] = Text(quote.Bid), Text(quote.Ask)
 	return ""
 }
 
-// size works out an order's quantity at a price, or returns the code that refuses it.
-func (a *Account) size(o *order, price *big.Rat, rules Rules, rests bool) string {
+// expectedPrice is what an order fills at, if it takes no more than the top of a book.
+func (p pricing) expectedPrice(o order) *big.Rat {
+	if p.walksBook {
+		return p.price
+	}
+	return o.slipped(p.price)
+}
+
+// market is what a buy's exits must lie on either side of.
+func (p pricing) market() *big.Rat {
+	if p.rests {
+		return p.price
+	}
+	return p.quote.Bid
+}
+
+// exitsWait reports whether no exit would fill straight away, if the buy filled at a price.
+func (p pricing) exitsWait(o order, fill, tick *big.Rat) bool {
+	return o.inPrices(fill, p.market(), tick).surround(p.market())
+}
+
+// size works out an order's quantity, or returns the code that refuses it.
+func (a *Account) size(o *order, p pricing) string {
 	held := a.Held(o.Coin)
-	o.size = o.Quantity
 	switch {
+	case o.Side == Sell && held.Sign() == 0 && (o.All || o.Percent != nil):
+		return "insufficient_position"
 	case o.All:
 		o.size = held
+	case o.Percent != nil:
+		o.size = roundDown(percentOf(held, o.Percent), 8)
+	case o.AllCash:
+		o.size = roundDown(a.affordable(*o, p), 8)
 	case o.Notional != nil:
-		o.size = roundDown(div(o.Notional, price), 8)
+		o.size = roundDown(div(o.Notional, p.price), 8)
+	default:
+		o.size = o.Quantity
 	}
-	wholePosition := o.All || o.Side == Sell && held.Sign() > 0 && o.size.Cmp(held) == 0
-	if !wholePosition {
-		o.size = stepDown(o.size, rules.Lot)
+	if a.closesPosition(*o) {
+		return ""
 	}
-	switch {
-	case !wholePosition && o.size.Sign() == 0 && rules.Lot == nil && rules.MinQuantity == nil:
+	switch o.size = stepDown(o.size, p.rules.Lot); {
+	case o.size.Sign() == 0 && o.AllCash:
+		return "insufficient_cash"
+	case o.size.Sign() == 0 && (o.Percent != nil || p.rules.Lot == nil && p.rules.MinQuantity == nil):
 		return "invalid_order"
-	case !wholePosition && rules.tooSmall(o.size, price):
+	case p.rules.tooSmall(o.size, p.price):
 		return "below_minimum"
-	case !o.All && (o.Side == Buy || !rests) && above(mul(o.size, price), a.world.Settings.MaxOrderNotional):
+	}
+	return ""
+}
+
+func (a *Account) closesPosition(o order) bool {
+	return o.Side == Sell && o.size.Sign() > 0 && equal(o.size, a.Held(o.Coin))
+}
+
+// checkSize returns the code that refuses an order's quantity, if any.
+func (a *Account) checkSize(o order, p pricing) string {
+	notional, settings := mul(o.size, p.price), a.world.Settings
+	if o.Side == Sell && !p.rests && above(notional, settings.MaxOrderNotional) {
+		a.meet("large sell of exactly what is held", o.Quantity != nil && a.closesPosition(o))
+		a.meet("large sell exempted", settings.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
+	}
+	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || a.closesPosition(o))
+	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
+	switch {
+	case !exempt && above(notional, settings.MaxOrderNotional):
 		return "order_too_large"
-	case o.Side == Sell && (held.Sign() == 0 || above(o.size, held)):
+	case o.Side == Buy && room != nil && above(notional, room):
+		return "position_too_large"
+	case o.Side == Sell && above(o.size, a.Held(o.Coin)):
 		return "insufficient_position"
+	case t == nil:
+		return "insufficient_liquidity"
+	case !p.exitsWait(o, t.price, t.tick):
+		return "invalid_order"
+	case o.Side == Buy && above(o.cost(*t), a.FreeCash()):
+		return "insufficient_cash"
 	}
 	return ""
 }

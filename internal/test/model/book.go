@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // A Level is a price in an order book, with the quantity on offer at it.
 type Level struct{ Price, Quantity *big.Rat }
@@ -16,10 +19,8 @@ func stepDown(n, step *big.Rat) *big.Rat {
 	return mul(roundDown(div(n, step), 0), step)
 }
 
-func offStep(n, step *big.Rat) bool { return n != nil && stepDown(n, step).Cmp(n) != 0 }
-
-func (r Rules) offTick(o Order) bool {
-	return offStep(o.Limit, r.Tick) || offStep(o.Stop, r.Tick) || offStep(o.StopLoss, r.Tick) || offStep(o.TakeProfit, r.Tick)
+func (r Rules) offTick(prices ...*big.Rat) bool {
+	return slices.ContainsFunc(prices, func(n *big.Rat) bool { return n != nil && !equal(stepDown(n, r.Tick), n) })
 }
 
 func (r Rules) tooSmall(quantity, price *big.Rat) bool {
@@ -27,21 +28,45 @@ func (r Rules) tooSmall(quantity, price *big.Rat) bool {
 		r.MinNotional != nil && above(r.MinNotional, mul(quantity, price))
 }
 
-// walk returns what a quantity comes to in the book, or nil if the book holds
-// too little within the order's limit.
-func (q Quote) walk(o Order, quantity *big.Rat) *big.Rat {
-	levels, sum := q.Asks, whole(0)
+// within returns the levels that an order may take, best first.
+func (q Quote) within(o Order) []Level {
+	levels := q.Asks
 	if o.Side == Sell {
 		levels = q.Bids
 	}
-	for _, level := range levels {
-		if o.pastLimit(level.Price) {
-			break
-		}
+	return slices.DeleteFunc(slices.Clone(levels), func(level Level) bool { return o.pastLimit(level.Price) })
+}
+
+// depth is the most that an order can take from the book.
+func (q Quote) depth(o Order) *big.Rat {
+	sum := whole(0)
+	for _, level := range q.within(o) {
+		sum = add(sum, level.Quantity)
+	}
+	return sum
+}
+
+// walk returns what a quantity comes to in the book, or nil if the book holds too little.
+func (q Quote) walk(o Order, quantity *big.Rat) *big.Rat {
+	sum := whole(0)
+	for _, level := range q.within(o) {
 		taken := least(quantity, level.Quantity)
 		sum, quantity = add(sum, mul(taken, level.Price)), sub(quantity, taken)
 		if quantity.Sign() == 0 {
 			return sum
+		}
+	}
+	return nil
+}
+
+// buyable returns the quantity that a sum buys from the book, or nil if the book holds too little.
+func (q Quote) buyable(o Order, sum *big.Rat) *big.Rat {
+	quantity := whole(0)
+	for _, level := range q.within(o) {
+		taken := least(div(sum, level.Price), level.Quantity)
+		quantity, sum = add(quantity, taken), sub(sum, mul(taken, level.Price))
+		if sum.Sign() == 0 {
+			return quantity
 		}
 	}
 	return nil

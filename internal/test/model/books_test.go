@@ -35,7 +35,9 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 			books := recording.read(t, unzipped(t, testkit.Shared(t, "market-data/books/"+recording.file)))
 			must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
 				s := newSimulation(t, script)
-				s.setPairRules(recording.coin, model.Rules{Tick: model.Number(recording.tick), Lot: model.Number(recording.lot), MinNotional: model.Number("5")})
+				s.setPairRules(recording.coin, model.Rules{
+					Tick: model.Number(recording.tick), Lot: model.Number(recording.lot), MinNotional: model.Number("5"),
+				})
 				s.walkBooksWithoutLimits()
 				for s.step = range booksWalked {
 					s.walk(recording.coin, books[s.step*len(books)/booksWalked])
@@ -51,10 +53,11 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 }
 
 func (s *simulation) walkBooksWithoutLimits() {
-	settings, plenty := s.world.Settings, model.Number("1e12")
-	settings.WalkBook, settings.DedupeWindow = true, 0
-	settings.StartingBalance, settings.MaxOrderNotional, settings.MaxDailyLoss = plenty, plenty, plenty
-	s.configure(settings)
+	usual, plenty := s.world.Settings, model.Number("1e12")
+	s.configure(model.Settings{
+		WalkBook: true, FeeBps: usual.FeeBps, SlippageBps: usual.SlippageBps, MaxQuoteAge: usual.MaxQuoteAge,
+		StartingBalance: plenty, MaxOrderNotional: plenty, MaxDailyLoss: plenty,
+	})
 	s.compare("reset", nil, s.account().Reset(nil))
 }
 

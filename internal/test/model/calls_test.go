@@ -1,11 +1,7 @@
 package model_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"math/big"
-	"slices"
-	"strings"
 
 	"attest/internal/api"
 	"attest/internal/test/model"
@@ -24,89 +20,27 @@ func (s *simulation) repeatOrder() {
 	s.send(o)
 }
 
-func (s *simulation) randomSession() string { return pick(s, "a", "a", "b") }
-
-func (s *simulation) randomClientID() string {
-	return pick(s, "", "", fmt.Sprint("step-", s.step), fmt.Sprint("often-", s.random.IntN(30)))
-}
-
-// randomOrder favours the edges: exactly the limit, all the cash, one unit more than is held.
-func (s *simulation) randomOrder() model.Order {
-	o := model.Order{
-		Session: s.randomSession(), ClientID: s.randomClientID(), DryRun: s.chance(8),
-		Coin: pick(s, coins...), Side: pick(s, model.Buy, model.Sell),
-	}
-	if s.account().Held(o.Coin).Sign() == 0 && s.chance(70) {
-		o.Side = model.Buy
-	}
-	usual, held := model.Number(usualPrices[o.Coin]), s.account().Held(o.Coin)
-	sum := s.scaled(big.NewRat(1200, 1), 0, 100, pick(s, 0, 2, 11))
-	switch lot := s.random.IntN(100); {
-	case lot < 35:
-		o.Notional = sum
-	case lot < 45:
-		o.Notional = pick(s, s.world.Settings.MaxOrderNotional, s.scaled(s.account().FreeCash(), 100, 100, 30), model.Number("0.0001"), model.Number("-5"))
-	case lot < 48 || lot < 60 && o.Side == model.Sell:
-		o.All = true
-	case lot < 85 && o.Side == model.Sell:
-		o.Quantity = pick(s, held, new(big.Rat).Add(held, model.Number("1e-8")), s.scaled(held, 0, 100, 10), s.scaled(held, 0, 50, 8))
-	default:
-		o.Quantity = s.scaled(sum.Quo(sum, usual), 100, 100, pick(s, 3, 8, 12))
-	}
-	if quote, listed := s.world.Quotes[o.Coin]; listed && s.chance(25) {
-		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.scaled(usual, 50, 150, 12))
-	}
-	if s.chance(55) {
-		s.makeResting(&o)
-	}
-	return o
-}
-
-// makeResting gives an order a price to wait at, or exits, or both.
-func (s *simulation) makeResting(o *model.Order) {
-	// Three prices in rising order: the entry, with an exit on each side of it.
-	prices := []*big.Rat{s.notablePrice(o.Coin), s.notablePrice(o.Coin), s.notablePrice(o.Coin)}
-	slices.SortFunc(prices, (*big.Rat).Cmp)
-	entry := prices[1]
-	waitsAsStop := (entry.Cmp(model.Number(usualPrices[o.Coin])) > 0) == (o.Side == model.Buy)
-	switch {
-	case s.chance(20):
-	case waitsAsStop != s.chance(10):
-		if o.Stop = entry; s.chance(95) {
-			o.Limit = nil
-		}
-	default:
-		o.Limit, o.GTC = entry, true
-	}
-	if o.Side == model.Buy && s.chance(60) || s.chance(2) {
-		o.StopLoss, o.TakeProfit = pick(s, prices[0], prices[0], nil), pick(s, prices[2], prices[2], nil)
-	}
-}
-
-// send spells an order in one of the ways that models do.
+// send places an order. If the refusal names the largest that would pass, it may try that one.
 func (s *simulation) send(o model.Order) {
-	args := api.Args{
-		"symbol": pick(s, o.Coin, o.Coin+"-USDT", "$"+strings.ToLower(o.Coin), o.Coin+"/usd"),
-		"side":   pick(s, o.Side, strings.ToUpper(o.Side)), "client_order_id": o.ClientID, "dry_run": o.DryRun,
-		"quantity": s.spell(o.Quantity), "notional": s.spell(o.Notional), "limit_price": s.spell(o.Limit),
-		"stop_price": s.spell(o.Stop), "stop_loss": s.spell(o.StopLoss), "take_profit": s.spell(o.TakeProfit),
-		"note": pick(s, "", "dip", "trend"),
+	answer := s.sendOnce(o)
+	largest := model.Number(answer["largest_order.quantity"])
+	if largest == nil || !s.chance(30) {
+		return
 	}
-	if o.All {
-		args["quantity"] = "all"
+	o.Size, o.ClientID = model.Size{Quantity: largest}, fmt.Sprint("largest-", s.step, "-", s.random.Uint32())
+	switch code := s.sendOnce(o)["code"]; code {
+	case "":
+		s.tally["largest order passed"]++
+	case "order_too_large", "position_too_large", "insufficient_cash", "insufficient_position", "below_minimum":
+		s.fail("the largest order that would pass is %s", code)
 	}
-	if o.GTC {
-		args["time_in_force"] = "gtc"
-	}
-	s.lastOrder, s.Who.Session = o, o.Session
-	s.compare("paper_order", args, s.account().Place(o))
 }
 
-func (s *simulation) spell(amount *big.Rat) any {
-	if amount == nil {
-		return pick[any](s, nil, "")
-	}
-	return pick[any](s, model.Text(amount), json.Number(model.Text(amount)))
+func (s *simulation) sendOnce(o model.Order) model.Fields {
+	s.lastOrder, s.Who.Session = o, o.Session
+	answer := s.account().Place(o)
+	s.compare("paper_order", s.spellOrder(o), answer)
+	return answer
 }
 
 func (s *simulation) readPortfolio() { s.compare("get_portfolio", nil, s.account().Portfolio()) }
@@ -114,7 +48,7 @@ func (s *simulation) readPortfolio() { s.compare("get_portfolio", nil, s.account
 func (s *simulation) readPnL() { s.compare("get_pnl", nil, s.account().PnL()) }
 
 func (s *simulation) readOrders() {
-	status, limit := pick(s, "", "open", "filled", "cancelled"), pick(s, 1, 8)
+	status, limit := pick(s, "", "open", "filled", "cancelled", "closed"), pick(s, 1, 8)
 	s.compare("get_orders", api.Args{"status": status, "limit": limit}, s.account().Orders(status, limit))
 }
 
@@ -127,6 +61,56 @@ func (s *simulation) cancel() {
 	s.compare(operation, api.Args{"order_id": id}, s.account().Cancel(id, byOwner))
 }
 
+func (s *simulation) cancelAll() {
+	coin := pick(s, "", pick(s, coins...), pick(s, coins...))
+	s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.account().CancelAll(coin))
+}
+
+func (s *simulation) setExits() {
+	coin := s.likelyHeldCoin()
+	prices := s.threePrices(coin)
+	exits := s.randomExits(prices[0], prices[2])
+	args := s.spellExits(exits)
+	args["symbol"] = coin
+	s.compare("set_exits", args, s.account().SetExits(coin, exits))
+}
+
+func (s *simulation) amend() {
+	ids := s.account().NotableIDs()
+	id := pick(s, ids...)
+	if len(ids) > 2 && s.chance(80) {
+		id = pick(s, ids[2:]...)
+	}
+	o, isOpen := s.account().OpenOrder(id)
+	if !isOpen {
+		o = s.lastOrder
+	}
+	change := s.randomChange(o)
+	for range pick(s, 1, 1, 1, 2) {
+		args := api.Args{
+			"order_id": id, "quantity": s.spellQuantity(change.Size),
+			"limit_price": s.spell(change.Limit), "stop_price": s.spell(change.Stop),
+		}
+		s.compare("amend_order", args, s.account().Amend(id, change))
+	}
+}
+
+func (s *simulation) randomChange(o model.Order) (change model.Change) {
+	if s.chance(40) {
+		if change.Size = s.randomSize(o.Coin, o.Side); change.Notional != nil || change.AllCash {
+			change.Size = model.Size{Quantity: s.randomQuantity(o.Coin)}
+		}
+	}
+	switch {
+	case s.chance(15):
+	case (o.Stop != nil) != s.chance(4):
+		change.Stop = s.notablePrice(o.Coin)
+	default:
+		change.Limit = s.notablePrice(o.Coin)
+	}
+	return change
+}
+
 func (s *simulation) resume() { s.compare("resume", nil, s.account().Resume()) }
 
 func (s *simulation) writeOff() {
@@ -135,6 +119,6 @@ func (s *simulation) writeOff() {
 }
 
 func (s *simulation) reset() {
-	balance := model.Number(pick(s, "", "", "800", "31415.926535"))
-	s.compare("reset", api.Args{"amount": s.spell(balance)}, s.account().Reset(balance))
+	balance := pick(s, "", "", "800", "31415.926535")
+	s.compare("reset", api.Args{"amount": balance}, s.account().Reset(model.Number(balance)))
 }

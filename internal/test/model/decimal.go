@@ -53,3 +53,19 @@ func roundDown(n *big.Rat, decimals int64) *big.Rat {
 
 // ratio divides to 18 decimals, with halves going away from zero.
 func ratio(a, b *big.Rat) *big.Rat { return Number(div(a, b).FloatString(18)) }
+
+func equal(a, b *big.Rat) bool { return a != nil && b != nil && a.Cmp(b) == 0 }
+
+func distance(a, b *big.Rat) *big.Rat { return new(big.Rat).Abs(sub(a, b)) }
+
+// greatest passes over an absent amount.
+func greatest(a, b *big.Rat) *big.Rat {
+	if a == nil || b != nil && above(b, a) {
+		return b
+	}
+	return a
+}
+
+func percentOf(n, percent *big.Rat) *big.Rat { return div(mul(n, percent), whole(100)) }
+func lowerBy(n, percent *big.Rat) *big.Rat   { return sub(n, percentOf(n, percent)) }
+func higherBy(n, percent *big.Rat) *big.Rat  { return add(n, percentOf(n, percent)) }

@@ -12,10 +12,14 @@ type trade struct {
 	price, notional *big.Rat
 	time            time.Time
 	basis           string
+	// market is the bid, or the point of a candle's path, at the fill.
+	market *big.Rat
+	// tick is set if the order book priced the fill.
+	tick *big.Rat
 }
 
 func (o order) tradeAt(price *big.Rat, at time.Time, basis string) trade {
-	return trade{price, mul(o.size, price), at, basis}
+	return trade{price: price, notional: mul(o.size, price), time: at, basis: basis}
 }
 
 // slipped moves a price against the order, but never past its limit.
@@ -39,19 +43,26 @@ func (a *Account) fill(o order, t trade) {
 	realized := a.book(o, t, fee)
 	recent := Fields{
 		"order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side, "time": timestamp(t.time),
-		"quantity": Text(o.size), "price": Text(t.price), "notional": Text(t.notional), "fee": Text(fee), "realized_pnl": Text(realized),
+		"quantity": Text(o.size), "price": Text(t.price), "notional": Text(t.notional), "fee": Text(fee),
+		"realized_pnl": Text(realized),
 	}
 	a.recentFills = append([]Fields{recent}, a.recentFills[:min(len(a.recentFills), 4)]...)
-	a.standing[o.id] = Fields{"status": "filled", "cash": Text(a.cash), "priced_from": t.basis}
-	maps.Copy(a.standing[o.id], recent)
-	if t.basis != "candle" {
+	a.closed[o.id] = Fields{"status": "filled", "cash": Text(a.cash), "priced_from": t.basis}
+	maps.Copy(a.closed[o.id], recent)
+	a.lastFill = latest(a.lastFill, t.time)
+	if t.basis == "candle" {
+		a.lastUsedCandle = t.time
+	} else {
 		a.lastLiveFill[o.Coin] = t.time
 	}
+	a.meet("sell of a percentage", o.Percent != nil)
+	a.meet("buy with all the cash, priced from "+t.basis, o.AllCash)
+	a.meet("trailing stop filled from "+t.basis, o.trailsBy != nil)
 
-	a.placeExits(o, t)
+	a.placeExitsOfBuy(o, t)
 	closed := a.Held(o.Coin).Sign() == 0
 	a.cancelAll(func(other order) bool {
-		return o.parent != 0 && other.parent == o.parent || closed && other.Coin == o.Coin && other.Side == Sell
+		return o.linkedTo(other) || closed && other.Coin == o.Coin && other.Side == Sell
 	})
 }
 

@@ -12,7 +12,8 @@ import (
 
 // pairRules are each coin's tick, lot, minimum size and minimum value.
 var pairRules = map[string][4]string{
-	"BTC": {"0.001", "0.00001", "0.0002", "5"}, "ETH": {"0.0001", "0.0025", "", ""}, "SOL": {"", "", "0.5", "100"}, "DOGE": {},
+	"BTC": {"0.001", "0.00001", "0.0002", "5"}, "ETH": {"0.0001", "0.0025", "", ""},
+	"SOL": {"", "", "0.5", "100"}, "DOGE": {},
 }
 
 func amount(n *big.Rat) money.Amount {
@@ -24,14 +25,20 @@ func amount(n *big.Rat) money.Amount {
 
 func (s *simulation) setRules() {
 	for coin, r := range pairRules {
-		s.setPairRules(coin, model.Rules{Tick: model.Number(r[0]), Lot: model.Number(r[1]), MinQuantity: model.Number(r[2]), MinNotional: model.Number(r[3])})
+		s.setPairRules(coin, model.Rules{
+			Tick: model.Number(r[0]), Lot: model.Number(r[1]),
+			MinQuantity: model.Number(r[2]), MinNotional: model.Number(r[3]),
+		})
 	}
 }
 
 func (s *simulation) setPairRules(coin string, r model.Rules) {
 	s.world.Rules[coin] = r
 	for _, exchange := range s.Exchanges {
-		exchange.SetRules(coin, account.PairRules{Tick: amount(r.Tick), Lot: amount(r.Lot), MinQuantity: amount(r.MinQuantity), MinNotional: amount(r.MinNotional)})
+		exchange.SetRules(coin, account.PairRules{
+			Tick: amount(r.Tick), Lot: amount(r.Lot),
+			MinQuantity: amount(r.MinQuantity), MinNotional: amount(r.MinNotional),
+		})
 	}
 }
 
@@ -73,6 +80,10 @@ func (s *simulation) tradeDuring(span time.Duration) {
 	for range min(3, span/time.Minute) {
 		minutes = append(minutes, s.world.Now.Add(-time.Duration(s.random.Int64N(int64(span)))).Truncate(time.Minute))
 	}
+	// The last hour of a day gives the next its start.
+	if midnight := s.world.Now.Truncate(day); s.world.Now.Sub(midnight) < span && s.chance(85) {
+		minutes = append(minutes, midnight.Add(-pick(s, time.Minute, time.Minute, time.Hour, time.Hour+time.Minute)))
+	}
 	for _, coin := range coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			continue
@@ -99,18 +110,30 @@ func (s *simulation) publish(coin string, minute time.Time) {
 	if found {
 		return
 	}
-	usual := model.Number(usualPrices[coin])
-	prices := []*big.Rat{usual, pick(s, usual, s.notablePrice(coin)), pick(s, usual, usual, s.notablePrice(coin), s.scaled(usual, 90, 110, 12))}
-	c := model.Candle{
-		Time: minute, Traded: s.chance(85),
-		Open: pick(s, prices...), High: slices.MaxFunc(prices, (*big.Rat).Cmp), Low: slices.MinFunc(prices, (*big.Rat).Cmp),
-	}
+	c := s.randomCandle(coin, minute)
+	s.note("%s at %s: %s %s %s %s, volume %t", coin, minute.Format(time.DateTime),
+		model.Text(c.Open), model.Text(c.High), model.Text(c.Low), model.Text(c.Close), c.HasVolume)
 	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
-	served := account.Candle{Time: minute, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(usual)}
-	if c.Traded {
+	served := account.Candle{
+		Time: minute, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
+	}
+	if c.HasVolume {
 		served.Volume = money.Int(1)
 	}
 	for _, exchange := range s.Exchanges {
 		exchange.AddCandles(coin, served)
+	}
+}
+
+// randomCandle is often flat, so that orders live a while, and otherwise wild enough for an entry and its exits.
+func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
+	usual := model.Number(usualPrices[coin])
+	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
+	for range pick(s, 0, 0, 0, 1, 2, 4) {
+		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 90, 110, 12)))
+	}
+	return model.Candle{
+		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),
+		High: slices.MaxFunc(prices, (*big.Rat).Cmp), Low: slices.MinFunc(prices, (*big.Rat).Cmp),
 	}
 }

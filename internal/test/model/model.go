@@ -4,103 +4,44 @@
 package model
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 	"time"
 )
-
-// Settings are the owner's choices.
-type Settings struct {
-	StartingBalance, FeeBps, SlippageBps, MaxOrderNotional, MaxDailyLoss *big.Rat
-	DedupeWindow, MaxQuoteAge                                            time.Duration
-	// WalkBook is fill_model: book.
-	WalkBook bool
-}
-
-// A Quote is a coin's bid and ask, and the book that they are the top of.
-type Quote struct {
-	Bid, Ask   *big.Rat
-	Bids, Asks []Level
-}
-
-func (q Quote) touch(side string) *big.Rat {
-	if side == Buy {
-		return q.Ask
-	}
-	return q.Bid
-}
-
-// A Venue is how one exchange behaves. All venues have the same prices.
-type Venue struct {
-	Down bool
-	// Lag is the age of its quotes when they arrive.
-	Lag time.Duration
-}
-
-// A World is everything outside the accounts. Tests change it between calls.
-type World struct {
-	Now      time.Time
-	Settings Settings
-	Venues   map[string]Venue
-	// Quotes holds the coins that are listed.
-	Quotes map[string]Quote
-	Rules  map[string]Rules
-	// Candles holds each coin's minutes, oldest first.
-	Candles     map[string][]Candle
-	CandlesDown bool
-}
-
-// live returns a coin's quote if it is sound and some venue gives it in time.
-func (w *World) live(coin string) (Quote, bool) {
-	q, listed := w.Quotes[coin]
-	if !listed || q.Bid.Sign() <= 0 || above(q.Bid, q.Ask) || above(q.Ask, mul(q.Bid, big.NewRat(11, 10))) {
-		return Quote{}, false
-	}
-	for _, venue := range w.Venues {
-		if !venue.Down && venue.Lag <= w.Settings.MaxQuoteAge {
-			return q, true
-		}
-	}
-	return Quote{}, false
-}
-
-// bid returns a coin's live bid, or nil.
-func (w *World) bid(coin string) *big.Rat {
-	quote, _ := w.live(coin)
-	return quote.Bid
-}
-
-func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
-
-// Fields are what an answer must hold, by paths such as "positions.0.cost".
-type Fields map[string]string
-
-func rejected(code string) Fields {
-	return Fields{"status": "rejected", "code": code, "price": "absent"}
-}
 
 // An Account is one paper account in a World.
 type Account struct {
 	world  *World
+	met    map[string]int
 	orders int
 	runs   int
 	// settled is the opening time of the first candle not yet seen.
 	settled time.Time
+	// lastUsedCandle is the opening time of the last candle that filled or moved an order.
+	lastUsedCandle time.Time
 	run
 }
 
 // A run is what a reset forgets.
 type run struct {
+	began                       time.Time
 	start, cash, realized, fees *big.Rat
 	buys, sells                 int
 	positions                   map[string]position
 	day                         day
+	drawdown                    drawdown
+	dailyBuys                   dailyCount
+	lastFill                    time.Time
 	lastLiveFill                map[string]time.Time
 	// open holds the resting orders, oldest first.
 	open []order
-	// standing describes each of the run's orders, by id.
-	standing     map[int]Fields
-	recentFills  []Fields
-	byClientID   map[string]acceptance
+	// closed describes the filled and cancelled orders, by id.
+	closed      map[int]Fields
+	recentFills []Fields
+	byClientID  map[string]acceptance
+	// accepted holds the orders that were sent and not refused, oldest first.
+	accepted     []acceptance
 	lastAccepted map[sessionRequest]time.Time
 }
 
@@ -108,9 +49,24 @@ type position struct{ quantity, cost *big.Rat }
 
 // Open returns a new account with the starting balance of the settings.
 func (w *World) Open() *Account {
-	a := &Account{world: w}
+	a := &Account{world: w, met: w.Met}
 	a.Reset(nil)
 	return a
+}
+
+// trial returns a copy to try things on. It knows nothing of closed orders.
+func (a *Account) trial() *Account {
+	trial := *a
+	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
+	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
+	return &trial
+}
+
+// meet counts a case in World.Met, if it holds.
+func (a *Account) meet(name string, holds bool) {
+	if holds {
+		a.met[name]++
+	}
 }
 
 // FreeCash is what the account can spend.

@@ -12,9 +12,10 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 	balance = cmp.Or(balance, a.world.Settings.StartingBalance)
 	a.runs++
 	a.run = run{
-		start: balance, cash: balance, realized: whole(0), fees: whole(0),
-		positions: map[string]position{}, byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
-		lastLiveFill: map[string]time.Time{}, standing: map[int]Fields{},
+		began: a.world.Now, start: balance, cash: balance, realized: whole(0), fees: whole(0),
+		drawdown: drawdown{peak: balance}, positions: map[string]position{}, closed: map[int]Fields{},
+		byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
+		lastLiveFill: map[string]time.Time{},
 	}
 	return Fields{"status": "done"}
 }
@@ -22,10 +23,14 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 // Resume lifts the kill switch.
 func (a *Account) Resume() Fields {
 	a.settle()
-	today := a.dayOf(a.world.Now)
-	if !today.tripped {
+	if !a.tripped(a.world.Now) {
 		return Fields{"status": "unchanged"}
 	}
+	if a.drawdown.tripped {
+		a.meet("drawdown lifted", true)
+		a.drawdown = drawdown{}
+	}
+	today := a.dayOf(a.world.Now)
 	a.day = day{date: today.date, resumes: today.resumes + 1}
 	return Fields{"status": "done"}
 }
@@ -41,4 +46,10 @@ func (a *Account) WriteOff(coin string) Fields {
 	delete(a.positions, coin)
 	a.cancelAll(func(o order) bool { return o.Coin == coin })
 	return Fields{"status": "done"}
+}
+
+// Reimport is an export and an import into a new home, which keep only what the journal has.
+func (a *Account) Reimport() {
+	clear(a.lastAccepted)
+	a.settled = a.lastUsedCandle.Add(time.Minute)
 }

@@ -1,7 +1,7 @@
 package model
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"math/big"
 	"slices"
@@ -12,7 +12,7 @@ import (
 func (a *Account) PnL() Fields {
 	var unrealized, total, percent, today *big.Rat
 	caughtUp := a.mark()
-	day := a.dayOf(a.world.Now)
+	day := a.today()
 	if equity := a.Equity(); equity != nil {
 		// Summed by position, so that total = realized + unrealized is put to the test.
 		unrealized = whole(0)
@@ -31,8 +31,9 @@ func (a *Account) PnL() Fields {
 		"trades": strconv.Itoa(a.buys + a.sells), "buys": strconv.Itoa(a.buys), "sells": strconv.Itoa(a.sells),
 		"today.date": day.date, "today.start_equity": Text(day.start), "today.pnl": Text(today),
 		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
+		"today.start_basis": cmp.Or(day.basis, "absent"), "settling": "absent",
+		WarnsOfLateStart: strconv.FormatBool(day.basis == "first_measurement"),
 	}
-	answer["settling"] = "absent"
 	if !caughtUp {
 		delete(answer, "settling")
 		answer["settling.through"] = timestamp(a.settleFrom())
@@ -44,18 +45,19 @@ func (a *Account) PnL() Fields {
 func (a *Account) Portfolio() Fields {
 	answer := a.PnL()
 	maps.Copy(answer, Fields{
-		"cash": Text(a.cash), "reserved_cash": Text(a.reserved()), "equity": Text(a.Equity()), "starting_balance": Text(a.start),
-		"limits.max_order_notional": Text(a.world.Settings.MaxOrderNotional), "kill_switch.tripped": strconv.FormatBool(a.dayOf(a.world.Now).tripped),
+		"cash": Text(a.cash), "reserved_cash": Text(a.reserved()), "equity": Text(a.Equity()),
+		"starting_balance": Text(a.start), "kill_switch.tripped": strconv.FormatBool(a.tripped(a.world.Now)),
 	})
+	maps.Copy(answer, a.describeLimits())
 	var positions []Fields
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
-		positions = append(positions, a.describe(coin))
+		positions = append(positions, a.describePosition(coin))
 	}
 	answer.list("positions", positions)
 	answer.list("recent_fills", a.recentFills)
 	var open []Fields
 	for _, o := range slices.Backward(a.open) {
-		open = append(open, a.standing[o.id])
+		open = append(open, a.describeOpen(o))
 	}
 	answer.list("open_orders", open)
 	return answer
@@ -65,9 +67,10 @@ func (a *Account) Portfolio() Fields {
 func (a *Account) Orders(status string, limit int) Fields {
 	a.settle()
 	var orders []Fields
-	for id := a.orders; a.standing[id] != nil && len(orders) < limit; id-- {
-		if status == "" || a.standing[id]["status"] == status {
-			orders = append(orders, a.standing[id])
+	for id := a.orders; a.standing(id) != nil && len(orders) < limit; id-- {
+		o := a.standing(id)
+		if status == "" || status == o["status"] || status == "closed" && o["status"] != "open" {
+			orders = append(orders, o)
 		}
 	}
 	answer := Fields{}
@@ -75,7 +78,7 @@ func (a *Account) Orders(status string, limit int) Fields {
 	return answer
 }
 
-func (a *Account) describe(coin string) Fields {
+func (a *Account) describePosition(coin string) Fields {
 	p := a.positions[coin]
 	var value, unrealized *big.Rat
 	quote, live := a.world.live(coin)
@@ -84,17 +87,69 @@ func (a *Account) describe(coin string) Fields {
 		unrealized = sub(value, p.cost)
 	}
 	return Fields{
-		"symbol": coin + "USDT", "quantity": Text(p.quantity), "cost": Text(p.cost), "avg_cost": Text(ratio(p.cost, p.quantity)),
-		"mark": Text(quote.Bid), "value": Text(value), "unrealized_pnl": Text(unrealized),
+		"symbol": coin + "USDT", "quantity": Text(p.quantity), "cost": Text(p.cost),
+		"avg_cost": Text(ratio(p.cost, p.quantity)), "mark": Text(quote.Bid), "value": Text(value),
+		"unrealized_pnl": Text(unrealized),
 	}
 }
 
-// list adds a list's length, as "#", and its items.
-func (f Fields) list(name string, items []Fields) {
-	f[name+".#"] = strconv.Itoa(len(items))
-	for i, item := range items {
-		for path, value := range item {
-			f[fmt.Sprintf("%s.%d.%s", name, i, path)] = value
-		}
+func (a *Account) describeLimits() Fields {
+	settings := a.world.Settings
+	limits := Fields{
+		"limits.max_order_notional":      Text(settings.MaxOrderNotional),
+		"limits.max_position_notional":   Text(settings.MaxPositionNotional),
+		"limits.max_drawdown_pct":        Text(settings.MaxDrawdownPct),
+		"limits.max_order_exempts_sells": strconv.FormatBool(settings.MaxOrderExemptsSells),
+		"limits.max_orders_per_day":      "null",
+		"limits.orders_today":            "absent",
+		"limits.peak_equity":             "absent",
 	}
+	if settings.MaxOrdersPerDay != 0 {
+		limits["limits.max_orders_per_day"] = strconv.Itoa(settings.MaxOrdersPerDay)
+		limits["limits.orders_today"] = strconv.Itoa(a.BuysToday())
+	}
+	if settings.MaxDrawdownPct != nil {
+		limits["limits.peak_equity"] = optional(a.drawdown.peak)
+	}
+	if settings.AllowedCoins == nil {
+		limits["limits.allowed_symbols"] = "null"
+	} else {
+		limits["limits.allowed_symbols.#"] = strconv.Itoa(len(settings.AllowedCoins))
+	}
+	return limits
+}
+
+// standing describes an order of this run as it is now, or returns nil if there is none.
+func (a *Account) standing(id int) Fields {
+	if o, isOpen := a.findOpen(id); isOpen {
+		return a.describeOpen(o)
+	}
+	return maps.Clone(a.closed[id])
+}
+
+func (a *Account) describeOpen(o order) Fields {
+	fields := o.describeUnfilled("open")
+	if o.Side == Buy {
+		fields["reserved_cash"] = Text(o.reservation())
+	} else if !o.All || o.isExit() {
+		fields["quantity"] = Text(a.tradable(o))
+		a.meet("exit shows what is left", o.isExit() && !o.All && above(o.size, a.Held(o.Coin)))
+	}
+	if i := slices.IndexFunc(a.open, o.linkedTo); i >= 0 {
+		fields["linked_order_id"] = strconv.Itoa(a.open[i].id)
+	}
+	return fields
+}
+
+func (o order) describeUnfilled(status string) Fields {
+	fields := Fields{
+		"status": status, "order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side,
+		"quantity": Text(o.size), "price": "null", "reserved_cash": "absent", "linked_order_id": "absent",
+		"limit_price": optional(o.Limit), "stop_price": optional(o.Stop), "parent_order_id": optionalID(o.parent),
+		"trail_pct": optional(cmp.Or(o.trailsBy, o.TrailPct)),
+	}
+	if o.All {
+		fields["quantity"] = "null"
+	}
+	return fields
 }

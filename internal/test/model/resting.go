@@ -4,31 +4,53 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
-	"strconv"
 	"time"
 )
 
 const maxResting = 200
 
-// An order is an Order that was accepted, with the fee and slippage of that moment.
-type order struct {
-	Order
-	id, parent              int
-	placed                  time.Time
-	size, feeRate, slippage *big.Rat
-	// sitsOut is set on a take-profit, for the candle that filled its buy.
-	sitsOut bool
+// terms are the settings that an order keeps from its placing, and hands on to its exits.
+type terms struct {
+	feeRate, slippage *big.Rat
 }
 
-// exits counts the sells that a buy places when it fills.
-func (o Order) exits() int {
-	return len(slices.DeleteFunc([]*big.Rat{o.StopLoss, o.TakeProfit}, func(n *big.Rat) bool { return n == nil }))
+// An order is an Order that was accepted.
+type order struct {
+	Order
+	terms
+	id int
+	// parent is the buy that an exit came from. Exits that were placed together have the same pair.
+	parent, pair int
+	// Only candles that open at from or later can fill the order. It starts at placed.
+	placed, from time.Time
+	size         *big.Rat
+	// trailsBy is the percentage of a trailing stop.
+	trailsBy *big.Rat
+}
+
+func (a *Account) newOrder(o Order) order {
+	settings, now := a.world.Settings, a.world.Now
+	return order{
+		Order: o, id: a.orders + 1, placed: now, from: now,
+		terms: terms{rate(settings.FeeBps), rate(settings.SlippageBps)},
+	}
+}
+
+// price is what a resting order waits at.
+func (o order) price() *big.Rat { return cmp.Or(o.Stop, o.Limit) }
+
+// tradable is the quantity that an open order would trade now.
+func (a *Account) tradable(o order) *big.Rat {
+	if held := a.Held(o.Coin); o.All || o.Side == Sell && above(o.size, held) {
+		return held
+	}
+	return o.size
 }
 
 // places counts the resting orders, with room for the exits that they may turn into.
 func (a *Account) places() (n int) {
 	for _, o := range a.open {
-		n += max(1, o.exits())
+		n += max(1, o.exitCount())
 	}
 	return n
 }
@@ -37,7 +59,7 @@ func (o order) reservation() *big.Rat {
 	if o.Side == Sell {
 		return whole(0)
 	}
-	return o.cost(trade{notional: mul(o.size, o.slipped(cmp.Or(o.Stop, o.Limit)))})
+	return o.cost(trade{notional: mul(o.size, o.slipped(o.price()))})
 }
 
 func (a *Account) reserved() *big.Rat {
@@ -48,70 +70,40 @@ func (a *Account) reserved() *big.Rat {
 	return sum
 }
 
-func (o order) unfilled(status string) Fields {
-	fields := Fields{
-		"status": status, "order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side,
-		"quantity": Text(o.size), "price": "null", "reserved_cash": "absent",
+func (a *Account) searchOpen(id int) (int, bool) {
+	return slices.BinarySearchFunc(a.open, id, func(o order, id int) int { return o.id - id })
+}
+
+func (a *Account) findOpen(id int) (order, bool) {
+	if i, found := a.searchOpen(id); found {
+		return a.open[i], true
 	}
-	if o.All {
-		fields["quantity"] = "null"
-	}
-	if status == "open" && o.Side == Buy {
-		fields["reserved_cash"] = Text(o.reservation())
-	}
-	return fields
+	return order{}, false
 }
 
 func (a *Account) rest(o order) {
-	a.open, a.standing[o.id] = append(a.open, o), o.unfilled("open")
+	i, _ := a.searchOpen(o.id)
+	a.open = slices.Insert(a.open, i, o)
 }
 
-func (a *Account) placeExits(buy order, t trade) {
-	for _, exit := range []Order{{Stop: buy.StopLoss}, {Limit: buy.TakeProfit}} {
-		if cmp.Or(exit.Stop, exit.Limit) == nil {
-			continue
-		}
-		exit.Coin, exit.Side = buy.Coin, Sell
-		a.orders++
-		a.rest(order{
-			Order: exit, id: a.orders, parent: buy.id, placed: t.time, sitsOut: t.basis == "candle" && exit.Limit != nil,
-			size: buy.size, feeRate: buy.feeRate, slippage: buy.slippage,
-		})
-	}
-}
-
-func (a *Account) cancelAll(which func(order) bool) {
-	a.open = slices.DeleteFunc(a.open, func(o order) bool {
-		if which(o) {
-			a.standing[o.id] = o.unfilled("cancelled")
-		}
-		return which(o)
-	})
-}
-
-// Cancel answers cancel_order, or the owner's cancel.
-func (a *Account) Cancel(id int, byOwner bool) Fields {
-	if a.standing[id] == nil {
-		return rejected("unknown_order")
-	}
-	switch caughtUp := a.settle(); {
-	case a.standing[id]["status"] != "open":
-		return rejected("order_not_open")
-	case !caughtUp && !byOwner:
-		return rejected("settling")
-	}
-	a.cancelAll(func(o order) bool { return o.id == id })
-	return a.standing[id]
+func (a *Account) remove(id int) {
+	a.open = slices.DeleteFunc(a.open, func(o order) bool { return o.id == id })
 }
 
 // NotableIDs lists the open orders, the run's last order and one yet to come.
 func (a *Account) NotableIDs() []int {
 	ids := []int{a.orders + maxResting}
-	if a.standing[a.orders] != nil {
+	if a.closed[a.orders] != nil {
 		ids = append(ids, a.orders)
 	}
 	for _, o := range a.open {
 		ids = append(ids, o.id)
 	}
 	return ids
+}
+
+// OpenOrder returns what an open order asks for.
+func (a *Account) OpenOrder(id int) (Order, bool) {
+	o, isOpen := a.findOpen(id)
+	return o.Order, isOpen
 }

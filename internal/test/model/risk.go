@@ -5,21 +5,19 @@ import (
 	"time"
 )
 
-// A day is the kill switch on one UTC date.
-type day struct {
-	date    string
-	start   *big.Rat
+// A drawdown is the limit on a fall from the peak. The peak is nil between a resume and the next measurement.
+type drawdown struct {
+	peak    *big.Rat
 	tripped bool
-	resumes int
 }
 
-// dayOf never goes back before the last day that had a start.
-func (a *Account) dayOf(t time.Time) day {
-	if date := t.UTC().Format(time.DateOnly); date > a.day.date {
-		return day{date: date}
-	}
-	return a.day
+// A moment is a time with its prices, by which the account is measured. An unknown price is nil.
+type moment struct {
+	time  time.Time
+	price func(coin string) *big.Rat
 }
+
+func (w *World) present() moment { return moment{w.Now, w.bid} }
 
 // Equity is cash plus the positions at their bids, or nil if one has no price.
 func (a *Account) Equity() *big.Rat { return a.equityAt(a.world.bid) }
@@ -37,36 +35,48 @@ func (a *Account) equityAt(price func(coin string) *big.Rat) *big.Rat {
 }
 
 // LossToday is how far equity lies below the day's start, or nil if either is unknown.
-func (a *Account) LossToday() *big.Rat { return a.loss(a.world.Now, a.Equity()) }
-
-func (a *Account) loss(at time.Time, equity *big.Rat) *big.Rat {
-	start := a.dayOf(at).start
+func (a *Account) LossToday() *big.Rat {
+	start, equity := a.dayOf(a.world.Now).start, a.Equity()
 	if start == nil || equity == nil {
 		return nil
 	}
 	return sub(start, equity)
 }
 
-// measure trips the switch if the day's loss has reached the limit.
-func (a *Account) measure(at time.Time, equity *big.Rat) {
-	if loss := a.loss(at, equity); loss != nil && !above(a.world.Settings.MaxDailyLoss, loss) {
+// tripped reports whether the kill switch is on.
+func (a *Account) tripped(at time.Time) bool { return a.drawdown.tripped || a.dayOf(at).tripped }
+
+// measure starts the day, follows the peak, and trips the switch at a limit.
+func (a *Account) measure(m moment, byOrder bool) {
+	a.startDay(m, byOrder)
+	equity := a.equityAt(m.price)
+	if equity == nil {
+		return
+	}
+	settings := a.world.Settings
+	if start := a.dayOf(m.time).start; start != nil && !above(settings.MaxDailyLoss, sub(start, equity)) {
 		a.day.tripped = true
+	}
+	if settings.MaxDrawdownPct != nil && !a.drawdown.tripped {
+		a.drawdown.peak = greatest(a.drawdown.peak, equity)
+		if !above(equity, lowerBy(a.drawdown.peak, settings.MaxDrawdownPct)) {
+			a.drawdown.tripped = true
+		}
+	}
+	if a.tripped(m.time) {
 		a.cancelAll(func(o order) bool { return o.Side == Buy })
 	}
 }
 
-// checkRisk returns the code that the day's risk refuses an order with, if any.
-func (a *Account) checkRisk(side string, at time.Time, equity *big.Rat) string {
-	a.measure(at, equity)
-	if today := a.dayOf(at); today.start == nil && equity != nil {
-		a.day, a.day.start = today, equity
-	}
+// checkRisk returns the code that the account's risk refuses an order with, if any.
+func (a *Account) checkRisk(side string, m moment) string {
+	a.measure(m, true)
 	switch {
 	case side == Sell:
 		return ""
-	case a.dayOf(at).tripped:
+	case a.tripped(m.time):
 		return "kill_switch"
-	case equity == nil:
+	case a.equityAt(m.price) == nil:
 		return "risk_unknown"
 	}
 	return ""

@@ -18,21 +18,10 @@ import (
 const defaultOperations = 5000
 
 var (
-	seed       = flag.Uint64("seed", 1, "seed of the simulation")
-	operations = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+	seed        = flag.Uint64("seed", 1, "seed of the simulation")
+	operations  = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+	trailLength = flag.Int("trail", 60, "number of events to show after a difference")
 )
-
-// outcomes are those that a run must have met, or it has shown too little.
-var outcomes = []string{
-	"paper_order filled", "paper_order preview", "paper_order replayed", "paper_order invalid_order",
-	"paper_order order_id_reused", "paper_order possible_duplicate", "paper_order kill_switch", "paper_order no_quote",
-	"paper_order risk_unknown", "paper_order limit_not_marketable", "paper_order order_too_large",
-	"paper_order insufficient_cash", "paper_order insufficient_position",
-	"paper_order open", "paper_order settling", "paper_order below_minimum", "paper_order insufficient_liquidity",
-	"cancel_order cancelled", "cancel_order settling", "cancel_order order_not_open", "cancel_order unknown_order", "force_cancel cancelled",
-	"priced from quote", "priced from book", "priced from candle",
-	"resume done", "resume unchanged", "reset done", "write_off done",
-}
 
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
 	var s *simulation
@@ -84,6 +73,7 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 		},
 		accounts: map[string]*model.Account{},
 	}
+	s.world.Met = s.tally
 	s.setRules()
 	s.endOutages()
 	s.changeSettings()
@@ -105,7 +95,10 @@ var steps = []struct {
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
-	{30, (*simulation).cancel},
+	{25, (*simulation).cancel},
+	{8, (*simulation).cancelAll},
+	{60, (*simulation).amend},
+	{35, (*simulation).setExits},
 	{8, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
@@ -148,7 +141,7 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 	}
 	answer := s.Read(text, nil)
 	for _, path := range slices.Sorted(maps.Keys(want)) {
-		if got := answer.Field(path); got != want[path] {
+		if got := field(answer, path); got != want[path] {
 			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], text)
 		}
 	}
@@ -157,17 +150,19 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 		outcome = "replayed"
 	}
 	s.tally[operation+" "+outcome]++
+	s.note("  = %s %s", outcome, want["order_id"])
 	if basis := want["orders.0.priced_from"]; basis != "" {
 		s.tally["priced from "+basis]++
 	}
 }
 
 func (s *simulation) note(format string, args ...any) {
-	s.trail = append(s.trail[max(0, len(s.trail)-39):], fmt.Sprintf(format, args...))
+	s.trail = append(s.trail[max(0, len(s.trail)-*trailLength+1):], fmt.Sprintf(format, args...))
 }
 
 func (s *simulation) fail(format string, args ...any) {
-	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s", *seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
+	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s",
+		*seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
 }
 
 func pick[T any](s *simulation, choices ...T) T { return choices[s.random.IntN(len(choices))] }

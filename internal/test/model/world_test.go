@@ -1,12 +1,13 @@
 package model_test
 
 import (
-	"fmt"
 	"math/big"
 	"time"
 
 	"attest/internal/test/model"
 )
+
+const day = 24 * time.Hour
 
 var (
 	accountNames = []string{"default", "second"}
@@ -91,11 +92,11 @@ func (s *simulation) endOutages() {
 }
 
 func (s *simulation) passTime() {
-	const day = 24 * time.Hour
-	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, s.world.Settings.DedupeWindow, time.Hour)
+	window := s.world.Settings.DedupeWindow
+	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, window, time.Hour)
 	if s.chance(10) {
 		untilMidnight := s.world.Now.Truncate(day).Add(day).Sub(s.world.Now)
-		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, day, 3*day)
+		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, untilMidnight+2*time.Minute, day, 3*day)
 	}
 	s.moveClock(wait)
 }
@@ -109,43 +110,6 @@ func (s *simulation) moveClock(by time.Duration) {
 	s.world.Now = s.world.Now.Add(by)
 	s.note("the time is %s", s.world.Now)
 	s.tradeDuring(by)
-}
-
-func (s *simulation) changeSettings() {
-	settings := model.Settings{
-		StartingBalance:  model.Number(pick(s, "10000", "2500.5", "1e12")),
-		FeeBps:           model.Number(pick(s, "10", "0", "7.5", "0.333", "1000")),
-		SlippageBps:      model.Number(pick(s, "5", "0", "12.25", "1000")),
-		MaxOrderNotional: model.Number(pick(s, "1000", "2500.75", "1e13")),
-		MaxDailyLoss:     model.Number(pick(s, "500", "80.5", "5000", "1e13")),
-		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
-		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
-		WalkBook:         s.chance(35),
-	}
-	if account := s.account(); account != nil && s.chance(30) {
-		if loss := account.LossToday(); loss != nil && loss.Cmp(big.NewRat(1, 1)) > 0 && len(model.Text(loss)) < 40 {
-			settings.MaxDailyLoss = loss
-		}
-	}
-	s.configure(settings)
-}
-
-func (s *simulation) configure(settings model.Settings) {
-	lines := []string{
-		"starting_balance: " + model.Text(settings.StartingBalance),
-		"fee_bps: " + model.Text(settings.FeeBps),
-		"slippage_bps: " + model.Text(settings.SlippageBps),
-		"max_order_notional: " + model.Text(settings.MaxOrderNotional),
-		"max_daily_loss: " + model.Text(settings.MaxDailyLoss),
-		fmt.Sprint("dedupe_window_seconds: ", settings.DedupeWindow.Seconds()),
-		fmt.Sprint("max_quote_age_seconds: ", settings.MaxQuoteAge.Seconds()),
-	}
-	if settings.WalkBook {
-		lines = append(lines, "fill_model: book")
-	}
-	s.note("settings %q", lines)
-	s.world.Settings = settings
-	s.Settings(lines...)
 }
 
 func (s *simulation) restart() {

@@ -1,0 +1,79 @@
+package model
+
+import (
+	"cmp"
+	"math/big"
+)
+
+// A Change is what amend_order asks for. What is absent stays as it is.
+type Change struct {
+	Size
+	Limit, Stop *big.Rat
+}
+
+// Amend answers amend_order.
+func (a *Account) Amend(id int, c Change) Fields {
+	c.Size = c.canonical()
+	switch {
+	case a.standing(id) == nil:
+		return rejected("unknown_order")
+	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(Sell):
+		return rejected("invalid_order")
+	}
+	caughtUp := a.mark()
+	old, isOpen := a.findOpen(id)
+	switch {
+	case !caughtUp:
+		return rejected("settling")
+	case !isOpen:
+		return rejected("order_not_open")
+	case !old.takes(c):
+		return rejected("invalid_order")
+	}
+	changed := a.changed(old, c)
+	if changed.request() == old.request() {
+		answer := a.standing(id)
+		answer["replayed"] = "true"
+		return answer
+	}
+	if old.Side == Buy && !a.world.Settings.allows(old.Coin) {
+		return rejected("symbol_not_allowed")
+	}
+	quote, live := a.world.live(old.Coin)
+	switch {
+	case !live:
+		return rejected("no_quote")
+	case old.Side == Buy && a.Equity() == nil:
+		return rejected("risk_unknown")
+	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.Bid):
+		return rejected("invalid_order")
+	}
+	a.remove(id)
+	t, refusal := a.admit(&changed, quote)
+	if refusal != nil {
+		a.rest(old)
+		return refusal
+	}
+	if t != nil {
+		a.startDay(a.world.present(), true)
+	}
+	a.meet("exit amended", old.isExit())
+	return a.carryOut(changed, t, quote)
+}
+
+// takes reports whether a change suits the kind of order.
+func (o order) takes(c Change) bool {
+	lowersTrail := o.trailsBy != nil && c.Stop != nil && above(o.Stop, c.Stop)
+	return (c.Limit == nil || o.Limit != nil) && (c.Stop == nil || o.Stop != nil) && !c.malformed(o.Side) && !lowersTrail
+}
+
+func (a *Account) changed(o order, c Change) order {
+	switch {
+	case c.Size != Size{}:
+		o.Size = c.Size
+	case !o.All:
+		o.Size = Size{Quantity: a.tradable(o)}
+	}
+	o.Limit, o.Stop, o.from = cmp.Or(c.Limit, o.Limit), cmp.Or(c.Stop, o.Stop), a.world.Now
+	return o
+}

@@ -1,0 +1,86 @@
+package model
+
+import (
+	"math/big"
+	"time"
+)
+
+// closePublishedWithin is how long after midnight a live price may stand in for a close.
+const closePublishedWithin = 2 * time.Minute
+
+// A day is the daily loss limit on one UTC date.
+type day struct {
+	date    string
+	start   *big.Rat
+	basis   string
+	tripped bool
+	resumes int
+}
+
+func dateOf(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// dayOf never goes back before the last day that had a start.
+func (a *Account) dayOf(t time.Time) day {
+	if date := dateOf(t); date > a.day.date {
+		return day{date: date}
+	}
+	return a.day
+}
+
+// startDay records the day's start, if it has none and one can be found.
+func (a *Account) startDay(m moment, byOrder bool) {
+	today := a.dayOf(m.time)
+	if today.start != nil || !byOrder && len(a.positions) == 0 {
+		return
+	}
+	if today.start, today.basis = a.findStart(today, m, byOrder); today.start != nil {
+		a.day, a.drawdown.peak = today, greatest(a.drawdown.peak, today.start)
+		a.meet("day started from "+today.basis, true)
+	}
+}
+
+// today is the day as a read shows it. With no coin held its start is plain to see, and need not be recorded yet.
+func (a *Account) today() day {
+	today := a.dayOf(a.world.Now)
+	if today.start == nil && len(a.positions) == 0 {
+		today.start, today.basis = a.findStart(today, a.world.present(), false)
+	}
+	return today
+}
+
+func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string) {
+	midnight, equity := m.time.Truncate(24*time.Hour), a.equityAt(m.price)
+	switch {
+	case !byOrder && (today.resumes > 0 || a.world.Settings.DayStartsAtFirstOrder):
+		return nil, ""
+	case today.resumes > 0, a.world.Settings.DayStartsAtFirstOrder && len(a.positions) > 0:
+		return equity, "first_order"
+	case today.date == dateOf(a.began) && a.buys == 0:
+		return a.start, "opening_balance"
+	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
+		return nil, ""
+	case !a.lastFill.Before(midnight):
+		return equity, "first_measurement"
+	}
+	atMidnight := a.equityAt(func(coin string) *big.Rat {
+		price := a.world.hourlyClose(coin, midnight)
+		if price == nil && m.time.Sub(midnight) < closePublishedWithin {
+			return m.price(coin)
+		}
+		return price
+	})
+	if atMidnight == nil {
+		return equity, "first_measurement"
+	}
+	a.meet("day started from midnight's closes", len(a.positions) > 0)
+	return atMidnight, "midnight"
+}
+
+func (a *Account) anyPriced(m moment) bool {
+	for coin := range a.positions {
+		if m.price(coin) != nil {
+			return true
+		}
+	}
+	return false
+}

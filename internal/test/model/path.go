@@ -1,0 +1,132 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"math/big"
+	"slices"
+)
+
+// settleMinute takes the resting orders through the coins' candles of one minute.
+func (a *Account) settleMinute(candles map[string]Candle) {
+	marks := map[string]*big.Rat{}
+	for coin, c := range candles {
+		marks[coin] = c.Open
+	}
+	for _, coin := range slices.Sorted(maps.Keys(candles)) {
+		c := candles[coin]
+		counts := c.HasVolume || above(c.High, c.Low)
+		if counts && slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin }) {
+			a.walkPath(coin, c, a.choosePath(coin, c, marks), marks)
+		}
+	}
+}
+
+// choosePath returns a candle's four prices in the order in which they are taken to have come.
+func (a *Account) choosePath(coin string, c Candle, marks map[string]*big.Rat) []*big.Rat {
+	lowFirst, highFirst := []*big.Rat{c.Open, c.Low, c.High, c.Close}, []*big.Rat{c.Open, c.High, c.Low, c.Close}
+	switch {
+	case equal(c.Low, c.Open), equal(c.High, c.Close):
+		return lowFirst
+	case equal(c.High, c.Open), equal(c.Low, c.Close):
+		return highFirst
+	}
+	worthAfter := func(path []*big.Rat) *big.Rat {
+		trial := a.trial()
+		trial.walkPath(coin, c, path, maps.Clone(marks))
+		return add(trial.cash, mul(trial.Held(coin), c.Close))
+	}
+	comparison := worthAfter(highFirst).Cmp(worthAfter(lowFirst))
+	a.meet("low first was worse", comparison > 0)
+	a.meet("high first was worse", comparison < 0)
+	if comparison < 0 {
+		return highFirst
+	}
+	return lowFirst
+}
+
+// A walk takes one coin's orders along a path through a candle.
+type walk struct {
+	*Account
+	coin   string
+	candle Candle
+	// here is the price that the walk has come to.
+	here *big.Rat
+	// marks value the coins for the kill switch: each at its open, or where its last fill was met.
+	marks   map[string]*big.Rat
+	hadTurn map[int]bool
+}
+
+func (a *Account) walkPath(coin string, c Candle, path []*big.Rat, marks map[string]*big.Rat) {
+	w := walk{Account: a, coin: coin, candle: c, here: c.Open, marks: marks, hadTurn: map[int]bool{}}
+	path = slices.CompactFunc(slices.Clone(path), equal)
+	for i, point := range path {
+		w.goTo(point)
+		if risesNext := i+1 < len(path) && above(path[i+1], point); !risesNext {
+			w.raiseStops()
+		}
+	}
+}
+
+func (w *walk) raiseStops() {
+	if w.trail(w.coin, w.here, w.candle.Time, func(o order) bool { return !w.candle.Time.Before(o.placed) }) {
+		w.lastUsedCandle = w.candle.Time
+		w.meet("trailing stop raised by a candle", true)
+	}
+}
+
+// goTo moves in a straight line to a price, and gives each order on the way its turn.
+func (w *walk) goTo(end *big.Rat) {
+	for {
+		if o, found := w.first(w.here, -1); found {
+			w.giveTurn(o)
+		} else if o, found := w.first(end, +1); found {
+			w.here = o.price()
+			w.giveTurn(o)
+		} else {
+			w.here = end
+			return
+		}
+	}
+}
+
+// first picks among the orders that a price fills: the nearest to here for a sign of +1, and the furthest for -1.
+func (w *walk) first(price *big.Rat, sign int) (order, bool) {
+	due := slices.DeleteFunc(slices.Clone(w.open), func(o order) bool { return !w.mayFill(o) || !o.filledBy(price) })
+	if len(due) == 0 {
+		return order{}, false
+	}
+	return slices.MinFunc(due, func(x, y order) int {
+		byDistance := distance(x.price(), w.here).Cmp(distance(y.price(), w.here))
+		return cmp.Or(sign*byDistance, x.rank()-y.rank(), x.id-y.id)
+	}), true
+}
+
+func (w *walk) mayFill(o order) bool {
+	return o.Coin == w.coin && !w.hadTurn[o.id] && !w.candle.Time.Before(latest(o.from, w.lastLiveFill[w.coin]))
+}
+
+// filledBy reports whether a traded price reaches a stop, or goes strictly through a limit.
+func (o order) filledBy(price *big.Rat) bool {
+	return o.triggers(price) || o.Limit != nil && !o.pastLimit(price) && !equal(price, o.Limit)
+}
+
+// rank puts stops before limits.
+func (o order) rank() int {
+	if o.Stop != nil {
+		return 0
+	}
+	return 1
+}
+
+func (w *walk) giveTurn(o order) {
+	w.hadTurn[o.id] = true
+	now := moment{w.candle.Time, func(coin string) *big.Rat { return w.marks[coin] }}
+	if !w.fillResting(o, now, w.here, trade{basis: "candle", market: w.here}) {
+		return
+	}
+	w.marks[w.coin] = w.here
+	w.meet("entry and exit in one candle", w.hadTurn[o.parent])
+	w.meet("fill in a gap", !equal(w.here, o.price()))
+	w.meet("fill in a candle without volume", !w.candle.HasVolume)
+}

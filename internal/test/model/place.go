@@ -1,0 +1,159 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"time"
+)
+
+// ordersSearchedForEquals is how far back the warning of an equal order looks.
+const ordersSearchedForEquals = 50
+
+type acceptance struct {
+	request string
+	id      int
+	time    time.Time
+}
+
+type sessionRequest struct{ session, request string }
+
+// Place answers an order and changes the account as it should.
+func (a *Account) Place(o Order) Fields {
+	o.Size = o.canonical()
+	if answer := a.screen(o); answer != nil {
+		return answer
+	}
+	if o.DryRun {
+		return a.preview(o)
+	}
+	if !a.settleCandles() {
+		return rejected("settling")
+	}
+	id, answer := a.execute(o)
+	if id != 0 {
+		answer[WarnsOfEqualOrder] = optionalID(a.equalOrder(o, id))
+		a.remember(o, id)
+	}
+	return answer
+}
+
+func (a *Account) remember(o Order, id int) {
+	accepted := acceptance{o.request(), id, a.world.Now}
+	a.accepted = append(a.accepted, accepted)
+	a.lastAccepted[sessionRequest{o.Session, accepted.request}] = accepted.time
+	if o.ClientID != "" {
+		a.byClientID[o.ClientID] = accepted
+	}
+}
+
+func (a *Account) insideDedupeWindow(t time.Time) bool {
+	return a.world.Now.Sub(t).Abs() < a.world.Settings.DedupeWindow
+}
+
+// equalOrder returns the id of a recent order that asked for the same as a new one, or 0.
+func (a *Account) equalOrder(o Order, id int) int {
+	request := o.request()
+	for _, earlier := range slices.Backward(a.accepted) {
+		if earlier.id < id-ordersSearchedForEquals {
+			break
+		}
+		if earlier.request == request && a.insideDedupeWindow(earlier.time) {
+			a.meet("equal order warned of", true)
+			return earlier.id
+		}
+	}
+	return 0
+}
+
+// preview settles as a read does, and then does the real thing to a copy.
+func (a *Account) preview(o Order) Fields {
+	if !a.settle() {
+		return rejected("settling")
+	}
+	id, answer := a.trial().execute(o)
+	if id != 0 {
+		answer["status"], answer["order_id"] = "preview", "null"
+	}
+	return answer
+}
+
+// screen makes the checks that need no price, and returns nil if they pass.
+func (a *Account) screen(o Order) Fields {
+	request, limit := o.request(), a.world.Settings.MaxOrdersPerDay
+	first, idUsed := a.byClientID[o.ClientID]
+	last, repeated := a.lastAccepted[sessionRequest{o.Session, request}]
+	switch {
+	case o.malformed():
+		return rejected("invalid_order")
+	case idUsed && first.request == request:
+		answer := a.standing(first.id)
+		answer["replayed"] = "true"
+		return answer
+	case idUsed:
+		answer := rejected("order_id_reused")
+		answer["original.order_id"] = strconv.Itoa(first.id)
+		return answer
+	case o.ClientID == "" && repeated && a.insideDedupeWindow(last):
+		return rejected("possible_duplicate")
+	case o.Side == Sell:
+		return nil
+	case a.tripped(a.world.Now):
+		return rejected("kill_switch")
+	case !a.world.Settings.allows(o.Coin):
+		return rejected("symbol_not_allowed")
+	case limit != 0 && a.BuysToday() >= limit:
+		return rejected("too_many_orders_today")
+	}
+	return nil
+}
+
+// execute makes the checks that need prices. The id is 0 unless they pass.
+func (a *Account) execute(o Order) (id int, answer Fields) {
+	if answer := a.screen(o); answer != nil {
+		return 0, answer // A candle has tripped the switch.
+	}
+	a.settleLive()
+	quote, refusal := a.quoteFor(o)
+	if refusal != nil {
+		return 0, refusal
+	}
+	accepted := a.newOrder(o)
+	t, refusal := a.admit(&accepted, quote)
+	if refusal != nil {
+		return 0, refusal
+	}
+	a.orders++
+	if o.Side == Buy {
+		a.countBuy()
+	}
+	answer = a.carryOut(accepted, t, quote)
+	if t == nil || !o.DryRun {
+		answer[WarnsOfSecondStop] = strconv.FormatBool(a.placedSecondStop(accepted))
+	}
+	return accepted.id, answer
+}
+
+// quoteFor prices an order and measures the account for it, or refuses it.
+func (a *Account) quoteFor(o Order) (Quote, Fields) {
+	quote, live := a.world.live(o.Coin)
+	if !live {
+		return quote, rejected("no_quote")
+	}
+	if code := a.checkRisk(o.Side, a.world.present()); code != "" {
+		return quote, rejected(code)
+	}
+	return quote, nil
+}
+
+// carryOut fills an admitted order or, if it has no trade, lets it rest.
+func (a *Account) carryOut(o order, t *trade, quote Quote) Fields {
+	if t == nil {
+		a.rest(o)
+	} else {
+		a.fill(o, *t)
+		a.closed[o.id]["quote.bid"], a.closed[o.id]["quote.ask"] = Text(quote.Bid), Text(quote.Ask)
+	}
+	answer := a.standing(o.id)
+	answer["replayed"] = "false"
+	return answer
+}

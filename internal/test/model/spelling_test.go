@@ -1,0 +1,63 @@
+package model_test
+
+import (
+	"encoding/json"
+	"maps"
+	"math/big"
+	"strings"
+
+	"attest/internal/api"
+	"attest/internal/test/model"
+)
+
+// spellOrder writes an order in one of the ways that models do.
+func (s *simulation) spellOrder(o model.Order) api.Args {
+	args := api.Args{
+		pick(s, "symbol", "ticker"): pick(s, o.Coin, o.Coin+"-USDT", "$"+strings.ToLower(o.Coin), o.Coin+"/usd"),
+		pick(s, "side", "action"):   pick(s, o.Side, strings.ToUpper(o.Side)),
+		pick(s, "quantity", "qty"):  s.spellQuantity(o.Size),
+
+		"notional": s.spell(o.Notional), "limit_price": s.spell(o.Limit), "stop_price": s.spell(o.Stop),
+		"client_order_id": o.ClientID, "dry_run": o.DryRun, "note": pick(s, "", "dip", "trend"),
+	}
+	maps.Copy(args, s.spellExits(o.Exits))
+	if o.AllCash {
+		args["notional"] = "all"
+	}
+	if o.GTC {
+		args["time_in_force"] = "gtc"
+	}
+	return args
+}
+
+func (s *simulation) spellExits(e model.Exits) api.Args {
+	if e.StopLossPct != nil && s.chance(20) {
+		e.StopLossPct = new(big.Rat).Neg(e.StopLossPct) // "-5%" can only mean 5% below.
+	}
+	return api.Args{
+		"stop_loss":   s.spellEither(e.StopLoss, e.StopLossPct),
+		"take_profit": s.spellEither(e.TakeProfit, e.TakeProfitPct),
+		"trail_pct":   s.spell(e.TrailPct),
+	}
+}
+
+func (s *simulation) spellQuantity(size model.Size) any {
+	if size.All {
+		return "all"
+	}
+	return s.spellEither(size.Quantity, size.Percent)
+}
+
+func (s *simulation) spellEither(amount, percent *big.Rat) any {
+	if percent != nil {
+		return model.Text(percent) + "%"
+	}
+	return s.spell(amount)
+}
+
+func (s *simulation) spell(amount *big.Rat) any {
+	if amount == nil {
+		return pick[any](s, nil, "", "null")
+	}
+	return pick[any](s, model.Text(amount), json.Number(model.Text(amount)))
+}

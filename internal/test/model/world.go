@@ -1,0 +1,96 @@
+package model
+
+import (
+	"math/big"
+	"slices"
+	"time"
+)
+
+// Settings are the owner's choices.
+type Settings struct {
+	StartingBalance, FeeBps, SlippageBps, MaxOrderNotional, MaxDailyLoss *big.Rat
+	DedupeWindow, MaxQuoteAge                                            time.Duration
+	// WalkBook is fill_model: book, and DayStartsAtFirstOrder is day_start: first_order.
+	WalkBook, DayStartsAtFirstOrder, MaxOrderExemptsSells bool
+
+	// These limits are off while they are nil or zero.
+	MaxPositionNotional, MaxDrawdownPct *big.Rat
+	AllowedCoins                        []string
+	MaxOrdersPerDay                     int
+}
+
+// A Quote is a coin's bid and ask, and the book that they are the top of.
+type Quote struct {
+	Bid, Ask   *big.Rat
+	Bids, Asks []Level
+}
+
+func (q Quote) touch(side string) *big.Rat {
+	if side == Buy {
+		return q.Ask
+	}
+	return q.Bid
+}
+
+// A Candle is one minute of a coin's trades.
+type Candle struct {
+	Time                   time.Time
+	Open, High, Low, Close *big.Rat
+	HasVolume              bool
+}
+
+// A Venue is how one exchange behaves. All venues have the same prices.
+type Venue struct {
+	Down bool
+	// Lag is the age of its quotes when they arrive.
+	Lag time.Duration
+}
+
+// A World is everything outside the accounts. Tests change it between calls.
+type World struct {
+	Now      time.Time
+	Settings Settings
+	Venues   map[string]Venue
+	// Quotes holds the coins that are listed.
+	Quotes map[string]Quote
+	Rules  map[string]Rules
+	// Candles holds each coin's minutes, oldest first.
+	Candles     map[string][]Candle
+	CandlesDown bool
+	// Met counts the cases that the accounts came to, so that a test can tell what it has shown.
+	Met map[string]int
+}
+
+// live returns a coin's quote if it is sound and some venue gives it in time.
+func (w *World) live(coin string) (Quote, bool) {
+	q, listed := w.Quotes[coin]
+	if !listed || q.Bid.Sign() <= 0 || above(q.Bid, q.Ask) || above(q.Ask, mul(q.Bid, big.NewRat(11, 10))) {
+		return Quote{}, false
+	}
+	for _, venue := range w.Venues {
+		if !venue.Down && venue.Lag <= w.Settings.MaxQuoteAge {
+			return q, true
+		}
+	}
+	return Quote{}, false
+}
+
+// bid returns a coin's live bid, or nil.
+func (w *World) bid(coin string) *big.Rat {
+	quote, _ := w.live(coin)
+	return quote.Bid
+}
+
+// FindCandle returns where a coin's candle of a time is, or would be.
+func (w *World) FindCandle(coin string, opens time.Time) (int, bool) {
+	return slices.BinarySearchFunc(w.Candles[coin], opens, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
+}
+
+// hourlyClose is the close of the hour that ends at a time, or nil if that cannot be had.
+func (w *World) hourlyClose(coin string, end time.Time) *big.Rat {
+	next, _ := w.FindCandle(coin, end)
+	if w.CandlesDown || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
+		return nil
+	}
+	return w.Candles[coin][next-1].Close
+}
