@@ -110,7 +110,7 @@ func (a *Account) size(o *order, p pricing) string {
 	default:
 		o.size = o.Quantity
 	}
-	if a.closesPosition(*o) {
+	if o.wholePosition = a.closesPosition(*o); o.wholePosition {
 		return ""
 	}
 	switch o.size = stepDown(o.size, p.rules.Lot); {
@@ -132,12 +132,14 @@ func (a *Account) closesPosition(o order) bool {
 func (a *Account) checkSize(o order, p pricing) string {
 	notional, settings := mul(o.size, p.price), a.world.Settings
 	if o.Side == Sell && !p.rests && above(notional, settings.MaxOrderNotional) {
-		a.meet("large sell of exactly what is held", o.Quantity != nil && a.closesPosition(o))
+		a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)
 		a.meet("large sell exempted", settings.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
 	}
-	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || a.closesPosition(o))
+	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
 	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
 	switch {
+	case t != nil && !p.exitsWait(o, t.price, t.tick):
+		return "invalid_order"
 	case !exempt && above(notional, settings.MaxOrderNotional):
 		return "order_too_large"
 	case o.Side == Buy && room != nil && above(notional, room):
@@ -146,8 +148,6 @@ func (a *Account) checkSize(o order, p pricing) string {
 		return "insufficient_position"
 	case t == nil:
 		return "insufficient_liquidity"
-	case !p.exitsWait(o, t.price, t.tick):
-		return "invalid_order"
 	case o.Side == Buy && above(o.cost(*t), a.FreeCash()):
 		return "insufficient_cash"
 	}

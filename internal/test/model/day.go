@@ -62,18 +62,15 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	case !a.lastFill.Before(midnight):
 		return equity, "first_measurement"
 	}
-	atMidnight := a.equityAt(func(coin string) *big.Rat {
-		price := a.world.hourlyClose(coin, midnight)
-		if price == nil && m.time.Sub(midnight) < closePublishedWithin {
-			return m.price(coin)
-		}
-		return price
-	})
-	if atMidnight == nil {
-		return equity, "first_measurement"
+	atCloses := a.equityAt(func(coin string) *big.Rat { return a.world.hourlyClose(coin, midnight) })
+	switch {
+	case atCloses != nil:
+		a.meet("day started from midnight's closes", len(a.positions) > 0)
+		return atCloses, "midnight"
+	case m.time.Sub(midnight) < closePublishedWithin:
+		return equity, "midnight"
 	}
-	a.meet("day started from midnight's closes", len(a.positions) > 0)
-	return atMidnight, "midnight"
+	return equity, "first_measurement"
 }
 
 func (a *Account) anyPriced(m moment) bool {

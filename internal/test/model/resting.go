@@ -24,6 +24,8 @@ type order struct {
 	// Only candles that open at from or later can fill the order. It starts at placed.
 	placed, from time.Time
 	size         *big.Rat
+	// wholePosition is set if a sell asked for exactly what was held.
+	wholePosition bool
 	// trailsBy is the percentage of a trailing stop.
 	trailsBy *big.Rat
 }
