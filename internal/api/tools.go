@@ -80,7 +80,8 @@ func tools() []Operation {
 			Param{Name: "stop_price", Type: Amount, Description: "The new price of a stop order or stop-loss."},
 			Param{Name: "quantity", Type: Amount, aliases: []string{"qty"}, Description: "The new size, in coins."},
 		),
-		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}},
+		// These two change nothing. They have to be the order's own.
+		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}, {Name: "side", aliases: []string{"action"}}},
 	}, {
 		Name: "set_exits", Role: Agent, Tool: true, Writes: true, invalid: account.InvalidOrder,
 		Description: "Set a held coin's stop-loss, take-profit or trailing stop. It protects the whole position, " +
@@ -94,8 +95,8 @@ func tools() []Operation {
 		Params: []Param{
 			symbolParam(),
 			{Name: "interval", Type: Text, aliases: []string{"timeframe"},
-				Description: "The length of each candle: 1m, 5m, 15m, 30m, 1h, 4h, 1d, or a multiple such as 2h or 1w. " +
-					"The default is 1h, or a replay's own."},
+				Description: "The length of each candle: 1m, 5m, 15m, 30m, 1h, 4h, 1d, " +
+					"or a multiple such as 2h or 1w. The default is 1h, or a replay's own."},
 			{Name: "limit", Type: Integer, Description: "How many candles: 30 by default, 1000 at most."},
 			{Name: "from", Type: Text, Description: "Start at this time (RFC 3339) instead of returning the latest."},
 			{Name: "to", Type: Text, Description: "Only candles that open before this time (RFC 3339)."},

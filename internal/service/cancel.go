@@ -25,7 +25,8 @@ func cancelOrder(ctx context.Context, c call) (reply, error) {
 		c.args.Fail("Give one order's id or all: true, not both.")
 	case all || group != "":
 	case symbol != "" && !c.args.Has("order_id") && !c.args.Has("client_order_id"):
-		c.args.Fail("To cancel every open order for %s, add all: true. To cancel one, give its order_id.", symbol.Coin())
+		c.args.Fail("To cancel every open order for %s, add all: true. To cancel one, give its order_id.",
+			symbol.Coin())
 	default:
 		return c.cancelOne(ctx)
 	}
@@ -85,15 +86,16 @@ func (c call) namedGroup(ctx context.Context) (string, error) {
 	open, err := c.desk.Orders(ctx, ledger.OrderFilter{
 		Status: account.StatusOpen, Before: math.MaxInt64, Limit: account.MaxOpenOrders,
 	})
-	isInGroup := func(o ledger.OrderEntry) bool { return o.Order.Group == name }
-	if !slices.ContainsFunc(slices.Concat(latest, open), isInGroup) {
+	orders := slices.Concat(open, latest)
+	if !slices.ContainsFunc(orders, func(o ledger.OrderEntry) bool { return o.Order.Group == name }) {
 		c.args.Respell("order_id", name)
 		return "", err
 	}
-	if i := slices.IndexFunc(open, func(o ledger.OrderEntry) bool { return orderID(o.Order.ID) == name }); i >= 0 &&
-		!isInGroup(open[i]) {
-		c.args.Fail("%[1]s is both the id of an open order (%[2]s) and the reference that another order was given, "+
-			"so nothing was cancelled. Use attest's own cancel_order with the order_id that is meant.", name, open[i].Order)
+	hasItAsID := func(o ledger.OrderEntry) bool { return orderID(o.Order.ID) == name }
+	readingsDiffer := func(o ledger.OrderEntry) bool { return hasItAsID(o) != (o.Order.Group == name) }
+	if i := slices.IndexFunc(orders, hasItAsID); i >= 0 && slices.ContainsFunc(open, readingsDiffer) {
+		c.args.Fail("%s is both the id of an order (%s) and a reference that orders were given, so nothing was "+
+			"cancelled. Use attest's own cancel_order with the order_id that is meant.", name, orders[i].Order)
 	}
 	return name, err
 }
