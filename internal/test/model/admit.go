@@ -66,16 +66,17 @@ func (p pricing) checkPrices(o order) string {
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
-	case !o.surround(p.market()), !p.exitsWait(o, p.expectedPrice(o), p.rules.Tick):
+	case !o.surround(p.market()):
 		return "invalid_order"
 	}
 	return ""
 }
 
-// expectedPrice is what an order fills at, if it takes no more than the top of a book.
+// expectedPrice is what an order fills at, or as much of it as the book holds.
 func (p pricing) expectedPrice(o order) *big.Rat {
 	if p.walksBook {
-		return p.price
+		taken := least(o.size, p.quote.depth(o.Order))
+		return ratio(p.quote.walk(o.Order, taken), taken)
 	}
 	return o.slipped(p.price)
 }
@@ -86,11 +87,6 @@ func (p pricing) market() *big.Rat {
 		return p.price
 	}
 	return p.quote.Bid
-}
-
-// exitsWait reports whether no exit would fill straight away, if the buy filled at a price.
-func (p pricing) exitsWait(o order, fill, tick *big.Rat) bool {
-	return o.inPrices(fill, p.market(), tick).surround(p.market())
 }
 
 // size works out an order's quantity, or returns the code that refuses it.
@@ -118,7 +114,7 @@ func (a *Account) size(o *order, p pricing) string {
 		return "insufficient_cash"
 	case o.size.Sign() == 0 && (o.Percent != nil || p.rules.Lot == nil && p.rules.MinQuantity == nil):
 		return "invalid_order"
-	case p.rules.tooSmall(o.size, p.price):
+	case o.size.Sign() == 0:
 		return "below_minimum"
 	}
 	return ""
@@ -138,8 +134,10 @@ func (a *Account) checkSize(o order, p pricing) string {
 	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
 	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
 	switch {
-	case t != nil && !p.exitsWait(o, t.price, t.tick):
+	case !o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market()):
 		return "invalid_order"
+	case !o.wholePosition && p.rules.tooSmall(o.size, p.price):
+		return "below_minimum"
 	case !exempt && above(notional, settings.MaxOrderNotional):
 		return "order_too_large"
 	case o.Side == Buy && room != nil && above(notional, room):

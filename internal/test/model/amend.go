@@ -39,9 +39,9 @@ func (a *Account) Amend(id int, c Change) Fields {
 	if old.Side == Buy && !a.world.Settings.allows(old.Coin) {
 		return rejected("symbol_not_allowed")
 	}
-	quote, live := a.world.live(old.Coin)
+	quote, trades := a.world.trading(old.Coin)
 	switch {
-	case !live:
+	case !trades:
 		return rejected("no_quote")
 	case old.Side == Buy && a.Equity() == nil:
 		return rejected("risk_unknown")

@@ -59,15 +59,13 @@ func (q Quote) walk(o Order, quantity *big.Rat) *big.Rat {
 	return nil
 }
 
-// buyable returns the quantity that a sum buys from the book, or nil if the book holds too little.
+// buyable returns the quantity that a sum buys, as if the last level had no end.
 func (q Quote) buyable(o Order, sum *big.Rat) *big.Rat {
-	quantity := whole(0)
-	for _, level := range q.within(o) {
+	levels, quantity := q.within(o), whole(0)
+	last := len(levels) - 1
+	for _, level := range levels[:last] {
 		taken := least(div(sum, level.Price), level.Quantity)
 		quantity, sum = add(quantity, taken), sub(sum, mul(taken, level.Price))
-		if sum.Sign() == 0 {
-			return quantity
-		}
 	}
-	return nil
+	return add(quantity, div(sum, levels[last].Price))
 }

@@ -72,7 +72,7 @@ func (s *simulation) setExits() {
 	exits := s.randomExits(prices[0], prices[2])
 	args := s.spellExits(exits)
 	args["symbol"] = coin
-	s.compare("set_exits", args, s.account().SetExits(coin, exits))
+	s.compare("set_exits", args, s.account().SetExits(s.Who.Session, coin, exits))
 }
 
 func (s *simulation) amend() {

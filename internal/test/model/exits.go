@@ -90,7 +90,7 @@ func (a *Account) placedSecondStop(placed order) bool {
 }
 
 // SetExits answers set_exits.
-func (a *Account) SetExits(coin string, e Exits) Fields {
+func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if e.malformed() || e.exitCount() == 0 {
 		return rejected("invalid_order")
 	}
@@ -100,11 +100,11 @@ func (a *Account) SetExits(coin string, e Exits) Fields {
 	if a.Held(coin).Sign() == 0 {
 		return rejected("insufficient_position")
 	}
-	quote, live := a.world.live(coin)
-	if !live {
+	quote, trades := a.world.trading(coin)
+	if !trades {
 		return rejected("no_quote")
 	}
-	like := a.newOrder(Order{Coin: coin, Side: Sell, Size: Size{All: true}})
+	like := a.newOrder(Order{Session: session, Coin: coin, Side: Sell, Size: Size{All: true}})
 	rules := a.pricingOf(like, quote).rules
 	switch prices := e.inPrices(quote.Bid, quote.Bid, rules.Tick); {
 	case rules.offTick(e.StopLoss, e.TakeProfit), !e.surround(quote.Bid), !prices.surround(quote.Bid):
@@ -119,8 +119,14 @@ func (a *Account) replaceSells(like order, e Exits) Fields {
 	a.meet("sells replaced by exits", len(replaced) > 0)
 	a.placeExits(like, e)
 	var exits []Fields
-	for id := like.id; id <= a.orders; id++ {
-		exits = append(exits, a.standing(id))
+	for _, exit := range a.open {
+		if exit.pair != like.id {
+			continue
+		}
+		exits = append(exits, a.describeOpen(exit))
+		if exit.trailsBy == nil { // The duplicate guard takes it for the plain sell that it equals.
+			a.lastAccepted[sessionRequest{exit.Session, exit.request()}] = a.world.Now
+		}
 	}
 	answer := Fields{"status": "open", "symbol": like.Coin + "USDT", "quantity": Text(a.Held(like.Coin))}
 	answer.list("exits", exits)

@@ -50,13 +50,10 @@ func (a *Account) positionRoom(coin string, bid *big.Rat) *big.Rat {
 // affordable is the quantity that the free cash pays for, before any rounding.
 func (a *Account) affordable(o order, p pricing) *big.Rat {
 	beforeFee := div(a.FreeCash(), add(whole(1), o.feeRate))
-	if !p.walksBook {
-		return div(beforeFee, o.slipped(p.price))
+	if p.walksBook {
+		return p.quote.buyable(o.Order, beforeFee)
 	}
-	if quantity := p.quote.buyable(o.Order, beforeFee); quantity != nil {
-		return quantity
-	}
-	return div(beforeFee, p.price)
+	return div(beforeFee, o.slipped(p.price))
 }
 
 // refuseSize refuses an order for its size or its cost, and names the largest that would pass.

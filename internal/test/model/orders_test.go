@@ -22,10 +22,12 @@ func (s *simulation) likelyHeldCoin() string {
 	return coin
 }
 
-func (s *simulation) randomOrder() model.Order {
+func (s *simulation) randomOrder() model.Order { return s.randomOrderOn(pick(s, coins...)) }
+
+func (s *simulation) randomOrderOn(coin string) model.Order {
 	o := model.Order{
 		Session: s.randomSession(), ClientID: s.randomClientID(), DryRun: s.chance(8),
-		Coin: pick(s, coins...), Side: pick(s, model.Buy, model.Sell),
+		Coin: coin, Side: pick(s, model.Buy, model.Sell),
 	}
 	if s.account().Held(o.Coin).Sign() == 0 && s.chance(70) {
 		o.Side = model.Buy

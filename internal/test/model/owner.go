@@ -37,8 +37,7 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	a.settle()
-	a.startDay(a.world.present(), false)
+	a.mark()
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")
@@ -52,5 +51,5 @@ func (a *Account) WriteOff(coin string) Fields {
 // Reimport is an export and an import into a new home, which keep only what the journal has.
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
-	a.settled = a.lastUsedCandle.Add(time.Minute)
+	a.settled = a.lastUsedCandle.Add(time.Millisecond)
 }

@@ -39,7 +39,9 @@ func (a *Account) Place(o Order) Fields {
 
 func (a *Account) remember(o Order, id int) {
 	accepted := acceptance{o.request(), id, a.world.Now}
-	a.accepted = append(a.accepted, accepted)
+	if a.world.Settings.DedupeWindow > 0 {
+		a.accepted = append(a.accepted, accepted)
+	}
 	a.lastAccepted[sessionRequest{o.Session, accepted.request}] = accepted.time
 	if o.ClientID != "" {
 		a.byClientID[o.ClientID] = accepted
@@ -135,8 +137,9 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 
 // quoteFor prices an order and measures the account for it, or refuses it.
 func (a *Account) quoteFor(o Order) (Quote, Fields) {
-	quote, live := a.world.live(o.Coin)
-	if !live {
+	quote, trades := a.world.trading(o.Coin)
+	if !trades {
+		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil)
 		return quote, rejected("no_quote")
 	}
 	if code := a.checkRisk(o.Side, a.world.present()); code != "" {

@@ -63,6 +63,16 @@ func (a *Account) Portfolio() Fields {
 	return answer
 }
 
+// Quote answers get_quote.
+func (a *Account) Quote(coin string) Fields {
+	a.settle()
+	quote, live := a.world.live(coin)
+	if !live {
+		return rejected("no_quote")
+	}
+	return Fields{"bid": Text(quote.Bid), "ask": Text(quote.Ask)}
+}
+
 // Orders answers get_orders. An empty status is any.
 func (a *Account) Orders(status string, limit int) Fields {
 	a.settle()

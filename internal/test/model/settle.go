@@ -97,9 +97,9 @@ func (a *Account) fillAtQuotes() {
 }
 
 func (a *Account) reachedLive(o order) bool {
-	quote, live := a.world.live(o.Coin)
+	quote, trades := a.world.trading(o.Coin)
 	touch := quote.touch(o.Side)
-	return live && (o.triggers(touch) || o.Limit != nil && !o.pastLimit(touch))
+	return trades && (o.triggers(touch) || o.Limit != nil && !o.pastLimit(touch))
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.

@@ -29,6 +29,9 @@ func TestTheServiceAgreesWithTheModel(t *testing.T) {
 		s = newSimulation(t, script)
 		for s.step = range *operations {
 			s.takeStep()
+			if s.step == s.nextMove {
+				s.moveHome()
+			}
 		}
 		for name := range s.accounts {
 			s.Who.Account = name
@@ -58,8 +61,10 @@ type simulation struct {
 	// lastOrder is sent again now and then, as agents do.
 	lastOrder model.Order
 
-	step  int
-	tally map[string]int
+	step int
+	// nextMove is the step after which the accounts are next exported and imported.
+	nextMove int
+	tally    map[string]int
 	// trail holds the latest steps, to be shown after a difference.
 	trail []string
 }
@@ -71,7 +76,7 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
 			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
 		},
-		accounts: map[string]*model.Account{},
+		accounts: map[string]*model.Account{}, nextMove: firstMove,
 	}
 	s.world.Met = s.tally
 	s.setRules()
@@ -104,6 +109,8 @@ var steps = []struct {
 	{150, (*simulation).passTime},
 	{10, (*simulation).spoilQuote},
 	{25, (*simulation).disturbVenue},
+	{6, (*simulation).haltCoin},
+	{8, (*simulation).showAbsurdTick},
 	{45, (*simulation).endOutages},
 	{20, (*simulation).changeSettings},
 	{5, (*simulation).restart},

@@ -39,11 +39,14 @@ type Candle struct {
 	HasVolume              bool
 }
 
-// A Venue is how one exchange behaves. All venues have the same prices.
+// A Venue is how one exchange behaves. All venues have the same prices, since a
+// lone absurd tick must count for nothing while another venue answers.
 type Venue struct {
 	Down bool
 	// Lag is the age of its quotes when they arrive.
 	Lag time.Duration
+	// Halted is a coin that it quotes but does not trade.
+	Halted string
 }
 
 // A World is everything outside the accounts. Tests change it between calls.
@@ -68,8 +71,20 @@ func (w *World) live(coin string) (Quote, bool) {
 		return Quote{}, false
 	}
 	for _, venue := range w.Venues {
-		if !venue.Down && venue.Lag <= w.Settings.MaxQuoteAge {
+		if w.answers(venue) {
 			return q, true
+		}
+	}
+	return Quote{}, false
+}
+
+func (w *World) answers(venue Venue) bool { return !venue.Down && venue.Lag <= w.Settings.MaxQuoteAge }
+
+// trading returns a coin's live quote if some venue that gives it has not halted the coin.
+func (w *World) trading(coin string) (Quote, bool) {
+	for _, venue := range w.Venues {
+		if w.answers(venue) && venue.Halted != coin {
+			return w.live(coin)
 		}
 	}
 	return Quote{}, false

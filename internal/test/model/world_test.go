@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/test/model"
 )
 
@@ -59,6 +60,12 @@ func (s *simulation) spoilQuote() {
 
 func (s *simulation) setVenue(name string, venue model.Venue) {
 	s.note("%s: %+v", name, venue)
+	if s.world.Venues[name].Halted != venue.Halted {
+		for _, coin := range coins {
+			s.Exchanges[name].Halt(coin, coin == venue.Halted)
+		}
+		s.restart() // It forgets the pairs' statuses, which the service would keep for a while.
+	}
 	s.world.Venues[name] = venue
 	s.Exchanges[name].Fail(venue.Down)
 	s.Exchanges[name].SetAge(venue.Lag)
@@ -76,6 +83,36 @@ func (s *simulation) disturbVenue() {
 	if venue.Down {
 		s.failCandles(true)
 	}
+}
+
+// haltCoin halts a coin on some venues, and often on all.
+func (s *simulation) haltCoin() {
+	coin := s.likelyHeldCoin()
+	for _, name := range venueNames {
+		if venue := s.world.Venues[name]; s.chance(85) {
+			venue.Halted = coin
+			s.setVenue(name, venue)
+		}
+	}
+}
+
+// showAbsurdTick has one venue quote a coin far from the others for a few calls. The model is not told.
+func (s *simulation) showAbsurdTick() {
+	s.endOutages()
+	coin, name := s.likelyHeldCoin(), pick(s, venueNames[0], pick(s, venueNames...))
+	// The tick is held against the last price that the service saw, so it must have seen one.
+	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
+	if s.compare("get_quote", api.Args{"symbol": coin}, answer); answer["code"] != "" {
+		return
+	}
+	absurd := model.Text(new(big.Rat).Mul(quote.Bid, model.Number(pick(s, "1e6", "0.001", "1.3", "0.75"))))
+	s.note("%s alone has %s at %s", name, coin, absurd)
+	s.Exchanges[name].Set(coin, absurd, absurd)
+	for range 3 {
+		pick(s, s.readPortfolio, func() { s.send(s.randomOrderOn(coin)) })()
+	}
+	s.Exchanges[name].SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+	s.tally["absurd tick"]++
 }
 
 // endOutages brings back every venue and every coin.

@@ -1,0 +1,46 @@
+package model_test
+
+import (
+	"os"
+	"strings"
+
+	"attest/internal/api"
+	"attest/internal/audit"
+	"attest/internal/door/export"
+	"attest/internal/service"
+)
+
+// firstMove is the step of the first move. The later ones grow rarer, as each reads the whole journal.
+const firstMove = 200
+
+// moveHome exports every account, and carries on from their import into an empty ledger.
+func (s *simulation) moveHome() {
+	s.note("export and import")
+	s.nextMove += s.nextMove
+	var exports []string
+	for _, name := range accountNames {
+		exports = append(exports, s.exportJournal(name))
+	}
+	s.restart()
+	must(s.t, os.Remove(s.Home.Ledger()))
+	for i, name := range accountNames {
+		_, rejection, err := s.Service.Import(s.Context, service.ImportFile{Reader: strings.NewReader(exports[i])})
+		if err != nil || rejection != nil {
+			s.fail("importing %s: %v %v", name, rejection, err)
+		}
+		s.accounts[name].Reimport()
+		s.tally["account imported"]++
+	}
+}
+
+func (s *simulation) exportJournal(name string) string {
+	lines := []string{audit.OpeningLine}
+	verified, _, err := export.Journal(s.Context, s, api.Request{Account: name}, func(entry api.JournalEntry) error {
+		lines = append(lines, audit.EntryLine(entry.Hash, entry.Text))
+		return nil
+	})
+	if err != nil || verified == nil || !verified.OK {
+		s.fail("exporting %s: %+v %v", name, verified, err)
+	}
+	return strings.Join(append(lines, audit.ClosingLine(verified.Entries, *verified.Head)), "\n")
+}
