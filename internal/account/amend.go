@@ -55,6 +55,8 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 		return nil, refusal
 	}
 	if !p.rests {
+		// Like any other trade, it must come after the day's start.
+		d.startDay(liveMoment(live, in.Terms, in.Now), true)
 		return d.fill(Filled{Order: o, Time: in.Now, MarketData: p.data, Trade: p.trade}, nil), nil
 	}
 	amended := Amended{others.placed(p)}

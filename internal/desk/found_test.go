@@ -1,0 +1,26 @@
+package desk_test
+
+import (
+	"testing"
+	"time"
+
+	"attest/internal/diagnose/sandbox"
+)
+
+func TestAnAmendmentThatFillsCountsInItsDay(t *testing.T) {
+	for _, dayStart := range []string{"midnight", "first_order"} {
+		t.Run(dayStart, func(t *testing.T) {
+			err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+				s.Settings("day_start: "+dayStart, "fee_bps: 100", "slippage_bps: 0")
+				s.Buy("SOL", `"quantity": 5, "limit_price": 90, "time_in_force": "gtc"`).Has("status=open")
+				s.Wait(24 * time.Hour)
+				s.Do("amend_order", `"order_id": 1, "limit_price": 100`).Filled("fee=5")
+				s.Portfolio().Has("today.start_equity=10000 today.start_basis=midnight today.pnl=-5")
+				s.Do("verify", "").Has("ok=true")
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
