@@ -31,6 +31,8 @@ type Quote struct {
 type Prices struct {
 	Quotes  map[Symbol]Quote
 	Missing map[Symbol]string
+	// MarkOnly lists the coins that no source is trading. Their quotes value a position, but fill nothing.
+	MarkOnly []Symbol
 	// Book is that of the coin being ordered, if the fill model walks one.
 	Book *Book
 	// Midnight holds the last closes before the day began, while its start is yet to be recorded.

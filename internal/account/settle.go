@@ -93,7 +93,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	}
 	m, tried := liveMoment(live, terms, now), map[int64]bool{}
 	for {
-		r, trade, reached := d.nextReached(live.Quotes, tried)
+		r, trade, reached := d.nextReached(live, tried)
 		if !reached {
 			break
 		}
@@ -123,13 +123,13 @@ func (s *State) tradeAtQuote(r *Resting, quotes map[Symbol]Quote) (trade Trade, 
 }
 
 // nextReached finds the oldest stop that some quotes reach or, failing that, the oldest limit.
-func (s *State) nextReached(quotes map[Symbol]Quote, tried map[int64]bool) (next Resting, trade Trade, found bool) {
+func (s *State) nextReached(live Prices, tried map[int64]bool) (next Resting, trade Trade, found bool) {
 	for i := range s.Open {
 		r := &s.Open[i]
-		if tried[r.ID] || found && !r.IsStop() {
+		if tried[r.ID] || found && !r.IsStop() || slices.Contains(live.MarkOnly, r.Symbol) {
 			continue
 		}
-		if its, reached := s.tradeAtQuote(r, quotes); reached {
+		if its, reached := s.tradeAtQuote(r, live.Quotes); reached {
 			next, trade, found = *r, its, true
 			if r.IsStop() {
 				break

@@ -24,3 +24,21 @@ func TestAnAmendmentThatFillsCountsInItsDay(t *testing.T) {
 		})
 	}
 }
+
+func TestAHaltedCoinKeepsItsMarkWhenThatReachesAnOrder(t *testing.T) {
+	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		s.Frictionless()
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 95`).Filled("")
+		for _, exchange := range s.Exchanges {
+			exchange.Halt("SOL", true)
+		}
+		s.Wait(31 * time.Second)
+		s.Price("SOL", "94", "94")
+		s.Portfolio().Has("equity=9994 positions.0.mark=94 open_orders.#=1")
+		s.Buy("BTC", `"notional": 100`).Filled("")
+		s.Sell("SOL", `"quantity": 1`).Rejected("no_quote")
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}

@@ -39,22 +39,21 @@ func (v *visit) terms() account.Terms {
 func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Prices {
 	pinned := v.market()
 	prices := v.quotes(ctx, pinned, ordered)
-	v.dropHalted(ctx, pinned, prices, ordered)
+	v.checkHalts(ctx, pinned, &prices, ordered)
 	v.addMidnight(ctx, &prices)
 	return prices
 }
 
-// dropHalted quotes again the coins whose resting orders are about to fill, from a source
+// checkHalts quotes again the coins whose resting orders are about to fill, from a source
 // that is trading them. Asking that of every coin would cost a request for each.
-func (v *visit) dropHalted(ctx context.Context, pinned market.Pinned, prices account.Prices, ordered account.Symbol) {
-	reached := slices.DeleteFunc(v.books.State.Reached(prices), func(s account.Symbol) bool { return s == ordered })
+func (v *visit) checkHalts(ctx context.Context, pinned market.Pinned, prices *account.Prices, ordered account.Symbol) {
+	reached := slices.DeleteFunc(v.books.State.Reached(*prices), func(s account.Symbol) bool { return s == ordered })
 	for _, symbol := range reached {
 		pinned.ToFill(symbol)
-		delete(prices.Quotes, symbol)
 	}
 	trading := pinned.Quotes(ctx, reached)
 	maps.Copy(prices.Quotes, trading.Quotes)
-	maps.Copy(prices.Missing, trading.Missing)
+	prices.MarkOnly = slices.Collect(maps.Keys(trading.Missing))
 }
 
 func (v *visit) quotes(ctx context.Context, pinned market.Pinned, ordered account.Symbol) account.Prices {
