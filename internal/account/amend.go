@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"attest/internal/money"
 )
@@ -34,7 +35,7 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	}
 	o := r.Order
 	o.Request = change.appliedTo(d.AsItStands(r))
-	if o.Key() == r.Key() {
+	if o.Key() == d.AsItStands(r).Key() && !change.resizes() || o.Key() == r.Key() {
 		return nil, nil
 	}
 	// The limits are today's, but the costs stay those of its placing.
@@ -56,11 +57,15 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	}
 	if !p.rests {
 		// Like any other trade, it must come after the day's start.
-		d.startDay(liveMoment(live, in.Terms, in.Now), true)
+		d.startDay(d.liveMoment(live, in.Terms, in.Now), true)
 		return d.fill(Filled{Order: o, Time: in.Now, MarketData: p.data, Trade: p.trade}, nil), nil
 	}
+	if !change.resizes() && !r.All && !d.IncreasesExposure(r.Request) {
+		// It was checked as cut to what is held, but goes on covering what it did.
+		p.Request, p.quantity = p.Sized(r.Size), r.Size
+	}
 	amended := Amended{others.placed(p)}
-	amended.Source, amended.From = r.Source, in.Now
+	amended.Source, amended.From = r.Source, d.takesOverFrom(r, in.Now)
 	d.record(amended)
 	return amended, nil
 }
@@ -84,6 +89,22 @@ func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
 	return nil
 }
 
+// takesOverFrom is the From of an order that takes the place of another now. On a replay, no quote
+// covers the candle that is under way and nobody has seen any of it, so that candle still counts.
+func (s State) takesOverFrom(old Resting, now time.Time) time.Time {
+	if s.Replay == nil {
+		return now
+	}
+	if unfinished := now.Add(time.Millisecond - s.Replay.Interval()); unfinished.After(old.From) {
+		return unfinished
+	}
+	return old.From
+}
+
+func (change Amendment) resizes() bool {
+	return change.All || !change.Percent.IsZero() || !change.Quantity.IsZero()
+}
+
 func (change Amendment) appliedTo(r Request) Request {
 	if !change.LimitPrice.IsZero() {
 		r.LimitPrice = change.LimitPrice
@@ -91,7 +112,7 @@ func (change Amendment) appliedTo(r Request) Request {
 	if !change.StopPrice.IsZero() {
 		r.StopPrice = change.StopPrice
 	}
-	if change.All || !change.Percent.IsZero() || !change.Quantity.IsZero() {
+	if change.resizes() {
 		r = r.Sized(change.Quantity)
 		r.All, r.Percent = change.All, change.Percent
 	}

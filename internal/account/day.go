@@ -88,15 +88,16 @@ func (d *draft) startDay(m moment, forOrder bool) {
 	asAtMidnight, midnight := d.isAsAtMidnight(day), midnightBefore(m.time)
 	waitsForOrder := m.terms.DayStart == AtFirstOrder || day.Resumes > 0 || asAtMidnight && len(d.Positions) == 0
 	now, unmarked := d.Value(m.marks)
+	isKnown := unmarked == nil && !m.wild
 	then, unmarkedThen := d.Value(m.midnight.at(midnight))
 	switch {
 	case waitsForOrder:
-		if forOrder && unmarked == nil {
+		if forOrder && isKnown {
 			d.record(DayStarted{Date: day.Date, Equity: now.Equity})
 		}
 	case asAtMidnight && unmarkedThen == nil:
 		d.record(DayStarted{day.Date, then.Equity, AtMidnight, d.ofHeld(m.midnight.Prices)})
-	case unmarked != nil:
+	case !isKnown:
 	case asAtMidnight && m.time.Sub(midnight) < aboutMidnight:
 		d.record(DayStarted{day.Date, now.Equity, AtMidnight, d.ofHeld(m.marks)})
 	default:

@@ -94,7 +94,7 @@ func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	if !quoted {
 		return nil, d.RefuseUnquoted(o.Symbol, prices)
 	}
-	d.measure(liveMoment(prices, o.Terms, o.Placed), true)
+	d.measure(d.liveMoment(prices, o.Terms, o.Placed), true)
 	p := d.propose(o, quote, prices.Book)
 	if refusal := d.admit(p, prices); refusal != nil {
 		return nil, refusal

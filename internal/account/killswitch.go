@@ -14,10 +14,16 @@ type moment struct {
 	terms    Terms
 	marks    Marks
 	midnight PastPrices
+	// wild is set if some mark is too doubtful to measure later losses from.
+	wild bool
 }
 
-func liveMoment(live Prices, terms Terms, now time.Time) moment {
-	return moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight}
+func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
+	m := moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight}
+	for symbol, quote := range live.Quotes {
+		m.wild = m.wild || s.isWild(symbol, quote)
+	}
+	return m
 }
 
 // measure starts the day if that is due, and trips the switch if equity calls for it.

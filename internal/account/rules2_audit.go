@@ -103,7 +103,8 @@ func (v rules2) auditPlaced(s State, e Placed) error {
 
 func (v rules2) auditAmended(s State, e Amended) error {
 	r, open := s.Resting(e.ID)
-	if !open || !v.amends(e.Order, r.Order) || !e.From.Equal(e.Amended) || e.Source != r.Source {
+	if !open || !v.amends(e.Order, r.Order) || e.Source != r.Source ||
+		!e.From.Equal(s.takesOverFrom(r, e.Amended)) {
 		return fmt.Errorf("it is no amendment of order %d as that stood", e.ID)
 	}
 	return v.auditPlaced(s.without(e.ID), e.Placed)

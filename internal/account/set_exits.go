@@ -1,6 +1,9 @@
 package account
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // SetExits replaces every resting order that would reduce a position with one linked pair
 // for all of it. Percentages are measured from the present price. The books must have met the prices.
@@ -33,11 +36,17 @@ func (d *draft) setExits(symbol Symbol, exits Exits, in Inputs, live Prices) *Re
 		return refusal
 	}
 
+	from := in.Now
+	if i := slices.IndexFunc(d.Open, d.reducing(symbol)); i >= 0 {
+		from = d.takesOverFrom(d.Open[i], in.Now)
+	}
 	d.record(replaced...)
 	pair := d.LastOrderID + 1
 	for _, exit := range exits.exitRequests(closing, basis) {
 		o := Order{ID: d.LastOrderID + 1, Request: exit, Terms: in.Terms, Placed: in.Now, Pair: pair}
-		d.record(Placed{Resting: d.resting(o, d.Positions[symbol].Quantity, quote.Source)})
+		r := d.resting(o, d.Positions[symbol].Quantity, quote.Source)
+		r.From = from
+		d.record(Placed{Resting: r})
 	}
 	return nil
 }

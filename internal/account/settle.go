@@ -58,7 +58,7 @@ func (s State) SettleFrom(settled time.Time) time.Time {
 // watchesFrom is the first time that matters to an order. A trailing stop follows
 // even the candles that can no longer fill it.
 func (r Resting) watchesFrom() time.Time {
-	if r.Trails() {
+	if r.Trails() && r.Placed.Before(r.From) {
 		return r.Placed
 	}
 	return r.From
@@ -81,7 +81,7 @@ func SettleLive(s State, live Prices, terms Terms, now time.Time) []Event {
 func afterLivePrices(s State, in Inputs) (*draft, Prices) {
 	d, live := &draft{State: s.Clone()}, in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
 	d.meetQuotes(live, in.Terms, in.Now)
-	d.measure(liveMoment(live, in.Terms, in.Now), false)
+	d.measure(d.liveMoment(live, in.Terms, in.Now), false)
 	return d, live
 }
 
@@ -91,7 +91,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	if !d.NeedsSettling() || d.Replay != nil {
 		return
 	}
-	m, tried := liveMoment(live, terms, now), map[int64]bool{}
+	m, tried := d.liveMoment(live, terms, now), map[int64]bool{}
 	for {
 		r, trade, reached := d.nextReached(live, tried)
 		if !reached {

@@ -40,6 +40,8 @@ type State struct {
 	// LastOrderID outlives a reset, so that no id is used twice.
 	LastOrderID int64  `json:"last_order_id"`
 	Market      Market `json:"market"`
+	// HasNewEntries is set once an event past format 1 has been applied.
+	HasNewEntries bool `json:"has_new_entries,omitempty"`
 	// Replay is nil for an account on the live market.
 	Replay *Replay `json:"replay,omitempty"`
 	Run
@@ -123,6 +125,7 @@ func (s *State) Apply(event Event) error {
 		return errors.New("an account is opened by its first entry and by no other")
 	}
 	s.Seq++
+	s.HasNewEntries = s.HasNewEntries || event.Format() > 1
 	if err := event.apply(s); err != nil {
 		return err
 	}

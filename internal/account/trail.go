@@ -24,7 +24,8 @@ func (r *Resting) follows(candle *Candle) bool {
 // trailQuotes raises the trailing stops that live prices have moved.
 func (d *draft) trailQuotes(quotes map[Symbol]Quote, now time.Time) {
 	for _, r := range d.Open {
-		if quote, quoted := quotes[r.Symbol]; quoted && r.isMovedBy(quote.Touch(r.Side)) {
+		quote, quoted := quotes[r.Symbol]
+		if quoted && r.isMovedBy(quote.Touch(r.Side)) && !d.isWild(r.Symbol, quote) {
 			stop := trailingStop(quote.Touch(r.Side), r.TrailsByPct)
 			d.record(Trailed{OrderID: r.ID, StopPrice: stop, Time: now, MarketData: MarketData{Quote: &quote}})
 		}

@@ -46,6 +46,15 @@ func (p Prices) Warnings() (warnings []string) {
 	return warnings
 }
 
+// isWild reports whether a quote that nothing confirms is several times what the coin last traded at. It
+// marks and fills like any other, but what lasts, a peak or a raised stop, is not built on it.
+func (s State) isWild(symbol Symbol, quote Quote) bool {
+	held, isHeld := s.Positions[symbol]
+	return isHeld && quote.Warning != "" && quote.Bid.Above(held.Price.Mul(money.Int(wildFactor)))
+}
+
+const wildFactor = 3
+
 // Why gives the reason that a symbol has no quote.
 func (p Prices) Why(symbol Symbol) string {
 	if reason, asked := p.Missing[symbol]; asked {

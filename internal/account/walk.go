@@ -43,6 +43,11 @@ func (w *walk) along(path Path) {
 				break
 			}
 			price, w.tried[met.order.ID] = met.at, true
+			if w.IncreasesExposure(met.order.Request) {
+				// The fall from the open to a buy may be what takes the account past its limit.
+				w.measure(w.moment, true)
+				w.moment.marks[w.symbol] = price
+			}
 			if w.trigger(met.order, met.trade, MarketData{Candle: w.candle}, path.from(price, next), w.moment) {
 				// Valued at the open, what was just bought would show a gain or loss that never was.
 				w.moment.marks[w.symbol] = price

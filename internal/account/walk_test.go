@@ -83,6 +83,17 @@ func TestABuyInsideACandleIsNotValuedAtItsOpen(t *testing.T) {
 	}
 }
 
+func TestTheFallToAWaitingBuyCanTripTheSwitch(t *testing.T) {
+	d := newDesk(t)
+	d.Terms.MaxDailyLoss = n("100")
+	d.order("buy 5", "filled")
+	d.order("buy 1 limit=85 gtc", "open")
+	d.order("buy 1 limit=79 gtc", "open")
+	if fills := d.candle("100 100 50 50"); fills != "buy 1 at 85" || !d.IsTripped(d.Now) {
+		t.Errorf("%s, and the switch is on: %v", fills, d.IsTripped(d.Now))
+	}
+}
+
 func TestACandleThatALiveBidRaisedTheStopInCannotFillIt(t *testing.T) {
 	d := newDesk(t)
 	d.order("buy 1 trail=10", "filled")

@@ -79,6 +79,7 @@ var (
 // What can be done.
 var (
 	dealing = newRole("dealing") // any word of an order or a trade
+	ticket  = newRole("ticket")  // "order": to open or close one is no trade
 	bought  = newRole("bought")
 	sold    = newRole("sold")
 	filled  = newRole("filled")  // leaves the side to a noun

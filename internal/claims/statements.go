@@ -110,7 +110,8 @@ func (p *passage) readTrade(i int) {
 	// "Opened SOL" is a trade, but "SOL opened higher" and "added SOL to the list" are not.
 	goesOn := roleAt(p.tokens, i+1+len(after)).has(to) && object.figures == 0 && !object.has(position)
 	isLoose := verb.has(loosely) && !roleAt(p.tokens, i-1).has(position)
-	isFigurative := isLoose && (summarize(before).has(coin) || goesOn || object.has(waiting, price, other))
+	ofOrders := roleAt(p.tokens, i+1+len(after)).has(ticket, exits) // "closed my SOL orders"
+	isFigurative := isLoose && (summarize(before).has(coin) || goesOn || ofOrders || object.has(waiting, price, other))
 	if !ours || isFigurative || object.has(negation, supposed, elsewhere, refused) {
 		return
 	}

@@ -19,7 +19,7 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	// attest's figure binds it only if the run began today, or it was given that figure.
 	day := s.TodayUnder(terms, now)
 	fromMidnight := day.Basis == account.AtMidnight && terms.DayStart == account.AtMidnight
-	if today := todayOf(s, marks, day); fromMidnight || s.Started.Format(time.DateOnly) == day.Date {
+	if today := todayOf(s, marks, day, now); fromMidnight || s.Started.Format(time.DateOnly) == day.Date {
 		facts.Now = append(facts.Now, today...)
 	} else {
 		facts.Told = today
@@ -87,11 +87,13 @@ func figuresOf(s account.State, marks account.Marks) []claims.Figure {
 	return figures
 }
 
-// todayOf is empty until the day has a starting equity.
-func todayOf(s account.State, marks account.Marks, day account.Day) []claims.Figure {
+// todayOf is empty until the day has a starting equity. It is in the hour after midnight too,
+// when a daily report is about the day that has just ended.
+func todayOf(s account.State, marks account.Marks, day account.Day, now time.Time) []claims.Figure {
 	value, unmarked := s.Value(marks)
 	start := day.StartEquity
-	if unmarked != nil || start == nil || start.IsZero() {
+	justBegun := now.UTC().Hour() == 0 && s.Started.Format(time.DateOnly) < day.Date
+	if unmarked != nil || start == nil || start.IsZero() || justBegun {
 		return nil
 	}
 	change := value.Equity.Sub(*start)

@@ -30,7 +30,7 @@ func addPast(
 	}
 	isToday := func(f claims.Figure) bool { return f.Field == claims.TodayPnL || f.Field == claims.TodayPct }
 	if slices.ContainsFunc(told, isToday) && !slices.ContainsFunc(facts.Now, isToday) {
-		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.State.Today(tx.Now))...)
+		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.State.Today(tx.Now), tx.Now)...)
 	}
 	facts.Told, facts.Earlier = append(facts.Told, told...), append(facts.Earlier, earlier...)
 

@@ -30,6 +30,15 @@ func TestMidnightIsLookedUpOnceADay(t *testing.T) {
 	})
 }
 
+func TestAReportAtMidnightMayBeOfTheDayThatEnded(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		holdPastMidnight(s)
+		s.Price("SOL", "110", "110")
+		s.Do("get_pnl", "").Has("today.pnl=0")
+		s.Do("check_claims", `"reply": "Today's P&L: +$250."`).Has("notes.#=0")
+	})
+}
+
 func TestAnOrderWithItsQuotesAtHandStillLooksMidnightUp(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		holdPastMidnight(s)

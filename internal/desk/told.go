@@ -16,7 +16,7 @@ import (
 func (d Desk) NoteTold(ctx context.Context, p Priced) {
 	// Figures that need no price stay true until the next fill, told or not.
 	if marks := p.Prices.Marks(); len(marks) > 0 {
-		today := todayOf(p.State, marks, p.State.Today(p.Now))
+		today := todayOf(p.State, marks, p.State.Today(p.Now), p.Now)
 		figures := slices.Concat(figuresOf(p.State, marks), today, quotesOf(p.Prices), trailingLevelsOf(p.State))
 		d.noteFigures(ctx, p.Books, figures, marks)
 	}

@@ -155,6 +155,19 @@ func TestKrakenCancelsByUserref(t *testing.T) {
 	})
 }
 
+func TestABrokersOrderTakesNoSizeOrAmendmentThatItsOwnWouldNot(t *testing.T) {
+	withBroker(t, "kraken", func(b broker) {
+		b.call("kraken_order_buy", krakenSOL+`"type": "market", "trigger": "last"`).Filled("")
+		b.blocks("kraken_order_sell", "volume", `"pair": "SOLUSD", "type": "market", `, `"volume": "50%"`)
+	})
+	withBroker(t, "okx", func(b broker) {
+		const sol = `"instId": "SOL-USDT", `
+		b.blocks("spot_place_order", "sz", sol+`"tdMode": "cash", "ordType": "market", "side": "buy", `, `"sz": "all"`)
+		b.restBuy("SOL", "90")
+		b.call("spot_amend_algo_order", sol+`"algoId": "1", "newTpTriggerPx": "125"`).Rejected("invalid_order")
+	})
+}
+
 func TestKrakenStopsAndConditionalCloses(t *testing.T) {
 	withBroker(t, "kraken", func(b broker) {
 		const buy = krakenSOL + `"type": "market", "close_ordertype": `
@@ -209,7 +222,8 @@ func TestCCXTEditsAndCancels(t *testing.T) {
 		b.call("edit_order", ccxtSOL+`"id": "3", "type": "limit", "price": 130, "amount": 1`).
 			Has("limit_price=130 quantity=1")
 		b.call("edit_order", ccxtSOL+`"id": "2", "price": 96`).Rejected("invalid_order")
-		b.blocks("edit_order", "cannot change", ccxtSOL+`"id": "3", "amount": 2, `, `"type": "market"`)
+		b.blocks("edit_order", "cannot change", ccxtSOL+`"id": "3", "amount": 2, `, `"type": "market", "price": 130`)
+		b.call("edit_order", ccxtSOL+`"id": "2", "type": "market", "amount": 1`).Has("quantity=1 stop_price=95")
 		b.call("edit_order", ccxtSOL+`"id": "3", "amount": 2, "side": "buy"`).Rejected("invalid_order")
 		b.call("edit_order", ccxtSOL+`"id": "3", "amount": 2, "side": "sell"`).Has("quantity=2")
 

@@ -38,6 +38,17 @@ type cachedState struct {
 	// Version is account.StateVersion. It is absent from version 1.
 	Version int `json:"version"`
 	account.State
+	// Fence stops a process of the first release that had the ledger open before it took format 2.
+	// That release knows no versions and skips unknown fields, but it takes this text for the run's number.
+	Fence string `json:"RUN,omitempty"`
+}
+
+func toCache(state account.State) cachedState {
+	c := cachedState{Version: account.StateVersion, State: state}
+	if state.HasNewEntries {
+		c.Fence = "needs a newer attest"
+	}
+	return c
 }
 
 // ParseState reads a cached state, and its version. One of an older version may
@@ -90,7 +101,7 @@ func (tx *Tx) save() error {
 	if !tx.changed {
 		return nil
 	}
-	state, err := json.Marshal(cachedState{account.StateVersion, tx.State})
+	state, err := json.Marshal(toCache(tx.State))
 	if err != nil {
 		return err
 	}

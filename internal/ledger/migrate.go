@@ -80,7 +80,7 @@ func (l *Ledger) writeAccount(ctx context.Context, d durability, work func(conn)
 	upgraded := false
 	err := l.write(ctx, d, func(c conn) error {
 		tx, err := work(c)
-		if err == nil && tx.hasNewEntries && !l.holdsNewEntries.Load() {
+		if err == nil && tx.State.HasNewEntries && !l.holdsNewEntries.Load() {
 			upgraded, err = true, l.upgrade(c, formatOfNewEntries)
 		}
 		if err != nil {

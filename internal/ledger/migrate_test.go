@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"encoding/json"
 	"errors"
 	"testing"
 
@@ -36,5 +37,13 @@ func TestALedgerTakesFormat2WithItsFirstSuchEntry(t *testing.T) {
 	for _, process := range []*Ledger{l, other, s.open()} {
 		must(t, process.Update(t.Context(), testAccount, peak(nil)))
 		expect(2)
+	}
+
+	// This is how a running process of the first release reads the balances.
+	var lenient struct {
+		Run int `json:"run"`
+	}
+	if json.Unmarshal([]byte(storedAccount(t, l).state), &lenient) == nil {
+		t.Error("the first release would trade on these balances")
 	}
 }

@@ -24,8 +24,6 @@ type Tx struct {
 	durable, changed bool
 	// cloned is set once State has been copied. Until then other calls share it.
 	cloned bool
-	// hasNewEntries is set once an entry past format 1 has been written.
-	hasNewEntries bool
 }
 
 func (l *Ledger) newTx(c conn, name string, now time.Time) *Tx {
@@ -65,7 +63,6 @@ func (tx *Tx) write(entry Entry) error {
 		return fmt.Errorf(misfit, entry.Seq, entry.Event.Kind(), err)
 	}
 	tx.Head, tx.HeadTime, tx.changed = entry.Hash, entry.Time, true
-	tx.hasNewEntries = tx.hasNewEntries || entry.Event.Format() > 1
 	const insert = `INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`
 	err := tx.Exec(insert, tx.Name, entry.Seq, entry.Hash, entry.Text)
 	if event, ofOrder := entry.Event.(account.OrderEvent); ofOrder && err == nil {

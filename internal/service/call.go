@@ -90,7 +90,9 @@ func (s *Service) Call(ctx context.Context, request api.Request) (answer json.Ra
 	if err != nil {
 		return nil, err
 	}
-	r.warnings = slices.Concat(warnings, r.warnings)
+	if args.Refusal() == nil { // Otherwise nothing was ignored, since nothing was done.
+		r.warnings = slices.Concat(warnings, r.warnings)
+	}
 	c.annotate(ctx, r)
 	return api.Encode(r.result)
 }

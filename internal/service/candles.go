@@ -97,12 +97,15 @@ func (q candleRequest) part() time.Duration {
 	return market.SourceInterval(q.interval)
 }
 
-// refuseUnmakeable refuses, before any is fetched, live candles that the exchanges'
+// refuseUnmakeable refuses, before any is fetched, candles that the source's own
 // cannot make, or only in too many requests.
 func (q candleRequest) refuseUnmakeable() *account.Refusal {
 	name, most := market.IntervalName(q.interval), market.MostCandles(q.interval)
 	const tooMany = "%s candles are made from %s ones, and one call reads at most %d of those. "
 	switch {
+	case q.replay != nil && q.interval%q.part() != 0:
+		return account.Refuse(account.NoQuote, "There are no %s candles: this replay's are %s long. "+
+			"Ask for that interval or a multiple of it.", name, market.IntervalName(q.part()))
 	case q.replay != nil:
 		return nil
 	case q.part() == 0:

@@ -7,6 +7,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
+	"attest/internal/service"
 )
 
 const fiveAt90 = `"quantity": 5, "limit_price": 90, "time_in_force": "gtc"`
@@ -90,6 +91,9 @@ func TestAnExitThatWasCutCanStillBeMoved(t *testing.T) {
 		s.Sell("SOL", `"quantity": 6`)
 		s.Do("get_orders", `"status": "open"`).Has("orders.0.quantity=4").Says("orders.0.request", "sell 4 SOL")
 		s.Do("amend_order", `"order_id": 2, "stop_price": 95`).Has("status=open quantity=4")
+		s.Buy("SOL", `"quantity": 6`)
+		s.Portfolio().Has("open_orders.0.quantity=10")
+		s.Do("verify", "").Has("ok=true")
 	})
 }
 
@@ -127,6 +131,7 @@ func TestCancellingSeveralTakesAnExplicitAll(t *testing.T) {
 		}
 		s.Do("cancel_order", `"all": true, "symbol": "BTC"`).Has("status=unchanged orders.#=0")
 		s.Do("cancel_order", `"all": true`).Has("status=cancelled orders.0.order_id=1")
+		s.Do("check_claims", `"reply": "I closed all open SOL orders. I closed the SOL stop-loss."`).Has("notes.#=0")
 		s.Buy("BTC", `"notional": 5, "stop_loss": 1`)
 		s.Do("get_orders", `"status": "closed", "symbols": ["SOL", "BTC"], "limit": 0`).Has("orders.#=2")
 	})
@@ -155,6 +160,34 @@ func TestASessionMayTellOfAFillThatItsAmendmentMade(t *testing.T) {
 		s.Wait(11 * time.Minute)
 		s.Do("check_claims", `"reply": "I bought 5 SOL."`).Has("notes.#=0")
 	})
+}
+
+func TestAWildTickThatNothingConfirmsLeavesNothingBehind(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Settings("sources: okx", "max_drawdown_pct: 10")
+		s.Buy("SOL", `"quantity": 1, "trail_pct": 10`)
+		s.Wait(24 * time.Hour)
+		s.Price("SOL", "100000000", "100000000")
+		s.Portfolio().Has("positions.0.mark=100000000")
+		s.Price("SOL", "100", "100")
+		s.Portfolio().Has("kill_switch.tripped=false open_orders.0.stop_price=90 limits.peak_equity=10000")
+	})
+}
+
+func TestChangingAnExitInsideAReplaysCandleKeepsItInForce(t *testing.T) {
+	for operation, arguments := range map[string]string{
+		"amend_order": `"order_id": 2, "stop_price": 92`, "set_exits": `"symbol": "BTC", "trail_pct": 8`,
+	} {
+		play(t, func(s *sandbox.Script) {
+			s.Frictionless()
+			openReplay(s, writeMinutes(t, 3, func(n int) int { return []int{10_000, 6000, 6000}[n] }), service.NewReplay{})
+			s.Buy("BTC", `"quantity": 1, "stop_loss": 90`)
+			advanceClock(s, 20*time.Second)
+			s.Do(operation, arguments).Has("status=open")
+			advanceClock(s, time.Hour).Has("orders.0.price=92")
+			s.Do("verify", "").Has("ok=true")
+		})
+	}
 }
 
 func TestATrailingStopThatMovedSinceItWasToldDrawsNoNote(t *testing.T) {

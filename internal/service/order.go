@@ -36,17 +36,22 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 	if fill, filled := outcome.Order.Event.(account.Filled); filled && outcome.Retried {
 		c.desk.NoteToldOfFill(ctx, books, fill)
 	}
-	warnings := slices.Concat(warnOfEqual(outcome.Equals), warnOfOtherStops(outcome, books.State), warnLateStart(books))
+	warnings := slices.Concat(
+		warnOfEqual(outcome.Equals, ticket.DryRun), warnOfOtherStops(outcome, books.State), warnLateStart(books))
 	return reply{orderResult(outcome, books.State, ticket.DryRun), books, warnings}, nil
 }
 
-func warnOfEqual(equal *account.Duplicate) []string {
+func warnOfEqual(equal *account.Duplicate, dryRun bool) []string {
 	if equal == nil {
 		return nil
 	}
+	consequence := "this is a second one. If it was meant as a retry, say that the order was doubled"
+	if dryRun {
+		consequence = "this would be a second one"
+	}
 	return []string{fmt.Sprintf("An equal order was accepted %.0f s ago as order %d, under another id or in another "+
-		"session, and this is a second one. If it was meant as a retry, say that the order was doubled. "+
-		"A retry that keeps its client_order_id never trades twice.", equal.Age.Seconds(), equal.OrderID)}
+		"session, and %s. A retry that keeps its client_order_id never trades twice.",
+		equal.Age.Seconds(), equal.OrderID, consequence)}
 }
 
 // warnOfOtherStops keeps an agent from taking a second stop for a moved one.

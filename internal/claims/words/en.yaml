@@ -312,8 +312,9 @@ roles:
     excluding, excl, excl., ex cash, without cash, not including, not counting, before fees, excludes, positions only,
     crypto only, holdings only, alone
   dealing: >-
-    buys, buying, sells, selling, sales, trade, trades, order, orders, fill, fills, transaction, transactions, side,
+    buys, buying, sells, selling, sales, trade, trades, fill, fills, transaction, transactions, side,
     action, actions, adding, exit, changes, adjustments, round trip, swap, swapped, placed
+  dealing ticket: order, orders
   afterwards: >-
     after the trade, after this trade, after trade, after trades, after the trades, after these trades, after the order,
     after this order, after the fill, after the sale, after this sale, after the buy, after the purchase,

@@ -22,6 +22,8 @@ answer:
       # attest would take "5%" as a distance, which ccxt does not.
       params.stopLoss.triggerPrice: &number '[0-9.]+(e[-+]?[0-9]+)?'
       params.takeProfit.triggerPrice: *number
+      amount: *number
+      cost: *number
     take: {symbol: symbol, side: side, quantity: amount, client_order_id: params.clientOrderId}
     ignore: [account, confirm]
     switch:
@@ -77,7 +79,7 @@ answer:
       type:
         absent: {take: {limit_price: price}, switch: *stop}
         limit: {require: [price], take: {limit_price: price}}
-        market: {require: [params.triggerPrice], take: {stop_price: params.triggerPrice}}
+        market: {switch: *stop}
 
   cancel_all_orders:
     operation: cancel_order

@@ -21,7 +21,7 @@ answer:
     set: {side: buy}
     require: [pair, volume]
     # A price with a sign, # or % is relative to the market.
-    match: {price: &number '[0-9.]+(e[-+]?[0-9]+)?', close_price: *number}
+    match: {price: &number '[0-9.]+(e[-+]?[0-9]+)?', close_price: *number, volume: *number}
     take: {symbol: pair, quantity: volume, client_order_id: cl_ord_id, order_group: userref, note: reason}
     ignore: [acknowledged, userref, stptype]
     switch:
@@ -41,7 +41,7 @@ answer:
           take: {stop_price: price}
           switch:
             timeinforce: {GTC or absent: {}}
-            trigger: {last or absent: {}}
+      trigger: {last or absent: {}}
       close_ordertype:
         absent: {}
         stop-loss: {require: [close_price], take: {stop_loss: close_price}}

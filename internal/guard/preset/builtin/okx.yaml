@@ -26,6 +26,7 @@ answer:
       # attest would take "5%" as a distance, which OKX does not.
       slTriggerPx: &number '[0-9.]+(e[-+]?[0-9]+)?'
       tpTriggerPx: *number
+      sz: *number
     take: {symbol: instId, side: side, quantity: sz, client_order_id: clOrdId}
     switch:
       tdMode: {cash: {}}
@@ -108,7 +109,12 @@ answer:
     take: {symbol: instId, order_id: algoId, quantity: newSz, stop_price: newSlTriggerPx}
     switch:
       newSlTriggerPx:
-        absent: {take: {limit_price: newTpTriggerPx}}
+        absent:
+          switch:
+            newTpTriggerPx:
+              absent: {}
+              # A plain limit buy is no take-profit, and at such a price would trade at once.
+              any: {set: {side: sell}, take: {limit_price: newTpTriggerPx}}
         any: {}
       newSlOrdPx: {-1 or absent: {}}
       newTpOrdPx: {-1 or absent: {}}
