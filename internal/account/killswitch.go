@@ -14,12 +14,18 @@ type moment struct {
 	terms    Terms
 	marks    Marks
 	midnight PastPrices
+	// wild is set if some mark is too doubtful to measure later losses from.
+	wild bool
 	// An order of a moment that is not measured either goes ahead, or meets an unknown equity.
 	passesUnmeasured, premature bool
 }
 
-func liveMoment(live Prices, terms Terms, now time.Time) moment {
-	return moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight, premature: live.Premature}
+func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
+	m := moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight, premature: live.Premature}
+	for symbol, quote := range live.Quotes {
+		m.wild = m.wild || s.isWild(symbol, quote)
+	}
+	return m
 }
 
 // measure starts the day if that is due, and trips the switch if equity calls for it.

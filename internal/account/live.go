@@ -18,7 +18,7 @@ func SettleLive(s State, live Prices, terms Terms, now time.Time) []Event {
 func afterLivePrices(s State, in Inputs) (*draft, Prices) {
 	d, live := &draft{State: s.Clone()}, in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
 	d.meetQuotes(live, in.Terms, in.Now)
-	d.measure(liveMoment(live, in.Terms, in.Now), false)
+	d.measure(d.liveMoment(live, in.Terms, in.Now), false)
 	return d, live
 }
 
@@ -28,7 +28,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	if !d.NeedsSettling() || d.Replay != nil {
 		return
 	}
-	m, quotes, tried := liveMoment(live, terms, now), live.ofSettled(), map[int64]bool{}
+	m, quotes, tried := d.liveMoment(live, terms, now), live.toFill(), map[int64]bool{}
 	for {
 		r, trade, reached := d.nextReached(quotes, tried)
 		if !reached {
@@ -40,10 +40,10 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	d.trailQuotes(quotes, now)
 }
 
-// ofSettled returns the quotes that may fill or move resting orders.
-func (p Prices) ofSettled() map[Symbol]Quote {
+// toFill returns the quotes that may fill or move resting orders.
+func (p Prices) toFill() map[Symbol]Quote {
 	quotes := maps.Clone(p.Quotes)
-	for _, symbol := range p.Unsettled {
+	for _, symbol := range p.MarkOnly {
 		delete(quotes, symbol)
 	}
 	return quotes
@@ -51,7 +51,7 @@ func (p Prices) ofSettled() map[Symbol]Quote {
 
 // Reached lists the coins that have a resting order which live prices would fill.
 func (s State) Reached(live Prices) (coins []Symbol) {
-	quotes := live.ofSettled()
+	quotes := live.toFill()
 	for i := range s.Open {
 		r := &s.Open[i]
 		if _, reached := s.tradeAtQuote(r, quotes); reached && !slices.Contains(coins, r.Symbol) {

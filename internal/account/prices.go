@@ -31,12 +31,13 @@ type Quote struct {
 type Prices struct {
 	Quotes  map[Symbol]Quote
 	Missing map[Symbol]string
+	// MarkOnly lists the coins whose quotes value a position but fill no resting order: no source is
+	// trading them, or their orders have candles to go through first.
+	MarkOnly []Symbol
 	// Book is that of the coin being ordered, if the fill model walks one.
 	Book *Book
 	// Midnight holds the last closes before the day began, while its start is yet to be recorded.
 	Midnight PastPrices
-	// Unsettled lists the coins whose orders have candles to go through first, so that these prices do not fill them.
-	Unsettled []Symbol
 	// Premature is set if so much is unsettled that the account's equity cannot be measured.
 	Premature bool
 }

@@ -50,7 +50,7 @@ func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
 // watchesFrom is the first time that matters to an order. A trailing stop follows
 // even the candles that can no longer fill it.
 func (r *Resting) watchesFrom() time.Time {
-	if r.Trails() {
+	if r.Trails() && r.Placed.Before(r.From) {
 		return r.Placed
 	}
 	return r.From

@@ -22,7 +22,7 @@ var benchFills = flag.Int("fills", 100_000, "number of fills in the benchmarks' 
 
 // BenchmarkLongJournal times whole runs of the binary.
 func BenchmarkLongJournal(b *testing.B) {
-	h := testkit.NewHome(b)
+	h := testkit.NewUnpacedHome(b)
 	trade(b, home.Folder(h.Path), *benchFills)
 	testkit.Binary(b)
 	export := filepath.Join(b.TempDir(), "export")

@@ -61,7 +61,7 @@ type trader struct {
 }
 
 func newTrader(b *testing.B, newID func() string) *trader {
-	box := testkit.NewHome(b,
+	box := testkit.NewUnpacedHome(b,
 		"quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6")
 	folder := home.Folder(box.Path)
 	t := &trader{b: b, service: service.New(folder, service.RealWorld(folder)), newID: newID}

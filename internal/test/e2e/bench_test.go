@@ -17,7 +17,7 @@ func BenchmarkStatusAgainstPython(b *testing.B) {
 	const printPath = "import sys; print(sys.executable, end='')"
 	python, err := exec.Command(testkit.Program(b, "python3"), "-c", printPath).Output()
 	must(b, err)
-	home := testkit.NewHome(b)
+	home := testkit.NewUnpacedHome(b)
 	status := func() { must(b, home.Command("status").Run()) }
 	imports := func() {
 		must(b, exec.Command(string(python), "-c", "import decimal, json, sqlite3, urllib.request").Run())
@@ -28,7 +28,7 @@ func BenchmarkStatusAgainstPython(b *testing.B) {
 }
 
 func BenchmarkStatusAgainstAnEmptyProgram(b *testing.B) {
-	home, folder := testkit.NewHome(b), b.TempDir()
+	home, folder := testkit.NewUnpacedHome(b), b.TempDir()
 	must(b, os.WriteFile(filepath.Join(folder, "empty.go"), []byte("package main\n\nfunc main() {}\n"), 0o600))
 	build := exec.Command("go", "build", "-o", "empty", "empty.go")
 	build.Dir = folder
@@ -42,7 +42,7 @@ func BenchmarkStatusAgainstAnEmptyProgram(b *testing.B) {
 func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {
 	peak := 0
 	for b.Loop() {
-		h := launch(b, testkit.NewHome(b, "quote_cache_seconds: 2"))
+		h := launch(b, testkit.NewUnpacedHome(b, "quote_cache_seconds: 2"))
 		must(b, h.connect(""))
 		for i := range 10_000 {
 			args := api.Args{"symbol": "SOL", "side": "buy", "quantity": "0.001", "client_order_id": fmt.Sprint(i)}

@@ -25,7 +25,7 @@ func TestAKillLosesNoAcknowledgedFill(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	for first := 0; first < *kills; first += killsPerLedger {
 		t.Run(fmt.Sprint("from kill ", first), func(t *testing.T) {
-			home := testkit.NewHome(t, "quote_cache_seconds: 2")
+			home := testkit.NewUnpacedHome(t, "quote_cache_seconds: 2")
 			receipts := map[string]string{}
 			for round := range min(killsPerLedger, *kills-first) {
 				lifetime := time.Duration(random.Int64N(int64(15*time.Millisecond) * int64(1+2*round)))

@@ -49,7 +49,7 @@ func BenchmarkServerLoad(b *testing.B) {
 }
 
 func load(b *testing.B, database string, bareCommit func(int) error) {
-	home := testkit.NewHome(b, database, "quote_cache_seconds: 2")
+	home := testkit.NewUnpacedHome(b, database, "quote_cache_seconds: 2")
 	for coin := range loadCoins {
 		home.Exchange.Set(fmt.Sprint("COIN", coin), "100", "100")
 	}

@@ -32,10 +32,10 @@ type fleet struct {
 func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
 	database := testkit.StartPostgres(t)
 	settings := []string{"database_url: " + database.URL, "quote_cache_seconds: 2"}
-	home := testkit.NewHome(t, settings...)
+	home := testkit.NewUnpacedHome(t, settings...)
 	f := &fleet{t: t, token: newToken(t, home, "owner"), receipts: map[string]map[string]string{"a": {}, "b": {}}}
 	for range 3 {
-		f.servers = append(f.servers, startServing(t, testkit.NewHome(t, settings...)))
+		f.servers = append(f.servers, startServing(t, testkit.NewUnpacedHome(t, settings...)))
 	}
 	var traders sync.WaitGroup
 	stop := func() { f.done.Store(true); traders.Wait() }
@@ -114,7 +114,7 @@ func (f *fleet) awaitFills() {
 }
 
 func TestAnAccountMovesToPostgresAndWorksThere(t *testing.T) {
-	home := testkit.NewHome(t)
+	home := testkit.NewUnpacedHome(t)
 	expectExit(t, home.Run("buy", "SOL", "2", "--note", "naïve \x01 'note'"), 0, "SOL")
 	journal := expectExit(t, home.Run("export", "--format", "journal"), 0, "")
 	oldToken := newToken(t, home, "agent")

@@ -45,7 +45,7 @@ func race(t *testing.T, attempts int, attempt func(racer int) (answer, error), w
 
 func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
 	// One SOL costs 100.1 with its fee, so the balance is enough for 99.
-	home := testkit.NewHome(t, "slippage_bps: 0", "dedupe_window_seconds: 0")
+	home := testkit.NewUnpacedHome(t, "slippage_bps: 0", "dedupe_window_seconds: 0")
 	var hosts [racers]*host
 	for i := range hosts {
 		hosts[i] = launch(t, home)
@@ -67,7 +67,7 @@ func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
 
 func TestOneOrderSentByEveryProcessFillsOnce(t *testing.T) {
 	for outcome, flags := range map[string][]string{"replayed": {"--id", "once"}, "possible_duplicate": nil} {
-		home := testkit.NewHome(t, "dedupe_window_seconds: 3600")
+		home := testkit.NewUnpacedHome(t, "dedupe_window_seconds: 3600")
 		race(t, 1, func(int) (a answer, err error) {
 			exit := home.Run(append([]string{"buy", "SOL", "1", "--json"}, flags...)...)
 			if exit.Stderr != "" {

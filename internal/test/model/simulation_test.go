@@ -18,21 +18,10 @@ import (
 const defaultOperations = 5000
 
 var (
-	seed       = flag.Uint64("seed", 1, "seed of the simulation")
-	operations = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+	seed        = flag.Uint64("seed", 1, "seed of the simulation")
+	operations  = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+	trailLength = flag.Int("trail", 60, "number of events to show after a difference")
 )
-
-// outcomes are those that a run must have met, or it has shown too little.
-var outcomes = []string{
-	"paper_order filled", "paper_order preview", "paper_order replayed", "paper_order invalid_order",
-	"paper_order order_id_reused", "paper_order possible_duplicate", "paper_order kill_switch", "paper_order no_quote",
-	"paper_order risk_unknown", "paper_order limit_not_marketable", "paper_order order_too_large",
-	"paper_order insufficient_cash", "paper_order insufficient_position",
-	"paper_order open", "paper_order settling", "paper_order below_minimum", "paper_order insufficient_liquidity",
-	"cancel_order cancelled", "cancel_order settling", "cancel_order order_not_open", "cancel_order unknown_order", "force_cancel cancelled",
-	"priced from quote", "priced from book", "priced from candle",
-	"resume done", "resume unchanged", "reset done", "write_off done",
-}
 
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
 	var s *simulation
@@ -40,6 +29,9 @@ func TestTheServiceAgreesWithTheModel(t *testing.T) {
 		s = newSimulation(t, script)
 		for s.step = range *operations {
 			s.takeStep()
+			if s.step == s.nextMove {
+				s.moveHome()
+			}
 		}
 		for name := range s.accounts {
 			s.Who.Account = name
@@ -69,8 +61,10 @@ type simulation struct {
 	// lastOrder is sent again now and then, as agents do.
 	lastOrder model.Order
 
-	step  int
-	tally map[string]int
+	step int
+	// nextMove is the step after which the accounts are next exported and imported.
+	nextMove int
+	tally    map[string]int
 	// trail holds the latest steps, to be shown after a difference.
 	trail []string
 }
@@ -82,8 +76,9 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
 			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
 		},
-		accounts: map[string]*model.Account{},
+		accounts: map[string]*model.Account{}, nextMove: firstMove,
 	}
+	s.world.Met = s.tally
 	s.setRules()
 	s.endOutages()
 	s.changeSettings()
@@ -105,12 +100,17 @@ var steps = []struct {
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
-	{30, (*simulation).cancel},
+	{25, (*simulation).cancel},
+	{8, (*simulation).cancelAll},
+	{60, (*simulation).amend},
+	{35, (*simulation).setExits},
 	{8, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
 	{10, (*simulation).spoilQuote},
 	{25, (*simulation).disturbVenue},
+	{6, (*simulation).haltCoin},
+	{8, (*simulation).showAbsurdTick},
 	{45, (*simulation).endOutages},
 	{20, (*simulation).changeSettings},
 	{5, (*simulation).restart},
@@ -148,7 +148,7 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 	}
 	answer := s.Read(text, nil)
 	for _, path := range slices.Sorted(maps.Keys(want)) {
-		if got := answer.Field(path); got != want[path] {
+		if got := field(answer, path); got != want[path] {
 			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], text)
 		}
 	}
@@ -157,17 +157,19 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 		outcome = "replayed"
 	}
 	s.tally[operation+" "+outcome]++
+	s.note("  = %s %s", outcome, want["order_id"])
 	if basis := want["orders.0.priced_from"]; basis != "" {
 		s.tally["priced from "+basis]++
 	}
 }
 
 func (s *simulation) note(format string, args ...any) {
-	s.trail = append(s.trail[max(0, len(s.trail)-39):], fmt.Sprintf(format, args...))
+	s.trail = append(s.trail[max(0, len(s.trail)-*trailLength+1):], fmt.Sprintf(format, args...))
 }
 
 func (s *simulation) fail(format string, args ...any) {
-	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s", *seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
+	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s",
+		*seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
 }
 
 func pick[T any](s *simulation, choices ...T) T { return choices[s.random.IntN(len(choices))] }

@@ -1,12 +1,14 @@
 package model_test
 
 import (
-	"fmt"
 	"math/big"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/test/model"
 )
+
+const day = 24 * time.Hour
 
 var (
 	accountNames = []string{"default", "second"}
@@ -58,6 +60,12 @@ func (s *simulation) spoilQuote() {
 
 func (s *simulation) setVenue(name string, venue model.Venue) {
 	s.note("%s: %+v", name, venue)
+	if s.world.Venues[name].Halted != venue.Halted {
+		for _, coin := range coins {
+			s.Exchanges[name].Halt(coin, coin == venue.Halted)
+		}
+		s.restart() // It forgets the pairs' statuses, which the service would keep for a while.
+	}
 	s.world.Venues[name] = venue
 	s.Exchanges[name].Fail(venue.Down)
 	s.Exchanges[name].SetAge(venue.Lag)
@@ -77,6 +85,36 @@ func (s *simulation) disturbVenue() {
 	}
 }
 
+// haltCoin halts a coin on some venues, and often on all.
+func (s *simulation) haltCoin() {
+	coin := s.likelyHeldCoin()
+	for _, name := range venueNames {
+		if venue := s.world.Venues[name]; s.chance(85) {
+			venue.Halted = coin
+			s.setVenue(name, venue)
+		}
+	}
+}
+
+// showAbsurdTick has one venue quote a coin far from the others for a few calls. The model is not told.
+func (s *simulation) showAbsurdTick() {
+	s.endOutages()
+	coin, name := s.likelyHeldCoin(), pick(s, venueNames[0], pick(s, venueNames...))
+	// The tick is held against the last price that the service saw, so it must have seen one.
+	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
+	if s.compare("get_quote", api.Args{"symbol": coin}, answer); answer["code"] != "" {
+		return
+	}
+	absurd := model.Text(new(big.Rat).Mul(quote.Bid, model.Number(pick(s, "1e6", "0.001", "1.3", "0.75"))))
+	s.note("%s alone has %s at %s", name, coin, absurd)
+	s.Exchanges[name].Set(coin, absurd, absurd)
+	for range 3 {
+		pick(s, s.readPortfolio, func() { s.send(s.randomOrderOn(coin)) })()
+	}
+	s.Exchanges[name].SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+	s.tally["absurd tick"]++
+}
+
 // endOutages brings back every venue and every coin.
 func (s *simulation) endOutages() {
 	for _, name := range venueNames {
@@ -91,11 +129,11 @@ func (s *simulation) endOutages() {
 }
 
 func (s *simulation) passTime() {
-	const day = 24 * time.Hour
-	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, s.world.Settings.DedupeWindow, time.Hour)
+	window := s.world.Settings.DedupeWindow
+	wait := pick(s, time.Millisecond, time.Second, 9*time.Second, time.Minute, 5*time.Minute, window, time.Hour)
 	if s.chance(10) {
 		untilMidnight := s.world.Now.Truncate(day).Add(day).Sub(s.world.Now)
-		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, day, 3*day)
+		wait = pick(s, untilMidnight-time.Millisecond, untilMidnight, untilMidnight+2*time.Minute, day, 3*day)
 	}
 	s.moveClock(wait)
 }
@@ -109,43 +147,6 @@ func (s *simulation) moveClock(by time.Duration) {
 	s.world.Now = s.world.Now.Add(by)
 	s.note("the time is %s", s.world.Now)
 	s.tradeDuring(by)
-}
-
-func (s *simulation) changeSettings() {
-	settings := model.Settings{
-		StartingBalance:  model.Number(pick(s, "10000", "2500.5", "1e12")),
-		FeeBps:           model.Number(pick(s, "10", "0", "7.5", "0.333", "1000")),
-		SlippageBps:      model.Number(pick(s, "5", "0", "12.25", "1000")),
-		MaxOrderNotional: model.Number(pick(s, "1000", "2500.75", "1e13")),
-		MaxDailyLoss:     model.Number(pick(s, "500", "80.5", "5000", "1e13")),
-		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
-		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
-		WalkBook:         s.chance(35),
-	}
-	if account := s.account(); account != nil && s.chance(30) {
-		if loss := account.LossToday(); loss != nil && loss.Cmp(big.NewRat(1, 1)) > 0 && len(model.Text(loss)) < 40 {
-			settings.MaxDailyLoss = loss
-		}
-	}
-	s.configure(settings)
-}
-
-func (s *simulation) configure(settings model.Settings) {
-	lines := []string{
-		"starting_balance: " + model.Text(settings.StartingBalance),
-		"fee_bps: " + model.Text(settings.FeeBps),
-		"slippage_bps: " + model.Text(settings.SlippageBps),
-		"max_order_notional: " + model.Text(settings.MaxOrderNotional),
-		"max_daily_loss: " + model.Text(settings.MaxDailyLoss),
-		fmt.Sprint("dedupe_window_seconds: ", settings.DedupeWindow.Seconds()),
-		fmt.Sprint("max_quote_age_seconds: ", settings.MaxQuoteAge.Seconds()),
-	}
-	if settings.WalkBook {
-		lines = append(lines, "fill_model: book")
-	}
-	s.note("settings %q", lines)
-	s.world.Settings = settings
-	s.Settings(lines...)
 }
 
 func (s *simulation) restart() {
