@@ -21,8 +21,8 @@ const (
 	requestsAtOnce = 10
 	// minutesInAPage is what every source gives in one request. A longer stretch is first read by the hour.
 	minutesInAPage = 300
-	// candlesInMemory is shared among an account's coins. It comes to about 15 MiB.
-	candlesInMemory = 24_000
+	// candlesInMemory is shared among an account's coins. It comes to about 5 MiB.
+	candlesInMemory = 10_000
 )
 
 // A request is one page of candles that settling wants.

@@ -40,12 +40,12 @@ func encode(rows []candlefile.Row) string {
 	return base64.StdEncoding.EncodeToString(binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
 }
 
-// decode appends a block's candles to rows.
-func decode(rows []candlefile.Row, block string) ([]candlefile.Row, error) {
+// decode passes a block's candles to visit, oldest first, for as long as that returns true.
+func decode(block string, visit func(*candlefile.Row) bool) error {
 	data, err := base64.StdEncoding.DecodeString(block)
 	end := len(data) - crc32.Size
 	if err != nil || end <= 0 || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
-		return nil, errDamagedBlock
+		return errDamagedBlock
 	}
 	data = data[:end]
 	next := func() int64 {
@@ -67,7 +67,9 @@ func decode(rows []candlefile.Row, block string) ([]candlefile.Row, error) {
 		if row.NoVolume {
 			row.Volume.Digits = 0
 		}
-		rows = append(rows, row)
+		if err != nil || !visit(&row) {
+			break
+		}
 	}
-	return rows, err
+	return err
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
@@ -111,25 +110,25 @@ func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, v
 		return fmt.Errorf("this account has candles of %s only", strings.Join(coins, ", "))
 	}
 	lastFinished := f.Now.Unix() - f.IntervalSeconds
-	var rows []candlefile.Row
-	for {
+	for goesOn := true; goesOn; {
 		block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, from)
 		if err != nil {
 			return err
 		} else if block == "" {
 			return f.checkStored(ctx, symbol)
 		}
-		if rows, err = decode(rows[:0], block); err != nil {
+		var last int64
+		err = decode(block, func(row *candlefile.Row) bool {
+			last = row.Time
+			goesOn = time.Unix(row.Time, 0).Before(from) || row.Time <= lastFinished && visit(row)
+			return goesOn
+		})
+		if err != nil {
 			return err
 		}
-		first := sort.Search(len(rows), func(i int) bool { return !time.Unix(rows[i].Time, 0).Before(from) })
-		for i := first; i < len(rows); i++ {
-			if rows[i].Time > lastFinished || !visit(&rows[i]) {
-				return nil
-			}
-		}
-		from = time.Unix(rows[len(rows)-1].Time+1, 0)
+		from = time.Unix(last+1, 0)
 	}
+	return nil
 }
 
 // checkStored fails if the ledger has none of a pair's candles, as happens when the

@@ -157,10 +157,15 @@ func TestTheStoredFormOfABlock(t *testing.T) {
 		{Time: 1709510460, Open: one, High: one, Low: one, Close: one, NoVolume: true},
 	}
 	const stored = "gLyo3gweAR4BHgEeAQ4GeB4BHgEeAR4BAQBMsmcV"
-	if got, err := decode(nil, stored); err != nil || !slices.Equal(got, rows) || encode(rows) != stored {
+	var got []candlefile.Row
+	keep := func(row *candlefile.Row) bool {
+		got = append(got, *row)
+		return true
+	}
+	if err := decode(stored, keep); err != nil || !slices.Equal(got, rows) || encode(rows) != stored {
 		t.Errorf("read %v, %v; wrote %s", got, err, encode(rows))
 	}
-	if _, err := decode(nil, "h"+stored[1:]); !errors.Is(err, errDamagedBlock) {
+	if err := decode("h"+stored[1:], keep); !errors.Is(err, errDamagedBlock) {
 		t.Errorf("a changed block gave %v", err)
 	}
 }
