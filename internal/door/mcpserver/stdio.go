@@ -1,9 +1,9 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -15,72 +15,91 @@ import (
 // lastAnswerWait bounds the wait for calls in progress once the input has ended.
 const lastAnswerWait = 20 * time.Second
 
-// Stdio is the transport over a host's pipes. When the input ends it first
-// answers what it has read, which the SDK would drop even if an order had filled.
+// Stdio is the transport over a host's pipes. The SDK's own ends the session at the first bad line,
+// and at the end of the input drops the answers still due, even if an order has filled.
 type Stdio struct {
 	In  io.ReadCloser
 	Out io.Writer
 }
 
 // Connect implements mcp.Transport.
-func (t Stdio) Connect(ctx context.Context) (mcp.Connection, error) {
-	inner, err := (&mcp.IOTransport{Reader: t.In, Writer: unclosed{t.Out}}).Connect(ctx)
-	return &draining{Connection: inner, answered: make(chan struct{}, 1)}, err
+func (t Stdio) Connect(context.Context) (mcp.Connection, error) {
+	c := &connection{answers: newAnswers(t.Out), requests: make(chan *jsonrpc.Request), closed: make(chan struct{})}
+	c.close = sync.OnceValue(func() error {
+		close(c.closed)
+		return t.In.Close()
+	})
+	// Closing standard input does not end a read of it, so the reading cannot be left to Read.
+	go c.listen(t.In)
+	return c, nil
 }
 
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
-
-type draining struct {
-	mcp.Connection
-	pending  sync.Map
-	answered chan struct{}
+type connection struct {
+	answers *answers
+	// requests is closed when the input has ended, and ending then says why.
+	requests chan *jsonrpc.Request
+	ending   error
+	closed   chan struct{}
+	close    func() error
 }
 
-func (c *draining) Read(ctx context.Context) (jsonrpc.Message, error) {
-	message, err := c.Connection.Read(ctx)
-	if err == nil {
-		// A subscription is answered only when it ends.
-		if call, ok := message.(*jsonrpc.Request); ok && call.IsCall() && call.Method != "subscriptions/listen" {
-			c.pending.Store(call.ID, nil)
+func (c *connection) listen(input io.Reader) {
+	defer close(c.requests)
+	c.ending = io.EOF
+	for line, err := range Lines(input, maxLineBytes) {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		switch {
+		case errors.Is(err, ErrLongLine):
+			err = c.answers.rebuff(rebuffWith(jsonrpc.CodeInvalidRequest, idOf(line),
+				"The line is longer than the limit of 16 MiB."))
+		case len(line) > 0:
+			err = c.take(line)
 		}
-		return message, nil
-	}
-	c.drain(ctx)
-	if !errors.Is(err, io.EOF) && ctx.Err() == nil {
-		err = fmt.Errorf("the input is not MCP (%w); send one JSON-RPC message of up to 16 MiB on each line", err)
-	}
-	return nil, err
-}
-
-func (c *draining) drain(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, lastAnswerWait)
-	defer cancel()
-	for c.busy() {
-		select {
-		case <-c.answered:
-		case <-ctx.Done():
+		if err != nil {
+			c.ending = err
 			return
 		}
 	}
 }
 
-func (c *draining) busy() bool {
-	for range c.pending.Range {
-		return true
+// take hands the sound requests of a line to the server, and answers the rest itself.
+func (c *connection) take(line []byte) error {
+	messages, isBatch, bad := split(line)
+	if bad != nil {
+		return c.answers.rebuff(bad)
 	}
-	return false
-}
-
-func (c *draining) Write(ctx context.Context, message jsonrpc.Message) error {
-	err := c.Connection.Write(ctx, message)
-	if answer, ok := message.(*jsonrpc.Response); ok {
-		c.pending.Delete(answer.ID)
+	requests, err := c.answers.admit(messages, isBatch)
+	for _, request := range requests {
 		select {
-		case c.answered <- struct{}{}:
-		default:
+		case c.requests <- request:
+		case <-c.closed:
+			return io.EOF
 		}
 	}
 	return err
 }
+
+func (c *connection) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case request, open := <-c.requests:
+		if open {
+			return request, nil
+		}
+	case <-c.closed:
+		return nil, io.EOF
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(ctx, lastAnswerWait)
+	defer cancel()
+	c.answers.await(ctx)
+	return nil, c.ending
+}
+
+func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
+	return c.answers.send(message)
+}
+
+func (c *connection) Close() error { return c.close() }
+
+func (*connection) SessionID() string { return "" }
