@@ -1,5 +1,5 @@
 // Package home finds the folder that holds the ledger, the settings and the
-// market cache.
+// market cache, and reads the files that an owner may be saving.
 package home
 
 import (
@@ -23,6 +23,9 @@ func (f Folder) Ledger() string { return filepath.Join(string(f), "attest.db") }
 
 // Config is the path of the settings file.
 func (f Folder) Config() string { return filepath.Join(string(f), "config.yaml") }
+
+// ConfigNote is the path of the disposable note of which version of the settings was last read.
+func (f Folder) ConfigNote() string { return filepath.Join(string(f), "settings-read") }
 
 // Cache is the path of the disposable market cache.
 func (f Folder) Cache() string { return filepath.Join(string(f), "cache") }

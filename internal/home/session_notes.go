@@ -12,7 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// maxNoteBytes is the most that is read of a SessionNote.
+// maxNoteBytes is the most that is read of a note.
 const maxNoteBytes = 1 << 20
 
 // A SessionNote is the path of a small file about a host's session. It lies beside the
@@ -31,8 +31,10 @@ func (n SessionNote) Exists() bool {
 }
 
 // Read returns the note's text.
-func (n SessionNote) Read() ([]byte, error) {
-	file, err := os.Open(string(n))
+func (n SessionNote) Read() ([]byte, error) { return readNote(string(n)) }
+
+func readNote(path string) ([]byte, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
