@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -38,7 +39,7 @@ func RealWorld(folder home.Folder) World {
 type Service struct {
 	folder home.Folder
 	world  World
-	config settings.File
+	config *settings.File
 	// candles are shared by all reports.
 	candles report.CandleCache
 
@@ -52,7 +53,7 @@ type Service struct {
 // New touches nothing until the first call.
 func New(folder home.Folder, world World) *Service {
 	return &Service{
-		folder: folder, world: world, config: settings.File{Path: folder.Config()},
+		folder: folder, world: world, config: settings.NewFile(folder),
 		ledgers: map[string]*ledger.Ledger{}, feeds: map[feedKey]*market.Feed{},
 	}
 }
@@ -89,6 +90,8 @@ func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (sto
 	case config.Broken != nil && s.current != nil:
 		// A slip in the file must not move a running server to another ledger.
 		return s.current, nil
+	case config.BeingSaved():
+		return nil, fmt.Errorf("config.yaml cannot be read (%w). Try again", config.Broken)
 	case s.ledgers[url] != nil:
 		store = s.ledgers[url]
 	case url != "":

@@ -3,10 +3,10 @@ package settings
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"sync"
+
+	"attest/internal/home"
 )
 
 const (
@@ -17,14 +17,19 @@ const (
 // A File is a config.yaml that is read again on every call, and parsed again
 // when it has changed. It is safe for concurrent use.
 type File struct {
-	Path string
+	saved home.SavedFile
 
 	mu     sync.Mutex
 	text   []byte
 	parsed map[string]*Settings
 }
 
-// For returns the settings in force for an account. The same pointer comes back
+// NewFile returns the config.yaml of a home.
+func NewFile(folder home.Folder) *File {
+	return &File{saved: home.SavedFile{Path: folder.Config(), MaxBytes: maxFileBytes, NotePath: folder.ConfigNote()}}
+}
+
+// For returns the settings in force for an account, once any save has ended. The same pointer comes back
 // for as long as the file stays the same.
 func (f *File) For(accountName string) *Settings {
 	text, err := f.read()
@@ -45,16 +50,16 @@ func (f *File) For(accountName string) *Settings {
 }
 
 func (f *File) read() ([]byte, error) {
-	file, err := os.Open(f.Path)
-	if errors.Is(err, fs.ErrNotExist) {
+	text, err := f.saved.Read()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if len(text) > maxFileBytes {
+	case errors.Is(err, home.ErrTooLarge):
 		return nil, errors.New("it is larger than the limit of 1 MiB")
 	}
 	return text, err
 }
+
+// BeingSaved reports whether the settings are Broken only because the file would not stand still.
+// Not even the ledger that they name is known then.
+func (s *Settings) BeingSaved() bool { return errors.Is(s.Broken, home.ErrBeingSaved) }

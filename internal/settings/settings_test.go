@@ -3,9 +3,10 @@ package settings
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"attest/internal/home"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -141,12 +142,13 @@ func TestASettingInPlaceOfAnAccountName(t *testing.T) {
 }
 
 func TestAFileIsReadOnEveryCall(t *testing.T) {
-	file := File{Path: filepath.Join(t.TempDir(), "config.yaml")}
+	folder := home.Folder(t.TempDir())
+	file := NewFile(folder)
 	if s := file.For("default"); s.Broken != nil || s.Terms.FeeBps.String() != "10" {
 		t.Errorf("with no file: %s (%v)", describe(s), s.Broken)
 	}
 	write := func(text string) *Settings {
-		if err := os.WriteFile(file.Path, []byte(text), 0o600); err != nil {
+		if err := os.WriteFile(folder.Config(), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		return file.For("default")

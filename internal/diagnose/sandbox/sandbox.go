@@ -78,7 +78,11 @@ func (s *Sandbox) Configure(lines ...string) error {
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text = "quote_cache_seconds: 0\n" + text
 	}
-	return os.WriteFile(s.Home.Config(), []byte(text+"\n"), 0o600)
+	if err := os.WriteFile(s.Home.Config(), []byte(text+"\n"), 0o600); err != nil {
+		return err
+	}
+	// A file that is dated back is known to be finished, so the next call need not wait.
+	return os.Chtimes(s.Home.Config(), time.Time{}, time.Now().Add(-time.Minute))
 }
 
 // Now reads the sandbox's clock.

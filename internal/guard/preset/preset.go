@@ -6,10 +6,8 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -60,7 +58,7 @@ func BuiltIn() (names []string) {
 // IsBuiltIn tells the name of a built-in preset, in any letter case, from a path.
 func IsBuiltIn(name string) bool { return slices.Contains(BuiltIn(), strings.ToLower(name)) }
 
-// Load returns the built-in preset of that name, or else the one at that path.
+// Load returns the built-in preset of that name, or else the one at that path once any save has ended.
 func Load(name string) (*Preset, error) {
 	text, err := read(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -85,13 +83,9 @@ func read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if len(text) > maxFileBytes {
+	file := home.SavedFile{Path: path, MaxBytes: maxFileBytes}
+	text, err := file.Read()
+	if errors.Is(err, home.ErrTooLarge) {
 		return nil, errors.New("it is larger than the limit of 256 KiB")
 	}
 	return text, err
