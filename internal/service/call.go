@@ -56,7 +56,14 @@ func (s *Service) newCall(store *ledger.Ledger, config *settings.Settings, reque
 }
 
 // Call implements api.Caller.
-func (s *Service) Call(ctx context.Context, request api.Request) (answer json.RawMessage, err error) {
+func (s *Service) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	return s.CallWith(ctx, s.Settings(request.Account), request)
+}
+
+// CallWith is Call for a caller that has acted on the account's settings already, and must not meet other ones.
+func (s *Service) CallWith(
+	ctx context.Context, config *settings.Settings, request api.Request,
+) (answer json.RawMessage, err error) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			answer, err = nil, fmt.Errorf("internal error in %s: %v", request.Operation, bug)
@@ -74,7 +81,9 @@ func (s *Service) Call(ctx context.Context, request api.Request) (answer json.Ra
 	if refusal != nil {
 		return api.Encode(api.Reject(refusal))
 	}
-	config := s.Settings(request.Account)
+	if config.BeingSaved() {
+		return api.Encode(api.Reject(refuseWhileSaving(config)))
+	}
 	store, err := s.ledgerFor(ctx, config)
 	if err != nil {
 		return nil, err
@@ -110,6 +119,11 @@ func (c call) refuseBrokenConfig() *account.Refusal {
 	}
 	return account.Refuse(account.BadConfig, "config.yaml cannot be read (%v). The owner's limits may be stricter "+
 		"than the defaults, so nothing was done. The owner has to mend that file.", c.desk.Settings.Broken)
+}
+
+func refuseWhileSaving(config *settings.Settings) *account.Refusal {
+	return account.Refuse(account.BadConfig,
+		"config.yaml cannot be read (%v), so nothing was done. Try again.", config.Broken)
 }
 
 // refuseUnready returns nil if both the settings and the arguments read so far are sound.

@@ -56,6 +56,9 @@ func writeOff(ctx context.Context, c call) (reply, error) {
 // startingBalance reads an optional balance. It refuses if anything is wrong
 // with the arguments read so far.
 func (c call) startingBalance(name string, config *settings.Settings) (money.Amount, *account.Refusal) {
+	if config.BeingSaved() {
+		return money.Zero, refuseWhileSaving(config)
+	}
 	if !c.args.Has(name) {
 		return config.StartingBalance, cmp.Or(c.args.Refusal(), c.refuseBrokenConfig())
 	}
