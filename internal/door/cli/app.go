@@ -49,11 +49,17 @@ func (a *app) caller() (api.Caller, error) {
 // ownLedger returns the local service, and refuses if the settings send calls to a server.
 func (a *app) ownLedger() (*service.Service, error) {
 	local, err := a.service()
-	if err == nil && local.Settings(a.who().Account).ServerURL != "" {
+	if err != nil {
+		return nil, err
+	}
+	switch config := local.Settings(a.who().Account); {
+	case config.BeingSaved():
+		return nil, fmt.Errorf("config.yaml cannot be read (%w). Try again", config.Broken)
+	case config.ServerURL != "":
 		return nil, usagef("this command needs the ledger itself, and server_url names a server; " +
 			"run it on the server's machine, in the server's home")
 	}
-	return local, err
+	return local, nil
 }
 
 func (a *app) close() {

@@ -26,7 +26,7 @@ func (r Router) Call(ctx context.Context, request api.Request) (json.RawMessage,
 	config := r.Local.Settings(request.Account)
 	// The local service says what is wrong with broken settings.
 	if config.ServerURL == "" || config.Broken != nil {
-		return r.Local.Call(ctx, request)
+		return r.Local.CallWith(ctx, config, request)
 	}
 	if refusal := r.checkToken(config.ServerToken); refusal != nil {
 		return api.Encode(api.Reject(refusal))
