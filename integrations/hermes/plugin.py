@@ -10,6 +10,7 @@ from typing import Any
 from . import binary, failures, mirror
 from .binary import BinaryError, LostAnswerError, LostChangeError, Reply
 from .contract import SETTINGS, Context, find_home
+from .steady import SteadySettings
 from .tasks import Tasks
 from .values import encode, text_of
 from .watch import Watch
@@ -21,8 +22,8 @@ class Plugin:
     """attest in one profile of Hermes."""
 
     def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
-        self._watch = Watch(ctx)
+        self._settings = SteadySettings(ctx)
+        self._watch = Watch(self._settings)
         self.tasks = Tasks()
         # The call that the middleware is letting through, which the hook need not judge again.
         self._passing: ContextVar[tuple[object, object] | None] = ContextVar("attest_passing", default=None)
@@ -98,7 +99,8 @@ class Plugin:
 
     def _ask(self, kind: str, ids: dict[str, Any], **details: object) -> Reply:
         home = find_home()
-        setting = self._ctx.get_config
+        self._settings.refresh()
+        setting = self._settings.get
         try:
             mirror.update(home, {key: setting(key) for key in SETTINGS} | self._watch.repairs())
         except OSError as cause:

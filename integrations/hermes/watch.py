@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from . import mirror
-from .contract import TOOLS, Context, find_home
+from .contract import TOOLS, find_home
+from .steady import SteadySettings
 from .values import is_empty, text_of
 
 TOOL, SERVERS, PAPER_MODE = "intercept_tool", "intercept_servers", "paper_mode"
+_GUARD_KEYS = (TOOL, SERVERS, PAPER_MODE, "accounts", "account")
 
 _WORD = re.compile(r"""[^,;:\[\]{}"'\s]+""")
 # Hermes cuts an MCP tool's name to 64 characters, the last of them a hash.
@@ -19,8 +21,8 @@ _CUT = re.compile(r"(mcp__.{50})_[0-9a-f]{8}")
 class Watch:
     """Reads the guard's settings afresh for each call, and remembers the last valid ones."""
 
-    def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
+    def __init__(self, settings: SteadySettings) -> None:
+        self._settings = settings
         self._last_valid: dict[str, list[str]] = {}
         # A setting may be spoilt before the first call.
         with contextlib.suppress(Exception):
@@ -31,6 +33,7 @@ class Watch:
         if tool in TOOLS:
             return False
         try:
+            self._settings.refresh(_GUARD_KEYS)
             own = self._account_settings()
             names, servers = (self._names(key, self._value(key, own)) for key in (TOOL, SERVERS))
             return _matches(tool, names, servers) and text_of(self._value(PAPER_MODE, own)).lower() != "false"
@@ -45,15 +48,16 @@ class Watch:
 
     def repairs(self) -> dict[str, object]:
         """Returns, for each malformed setting, the names guarded in its place. The binary warns of such a list."""
+        self._settings.refresh(_GUARD_KEYS)
         own = self._account_settings()
         values = {key: self._value(key, own) for key in (TOOL, SERVERS)}
         guarded = {key: self._names(key, value) for key, value in values.items()}
         return {key: names for key, names in guarded.items() if names and _valid_names(key, values[key]) is None}
 
     def _account_settings(self) -> dict[str, object]:
-        own = self._ctx.get_config("accounts")
+        own = self._settings.get("accounts")
         if isinstance(own, Mapping):
-            account = text_of(self._ctx.get_config("account")).lower() or "default"
+            account = text_of(self._settings.get("account")).lower() or "default"
             own = next((value for name, value in own.items() if text_of(name).lower() == account), None)
         if isinstance(own, Mapping):
             return {_plain(text_of(key)): value for key, value in own.items() if not is_empty(value)}
@@ -61,7 +65,7 @@ class Watch:
         return {} if is_empty(own) else dict.fromkeys((TOOL, SERVERS, PAPER_MODE), (own,))
 
     def _value(self, key: str, own: Mapping[str, object]) -> object:
-        return own[key] if key in own else self._ctx.get_config(key)
+        return own[key] if key in own else self._settings.get(key)
 
     def _names(self, key: str, value: object) -> list[str]:
         valid = _valid_names(key, value)
@@ -69,7 +73,7 @@ class Watch:
             self._last_valid[key] = valid
             return valid
         # The value may be an account's, which must not hide the one for all accounts.
-        readings = (value, self._ctx.get_config(key), _mirrored(key))
+        readings = (value, self._settings.get(key), _mirrored(key))
         found = {name for reading in readings for name in _valid_names(key, reading) or _words(reading)}
         return sorted({*found, *self._last_valid.get(key, ())})
 

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import os
 import sqlite3
@@ -266,6 +267,22 @@ class FailsClosed(Case):
             with self.assertLogs(level="ERROR"):
                 self.hermes.restart()
             self.assert_stopped()
+
+    def half_saved(self, *missing):
+        """Has Hermes give no value for some settings for its next few reads, as while its file is being written."""
+        reads, whole = itertools.count(), self.hermes.get_config
+
+        def get_config(key, default=None):
+            return default if key in missing and next(reads) < 5 * len(missing) else whole(key, default)
+
+        return mock.patch.object(self.hermes, "get_config", get_config)
+
+    def test_a_half_saved_file_of_hermes_lifts_no_guard_and_no_limit(self):
+        self.hermes.settings["max_order_notional"] = 1
+        self.assert_stopped(saying="order_too_large")
+        for missing in (list(self.hermes.settings), ["intercept_tool"], ["max_order_notional"]):
+            with self.half_saved(*missing):
+                self.assert_stopped(saying="order_too_large")
 
     def test_limits_that_cannot_be_mirrored_stop_orders(self):
         self.hermes.command("status")
