@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,8 +14,6 @@ import (
 )
 
 const (
-	// greetingWait leaves a launcher such as npx time to fetch the server.
-	greetingWait = 2 * time.Minute
 	// brokerRevision is the last MCP revision that begins with initialize. Some servers quit at
 	// any other first message.
 	brokerRevision = "2025-11-25"
@@ -26,9 +23,9 @@ const (
 type params map[string]any
 
 // greet offers the broker no capability, so it has nothing to ask of the host.
-func (b *broker) greet(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, greetingWait, errors.New("it was silent for 2 minutes"))
-	defer cancel()
+func (b *broker) greet() {
+	defer close(b.greeted)
+	ctx := context.Background() // Nobody waits for it without a deadline.
 	var greeting struct{ Instructions string }
 	err := b.ask(ctx, "initialize", params{
 		"protocolVersion": brokerRevision,
@@ -40,13 +37,25 @@ func (b *broker) greet(ctx context.Context) error {
 		err = b.send(ctx, message{Method: "notifications/initialized"})
 	}
 	if err != nil {
-		return fmt.Errorf("%s did not start as an MCP server on standard input and output: %w", b.name, err)
+		b.greetingErr = fmt.Errorf("%s did not start as an MCP server on standard input and output: %w", b.name, err)
 	}
-	return nil
+}
+
+// ready waits for the handshake, and returns nil if that went well.
+func (b *broker) ready(ctx context.Context) error {
+	select {
+	case <-b.greeted:
+		return b.greetingErr
+	case <-ctx.Done():
+		return fmt.Errorf("%s has not finished starting: %w", b.name, context.Cause(ctx))
+	}
 }
 
 func (b *broker) listTools(ctx context.Context) (tools []json.RawMessage, err error) {
-	request := params{}
+	if err := b.ready(ctx); err != nil {
+		return nil, err
+	}
+	request, size := params{}, 0
 	for range maxToolPages {
 		var page struct {
 			Tools      []json.RawMessage
@@ -55,7 +64,12 @@ func (b *broker) listTools(ctx context.Context) (tools []json.RawMessage, err er
 		if err := b.ask(ctx, "tools/list", request, &page); err != nil {
 			return nil, err
 		}
-		tools = append(tools, page.Tools...)
+		for _, tool := range page.Tools {
+			size += len(tool)
+		}
+		if tools = append(tools, page.Tools...); size > maxMessageBytes {
+			return nil, errors.New("the broker's list of tools is larger than the limit of 64 MiB")
+		}
 		if page.NextCursor == "" {
 			return tools, nil
 		}
@@ -76,13 +90,17 @@ func (b *broker) callTool(ctx context.Context, call guard.Call) (*mcp.CallToolRe
 		IsError                    bool
 	}
 	result := new(mcp.CallToolResult)
-	err := b.ask(ctx, "tools/call", request, &answer)
+	err := b.ready(ctx)
+	if err == nil {
+		err = b.ask(ctx, "tools/call", request, &answer)
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+			return nil, refusal
+		}
+	}
 	if err == nil && answer.Content != nil {
 		err = result.UnmarshalJSON(fmt.Appendf(nil, `{"content":%s}`, answer.Content))
 	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return nil, refusal
-	} else if err != nil {
+	if err != nil {
 		result.SetError(fmt.Errorf("attest got no answer to this read: %w", err))
 		return result, nil
 	}

@@ -60,16 +60,19 @@ func connect(t testing.TB, command *exec.Cmd, revision string) *host {
 	must(t, err)
 	defer stderr.Close()
 	command.Stderr = stderr
-	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
-		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { h.changed <- struct{}{} },
-	})
 	transport := &mcp.CommandTransport{Command: command}
 	options := &mcp.ClientSessionOptions{ProtocolVersion: revision}
-	if h.ClientSession, err = client.Connect(t.Context(), transport, options); err != nil {
+	if h.ClientSession, err = h.client().Connect(t.Context(), transport, options); err != nil {
 		t.Fatalf("%v\n%s", err, h.stderr())
 	}
 	t.Cleanup(func() { h.Close() })
 	return h
+}
+
+func (h *host) client() *mcp.Client {
+	return mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { h.changed <- struct{}{} },
+	})
 }
 
 // standInCommand returns a stand-in's command line and the path of its log.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -28,22 +29,24 @@ type Proxy struct {
 	Who     api.Request
 	// Stderr gets the broker's own messages.
 	Stderr io.Writer
+
+	// waits are the usual ones unless a test sets them.
+	waits waits
 }
 
 // Run serves a host until its input ends, ctx is done or the broker's server
-// stops. Only the last is an error. The broker's server has ended when it returns.
+// stops. Only the last, or a failed handshake, is an error.
+// The broker's server has ended when it returns.
 func (p Proxy) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	broker, err := startBroker(p.Command, p.Stderr)
 	if err != nil {
 		return err
 	}
-	defer broker.process.stop()
-	defer context.AfterFunc(ctx, broker.process.stop)()
+	defer broker.dismiss()
+	defer context.AfterFunc(ctx, broker.dismiss)()
 
-	p.Caller = proxied{p.Caller, p.Preset.Name}
-	if err = broker.greet(ctx); err == nil {
-		err = p.serve(context.WithoutCancel(ctx), broker, in, out)
-	}
+	p.Caller, p.waits = proxied{p.Caller, p.Preset.Name}, cmp.Or(p.waits, usualWaits)
+	err = p.serve(context.WithoutCancel(ctx), broker, in, out)
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil
 	}
@@ -56,25 +59,35 @@ func (p Proxy) serve(ctx context.Context, broker *broker, in io.Reader, out io.W
 	go func() {
 		_, err := io.Copy(feed, in)
 		feed.CloseWithError(err)
+		time.AfterFunc(p.waits.lastRead, broker.dismiss)
 	}()
 	server := p.newServer(broker)
 	go func() {
 		defer feed.Close()
-		for range broker.toolsChanged {
-			p.addRelay(server, broker) // Adding a tool is how the SDK is made to tell the host.
+		for {
+			select {
+			case <-broker.toolsChanged:
+				p.addRelay(server, broker) // Adding a tool is how the SDK is made to tell the host.
+			case <-broker.life.Done():
+				return
+			}
 		}
 	}()
-	err := server.Run(ctx, mcpserver.Stdio{In: input, Out: out})
-	return cmp.Or(broker.failure(), err)
+	if err := server.Run(ctx, mcpserver.Stdio{In: input, Out: out}); err != nil {
+		return cmp.Or(broker.failure(), err)
+	}
+	// Run with no input, as a check, the proxy should still say that its broker cannot start.
+	if <-broker.greeted; !errors.Is(broker.greetingErr, errDismissed) {
+		return cmp.Or(broker.greetingErr, broker.failure())
+	}
+	warn(p.Stderr, "%s had not finished starting when the input ended.", broker.name)
+	return nil
 }
 
 func (p Proxy) newServer(broker *broker) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "attest", Title: "attest paper mode", Version: version.Number},
-		&mcp.ServerOptions{
-			Instructions: instructions(broker.instructions),
-			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-		})
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}})
 	own := map[string]bool{}
 	for _, op := range api.Tools() {
 		tool := ownTool(op)
@@ -82,6 +95,7 @@ func (p Proxy) newServer(broker *broker) *mcp.Server {
 		server.AddTool(tool, mcpserver.Handler(op, p.Caller, mcpserver.Always(p.Who)))
 	}
 	p.addRelay(server, broker)
+	offered := &catalog{broker: broker, waits: p.waits, stderr: p.Stderr}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, ok := request.(*mcp.CallToolRequest); ok && !own[call.Params.Name] {
@@ -89,12 +103,18 @@ func (p Proxy) newServer(broker *broker) *mcp.Server {
 				call.Params.Name = relay
 			}
 			result, err := next(ctx, method, request)
-			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				if list.Tools, err = p.listTools(ctx, broker); err != nil {
-					return nil, err
-				}
+			if err != nil {
+				return result, err
 			}
-			return result, err
+			switch result := result.(type) {
+			case *mcp.InitializeResult:
+				result.Instructions = p.instructions(ctx, broker)
+			case *mcp.DiscoverResult:
+				result.Instructions = p.instructions(ctx, broker)
+			case *mcp.ListToolsResult:
+				result.Tools = p.listTools(ctx, offered.tools(ctx))
+			}
+			return result, nil
 		}
 	})
 	return server
@@ -118,6 +138,8 @@ func (p Proxy) addRelay(server *mcp.Server, broker *broker) {
 func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mcp.CallToolResult, error) {
 	decision := guard.DecideBy(p.Preset, call)
 	if decision.Pass {
+		ctx, cancel := within(ctx, p.waits.read)
+		defer cancel()
 		return broker.callTool(ctx, call)
 	}
 	return mcpserver.Result(guard.Enforce(ctx, p.Caller, p.Who, call.Tool, decision).JSON, nil), nil

@@ -2,9 +2,11 @@ package proxy
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +25,8 @@ func TestMain(m *testing.M) {
 }
 
 // standIn is a broker's server that logs each line it is sent. Its tools, given
-// as names or as JSON, come two to a page. A call's "do" makes it misbehave.
+// as names or as JSON, come two to a page. A call's "do" makes it misbehave,
+// and so does a file beside the log: see quirk.
 func standIn(logPath string, tools []string) {
 	log, err := os.Create(logPath)
 	if err != nil {
@@ -47,7 +50,30 @@ func standIn(logPath string, tools []string) {
 		default:
 			continue
 		}
-		switch m.Params.Arguments.Do {
+		layout := `{"jsonrpc":"2.0","id":%s,%s}`
+		switch cmp.Or(m.Params.Arguments.Do, quirk(logPath, m.Method)) {
+		case "go deaf":
+			time.Sleep(time.Minute)
+		case "delay":
+			for quirk(logPath, m.Method) != "" {
+				time.Sleep(5 * time.Millisecond)
+			}
+		case "NaN":
+			layout = `{"result":{"id":1,"last":NaN},"jsonrpc":"2.0","id":%[1]s}`
+		case "flood":
+			layout = `{"result":"` + strings.Repeat("x", maxMessageBytes) + `","jsonrpc":"2.0","id":%[1]s}`
+		case "chatter":
+			layout = `fetching {'pair': "BTC"} {} ...` + layout + " done"
+		case "log first":
+			fmt.Printf("got %s\n"+`sending {"id":%s,"result":...`+"\n", lines.Text(), m.ID)
+		case "wrong id":
+			m.ID = json.RawMessage("1")
+		case "no result":
+			answer = `"outcome":1`
+		case "null content":
+			answer = `"result":{"content":[null]}`
+		case "Latin-1":
+			answer = `"result":{"content":[{"type":"text","text":"caf` + "\xe9" + `"}]}`
 		case "hang":
 			continue
 		case "die":
@@ -61,10 +87,18 @@ func standIn(logPath string, tools []string) {
 			tools = append(tools, "market_get_trades", "market_buy_everything")
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
 		}
-		fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", m.ID, answer)
+		fmt.Printf(layout+"\n", m.ID, answer)
 	}
 	time.Sleep(linger)
 }
+
+// quirk returns the "do" for every request of a method, which a test can set and take back at any time.
+func quirk(logPath, method string) string {
+	do, _ := os.ReadFile(quirkPath(logPath, method)) // Most have none.
+	return string(do)
+}
+
+func quirkPath(logPath, method string) string { return logPath + "." + path.Base(method) }
 
 type received struct {
 	ID     json.RawMessage

@@ -14,7 +14,14 @@ import (
 // ownPrefix keeps attest's tools apart from the broker's.
 const ownPrefix = "attest_"
 
-func instructions(brokers string) string {
+// instructions leaves out those of a broker that is slow to start.
+func (p Proxy) instructions(ctx context.Context, broker *broker) string {
+	ctx, cancel := within(ctx, p.waits.greeting)
+	defer cancel()
+	var brokers string
+	if broker.ready(ctx) == nil {
+		brokers = broker.instructions
+	}
 	const lead = "This broker is in paper mode: attest simulates its orders and answers for its balances. "
 	return strings.TrimSpace(lead + withOwnNames(api.Instructions) + "\n\n" + brokers)
 }
@@ -33,12 +40,8 @@ func ownTool(op api.Operation) *mcp.Tool {
 	return tool
 }
 
-// listTools asks the broker afresh, so that its list may change.
-func (p Proxy) listTools(ctx context.Context, broker *broker) ([]*mcp.Tool, error) {
-	offered, err := broker.listTools(ctx)
-	if err != nil {
-		return nil, err
-	}
+// listTools returns attest's own tools, and those of the broker's that the preset allows.
+func (p Proxy) listTools(ctx context.Context, offered []json.RawMessage) []*mcp.Tool {
 	var tools []*mcp.Tool
 	taken, useful := map[string]bool{}, mcpserver.Useful(ctx, p.Caller, p.Who)
 	for _, op := range api.Tools() {
@@ -52,7 +55,7 @@ func (p Proxy) listTools(ctx context.Context, broker *broker) ([]*mcp.Tool, erro
 			tools, taken[tool.Name] = append(tools, tool), true
 		}
 	}
-	return tools, nil
+	return tools
 }
 
 // present describes a broker's tool to the host. It is nil for a blocked one.

@@ -1,36 +1,41 @@
 package proxy
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strconv"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-const maxMessageBytes = 64 << 20
+// maxNotices is how many messages that nobody waits on are kept for a server that is not reading.
+const maxNotices = 256
+
+// errDismissed is why a server that was still running is no longer asked.
+var errDismissed = errors.New("the proxy is ending")
 
 // A broker is a running server and the JSON-RPC spoken with it. The SDK's client
 // would round the numbers in results to floats.
 type broker struct {
-	name         string
-	process      *process
-	instructions string
-	// toolsChanged and ended are both closed once the server has stopped.
+	name    string
+	process *process
+	// life is done once the server has stopped or been dismissed, and its cause says which.
+	life         context.Context
+	end          context.CancelCauseFunc
 	toolsChanged chan struct{}
-	ended        chan struct{}
-	cause        error
 
-	outgoing chan message
-	lastID   atomic.Int64
-	// waiting holds a channel for the answer to each open request, by its id.
+	// greeted is closed when the handshake is over. The two fields after it are set by then.
+	greeted      chan struct{}
+	greetingErr  error
+	instructions string
+
+	requests, notices chan message
+	// waiting holds each *openRequest by its id.
 	waiting sync.Map
 }
 
@@ -43,128 +48,132 @@ type message struct {
 	Error   *jsonrpc.Error  `json:"error,omitempty"`
 }
 
+// An openRequest takes the first outcome that it is given.
+type openRequest struct {
+	outcomes chan outcome
+	doomed   sync.Once
+}
+
+type outcome struct {
+	answer message
+	err    error
+}
+
+func (r *openRequest) finish(o outcome) { offer(r.outcomes, o) }
+
+// offer sends a value unless the channel is full.
+func offer[T any](channel chan<- T, value T) {
+	select {
+	case channel <- value:
+	default:
+	}
+}
+
+// startBroker returns without waiting for the handshake.
 func startBroker(command []string, stderr io.Writer) (*broker, error) {
 	process, err := start(command, stderr)
 	if err != nil {
 		return nil, fmt.Errorf("the broker's server cannot be started (%w); check the command after --", err)
 	}
 	b := &broker{
-		name: command[0], process: process,
-		toolsChanged: make(chan struct{}, 1), ended: make(chan struct{}), outgoing: make(chan message),
+		name: command[0], process: process, toolsChanged: make(chan struct{}, 1), greeted: make(chan struct{}),
+		requests: make(chan message), notices: make(chan message, maxNotices),
 	}
+	b.life, b.end = context.WithCancelCause(context.Background())
 	go b.write()
 	go b.read(stderr)
+	go b.greet()
 	return b, nil
 }
 
-// failure says why the server has stopped. It is nil while it runs.
+// dismiss fails the open requests, and returns once the server has ended.
+func (b *broker) dismiss() {
+	b.end(errDismissed)
+	b.process.stop()
+}
+
+// failure is nil unless the server has stopped by itself.
 func (b *broker) failure() error {
-	select {
-	case <-b.ended:
-		return b.cause
-	default:
+	cause := context.Cause(b.life)
+	if cause == nil || errors.Is(cause, errDismissed) {
 		return nil
 	}
+	if <-b.greeted; b.greetingErr != nil {
+		return b.greetingErr
+	}
+	return cause
 }
+
+func (b *broker) noteToolsChanged() { offer(b.toolsChanged, struct{}{}) }
 
 // ask makes a request and decodes its result. If ctx ends first, the server is told.
 func (b *broker) ask(ctx context.Context, method string, request params, result any) error {
-	id := json.RawMessage(strconv.FormatInt(b.lastID.Add(1), 10))
-	answers := make(chan message, 1)
-	b.waiting.Store(string(id), answers)
+	id, open := b.open()
 	defer b.waiting.Delete(string(id))
 	if err := b.send(ctx, message{ID: id, Method: method, Params: request}); err != nil {
 		return err
 	}
-	var answer message
+	var o outcome
 	select {
-	case answer = <-answers:
+	case o = <-open.outcomes:
 	case <-ctx.Done():
-		go b.post(message{Method: "notifications/cancelled", Params: params{"requestId": id}})
+		b.post(message{Method: "notifications/cancelled", Params: params{"requestId": id}})
 		return context.Cause(ctx)
-	case <-b.ended:
-		if len(answers) == 0 {
-			return b.cause
+	case <-b.life.Done():
+		open.finish(outcome{err: context.Cause(b.life)})
+		o = <-open.outcomes
+	}
+	switch {
+	case o.err != nil:
+		return o.err
+	case o.answer.Error != nil:
+		return o.answer.Error
+	}
+	if err := json.Unmarshal(o.answer.Result, result); err != nil {
+		return fmt.Errorf("the broker's answer is not MCP (%w)", err)
+	}
+	return nil
+}
+
+// open picks an id of ten digits that fits 32 bits. It is random, so that an answer with a wrong id
+// is not taken for that of another request.
+func (b *broker) open() (json.RawMessage, *openRequest) {
+	request := &openRequest{outcomes: make(chan outcome, 1)}
+	for {
+		id := strconv.Itoa(1e9 + rand.IntN(1e9))
+		if _, taken := b.waiting.LoadOrStore(id, request); !taken {
+			return json.RawMessage(id), request
 		}
-		answer = <-answers
 	}
-	if answer.Error != nil {
-		return answer.Error
-	}
-	return json.Unmarshal(answer.Result, result)
 }
 
 func (b *broker) send(ctx context.Context, m message) error {
 	select {
-	case b.outgoing <- m:
+	case b.requests <- m:
 		return nil
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	case <-b.ended:
-		return b.cause
+	case <-b.life.Done():
+		return context.Cause(b.life)
 	}
 }
 
 // post sends a message that nobody waits on.
-func (b *broker) post(m message) { _ = b.send(context.Background(), m) }
+func (b *broker) post(m message) { offer(b.notices, m) }
 
 func (b *broker) write() {
 	encoder := json.NewEncoder(b.process.stdin)
 	for {
+		var m message
 		select {
-		case m := <-b.outgoing:
-			m.Version = "2.0"
-			if encoder.Encode(m) != nil {
-				b.process.stop()
-			}
-		case <-b.ended:
+		case m = <-b.requests:
+		case m = <-b.notices:
+		case <-b.life.Done():
 			return
 		}
-	}
-}
-
-// read passes on to stderr the lines that are not JSON-RPC, such as a banner.
-func (b *broker) read(stderr io.Writer) {
-	lines := bufio.NewScanner(b.process.stdout)
-	lines.Buffer(make([]byte, 64<<10), maxMessageBytes)
-	for lines.Scan() {
-		var m message
-		if json.Unmarshal(lines.Bytes(), &m) == nil && m.Version != "" {
-			b.receive(m)
-		} else {
-			fmt.Fprintln(stderr, lines.Text())
+		m.Version = "2.0"
+		if encoder.Encode(m) != nil {
+			b.process.stop()
 		}
-	}
-	b.process.stdout.Close()
-	b.process.stop()
-	how := b.process.command.ProcessState.String()
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		how = "it sent a message above the limit of 64 MiB"
-	}
-	b.cause = fmt.Errorf("the broker's server has stopped (%s). No order was sent to it. "+
-		"The owner can read its messages on standard error, and restart it", how)
-	close(b.ended)
-	close(b.toolsChanged)
-}
-
-func (b *broker) receive(m message) {
-	switch {
-	case m.Method == "":
-		if answers, ok := b.waiting.LoadAndDelete(strings.Trim(string(m.ID), `"`)); ok {
-			answers.(chan message) <- m
-		}
-	case m.Method == "notifications/tools/list_changed":
-		select {
-		case b.toolsChanged <- struct{}{}:
-		default:
-		}
-	case m.Method == "ping":
-		go b.post(message{ID: m.ID, Result: json.RawMessage("{}")})
-	case m.ID != nil:
-		refusal := &jsonrpc.Error{
-			Code:    jsonrpc.CodeMethodNotFound,
-			Message: "attest does not relay requests to the host",
-		}
-		go b.post(message{ID: m.ID, Error: refusal})
 	}
 }
