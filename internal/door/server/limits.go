@@ -32,13 +32,17 @@ type limits struct {
 type allowance struct {
 	rate     *rate.Limiter
 	inFlight atomic.Int32
-	large    sync.Mutex
+	// largeTurn is full while a large request is served.
+	largeTurn chan struct{}
 }
 
 func (l *limits) of(tokenID string) *allowance {
 	known, ok := l.byToken.Load(tokenID)
 	if !ok {
-		fresh := &allowance{rate: rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)}
+		fresh := &allowance{
+			rate:      rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate),
+			largeTurn: make(chan struct{}, 1),
+		}
 		known, _ = l.byToken.LoadOrStore(tokenID, fresh)
 	}
 	return known.(*allowance)
@@ -57,8 +61,8 @@ func (s *Server) limited(next http.Handler) http.Handler {
 			return
 		}
 		if mayBeLarge(r) {
-			allowed.large.Lock()
-			defer allowed.large.Unlock()
+			allowed.largeTurn <- struct{}{}
+			defer func() { <-allowed.largeTurn }()
 		}
 		next.ServeHTTP(w, r)
 	})

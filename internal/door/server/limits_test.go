@@ -3,9 +3,11 @@ package server_test
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -109,4 +111,51 @@ func TestOneTokenCannotHoldEveryConnection(t *testing.T) {
 		s.send("POST /v1/get_pnl", greedy, "").expect(http.StatusTooManyRequests, "128 at once")
 		s.send("POST /v1/get_pnl", s.agent("bob"), "").expect(http.StatusOK, "")
 	})
+}
+
+// upload sends a request's head and the first byte of its body. A pipe holds nothing back, so
+// isRead turns true only when the server has begun to read the body.
+func upload(listener *pipes, token, path, length string) (connection net.Conn, isRead *atomic.Bool) {
+	connection, isRead = listener.dial(), new(atomic.Bool)
+	fmt.Fprintf(connection, "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n",
+		path, token, length)
+	go func() {
+		_, err := io.WriteString(connection, "1")
+		isRead.Store(err == nil)
+	}()
+	synctest.Wait()
+	return connection, isRead
+}
+
+func TestATokensLargeBodiesAreReadOneAtATime(t *testing.T) {
+	const large, small, unstated = "Content-Length: 16385", "Content-Length: 16384", "Transfer-Encoding: chunked"
+	for _, c := range []struct {
+		path, length      string
+		sameToken, queued bool
+	}{
+		{"/v1/check_claims", large, true, true},
+		{"/v1/check_claims", unstated, true, true},
+		{"/mcp", large, true, true},
+		{"/v1/check_claims", small, true, false},
+		{"/v1/paper_order", unstated, true, false},
+		{"/v1/check_claims", large, false, false},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s, listener := inMemory(t, generousRate)
+			token := s.agent("alice")
+			first, _ := upload(listener, token, "/v1/check_claims", large)
+			if !c.sameToken {
+				token = s.agent("alice")
+			}
+			second, isRead := upload(listener, token, c.path, c.length)
+			defer second.Close()
+			if isRead.Load() == c.queued {
+				t.Errorf("%+v: beside a large body, read is %t", c, isRead.Load())
+			}
+			first.Close()
+			if synctest.Wait(); !isRead.Load() {
+				t.Errorf("%+v: it is not read when its turn has come", c)
+			}
+		})
+	}
 }
