@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"attest/internal/market/exchanges"
 	"attest/internal/market/markettest"
@@ -46,7 +47,12 @@ func (h *Home) Configure(settings ...string) {
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text += "quote_cache_seconds: 0\n"
 	}
-	if err := os.WriteFile(filepath.Join(h.Path, "config.yaml"), []byte(text), 0o600); err != nil {
+	path := filepath.Join(h.Path, "config.yaml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		h.t.Fatal(err)
+	}
+	// A file that is dated back is known to be finished, so the next call need not wait.
+	if err := os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute)); err != nil {
 		h.t.Fatal(err)
 	}
 }
