@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"math/big"
+	"strings"
 )
 
 // A Change is what amend_order asks for. What is absent stays as it is.
@@ -20,7 +21,7 @@ func (a *Account) Amend(id int, c Change) Fields {
 	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(Sell):
 		return rejected("invalid_order")
 	}
-	caughtUp := a.mark()
+	caughtUp := a.markAt(a.world.presentFor(strings.TrimSuffix(a.standing(id)["symbol"], "USDT")))
 	old, isOpen := a.findOpen(id)
 	switch {
 	case !caughtUp:

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 	"time"
 )
 
@@ -73,11 +75,11 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	return equity, "first_measurement"
 }
 
+// anyPriced reports whether some coin that is held or waited on has a price. If none has, no close is looked up.
 func (a *Account) anyPriced(m moment) bool {
-	for coin := range a.positions {
-		if m.price(coin) != nil {
-			return true
-		}
+	coins := slices.Collect(maps.Keys(a.positions))
+	for _, o := range a.open {
+		coins = append(coins, o.Coin)
 	}
-	return false
+	return slices.ContainsFunc(coins, func(coin string) bool { return m.price(coin) != nil })
 }

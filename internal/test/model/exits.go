@@ -94,7 +94,7 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if e.malformed() || e.exitCount() == 0 {
 		return rejected("invalid_order")
 	}
-	if !a.mark() {
+	if !a.markAt(a.world.presentFor(coin)) {
 		return rejected("settling")
 	}
 	if a.Held(coin).Sign() == 0 {

@@ -114,7 +114,7 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	a.settleLive()
+	a.settleLive(a.world.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)
 	if refusal != nil {
 		return 0, refusal

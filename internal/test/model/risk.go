@@ -19,6 +19,16 @@ type moment struct {
 
 func (w *World) present() moment { return moment{w.Now, w.bid} }
 
+// presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
+func (w *World) presentFor(ordered string) moment {
+	return moment{w.Now, func(coin string) *big.Rat {
+		if _, trades := w.trading(coin); coin == ordered && !trades {
+			return nil
+		}
+		return w.bid(coin)
+	}}
+}
+
 // Equity is cash plus the positions at their bids, or nil if one has no price.
 func (a *Account) Equity() *big.Rat { return a.equityAt(a.world.bid) }
 

@@ -8,12 +8,14 @@ import (
 )
 
 // mark is what reading the account does. It reports false if settling is behind.
-func (a *Account) mark() bool {
+func (a *Account) mark() bool { return a.markAt(a.world.present()) }
+
+func (a *Account) markAt(now moment) bool {
 	if !a.settleCandles() {
 		return false
 	}
-	a.settleLive()
-	a.measure(a.world.present(), false)
+	a.settleLive(now)
+	a.measure(now, false)
 	return true
 }
 
@@ -73,17 +75,18 @@ func (a *Account) settleCandles() bool {
 }
 
 // settleLive takes the resting orders through the live quotes.
-func (a *Account) settleLive() {
-	a.fillAtQuotes()
+func (a *Account) settleLive(now moment) {
+	a.fillAtQuotes(now)
 	for coin := range a.positions {
-		if bid := a.world.bid(coin); bid != nil {
-			a.meet("trailing stop raised by a quote", a.trail(coin, bid, a.world.Now, func(order) bool { return true }))
+		if bid := now.price(coin); bid != nil {
+			moved := a.trail(coin, bid, now.time, func(order) bool { return true })
+			a.meet("trailing stop raised by a quote", moved)
 		}
 	}
 }
 
 // fillAtQuotes gives one turn to each order that the quotes reach: stops first, then the oldest.
-func (a *Account) fillAtQuotes() {
+func (a *Account) fillAtQuotes(now moment) {
 	for hadTurn := map[int]bool{}; ; {
 		due := slices.DeleteFunc(slices.Clone(a.open), func(o order) bool { return hadTurn[o.id] || !a.reachedLive(o) })
 		if len(due) == 0 {
@@ -92,7 +95,7 @@ func (a *Account) fillAtQuotes() {
 		o := due[max(0, slices.IndexFunc(due, func(o order) bool { return o.Stop != nil }))]
 		hadTurn[o.id] = true
 		quote := a.world.Quotes[o.Coin]
-		a.fillResting(o, a.world.present(), quote.touch(o.Side), trade{basis: "quote", market: quote.Bid})
+		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", market: quote.Bid})
 	}
 }
 
