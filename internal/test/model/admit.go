@@ -41,9 +41,10 @@ func (p pricing) trade(o order) *trade {
 }
 
 // admit sizes an order and checks it. It returns a refusal, or a trade, or neither for an order that may rest.
-func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
+// Only the prices that were given in this call must be on the tick.
+func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Fields) {
 	p := a.pricingOf(*o, quote)
-	code := cmp.Or(p.checkPrices(*o), a.size(o, p))
+	code := cmp.Or(p.checkPrices(*o, given), a.size(o, p))
 	if code == "" {
 		code = a.checkSize(*o, p)
 	}
@@ -52,7 +53,7 @@ func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
 		return nil, a.refuseSize(code, *o, p)
 	case code != "":
 		return nil, rejected(code)
-	case p.rests && a.places()+max(1, o.exitCount()) > maxResting, a.places()+o.exitCount() > maxResting:
+	case a.places()+o.exitCount() > maxResting, p.rests && a.places() == maxResting:
 		return nil, rejected("too_many_orders")
 	case p.rests:
 		return nil, nil
@@ -60,16 +61,21 @@ func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
 	return p.trade(*o), nil
 }
 
-func (p pricing) checkPrices(o order) string {
+func (p pricing) checkPrices(o order, given []*big.Rat) string {
 	switch touch := p.quote.touch(o.Side); {
-	case p.rules.offTick(o.Limit, o.Stop, o.StopLoss, o.TakeProfit), o.triggers(touch):
+	case p.rules.offTick(given...), o.triggers(touch):
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
-	case !o.surround(p.market()):
+	case !o.surround(p.market()), p.rests && !p.exitsWait(o):
 		return "invalid_order"
 	}
 	return ""
+}
+
+// exitsWait reports whether no exit would fill straight away, once its percentage is a price.
+func (p pricing) exitsWait(o order) bool {
+	return o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market())
 }
 
 // expectedPrice is what an order fills at, or as much of it as the book holds.
@@ -134,7 +140,7 @@ func (a *Account) checkSize(o order, p pricing) string {
 	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
 	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
 	switch {
-	case !o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market()):
+	case !p.exitsWait(o):
 		return "invalid_order"
 	case !o.wholePosition && p.rules.tooSmall(o.size, p.price):
 		return "below_minimum"

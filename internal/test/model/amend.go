@@ -37,20 +37,19 @@ func (a *Account) Amend(id int, c Change) Fields {
 		answer["replayed"] = "true"
 		return answer
 	}
-	if old.Side == Buy && !a.world.Settings.allows(old.Coin) {
-		return rejected("symbol_not_allowed")
-	}
 	quote, trades := a.world.trading(old.Coin)
 	switch {
 	case !trades:
 		return rejected("no_quote")
+	case old.Side == Buy && !a.world.Settings.allows(old.Coin):
+		return rejected("symbol_not_allowed")
 	case old.Side == Buy && a.Equity() == nil:
 		return rejected("risk_unknown")
 	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.Bid):
 		return rejected("invalid_order")
 	}
 	a.remove(id)
-	t, refusal := a.admit(&changed, quote)
+	t, refusal := a.admit(&changed, quote, c.Limit, c.Stop)
 	if refusal != nil {
 		a.rest(old)
 		return refusal

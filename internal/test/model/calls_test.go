@@ -20,18 +20,33 @@ func (s *simulation) repeatOrder() {
 	s.send(o)
 }
 
+// sellAboveTheLimit lowers the size limit under a position, and then sells all or most of that.
+func (s *simulation) sellAboveTheLimit() {
+	coin, usual := s.likelyHeldCoin(), s.world.Settings
+	strict := usual
+	strict.MaxOrderNotional, strict.MaxOrderExemptsSells = model.Number("10"), s.chance(50)
+	s.configure(strict)
+	size := pick(s, model.Size{Quantity: s.account().Held(coin)}, model.Size{Percent: model.Number("50")})
+	s.send(model.Order{Session: s.randomSession(), Coin: coin, Side: model.Sell, Size: size})
+	s.configure(usual)
+}
+
 // send places an order. If the refusal names the largest that would pass, it may try that one.
 func (s *simulation) send(o model.Order) {
 	answer := s.sendOnce(o)
-	largest := model.Number(answer["largest_order.quantity"])
-	if largest == nil || !s.chance(30) {
+	if answer["largest_order.quantity"] == "" || !s.chance(30) {
 		return
 	}
-	o.Size, o.ClientID = model.Size{Quantity: largest}, fmt.Sprint("largest-", s.step, "-", s.random.Uint32())
+	o.ClientID = fmt.Sprint("largest-", s.random.Uint64())
+	o.Size = pick(s,
+		model.Size{Quantity: model.Number(answer["largest_order.quantity"])},
+		model.Size{Notional: model.Number(answer["largest_order.notional"])},
+	)
 	switch code := s.sendOnce(o)["code"]; code {
 	case "":
 		s.tally["largest order passed"]++
-	case "order_too_large", "position_too_large", "insufficient_cash", "insufficient_position", "below_minimum":
+	case "order_too_large", "position_too_large", "insufficient_cash", "insufficient_position", "below_minimum",
+		"insufficient_liquidity":
 		s.fail("the largest order that would pass is %s", code)
 	}
 }

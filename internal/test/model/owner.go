@@ -37,7 +37,9 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	a.mark()
+	if a.settle() {
+		a.startDay(a.world.present(), false)
+	}
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")

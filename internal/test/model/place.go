@@ -120,7 +120,7 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		return 0, refusal
 	}
 	accepted := a.newOrder(o)
-	t, refusal := a.admit(&accepted, quote)
+	t, refusal := a.admit(&accepted, quote, o.Limit, o.Stop, o.StopLoss, o.TakeProfit)
 	if refusal != nil {
 		return 0, refusal
 	}

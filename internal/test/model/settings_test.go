@@ -14,14 +14,14 @@ func (s *simulation) changeSettings() {
 		StartingBalance:  model.Number(pick(s, "10000", "2500.5", "1e12")),
 		FeeBps:           model.Number(pick(s, "10", "0", "7.5", "0.333", "1000")),
 		SlippageBps:      model.Number(pick(s, "5", "0", "12.25", "1000")),
-		MaxOrderNotional: model.Number(pick(s, "1000", "2500.75", "1e13")),
+		MaxOrderNotional: model.Number(pick(s, "1000", "400", "2500.75", "1e13")),
 		MaxDailyLoss:     model.Number(pick(s, "500", "80.5", "5000", "1e13")),
 		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
 		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
 		WalkBook:         s.chance(35),
 
 		DayStartsAtFirstOrder: s.chance(20),
-		MaxOrderExemptsSells:  s.chance(25),
+		MaxOrderExemptsSells:  s.chance(35),
 		MaxPositionNotional:   model.Number(pick(s, "", "", "", "700", "2500.25")),
 		MaxDrawdownPct:        model.Number(pick(s, "", "", "", "2.5", "10", "40")),
 	}

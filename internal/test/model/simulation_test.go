@@ -97,6 +97,7 @@ var steps = []struct {
 }{
 	{400, (*simulation).placeOrder},
 	{60, (*simulation).repeatOrder},
+	{15, (*simulation).sellAboveTheLimit},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
