@@ -26,9 +26,15 @@ func (s State) withLargest(p proposal, refusal *Refusal) *Refusal {
 	if more := notional.Add(money.New(1, -2)); !more.DivDown(p.price, QuantityDecimals).Above(fitting.quantity) {
 		notional = more
 	}
+	sum := notional.Cents()
+	smaller.Quantity, smaller.Notional = money.Zero, notional
+	if notional.IsZero() || s.propose(smaller, *p.data.Quote, p.book).checkMinimum() != nil {
+		// Whole cents fall short of the smallest order.
+		notional, sum = fitting.value(), fitting.value().Grouped()
+	}
 	refusal.Largest = &Size{fitting.quantity, notional}
 	refusal.Reason += fmt.Sprintf(" The largest that would pass at this price is %s %s (notional %s %s).",
-		fitting.quantity.Grouped(), p.Symbol.Coin(), notional.Cents(), s.Currency())
+		fitting.quantity.Grouped(), p.Symbol.Coin(), sum, s.Currency())
 	return refusal
 }
 

@@ -4,7 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
+	"attest/internal/money"
 )
 
 func TestAnAmendmentThatFillsCountsInItsDay(t *testing.T) {
@@ -37,6 +39,23 @@ func TestAHaltedCoinKeepsItsMarkWhenThatReachesAnOrder(t *testing.T) {
 		s.Portfolio().Has("equity=9994 positions.0.mark=94 open_orders.#=1")
 		s.Buy("BTC", `"notional": 100`).Filled("")
 		s.Sell("SOL", `"quantity": 1`).Rejected("no_quote")
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheLargestOrderPassesAsASumToo(t *testing.T) {
+	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		s.Settings("fill_model: book", "max_order_notional: 10")
+		s.Price("ETH", "3100.07", "3100.07")
+		for _, exchange := range s.Exchanges {
+			exchange.SetRules("ETH", account.PairRules{Lot: money.MustParse("0.0025")})
+		}
+		// In whole cents, 7.75 would buy less than the one lot.
+		s.Buy("ETH", `"notional": 50`).Rejected("order_too_large").
+			Has("largest_order.quantity=0.0025 largest_order.notional=7.750175").Says("reason", "7.750175 USDT")
+		s.Buy("ETH", `"notional": 7.750175`).Filled("quantity=0.0025")
 	})
 	if err != nil {
 		t.Error(err)
