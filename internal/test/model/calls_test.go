@@ -20,17 +20,6 @@ func (s *simulation) repeatOrder() {
 	s.send(o)
 }
 
-// sellAboveTheLimit lowers the size limit under a position, and then sells all or most of that.
-func (s *simulation) sellAboveTheLimit() {
-	coin, usual := s.likelyHeldCoin(), s.world.Settings
-	strict := usual
-	strict.MaxOrderNotional, strict.MaxOrderExemptsSells = model.Number("10"), s.chance(50)
-	s.configure(strict)
-	size := pick(s, model.Size{Quantity: s.account().Held(coin)}, model.Size{Percent: model.Number("50")})
-	s.send(model.Order{Session: s.randomSession(), Coin: coin, Side: model.Sell, Size: size})
-	s.configure(usual)
-}
-
 // send places an order. If the refusal names the largest that would pass, it may try that one.
 func (s *simulation) send(o model.Order) {
 	answer := s.sendOnce(o)

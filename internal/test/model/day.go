@@ -75,9 +75,9 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	return equity, "first_measurement"
 }
 
-// anyPriced reports whether some coin that is held or waited on has a price. If none has, no close is looked up.
+// anyPriced reports whether a coin that is held, waited on or ordered has a price. If none has, no close is looked up.
 func (a *Account) anyPriced(m moment) bool {
-	coins := slices.Collect(maps.Keys(a.positions))
+	coins := append(slices.Collect(maps.Keys(a.positions)), m.ordered)
 	for _, o := range a.open {
 		coins = append(coins, o.Coin)
 	}

@@ -78,8 +78,17 @@ func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 	}
 	delete(refusal, "largest_order")
 	refusal["largest_order.quantity"] = Text(o.size)
-	refusal["largest_order.notional"] = Text(p.inCents(o.size))
+	refusal["largest_order.notional"] = Text(p.sumFor(o.size))
 	return refusal
+}
+
+// sumFor is a quantity as a sum: in whole cents, unless an order of that would be too small.
+func (p pricing) sumFor(quantity *big.Rat) *big.Rat {
+	cents := p.inCents(quantity)
+	if p.rules.tooSmall(stepDown(roundDown(div(cents, p.price), 8), p.rules.Lot), p.price) {
+		return mul(quantity, p.price)
+	}
+	return cents
 }
 
 // inCents is the largest sum in whole cents that comes to no more than a quantity.

@@ -129,7 +129,7 @@ func (s *simulation) publish(coin string, minute time.Time) {
 func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	usual := model.Number(usualPrices[coin])
 	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
-	for range pick(s, 0, 0, 0, 1, 2, 4) {
+	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
 		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 90, 110, 12)))
 	}
 	return model.Candle{

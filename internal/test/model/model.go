@@ -40,7 +40,7 @@ type run struct {
 	closed      map[int]Fields
 	recentFills []Fields
 	byClientID  map[string]acceptance
-	// accepted holds the orders that were accepted while the duplicate guard was on, oldest first.
+	// accepted holds the orders of the duplicate window, oldest first.
 	accepted     []acceptance
 	lastAccepted map[sessionRequest]time.Time
 }

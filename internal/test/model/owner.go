@@ -53,5 +53,6 @@ func (a *Account) WriteOff(coin string) Fields {
 // Reimport is an export and an import into a new home, which keep only what the journal has.
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
+	a.accepted = nil
 	a.settled = a.lastUsedCandle.Add(time.Millisecond)
 }

@@ -121,7 +121,7 @@ func (o order) rank() int {
 
 func (w *walk) giveTurn(o order) {
 	w.hadTurn[o.id] = true
-	now := moment{w.candle.Time, func(coin string) *big.Rat { return w.marks[coin] }}
+	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
 	if !w.fillResting(o, now, w.here, trade{basis: "candle", market: w.here}) {
 		return
 	}

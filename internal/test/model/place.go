@@ -39,9 +39,9 @@ func (a *Account) Place(o Order) Fields {
 
 func (a *Account) remember(o Order, id int) {
 	accepted := acceptance{o.request(), id, a.world.Now}
-	if a.world.Settings.DedupeWindow > 0 {
-		a.accepted = append(a.accepted, accepted)
-	}
+	// A window that is widened later brings no order back.
+	expired := func(earlier acceptance) bool { return !a.insideDedupeWindow(earlier.time) }
+	a.accepted = slices.DeleteFunc(append(a.accepted, accepted), expired)
 	a.lastAccepted[sessionRequest{o.Session, accepted.request}] = accepted.time
 	if o.ClientID != "" {
 		a.byClientID[o.ClientID] = accepted

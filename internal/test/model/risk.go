@@ -15,13 +15,15 @@ type drawdown struct {
 type moment struct {
 	time  time.Time
 	price func(coin string) *big.Rat
+	// ordered is the coin that the call may trade, if any.
+	ordered string
 }
 
-func (w *World) present() moment { return moment{w.Now, w.bid} }
+func (w *World) present() moment { return moment{time: w.Now, price: w.bid} }
 
 // presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
 func (w *World) presentFor(ordered string) moment {
-	return moment{w.Now, func(coin string) *big.Rat {
+	return moment{time: w.Now, ordered: ordered, price: func(coin string) *big.Rat {
 		if _, trades := w.trading(coin); coin == ordered && !trades {
 			return nil
 		}

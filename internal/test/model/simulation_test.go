@@ -95,9 +95,11 @@ var steps = []struct {
 	weight int
 	take   func(*simulation)
 }{
-	{400, (*simulation).placeOrder},
+	{340, (*simulation).placeOrder},
 	{60, (*simulation).repeatOrder},
 	{15, (*simulation).sellAboveTheLimit},
+	{30, (*simulation).sellPartOfAPosition},
+	{3, (*simulation).spendAllOfALittle},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
@@ -118,7 +120,7 @@ var steps = []struct {
 	{30, (*simulation).switchAccount},
 	{30, (*simulation).resume},
 	{5, (*simulation).writeOff},
-	{5, (*simulation).reset},
+	{3, (*simulation).reset},
 }
 
 func (s *simulation) takeStep() {

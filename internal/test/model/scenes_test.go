@@ -1,0 +1,37 @@
+package model_test
+
+import (
+	"math/big"
+
+	"attest/internal/api"
+	"attest/internal/test/model"
+)
+
+// These steps set up cases that chance alone seldom comes to.
+
+// sellAboveTheLimit lowers the size limit under a position, and then sells all or most of that.
+func (s *simulation) sellAboveTheLimit() {
+	coin, usual := s.likelyHeldCoin(), s.world.Settings
+	strict := usual
+	strict.MaxOrderNotional, strict.MaxOrderExemptsSells = model.Number("10"), s.chance(50)
+	s.configure(strict)
+	size := pick(s, model.Size{Quantity: s.account().Held(coin)}, model.Size{Percent: model.Number("50")})
+	s.send(model.Order{Session: s.randomSession(), Coin: coin, Side: model.Sell, Size: size})
+	s.configure(usual)
+}
+
+// sellPartOfAPosition buys with exits, and then sells half before those can fill.
+func (s *simulation) sellPartOfAPosition() {
+	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy}
+	o.Notional, o.TrailPct, o.TakeProfitPct = s.scaled(big.NewRat(400, 1), 50, 100, 2), s.randomPercent(), s.randomPercent()
+	s.send(o)
+	s.send(model.Order{Session: o.Session, Coin: o.Coin, Side: model.Sell, Size: model.Size{Percent: model.Number("50")}})
+	s.readPortfolio()
+}
+
+// spendAllOfALittle starts a run with so little that an order for all the cash passes the limits.
+func (s *simulation) spendAllOfALittle() {
+	s.compare("reset", api.Args{"amount": "150"}, s.account().Reset(model.Number("150")))
+	s.send(model.Order{Session: "a", Coin: pick(s, coins...), Side: model.Buy, Size: model.Size{AllCash: true}})
+	s.reset()
+}
