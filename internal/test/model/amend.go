@@ -21,7 +21,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(Sell):
 		return rejected("invalid_order")
 	}
-	caughtUp := a.markAt(a.world.presentFor(strings.TrimSuffix(a.standing(id)["symbol"], "USDT")))
+	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
+	caughtUp := a.markAt(a.world.presentFor(coin))
 	old, isOpen := a.findOpen(id)
 	switch {
 	case !caughtUp:

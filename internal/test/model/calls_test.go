@@ -100,9 +100,9 @@ func (s *simulation) amend() {
 }
 
 func (s *simulation) randomChange(o model.Order) (change model.Change) {
-	if s.chance(40) {
+	if s.chance(50) {
 		if change.Size = s.randomSize(o.Coin, o.Side); change.Notional != nil || change.AllCash {
-			change.Size = model.Size{Quantity: s.randomQuantity(o.Coin)}
+			change.Size = model.Size{Quantity: s.scaled(s.randomQuantity(o.Coin), 100, 300, 8)}
 		}
 	}
 	switch {

@@ -29,7 +29,7 @@ func (a *Account) dayOf(t time.Time) day {
 	return a.day
 }
 
-// startDay records the day's start, if it has none and one can be found.
+// startDay records the day's start, if it has none and one can be found. Fills count as orders.
 func (a *Account) startDay(m moment, byOrder bool) {
 	today := a.dayOf(m.time)
 	if today.start != nil || !byOrder && len(a.positions) == 0 {
@@ -57,8 +57,8 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 		return nil, ""
 	case today.resumes > 0, a.world.Settings.DayStartsAtFirstOrder && len(a.positions) > 0:
 		return equity, "first_order"
-	case today.date == dateOf(a.began) && a.buys == 0:
-		return a.start, "opening_balance"
+	case today.date == dateOf(a.began) && len(a.positions) == 0:
+		return a.cash, "opening_balance"
 	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
 		return nil, ""
 	case !a.lastFill.Before(midnight):

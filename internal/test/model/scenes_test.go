@@ -23,7 +23,8 @@ func (s *simulation) sellAboveTheLimit() {
 // sellPartOfAPosition buys with exits, and then sells half before those can fill.
 func (s *simulation) sellPartOfAPosition() {
 	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy}
-	o.Notional, o.TrailPct, o.TakeProfitPct = s.scaled(big.NewRat(400, 1), 50, 100, 2), s.randomPercent(), s.randomPercent()
+	o.Notional = s.scaled(big.NewRat(400, 1), 50, 100, 2)
+	o.TrailPct, o.TakeProfitPct = s.randomPercent(), s.randomPercent()
 	s.send(o)
 	s.send(model.Order{Session: o.Session, Coin: o.Coin, Side: model.Sell, Size: model.Size{Percent: model.Number("50")}})
 	s.readPortfolio()

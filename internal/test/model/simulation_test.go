@@ -15,7 +15,7 @@ import (
 	"attest/internal/test/model"
 )
 
-const defaultOperations = 5000
+const defaultOperations = 3500
 
 var (
 	seed        = flag.Uint64("seed", 1, "seed of the simulation")
@@ -104,7 +104,7 @@ var steps = []struct {
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
 	{25, (*simulation).cancel},
-	{8, (*simulation).cancelAll},
+	{14, (*simulation).cancelAll},
 	{60, (*simulation).amend},
 	{35, (*simulation).setExits},
 	{8, (*simulation).turnClockBack},

@@ -1,0 +1,47 @@
+package model
+
+import "math/big"
+
+// refuseSize refuses an order for its size or its cost, and names the largest that would pass.
+func (a *Account) refuseSize(code string, o order, p pricing) Fields {
+	largest := div(a.world.Settings.MaxOrderNotional, p.price)
+	if o.Side == Sell {
+		largest = least(largest, a.Held(o.Coin))
+	} else {
+		largest = least(largest, a.affordable(o, p))
+		if room := a.positionRoom(o.Coin, p.quote.Bid); room != nil {
+			largest = least(largest, div(room, p.price))
+		}
+	}
+	if p.walksBook {
+		largest = least(largest, p.quote.depth(o.Order))
+	}
+	refusal := rejected(code)
+	if o.size = roundDown(largest, 8); !a.closesPosition(o) {
+		if o.size = stepDown(o.size, p.rules.Lot); p.rules.tooSmall(o.size, p.price) {
+			return refusal
+		}
+	}
+	delete(refusal, "largest_order")
+	refusal["largest_order.quantity"] = Text(o.size)
+	refusal["largest_order.notional"] = Text(p.sumFor(o.size))
+	return refusal
+}
+
+// sumFor is a quantity as a sum: in whole cents, unless an order of that would be too small.
+func (p pricing) sumFor(quantity *big.Rat) *big.Rat {
+	cents := p.inCents(quantity)
+	if p.rules.tooSmall(stepDown(roundDown(div(cents, p.price), 8), p.rules.Lot), p.price) {
+		return mul(quantity, p.price)
+	}
+	return cents
+}
+
+// inCents is the largest sum in whole cents that comes to no more than a quantity.
+func (p pricing) inCents(quantity *big.Rat) *big.Rat {
+	tooMuch := mul(add(quantity, Number("1e-8")), p.price)
+	if cents := roundDown(tooMuch, 2); above(tooMuch, cents) {
+		return cents
+	}
+	return sub(tooMuch, Number("0.01"))
+}
