@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"math/big"
+	"slices"
 	"time"
 
 	"attest/internal/api"
@@ -30,6 +31,9 @@ func (s *simulation) list(coin string, bid, ask *big.Rat) {
 
 func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
+	if _, listed := s.world.Quotes[coin]; !listed && s.haltedSomewhere(coin) {
+		s.restart() // The status that a delisted pair was last asked for would hide its halt for a while.
+	}
 	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
 	for _, exchange := range s.Exchanges {
 		exchange.SetBook(coin, spellLevels(bids), spellLevels(asks))
@@ -83,6 +87,10 @@ func (s *simulation) disturbVenue() {
 	if venue.Down {
 		s.failCandles(true)
 	}
+}
+
+func (s *simulation) haltedSomewhere(coin string) bool {
+	return slices.ContainsFunc(venueNames, func(name string) bool { return s.world.Venues[name].Halted == coin })
 }
 
 // haltCoin halts a coin on some venues, and often on all.
