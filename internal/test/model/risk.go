@@ -71,7 +71,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 	}
 	if settings.MaxDrawdownPct != nil && !a.drawdown.tripped {
 		a.drawdown.peak = greatest(a.drawdown.peak, equity)
-		if !above(equity, lowerBy(a.drawdown.peak, settings.MaxDrawdownPct)) {
+		if peak := a.drawdown.peak; peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
 			a.drawdown.tripped = true
 		}
 	}
