@@ -67,7 +67,7 @@ func (p pricing) checkPrices(o order, given []*big.Rat) string {
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
-	case !o.surround(p.market()), p.rests && !p.exitsWait(o):
+	case !o.surround(p.market()):
 		return "invalid_order"
 	}
 	return ""
@@ -80,7 +80,10 @@ func (p pricing) exitsWait(o order) bool {
 
 // expectedPrice is what an order fills at, or as much of it as the book holds.
 func (p pricing) expectedPrice(o order) *big.Rat {
-	if p.walksBook {
+	switch {
+	case !p.rests && o.size.Sign() == 0:
+		return p.price
+	case p.walksBook:
 		taken := least(o.size, p.quote.depth(o.Order))
 		return ratio(p.quote.walk(o.Order, taken), taken)
 	}

@@ -118,8 +118,8 @@ func (a *Account) describeLimits() Fields {
 		limits["limits.max_orders_per_day"] = strconv.Itoa(settings.MaxOrdersPerDay)
 		limits["limits.orders_today"] = strconv.Itoa(a.BuysToday())
 	}
-	if settings.MaxDrawdownPct != nil {
-		limits["limits.peak_equity"] = optional(a.drawdown.peak)
+	if peak := a.drawdown.peak; settings.MaxDrawdownPct != nil && peak != nil && peak.Sign() > 0 {
+		limits["limits.peak_equity"] = Text(peak)
 	}
 	if settings.AllowedCoins == nil {
 		limits["limits.allowed_symbols"] = "null"

@@ -23,6 +23,8 @@ func (a *Account) size(o *order, p pricing) string {
 		return ""
 	}
 	switch o.size = stepDown(o.size, p.rules.Lot); {
+	case !p.exitsWait(*o):
+		return "invalid_order"
 	case o.size.Sign() == 0 && o.AllCash:
 		return "insufficient_cash"
 	case o.size.Sign() == 0 && (o.Percent != nil || p.rules.Lot == nil && p.rules.MinQuantity == nil):
@@ -47,8 +49,6 @@ func (a *Account) checkSize(o order, p pricing) string {
 	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
 	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
 	switch {
-	case !p.exitsWait(o):
-		return "invalid_order"
 	case !o.wholePosition && p.rules.tooSmall(o.size, p.price):
 		return "below_minimum"
 	case !exempt && above(notional, settings.MaxOrderNotional):
