@@ -41,9 +41,10 @@ func (p pricing) trade(o order) *trade {
 }
 
 // admit sizes an order and checks it. It returns a refusal, or a trade, or neither for an order that may rest.
-func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
+// Only the prices that were given in this call must be on the tick.
+func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Fields) {
 	p := a.pricingOf(*o, quote)
-	code := cmp.Or(p.checkPrices(*o), a.size(o, p))
+	code := cmp.Or(p.checkPrices(*o, given), a.size(o, p))
 	if code == "" {
 		code = a.checkSize(*o, p)
 	}
@@ -52,7 +53,7 @@ func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
 		return nil, a.refuseSize(code, *o, p)
 	case code != "":
 		return nil, rejected(code)
-	case p.rests && a.places()+max(1, o.exitCount()) > maxResting, a.places()+o.exitCount() > maxResting:
+	case a.places()+o.exitCount() > maxResting, p.rests && a.places() == maxResting:
 		return nil, rejected("too_many_orders")
 	case p.rests:
 		return nil, nil
@@ -60,9 +61,9 @@ func (a *Account) admit(o *order, quote Quote) (*trade, Fields) {
 	return p.trade(*o), nil
 }
 
-func (p pricing) checkPrices(o order) string {
+func (p pricing) checkPrices(o order, given []*big.Rat) string {
 	switch touch := p.quote.touch(o.Side); {
-	case p.rules.offTick(o.Limit, o.Stop, o.StopLoss, o.TakeProfit), o.triggers(touch):
+	case p.rules.offTick(given...), o.triggers(touch):
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
@@ -72,9 +73,17 @@ func (p pricing) checkPrices(o order) string {
 	return ""
 }
 
+// exitsWait reports whether no exit would fill straight away, once its percentage is a price.
+func (p pricing) exitsWait(o order) bool {
+	return o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market())
+}
+
 // expectedPrice is what an order fills at, or as much of it as the book holds.
 func (p pricing) expectedPrice(o order) *big.Rat {
-	if p.walksBook {
+	switch {
+	case !p.rests && o.size.Sign() == 0:
+		return p.price
+	case p.walksBook:
 		taken := least(o.size, p.quote.depth(o.Order))
 		return ratio(p.quote.walk(o.Order, taken), taken)
 	}
@@ -87,67 +96,4 @@ func (p pricing) market() *big.Rat {
 		return p.price
 	}
 	return p.quote.Bid
-}
-
-// size works out an order's quantity, or returns the code that refuses it.
-func (a *Account) size(o *order, p pricing) string {
-	held := a.Held(o.Coin)
-	switch {
-	case o.Side == Sell && held.Sign() == 0 && (o.All || o.Percent != nil):
-		return "insufficient_position"
-	case o.All:
-		o.size = held
-	case o.Percent != nil:
-		o.size = roundDown(percentOf(held, o.Percent), 8)
-	case o.AllCash:
-		o.size = roundDown(a.affordable(*o, p), 8)
-	case o.Notional != nil:
-		o.size = roundDown(div(o.Notional, p.price), 8)
-	default:
-		o.size = o.Quantity
-	}
-	if o.wholePosition = a.closesPosition(*o); o.wholePosition {
-		return ""
-	}
-	switch o.size = stepDown(o.size, p.rules.Lot); {
-	case o.size.Sign() == 0 && o.AllCash:
-		return "insufficient_cash"
-	case o.size.Sign() == 0 && (o.Percent != nil || p.rules.Lot == nil && p.rules.MinQuantity == nil):
-		return "invalid_order"
-	case o.size.Sign() == 0:
-		return "below_minimum"
-	}
-	return ""
-}
-
-func (a *Account) closesPosition(o order) bool {
-	return o.Side == Sell && o.size.Sign() > 0 && equal(o.size, a.Held(o.Coin))
-}
-
-// checkSize returns the code that refuses an order's quantity, if any.
-func (a *Account) checkSize(o order, p pricing) string {
-	notional, settings := mul(o.size, p.price), a.world.Settings
-	if o.Side == Sell && !p.rests && above(notional, settings.MaxOrderNotional) {
-		a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)
-		a.meet("large sell exempted", settings.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
-	}
-	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
-	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
-	switch {
-	case !o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market()):
-		return "invalid_order"
-	case !o.wholePosition && p.rules.tooSmall(o.size, p.price):
-		return "below_minimum"
-	case !exempt && above(notional, settings.MaxOrderNotional):
-		return "order_too_large"
-	case o.Side == Buy && room != nil && above(notional, room):
-		return "position_too_large"
-	case o.Side == Sell && above(o.size, a.Held(o.Coin)):
-		return "insufficient_position"
-	case t == nil:
-		return "insufficient_liquidity"
-	case o.Side == Buy && above(o.cost(*t), a.FreeCash()):
-		return "insufficient_cash"
-	}
-	return ""
 }

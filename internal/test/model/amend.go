@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"math/big"
+	"strings"
 )
 
 // A Change is what amend_order asks for. What is absent stays as it is.
@@ -20,7 +21,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(Sell):
 		return rejected("invalid_order")
 	}
-	caughtUp := a.mark()
+	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
+	caughtUp := a.markAt(a.world.presentFor(coin))
 	old, isOpen := a.findOpen(id)
 	switch {
 	case !caughtUp:
@@ -36,20 +38,19 @@ func (a *Account) Amend(id int, c Change) Fields {
 		answer["replayed"] = "true"
 		return answer
 	}
-	if old.Side == Buy && !a.world.Settings.allows(old.Coin) {
-		return rejected("symbol_not_allowed")
-	}
 	quote, trades := a.world.trading(old.Coin)
 	switch {
 	case !trades:
 		return rejected("no_quote")
+	case old.Side == Buy && !a.world.Settings.allows(old.Coin):
+		return rejected("symbol_not_allowed")
 	case old.Side == Buy && a.Equity() == nil:
 		return rejected("risk_unknown")
 	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.Bid):
 		return rejected("invalid_order")
 	}
 	a.remove(id)
-	t, refusal := a.admit(&changed, quote)
+	t, refusal := a.admit(&changed, quote, c.Limit, c.Stop)
 	if refusal != nil {
 		a.rest(old)
 		return refusal

@@ -37,7 +37,9 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	a.mark()
+	if a.settle() {
+		a.startDay(a.world.present(), false)
+	}
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")
@@ -51,5 +53,6 @@ func (a *Account) WriteOff(coin string) Fields {
 // Reimport is an export and an import into a new home, which keep only what the journal has.
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
+	a.accepted = nil
 	a.settled = a.lastUsedCandle.Add(time.Millisecond)
 }

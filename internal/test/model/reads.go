@@ -118,8 +118,8 @@ func (a *Account) describeLimits() Fields {
 		limits["limits.max_orders_per_day"] = strconv.Itoa(settings.MaxOrdersPerDay)
 		limits["limits.orders_today"] = strconv.Itoa(a.BuysToday())
 	}
-	if settings.MaxDrawdownPct != nil {
-		limits["limits.peak_equity"] = optional(a.drawdown.peak)
+	if peak := a.drawdown.peak; settings.MaxDrawdownPct != nil && peak != nil && peak.Sign() > 0 {
+		limits["limits.peak_equity"] = Text(peak)
 	}
 	if settings.AllowedCoins == nil {
 		limits["limits.allowed_symbols"] = "null"
@@ -127,39 +127,4 @@ func (a *Account) describeLimits() Fields {
 		limits["limits.allowed_symbols.#"] = strconv.Itoa(len(settings.AllowedCoins))
 	}
 	return limits
-}
-
-// standing describes an order of this run as it is now, or returns nil if there is none.
-func (a *Account) standing(id int) Fields {
-	if o, isOpen := a.findOpen(id); isOpen {
-		return a.describeOpen(o)
-	}
-	return maps.Clone(a.closed[id])
-}
-
-func (a *Account) describeOpen(o order) Fields {
-	fields := o.describeUnfilled("open")
-	if o.Side == Buy {
-		fields["reserved_cash"] = Text(o.reservation())
-	} else if !o.All || o.isExit() {
-		fields["quantity"] = Text(a.tradable(o))
-		a.meet("exit shows what is left", o.isExit() && !o.All && above(o.size, a.Held(o.Coin)))
-	}
-	if i := slices.IndexFunc(a.open, o.linkedTo); i >= 0 {
-		fields["linked_order_id"] = strconv.Itoa(a.open[i].id)
-	}
-	return fields
-}
-
-func (o order) describeUnfilled(status string) Fields {
-	fields := Fields{
-		"status": status, "order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side,
-		"quantity": Text(o.size), "price": "null", "reserved_cash": "absent", "linked_order_id": "absent",
-		"limit_price": optional(o.Limit), "stop_price": optional(o.Stop), "parent_order_id": optionalID(o.parent),
-		"trail_pct": optional(cmp.Or(o.trailsBy, o.TrailPct)),
-	}
-	if o.All {
-		fields["quantity"] = "null"
-	}
-	return fields
 }

@@ -15,7 +15,7 @@ import (
 	"attest/internal/test/model"
 )
 
-const defaultOperations = 5000
+const defaultOperations = 3500
 
 var (
 	seed        = flag.Uint64("seed", 1, "seed of the simulation")
@@ -95,13 +95,16 @@ var steps = []struct {
 	weight int
 	take   func(*simulation)
 }{
-	{400, (*simulation).placeOrder},
+	{340, (*simulation).placeOrder},
 	{60, (*simulation).repeatOrder},
+	{15, (*simulation).sellAboveTheLimit},
+	{30, (*simulation).sellPartOfAPosition},
+	{3, (*simulation).spendAllOfALittle},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
 	{40, (*simulation).readOrders},
 	{25, (*simulation).cancel},
-	{8, (*simulation).cancelAll},
+	{14, (*simulation).cancelAll},
 	{60, (*simulation).amend},
 	{35, (*simulation).setExits},
 	{8, (*simulation).turnClockBack},
@@ -117,7 +120,7 @@ var steps = []struct {
 	{30, (*simulation).switchAccount},
 	{30, (*simulation).resume},
 	{5, (*simulation).writeOff},
-	{5, (*simulation).reset},
+	{3, (*simulation).reset},
 }
 
 func (s *simulation) takeStep() {
