@@ -22,10 +22,6 @@ linters:
       line-length: 120
       tab-width: 4
   exclusions:
-    rules:
-      # The independent model is left as it is, so that it stays a fixed yardstick.
-      - path: internal/test/model/
-        linters: [lll]
     presets:
       - std-error-handling
 issues:

@@ -33,7 +33,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return rejected("invalid_order")
 	}
 	changed := a.changed(old, c)
-	if changed.request() == old.request() {
+	keepsSize := c.Size == Size{}
+	if changed.request() == old.request() || keepsSize && changed.request() == a.changed(old, Change{}).request() {
 		answer := a.standing(id)
 		answer["replayed"] = "true"
 		return answer
@@ -57,6 +58,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 	}
 	if t != nil {
 		a.startDay(a.world.present(), true)
+	} else if keepsSize && old.Side == Sell && !old.All {
+		changed.Size, changed.size = Size{Quantity: old.size}, old.size
 	}
 	a.meet("exit amended", old.isExit())
 	return a.carryOut(changed, t, quote)

@@ -122,6 +122,10 @@ func (o order) rank() int {
 func (w *walk) giveTurn(o order) {
 	w.hadTurn[o.id] = true
 	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
+	if o.Side == Buy {
+		w.measure(now, true)
+		w.marks[w.coin] = w.here
+	}
 	if !w.fillResting(o, now, w.here, trade{basis: "candle", market: w.here}) {
 		return
 	}
