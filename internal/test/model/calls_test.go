@@ -23,15 +23,19 @@ func (s *simulation) repeatOrder() {
 // send places an order. If the refusal names the largest that would pass, it may try that one.
 func (s *simulation) send(o model.Order) {
 	answer := s.sendOnce(o)
-	largest := model.Number(answer["largest_order.quantity"])
-	if largest == nil || !s.chance(30) {
+	if answer["largest_order.quantity"] == "" || !s.chance(30) {
 		return
 	}
-	o.Size, o.ClientID = model.Size{Quantity: largest}, fmt.Sprint("largest-", s.step, "-", s.random.Uint32())
+	o.ClientID = fmt.Sprint("largest-", s.random.Uint64())
+	o.Size = pick(s,
+		model.Size{Quantity: model.Number(answer["largest_order.quantity"])},
+		model.Size{Notional: model.Number(answer["largest_order.notional"])},
+	)
 	switch code := s.sendOnce(o)["code"]; code {
 	case "":
 		s.tally["largest order passed"]++
-	case "order_too_large", "position_too_large", "insufficient_cash", "insufficient_position", "below_minimum":
+	case "order_too_large", "position_too_large", "insufficient_cash", "insufficient_position", "below_minimum",
+		"insufficient_liquidity":
 		s.fail("the largest order that would pass is %s", code)
 	}
 }
@@ -96,9 +100,9 @@ func (s *simulation) amend() {
 }
 
 func (s *simulation) randomChange(o model.Order) (change model.Change) {
-	if s.chance(40) {
+	if s.chance(50) {
 		if change.Size = s.randomSize(o.Coin, o.Side); change.Notional != nil || change.AllCash {
-			change.Size = model.Size{Quantity: s.randomQuantity(o.Coin)}
+			change.Size = model.Size{Quantity: s.scaled(s.randomQuantity(o.Coin), 100, 300, 8)}
 		}
 	}
 	switch {

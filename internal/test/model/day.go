@@ -1,7 +1,9 @@
 package model
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 	"time"
 )
 
@@ -27,7 +29,7 @@ func (a *Account) dayOf(t time.Time) day {
 	return a.day
 }
 
-// startDay records the day's start, if it has none and one can be found.
+// startDay records the day's start, if it has none and one can be found. Fills count as orders.
 func (a *Account) startDay(m moment, byOrder bool) {
 	today := a.dayOf(m.time)
 	if today.start != nil || !byOrder && len(a.positions) == 0 {
@@ -55,8 +57,8 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 		return nil, ""
 	case today.resumes > 0, a.world.Settings.DayStartsAtFirstOrder && len(a.positions) > 0:
 		return equity, "first_order"
-	case today.date == dateOf(a.began) && a.buys == 0:
-		return a.start, "opening_balance"
+	case today.date == dateOf(a.began) && len(a.positions) == 0:
+		return a.cash, "opening_balance"
 	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
 		return nil, ""
 	case !a.lastFill.Before(midnight):
@@ -73,11 +75,11 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	return equity, "first_measurement"
 }
 
+// anyPriced reports whether a coin that is held, waited on or ordered has a price. If none has, no close is looked up.
 func (a *Account) anyPriced(m moment) bool {
-	for coin := range a.positions {
-		if m.price(coin) != nil {
-			return true
-		}
+	coins := append(slices.Collect(maps.Keys(a.positions)), m.ordered)
+	for _, o := range a.open {
+		coins = append(coins, o.Coin)
 	}
-	return false
+	return slices.ContainsFunc(coins, func(coin string) bool { return m.price(coin) != nil })
 }

@@ -39,9 +39,9 @@ func (a *Account) Place(o Order) Fields {
 
 func (a *Account) remember(o Order, id int) {
 	accepted := acceptance{o.request(), id, a.world.Now}
-	if a.world.Settings.DedupeWindow > 0 {
-		a.accepted = append(a.accepted, accepted)
-	}
+	// A window that is widened later brings no order back.
+	expired := func(earlier acceptance) bool { return !a.insideDedupeWindow(earlier.time) }
+	a.accepted = slices.DeleteFunc(append(a.accepted, accepted), expired)
 	a.lastAccepted[sessionRequest{o.Session, accepted.request}] = accepted.time
 	if o.ClientID != "" {
 		a.byClientID[o.ClientID] = accepted
@@ -114,13 +114,13 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	a.settleLive()
+	a.settleLive(a.world.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)
 	if refusal != nil {
 		return 0, refusal
 	}
 	accepted := a.newOrder(o)
-	t, refusal := a.admit(&accepted, quote)
+	t, refusal := a.admit(&accepted, quote, o.Limit, o.Stop, o.StopLoss, o.TakeProfit)
 	if refusal != nil {
 		return 0, refusal
 	}

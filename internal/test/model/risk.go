@@ -15,9 +15,21 @@ type drawdown struct {
 type moment struct {
 	time  time.Time
 	price func(coin string) *big.Rat
+	// ordered is the coin that the call may trade, if any.
+	ordered string
 }
 
-func (w *World) present() moment { return moment{w.Now, w.bid} }
+func (w *World) present() moment { return moment{time: w.Now, price: w.bid} }
+
+// presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
+func (w *World) presentFor(ordered string) moment {
+	return moment{time: w.Now, ordered: ordered, price: func(coin string) *big.Rat {
+		if _, trades := w.trading(coin); coin == ordered && !trades {
+			return nil
+		}
+		return w.bid(coin)
+	}}
+}
 
 // Equity is cash plus the positions at their bids, or nil if one has no price.
 func (a *Account) Equity() *big.Rat { return a.equityAt(a.world.bid) }
@@ -59,7 +71,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 	}
 	if settings.MaxDrawdownPct != nil && !a.drawdown.tripped {
 		a.drawdown.peak = greatest(a.drawdown.peak, equity)
-		if !above(equity, lowerBy(a.drawdown.peak, settings.MaxDrawdownPct)) {
+		if peak := a.drawdown.peak; peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
 			a.drawdown.tripped = true
 		}
 	}
