@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -28,24 +29,45 @@ func (l *Ledger) CreateReplay(
 	})
 }
 
-// create claims a name with an empty row, and has fill write the account's first entries.
+// create claims a name, and has fill write the account's first entries. An unfinished
+// import of that name gives way, since nothing tells a killed one from a slow one.
 func (l *Ledger) create(ctx context.Context, name string, fill func(*Tx) error) error {
+	errInTheWay := errors.New("an unfinished import has the name")
+	for {
+		inTheWay := unfinishedImport{name: name}
+		err := l.writeAccount(ctx, synced, func(c conn) (*Tx, error) {
+			tx, err := l.claimName(c, name)
+			if err != nil {
+				return nil, err
+			}
+			if found, err := tx.Row(selectMark, name).Scan(&inTheWay.mark); err != nil || found {
+				return nil, cmp.Or(err, errInTheWay)
+			}
+			return tx, fill(tx)
+		})
+		if !errors.Is(err, errInTheWay) {
+			return err
+		}
+		if err := l.discard(ctx, inTheWay); err != nil {
+			return err
+		}
+	}
+}
+
+// claimName adds an empty row for an account. Whoever else wants the name waits for the transaction's end.
+func (l *Ledger) claimName(c conn, name string) (*Tx, error) {
 	const claim = `INSERT INTO accounts (` + accountColumns + `) VALUES ($1, '', 0, '', '')
 		ON CONFLICT DO NOTHING RETURNING name`
-	return l.writeAccount(ctx, synced, func(c conn) (*Tx, error) {
-		now, err := l.engine.now(c)
-		if err != nil {
-			return nil, err
-		}
-		if claimed, err := queryRow(c, claim, name).Scan(new(string)); err != nil {
-			return nil, err
-		} else if !claimed {
-			return nil, ErrAccountExists
-		}
-		tx := l.newTx(c, name, now)
-		tx.durable = true
-		return tx, fill(tx)
-	})
+	now, err := l.engine.now(c)
+	if err != nil {
+		return nil, err
+	}
+	if claimed, err := queryRow(c, claim, name).Scan(new(string)); !claimed {
+		return nil, cmp.Or(err, ErrAccountExists)
+	}
+	tx := l.newTx(c, name, now)
+	tx.durable = true
+	return tx, nil
 }
 
 // Snapshot returns an account as it stands.

@@ -24,7 +24,7 @@ func (l *Ledger) Cached(ctx context.Context, name string) (cached Cached, err er
 	const query = `SELECT coalesce(head, ''), coalesce(head_time, 0), state, notes, last_seq,
 			(SELECT count(*) FROM orders WHERE account = $1)
 		FROM (SELECT coalesce(max(seq), 0) AS last_seq FROM journal WHERE account = $1) AS written
-		LEFT JOIN accounts ON name = $1`
+		LEFT JOIN accounts ON name = $1 WHERE ` + isNotUnfinished
 	var headTime int64
 	err = l.read(ctx, func(c conn) error {
 		return queryRow(c, query, name).

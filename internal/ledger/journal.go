@@ -33,7 +33,8 @@ func (s Stored) parse(name string) (Entry, error) {
 // Journal returns the next entries of an account's journal after a place in it,
 // and none at its end. No lock is held between pages, so writers never wait.
 func (l *Ledger) Journal(ctx context.Context, name string, after int64) (page []Stored, err error) {
-	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2 ORDER BY seq LIMIT $3`
+	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2
+		AND ` + isNotUnfinished + ` ORDER BY seq LIMIT $3`
 	err = l.read(ctx, func(c conn) error {
 		return c.each(query, []any{name, after, journalPage}, func(scan Scan) error {
 			var stored Stored

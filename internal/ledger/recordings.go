@@ -21,27 +21,19 @@ type Block struct {
 	Candles string
 }
 
-// StartRecording returns the id of a new, empty recording. It first drops any
-// that were abandoned.
+// StartRecording returns the id of a new, empty recording. It first clears what was abandoned.
 func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
+	if err := l.ClearAbandoned(ctx); err != nil {
+		return "", err
+	}
 	id := rand.Text()
-	var old []string
-	err := l.write(ctx, synced, func(c conn) error {
+	return id, l.write(ctx, synced, func(c conn) error {
 		now, err := l.engine.now(c)
 		if err != nil {
 			return err
 		}
-		if err := c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli()); err != nil {
-			return err
-		}
-		cutoff := now.Add(-abandonedAfter).UnixMilli()
-		old, err = queryColumn[string](c, `SELECT id FROM recordings WHERE started < $1`, cutoff)
-		return err
+		return c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli())
 	})
-	if err != nil {
-		return "", err
-	}
-	return id, l.DropUnclaimed(ctx, old...)
 }
 
 // AddBlocks stores blocks in one transaction. Callers pass a few at a time, so
@@ -97,19 +89,16 @@ func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error 
 }
 
 // dropRecording deletes a few blocks in each transaction, so that orders get their turn.
-func (l *Ledger) dropRecording(ctx context.Context, id string) (err error) {
-	for left := 1; left > 0 && err == nil; {
-		err = l.write(ctx, synced, func(c conn) error {
-			if err := c.exec(`DELETE FROM candle_blocks WHERE recording = $1 AND (symbol, through) IN
-				(SELECT symbol, through FROM candle_blocks WHERE recording = $1 LIMIT 256)`, id); err != nil {
-				return err
-			}
-			err := queryRow(c, `SELECT count(*) FROM candle_blocks WHERE recording = $1`, id).read(&left)
-			if err != nil || left > 0 {
-				return err
-			}
-			return c.exec(`DELETE FROM recordings WHERE id = $1`, id)
-		})
-	}
-	return err
+func (l *Ledger) dropRecording(ctx context.Context, id string) error {
+	return l.writeUntilDone(ctx, func(c conn) (done bool, err error) {
+		if err := c.exec(`DELETE FROM candle_blocks WHERE recording = $1 AND (symbol, through) IN
+			(SELECT symbol, through FROM candle_blocks WHERE recording = $1 LIMIT 256)`, id); err != nil {
+			return false, err
+		}
+		more, err := queryRow(c, `SELECT 1 FROM candle_blocks WHERE recording = $1 LIMIT 1`, id).Scan(new(int))
+		if err != nil || more {
+			return false, err
+		}
+		return true, c.exec(`DELETE FROM recordings WHERE id = $1`, id)
+	})
 }

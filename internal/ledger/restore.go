@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,23 +13,26 @@ import (
 // earlier order of the run has.
 var ErrClientIDReused = errors.New("its client_order_id belongs to an earlier order of the run")
 
+// ErrOvertaken is Restore's answer when another import of the name, or a new account, took its place.
+var ErrOvertaken = errors.New("another command took the account's name during the import")
+
 // Restore opens an account from the entries of its journal, byte for byte, and
-// labels it as imported. entries passes each to write, having audited it. It is
-// one transaction: after an error nothing was written.
+// labels it as imported. entries passes each to write, having audited it. Other
+// accounts trade meanwhile, and no reader sees this one until it is whole.
 func (l *Ledger) Restore(ctx context.Context, name string, entries func(write func(Entry) error) error) error {
-	return l.create(ctx, name, func(tx *Tx) error {
-		if err := entries(tx.restore); err != nil {
-			return err
-		}
-		if tx.State.Seq == 0 {
-			return errors.New("there is no entry to restore")
-		}
-		tx.Notes.Imported = tx.Now
-		if tx.State.Replay != nil {
-			tx.SetClock(tx.HeadTime)
-		}
-		return nil
-	})
+	s := l.newStaging(ctx, name)
+	err := entries(func(entry Entry) error { return s.add(ctx, entry) })
+	if s.tx.State.Seq == 0 {
+		return cmp.Or(err, errors.New("there is no entry to restore"))
+	}
+	if err == nil {
+		err = s.finish(ctx)
+	}
+	if err != nil {
+		// What this cannot delete stays hidden, until ClearAbandoned or a second try does.
+		_ = l.discard(context.WithoutCancel(ctx), s.unfinishedImport)
+	}
+	return err
 }
 
 func (tx *Tx) restore(entry Entry) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/audit"
 	"attest/internal/ledger"
+	"attest/internal/scratch"
 )
 
 // progressEvery is how many entries an import reads between two reports.
@@ -38,11 +40,13 @@ func (s *Service) Import(ctx context.Context, file ImportFile) (*api.Restored, *
 	if err != nil {
 		return nil, nil, err
 	}
-	spool, err := os.CreateTemp(string(s.folder), "import-*.tmp")
+	scratch.Sweep(string(s.folder))
+	_ = store.ClearAbandoned(ctx) // A fault that matters to this import will stop it too.
+	spool, err := scratch.Create(string(s.folder))
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("cannot keep a copy of the export while it is checked: %w. "+
+			"Nothing was imported. Make the home folder writable, or choose another with --home", err)
 	}
-	defer os.Remove(spool.Name())
 	defer spool.Close()
 
 	im := importer{store: store, file: file, spool: spool}
@@ -74,7 +78,7 @@ func warnImported(s account.State) []string {
 }
 
 // An importer reads an export twice: to audit it, keeping a copy, and then from
-// the copy into the ledger. So a slow or damaged file never holds the lock.
+// the copy into the ledger. So a damaged file never touches the ledger.
 type importer struct {
 	store *ledger.Ledger
 	file  ImportFile
@@ -141,6 +145,10 @@ func (im *importer) explain(err error) *account.Refusal {
 		return account.Refuse(account.AccountExists, "This ledger already has an account named %s, "+
 			"in upper or lower case, so nothing was imported. The name is part of every hash and cannot change: "+
 			"import into another ledger, with --home and a new folder.", im.name)
+	case errors.Is(err, ledger.ErrOvertaken):
+		return account.Refuse(account.AccountExists, "Another command began to import or open account %s "+
+			"meanwhile, so this one imported nothing. If `attest accounts` does not come to list it, "+
+			"import it again.", im.name)
 	case errors.Is(err, errUnfitName):
 		return cmp.Or(checkAccountName(im.name, account.BadFile), account.Refuse(account.InvalidArgument,
 			"The export holds account %s, not %.70q. The name is part of every hash and cannot change, "+

@@ -60,7 +60,7 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return usagef("%.200q is a folder; name the exported file", path)
 	} else if err == nil && info.Mode().IsRegular() {
-		// Catch Ctrl-C so that the import can remove its copy of the file. Not for a pipe,
+		// Catch Ctrl-C so that the import can delete what it has written. Not for a pipe,
 		// whose read would block and ignore it.
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)

@@ -16,7 +16,7 @@ import (
 // A package may import only from the layers before its own, and from its own
 // subpackages. Nothing imports those of the last layer.
 var layers = [][]string{
-	{"money", "version", "home", "integrations"},
+	{"money", "version", "home", "scratch", "integrations"},
 	{"account", "replay/candlefile"},
 	{"market", "claims"},
 	{"ledger", "settings"},
