@@ -56,7 +56,8 @@ func OpenOnDisk(t *testing.T, clock func() time.Time, before func(*Disk, string)
 	const pragmas = "_pragma=locking_mode(EXCLUSIVE)&_pragma=wal_autocheckpoint(40)"
 	db, err := sql.Open("sqlite", "file:attest.db?"+pragmas+"&vfs="+name)
 	must(t, err)
-	l, err := open(context.WithoutCancel(t.Context()), &sqliteEngine{newSQLitePool(db, 0), "attest.db", clock})
+	engine := &sqliteEngine{sqlitePool: newSQLitePool(db, 0), path: "attest.db", clock: clock}
+	l, err := open(context.WithoutCancel(t.Context()), engine)
 	must(t, err)
 	t.Cleanup(func() {
 		disk.Before = func(string) error { return nil }

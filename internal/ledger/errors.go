@@ -11,6 +11,8 @@ var (
 	ErrAccountExists = errors.New("the account exists")
 	// ErrAnswerLost means that a commit was sent and may or may not have happened.
 	ErrAnswerLost = errors.New("the ledger did not confirm the write, which may or may not have been kept")
+	// ErrUnwritable means that the ledger is read-only, or its disk full. It may still be read.
+	ErrUnwritable = errors.New("cannot be written")
 )
 
 // These are worded to follow "the ledger is" in a message.
@@ -29,6 +31,10 @@ func (e driverError) Unwrap() error { return e.error }
 // Damaged returns the error for something stored that attest cannot have written.
 func Damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
+}
+
+func unwritable(where, cause, remedy string) error {
+	return fmt.Errorf("%s %w, so nothing was changed: %s. %s", where, ErrUnwritable, cause, remedy)
 }
 
 func explainStored(where string, err error, remedy string) error {

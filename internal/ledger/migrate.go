@@ -24,7 +24,7 @@ const (
 func (l *Ledger) migrate(ctx context.Context) error {
 	var version int
 	err := l.read(ctx, func(c conn) (err error) {
-		version, err = l.format(c)
+		version, err = knownFormat(l.engine, c)
 		return err
 	})
 	l.holdsNewEntries.Store(version >= formatOfNewEntries)
@@ -37,22 +37,25 @@ func (l *Ledger) migrate(ctx context.Context) error {
 	return l.write(ctx, synced, func(c conn) error { return l.upgrade(c, oldestUsableFormat) })
 }
 
-// format reads the ledger's format, and refuses one that this attest does not know.
-func (l *Ledger) format(c conn) (int, error) {
-	files, err := migrations.ReadDir("migrations")
+// knownFormat reads the ledger's format, and refuses one that this attest does not know.
+func knownFormat(s schema, c conn) (int, error) {
+	version, err := s.format(c)
 	if err != nil {
 		return 0, err
 	}
-	switch version, err := l.engine.format(c); {
+	return version, checkFormat(version)
+}
+
+func checkFormat(version int) error {
+	switch files, err := migrations.ReadDir("migrations"); {
 	case err != nil:
-		return 0, err
+		return err
 	case version > len(files):
-		return 0, fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
+		return fmt.Errorf("%w (format %d; this one reads up to %d)", errNewer, version, len(files))
 	case version < 0:
-		return 0, Damaged("its format is %d", version)
-	default:
-		return version, nil
+		return Damaged("its format is %d", version)
 	}
+	return nil
 }
 
 // upgrade brings the ledger to a format, unless another process has got there first.
@@ -64,7 +67,7 @@ func (l *Ledger) upgrade(c conn, target int) error {
 	if err := l.engine.lockSchema(c); err != nil {
 		return err
 	}
-	version, err := l.format(c)
+	version, err := knownFormat(l.engine, c)
 	for ; err == nil && version < target; version++ {
 		var script []byte
 		if script, err = migrations.ReadFile("migrations/" + files[version].Name()); err == nil {

@@ -14,7 +14,7 @@ func TestALedgerTakesFormat2WithItsFirstSuchEntry(t *testing.T) {
 	expect := func(want int) {
 		t.Helper()
 		must(t, l.read(t.Context(), func(c conn) error {
-			got, err := l.format(c)
+			got, err := knownFormat(l.engine, c)
 			if got != want {
 				t.Errorf("the format is %d, not %d", got, want)
 			}

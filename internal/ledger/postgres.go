@@ -91,10 +91,12 @@ func (postgresEngine) inspect(c conn) error { return c.exec("SELECT") }
 // PostgreSQL's error codes, by the names in its manual.
 const (
 	uniqueViolation       = "23505"
+	readOnlyTransaction   = "25006"
 	invalidSchemaName     = "3F000"
 	insufficientPrivilege = "42501"
 	undefinedTable        = "42P01"
 	duplicateTable        = "42P07"
+	diskFull              = "53100"
 	lockNotAvailable      = "55P03"
 )
 
@@ -104,6 +106,8 @@ func (e postgresEngine) explain(err error) error {
 		useEmpty    = "It was left as it is. Give attest an empty database or schema"
 		makeOwner   = "Make the user in database_url the owner of the database, or of a schema (CREATE SCHEMA)"
 		checkServer = "Check that it is running and that database_url is right"
+		usePrimary  = "Point database_url at the primary server, and turn default_transaction_read_only off"
+		endSession  = "Try again. If it lasts, find the open transaction in pg_stat_activity and end it"
 	)
 	var code, message string
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -119,7 +123,11 @@ func (e postgresEngine) explain(err error) error {
 	case code == uniqueViolation, code == undefinedTable:
 		return explainStored(e.where, Damaged("%s", message), restore)
 	case errors.Is(err, errLocked), code == lockNotAvailable:
-		return fmt.Errorf("%s stayed %w by other work, so nothing was changed. Try again", e.where, errLocked)
+		return fmt.Errorf("%s stayed %w by other work, so nothing was changed. %s", e.where, errLocked, endSession)
+	case code == readOnlyTransaction:
+		return unwritable(e.where, "it is read-only", usePrimary)
+	case code == diskFull:
+		return unwritable(e.where, "its disk is full ("+message+")", "Free some space on the database's server")
 	case errors.As(err, new(driverError)):
 		return fmt.Errorf("cannot use %s: %w. %s", e.where, err, checkServer)
 	}

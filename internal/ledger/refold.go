@@ -36,7 +36,7 @@ func (l *Ledger) refold(ctx context.Context, name string) error {
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		} else if len(page) == 0 {
-			return l.replaceOutdated(ctx, folded)
+			return l.keepFolded(ctx, folded)
 		}
 		for _, stored := range page {
 			entry, err := stored.parse(name)
@@ -48,6 +48,30 @@ func (l *Ledger) refold(ctx context.Context, name string) error {
 			}
 		}
 	}
+}
+
+// keepFolded stores a folded state or, in a ledger that cannot be written, keeps it in memory.
+func (l *Ledger) keepFolded(ctx context.Context, folded Snapshot) error {
+	// A write that fails late has already folded more into its state.
+	spare := folded
+	spare.State = folded.State.Clone()
+	if err := l.replaceOutdated(ctx, folded); !errors.Is(err, ErrUnwritable) {
+		return err
+	}
+	return l.read(ctx, func(c conn) error {
+		row, now, err := l.engine.readAccount(c, spare.Name)
+		if err != nil {
+			return err
+		}
+		tx := l.newTx(c, spare.Name, now)
+		if err := tx.load(row); !errors.Is(err, errOutdated) {
+			return err
+		}
+		if err = tx.adopt(spare); err == nil {
+			l.memos.keep(row, tx.Snapshot)
+		}
+		return err
+	})
 }
 
 // replaceOutdated stores a folded state, unless another process has got there first.

@@ -14,7 +14,9 @@ func TestRestoreWritesAllOrNothing(t *testing.T) {
 		return func(write func(Entry) error) error {
 			for _, stored := range page {
 				entry, err := ParseEntry(stored.Text, stored.Hash)
-				must(t, errors.Join(err, write(entry)))
+				if err = errors.Join(err, write(entry)); err != nil {
+					return err
+				}
 			}
 			return outcome
 		}

@@ -1,86 +1,63 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
 	sqlitelib "modernc.org/sqlite/lib"
 )
 
-const sqliteReaders = 4
-
-// OpenSQLite opens the ledger in a file, creating it if need be. A file that is
-// not attest's, is damaged or comes from a newer version is left untouched.
-func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*Ledger, error) {
-	// Safer file locks and cheaper syncs. An error only means that the system lacks them.
-	_, _ = sqlite.OFDLocking(true)
-	_, _ = sqlite.Fdatasync(true)
-
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	e := &sqliteEngine{path: path, clock: clock}
-	// SQLite would take a file of one byte for an empty database, and write over it.
-	if info, err := os.Stat(path); err == nil {
-		if info.Size() == 1 {
-			return nil, e.explain(errForeign)
-		}
-	} else if err := createPrivate(path); err != nil {
-		const remedy = "Check the folder's permissions, or choose another with --home"
-		return nil, fmt.Errorf("cannot create the ledger: %w. %s", err, remedy)
-	}
-	db, err := sql.Open("sqlite", sqliteURL(path))
-	if err != nil {
-		return nil, err
-	}
-	e.sqlitePool = newSQLitePool(db, sqliteReaders)
-	return open(ctx, e)
-}
-
-// sqliteURL names a file, with the settings of every connection to it.
-func sqliteURL(path string) string {
-	pragmas := []string{
-		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()),
-		"temp_store(memory)",
-		// On macOS a plain sync stops at the drive's cache.
-		"fullfsync(1)",
-		"checkpoint_fullfsync(1)",
-	}
-	source := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_pragma=" + strings.Join(pragmas, "&_pragma="),
-	}
-	return source.String()
-}
-
-// createPrivate makes an empty file for its owner alone, unless one exists.
-// SQLite gives its side files the same permissions.
-func createPrivate(path string) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 type sqliteEngine struct {
 	*sqlitePool
 	path  string
 	clock func() time.Time
+	// readOnly stands in for the pool while isReadOnly is set.
+	readOnly   readOnlyConn
+	isReadOnly atomic.Bool
 }
+
+func (e *sqliteEngine) read(ctx context.Context, use func(conn) error) error {
+	if !e.isReadOnly.Load() {
+		// On a full disk a new connection fails at once, with no room for the wal's index.
+		if err := e.sqlitePool.read(ctx, use); sqliteExtendedCode(err) != sqlitelib.SQLITE_IOERR_SHMSIZE {
+			return err
+		}
+		e.isReadOnly.Store(true)
+	}
+	return use(&e.readOnly)
+}
+
+func (e *sqliteEngine) write(ctx context.Context, d durability, work func(conn) error) error {
+	if e.isReadOnly.Load() {
+		if err := e.leaveReadOnly(ctx); err != nil {
+			return err
+		}
+	}
+	return e.sqlitePool.write(ctx, d, work)
+}
+
+// leaveReadOnly looks again, so that a server needs no restart once the fault is mended.
+func (e *sqliteEngine) leaveReadOnly(ctx context.Context) error {
+	e.readOnly.mu.Lock()
+	defer e.readOnly.mu.Unlock()
+	if err := statSQLite(e.path).checkWritable(); err != nil {
+		return err
+	}
+	_ = e.readOnly.disconnect() // It wrote nothing.
+	err := e.connectToWrite(ctx)
+	if err == nil {
+		e.isReadOnly.Store(false)
+	}
+	return err
+}
+
+func (e *sqliteEngine) close() error { return errors.Join(e.sqlitePool.close(), e.readOnly.close()) }
 
 func (e *sqliteEngine) networked() bool { return false }
 
@@ -136,37 +113,50 @@ func (e *sqliteEngine) explain(err error) error {
 		closeOther = "Close whatever has it open, and try again"
 	)
 	switch code := sqliteCode(err); {
+	case errors.Is(err, ErrUnwritable):
+		return err
 	case errors.Is(err, errForeign), code == sqlitelib.SQLITE_NOTADB:
 		return fmt.Errorf("%s is %w. %s", e.path, errForeign, moveAway)
 	case errors.Is(err, errNewer), errors.Is(err, errDamaged):
 		return explainStored(e.path, err, restore)
-	case code == sqlitelib.SQLITE_CORRUPT, code == sqlitelib.SQLITE_CONSTRAINT, code == sqlitelib.SQLITE_ERROR:
+	case isDamage(err):
 		return explainStored(e.path, Damaged("%v", err), restore)
 	case errors.Is(err, errLocked), code == sqlitelib.SQLITE_BUSY:
 		return fmt.Errorf("%s stayed %w by another program, so nothing was changed. %s", e.path, errLocked, closeOther)
+	case code == sqlitelib.SQLITE_FULL, sqliteExtendedCode(err) == sqlitelib.SQLITE_IOERR_SHMSIZE:
+		return unwritable(e.path, "its disk is full", "Free some space there")
+	case sqliteExtendedCode(err) == sqlitelib.SQLITE_READONLY_ROLLBACK:
+		return unwritable(e.path, "it is read-only, and a write that was cut short must be undone", makeWritable)
+	case code == sqlitelib.SQLITE_READONLY, errors.Is(err, errNeedsWriting):
+		return cmp.Or(statSQLite(e.path).checkWritable(), unwritable(e.path, err.Error(), makeWritable))
 	case code != 0:
 		return fmt.Errorf("cannot use %s: %w. Check its permissions and that the disk has room", e.path, err)
 	}
 	return err
 }
 
-// syncFailed reports whether a commit was written but not confirmed, so that it
-// may yet turn up after a restart.
-func syncFailed(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code() == sqlitelib.SQLITE_IOERR_FSYNC
+func isDamage(err error) bool {
+	code := sqliteCode(err)
+	return errors.Is(err, errDamaged) ||
+		code == sqlitelib.SQLITE_CORRUPT || code == sqlitelib.SQLITE_CONSTRAINT || code == sqlitelib.SQLITE_ERROR
 }
 
-func sqliteCode(err error) int {
+// syncFailed reports whether a commit was written but not confirmed, so that it
+// may yet turn up after a restart.
+func syncFailed(err error) bool { return sqliteExtendedCode(err) == sqlitelib.SQLITE_IOERR_FSYNC }
+
+func sqliteCode(err error) int { return sqliteExtendedCode(err) & 0xff }
+
+func sqliteExtendedCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
+		return failure.Code()
 	}
 	return 0
 }
 
 func (e *sqliteEngine) inspect(c conn) error {
 	var verdict string
-	if err := queryRow(c, "PRAGMA quick_check(1)").read(&verdict); err != nil || verdict == "ok" {
+	if err := queryRow(c, "SELECT * FROM pragma_quick_check LIMIT 1").read(&verdict); err != nil || verdict == "ok" {
 		return err
 	}
 	return Damaged("%s", strings.Join(strings.Fields(verdict), " "))

@@ -17,6 +17,10 @@ type sqliteConn struct {
 	failed bool
 }
 
+func newSQLiteConn(raw *sql.Conn) *sqliteConn {
+	return &sqliteConn{raw: raw, statements: map[string]*sql.Stmt{}}
+}
+
 func (c *sqliteConn) exec(statement string, args ...any) error {
 	prepared, err := c.prepare(statement)
 	if err == nil {

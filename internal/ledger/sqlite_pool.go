@@ -16,6 +16,8 @@ type sqlitePool struct {
 	writer  lane
 	readers lane
 	queue   writeQueue
+	// onDamage, if set, is called before a connection that met damage is closed.
+	onDamage func()
 }
 
 // A lane is a bounded set of connections.
@@ -64,10 +66,14 @@ func (p *sqlitePool) lend(ctx context.Context, l *lane, use func(*sqliteConn) er
 		if err != nil {
 			return driverError{err}
 		}
-		c = &sqliteConn{raw: raw, statements: map[string]*sql.Stmt{}}
+		c = newSQLiteConn(raw)
 	}
 	defer l.putBack(c)
-	return use(c)
+	err := use(c)
+	if err != nil && p.onDamage != nil && isDamage(err) {
+		p.onDamage()
+	}
+	return err
 }
 
 func (p *sqlitePool) close() error {
