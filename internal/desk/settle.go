@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -43,7 +44,7 @@ func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err 
 	if err := v.view(ctx, nothing); err != nil {
 		return prices, err
 	}
-	if err := v.settleHistory(ctx); err != nil {
+	if err := v.readOnIfUnwritable(v.settleHistory(ctx)); err != nil {
 		return prices, err
 	}
 	if len(v.books.State.Followed()) > 0 {
@@ -56,7 +57,20 @@ func (v *visit) settleAndPrice(ctx context.Context) (prices account.Prices, err 
 	if err != nil || v.books.Behind != "" || v.Settings.Broken != nil {
 		return prices, err
 	}
-	return prices, v.settleLive(ctx, prices)
+	return prices, v.readOnIfUnwritable(v.settleLive(ctx, prices))
+}
+
+// readOnIfUnwritable lets a read show the stored books, with a warning, if what settling found cannot be stored.
+func (v *visit) readOnIfUnwritable(err error) error {
+	switch {
+	case !errors.Is(err, ledger.ErrUnwritable):
+		return err
+	case v.books.State.NeedsSettling():
+		v.books.Behind = err.Error()
+	default:
+		v.books.Doubts = append(v.books.Doubts, "A trip of the kill switch is due, but "+err.Error()+".")
+	}
+	return nil
 }
 
 // settleLive stores what follows from live prices. Mostly nothing does, and then it takes no lock.
