@@ -125,6 +125,7 @@ func TestOfficialHosts(t *testing.T) {
 		{okx.New(okx.Exchange().DefaultURL), "www.okx.com", false, true},
 		{kraken.New(kraken.Exchange().DefaultURL), "api.kraken.com", false, true},
 		{binance.New(binance.Exchange().DefaultURL), "data-api.binance.vision", false, true},
+		{okx.New("https://openapi.okx.com"), "openapi.okx.com", false, true},
 		{okx.New("https://OpenAPI.okx.com:443/"), "openapi.okx.com:443", false, true},
 		{okx.New("http://www.okx.com"), "www.okx.com", true, true},
 		{okx.New(kraken.Exchange().DefaultURL), "api.kraken.com", true, true},
