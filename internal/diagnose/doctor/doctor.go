@@ -16,7 +16,6 @@ import (
 
 	"attest/internal/desk"
 	"attest/internal/door/view"
-	"attest/internal/ledger"
 	"attest/internal/market"
 	"attest/internal/service"
 	"attest/internal/settings"
@@ -61,8 +60,11 @@ func Examine(ctx context.Context, local *service.Service, accountName string) Re
 		findings = append(findings, examineSources(probes, config)...)
 		findings = append(findings, examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
-	hasProblem := slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem })
-	return Report{Healthy: !hasProblem, Findings: findings}
+	return Report{Healthy: !hasProblem(findings), Findings: findings}
+}
+
+func hasProblem(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem })
 }
 
 // Text is the report for people.
@@ -108,57 +110,6 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 		return []Finding{{"settings", OK, "the defaults; to change them, create " + path, ""}}
 	}
 	return []Finding{{"settings", OK, path, ""}}
-}
-
-func examineLedger(
-	ctx context.Context, local *service.Service, config *settings.Settings, accountName string,
-) []Finding {
-	path := local.Home().Ledger()
-	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
-	var accounts []ledger.Snapshot
-	_, err := os.Stat(path)
-	hasFile := !errors.Is(err, fs.ErrNotExist)
-	if hasFile || config.DatabaseURL != "" {
-		if accounts, err = soundAccounts(ctx, local); err != nil {
-			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
-		}
-		place := cmp.Or(databaseName(config.DatabaseURL), path)
-		findings[0].Detail = fmt.Sprintf("%s is sound (accounts: %d)", place, len(accounts))
-	}
-	if hasFile && config.DatabaseURL != "" {
-		findings = append(findings, Finding{
-			"ledger", Warning, path + " is not in use while database_url is set",
-			"Move its accounts over with export and import, then move the file away.",
-		})
-	}
-	isChosen := func(a ledger.Snapshot) bool { return a.Name == accountName }
-	if accountName != desk.DefaultAccount && !slices.ContainsFunc(accounts, isChosen) {
-		findings = append(findings, Finding{
-			"account", Problem, fmt.Sprintf("there is no account %.70q", accountName),
-			"`attest accounts` lists the ones there are.",
-		})
-	}
-	for _, name := range config.Overridden {
-		isNamed := func(a ledger.Snapshot) bool { return strings.EqualFold(a.Name, name) }
-		if name != desk.DefaultAccount && !slices.ContainsFunc(accounts, isNamed) {
-			findings = append(findings, Finding{
-				"settings", Warning, fmt.Sprintf("there are settings for account %q, which does not exist", name),
-				"Correct the name, or open it with `attest accounts create`.",
-			})
-		}
-	}
-	return findings
-}
-
-func soundAccounts(ctx context.Context, local *service.Service) ([]ledger.Snapshot, error) {
-	books, err := local.Ledger(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := books.Inspect(ctx); err != nil {
-		return nil, err
-	}
-	return books.Accounts(ctx)
 }
 
 func examineSources(probes []market.Probe, config *settings.Settings) (findings []Finding) {

@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/view"
 	"attest/internal/market/synthetic"
+	"attest/internal/money"
 )
 
 // expect examines a sandbox after a scenario, and looks for one finding.
@@ -80,4 +82,32 @@ func TestAClockThatIsOff(t *testing.T) {
 			s.Price("BTC", "1", "1")
 		})
 	}
+}
+
+func TestALedgerDatedInTheFuture(t *testing.T) {
+	buyAhead := func(by time.Duration) func(*sandbox.Script) {
+		return func(s *sandbox.Script) {
+			s.Wait(by)
+			s.Buy("SOL", `"quantity": 1`).Filled("")
+			s.Wait(-by)
+		}
+	}
+	expect(t, OK, "is sound", buyAhead(30*time.Second))
+	expect(t, Problem, "its last entry is 2026-03-02T13:00:00Z", buyAhead(time.Hour))
+	expect(t, Problem, "attest reset --account default", buyAhead(48*time.Hour))
+	expect(t, Warning, "account default is dated in the future", func(s *sandbox.Script) {
+		buyAhead(48 * time.Hour)(s)
+		s.Do("reset", "").Has("status=done")
+		s.Do("create_account", `"name": "fresh"`).Has("status=done")
+		s.Who.Account = "fresh"
+	})
+}
+
+func TestAReplayMayBeAheadOfTheClock(t *testing.T) {
+	expect(t, OK, "is sound", func(s *sandbox.Script) {
+		books, err := s.Service.Ledger(s.Context)
+		s.Must(err)
+		s.Who.Account = "history"
+		s.Must(books.CreateReplay(s.Context, s.Who.Account, money.Int(1), account.Replay{}, s.Now().AddDate(1, 0, 0)))
+	})
 }
