@@ -9,7 +9,7 @@ import (
 const maxRest = 200 * time.Millisecond
 
 // turns spaces out the writes of a long job. SQLite has one write lock and no queue for it: other
-// processes poll. So the lock stays free, between two turns, for as long as the last one took.
+// processes poll. So the lock stays free, between turns, for half as long as the last one took.
 type turns struct {
 	ledger *Ledger
 	next   time.Time
@@ -25,7 +25,7 @@ func (t *turns) take(ctx context.Context, write func() error) error {
 	}
 	began := time.Now()
 	err := write()
-	t.next = time.Now().Add(min(time.Since(began), maxRest))
+	t.next = time.Now().Add(min(time.Since(began)/2, maxRest))
 	return err
 }
 
