@@ -57,7 +57,8 @@ func ReadExport(file io.Reader, use func(ledger.Entry) error) (Fold, error) {
 	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
 	r := exportReader{use: use}
-	for lines.Scan() {
+	// After a failed read the last line is cut short, through no fault of the export.
+	for lines.Scan() && lines.Err() == nil {
 		r.line++
 		if limited.N == 0 {
 			return r.Fold, r.refuse("the file is larger than the limit of %d GiB", MaxExportBytes>>30)
