@@ -35,6 +35,10 @@ func (l *Ledger) ProbeWriting(ctx context.Context) error {
 
 func (l *Ledger) tryAndUndo(ctx context.Context, work func(conn) error) error {
 	err := l.write(ctx, unsynced, func(c conn) error {
+		// PostgreSQL gets the shorter wait with the first query, so that one must need no lock.
+		if _, err := l.engine.now(c); err != nil {
+			return err
+		}
 		if err := work(c); err != nil {
 			return err
 		}

@@ -28,6 +28,17 @@ func TestAProbeFindsAStuckLock(t *testing.T) {
 	}))
 }
 
+func TestPostgresProbeFindsALockedTable(t *testing.T) {
+	l := fundedAt(t, newSchema(t, testkit.StartPostgres(t).URL, ""))
+	must(t, l.write(t.Context(), synced, func(c conn) error {
+		must(t, c.script("LOCK TABLE orders IN SHARE MODE"))
+		if err := l.ProbeWriting(t.Context()); !errors.Is(err, errLocked) {
+			t.Errorf("got %v", err)
+		}
+		return nil
+	}))
+}
+
 func TestPostgresThatIsReadOnlyIsReadAndNamed(t *testing.T) {
 	url := newSchema(t, testkit.StartPostgres(t).URL, "")
 	writer := fundedAt(t, url)
