@@ -117,10 +117,11 @@ func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
 		operation string
 		err       error
 		oneIn     int
+		remedy    string
 	}{
-		"full":         {"write", vfs.ErrFull, 40},
-		"failed write": {"write", errors.New("bad sector"), 40},
-		"failed sync":  {"sync", errors.New("bad sector"), 4},
+		"full":         {"write", vfs.ErrFull, 40, "Free some space"},
+		"failed write": {"write", errors.New("bad sector"), 40, "that the disk has room"},
+		"failed sync":  {"sync", errors.New("bad sector"), 4, "that the disk has room"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const seed = 2
@@ -135,7 +136,7 @@ func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
 			for n := range *faultOrders {
 				// As an agent would, it retries with the same id until it has an answer.
 				for err := d.trade(n); err != nil; err = d.trade(n) {
-					if faults++; !strings.Contains(err.Error(), "that the disk has room") || faults > 100**faultOrders {
+					if faults++; !strings.Contains(err.Error(), fault.remedy) || faults > 100**faultOrders {
 						t.Fatalf("seed %d, order %d: %v", seed, n, err)
 					}
 					d.recover(disk.CutPower(t, luck), fmt.Sprintf("seed %d, after a fault in order %d", seed, n))

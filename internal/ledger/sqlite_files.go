@@ -31,6 +31,23 @@ func statSQLite(path string) sqliteFiles {
 
 func hasContent(file fs.FileInfo) bool { return file != nil && file.Size() > 0 }
 
+// walSuitsReadOnlyIndex is false for a wal that is only a header, as a kill can leave it, or
+// is no wal at all. On those a reader that may not write the index spins for 10 s, and fails.
+func (f sqliteFiles) walSuitsReadOnlyIndex() bool {
+	const headerSize, magic = 32, "\x37\x7f\x06"
+	if f.wal == nil || f.wal.Size() <= headerSize {
+		return f.wal != nil && f.wal.Size() < headerSize
+	}
+	wal, err := os.Open(f.path + "-wal")
+	if err != nil {
+		return false
+	}
+	defer wal.Close()
+	start := make([]byte, len(magic))
+	_, err = wal.ReadAt(start, 0)
+	return err == nil && string(start) == magic
+}
+
 // haveChanged reports whether the files have been written since f was taken.
 func (f sqliteFiles) haveChanged() bool {
 	same := func(a, b fs.FileInfo) bool {

@@ -147,3 +147,20 @@ func TestALedgerRecoversFromItsOwnSideFiles(t *testing.T) {
 		})
 	}
 }
+
+func TestALedgerOpensWhereverAKillCutItsWAL(t *testing.T) {
+	const header, frame = 32, 24 + 4096
+	files := killedAfter(t, ledgerFile(t, ""), newNotes)
+	wal := files["attest.db-wal"]
+	for name, content := range map[string][]byte{
+		"empty": nil, "in the header": wal[:header-1], "after the header": wal[:header],
+		"in a frame": wal[:header+frame/2], "zeros": make([]byte, len(wal)),
+		"rubbish": bytes.Repeat([]byte("x"), len(wal)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, err := OpenSQLite(t.Context(), files.with("attest.db-wal", content).lay(t), time.Now)
+			must(t, err)
+			must(t, errors.Join(l.Update(t.Context(), testAccount, buying("")), l.Close()))
+		})
+	}
+}

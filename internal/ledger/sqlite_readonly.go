@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -81,9 +82,10 @@ func (r *readOnlyConn) checkUnchanged() error {
 func (r *readOnlyConn) connect() error {
 	files := statSQLite(r.path)
 	switch {
-	case files.wal != nil && files.shm != nil:
+	case files.shm != nil && files.walSuitsReadOnlyIndex():
 		err := r.connectWith("readonly_shm=1")
-		if code := sqliteCode(err); code != sqlitelib.SQLITE_CANTOPEN && code != sqlitelib.SQLITE_READONLY {
+		unusableIndex := []int{sqlitelib.SQLITE_CANTOPEN, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_PROTOCOL}
+		if !slices.Contains(unusableIndex, sqliteCode(err)) {
 			return err
 		}
 		// The index is of no use to a reader, or its writer has just left.
