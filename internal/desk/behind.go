@@ -2,6 +2,7 @@ package desk
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,15 @@ func (l Lag) Reason() string {
 		return "there is more history than one call has time for"
 	}
 	return l.Failure.Error()
+}
+
+// allBehind is the state of an account on which nothing can be settled.
+func allBehind(progress account.Progress, failure error) Behind {
+	behind := Behind{OutOfDate: true}
+	for _, symbol := range slices.Sorted(maps.Keys(progress.Coins)) {
+		behind.Coins = append(behind.Coins, Lag{symbol, progress.Coins[symbol].Through, failure})
+	}
+	return behind
 }
 
 // Symbols lists the coins that are behind.

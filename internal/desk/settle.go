@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"attest/internal/account"
@@ -20,6 +21,20 @@ func (d Desk) Settle(ctx context.Context) (Books, error) {
 	v := d.visit()
 	err := v.settle(ctx, "")
 	return v.books, err
+}
+
+// ProbeSettling makes the requests that settling would begin with, and stores nothing.
+// The books are behind by just those coins whose candles could not be had.
+func (d Desk) ProbeSettling(ctx context.Context) Books {
+	v := &visit{Desk: d, books: d.ReadIfOpen(ctx)}
+	s := newSettler(v, "")
+	if round := s.nextRound(); round != nil {
+		fetching, cancel := v.budget(ctx)
+		defer cancel()
+		s.fetch(fetching, round)
+		v.books.Behind = s.behind(false)
+	}
+	return v.books
 }
 
 // SettleAndPrice is Settle for a call that values the account, and so always fetches
@@ -43,7 +58,7 @@ func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (pric
 	if err := v.view(ctx, nothing); err != nil {
 		return prices, err
 	}
-	if err := v.settleHistory(ctx, urgent); err != nil {
+	if err := v.readOnIfUnwritable(v.settleHistory(ctx, urgent)); err != nil {
 		return prices, err
 	}
 	if len(v.books.State.Followed()) > 0 {
@@ -55,7 +70,20 @@ func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (pric
 	if err != nil || v.books.Behind.OutOfDate || v.Settings.Broken != nil {
 		return prices, err
 	}
-	return prices, v.settleLive(ctx, prices)
+	return prices, v.readOnIfUnwritable(v.settleLive(ctx, prices))
+}
+
+// readOnIfUnwritable lets a read show the stored books, with a warning, if what settling found cannot be stored.
+func (v *visit) readOnIfUnwritable(err error) error {
+	switch {
+	case !errors.Is(err, ledger.ErrUnwritable):
+		return err
+	case v.books.State.NeedsSettling():
+		v.books.Behind = allBehind(v.books.Progress(), err)
+	default:
+		v.books.Doubts = append(v.books.Doubts, "A trip of the kill switch is due, but "+err.Error()+".")
+	}
+	return nil
 }
 
 // settleLive stores what follows from live prices. Mostly nothing does, and then it takes no lock.

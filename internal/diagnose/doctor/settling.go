@@ -1,0 +1,49 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"attest/internal/desk"
+	"attest/internal/ledger"
+	"attest/internal/service"
+)
+
+// maxProbedAccounts bounds the requests. The chosen account goes first, and then those furthest behind.
+const maxProbedAccounts = 5
+
+// examineSettling asks for the candles that each account's resting orders need next.
+// That an account is behind is no fault, since any call catches up. That it cannot is.
+func examineSettling(
+	ctx context.Context, local *service.Service, accounts []ledger.Snapshot, chosen string,
+) (findings []Finding) {
+	// A replay has its candles, or was imported without them and says so in every answer.
+	isIdle := func(a ledger.Snapshot) bool { return !a.State.NeedsSettling() || a.State.Replay != nil }
+	waiting := slices.DeleteFunc(slices.Clone(accounts), isIdle)
+	through := map[string]time.Time{}
+	for _, a := range waiting {
+		through[a.Name] = a.Progress().Through()
+	}
+	through[chosen] = time.Time{}
+	slices.SortFunc(waiting, func(a, b ledger.Snapshot) int { return through[a.Name].Compare(through[b.Name]) })
+
+	for _, a := range waiting[:min(len(waiting), maxProbedAccounts)] {
+		books, err := local.ProbeSettling(ctx, a.Name)
+		if err != nil {
+			return append(findings, Finding{"settling", Problem, err.Error(), ""})
+		}
+		for _, lag := range books.Behind.Coins {
+			findings = append(findings, Finding{
+				"settling", Problem,
+				fmt.Sprintf("account %s: %s stuck at %s (%s), so %s cannot be traded", a.Name,
+					desk.NameOrders(books.State, lag.Symbol), lag.Through.Format(time.RFC3339), lag.Reason(),
+					lag.Symbol.Coin()),
+				fmt.Sprintf("If the source is down, wait or add another to sources. If the coin is gone, run "+
+					"`attest cancel --all --symbol %s --account %s` at a terminal.", lag.Symbol.Coin(), a.Name),
+			})
+		}
+	}
+	return findings
+}
