@@ -33,8 +33,12 @@ func (s State) admit(p proposal, prices Prices) *Refusal {
 
 func (s State) checkRiskIsKnown(p proposal, prices Prices) *Refusal {
 	unquoted := s.Unquoted(prices)
-	if unquoted == nil || !s.IncreasesExposure(p.Request) {
+	switch {
+	case !s.IncreasesExposure(p.Request) || unquoted == nil && !prices.Premature:
 		return nil
+	case unquoted == nil:
+		return Refuse(RiskUnknown, "The day's loss cannot be measured yet, because midnight's prices of the %d coins "+
+			"held take more than one call to look up. Call again; sells still work.", len(s.Positions))
 	}
 	return Refuse(RiskUnknown, "The day's loss cannot be measured, because the position in %s has no live price (%s). "+
 		"Buys wait until it has one; sells still work. If the coin is gone for good, tell the owner.",

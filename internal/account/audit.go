@@ -103,10 +103,12 @@ func (s State) auditDayStarted(e DayStarted) error {
 	switch {
 	case e.Format() == 1:
 		return s.auditEquity(e.Equity)
-	case e.Basis == AtMidnight && !s.isAsAtMidnight(s.day(e.Date)):
-		return errors.New("it values the books of midnight, which a fill or a resume has since changed")
+	case e.Basis != AtMidnight:
+		return s.auditMarkedEquity(e.Equity, e.Marks)
+	case !s.awaitsMidnight(s.day(e.Date)):
+		return errors.New("it values the books of a midnight that the account has gone past")
 	}
-	return s.auditMarkedEquity(e.Equity, e.Marks)
+	return s.atMidnight(s.day(e.Date)).auditMarkedEquity(e.Equity, e.Marks)
 }
 
 // auditMarkedEquity works a measurement out again from the marks stored with it.

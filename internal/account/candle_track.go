@@ -25,7 +25,7 @@ type candleTrack struct {
 
 func newCandleTrack(d *draft, progress Progress, history History, terms Terms) *candleTrack {
 	t := &candleTrack{progress, history, terms, map[Symbol]int{}}
-	t.Coins = maps.Clone(t.Coins)
+	t.Coins, t.Aside = maps.Clone(t.Coins), maps.Clone(history.Aside)
 	for _, symbol := range slices.Sorted(maps.Keys(t.Coins)) {
 		t.scan(d, symbol)
 	}
@@ -43,8 +43,13 @@ func (t *candleTrack) scan(d *draft, symbol Symbol) {
 func (t *candleTrack) isKnownAt(s *State, at time.Time) bool {
 	return !slices.ContainsFunc(s.Open, func(r Resting) bool {
 		coin := t.Coins[r.Symbol]
-		return coin.Due == nil && !coin.Through.After(at) && !slices.Contains(t.history.Aside, r.Symbol)
+		return coin.Due == nil && !coin.Through.After(at) && !t.isAside(r.Symbol)
 	})
+}
+
+func (t *candleTrack) isAside(symbol Symbol) bool {
+	_, aside := t.Aside[symbol]
+	return aside
 }
 
 func (t *candleTrack) next() (at time.Time, ok bool) {
@@ -80,10 +85,9 @@ func (t *candleTrack) needs(s *State, at time.Time) Needs {
 			t.Midnight = t.Midnight.With(symbol, midnight, found.Prices[symbol])
 		}
 	}
-	isAside := func(symbol Symbol) bool { return slices.Contains(t.history.Aside, symbol) }
 	return Needs{
-		Opens: slices.DeleteFunc(t.Opens.Lacks(s.Held(), at), isAside), At: at,
-		Closes: slices.DeleteFunc(t.Midnight.Lacks(held, midnight), isAside), Midnight: midnight,
+		Opens: slices.DeleteFunc(t.Opens.Lacks(s.Held(), at), t.isAside), At: at,
+		Closes: slices.DeleteFunc(t.Midnight.Lacks(held, midnight), t.isAside), Midnight: midnight,
 	}
 }
 
@@ -112,6 +116,12 @@ func (t *candleTrack) isMeasured(s *State, at time.Time) bool {
 	recent := at.Add(NearlyCurrent)
 	if recent.Before(s.LastFill) || recent.Before(s.PeakedAt) || dateOf(recent) < s.Day.Date {
 		return false
+	}
+	// A coin that is listed but gives no candles must not cost a waiting buy its fill.
+	for symbol, trouble := range t.Aside {
+		if _, held := s.Positions[symbol]; held && !trouble.Unlisted {
+			return false
+		}
 	}
 	// A day that is over costs a request for each coin held, and can stop nothing but a waiting buy.
 	adds := func(r Resting) bool { return s.IncreasesExposure(r.Request) }

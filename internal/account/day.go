@@ -57,25 +57,11 @@ func (s State) TodayUnder(terms Terms, now time.Time) Day {
 	return day
 }
 
-// isAsAtMidnight reports whether a day has yet to start, and no fill has changed the books since it began.
-func (s State) isAsAtMidnight(day Day) bool {
-	return day.StartEquity == nil && day.Resumes == 0 && dateOf(s.LastFill) < day.Date
-}
-
 func (s State) basisOfCash(day Day) DayBasis {
 	if dateOf(s.Started) == day.Date {
 		return AtOpening
 	}
 	return AtMidnight
-}
-
-// NeedsMidnight returns the coins whose prices at midnight would start the day, and
-// that midnight. There are none once the day has started.
-func (s State) NeedsMidnight(terms Terms, now time.Time) (coins []Symbol, midnight time.Time) {
-	if terms.DayStart == AtFirstOrder || !s.isAsAtMidnight(s.Today(now)) {
-		return nil, time.Time{}
-	}
-	return s.Held(), midnightBefore(now)
 }
 
 // startDay records the equity that the day's loss is measured from, if it is time to
@@ -89,14 +75,15 @@ func (d *draft) startDay(m moment, forOrder bool) {
 	waitsForOrder := m.terms.DayStart == AtFirstOrder || day.Resumes > 0 || asAtMidnight && len(d.Positions) == 0
 	now, unmarked := d.Value(m.marks)
 	isKnown := unmarked == nil && !m.wild
-	then, unmarkedThen := d.Value(m.midnight.at(midnight))
+	booksThen := d.atMidnight(day)
+	then, unmarkedThen := booksThen.Value(m.midnight.at(midnight))
 	switch {
 	case waitsForOrder:
 		if forOrder && isKnown {
 			d.record(DayStarted{Date: day.Date, Equity: now.Equity})
 		}
-	case asAtMidnight && unmarkedThen == nil:
-		d.record(DayStarted{day.Date, then.Equity, AtMidnight, d.ofHeld(m.midnight.Prices)})
+	case d.awaitsMidnight(day) && unmarkedThen == nil:
+		d.record(DayStarted{day.Date, then.Equity, AtMidnight, booksThen.ofHeld(m.midnight.Prices)})
 	case !isKnown:
 	case asAtMidnight && m.time.Sub(midnight) < aboutMidnight:
 		d.record(DayStarted{day.Date, now.Equity, AtMidnight, d.ofHeld(m.marks)})
@@ -131,5 +118,8 @@ func (e DayStarted) apply(s *State) error {
 	}
 	day.StartEquity = &e.Equity
 	s.Day, s.Peak = day, money.Max(s.Peak, e.Equity)
+	if s.Flows.Date <= day.Date {
+		s.Flows = DayFlows{}
+	}
 	return nil
 }

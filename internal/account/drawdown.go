@@ -14,7 +14,7 @@ func (d *draft) measureDrawdown(m moment, equity money.Amount) (trips bool) {
 	limit := m.terms.MaxDrawdownPct
 	switch {
 	case limit.IsZero() || d.Drawdown != nil:
-	case equity.Above(d.Peak) && !m.wild:
+	case equity.Above(d.Peak) && !m.setsNoPeak:
 		d.record(Peaked{Time: m.time, Equity: equity, Marks: d.ofHeld(m.marks)})
 	case d.Peak.IsPositive() && !equity.Above(DrawdownFloor(d.Peak, limit)):
 		d.record(DrawdownTripped{Time: m.time, Peak: d.Peak, Equity: equity, MaxPct: limit, Marks: d.ofHeld(m.marks)})

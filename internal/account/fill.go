@@ -95,6 +95,7 @@ func (f Filled) apply(s *State) error {
 	}
 
 	symbol, position := f.Order.Symbol, booked.position
+	s.noteFlow(f, booked.cashFlow, position.Quantity.Sub(s.Positions[symbol].Quantity))
 	position.Source, position.Price = f.Origin().Source, f.Price
 	s.Positions[symbol] = position
 	if position.Quantity.IsZero() {

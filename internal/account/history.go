@@ -1,6 +1,10 @@
 package account
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+)
 
 // A History is what is at hand of the market's past, for settling.
 type History struct {
@@ -11,8 +15,8 @@ type History struct {
 	Lookups map[Symbol]Page
 	// Midnight holds the last closes of a day.
 	Midnight PastPrices
-	// Aside lists the coins whose candles cannot be had. The others do not wait for them.
-	Aside []Symbol
+	// Aside takes the place of the Progress's.
+	Aside map[Symbol]Trouble
 	// Now is the present.
 	Now time.Time
 }
@@ -50,8 +54,11 @@ func SettleHistory(s State, progress Progress, history History, terms Terms) Set
 	d := &draft{State: s.Clone()}
 	candles := newCandleTrack(d, progress, history, terms)
 	needs := timeline{candles}.play(d)
-	if !needs.Any() {
+	if _, isDue := candles.next(); !isDue {
 		candles.Opens, candles.Midnight = PastPrices{}, PastPrices{}
+		// A coin that is only held was set aside for these fills, and gets a new chance at the next.
+		watched := d.Watched()
+		maps.DeleteFunc(candles.Aside, func(symbol Symbol, _ Trouble) bool { return !slices.Contains(watched, symbol) })
 	}
 	return Settlement{Events: d.events, Progress: candles.Progress, Needs: needs, MissingMinutes: candles.missing}
 }

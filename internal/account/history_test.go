@@ -72,7 +72,9 @@ func TestARestingSellTakesWhatIsLeftAndEndsWithThePosition(t *testing.T) {
 }
 
 func TestAFillWaitsUntilEveryCoinIsKnownOrSetAside(t *testing.T) {
-	for _, rest := range []account.History{{Aside: []account.Symbol{eth}}, {Pages: pages{eth: {}}}} {
+	for _, rest := range []account.History{
+		{Aside: map[account.Symbol]account.Trouble{eth: {}}}, {Pages: pages{eth: {}}},
+	} {
 		d := newDesk(t)
 		d.price(eth, "10", "10")
 		d.order("buy 1 ETH limit=5 gtc", "open")

@@ -3,6 +3,7 @@ package account
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"attest/internal/money"
@@ -16,6 +17,8 @@ type moment struct {
 	midnight PastPrices
 	// wild is set if some mark is too doubtful to measure later losses from.
 	wild bool
+	// setsNoPeak is set if the equity may be higher than the account will turn out to have had.
+	setsNoPeak bool
 	// An order of a moment that is not measured either goes ahead, or meets an unknown equity.
 	passesUnmeasured, premature bool
 }
@@ -24,6 +27,15 @@ func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
 	m := moment{time: now, terms: terms, marks: live.Marks(), midnight: live.Midnight, premature: live.Premature}
 	for symbol, quote := range live.Quotes {
 		m.wild = m.wild || s.isWild(symbol, quote)
+	}
+	m.setsNoPeak = m.wild || live.Unsettled != nil
+	for i := range s.Open {
+		// What a stop has probably sold did not fall on to the live price.
+		r := &s.Open[i]
+		mark, marked := m.marks[r.Symbol]
+		if marked && slices.Contains(live.Unsettled, r.Symbol) && !s.IncreasesExposure(r.Request) && r.IsStop() {
+			m.marks[r.Symbol] = money.Max(mark, r.StopPrice)
+		}
 	}
 	return m
 }

@@ -38,7 +38,9 @@ type Prices struct {
 	Book *Book
 	// Midnight holds the last closes before the day began, while its start is yet to be recorded.
 	Midnight PastPrices
-	// Premature is set if so much is unsettled that the account's equity cannot be measured.
+	// Unsettled lists those of MarkOnly whose orders the candles may have filled already.
+	Unsettled []Symbol
+	// Premature is set if the account cannot be measured until later calls have looked more up.
 	Premature bool
 }
 

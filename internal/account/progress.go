@@ -9,9 +9,18 @@ import (
 // it between calls, so that no request to an exchange has to be made twice.
 type Progress struct {
 	Coins map[Symbol]CoinProgress `json:"coins,omitempty"`
+	// Aside holds the coins whose candles cannot be had. The others do not wait for them.
+	Aside map[Symbol]Trouble `json:"aside,omitempty"`
 	// Opens and Midnight are the prices found so far for the next fill's measurement.
 	Opens    PastPrices `json:"opens,omitzero"`
 	Midnight PastPrices `json:"midnight,omitzero"`
+}
+
+// A Trouble is why a coin's candles cannot be had.
+type Trouble struct {
+	Reason string `json:"reason"`
+	// Unlisted is set if no source has the coin at all.
+	Unlisted bool `json:"unlisted,omitempty"`
 }
 
 // CoinProgress is how far the orders on one coin have come.

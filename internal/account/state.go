@@ -24,6 +24,7 @@ const StateVersion = 3
 func (s State) AsOfVersion(version int) State {
 	if version < 3 {
 		s.Day.Basis, s.Peak, s.Entries, s.LastFill = "", money.Zero, DayCount{}, time.Time{}
+		s.Flows = DayFlows{}
 	}
 	if version < 2 {
 		s.Market = ""
@@ -61,6 +62,7 @@ type Run struct {
 	Sells           int64               `json:"sells"`
 	Positions       map[Symbol]Position `json:"positions"`
 	Day             Day                 `json:"day"`
+	Flows           DayFlows            `json:"flows,omitzero"`
 	// Peak is the highest equity on record. After the owner lifts a Drawdown, it is zero until the next is.
 	Peak     money.Amount     `json:"peak_equity,omitzero"`
 	PeakedAt time.Time        `json:"peaked_at,omitzero"`

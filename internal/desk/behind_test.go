@@ -27,7 +27,8 @@ func TestACoinWithNoCandlesHoldsUpOnlyItsOwnOrders(t *testing.T) {
 			s.Buy("BTC", `"notional": 10, "stop_loss": 1`).Filled("")
 			s.Buy("SOL", `"quantity": 2`).Rejected("settling").Says("reason", "Order 1 (").Says("reason", "cancel")
 			s.Do("amend_order", `"order_id": 1, "limit_price": 80`).Rejected("settling")
-			s.Do("cancel_order", `"all": true`).Has("orders.#=1 orders.0.symbol=BTCUSDT settling.symbols.0=SOLUSDT")
+			s.Do("cancel_order", `"all": true`).Has("orders.#=1 orders.0.symbol=BTCUSDT settling.symbols.0=SOLUSDT").
+				Says("summary", "is not cancelled")
 			s.Do("cancel_order", `"all": true`).Rejected("settling")
 			s.Do("force_cancel", `"order_id": 1`).Has("status=cancelled settling=absent")
 		})
@@ -72,5 +73,45 @@ func TestALowFromBeforeAnOrderInItsFirstHourFillsNothing(t *testing.T) {
 		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`)
 		trade(s, "SOL", 600, 100)
 		s.Portfolio().Has("sells=0 warnings.#=0")
+	})
+}
+
+func TestACoinThatIsBehindIsNotMeasuredPastItsExits(t *testing.T) {
+	for price, candles := range map[string]int64{"85": 98, "115": 102} {
+		play(t, func(s *sandbox.Script) {
+			s.Frictionless("sources: okx", "max_drawdown_pct: 5")
+			s.Buy("SOL", `"quantity": 50, "stop_loss": 99, "take_profit": 101`)
+			trade(s, "SOL", 6, candles)
+			s.Price("SOL", price, price)
+			s.Exchanges["okx"].FailCandlesOf("SOL", true)
+			s.Buy("BTC", `"notional": 10`).Filled("")
+			s.Exchanges["okx"].FailCandlesOf("SOL", false)
+			s.Portfolio().Has("sells=1 kill_switch.tripped=false")
+		})
+	}
+}
+
+func TestACoinThatStaysBehindDoesNotSwitchTheLimitsOff(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Buy("SOL", restingBuy)
+		s.Buy("BTC", `"notional": 5000`)
+		s.Wait(time.Hour)
+		s.Delist("SOL")
+		s.Price("BTC", "44000", "44000")
+		s.Buy("BTC", `"notional": 10`).Rejected("kill_switch")
+	})
+}
+
+func TestAHeldCoinsFailureCostsNoOtherCoinItsFill(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Price("ETH", "10", "10")
+		s.Buy("BTC", `"notional": 100`)
+		s.Buy("ETH", `"notional": 100, "stop_loss": 5`)
+		s.Buy("SOL", restingBuy)
+		trade(s, "SOL", 1, 80)
+		trade(s, "SOL", 30, 100)
+		s.Exchanges["okx"].FailCandlesOf("BTC", true)
+		s.Exchanges["okx"].FailCandlesOf("ETH", true)
+		s.Portfolio().Has("recent_fills.0.price=90 settling.symbols.#=1")
 	})
 }

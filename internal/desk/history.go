@@ -8,12 +8,14 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
-	"attest/internal/market"
 )
 
 // settleBudget is how long one call spends on live candles. It leaves room for
 // quotes and a lock inside a host's deadline; the next call goes on from there.
 const settleBudget = 6 * time.Second
+
+// retryWait is how much of that goes to the coins that failed in an earlier call.
+const retryWait = 2500 * time.Millisecond
 
 // budget bounds the time that is spent on candles. A replay's cost no network, and have no bound.
 func (v *visit) budget(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -34,8 +36,15 @@ func (v *visit) settleHistory(ctx context.Context, urgent account.Symbol) error 
 	fetching, cancel := v.budget(ctx)
 	defer cancel()
 	s := newSettler(v, urgent)
-	// An earlier call may have left a candle waiting, for prices that only a commit can name.
-	for mustCommit := s.hasDue(); ; mustCommit = true {
+	// An earlier call may have left a candle waiting. A coin that was set aside gets its chance before
+	// that is played, but only a moment's, or a silent source would use up the time of every call.
+	retries := s.retries()
+	if retries != nil {
+		brief, cancel := context.WithTimeout(fetching, retryWait)
+		s.fetch(ctx, brief, retries)
+		cancel()
+	}
+	for mustCommit := s.hasDue() || retries != nil; ; mustCommit = true {
 		if mustCommit {
 			if err := v.update(ctx, s.commit); err != nil {
 				return err
@@ -46,7 +55,7 @@ func (v *visit) settleHistory(ctx context.Context, urgent account.Symbol) error 
 			v.books.Behind = s.behind(requests != nil)
 			return ctx.Err()
 		}
-		s.fetch(fetching, requests)
+		s.fetch(ctx, fetching, requests)
 	}
 }
 
@@ -59,9 +68,11 @@ type settler struct {
 	history  account.History
 	// needs are the prices that the last commit stopped for.
 	needs account.Needs
-	// unpublished holds the coins whose next candle the exchange has yet to publish.
-	unpublished map[account.Symbol]bool
-	// failures holds each coin's last one, until a request for it succeeds.
+	// finished holds the coins that need no more requests, since the exchange has yet to publish their next candle.
+	finished map[account.Symbol]bool
+	// lacksHours holds those whose hourly candles failed.
+	lacksHours map[account.Symbol]bool
+	// failures holds the coins that have failed in this call.
 	failures map[account.Symbol]error
 	// outage is set once a failure has proved to be no one coin's.
 	outage error
@@ -70,12 +81,14 @@ type settler struct {
 func newSettler(v *visit, urgent account.Symbol) *settler {
 	s := &settler{
 		visit: v, urgent: urgent, interval: time.Minute, began: v.books.Now,
-		unpublished: map[account.Symbol]bool{}, failures: map[account.Symbol]error{},
+		finished: map[account.Symbol]bool{}, lacksHours: map[account.Symbol]bool{},
+		failures: map[account.Symbol]error{},
 		history: account.History{
 			Pages: map[account.Symbol]account.Page{}, Hours: map[account.Symbol]account.Page{},
-			Lookups: map[account.Symbol]account.Page{}, Now: v.books.Now,
+			Lookups: map[account.Symbol]account.Page{}, Aside: map[account.Symbol]account.Trouble{}, Now: v.books.Now,
 		},
 	}
+	maps.Copy(s.history.Aside, v.books.Notes.Ahead.Aside)
 	if replay := v.books.State.Replay; replay != nil {
 		s.interval = replay.Interval()
 	}
@@ -124,31 +137,16 @@ func (s *settler) commit(tx *ledger.Tx) error {
 func (s *settler) behind(cutShort bool) (behind Behind) {
 	coins := s.books.Progress().Coins
 	for _, symbol := range slices.Sorted(maps.Keys(coins)) {
-		failure := s.failures[symbol]
-		if !s.lags(coins[symbol]) || s.unpublished[symbol] || failure == nil && !cutShort {
+		failure := s.failureOf(symbol)
+		if !s.lags(coins[symbol]) || failure == nil && (s.finished[symbol] || !cutShort) {
 			continue
 		}
 		if failure == nil {
 			failure = s.outage
 		}
 		behind.Coins = append(behind.Coins, Lag{Symbol: symbol, Through: coins[symbol].Through, Failure: failure})
-		behind.OutOfDate = behind.OutOfDate ||
-			!slices.Contains(s.history.Aside, symbol) && s.until().Sub(coins[symbol].Through) > account.NearlyCurrent
+		_, isAside := s.history.Aside[symbol]
+		behind.OutOfDate = behind.OutOfDate || !isAside && s.until().Sub(coins[symbol].Through) > account.NearlyCurrent
 	}
 	return behind
-}
-
-// noteFailure decides what a coin's failure means for the others. If only its own candles are
-// lacking they go on without it. In an outage they wait, so that fills stay in order of time.
-func (s *settler) noteFailure(symbol account.Symbol, err error, othersAnswer func() bool) {
-	_, failedBefore := s.failures[symbol]
-	s.failures[symbol] = err
-	kind := market.KindOf(err)
-	isItsOwn := kind == market.NoSuchPair || kind == market.Unusable || s.books.State.Replay != nil
-	switch {
-	case !isItsOwn && !othersAnswer():
-		s.outage = err
-	case isItsOwn || failedBefore:
-		s.history.Aside = append(s.history.Aside, symbol)
-	}
 }

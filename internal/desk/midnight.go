@@ -2,11 +2,13 @@ package desk
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"attest/internal/account"
+	"attest/internal/ledger"
 	"attest/internal/market"
 	"attest/internal/money"
 )
@@ -14,35 +16,48 @@ import (
 // replayLookBack is how far a replay's last close may lie before midnight, across a gap in its files.
 const replayLookBack = 7 * 24 * time.Hour
 
-// addMidnight adds to some prices those of midnight, if the day's start is yet to be
-// measured. What cannot be had in time is left out, and the day starts without it.
+// addMidnight adds to some prices those of midnight, if the day's start is yet to be measured.
+// If a coin has none, the day starts without them. If time runs out, it waits for the next call.
 func (v *visit) addMidnight(ctx context.Context, prices *account.Prices) {
 	if !v.lacksMidnight(*prices) {
 		return
 	}
 	held, midnight := v.books.State.NeedsMidnight(v.terms(), v.books.Now)
+	if !v.midnight.Time.Equal(midnight) {
+		v.midnight = v.books.Notes.Midnight
+	}
 	coins, pinned := v.midnight.Lacks(held, midnight), v.market()
 	fetching, cancel := v.budget(ctx)
 	defer cancel()
-	closes := make([]money.Amount, len(coins))
+	answers := make([]answer, len(coins))
 	var all errgroup.Group
 	all.SetLimit(requestsAtOnce)
 	for i, coin := range coins {
-		all.Go(func() (err error) {
-			closes[i], err = v.lastClose(fetching, pinned, coin, midnight)
-			return err
+		all.Go(func() error {
+			answers[i].lastClose, answers[i].err = v.lastClose(fetching, pinned, coin, midnight)
+			return nil
 		})
 	}
-	_ = all.Wait() // A coin that failed has no close.
+	_ = all.Wait() // The failures are in the answers.
+
+	isLost := slices.ContainsFunc(answers, func(a answer) bool { return a.lastClose.IsZero() && !a.ranOutOfTime() })
 	for i, coin := range coins {
-		v.midnight = v.midnight.With(coin, midnight, closes[i])
+		if isLost || !answers[i].ranOutOfTime() {
+			v.midnight = v.midnight.With(coin, midnight, answers[i].lastClose)
+		}
 	}
-	prices.Midnight = v.midnight
+	prices.Midnight, prices.Premature = v.midnight, v.midnight.Lacks(held, midnight) != nil
+	if prices.Premature {
+		v.remember(ctx, func(tx *ledger.Tx) error {
+			tx.NoteMidnight(v.midnight)
+			return nil
+		})
+	}
 }
 
 // lacksMidnight reports whether the day would start on these prices without midnight's having been tried.
 func (v *visit) lacksMidnight(prices account.Prices) bool {
-	if len(prices.Quotes) == 0 || prices.Premature {
+	if len(prices.Quotes) == 0 && len(prices.Missing) > 0 || prices.Premature {
 		return false // Nothing is measured.
 	}
 	return prices.Midnight.Lacks(v.books.State.NeedsMidnight(v.terms(), v.books.Now)) != nil

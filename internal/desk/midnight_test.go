@@ -85,15 +85,17 @@ func TestAWriteOffCountsTowardsADayThatNothingHadStarted(t *testing.T) {
 	})
 }
 
-func TestASaleBeforeAnyStartEndsTheSearchForMidnight(t *testing.T) {
+func TestASaleBeforeTheDayHasStartedStillCountsFromMidnight(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		s.Buy("BTC", `"notional": 500`)
 		holdPastMidnight(s)
 		s.Wait(time.Hour)
 		s.Delist("BTC")
-		s.Sell("SOL", `"quantity": 5`).Filled("")
+		s.Sell("SOL", `"quantity": "all"`).Filled("")
 		s.Price("BTC", "50000", "50000")
-		s.Portfolio().Has("today.start_basis=first_measurement today.pnl=0")
+		s.Exchanges["okx"].AddCandles("BTC", flat(s.Now().Add(-time.Hour-time.Minute), 1, 50_000)...)
+		s.Portfolio().Has("today.start_basis=midnight today.start_equity=10100 today.pnl=-100")
+		s.Do("verify", "").Has("ok=true")
 	})
 }
 

@@ -186,3 +186,49 @@ func keepCalling(ctx context.Context, caller api.Caller, request api.Request) {
 		_, _ = caller.Call(ctx, request) // The last is cut short.
 	}
 }
+
+func TestOneCoinThatFailsOrHangsLocksNothing(t *testing.T) {
+	for _, source := range []string{"kraken", "okx", "okx, kraken, binance"} {
+		for _, absence := range []time.Duration{3 * time.Hour, 11 * time.Hour} {
+			for _, hangs := range []bool{false, true} {
+				playCrowd(t, source, 7, `"stop_loss": 90`, func(c crowd) {
+					c.away(absence)
+					c.spike(3, time.Hour, 80)
+					for _, exchange := range c.Exchanges {
+						exchange.FailCandlesOf(coin(0), true)
+						if hangs {
+							exchange.HangCandlesOf(coin(0))
+						}
+					}
+					for calls := 0; calls < 3 && c.Do("get_orders", "").Field("settling.symbols.#") != "1"; calls++ {
+						c.Must(c.Restart())
+					}
+					c.Portfolio().Has("sells=1 settling.symbols.#=1 settling.symbols.0=C0XUSDT")
+					c.Buy("BTC", `"notional": 10`).Filled("")
+				})
+			}
+		}
+	}
+}
+
+func TestMidnightMayTakeSeveralCallsToLookUp(t *testing.T) {
+	playCrowd(t, "kraken", 10, `"note": "no exits"`, func(c crowd) {
+		c.Frictionless("sources: kraken", "max_daily_loss: 15")
+		c.away(20 * time.Hour)
+		c.Price(coin(1), "82", "82")
+		c.Buy("BTC", `"notional": 10`).Rejected("risk_unknown").Says("reason", "Call again")
+		c.Must(c.Restart())
+		c.Buy("BTC", `"notional": 10`).Rejected("kill_switch")
+	})
+}
+
+func TestASellWhileCatchingUpHidesNoLossOfTheDay(t *testing.T) {
+	playCrowd(t, "okx", 40, `"stop_loss": 10`, func(c crowd) {
+		c.Frictionless("sources: okx", "max_daily_loss: 15")
+		c.away(48 * time.Hour)
+		c.Price(coin(1), "82", "82")
+		c.Sell(coin(0), `"quantity": "all"`).Filled("").Says("warnings.0", "behind")
+		c.settlesWithin(4)
+		c.Portfolio().Has("today.start_basis=midnight today.pnl=-18 kill_switch.tripped=true")
+	})
+}

@@ -39,7 +39,8 @@ func (v *visit) terms() account.Terms {
 func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Prices {
 	pinned := v.market()
 	prices := v.quotes(ctx, pinned, ordered)
-	prices.MarkOnly, prices.Premature = v.books.Behind.Symbols(), v.books.Behind.OutOfDate
+	prices.MarkOnly, prices.Unsettled = v.books.Behind.Symbols(), v.books.Behind.Symbols()
+	prices.Premature = v.books.Behind.OutOfDate
 	v.checkHalts(ctx, pinned, &prices, ordered)
 	v.addMidnight(ctx, &prices)
 	return prices

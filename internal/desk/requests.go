@@ -3,10 +3,10 @@ package desk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -42,6 +42,31 @@ const (
 	wantLastClose
 )
 
+// nextCandles lists the request that each lagging coin needs next, the furthest behind first.
+func (s *settler) nextCandles() (requests []request) {
+	coins := s.books.Progress().Coins
+	oldestFirst := func(a, b account.Symbol) int {
+		return cmp.Or(coins[a].Through.Compare(coins[b].Through), cmp.Compare(a, b))
+	}
+	for _, symbol := range slices.SortedFunc(maps.Keys(coins), oldestFirst) {
+		if coin := coins[symbol]; coin.Due == nil && s.lags(coin) {
+			requests = append(requests, request{symbol, s.wantOf(symbol, coin), coin.Through})
+		}
+	}
+	return requests
+}
+
+// retries lists the requests of the coins that are set aside. It is nil if there are none.
+func (s *settler) retries() (retries []request) {
+	for _, r := range s.nextCandles() {
+		if _, isAside := s.history.Aside[r.symbol]; isAside {
+			r.wants = wantMinutes // Those are what it cannot do without.
+			retries = append(retries, r)
+		}
+	}
+	return retries
+}
+
 // nextRound lists the requests to make now, the most pressing first. It is nil if there are none.
 func (s *settler) nextRound() (round []request) {
 	for _, symbol := range s.needs.Opens {
@@ -50,17 +75,8 @@ func (s *settler) nextRound() (round []request) {
 	for _, symbol := range s.needs.Closes {
 		round = append(round, request{symbol, wantLastClose, s.needs.Midnight})
 	}
-	coins := s.books.Progress().Coins
-	oldestFirst := func(a, b account.Symbol) int {
-		return cmp.Or(coins[a].Through.Compare(coins[b].Through), cmp.Compare(a, b))
-	}
-	for _, symbol := range slices.SortedFunc(maps.Keys(coins), oldestFirst) {
-		if coin := coins[symbol]; coin.Due == nil && s.lags(coin) {
-			round = append(round, request{symbol, s.wantOf(coin), coin.Through})
-		}
-	}
-	round = slices.DeleteFunc(round, func(r request) bool {
-		return s.unpublished[r.symbol] || slices.Contains(s.history.Aside, r.symbol)
+	round = slices.DeleteFunc(append(round, s.nextCandles()...), func(r request) bool {
+		return s.finished[r.symbol] || s.failureOf(r.symbol) != nil
 	})
 
 	isUrgent := func(r request) bool { return r.symbol == s.urgent && r.wants <= wantHours }
@@ -79,8 +95,9 @@ func (s *settler) nextRound() (round []request) {
 
 func (s *settler) isFar(from time.Time) bool { return s.until().Sub(from) > minutesInAPage*time.Minute }
 
-func (s *settler) wantOf(coin account.CoinProgress) want {
-	if s.books.State.Replay == nil && s.isFar(coin.Through) && !coin.Through.Before(coin.MinutesUntil) {
+func (s *settler) wantOf(symbol account.Symbol, coin account.CoinProgress) want {
+	mustReadMinutes := s.books.State.Replay != nil || s.lacksHours[symbol] || coin.Through.Before(coin.MinutesUntil)
+	if s.isFar(coin.Through) && !mustReadMinutes {
 		return wantHours
 	}
 	return wantMinutes
@@ -91,19 +108,22 @@ type answer struct {
 	page      account.Page
 	lastClose money.Amount
 	err       error
-	// outOfTime is set if the call's time ran out first, which says nothing about the source.
-	outOfTime bool
 }
 
-// fetch makes a round of requests, and adds all that it gets to the history.
-func (s *settler) fetch(ctx context.Context, round []request) {
+// ranOutOfTime reports whether the call's time ended first, which says nothing about the source.
+func (a answer) ranOutOfTime() bool {
+	failure, ok := errors.AsType[*market.Failure](a.err)
+	return ok && failure.CutShort
+}
+
+// fetch makes a round of requests while fetching lasts, and adds all that it gets to the history.
+func (s *settler) fetch(ctx, fetching context.Context, round []request) {
 	answers, pinned, span := make([]answer, len(round)), s.market(), s.pageSpan()
 	var all errgroup.Group
 	all.SetLimit(requestsAtOnce)
 	for i, r := range round {
 		all.Go(func() error {
-			answers[i] = s.ask(ctx, pinned, r, span)
-			answers[i].outOfTime = answers[i].err != nil && ctx.Err() != nil
+			answers[i] = s.ask(fetching, pinned, r, span)
 			return nil
 		})
 	}
@@ -112,18 +132,19 @@ func (s *settler) fetch(ctx context.Context, round []request) {
 	failed := map[account.Symbol]error{}
 	for i, r := range round {
 		switch a := answers[i]; {
-		case a.outOfTime:
+		case a.ranOutOfTime():
+		case a.err != nil && r.wants == wantHours && market.KindOf(a.err) != market.NoSuchPair:
+			// An empty page sends the coin through one page of minutes, in a later call too.
+			s.lacksHours[r.symbol] = true
+			s.history.Hours[r.symbol] = account.Page{From: r.from, Through: r.from.Add(minutesInAPage * time.Minute)}
 		case a.err != nil:
 			failed[r.symbol] = fmt.Errorf("no candles for %s: %w", r.symbol, a.err)
 		default:
-			delete(s.failures, r.symbol)
+			delete(s.history.Aside, r.symbol)
 			s.keep(r, a)
 		}
 	}
-	othersAnswer := sync.OnceValue(func() bool { return s.othersAnswer(ctx, pinned, failed) })
-	for _, symbol := range slices.Sorted(maps.Keys(failed)) {
-		s.noteFailure(symbol, failed[symbol], othersAnswer)
-	}
+	s.noteFailures(ctx, pinned, failed)
 }
 
 // pageSpan is the most that one page may cover, so that many coins take no more memory than few.
@@ -157,7 +178,7 @@ func (s *settler) keep(r request, a answer) {
 	case r.wants == wantLastClose:
 		s.history.Midnight = s.history.Midnight.With(r.symbol, r.from, a.lastClose)
 	case !a.page.Through.After(r.from):
-		s.unpublished[r.symbol] = true
+		s.finished[r.symbol] = true
 	case r.wants == wantHours:
 		s.history.Hours[r.symbol] = a.page
 	case r.wants == wantOpen:
@@ -165,15 +186,4 @@ func (s *settler) keep(r request, a answer) {
 	default:
 		s.history.Pages[r.symbol] = a.page
 	}
-}
-
-// othersAnswer asks for a candle of a coin that has not failed, to tell an outage from one coin's trouble.
-func (s *settler) othersAnswer(ctx context.Context, pinned market.Pinned, failed map[account.Symbol]error) bool {
-	for _, symbol := range append(s.books.State.Followed(), account.SpotSymbol("BTC"), account.SpotSymbol("ETH")) {
-		if failed[symbol] == nil && s.failures[symbol] == nil {
-			_, err := s.lastClose(ctx, pinned, symbol, s.until().Truncate(time.Hour))
-			return err == nil || market.KindOf(err) == market.NoSuchPair
-		}
-	}
-	return false
 }

@@ -23,17 +23,22 @@ func (d Desk) Settle(ctx context.Context) (Books, error) {
 	return v.books, err
 }
 
-// ProbeSettling makes the requests that settling would begin with, and stores nothing.
+// ProbeSettling makes each coin's next request, as far as one call's time allows, and stores nothing.
 // The books are behind by just those coins whose candles could not be had.
 func (d Desk) ProbeSettling(ctx context.Context) Books {
 	v := &visit{Desk: d, books: d.ReadIfOpen(ctx)}
 	s := newSettler(v, "")
-	if round := s.nextRound(); round != nil {
-		fetching, cancel := v.budget(ctx)
-		defer cancel()
-		s.fetch(fetching, round)
-		v.books.Behind = s.behind(false)
+	fetching, cancel := v.budget(ctx)
+	defer cancel()
+	clear(s.history.Aside) // What failed before may have been mended.
+	for round := s.nextRound(); round != nil && fetching.Err() == nil && s.outage == nil; round = s.nextRound() {
+		s.fetch(ctx, fetching, round)
+		for _, r := range round {
+			// One answer shows that a coin can go on. If its hours fail, its minutes may still come.
+			s.finished[r.symbol] = r.wants == wantMinutes || !s.lacksHours[r.symbol]
+		}
 	}
+	v.books.Behind = s.behind(false)
 	return v.books
 }
 
@@ -61,7 +66,7 @@ func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (pric
 	if err := v.readOnIfUnwritable(v.settleHistory(ctx, urgent)); err != nil {
 		return prices, err
 	}
-	if len(v.books.State.Followed()) > 0 {
+	if len(v.books.State.Followed()) > 0 || v.lacksMidnight(prices) {
 		err = v.withPrices(ctx, v.Ledger.View, "", func(_ *ledger.Tx, live account.Prices) error {
 			prices = live
 			return nil

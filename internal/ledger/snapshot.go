@@ -30,6 +30,8 @@ type Notes struct {
 	// Settled is a time that settling has come to on every coin, and Ahead is what it has done beyond that.
 	Settled time.Time        `json:"settled,omitzero"`
 	Ahead   account.Progress `json:"ahead,omitzero"`
+	// Midnight holds the closes found so far, when one call had no time to look them all up.
+	Midnight account.PastPrices `json:"midnight,omitzero"`
 	// Clock is the present time of a replay account.
 	Clock time.Time `json:"clock,omitzero"`
 	// Imported is when the account was restored from an export, if it was.

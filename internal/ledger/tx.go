@@ -111,6 +111,9 @@ func (tx *Tx) NoteProgress(progress account.Progress) {
 	tx.Notes.Ahead, tx.changed = progress, true
 }
 
+// NoteMidnight keeps some of the closes that will start the day.
+func (tx *Tx) NoteMidnight(closes account.PastPrices) { tx.Notes.Midnight, tx.changed = closes, true }
+
 // NoteMarks records the latest prices of the coins that the account follows, and drops the rest.
 func (tx *Tx) NoteMarks(marks account.Marks) {
 	kept := account.Marks{}

@@ -1,6 +1,9 @@
 package market
 
 import (
+	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -83,6 +86,8 @@ func inAskingOrder(venues []*venue) []*venue {
 // failure sums up why no source answered. Its kind is the one that they share, or Down.
 func (f *Feed) failure(causes map[*venue]error) error {
 	failure := &Failure{Kind: Down, Reason: f.explain(causes)}
+	all := errors.Join(slices.Collect(maps.Values(causes))...)
+	failure.CutShort = errors.Is(all, errCancelled) && !errors.Is(all, errDeadline)
 	for i, v := range f.venues {
 		if kind := KindOf(causes[v]); i == 0 {
 			failure.Kind = kind

@@ -129,6 +129,8 @@ type Failure struct {
 	Kind Kind
 	// Reason reads well after the source's name and a colon.
 	Reason string
+	// CutShort is set if the caller's time ran out before any source had used up its own.
+	CutShort bool
 	// RetryAfter is how long the source asked to be left alone, if it did.
 	RetryAfter time.Duration
 	// Halted is set if the source said that the pair does not trade.

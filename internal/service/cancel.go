@@ -2,12 +2,14 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/desk"
 	"attest/internal/ledger"
 )
 
@@ -66,6 +68,10 @@ func (c call) cancelMany(ctx context.Context, which func(account.Resting) bool) 
 	}
 	result := &api.Cancelled{Status: account.StatusCancelled, Orders: describeOrders(change.Cancelled, books.State)}
 	result.Common = summarize("Cancelled %s; open now: %d.", nameOrders(result.Orders), len(books.State.Open))
+	if i := slices.IndexFunc(books.State.Open, which); i >= 0 {
+		result.Summary += fmt.Sprintf(" %s not cancelled, since that coin's settling is behind.",
+			desk.NameOrders(books.State, books.State.Open[i].Symbol))
+	}
 	if len(result.Orders) == 0 {
 		result.Status, result.Common = "unchanged", summarize("No such order is open, so there is nothing to cancel.")
 	}

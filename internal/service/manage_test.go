@@ -180,7 +180,8 @@ func TestChangingAnExitInsideAReplaysCandleKeepsItInForce(t *testing.T) {
 	} {
 		play(t, func(s *sandbox.Script) {
 			s.Frictionless()
-			openReplay(s, writeMinutes(t, 3, func(n int) int { return []int{10_000, 6000, 6000}[n] }), service.NewReplay{})
+			falls := writeMinutes(t, 3, func(n int) int { return []int{10_000, 6000, 6000}[n] })
+			openReplay(s, falls, service.NewReplay{})
 			s.Buy("BTC", `"quantity": 1, "stop_loss": 90`)
 			advanceClock(s, 20*time.Second)
 			s.Do(operation, arguments).Has("status=open")

@@ -47,6 +47,9 @@ func (s *Source) FailCandlesOf(coin string, fail bool) {
 	s.candlesFail[account.SpotSymbol(coin)] = fail
 }
 
+// HangCandlesOf leaves the requests for one coin's candles unanswered.
+func (s *Source) HangCandlesOf(coin string) { s.hung.Store(account.SpotSymbol(coin)) }
+
 // CandleRequests counts the requests for candles so far, failed ones included.
 func (s *Source) CandleRequests() int {
 	s.mu.Lock()
@@ -57,6 +60,10 @@ func (s *Source) CandleRequests() int {
 // Candles returns the oldest finished candles that were asked for.
 func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.Batch, error) {
 	now, err := s.Time(ctx)
+	if s.hung.Load() == query.Symbol {
+		<-ctx.Done()
+		err = ctx.Err()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.candleRequests++

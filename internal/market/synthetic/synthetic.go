@@ -5,6 +5,7 @@ package synthetic
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"attest/internal/account"
@@ -30,6 +31,9 @@ type Source struct {
 	pagesLeft      int // negative for no end
 	candleRequests int
 	candlesFail    map[account.Symbol]bool
+
+	// hung holds the symbol whose candles never come.
+	hung atomic.Value
 
 	habits   Habits
 	arrivals []time.Time
