@@ -115,3 +115,13 @@ func TestAHeldCoinsFailureCostsNoOtherCoinItsFill(t *testing.T) {
 		s.Portfolio().Has("recent_fills.0.price=90 settling.symbols.#=1")
 	})
 }
+
+func TestMinutesDoWhenHoursFail(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`)
+		trade(s, "SOL", 20*60, 110)
+		trade(s, "SOL", 1, 80)
+		s.Exchanges["okx"].FailLongCandles()
+		s.Portfolio().Has("sells=1 settling=absent today.start_equity=10010")
+	})
+}

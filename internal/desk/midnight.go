@@ -67,20 +67,26 @@ func (v *visit) lacksMidnight(prices account.Prices) bool {
 func (v *visit) lastClose(
 	ctx context.Context, pinned market.Pinned, coin account.Symbol, at time.Time,
 ) (last money.Amount, err error) {
-	// An hour closes where its last minute does, and Kraken keeps only half a day of minutes.
-	interval, replay := time.Hour, v.books.State.Replay
-	if replay != nil {
-		interval = replay.Interval()
+	lookBack := func(interval, span time.Duration) {
+		to := at.Add(time.Millisecond - interval)
+		err = pinned.EachPage(ctx, coin, interval, to.Add(-span), to, func(page account.Page) {
+			if n := len(page.Candles); n > 0 {
+				last = page.Candles[n-1].Close
+			}
+		})
 	}
-	keep := func(page account.Page) {
-		if n := len(page.Candles); n > 0 {
-			last = page.Candles[n-1].Close
+	if replay := v.books.State.Replay; replay != nil {
+		if lookBack(replay.Interval(), replay.Interval()); err == nil && last.IsZero() {
+			lookBack(replay.Interval(), replay.Interval()+replayLookBack)
 		}
+		return last, err
 	}
-	to := at.Add(time.Millisecond - interval)
-	err = pinned.EachPage(ctx, coin, interval, to.Add(-interval), to, keep)
-	if err == nil && last.IsZero() && replay != nil {
-		err = pinned.EachPage(ctx, coin, interval, to.Add(-interval-replayLookBack), to, keep)
+	// An hour closes where its last minute does, and Kraken keeps only half a day of minutes.
+	lookBack(time.Hour, time.Hour)
+	if hoursErr := err; err != nil && market.KindOf(err) != market.NoSuchPair {
+		if lookBack(time.Minute, time.Hour); err != nil {
+			return last, hoursErr
+		}
 	}
 	return last, err
 }

@@ -47,6 +47,13 @@ func (s *Source) FailCandlesOf(coin string, fail bool) {
 	s.candlesFail[account.SpotSymbol(coin)] = fail
 }
 
+// FailLongCandles makes every request for candles longer than a minute fail.
+func (s *Source) FailLongCandles() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onlyMinutes = true
+}
+
 // HangCandlesOf leaves the requests for one coin's candles unanswered.
 func (s *Source) HangCandlesOf(coin string) { s.hung.Store(account.SpotSymbol(coin)) }
 
@@ -70,7 +77,7 @@ func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.
 	switch {
 	case err != nil:
 		return market.Batch{}, err
-	case s.pagesLeft == 0 || s.candlesFail[query.Symbol]:
+	case s.pagesLeft == 0 || s.candlesFail[query.Symbol] || s.onlyMinutes && query.Interval > time.Minute:
 		return market.Batch{}, &market.Failure{Kind: market.Down, Reason: "down"}
 	case s.pagesLeft > 0:
 		s.pagesLeft--

@@ -32,6 +32,7 @@ type Source struct {
 	candleRequests int
 	candlesFail    map[account.Symbol]bool
 
+	onlyMinutes bool
 	// hung holds the symbol whose candles never come.
 	hung atomic.Value
 
