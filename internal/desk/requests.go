@@ -19,6 +19,9 @@ import (
 const (
 	// requestsAtOnce is what OKX takes without a wait. More would only lengthen the queue for other accounts.
 	requestsAtOnce = 10
+	// surelyInOneCall is how many requests even Kraken answers in a call's time. Among more, the
+	// urgent coin goes alone.
+	surelyInOneCall = 5
 	// minutesInAPage is what every source gives in one request. A longer stretch is first read by the hour.
 	minutesInAPage = 300
 	// candlesInMemory is shared among an account's coins. It comes to about 5 MiB.
@@ -85,10 +88,8 @@ func (s *settler) nextRound() (round []request) {
 		return nil
 	case s.books.State.Replay != nil:
 		return round
-	case i >= 0 && s.isFar(round[i].from):
-		return round[i : i+1] // It takes several rounds, which must not each wait for a slow source.
-	case i >= 0:
-		round = slices.Concat(round[i:i+1], round[:i], round[i+1:])
+	case i >= 0 && (len(round) > surelyInOneCall || s.isFar(round[i].from)):
+		return round[i : i+1]
 	}
 	return round[:min(len(round), requestsAtOnce)]
 }
