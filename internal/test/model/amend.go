@@ -22,10 +22,10 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return rejected("invalid_order")
 	}
 	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
-	caughtUp := a.markAt(a.world.presentFor(coin))
+	a.markAt(a.world.presentFor(coin))
 	old, isOpen := a.findOpen(id)
 	switch {
-	case !caughtUp:
+	case a.mustWait(coin, old.Side):
 		return rejected("settling")
 	case !isOpen:
 		return rejected("order_not_open")
@@ -68,7 +68,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 // takes reports whether a change suits the kind of order.
 func (o order) takes(c Change) bool {
 	lowersTrail := o.trailsBy != nil && c.Stop != nil && above(o.Stop, c.Stop)
-	return (c.Limit == nil || o.Limit != nil) && (c.Stop == nil || o.Stop != nil) && !c.malformed(o.Side) && !lowersTrail
+	hasThosePrices := (c.Limit == nil || o.Limit != nil) && (c.Stop == nil || o.Stop != nil)
+	return hasThosePrices && !c.malformed(o.Side) && !lowersTrail
 }
 
 func (a *Account) changed(o order, c Change) order {

@@ -36,7 +36,8 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 			must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
 				s := newSimulation(t, script)
 				s.setPairRules(recording.coin, model.Rules{
-					Tick: model.Number(recording.tick), Lot: model.Number(recording.lot), MinNotional: model.Number("5"),
+					Tick: model.Number(recording.tick), Lot: model.Number(recording.lot),
+					MinNotional: model.Number("5"),
 				})
 				s.walkBooksWithoutLimits()
 				for s.step = range booksWalked {

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // cancelAll cancels some of the open orders, and describes them.
 func (a *Account) cancelAll(which func(order) bool) (cancelled []Fields) {
@@ -20,10 +23,11 @@ func (a *Account) Cancel(id int, byOwner bool) Fields {
 	if a.standing(id) == nil {
 		return rejected("unknown_order")
 	}
-	switch caughtUp := a.settle(); {
-	case a.closed[id] != nil:
+	a.settle()
+	switch o, isOpen := a.findOpen(id); {
+	case !isOpen:
 		return rejected("order_not_open")
-	case !caughtUp && !byOwner:
+	case a.behind(o.Coin) && !byOwner:
 		return rejected("settling")
 	}
 	return a.cancelAll(func(o order) bool { return o.id == id })[0]
@@ -32,11 +36,16 @@ func (a *Account) Cancel(id int, byOwner bool) Fields {
 // CancelAll answers cancel_order with all. An empty coin is any.
 func (a *Account) CancelAll(coin string) Fields {
 	chosen := func(o order) bool { return coin == "" || o.Coin == coin }
-	if !a.settle() && slices.ContainsFunc(a.open, chosen) {
+	a.settle()
+	behind := a.coinsBehind()
+	cancelled := a.cancelAll(func(o order) bool { return chosen(o) && !slices.Contains(behind, o.Coin) })
+	leftOut := slices.ContainsFunc(a.open, chosen)
+	if leftOut && len(cancelled) == 0 {
 		return rejected("settling")
 	}
-	cancelled := a.cancelAll(chosen)
+	a.meet("cancel of all left a coin out", leftOut)
 	answer := Fields{"status": "cancelled"}
+	maps.Copy(answer, a.describeSettling())
 	if len(cancelled) == 0 {
 		answer["status"] = "unchanged"
 	}

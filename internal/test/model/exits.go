@@ -80,7 +80,8 @@ func (a *Account) placeExitsOfBuy(buy order, t trade) {
 
 // placedSecondStop reports whether an order, or its exit, is a stop beside another of its coin and side.
 func (a *Account) placedSecondStop(placed order) bool {
-	stops := slices.DeleteFunc(slices.Clone(a.open), func(o order) bool { return o.Coin != placed.Coin || o.Stop == nil })
+	unrelated := func(o order) bool { return o.Coin != placed.Coin || o.Stop == nil }
+	stops := slices.DeleteFunc(slices.Clone(a.open), unrelated)
 	second := slices.ContainsFunc(stops, func(added order) bool {
 		return added.id >= placed.id &&
 			slices.ContainsFunc(stops, func(o order) bool { return o.id < placed.id && o.Side == added.Side })
@@ -94,7 +95,8 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if e.malformed() || e.exitCount() == 0 {
 		return rejected("invalid_order")
 	}
-	if !a.markAt(a.world.presentFor(coin)) {
+	a.markAt(a.world.presentFor(coin))
+	if a.mustWait(coin, Sell) {
 		return rejected("settling")
 	}
 	if a.Held(coin).Sign() == 0 {

@@ -51,10 +51,12 @@ func (a *Account) fill(o order, t trade) {
 	maps.Copy(a.closed[o.id], recent)
 	a.lastFill = latest(a.lastFill, t.time)
 	if t.basis == "candle" {
-		a.lastUsedCandle = t.time
+		a.useCandle(o.Coin, t.time)
 	} else {
 		a.lastLiveFill[o.Coin] = t.time
 	}
+	a.meet(o.Side+" filled while another coin was behind", t.basis != "candle" && len(a.coinsBehind()) > 0)
+	a.meet("sell filled while the books were well behind", a.wellBehind())
 	a.meet("sell of a percentage", o.Percent != nil)
 	a.meet("buy with all the cash, priced from "+t.basis, o.AllCash)
 	a.meet("trailing stop filled from "+t.basis, o.trailsBy != nil)

@@ -66,6 +66,7 @@ func (s *simulation) notablePrice(coin string) *big.Rat {
 }
 
 func (s *simulation) failCandles(down bool) {
+	s.note("all candles fail: %t", down)
 	s.world.CandlesDown = down
 	for _, exchange := range s.Exchanges {
 		if exchange.FailCandlesAfter(-1); down {
@@ -73,6 +74,19 @@ func (s *simulation) failCandles(down bool) {
 		}
 	}
 }
+
+// failCandlesOf makes one coin's candles fail, and every other's work. An empty coin is none.
+func (s *simulation) failCandlesOf(failing string) {
+	s.note("the candles of %q fail", failing)
+	s.world.CandlesFailOf = failing
+	for _, exchange := range s.Exchanges {
+		for _, coin := range coins {
+			exchange.FailCandlesOf(coin, coin == failing)
+		}
+	}
+}
+
+func (s *simulation) spoilCandles() { s.failCandlesOf(s.likelyHeldCoin()) }
 
 // tradeDuring gives the time that has just passed a few candles. The exchanges lack the rest.
 func (s *simulation) tradeDuring(span time.Duration) {

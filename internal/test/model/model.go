@@ -12,14 +12,11 @@ import (
 
 // An Account is one paper account in a World.
 type Account struct {
-	world  *World
-	met    map[string]int
-	orders int
-	runs   int
-	// settled is the opening time of the first candle not yet seen.
-	settled time.Time
-	// lastUsedCandle is the opening time of the last candle that filled or moved an order.
-	lastUsedCandle time.Time
+	world    *World
+	met      map[string]int
+	orders   int
+	runs     int
+	progress progress
 	run
 }
 
@@ -50,6 +47,7 @@ type position struct{ quantity, cost *big.Rat }
 // Open returns a new account with the starting balance of the settings.
 func (w *World) Open() *Account {
 	a := &Account{world: w, met: w.Met}
+	a.progress = progress{ofCoin: map[string]time.Time{}, inJournal: map[string]time.Time{}}
 	a.Reset(nil)
 	return a
 }
@@ -58,6 +56,7 @@ func (w *World) Open() *Account {
 func (a *Account) trial() *Account {
 	trial := *a
 	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
+	trial.progress.inJournal = maps.Clone(a.progress.inJournal)
 	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
 	return &trial
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
 	"time"
 )
@@ -37,7 +38,7 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	if a.settle() {
+	if a.settle(); !a.wellBehind() {
 		a.startDay(a.world.present(), false)
 	}
 	p, held := a.positions[coin]
@@ -54,5 +55,5 @@ func (a *Account) WriteOff(coin string) Fields {
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
 	a.accepted = nil
-	a.settled = a.lastUsedCandle.Add(time.Millisecond)
+	a.progress.ofAll, a.progress.ofCoin = time.Time{}, maps.Clone(a.progress.inJournal)
 }

@@ -8,7 +8,8 @@ import (
 )
 
 // settleMinute takes the resting orders through the coins' candles of one minute.
-func (a *Account) settleMinute(candles map[string]Candle) {
+// A coin that is not due only lends its price.
+func (a *Account) settleMinute(candles map[string]Candle, due func(coin string) bool) {
 	marks := map[string]*big.Rat{}
 	for coin, c := range candles {
 		marks[coin] = c.Open
@@ -16,7 +17,7 @@ func (a *Account) settleMinute(candles map[string]Candle) {
 	for _, coin := range slices.Sorted(maps.Keys(candles)) {
 		c := candles[coin]
 		counts := c.HasVolume || above(c.High, c.Low)
-		if counts && slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin }) {
+		if counts && due(coin) && a.waitsOn(coin) {
 			a.walkPath(coin, c, a.choosePath(coin, c, marks), marks)
 		}
 	}
@@ -70,7 +71,7 @@ func (a *Account) walkPath(coin string, c Candle, path []*big.Rat, marks map[str
 
 func (w *walk) raiseStops() {
 	if w.trail(w.coin, w.here, w.candle.Time, func(o order) bool { return !w.candle.Time.Before(o.placed) }) {
-		w.lastUsedCandle = w.candle.Time
+		w.useCandle(w.coin, w.candle.Time)
 		w.meet("trailing stop raised by a candle", true)
 	}
 }
@@ -122,6 +123,7 @@ func (o order) rank() int {
 func (w *walk) giveTurn(o order) {
 	w.hadTurn[o.id] = true
 	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
+	now.overtaken = w.overtaken(now.time)
 	if o.Side == Buy {
 		w.measure(now, true)
 		w.marks[w.coin] = w.here
@@ -131,6 +133,7 @@ func (w *walk) giveTurn(o order) {
 	}
 	w.marks[w.coin] = w.here
 	w.meet("entry and exit in one candle", w.hadTurn[o.parent])
+	w.meet("old fill not measured", now.overtaken)
 	w.meet("fill in a gap", !equal(w.here, o.price()))
 	w.meet("fill in a candle without volume", !w.candle.HasVolume)
 }

@@ -26,9 +26,7 @@ func (a *Account) Place(o Order) Fields {
 	if o.DryRun {
 		return a.preview(o)
 	}
-	if !a.settleCandles() {
-		return rejected("settling")
-	}
+	a.settleCandles()
 	id, answer := a.execute(o)
 	if id != 0 {
 		answer[WarnsOfEqualOrder] = optionalID(a.equalOrder(o, id))
@@ -69,9 +67,7 @@ func (a *Account) equalOrder(o Order, id int) int {
 
 // preview settles as a read does, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
-	if !a.settle() {
-		return rejected("settling")
-	}
+	a.settle()
 	id, answer := a.trial().execute(o)
 	if id != 0 {
 		answer["status"], answer["order_id"] = "preview", "null"
@@ -115,6 +111,9 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		return 0, answer // A candle has tripped the switch.
 	}
 	a.settleLive(a.world.presentFor(o.Coin))
+	if a.mustWait(o.Coin, o.Side) {
+		return 0, rejected("settling")
+	}
 	quote, refusal := a.quoteFor(o)
 	if refusal != nil {
 		return 0, refusal

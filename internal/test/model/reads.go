@@ -11,7 +11,7 @@ import (
 // PnL answers get_pnl. Like any measurement of equity, it can trip the switch.
 func (a *Account) PnL() Fields {
 	var unrealized, total, percent, today *big.Rat
-	caughtUp := a.mark()
+	a.mark()
 	day := a.today()
 	if equity := a.Equity(); equity != nil {
 		// Summed by position, so that total = realized + unrealized is put to the test.
@@ -31,13 +31,10 @@ func (a *Account) PnL() Fields {
 		"trades": strconv.Itoa(a.buys + a.sells), "buys": strconv.Itoa(a.buys), "sells": strconv.Itoa(a.sells),
 		"today.date": day.date, "today.start_equity": Text(day.start), "today.pnl": Text(today),
 		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
-		"today.start_basis": cmp.Or(day.basis, "absent"), "settling": "absent",
-		WarnsOfLateStart: strconv.FormatBool(day.basis == "first_measurement"),
+		"today.start_basis": cmp.Or(day.basis, "absent"),
+		WarnsOfLateStart:    strconv.FormatBool(day.basis == "first_measurement"),
 	}
-	if !caughtUp {
-		delete(answer, "settling")
-		answer["settling.through"] = timestamp(a.settleFrom())
-	}
+	maps.Copy(answer, a.describeSettling())
 	return answer
 }
 
@@ -83,7 +80,7 @@ func (a *Account) Orders(status string, limit int) Fields {
 			orders = append(orders, o)
 		}
 	}
-	answer := Fields{}
+	answer := a.describeSettling()
 	answer.list("orders", orders)
 	return answer
 }

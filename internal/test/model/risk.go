@@ -7,8 +7,15 @@ import (
 
 // A drawdown is the limit on a fall from the peak. The peak is nil between a resume and the next measurement.
 type drawdown struct {
-	peak    *big.Rat
-	tripped bool
+	peak     *big.Rat
+	peakTime time.Time
+	tripped  bool
+}
+
+func (d *drawdown) raisePeak(equity *big.Rat, at time.Time) {
+	if d.peak == nil || above(equity, d.peak) {
+		d.peak, d.peakTime = equity, at
+	}
 }
 
 // A moment is a time with its prices, by which the account is measured. An unknown price is nil.
@@ -17,6 +24,8 @@ type moment struct {
 	price func(coin string) *big.Rat
 	// ordered is the coin that the call may trade, if any.
 	ordered string
+	// overtaken is set if the books are no longer those of this time.
+	overtaken bool
 }
 
 func (w *World) present() moment { return moment{time: w.Now, price: w.bid} }
@@ -60,6 +69,9 @@ func (a *Account) tripped(at time.Time) bool { return a.drawdown.tripped || a.da
 
 // measure starts the day, follows the peak, and trips the switch at a limit.
 func (a *Account) measure(m moment, byOrder bool) {
+	if m.overtaken || a.wellBehind() {
+		return
+	}
 	a.startDay(m, byOrder)
 	equity := a.equityAt(m.price)
 	if equity == nil {
@@ -70,7 +82,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 		a.day.tripped = true
 	}
 	if settings.MaxDrawdownPct != nil && !a.drawdown.tripped {
-		a.drawdown.peak = greatest(a.drawdown.peak, equity)
+		a.drawdown.raisePeak(equity, m.time)
 		if peak := a.drawdown.peak; peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
 			a.drawdown.tripped = true
 		}
@@ -88,7 +100,9 @@ func (a *Account) checkRisk(side string, m moment) string {
 		return ""
 	case a.tripped(m.time):
 		return "kill_switch"
-	case a.equityAt(m.price) == nil:
+	case a.wellBehind():
+		return "settling"
+	case !m.overtaken && a.equityAt(m.price) == nil:
 		return "risk_unknown"
 	}
 	return ""

@@ -26,7 +26,8 @@ func (s *simulation) sellPartOfAPosition() {
 	o.Notional = s.scaled(big.NewRat(400, 1), 50, 100, 2)
 	o.TrailPct, o.TakeProfitPct = s.randomPercent(), s.randomPercent()
 	s.send(o)
-	s.send(model.Order{Session: o.Session, Coin: o.Coin, Side: model.Sell, Size: model.Size{Percent: model.Number("50")}})
+	half := model.Size{Percent: model.Number("50")}
+	s.send(model.Order{Session: o.Session, Coin: o.Coin, Side: model.Sell, Size: half})
 	s.readPortfolio()
 }
 

@@ -7,20 +7,21 @@ import (
 	"time"
 )
 
-// mark is what reading the account does. It reports false if settling is behind.
-func (a *Account) mark() bool { return a.markAt(a.world.present()) }
+// mark is what reading the account does.
+func (a *Account) mark() { a.markAt(a.world.present()) }
 
-func (a *Account) markAt(now moment) bool {
-	if !a.settleCandles() {
-		return false
-	}
+func (a *Account) markAt(now moment) {
+	a.settleCandles()
 	a.settleLive(now)
 	a.measure(now, false)
-	return true
 }
 
 // settle is mark for a call that needs prices only for the resting orders.
-func (a *Account) settle() bool { return len(a.open) == 0 || a.mark() }
+func (a *Account) settle() {
+	if len(a.open) > 0 {
+		a.mark()
+	}
+}
 
 func latest(a, b time.Time) time.Time {
 	if b.After(a) {
@@ -29,56 +30,34 @@ func latest(a, b time.Time) time.Time {
 	return a
 }
 
-// watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
-func (o order) watchesFrom() time.Time {
-	if o.trailsBy != nil {
-		return o.placed
+// settleCandles catches up each coin whose candles can be had. The others stay behind.
+func (a *Account) settleCandles() {
+	if len(a.coinsBehind()) == 0 {
+		return
 	}
-	return o.from
-}
-
-// settleFrom is the earliest time that a candle which matters may have opened.
-func (a *Account) settleFrom() time.Time {
-	var starts []time.Time
-	for _, o := range a.open {
-		starts = append(starts, o.watchesFrom())
-	}
-	return latest(a.settled, slices.MinFunc(starts, time.Time.Compare))
-}
-
-// settleCandles reports false if there are candles to see that cannot be had.
-func (a *Account) settleCandles() bool {
-	finished := a.world.Now.Truncate(time.Minute)
-	if len(a.open) == 0 || a.settleFrom().Add(time.Minute).After(finished) {
-		return true
-	}
-	delisted := func(o order) bool { return a.world.Quotes[o.Coin].Bid == nil }
-	if a.world.CandlesDown || slices.ContainsFunc(a.open, delisted) {
-		return false
-	}
-	minutes := map[time.Time]map[string]Candle{}
-	for coin, candles := range a.world.Candles {
-		first, _ := a.world.FindCandle(coin, a.settleFrom())
-		end, _ := a.world.FindCandle(coin, finished)
-		for _, c := range candles[first:end] {
-			if minutes[c.Time] == nil {
-				minutes[c.Time] = map[string]Candle{}
-			}
-			minutes[c.Time][coin] = c
+	starts, reached := map[string]time.Time{}, map[string]time.Time{}
+	for _, coin := range a.coinsWaitedOn() {
+		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.givesCandles(coin) {
+			starts[coin], reached[coin] = reached[coin], a.world.finished()
 		}
 	}
-	for _, at := range slices.SortedFunc(maps.Keys(minutes), time.Time.Compare) {
-		a.settleMinute(minutes[at])
+	for _, minute := range a.world.minutesTraded(starts) {
+		a.settleMinute(a.world.candlesAt(minute), func(coin string) bool {
+			start, settles := starts[coin]
+			return settles && !minute.Before(start)
+		})
 	}
-	a.settled = finished
-	return true
+	a.progress.ofAll = slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare)
+	maps.DeleteFunc(reached, func(coin string, _ time.Time) bool { return !a.waitsOn(coin) })
+	a.progress.ofCoin = reached
+	a.meet("coin settled while another was held up", len(starts) > 0 && len(a.coinsBehind()) > 0)
 }
 
 // settleLive takes the resting orders through the live quotes.
 func (a *Account) settleLive(now moment) {
 	a.fillAtQuotes(now)
 	for coin := range a.positions {
-		if bid := now.price(coin); bid != nil {
+		if bid := now.price(coin); bid != nil && !a.behind(coin) {
 			moved := a.trail(coin, bid, now.time, func(order) bool { return true })
 			a.meet("trailing stop raised by a quote", moved)
 		}
@@ -102,7 +81,9 @@ func (a *Account) fillAtQuotes(now moment) {
 func (a *Account) reachedLive(o order) bool {
 	quote, trades := a.world.trading(o.Coin)
 	touch := quote.touch(o.Side)
-	return trades && (o.triggers(touch) || o.Limit != nil && !o.pastLimit(touch))
+	reached := trades && (o.triggers(touch) || o.Limit != nil && !o.pastLimit(touch))
+	a.meet("quote passed over for a coin that is behind", reached && a.behind(o.Coin))
+	return reached && !a.behind(o.Coin)
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
@@ -24,9 +25,14 @@ var (
 )
 
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
+	synctest.Test(t, simulate)
+}
+
+func simulate(t *testing.T) {
 	var s *simulation
 	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
 		s = newSimulation(t, script)
+		s.Must(s.BeLifelike())
 		for s.step = range *operations {
 			s.takeStep()
 			if s.step == s.nextMove {
@@ -38,6 +44,7 @@ func TestTheServiceAgreesWithTheModel(t *testing.T) {
 			s.readPortfolio()
 			s.compare("verify", nil, model.Fields{"ok": "true"})
 		}
+		s.Expect(s.Exchanges["okx"].Refused() == 0, "OKX's limit was broken")
 	})
 	if err != nil {
 		t.Fatalf("seed %d: %v", *seed, err)
@@ -111,6 +118,7 @@ var steps = []struct {
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
 	{10, (*simulation).spoilQuote},
+	{15, (*simulation).spoilCandles},
 	{25, (*simulation).disturbVenue},
 	{6, (*simulation).haltCoin},
 	{8, (*simulation).showAbsurdTick},
@@ -143,6 +151,7 @@ func (s *simulation) account() *model.Account {
 
 // compare calls the service, and ends the test unless it answers as the model did.
 func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
+	s.pause()
 	request := s.Who.With(operation, args)
 	text, err := s.Call(s.Context, request)
 	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)

@@ -58,8 +58,10 @@ type World struct {
 	Quotes map[string]Quote
 	Rules  map[string]Rules
 	// Candles holds each coin's minutes, oldest first.
-	Candles     map[string][]Candle
-	CandlesDown bool
+	Candles map[string][]Candle
+	// CandlesDown is an outage of all candles, and CandlesFailOf a coin whose candles alone fail.
+	CandlesDown   bool
+	CandlesFailOf string
 	// Met counts the cases that the accounts came to, so that a test can tell what it has shown.
 	Met map[string]int
 }
@@ -96,6 +98,39 @@ func (w *World) bid(coin string) *big.Rat {
 	return quote.Bid
 }
 
+// finished is the end of the last minute that has a candle.
+func (w *World) finished() time.Time { return w.Now.Truncate(time.Minute) }
+
+func (w *World) lists(coin string) bool { return w.Quotes[coin].Bid != nil }
+
+func (w *World) givesCandles(coin string) bool {
+	return w.lists(coin) && !w.CandlesDown && coin != w.CandlesFailOf
+}
+
+// minutesTraded lists, in order, the finished minutes in which some coin has a candle, each coin from its own start.
+func (w *World) minutesTraded(starts map[string]time.Time) (minutes []time.Time) {
+	for coin, start := range starts {
+		first, _ := w.FindCandle(coin, start)
+		end, _ := w.FindCandle(coin, w.finished())
+		for _, c := range w.Candles[coin][first:end] {
+			minutes = append(minutes, c.Time)
+		}
+	}
+	slices.SortFunc(minutes, time.Time.Compare)
+	return slices.Compact(minutes)
+}
+
+// candlesAt returns the candles of one minute that can be had, by coin.
+func (w *World) candlesAt(minute time.Time) map[string]Candle {
+	candles := map[string]Candle{}
+	for coin := range w.Candles {
+		if i, found := w.FindCandle(coin, minute); found && w.givesCandles(coin) {
+			candles[coin] = w.Candles[coin][i]
+		}
+	}
+	return candles
+}
+
 // FindCandle returns where a coin's candle of a time is, or would be.
 func (w *World) FindCandle(coin string, opens time.Time) (int, bool) {
 	return slices.BinarySearchFunc(w.Candles[coin], opens, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
@@ -104,7 +139,7 @@ func (w *World) FindCandle(coin string, opens time.Time) (int, bool) {
 // hourlyClose is the close of the hour that ends at a time, or nil if that cannot be had.
 func (w *World) hourlyClose(coin string, end time.Time) *big.Rat {
 	next, _ := w.FindCandle(coin, end)
-	if w.CandlesDown || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
+	if !w.givesCandles(coin) || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
 		return nil
 	}
 	return w.Candles[coin][next-1].Close

@@ -32,7 +32,7 @@ func (s *simulation) list(coin string, bid, ask *big.Rat) {
 func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
 	if _, listed := s.world.Quotes[coin]; !listed && s.haltedSomewhere(coin) {
-		s.restart() // The status that a delisted pair was last asked for would hide its halt for a while.
+		s.forgetMarket() // The status that a delisted pair was last asked for would hide its halt for a while.
 	}
 	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
 	for _, exchange := range s.Exchanges {
@@ -44,7 +44,8 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 func (s *simulation) movePrice() {
 	coin := pick(s, coins...)
 	usual := model.Number(usualPrices[coin])
-	bid := pick(s, usual, usual, usual, s.notablePrice(coin), s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10))
+	near, far := s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10)
+	bid := pick(s, usual, usual, usual, s.notablePrice(coin), near, far)
 	widest := new(big.Rat).Mul(bid, big.NewRat(11, 10))
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
 }
@@ -68,7 +69,7 @@ func (s *simulation) setVenue(name string, venue model.Venue) {
 		for _, coin := range coins {
 			s.Exchanges[name].Halt(coin, coin == venue.Halted)
 		}
-		s.restart() // It forgets the pairs' statuses, which the service would keep for a while.
+		s.forgetMarket() // The service would keep the pairs' statuses for a while.
 	}
 	s.world.Venues[name] = venue
 	s.Exchanges[name].Fail(venue.Down)
@@ -129,6 +130,7 @@ func (s *simulation) endOutages() {
 		s.setVenue(name, model.Venue{})
 	}
 	s.failCandles(false)
+	s.failCandlesOf("")
 	for _, coin := range coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
