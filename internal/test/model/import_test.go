@@ -15,8 +15,8 @@ const firstMove = 200
 
 // moveHome exports every account, and carries on from their import into an empty ledger.
 func (s *simulation) moveHome() {
+	s.drawCoinsApart()
 	s.note("export and import")
-	s.nextMove += s.nextMove
 	var exports []string
 	for _, name := range accountNames {
 		exports = append(exports, s.exportJournal(name))

@@ -120,16 +120,22 @@ func (s *simulation) publishLatest(coin string) {
 
 // publish gives a coin a candle for a minute, unless it has one.
 func (s *simulation) publish(coin string, minute time.Time) {
-	i, found := s.world.FindCandle(coin, minute)
+	if _, found := s.world.FindCandle(coin, minute); !found {
+		s.addCandle(coin, s.randomCandle(coin, minute))
+	}
+}
+
+// addCandle never replaces a candle, since one that was published may have been settled.
+func (s *simulation) addCandle(coin string, c model.Candle) {
+	i, found := s.world.FindCandle(coin, c.Time)
 	if found {
 		return
 	}
-	c := s.randomCandle(coin, minute)
-	s.note("%s at %s: %s %s %s %s, volume %t", coin, minute.Format(time.DateTime),
+	s.note("%s at %s: %s %s %s %s, volume %t", coin, c.Time.Format(time.DateTime),
 		model.Text(c.Open), model.Text(c.High), model.Text(c.Low), model.Text(c.Close), c.HasVolume)
 	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
 	served := account.Candle{
-		Time: minute, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
+		Time: c.Time, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
 	}
 	if c.HasVolume {
 		served.Volume = money.Int(1)

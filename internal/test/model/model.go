@@ -17,6 +17,8 @@ type Account struct {
 	orders   int
 	runs     int
 	progress progress
+	// skimmed holds the coins that attest reads by the hour in this settling. It is only for World.Met.
+	skimmed map[string]bool
 	run
 }
 

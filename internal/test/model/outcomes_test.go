@@ -28,6 +28,13 @@ var outcomes = []string{
 	"low first was worse", "high first was worse", "entry and exit in one candle", "fill in a gap",
 	"fill in a candle without volume",
 
+	"order held up by its delisted coin", "order held up by its coin's candles", "cancel of all left a coin out",
+	"coin settled while another was held up", "quote passed over for a coin that is behind",
+	"buy filled while another coin was behind", "sell filled while another coin was behind",
+	"buy held up by an outage", "measuring held up by an outage", "sell filled while the books were well behind",
+	"amend_order settling", "set_exits settling", "old fill not measured", "import resumed coins at different places",
+	"fill while read by the hour", "trailing stop raised while read by the hour", "call ran out of time",
+
 	"cancel_order cancelled", "cancel_order unchanged", "cancel_order settling", "cancel_order order_not_open",
 	"cancel_order unknown_order", "several cancelled at once", "force_cancel cancelled",
 	"resume done", "resume unchanged", "reset done", "write_off done",

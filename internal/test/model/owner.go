@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math/big"
+	"slices"
 	"time"
 )
 
@@ -56,4 +57,8 @@ func (a *Account) Reimport() {
 	clear(a.lastAccepted)
 	a.accepted = nil
 	a.progress.ofAll, a.progress.ofCoin = time.Time{}, maps.Clone(a.progress.inJournal)
+	coins := a.coinsWaitedOn()
+	a.meet("import resumed coins at different places", slices.ContainsFunc(coins, func(coin string) bool {
+		return a.settleFrom(coin).Equal(a.progress.inJournal[coin]) && a.settleFrom(coin).After(a.settledThrough(coins))
+	}))
 }

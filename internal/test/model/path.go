@@ -73,6 +73,7 @@ func (w *walk) raiseStops() {
 	if w.trail(w.coin, w.here, w.candle.Time, func(o order) bool { return !w.candle.Time.Before(o.placed) }) {
 		w.useCandle(w.coin, w.candle.Time)
 		w.meet("trailing stop raised by a candle", true)
+		w.meet("trailing stop raised while read by the hour", w.skimmed[w.coin])
 	}
 }
 
@@ -133,6 +134,7 @@ func (w *walk) giveTurn(o order) {
 	}
 	w.marks[w.coin] = w.here
 	w.meet("entry and exit in one candle", w.hadTurn[o.parent])
+	w.meet("fill while read by the hour", w.skimmed[w.coin])
 	w.meet("old fill not measured", now.overtaken)
 	w.meet("fill in a gap", !equal(w.here, o.price()))
 	w.meet("fill in a candle without volume", !w.candle.HasVolume)

@@ -65,9 +65,11 @@ func (a *Account) equalOrder(o Order, id int) int {
 	return 0
 }
 
-// preview settles as a read does, and then does the real thing to a copy.
+// preview settles the resting orders, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
-	a.settle()
+	if len(a.open) > 0 {
+		a.markAt(a.world.presentFor(o.Coin))
+	}
 	id, answer := a.trial().execute(o)
 	if id != 0 {
 		answer["status"], answer["order_id"] = "preview", "null"

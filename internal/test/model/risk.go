@@ -69,6 +69,7 @@ func (a *Account) tripped(at time.Time) bool { return a.drawdown.tripped || a.da
 
 // measure starts the day, follows the peak, and trips the switch at a limit.
 func (a *Account) measure(m moment, byOrder bool) {
+	a.meet("measuring held up by an outage", a.wellBehind())
 	if m.overtaken || a.wellBehind() {
 		return
 	}

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"math/big"
+	"strconv"
 
 	"attest/internal/api"
 	"attest/internal/test/model"
@@ -29,6 +30,20 @@ func (s *simulation) sellPartOfAPosition() {
 	half := model.Size{Percent: model.Number("50")}
 	s.send(model.Order{Session: o.Session, Coin: o.Coin, Side: model.Sell, Size: half})
 	s.readPortfolio()
+}
+
+// raiseABid rests a buy below the market, and then amends its limit to above it.
+func (s *simulation) raiseABid() {
+	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy, GTC: true}
+	usual := model.Number(usualPrices[o.Coin])
+	o.Notional, o.Limit = s.scaled(big.NewRat(200, 1), 60, 100, 2), s.scaled(usual, 80, 80, 12)
+	id, err := strconv.Atoi(s.sendOnce(o)["order_id"])
+	if err != nil {
+		return // It was refused.
+	}
+	change := model.Change{Limit: s.scaled(usual, 120, 120, 12)}
+	args := api.Args{"order_id": id, "limit_price": s.spell(change.Limit)}
+	s.compare("amend_order", args, s.account().Amend(id, change))
 }
 
 // spendAllOfALittle starts a run with so little that an order for all the cash passes the limits.

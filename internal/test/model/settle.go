@@ -36,9 +36,11 @@ func (a *Account) settleCandles() {
 		return
 	}
 	starts, reached := map[string]time.Time{}, map[string]time.Time{}
+	a.skimmed = map[string]bool{}
 	for _, coin := range a.coinsWaitedOn() {
 		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.givesCandles(coin) {
 			starts[coin], reached[coin] = reached[coin], a.world.finished()
+			a.skimmed[coin] = reached[coin].Sub(starts[coin]) > 5*time.Hour
 		}
 	}
 	for _, minute := range a.world.minutesTraded(starts) {

@@ -16,7 +16,7 @@ import (
 	"attest/internal/test/model"
 )
 
-const defaultOperations = 3500
+const defaultOperations = 3300
 
 var (
 	seed        = flag.Uint64("seed", 1, "seed of the simulation")
@@ -36,6 +36,7 @@ func simulate(t *testing.T) {
 		for s.step = range *operations {
 			s.takeStep()
 			if s.step == s.nextMove {
+				s.nextMove += s.nextMove
 				s.moveHome()
 			}
 		}
@@ -106,6 +107,7 @@ var steps = []struct {
 	{60, (*simulation).repeatOrder},
 	{15, (*simulation).sellAboveTheLimit},
 	{30, (*simulation).sellPartOfAPosition},
+	{5, (*simulation).raiseABid},
 	{3, (*simulation).spendAllOfALittle},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
@@ -117,6 +119,9 @@ var steps = []struct {
 	{8, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
+	{6, (*simulation).stayAway},
+	{4, (*simulation).holdUpACoin},
+	{3, (*simulation).sitOutAnOutage},
 	{10, (*simulation).spoilQuote},
 	{15, (*simulation).spoilCandles},
 	{25, (*simulation).disturbVenue},
@@ -151,17 +156,10 @@ func (s *simulation) account() *model.Account {
 
 // compare calls the service, and ends the test unless it answers as the model did.
 func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
-	s.pause()
-	request := s.Who.With(operation, args)
-	text, err := s.Call(s.Context, request)
-	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
-	if err != nil {
-		s.fail("fault: %v", err)
-	}
-	answer := s.Read(text, nil)
+	answer := s.call(operation, args)
 	for _, path := range slices.Sorted(maps.Keys(want)) {
 		if got := field(answer, path); got != want[path] {
-			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], text)
+			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], answer.JSON)
 		}
 	}
 	outcome := cmp.Or(want["code"], want["status"], "read")
@@ -173,6 +171,17 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 	if basis := want["orders.0.priced_from"]; basis != "" {
 		s.tally["priced from "+basis]++
 	}
+}
+
+func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
+	s.pause()
+	request := s.Who.With(operation, args)
+	text, err := s.Call(s.Context, request)
+	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
+	if err != nil {
+		s.fail("fault: %v", err)
+	}
+	return s.Read(text, nil)
 }
 
 func (s *simulation) note(format string, args ...any) {

@@ -57,6 +57,10 @@ func (s *simulation) spoilQuote() {
 		s.list(coin, pick(s, new(big.Rat), s.scaled(usual, 101, 120, 12), s.scaled(usual, 50, 90, 12)), usual)
 		return
 	}
+	s.delist(coin)
+}
+
+func (s *simulation) delist(coin string) {
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
 	delete(s.world.Candles, coin)
@@ -85,6 +89,7 @@ func (s *simulation) disturbVenue() {
 		}
 	}
 	// Which venue may stand in for another's candles is beyond the model, so these fail together.
+	// Kraken, which keeps only 12 hours of minutes, is thus never the one source of history.
 	if venue.Down {
 		s.failCandles(true)
 	}
