@@ -22,11 +22,13 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return rejected("invalid_order")
 	}
 	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
+	a.settleCandles()
+	if old, _ := a.findOpen(id); a.mustWait(coin, old.Side) {
+		return rejected("settling")
+	}
 	a.markAt(a.world.presentFor(coin))
 	old, isOpen := a.findOpen(id)
 	switch {
-	case a.mustWait(coin, old.Side):
-		return rejected("settling")
 	case !isOpen:
 		return rejected("order_not_open")
 	case !old.takes(c):

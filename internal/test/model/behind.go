@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -13,6 +14,8 @@ const nearlyCurrent = 10 * time.Minute
 type progress struct {
 	// ofAll is where every coin has come to. It never goes back, even if the clock does.
 	ofAll time.Time
+	// vague is set while ofAll may be too late: attest stops reading a coin when its last order has gone.
+	vague bool
 	// ofCoin holds the coins that have come further.
 	ofCoin map[string]time.Time
 	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it.
@@ -22,6 +25,23 @@ type progress struct {
 func (a *Account) useCandle(coin string, opens time.Time) {
 	a.progress.inJournal[coin] = latest(a.progress.inJournal[coin], opens.Add(time.Millisecond))
 }
+
+// noteProgress takes where each coin that had an order has come to.
+func (a *Account) noteProgress(reached map[string]time.Time) {
+	a.progress.ofAll = slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare)
+	a.progress.ofCoin, a.progress.vague = map[string]time.Time{}, false
+	for coin, through := range reached {
+		if a.waitsOn(coin) {
+			a.progress.ofCoin[coin] = through
+		} else if a.skimmed[coin] {
+			a.progress.vague = true
+		}
+	}
+}
+
+// PlaceIsVague reports whether the model cannot tell how far settling has come.
+// That would show only if the clock were turned back.
+func (a *Account) PlaceIsVague() bool { return a.progress.vague }
 
 // watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
 func (o order) watchesFrom() time.Time {

@@ -32,7 +32,7 @@ func (a *Account) dayOf(t time.Time) day {
 // startDay records the day's start, if it has none and one can be found. Fills count as orders.
 func (a *Account) startDay(m moment, byOrder bool) {
 	today := a.dayOf(m.time)
-	if today.start != nil || !byOrder && len(a.positions) == 0 {
+	if today.start != nil || a.wellBehind() || !byOrder && len(a.positions) == 0 {
 		return
 	}
 	if today.start, today.basis = a.findStart(today, m, byOrder); today.start != nil {

@@ -95,10 +95,10 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if e.malformed() || e.exitCount() == 0 {
 		return rejected("invalid_order")
 	}
-	a.markAt(a.world.presentFor(coin))
-	if a.mustWait(coin, Sell) {
+	if a.settleCandles(); a.mustWait(coin, Sell) {
 		return rejected("settling")
 	}
+	a.markAt(a.world.presentFor(coin))
 	if a.Held(coin).Sign() == 0 {
 		return rejected("insufficient_position")
 	}

@@ -39,9 +39,8 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	if a.settle(); !a.wellBehind() {
-		a.startDay(a.world.present(), false)
-	}
+	a.settle()
+	a.startDay(a.world.present(), false)
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")

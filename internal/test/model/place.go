@@ -112,10 +112,10 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	a.settleLive(a.world.presentFor(o.Coin))
 	if a.mustWait(o.Coin, o.Side) {
 		return 0, rejected("settling")
 	}
+	a.settleLive(a.world.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)
 	if refusal != nil {
 		return 0, refusal

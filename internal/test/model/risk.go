@@ -102,7 +102,7 @@ func (a *Account) checkRisk(side string, m moment) string {
 	case a.tripped(m.time):
 		return "kill_switch"
 	case a.wellBehind():
-		return "settling"
+		return "settling" // A resting buy that a quote reaches waits too.
 	case !m.overtaken && a.equityAt(m.price) == nil:
 		return "risk_unknown"
 	}

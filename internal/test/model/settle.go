@@ -1,7 +1,6 @@
 package model
 
 import (
-	"maps"
 	"math/big"
 	"slices"
 	"time"
@@ -49,9 +48,7 @@ func (a *Account) settleCandles() {
 			return settles && !minute.Before(start)
 		})
 	}
-	a.progress.ofAll = slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare)
-	maps.DeleteFunc(reached, func(coin string, _ time.Time) bool { return !a.waitsOn(coin) })
-	a.progress.ofCoin = reached
+	a.noteProgress(reached)
 	a.meet("coin settled while another was held up", len(starts) > 0 && len(a.coinsBehind()) > 0)
 }
 

@@ -116,7 +116,7 @@ var steps = []struct {
 	{14, (*simulation).cancelAll},
 	{60, (*simulation).amend},
 	{35, (*simulation).setExits},
-	{8, (*simulation).turnClockBack},
+	{12, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
 	{6, (*simulation).stayAway},

@@ -154,6 +154,11 @@ func (s *simulation) passTime() {
 }
 
 func (s *simulation) turnClockBack() {
+	for _, account := range s.accounts {
+		if account.PlaceIsVague() {
+			return
+		}
+	}
 	s.moveClock(-pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour))
 }
 
