@@ -22,8 +22,7 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return rejected("invalid_order")
 	}
 	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
-	a.settleCandles()
-	if old, _ := a.findOpen(id); a.mustWait(coin, old.Side) {
+	if a.settleCandles(); a.mustWait(coin, a.standing(id)["side"]) {
 		return rejected("settling")
 	}
 	a.markAt(a.world.presentFor(coin))

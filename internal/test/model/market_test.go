@@ -152,8 +152,15 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
 		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 90, 110, 12)))
 	}
-	return model.Candle{
+	c := model.Candle{
 		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),
 		High: slices.MaxFunc(prices, (*big.Rat).Cmp), Low: slices.MinFunc(prices, (*big.Rat).Cmp),
 	}
+	// A minute without a trade cannot be the high of a real hour, but here it would be, and so raise trailing
+	// stops. At the lowest price of all it still shows that such a minute fills nothing.
+	if !c.HasVolume && c.High.Cmp(c.Low) == 0 {
+		lowest := s.scaled(usual, 40, 40, 12)
+		c.Open, c.High, c.Low, c.Close = lowest, lowest, lowest, lowest
+	}
+	return c
 }
