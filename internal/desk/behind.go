@@ -18,7 +18,7 @@ type Behind struct {
 	// Coins are in alphabetical order.
 	Coins []Lag
 	// OutOfDate is set if some coin is well behind, for lack of time or in an outage. Until
-	// later calls have mended that, the books are not those that live prices apply to.
+	// later calls have mended that, equity is not measured and nothing is bought.
 	OutOfDate bool
 }
 

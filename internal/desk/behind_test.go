@@ -74,3 +74,19 @@ func TestALowFromBeforeAnOrderInItsFirstHourFillsNothing(t *testing.T) {
 		s.Portfolio().Has("sells=0 warnings.#=0")
 	})
 }
+
+func TestAReadInAnOutageFillsTheStopOfACoinThatIsNotBehind(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Settings("sources: okx", "max_daily_loss: 5")
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`).Filled("")
+		s.Buy("BTC", `"quantity": 0.01`).Filled("")
+		s.Exchanges["okx"].FailCandlesAfter(0)
+		s.Wait(time.Hour)
+		s.Sell("BTC", `"quantity": "all", "stop_price": 49000`).Has("status=open")
+		s.Price("BTC", "48000", "48000")
+		s.Price("SOL", "89", "89")
+
+		s.Portfolio().Has("sells=1 recent_fills.0.symbol=BTCUSDT settling.symbols.0=SOLUSDT kill_switch.tripped=false")
+		s.Do("verify", "").Has("ok=true")
+	})
+}

@@ -52,7 +52,7 @@ func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (pric
 			return nil
 		})
 	}
-	if err != nil || v.books.Behind.OutOfDate || v.Settings.Broken != nil {
+	if err != nil || v.Settings.Broken != nil {
 		return prices, err
 	}
 	return prices, v.settleLive(ctx, prices)
