@@ -101,6 +101,8 @@ func (a *Account) checkRisk(side string, m moment) string {
 		return ""
 	case a.tripped(m.time):
 		return "kill_switch"
+	case a.wellBehind():
+		return "settling" // A resting buy that a quote reaches waits too.
 	case !m.overtaken && a.equityAt(m.price) == nil:
 		return "risk_unknown"
 	}

@@ -52,11 +52,8 @@ func (a *Account) settleCandles() {
 	a.meet("coin settled while another was held up", len(starts) > 0 && len(a.coinsBehind()) > 0)
 }
 
-// settleLive takes the resting orders through the live quotes, unless the books are too old for those.
+// settleLive takes the resting orders through the live quotes.
 func (a *Account) settleLive(now moment) {
-	if a.wellBehind() {
-		return
-	}
 	a.fillAtQuotes(now)
 	for coin := range a.positions {
 		if bid := now.price(coin); bid != nil && !a.behind(coin) {

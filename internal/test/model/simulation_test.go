@@ -45,7 +45,6 @@ func simulate(t *testing.T) {
 			s.readPortfolio()
 			s.compare("verify", nil, model.Fields{"ok": "true"})
 		}
-		s.Expect(s.Exchanges["okx"].Refused() == 0, "OKX's limit was broken")
 	})
 	if err != nil {
 		t.Fatalf("seed %d: %v", *seed, err)
@@ -180,6 +179,9 @@ func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
 	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
 	if err != nil {
 		s.fail("fault: %v", err)
+	}
+	if s.Exchanges["okx"].Refused() > 0 {
+		s.fail("OKX's limit was broken")
 	}
 	return s.Read(text, nil)
 }
