@@ -114,7 +114,8 @@ func (s *simulation) haltCoin() {
 func (s *simulation) showAbsurdTick() {
 	s.endOutages()
 	coin, name := s.likelyHeldCoin(), pick(s, venueNames[0], pick(s, venueNames...))
-	// The tick is held against the last price that the service saw, so it must have seen one.
+	// The tick is held against the last price that the service saw, so it must have seen this one.
+	s.readPortfolio()
 	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
 	if s.compare("get_quote", api.Args{"symbol": coin}, answer); answer["code"] != "" {
 		return
