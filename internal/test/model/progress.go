@@ -1,0 +1,65 @@
+package model
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// progress is how far the orders have come through the candles. Each time is that of the first candle not yet seen.
+type progress struct {
+	// ofAll is where every coin has come to. It never goes back, even if the clock does.
+	ofAll time.Time
+	// vague is set while ofAll may be too late: attest stops reading a coin when its last order has gone.
+	vague bool
+	// ofCoin holds the coins that have come further.
+	ofCoin map[string]time.Time
+	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it.
+	inJournal map[string]time.Time
+}
+
+func (a *Account) useCandle(coin string, opens time.Time) {
+	a.progress.inJournal[coin] = latest(a.progress.inJournal[coin], opens.Add(time.Millisecond))
+}
+
+// noteProgress takes where each coin that had an order has come to.
+func (a *Account) noteProgress(reached map[string]time.Time) {
+	a.progress.ofAll = slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare)
+	a.progress.ofCoin, a.progress.vague = map[string]time.Time{}, false
+	for coin, through := range reached {
+		if a.waitsOn(coin) {
+			a.progress.ofCoin[coin] = through
+		} else if a.skimmed[coin] {
+			a.progress.vague = true
+		}
+	}
+}
+
+// PlaceIsVague reports whether the model cannot tell how far settling has come.
+// That would show only if the clock were turned back.
+func (a *Account) PlaceIsVague() bool { return a.progress.vague }
+
+// watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
+func (o order) watchesFrom() time.Time {
+	if o.trailsBy != nil {
+		return o.placed
+	}
+	return o.from
+}
+
+// settleFrom is the earliest time that a candle which matters to a coin's orders may have opened.
+func (a *Account) settleFrom(coin string) time.Time {
+	var starts []time.Time
+	for _, o := range a.open {
+		if o.Coin == coin {
+			starts = append(starts, o.watchesFrom())
+		}
+	}
+	return latest(latest(a.progress.ofAll, a.progress.ofCoin[coin]), slices.MinFunc(starts, time.Time.Compare))
+}
+
+// settledThrough is where the furthest behind of some coins has come to.
+func (a *Account) settledThrough(coins []string) time.Time {
+	byPlace := func(x, y string) int { return a.settleFrom(x).Compare(a.settleFrom(y)) }
+	return a.settleFrom(slices.MinFunc(coins, byPlace))
+}
