@@ -38,5 +38,5 @@ var outcomes = []string{
 	"cancel_order cancelled", "cancel_order unchanged", "cancel_order settling", "cancel_order order_not_open",
 	"cancel_order unknown_order", "several cancelled at once", "force_cancel cancelled",
 	"resume done", "resume unchanged", "reset done", "write_off done",
-	"order on a halted coin", "absurd tick", "account imported",
+	"order on a halted coin", "absurd tick", "account imported", "clock turned back",
 }

@@ -35,9 +35,14 @@ func (a *Account) noteProgress(reached map[string]time.Time) {
 	}
 }
 
-// PlaceIsVague reports whether the model cannot tell how far settling has come.
-// That would show only if the clock were turned back.
-func (a *Account) PlaceIsVague() bool { return a.progress.vague }
+// CanGoBackTo reports whether the model can tell what attest does once the clock is turned back to a time.
+// It cannot while the place is vague, or if that lies ahead and inside an hour: read as a whole, the hour would
+// show a new trailing stop the minutes before the place, and the model does not know which hours are so read.
+func (a *Account) CanGoBackTo(t time.Time) bool {
+	places := append(slices.Collect(maps.Values(a.progress.ofCoin)), a.progress.ofAll)
+	splitsAnHour := func(place time.Time) bool { return place.After(t) && !place.Equal(place.Truncate(time.Hour)) }
+	return !a.progress.vague && !slices.ContainsFunc(places, splitsAnHour)
+}
 
 // watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
 func (o order) watchesFrom() time.Time {

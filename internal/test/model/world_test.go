@@ -155,12 +155,28 @@ func (s *simulation) passTime() {
 }
 
 func (s *simulation) turnClockBack() {
-	for _, account := range s.accounts {
-		if account.PlaceIsVague() {
-			return
-		}
+	by := pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour)
+	if !s.canGoBack(by) {
+		s.settleOnTheHour()
 	}
-	s.moveClock(-pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour))
+	if s.canGoBack(by) {
+		s.moveClock(-by)
+		s.tally["clock turned back"]++
+	}
+}
+
+func (s *simulation) canGoBack(by time.Duration) bool {
+	cannot := func(name string) bool { return !s.accounts[name].CanGoBackTo(s.world.Now.Add(-by)) }
+	return !slices.ContainsFunc(accountNames, cannot)
+}
+
+func (s *simulation) settleOnTheHour() {
+	s.moveClock(s.world.Now.Truncate(time.Hour).Add(time.Hour).Sub(s.world.Now))
+	current := s.Who.Account
+	for _, s.Who.Account = range accountNames {
+		s.readPortfolio()
+	}
+	s.Who.Account = current
 }
 
 func (s *simulation) moveClock(by time.Duration) {
