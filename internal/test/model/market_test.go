@@ -66,6 +66,7 @@ func (s *simulation) notablePrice(coin string) *big.Rat {
 }
 
 func (s *simulation) failCandles(down bool) {
+	s.note("all candles fail: %t", down)
 	s.world.CandlesDown = down
 	for _, exchange := range s.Exchanges {
 		if exchange.FailCandlesAfter(-1); down {
@@ -73,6 +74,19 @@ func (s *simulation) failCandles(down bool) {
 		}
 	}
 }
+
+// failCandlesOf makes one coin's candles fail, and every other's work. An empty coin is none.
+func (s *simulation) failCandlesOf(failing string) {
+	s.note("the candles of %q fail", failing)
+	s.world.CandlesFailOf = failing
+	for _, exchange := range s.Exchanges {
+		for _, coin := range coins {
+			exchange.FailCandlesOf(coin, coin == failing)
+		}
+	}
+}
+
+func (s *simulation) spoilCandles() { s.failCandlesOf(s.likelyHeldCoin()) }
 
 // tradeDuring gives the time that has just passed a few candles. The exchanges lack the rest.
 func (s *simulation) tradeDuring(span time.Duration) {
@@ -106,16 +120,22 @@ func (s *simulation) publishLatest(coin string) {
 
 // publish gives a coin a candle for a minute, unless it has one.
 func (s *simulation) publish(coin string, minute time.Time) {
-	i, found := s.world.FindCandle(coin, minute)
+	if _, found := s.world.FindCandle(coin, minute); !found {
+		s.addCandle(coin, s.randomCandle(coin, minute))
+	}
+}
+
+// addCandle never replaces a candle, since one that was published may have been settled.
+func (s *simulation) addCandle(coin string, c model.Candle) {
+	i, found := s.world.FindCandle(coin, c.Time)
 	if found {
 		return
 	}
-	c := s.randomCandle(coin, minute)
-	s.note("%s at %s: %s %s %s %s, volume %t", coin, minute.Format(time.DateTime),
+	s.note("%s at %s: %s %s %s %s, volume %t", coin, c.Time.Format(time.DateTime),
 		model.Text(c.Open), model.Text(c.High), model.Text(c.Low), model.Text(c.Close), c.HasVolume)
 	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
 	served := account.Candle{
-		Time: minute, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
+		Time: c.Time, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
 	}
 	if c.HasVolume {
 		served.Volume = money.Int(1)
@@ -132,8 +152,15 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
 		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 90, 110, 12)))
 	}
-	return model.Candle{
+	c := model.Candle{
 		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),
 		High: slices.MaxFunc(prices, (*big.Rat).Cmp), Low: slices.MinFunc(prices, (*big.Rat).Cmp),
 	}
+	// A minute without a trade cannot be the high of a real hour, but here it would be, and so raise trailing
+	// stops. At the lowest price of all it still shows that such a minute fills nothing.
+	if !c.HasVolume && c.High.Cmp(c.Low) == 0 {
+		lowest := s.scaled(usual, 40, 40, 12)
+		c.Open, c.High, c.Low, c.Close = lowest, lowest, lowest, lowest
+	}
+	return c
 }

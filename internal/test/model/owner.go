@@ -2,7 +2,9 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
+	"slices"
 	"time"
 )
 
@@ -37,9 +39,8 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
-	if a.settle() {
-		a.startDay(a.world.present(), false)
-	}
+	a.settle()
+	a.startDay(a.world.present(), false)
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")
@@ -54,5 +55,9 @@ func (a *Account) WriteOff(coin string) Fields {
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
 	a.accepted = nil
-	a.settled = a.lastUsedCandle.Add(time.Millisecond)
+	a.progress.ofAll, a.progress.ofCoin = time.Time{}, maps.Clone(a.progress.inJournal)
+	coins := a.coinsWaitedOn()
+	a.meet("import resumed coins at different places", slices.ContainsFunc(coins, func(coin string) bool {
+		return a.settleFrom(coin).Equal(a.progress.inJournal[coin]) && a.settleFrom(coin).After(a.settledThrough(coins))
+	}))
 }

@@ -26,9 +26,7 @@ func (a *Account) Place(o Order) Fields {
 	if o.DryRun {
 		return a.preview(o)
 	}
-	if !a.settleCandles() {
-		return rejected("settling")
-	}
+	a.settleCandles()
 	id, answer := a.execute(o)
 	if id != 0 {
 		answer[WarnsOfEqualOrder] = optionalID(a.equalOrder(o, id))
@@ -67,10 +65,10 @@ func (a *Account) equalOrder(o Order, id int) int {
 	return 0
 }
 
-// preview settles as a read does, and then does the real thing to a copy.
+// preview settles the resting orders, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
-	if !a.settle() {
-		return rejected("settling")
+	if len(a.open) > 0 {
+		a.markAt(a.world.presentFor(o.Coin))
 	}
 	id, answer := a.trial().execute(o)
 	if id != 0 {
@@ -113,6 +111,9 @@ func (a *Account) screen(o Order) Fields {
 func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
+	}
+	if a.mustWait(o.Coin, o.Side) {
+		return 0, rejected("settling")
 	}
 	a.settleLive(a.world.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/test/model"
 )
 
-const defaultOperations = 3500
+const defaultOperations = 3300
 
 var (
 	seed        = flag.Uint64("seed", 1, "seed of the simulation")
@@ -24,12 +25,18 @@ var (
 )
 
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
+	synctest.Test(t, simulate)
+}
+
+func simulate(t *testing.T) {
 	var s *simulation
 	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
 		s = newSimulation(t, script)
+		s.Must(s.BeLifelike())
 		for s.step = range *operations {
 			s.takeStep()
 			if s.step == s.nextMove {
+				s.nextMove += s.nextMove
 				s.moveHome()
 			}
 		}
@@ -99,6 +106,7 @@ var steps = []struct {
 	{60, (*simulation).repeatOrder},
 	{15, (*simulation).sellAboveTheLimit},
 	{30, (*simulation).sellPartOfAPosition},
+	{5, (*simulation).raiseABid},
 	{3, (*simulation).spendAllOfALittle},
 	{90, (*simulation).readPortfolio},
 	{30, (*simulation).readPnL},
@@ -107,10 +115,14 @@ var steps = []struct {
 	{14, (*simulation).cancelAll},
 	{60, (*simulation).amend},
 	{35, (*simulation).setExits},
-	{8, (*simulation).turnClockBack},
+	{12, (*simulation).turnClockBack},
 	{150, (*simulation).movePrice},
 	{150, (*simulation).passTime},
+	{6, (*simulation).stayAway},
+	{4, (*simulation).holdUpACoin},
+	{3, (*simulation).sitOutAnOutage},
 	{10, (*simulation).spoilQuote},
+	{15, (*simulation).spoilCandles},
 	{25, (*simulation).disturbVenue},
 	{6, (*simulation).haltCoin},
 	{8, (*simulation).showAbsurdTick},
@@ -143,16 +155,10 @@ func (s *simulation) account() *model.Account {
 
 // compare calls the service, and ends the test unless it answers as the model did.
 func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
-	request := s.Who.With(operation, args)
-	text, err := s.Call(s.Context, request)
-	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
-	if err != nil {
-		s.fail("fault: %v", err)
-	}
-	answer := s.Read(text, nil)
+	answer := s.call(operation, args)
 	for _, path := range slices.Sorted(maps.Keys(want)) {
 		if got := field(answer, path); got != want[path] {
-			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], text)
+			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], answer.JSON)
 		}
 	}
 	outcome := cmp.Or(want["code"], want["status"], "read")
@@ -164,6 +170,20 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 	if basis := want["orders.0.priced_from"]; basis != "" {
 		s.tally["priced from "+basis]++
 	}
+}
+
+func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
+	s.pause()
+	request := s.Who.With(operation, args)
+	text, err := s.Call(s.Context, request)
+	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
+	if err != nil {
+		s.fail("fault: %v", err)
+	}
+	if s.Exchanges["okx"].Refused() > 0 {
+		s.fail("OKX's limit was broken")
+	}
+	return s.Read(text, nil)
 }
 
 func (s *simulation) note(format string, args ...any) {

@@ -32,7 +32,7 @@ func (s *simulation) list(coin string, bid, ask *big.Rat) {
 func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
 	if _, listed := s.world.Quotes[coin]; !listed && s.haltedSomewhere(coin) {
-		s.restart() // The status that a delisted pair was last asked for would hide its halt for a while.
+		s.forgetMarket() // The status that a delisted pair was last asked for would hide its halt for a while.
 	}
 	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
 	for _, exchange := range s.Exchanges {
@@ -44,7 +44,8 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 func (s *simulation) movePrice() {
 	coin := pick(s, coins...)
 	usual := model.Number(usualPrices[coin])
-	bid := pick(s, usual, usual, usual, s.notablePrice(coin), s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10))
+	near, far := s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10)
+	bid := pick(s, usual, usual, usual, s.notablePrice(coin), near, far)
 	widest := new(big.Rat).Mul(bid, big.NewRat(11, 10))
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
 }
@@ -56,6 +57,10 @@ func (s *simulation) spoilQuote() {
 		s.list(coin, pick(s, new(big.Rat), s.scaled(usual, 101, 120, 12), s.scaled(usual, 50, 90, 12)), usual)
 		return
 	}
+	s.delist(coin)
+}
+
+func (s *simulation) delist(coin string) {
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
 	delete(s.world.Candles, coin)
@@ -68,7 +73,7 @@ func (s *simulation) setVenue(name string, venue model.Venue) {
 		for _, coin := range coins {
 			s.Exchanges[name].Halt(coin, coin == venue.Halted)
 		}
-		s.restart() // It forgets the pairs' statuses, which the service would keep for a while.
+		s.forgetMarket() // The service would keep the pairs' statuses for a while.
 	}
 	s.world.Venues[name] = venue
 	s.Exchanges[name].Fail(venue.Down)
@@ -84,6 +89,7 @@ func (s *simulation) disturbVenue() {
 		}
 	}
 	// Which venue may stand in for another's candles is beyond the model, so these fail together.
+	// Kraken, which keeps only 12 hours of minutes, is thus never the one source of history.
 	if venue.Down {
 		s.failCandles(true)
 	}
@@ -108,7 +114,8 @@ func (s *simulation) haltCoin() {
 func (s *simulation) showAbsurdTick() {
 	s.endOutages()
 	coin, name := s.likelyHeldCoin(), pick(s, venueNames[0], pick(s, venueNames...))
-	// The tick is held against the last price that the service saw, so it must have seen one.
+	// The tick is held against the last price that the service saw, so it must have seen this one.
+	s.readPortfolio()
 	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
 	if s.compare("get_quote", api.Args{"symbol": coin}, answer); answer["code"] != "" {
 		return
@@ -129,6 +136,7 @@ func (s *simulation) endOutages() {
 		s.setVenue(name, model.Venue{})
 	}
 	s.failCandles(false)
+	s.failCandlesOf("")
 	for _, coin := range coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
@@ -147,7 +155,28 @@ func (s *simulation) passTime() {
 }
 
 func (s *simulation) turnClockBack() {
-	s.moveClock(-pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour))
+	by := pick(s, time.Millisecond, 5*time.Second, time.Minute, 10*time.Minute, time.Hour, 25*time.Hour)
+	if !s.canGoBack(by) {
+		s.settleOnTheHour()
+	}
+	if s.canGoBack(by) {
+		s.moveClock(-by)
+		s.tally["clock turned back"]++
+	}
+}
+
+func (s *simulation) canGoBack(by time.Duration) bool {
+	cannot := func(name string) bool { return !s.accounts[name].CanGoBackTo(s.world.Now.Add(-by)) }
+	return !slices.ContainsFunc(accountNames, cannot)
+}
+
+func (s *simulation) settleOnTheHour() {
+	s.moveClock(s.world.Now.Truncate(time.Hour).Add(time.Hour).Sub(s.world.Now))
+	current := s.Who.Account
+	for _, s.Who.Account = range accountNames {
+		s.readPortfolio()
+	}
+	s.Who.Account = current
 }
 
 func (s *simulation) moveClock(by time.Duration) {

@@ -1,0 +1,69 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"time"
+)
+
+// nearlyCurrent is how far the books may be from a time and still be measured at it.
+const nearlyCurrent = 10 * time.Minute
+
+func (a *Account) waitsOn(coin string) bool {
+	return slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
+}
+
+// behind reports whether a candle has finished that a coin's orders have not seen.
+func (a *Account) behind(coin string) bool {
+	return a.waitsOn(coin) && !a.settleFrom(coin).Add(time.Minute).After(a.world.finished())
+}
+
+// coinsWaitedOn are in alphabetical order.
+func (a *Account) coinsWaitedOn() (coins []string) {
+	for _, o := range a.open {
+		coins = append(coins, o.Coin)
+	}
+	slices.Sort(coins)
+	return slices.Compact(coins)
+}
+
+func (a *Account) coinsBehind() []string {
+	return slices.DeleteFunc(a.coinsWaitedOn(), func(coin string) bool { return !a.behind(coin) })
+}
+
+// wellBehind reports whether an outage has left the books too old to buy on or to measure.
+func (a *Account) wellBehind() bool {
+	return a.world.CandlesDown && slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {
+		return a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
+	})
+}
+
+// mustWait reports whether an order, or a change to one, is refused as settling.
+func (a *Account) mustWait(coin, side string) bool {
+	waitsForOthers := side == Buy && a.wellBehind()
+	a.meet("buy held up by an outage", waitsForOthers && !a.behind(coin))
+	a.meet("order held up by its delisted coin", a.behind(coin) && !a.world.CandlesDown && !a.world.lists(coin))
+	a.meet("order held up by its coin's candles", a.behind(coin) && !a.world.CandlesDown && a.world.lists(coin))
+	return a.behind(coin) || waitsForOthers
+}
+
+// overtaken reports whether the books have moved on too far from a time to be measured at it.
+func (a *Account) overtaken(at time.Time) bool {
+	midnight, _ := time.Parse(time.DateOnly, a.day.date) // With no day on record, it is the zero time.
+	return latest(latest(a.lastFill, a.drawdown.peakTime), midnight).Sub(at) > nearlyCurrent
+}
+
+// describeSettling is what a result says of the coins that are behind.
+func (a *Account) describeSettling() Fields {
+	coins := a.coinsBehind()
+	if len(coins) == 0 {
+		return Fields{"settling": "absent"}
+	}
+	fields := Fields{
+		"settling.through": timestamp(a.settledThrough(coins)), "settling.symbols.#": strconv.Itoa(len(coins)),
+	}
+	for i, coin := range coins {
+		fields["settling.symbols."+strconv.Itoa(i)] = coin + "USDT"
+	}
+	return fields
+}
