@@ -88,7 +88,12 @@ func newSettler(v *visit, urgent account.Symbol) *settler {
 			Lookups: map[account.Symbol]account.Page{}, Aside: map[account.Symbol]account.Trouble{}, Now: v.books.Now,
 		},
 	}
-	maps.Copy(s.history.Aside, v.books.Notes.Ahead.Aside)
+	for symbol, trouble := range v.books.Notes.Ahead.Aside {
+		// A coin that is only held matters as long as some fill waits for its price.
+		if s.hasDue() || slices.Contains(v.books.State.Watched(), symbol) {
+			s.history.Aside[symbol] = trouble
+		}
+	}
 	if replay := v.books.State.Replay; replay != nil {
 		s.interval = replay.Interval()
 	}

@@ -38,7 +38,7 @@ func (s *Source) Refused() int {
 
 // arrive lets a request take its time, and refuses one that is over the limit.
 func (s *Source) arrive(ctx context.Context) error {
-	delay, admitted := s.admit()
+	delay, admitted := s.admit(ctx.Value(ownLimit{}) == nil)
 	if delay > 0 {
 		select {
 		case <-time.After(delay):
@@ -52,10 +52,13 @@ func (s *Source) arrive(ctx context.Context) error {
 	return nil
 }
 
-func (s *Source) admit() (delay time.Duration, admitted bool) {
+// ownLimit marks a request for the top of a book, which a real exchange counts against a wider limit.
+type ownLimit struct{}
+
+func (s *Source) admit(counts bool) (delay time.Duration, admitted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.habits.Limit == 0 {
+	if s.habits.Limit == 0 || !counts {
 		return s.habits.Delay, true
 	}
 	s.arrivals = slices.DeleteFunc(s.arrivals, func(at time.Time) bool { return time.Since(at) >= s.habits.Window })

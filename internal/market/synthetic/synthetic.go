@@ -169,7 +169,7 @@ func (s *Source) Depth(ctx context.Context, symbol account.Symbol) (market.Depth
 
 // Top returns the best level of each side of the book.
 func (s *Source) Top(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
-	book, err := s.Depth(ctx, symbol)
+	book, err := s.Depth(context.WithValue(ctx, ownLimit{}, true), symbol)
 	book.Bids, book.Asks = book.Bids[:min(1, len(book.Bids))], book.Asks[:min(1, len(book.Asks))]
 	return book, err
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
 	"time"
@@ -34,8 +35,31 @@ func (a *Account) coinsBehind() []string {
 // wellBehind reports whether an outage has left the books too old to buy on or to measure.
 func (a *Account) wellBehind() bool {
 	return a.world.CandlesDown && slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {
-		return a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
+		return !a.progress.aside[coin] && a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
 	})
+}
+
+// noLowerThanStops values a coin that is behind at its highest stop, if its price is under that.
+func (a *Account) noLowerThanStops(price func(coin string) *big.Rat) func(coin string) *big.Rat {
+	return func(coin string) *big.Rat {
+		mark := price(coin)
+		for _, o := range a.open {
+			if mark != nil && o.Coin == coin && o.Side == Sell && o.Stop != nil && a.behind(coin) {
+				mark = greatest(mark, o.Stop)
+			}
+		}
+		return mark
+	}
+}
+
+// lacksCandlesOfAHolding reports whether a held coin is listed, but gives no candles.
+func (a *Account) lacksCandlesOfAHolding() bool {
+	for coin := range a.positions {
+		if a.world.lists(coin) && !a.world.givesCandles(coin) {
+			return true
+		}
+	}
+	return false
 }
 
 // mustWait reports whether an order, or a change to one, is refused as settling.

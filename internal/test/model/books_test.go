@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/test/model"
@@ -33,22 +34,24 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 	} {
 		t.Run(recording.file, func(t *testing.T) {
 			books := recording.read(t, unzipped(t, testkit.Shared(t, "market-data/books/"+recording.file)))
-			must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
-				s := newSimulation(t, script)
-				s.setPairRules(recording.coin, model.Rules{
-					Tick: model.Number(recording.tick), Lot: model.Number(recording.lot),
-					MinNotional: model.Number("5"),
-				})
-				s.walkBooksWithoutLimits()
-				for s.step = range booksWalked {
-					s.walk(recording.coin, books[s.step*len(books)/booksWalked])
-				}
-				s.readPortfolio()
-				s.compare("verify", nil, model.Fields{"ok": "true"})
-				if s.tally["paper_order filled"] < booksWalked || s.tally["paper_order insufficient_liquidity"] == 0 {
-					t.Errorf("the walks showed too little: %v", s.tally)
-				}
-			}))
+			synctest.Test(t, func(t *testing.T) {
+				must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
+					s := newSimulation(t, script)
+					s.setPairRules(recording.coin, model.Rules{
+						Tick: model.Number(recording.tick), Lot: model.Number(recording.lot),
+						MinNotional: model.Number("5"),
+					})
+					s.walkBooksWithoutLimits()
+					for s.step = range booksWalked {
+						s.walk(recording.coin, books[s.step*len(books)/booksWalked])
+					}
+					s.readPortfolio()
+					s.compare("verify", nil, model.Fields{"ok": "true"})
+					if s.tally["paper_order filled"] < booksWalked || s.tally["paper_order insufficient_liquidity"] == 0 {
+						t.Errorf("the walks showed too little: %v", s.tally)
+					}
+				}))
+			})
 		})
 	}
 }

@@ -32,7 +32,7 @@ func (a *Account) dayOf(t time.Time) day {
 // startDay records the day's start, if it has none and one can be found. Fills count as orders.
 func (a *Account) startDay(m moment, byOrder bool) {
 	today := a.dayOf(m.time)
-	if today.start != nil || a.wellBehind() || !byOrder && len(a.positions) == 0 {
+	if today.start != nil || a.wellBehind() || !byOrder && len(a.positions) == 0 && a.isUnmoved(today) {
 		return
 	}
 	if today.start, today.basis = a.findStart(today, m, byOrder); today.start != nil {
@@ -44,7 +44,7 @@ func (a *Account) startDay(m moment, byOrder bool) {
 // today is the day as a read shows it. With no coin held its start is plain to see, and need not be recorded yet.
 func (a *Account) today() day {
 	today := a.dayOf(a.world.Now)
-	if today.start == nil && len(a.positions) == 0 {
+	if today.start == nil && len(a.positions) == 0 && a.isUnmoved(today) {
 		today.start, today.basis = a.findStart(today, a.world.present(), false)
 	}
 	return today
@@ -57,22 +57,46 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 		return nil, ""
 	case today.resumes > 0, a.world.Settings.DayStartsAtFirstOrder && len(a.positions) > 0:
 		return equity, "first_order"
-	case today.date == dateOf(a.began) && len(a.positions) == 0:
+	case a.world.Settings.DayStartsAtFirstOrder && !a.isUnmoved(today):
+		return equity, "first_order"
+	case today.date == dateOf(a.began) && len(a.positions) == 0 && a.isUnmoved(today):
 		return a.cash, "opening_balance"
 	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
 		return nil, ""
-	case !a.lastFill.Before(midnight):
+	case dateOf(a.lastFill) > today.date:
 		return equity, "first_measurement"
 	}
-	atCloses := a.equityAt(func(coin string) *big.Rat { return a.world.hourlyClose(coin, midnight) })
+	atCloses := a.atMidnight(today).equityAt(func(coin string) *big.Rat { return a.world.hourlyClose(coin, midnight) })
 	switch {
 	case atCloses != nil:
 		a.meet("day started from midnight's closes", len(a.positions) > 0)
+		a.meet("day started from midnight after a fill", !a.isUnmoved(today))
 		return atCloses, "midnight"
-	case m.time.Sub(midnight) < closePublishedWithin:
+	case a.isUnmoved(today) && m.time.Sub(midnight) < closePublishedWithin:
 		return equity, "midnight"
 	}
 	return equity, "first_measurement"
+}
+
+// A move is what one fill added to the cash and to a coin.
+type move struct {
+	date, coin     string
+	cash, quantity *big.Rat
+}
+
+func (a *Account) isUnmoved(today day) bool { return dateOf(a.lastFill) < today.date }
+
+// atMidnight takes the day's fills back.
+func (a *Account) atMidnight(today day) *Account {
+	then := a.trial()
+	for _, m := range a.moves {
+		if m.date == today.date {
+			then.cash = sub(then.cash, m.cash)
+			then.positions[m.coin] = position{quantity: sub(then.Held(m.coin), m.quantity)}
+		}
+	}
+	maps.DeleteFunc(then.positions, func(_ string, p position) bool { return p.quantity.Sign() <= 0 })
+	return then
 }
 
 // anyPriced reports whether a coin that is held, waited on or ordered has a price. If none has, no close is looked up.

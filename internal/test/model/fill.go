@@ -40,7 +40,11 @@ func (o order) cost(t trade) *big.Rat { return mul(t.notional, add(whole(1), o.f
 // fill books a trade, and places or cancels the orders that depend on it.
 func (a *Account) fill(o order, t trade) {
 	fee := mul(t.notional, o.feeRate)
+	cash, held := a.cash, a.Held(o.Coin)
 	realized := a.book(o, t, fee)
+	if dateOf(t.time) > a.day.date {
+		a.moves = append(a.moves, move{dateOf(t.time), o.Coin, sub(a.cash, cash), sub(a.Held(o.Coin), held)})
+	}
 	recent := Fields{
 		"order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side, "time": timestamp(t.time),
 		"quantity": Text(o.size), "price": Text(t.price), "notional": Text(t.notional), "fee": Text(fee),

@@ -32,7 +32,9 @@ type run struct {
 	drawdown                    drawdown
 	dailyBuys                   dailyCount
 	lastFill                    time.Time
-	lastLiveFill                map[string]time.Time
+	// moves holds what each fill did on a day that had no start yet.
+	moves        []move
+	lastLiveFill map[string]time.Time
 	// open holds the resting orders, oldest first.
 	open []order
 	// closed describes the filled and cancelled orders, by id.
@@ -58,6 +60,7 @@ func (w *World) Open() *Account {
 func (a *Account) trial() *Account {
 	trial := *a
 	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
+	trial.moves = slices.Clone(a.moves)
 	trial.progress.inJournal = maps.Clone(a.progress.inJournal)
 	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
 	return &trial

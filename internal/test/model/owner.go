@@ -54,7 +54,7 @@ func (a *Account) WriteOff(coin string) Fields {
 // Reimport is an export and an import into a new home, which keep only what the journal has.
 func (a *Account) Reimport() {
 	clear(a.lastAccepted)
-	a.accepted = nil
+	a.accepted, a.progress.aside = nil, nil
 	a.progress.ofAll, a.progress.ofCoin = time.Time{}, maps.Clone(a.progress.inJournal)
 	coins := a.coinsWaitedOn()
 	a.meet("import resumed coins at different places", slices.ContainsFunc(coins, func(coin string) bool {

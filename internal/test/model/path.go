@@ -124,7 +124,7 @@ func (o order) rank() int {
 func (w *walk) giveTurn(o order) {
 	w.hadTurn[o.id] = true
 	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
-	now.overtaken = w.overtaken(now.time)
+	now.overtaken = w.overtaken(now.time) || w.lacksCandlesOfAHolding()
 	if o.Side == Buy {
 		w.measure(now, true)
 		w.marks[w.coin] = w.here

@@ -14,6 +14,8 @@ type progress struct {
 	vague bool
 	// ofCoin holds the coins that have come further.
 	ofCoin map[string]time.Time
+	// aside holds the coins whose candles alone could not be had when they were last asked for.
+	aside map[string]bool
 	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it.
 	inJournal map[string]time.Time
 }

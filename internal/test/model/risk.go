@@ -73,6 +73,10 @@ func (a *Account) measure(m moment, byOrder bool) {
 	if m.overtaken || a.wellBehind() {
 		return
 	}
+	isLive := m.time.Equal(a.world.Now)
+	if isLive {
+		m.price = a.noLowerThanStops(m.price)
+	}
 	a.startDay(m, byOrder)
 	equity := a.equityAt(m.price)
 	if equity == nil {
@@ -83,8 +87,10 @@ func (a *Account) measure(m moment, byOrder bool) {
 		a.day.tripped = true
 	}
 	if settings.MaxDrawdownPct != nil && !a.drawdown.tripped {
-		a.drawdown.raisePeak(equity, m.time)
-		if peak := a.drawdown.peak; peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
+		if !isLive || len(a.coinsBehind()) == 0 {
+			a.drawdown.raisePeak(equity, m.time)
+		}
+		if peak := a.drawdown.peak; peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
 			a.drawdown.tripped = true
 		}
 	}

@@ -32,7 +32,7 @@ func (s *simulation) sellPartOfAPosition() {
 	s.readPortfolio()
 }
 
-// raiseABid rests a buy below the market, and then amends its limit to above it.
+// raiseABid rests a buy, tries to make it huge, and then amends its limit to above the market.
 func (s *simulation) raiseABid() {
 	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy, GTC: true}
 	usual := model.Number(usualPrices[o.Coin])
@@ -41,6 +41,8 @@ func (s *simulation) raiseABid() {
 	if err != nil {
 		return // It was refused.
 	}
+	huge := model.Change{Size: model.Size{Quantity: model.Number("1e15")}}
+	s.compare("amend_order", api.Args{"order_id": id, "quantity": "1e15"}, s.account().Amend(id, huge))
 	change := model.Change{Limit: s.scaled(usual, 120, 120, 12)}
 	args := api.Args{"order_id": id, "limit_price": s.spell(change.Limit)}
 	s.compare("amend_order", args, s.account().Amend(id, change))

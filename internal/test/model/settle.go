@@ -36,7 +36,13 @@ func (a *Account) settleCandles() {
 	}
 	starts, reached := map[string]time.Time{}, map[string]time.Time{}
 	a.skimmed = map[string]bool{}
+	aside := map[string]bool{}
+	defer func() { a.progress.aside = aside }()
 	for _, coin := range a.coinsWaitedOn() {
+		aside[coin] = a.progress.aside[coin]
+		if a.behind(coin) {
+			aside[coin] = !a.world.givesCandles(coin) && (aside[coin] || !a.world.CandlesDown)
+		}
 		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.givesCandles(coin) {
 			starts[coin], reached[coin] = reached[coin], a.world.finished()
 			a.skimmed[coin] = reached[coin].Sub(starts[coin]) > 5*time.Hour
