@@ -1,8 +1,6 @@
 package account
 
 import (
-	"maps"
-	"slices"
 	"time"
 )
 
@@ -56,9 +54,6 @@ func SettleHistory(s State, progress Progress, history History, terms Terms) Set
 	needs := timeline{candles}.play(d)
 	if _, isDue := candles.next(); !isDue {
 		candles.Opens, candles.Midnight = PastPrices{}, PastPrices{}
-		// A coin that is only held was set aside for these fills, and gets a new chance at the next.
-		watched := d.Watched()
-		maps.DeleteFunc(candles.Aside, func(symbol Symbol, _ Trouble) bool { return !slices.Contains(watched, symbol) })
 	}
 	return Settlement{Events: d.events, Progress: candles.Progress, Needs: needs, MissingMinutes: candles.missing}
 }

@@ -28,7 +28,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	if !d.NeedsSettling() || d.Replay != nil {
 		return
 	}
-	m, quotes, tried := d.liveMoment(live, terms, now), live.toFill(), map[int64]bool{}
+	m, quotes, tried := d.liveMoment(live, terms, now), live.without(live.MarkOnly), map[int64]bool{}
 	for {
 		r, trade, reached := d.nextReached(quotes, tried)
 		if !reached {
@@ -37,13 +37,13 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 		tried[r.ID] = true
 		d.trigger(r, trade, MarketData{Quote: new(quotes[r.Symbol])}, nil, m)
 	}
-	d.trailQuotes(quotes, now)
+	d.trailQuotes(live.without(live.Unsettled), now)
 }
 
-// toFill returns the quotes that may fill or move resting orders.
-func (p Prices) toFill() map[Symbol]Quote {
+// without returns the quotes of all but some coins.
+func (p Prices) without(coins []Symbol) map[Symbol]Quote {
 	quotes := maps.Clone(p.Quotes)
-	for _, symbol := range p.MarkOnly {
+	for _, symbol := range coins {
 		delete(quotes, symbol)
 	}
 	return quotes
@@ -51,7 +51,7 @@ func (p Prices) toFill() map[Symbol]Quote {
 
 // Reached lists the coins that have a resting order which live prices would fill.
 func (s State) Reached(live Prices) (coins []Symbol) {
-	quotes := live.toFill()
+	quotes := live.without(live.MarkOnly)
 	for i := range s.Open {
 		r := &s.Open[i]
 		if _, reached := s.tradeAtQuote(r, quotes); reached && !slices.Contains(coins, r.Symbol) {

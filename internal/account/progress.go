@@ -16,6 +16,11 @@ type Progress struct {
 	Midnight PastPrices `json:"midnight,omitzero"`
 }
 
+// IsZero reports whether there is nothing to store.
+func (p Progress) IsZero() bool {
+	return len(p.Coins) == 0 && len(p.Aside) == 0 && p.Opens.Time.IsZero() && p.Midnight.Time.IsZero()
+}
+
 // A Trouble is why a coin's candles cannot be had.
 type Trouble struct {
 	Reason string `json:"reason"`

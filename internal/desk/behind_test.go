@@ -141,3 +141,16 @@ func TestAReadInAnOutageFillsTheStopOfACoinThatIsNotBehind(t *testing.T) {
 		s.Do("verify", "").Has("ok=true")
 	})
 }
+
+func TestAnOrderDatedAheadOfTheClockHidesNoCandleFromANewOne(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Buy("SOL", `"quantity": 1, "limit_price": 50, "time_in_force": "gtc"`)
+		s.Wait(-5 * time.Hour)
+		s.Buy("BTC", `"notional": 10, "stop_loss": 1`)
+		trade(s, "BTC", 5, 50_000)
+		s.Buy("SOL", restingBuy).Has("status=open")
+		s.Exchanges["okx"].AddCandles("BTC", flat(s.Now(), 5, 50_000)...)
+		trade(s, "SOL", 5, 80)
+		s.Portfolio().Has("recent_fills.0.price=90")
+	})
+}

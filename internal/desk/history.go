@@ -44,7 +44,7 @@ func (v *visit) settleHistory(ctx context.Context, urgent account.Symbol) error 
 		s.fetch(ctx, brief, retries)
 		cancel()
 	}
-	for mustCommit := s.hasDue() || retries != nil; ; mustCommit = true {
+	for mustCommit := hasDue(v.books.Progress()) || retries != nil; ; mustCommit = true {
 		if mustCommit {
 			if err := v.update(ctx, s.commit); err != nil {
 				return err
@@ -90,7 +90,7 @@ func newSettler(v *visit, urgent account.Symbol) *settler {
 	}
 	for symbol, trouble := range v.books.Notes.Ahead.Aside {
 		// A coin that is only held matters as long as some fill waits for its price.
-		if s.hasDue() || slices.Contains(v.books.State.Watched(), symbol) {
+		if hasDue(v.books.Progress()) || slices.Contains(v.books.State.Watched(), symbol) {
 			s.history.Aside[symbol] = trouble
 		}
 	}
@@ -118,9 +118,9 @@ func (s *settler) lags(coin account.CoinProgress) bool {
 	return next.Before(s.until())
 }
 
-func (s *settler) hasDue() bool {
+func hasDue(progress account.Progress) bool {
 	isDue := func(coin account.CoinProgress) bool { return coin.Due != nil }
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.books.Progress().Coins)), isDue)
+	return slices.ContainsFunc(slices.Collect(maps.Values(progress.Coins)), isDue)
 }
 
 func (s *settler) commit(tx *ledger.Tx) error {
@@ -133,6 +133,13 @@ func (s *settler) commit(tx *ledger.Tx) error {
 		s.books.MissingMinutes[symbol] += minutes
 	}
 	_, err := tx.Append(settlement.Events...)
+	// A coin whose own orders are not behind was set aside for some fills, and gets a new chance at the next.
+	if progress := tx.State.ProgressFrom(settlement.Progress, tx.Notes.Settled); !hasDue(progress) {
+		maps.DeleteFunc(settlement.Progress.Aside, func(symbol account.Symbol, _ account.Trouble) bool {
+			coin, isWatched := progress.Coins[symbol]
+			return !isWatched || !s.lags(coin)
+		})
+	}
 	tx.NoteProgress(settlement.Progress)
 	return err
 }

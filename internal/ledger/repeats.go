@@ -9,7 +9,7 @@ import (
 )
 
 // maxLatestOrders is how many of an account's orders a new one is compared with for a warning.
-const maxLatestOrders = 50
+const maxLatestOrders = 20
 
 // A LatestOrder is an order that any session had accepted a moment ago. It is terse,
 // since the notes are written with every order.

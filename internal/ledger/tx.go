@@ -100,13 +100,15 @@ func (tx *Tx) SetClock(now time.Time) {
 
 // NoteProgress records how far settling has come. The events that came of it are to be appended first.
 func (tx *Tx) NoteProgress(progress account.Progress) {
-	if through := progress.Through(); through.After(tx.Notes.Settled) {
+	// After the clock is turned back, orders may be dated ahead of any candle that has been seen.
+	if through := progress.Through(); through.After(tx.Notes.Settled) && !through.After(tx.Now) {
 		tx.Notes.Settled = through.UTC()
 	}
 	progress = tx.State.ProgressFrom(progress, tx.Notes.Settled)
-	// Most often every coin is just as far as the rest, which needs no more words.
-	maps.DeleteFunc(progress.Coins, func(_ account.Symbol, coin account.CoinProgress) bool {
-		return coin.Due == nil && !coin.Through.After(tx.Notes.Settled) && !coin.MinutesUntil.After(coin.Through)
+	// Most often a coin is no further than Settled and its own orders show anyway.
+	plain := tx.State.ProgressFrom(account.Progress{}, tx.Notes.Settled).Coins
+	maps.DeleteFunc(progress.Coins, func(symbol account.Symbol, coin account.CoinProgress) bool {
+		return coin.Due == nil && !coin.Through.After(plain[symbol].Through) && !coin.MinutesUntil.After(coin.Through)
 	})
 	tx.Notes.Ahead, tx.changed = progress, true
 }

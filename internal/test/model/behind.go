@@ -52,10 +52,10 @@ func (a *Account) noLowerThanStops(price func(coin string) *big.Rat) func(coin s
 	}
 }
 
-// lacksCandlesOfAHolding reports whether a held coin is listed, but gives no candles.
+// lacksCandlesOfAHolding reports whether a held coin gives no candles, and not because the exchange said it has no such coin.
 func (a *Account) lacksCandlesOfAHolding() bool {
 	for coin := range a.positions {
-		if a.world.lists(coin) && !a.world.givesCandles(coin) {
+		if !a.world.givesCandles(coin) && (a.world.lists(coin) || coin == a.world.CandlesFailOf) {
 			return true
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // ordersSearchedForEquals is how far back the warning of an equal order looks.
-const ordersSearchedForEquals = 50
+const ordersSearchedForEquals = 20
 
 type acceptance struct {
 	request string

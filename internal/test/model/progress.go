@@ -26,13 +26,16 @@ func (a *Account) useCandle(coin string, opens time.Time) {
 
 // noteProgress takes where each coin that had an order has come to.
 func (a *Account) noteProgress(reached map[string]time.Time) {
-	a.progress.ofAll = slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare)
+	if least := slices.MinFunc(slices.Collect(maps.Values(reached)), time.Time.Compare); !least.After(a.world.Now) {
+		a.progress.ofAll = least
+	}
 	a.progress.ofCoin, a.progress.vague = map[string]time.Time{}, false
 	for coin, through := range reached {
-		if a.waitsOn(coin) {
+		switch {
+		case !a.waitsOn(coin):
+			a.progress.vague = a.progress.vague || a.skimmed[coin]
+		case through.After(a.settleFrom(coin)):
 			a.progress.ofCoin[coin] = through
-		} else if a.skimmed[coin] {
-			a.progress.vague = true
 		}
 	}
 }
