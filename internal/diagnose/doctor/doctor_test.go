@@ -63,7 +63,7 @@ func TestSettlingIsAFaultOnlyIfItCannotGoOn(t *testing.T) {
 		s.Delist("SOL")
 	})
 	expect(t, Problem, "attest cancel --all --symbol SOL", func(s *sandbox.Script) {
-		for _, coin := range strings.Fields("A B C D E F G H I J K") {
+		for coin := range strings.FieldsSeq("A B C D E F G H I J K") {
 			s.Price(coin, "1", "1")
 			s.Buy(coin, `"quantity": 1, "stop_loss": 0.5`)
 		}

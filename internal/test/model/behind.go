@@ -52,7 +52,7 @@ func (a *Account) noLowerThanStops(price func(coin string) *big.Rat) func(coin s
 	}
 }
 
-// lacksCandlesOfAHolding reports whether a held coin gives no candles, and not because the exchange said it has no such coin.
+// lacksCandlesOfAHolding reports whether a held coin gives no candles, without being known as delisted.
 func (a *Account) lacksCandlesOfAHolding() bool {
 	for coin := range a.positions {
 		if !a.world.givesCandles(coin) && (a.world.lists(coin) || coin == a.world.CandlesFailOf) {

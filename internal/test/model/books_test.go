@@ -47,7 +47,8 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 					}
 					s.readPortfolio()
 					s.compare("verify", nil, model.Fields{"ok": "true"})
-					if s.tally["paper_order filled"] < booksWalked || s.tally["paper_order insufficient_liquidity"] == 0 {
+					filled, tooLarge := s.tally["paper_order filled"], s.tally["paper_order insufficient_liquidity"]
+					if filled < booksWalked || tooLarge == 0 {
 						t.Errorf("the walks showed too little: %v", s.tally)
 					}
 				}))

@@ -90,7 +90,8 @@ func (a *Account) measure(m moment, byOrder bool) {
 		if !isLive || len(a.coinsBehind()) == 0 {
 			a.drawdown.raisePeak(equity, m.time)
 		}
-		if peak := a.drawdown.peak; peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
+		peak := a.drawdown.peak
+		if peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
 			a.drawdown.tripped = true
 		}
 	}
