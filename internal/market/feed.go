@@ -63,7 +63,7 @@ func NewFeed(config Config) *Feed {
 		f.venues = append(f.venues, &venue{
 			source: source, Info: info, key: info.Source + " " + info.BaseURL,
 			cache: f.cache, now: now, switchedOff: f.demo == DemoDown,
-			recentLine: make(line, 1), historyLine: make(line, 1),
+			recentLine: make(line, 1), historyLine: make(line, 1), mergedLine: make(line, 1),
 		})
 	}
 	return f

@@ -67,12 +67,19 @@ func paceClock() time.Time { return time.Now().UTC() }
 // A line lets the requests in it look for a spare turn one at a time, in the order that they came.
 type line chan struct{}
 
-func (v *venue) awaitSpareTurn(ctx context.Context, line line) error {
+// reachFront waits until the request is first in the line, or ctx has ended.
+func (l line) reachFront(ctx context.Context) (leave func()) {
 	select {
-	case line <- struct{}{}:
-		defer func() { <-line }()
+	case l <- struct{}{}:
+		return func() { <-l }
 	case <-ctx.Done():
+		return func() {}
 	}
+}
+
+func (v *venue) awaitSpareTurn(ctx context.Context, line line) error {
+	defer line.reachFront(ctx)()
+	defer v.mergedLine.reachFront(ctx)()
 	for {
 		err := v.awaitTurn(ctx, v.Pace.Interval, 0, func() {})
 		if !errors.Is(err, errQueueFull) {

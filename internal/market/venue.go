@@ -39,6 +39,8 @@ type venue struct {
 	switchedOff bool
 	// Those who want the last minutes do not stand behind one who is catching up.
 	recentLine, historyLine line
+	// The fronts of those two take turns. If they raced, one could lose many times running.
+	mergedLine line
 }
 
 // send makes one request when the source's pace and Retry-After allow. Its cost is
