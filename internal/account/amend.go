@@ -33,9 +33,9 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	if refusal := d.checkAmendment(r, change); refusal != nil {
 		return nil, refusal
 	}
-	o := r.Order
-	o.Request = change.appliedTo(d.AsItStands(r))
-	if o.Key() == d.AsItStands(r).Key() && !change.resizes() || o.Key() == r.Key() {
+	o, standing := r.Order, d.AsItStands(r)
+	o.Request = change.appliedTo(standing)
+	if key := o.Key(); key == standing.Key() && !change.resizes() || key == r.Key() {
 		return nil, nil
 	}
 	// The limits are today's, but the costs stay those of its placing.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"attest/internal/money"
 )
@@ -38,20 +39,30 @@ func (v rules1) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 
 func (v rules1) reworkAtOnce(s State, f Filled) (Trade, error) {
 	o := f.Order
-	if f.Quote == nil || !f.Time.Equal(o.Placed) || f.Time.Sub(f.Quote.Time).Abs() > o.Terms.MaxQuoteAge() {
-		return Trade{}, errors.New("it has no quote that was live when the order was placed")
-	}
-	if err := v.auditLevels(f); err != nil {
+	touch, err := v.auditTouch(f, o.Placed)
+	if err != nil {
 		return Trade{}, err
-	}
-	touch := f.Quote.Touch(o.Side)
-	if o.restsAt(touch) {
-		return Trade{}, fmt.Errorf("its quote does not fill the order (%s)", o.Request)
 	}
 	quantity, whole := v.size(s, o.Request, touch, f.PairRules)
 	trade, _ := v.tradeAtOnce(o, quantity, touch, f.Levels)
 	broken := cmp.Or(v.auditOwnPrices(f), v.auditSize(f, quantity, whole), v.auditMeans(s, o, quantity, trade))
 	return trade, shouldHaveBeenRefused(broken)
+}
+
+// auditTouch returns the price that an order met as it was sent, if its quote was live then and fills it.
+func (v rules1) auditTouch(f Filled, sent time.Time) (money.Amount, error) {
+	o := f.Order
+	if f.Quote == nil || !f.Time.Equal(sent) || f.Time.Sub(f.Quote.Time).Abs() > o.Terms.MaxQuoteAge() {
+		return money.Zero, errors.New("it has no quote that was live when the order was placed")
+	}
+	if err := v.auditLevels(f); err != nil {
+		return money.Zero, err
+	}
+	touch := f.Quote.Touch(o.Side)
+	if o.restsAt(touch) {
+		return money.Zero, fmt.Errorf("its quote does not fill the order (%s)", o.Request)
+	}
+	return touch, nil
 }
 
 func (rules1) auditLevels(f Filled) error {

@@ -43,15 +43,9 @@ func (v rules2) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 // reworkAtOnce works out an order that filled as it was sent: placed, or amended.
 func (v rules2) reworkAtOnce(s State, f Filled, sent time.Time) (Trade, error) {
 	o := f.Order
-	if f.Quote == nil || !f.Time.Equal(sent) || f.Time.Sub(f.Quote.Time).Abs() > o.Terms.MaxQuoteAge() {
-		return Trade{}, errors.New("it has no quote that was live when the order was placed")
-	}
-	if err := v.auditLevels(f); err != nil {
+	touch, err := v.auditTouch(f, sent)
+	if err != nil {
 		return Trade{}, err
-	}
-	touch := f.Quote.Touch(o.Side)
-	if o.restsAt(touch) {
-		return Trade{}, fmt.Errorf("its quote does not fill the order (%s)", o.Request)
 	}
 	quantity, whole := v.size(s, o, touch, nil, f.PairRules)
 	if o.AllCash && f.Levels != nil {

@@ -49,8 +49,8 @@ func (d Desk) CancelAll(
 	err = v.update(ctx, func(tx *ledger.Tx) error {
 		var heldUp *account.Refusal
 		mayGo := func(r account.Resting) bool {
-			if !which(r) || byOwner {
-				return which(r)
+			if isMeant := which(r); !isMeant || byOwner {
+				return isMeant
 			}
 			refusal := v.books.refuseIfBehind(r.Symbol, false)
 			heldUp = cmp.Or(heldUp, refusal)

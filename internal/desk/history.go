@@ -157,8 +157,9 @@ func (s *settler) behind(cutShort bool) (behind Behind) {
 			failure = s.outage
 		}
 		behind.Coins = append(behind.Coins, Lag{Symbol: symbol, Through: coins[symbol].Through, Failure: failure})
-		_, isAside := s.history.Aside[symbol]
-		behind.OutOfDate = behind.OutOfDate || !isAside && s.until().Sub(coins[symbol].Through) > account.NearlyCurrent
+		if !s.isAside(symbol) && s.until().Sub(coins[symbol].Through) > account.NearlyCurrent {
+			behind.OutOfDate = true
+		}
 	}
 	return behind
 }

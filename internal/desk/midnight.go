@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/market"
@@ -29,16 +27,10 @@ func (v *visit) addMidnight(ctx context.Context, prices *account.Prices) {
 	coins, pinned := v.midnight.Lacks(held, midnight), v.market()
 	fetching, cancel := v.budget(ctx)
 	defer cancel()
-	answers := make([]answer, len(coins))
-	var all errgroup.Group
-	all.SetLimit(requestsAtOnce)
-	for i, coin := range coins {
-		all.Go(func() error {
-			answers[i].lastClose, answers[i].err = v.lastClose(fetching, pinned, coin, midnight)
-			return nil
-		})
-	}
-	_ = all.Wait() // The failures are in the answers.
+	answers := askAll(coins, func(coin account.Symbol) (a answer) {
+		a.lastClose, a.err = v.lastClose(fetching, pinned, coin, midnight)
+		return a
+	})
 
 	isLost := slices.ContainsFunc(answers, func(a answer) bool { return a.lastClose.IsZero() && !a.ranOutOfTime() })
 	for i, coin := range coins {

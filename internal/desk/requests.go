@@ -62,7 +62,7 @@ func (s *settler) nextCandles() (requests []request) {
 // retries lists the requests of the coins that are set aside. It is nil if there are none.
 func (s *settler) retries() (retries []request) {
 	for _, r := range s.nextCandles() {
-		if _, isAside := s.history.Aside[r.symbol]; isAside {
+		if s.isAside(r.symbol) {
 			r.wants = wantMinutes // Those are what it cannot do without.
 			retries = append(retries, r)
 		}
@@ -117,18 +117,25 @@ func (a answer) ranOutOfTime() bool {
 	return ok && failure.CutShort
 }
 
-// fetch makes a round of requests while fetching lasts, and adds all that it gets to the history.
-func (s *settler) fetch(ctx, fetching context.Context, round []request) {
-	answers, pinned, span := make([]answer, len(round)), s.market(), s.pageSpan()
+// askAll puts several questions at a time, and returns the answers in the same order.
+func askAll[Q any](questions []Q, ask func(Q) answer) []answer {
+	answers := make([]answer, len(questions))
 	var all errgroup.Group
 	all.SetLimit(requestsAtOnce)
-	for i, r := range round {
+	for i, question := range questions {
 		all.Go(func() error {
-			answers[i] = s.ask(fetching, pinned, r, span)
+			answers[i] = ask(question)
 			return nil
 		})
 	}
 	_ = all.Wait() // The failures are in the answers.
+	return answers
+}
+
+// fetch makes a round of requests while fetching lasts, and adds all that it gets to the history.
+func (s *settler) fetch(ctx, fetching context.Context, round []request) {
+	pinned, span := s.market(), s.pageSpan()
+	answers := askAll(round, func(r request) answer { return s.ask(fetching, pinned, r, span) })
 
 	failed := map[account.Symbol]error{}
 	for i, r := range round {

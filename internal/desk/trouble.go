@@ -24,9 +24,8 @@ func (s *settler) noteFailures(ctx context.Context, pinned market.Pinned, failed
 	var unexplained []account.Symbol
 	for _, symbol := range slices.Sorted(maps.Keys(failed)) {
 		s.failures[symbol] = failed[symbol]
-		_, wasAside := s.history.Aside[symbol]
 		kind := market.KindOf(failed[symbol])
-		if wasAside || kind == market.NoSuchPair || kind == market.Unusable || s.books.State.Replay != nil {
+		if s.isAside(symbol) || kind == market.NoSuchPair || kind == market.Unusable || s.books.State.Replay != nil {
 			s.setAside(symbol)
 		} else {
 			unexplained = append(unexplained, symbol)
@@ -39,6 +38,11 @@ func (s *settler) noteFailures(ctx context.Context, pinned market.Pinned, failed
 	for _, symbol := range unexplained {
 		s.setAside(symbol)
 	}
+}
+
+func (s *settler) isAside(symbol account.Symbol) bool {
+	_, isAside := s.history.Aside[symbol]
+	return isAside
 }
 
 func (s *settler) setAside(symbol account.Symbol) {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -91,7 +90,7 @@ func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (sto
 		// A slip in the file must not move a running server to another ledger.
 		return s.current, nil
 	case config.BeingSaved():
-		return nil, fmt.Errorf("config.yaml cannot be read (%w). Try again", config.Broken)
+		return nil, config.TryAgain()
 	case s.ledgers[url] != nil:
 		store = s.ledgers[url]
 	case url != "":

@@ -3,6 +3,7 @@ package settings
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"sync"
 
@@ -63,3 +64,8 @@ func (f *File) read() ([]byte, error) {
 // BeingSaved reports whether the settings are Broken only because the file would not stand still.
 // Not even the ledger that they name is known then.
 func (s *Settings) BeingSaved() bool { return errors.Is(s.Broken, home.ErrBeingSaved) }
+
+// TryAgain is the error of a command that has met settings which are BeingSaved.
+func (s *Settings) TryAgain() error {
+	return fmt.Errorf("config.yaml cannot be read (%w). Try again", s.Broken)
+}

@@ -54,7 +54,7 @@ func (a *app) ownLedger() (*service.Service, error) {
 	}
 	switch config := local.Settings(a.who().Account); {
 	case config.BeingSaved():
-		return nil, fmt.Errorf("config.yaml cannot be read (%w). Try again", config.Broken)
+		return nil, config.TryAgain()
 	case config.ServerURL != "":
 		return nil, usagef("this command needs the ledger itself, and server_url names a server; " +
 			"run it on the server's machine, in the server's home")
