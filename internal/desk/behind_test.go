@@ -154,3 +154,22 @@ func TestAnOrderDatedAheadOfTheClockHidesNoCandleFromANewOne(t *testing.T) {
 		s.Portfolio().Has("recent_fills.0.price=90")
 	})
 }
+
+func TestAFillThatWaitsForAnotherCoinsPriceInAnOutageIsBehind(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Frictionless("sources: okx")
+		s.Buy("BTC", `"notional": 5`).Filled("")
+		s.Buy("SOL", `"quantity": 1, "stop_loss": 90`).Filled("")
+		s.Exchanges["okx"].AddCandles("BTC", flat(s.Now(), 1, 50000)...)
+		trade(s, "SOL", 1, 80)
+		s.Price("SOL", "100", "100")
+		// SOL's candle comes, but not BTC's open of that minute.
+		s.Exchanges["okx"].FailCandlesAfter(1)
+		s.Portfolio().Has("sells=0 settling.symbols.0=SOLUSDT")
+		s.Do("cancel_order", `"order_id": 3`).Rejected("settling")
+		s.Sell("SOL", `"quantity": 1`).Rejected("settling")
+
+		s.Exchanges["okx"].FailCandlesAfter(-1)
+		s.Portfolio().Has("settling=absent sells=1 recent_fills.0.price=80")
+	})
+}

@@ -52,7 +52,8 @@ func (v *visit) settleHistory(ctx context.Context, urgent account.Symbol) error 
 		}
 		requests := s.nextRound()
 		if requests == nil || fetching.Err() != nil || s.outage != nil {
-			v.books.Behind = s.behind(requests != nil)
+			// An outage may leave nothing to ask for, while a fill still waits for the prices that failed.
+			v.books.Behind = s.behind(requests != nil || s.outage != nil)
 			return ctx.Err()
 		}
 		s.fetch(ctx, fetching, requests)
