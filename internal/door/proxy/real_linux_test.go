@@ -131,7 +131,8 @@ func testOKX(t *testing.T) {
 	h.expect("market_get_ticker", `"instId": "BTC-USDT"`, "51234.5")
 	mock.take()
 
-	p := checkPreset(t, "okx", offered, h.tools())
+	p := checkPreset(t, "okx", offered, h.tools(),
+		"market_filter", "market_filter_oi_change", "market_get_oi_history", "market_list_indicators")
 	for name, tool := range offered {
 		h.expect(name, plausibleArguments(t, tool))
 		requests := mock.take()
@@ -174,14 +175,17 @@ func plausibleArguments(t *testing.T, tool *mcp.Tool) string {
 }
 
 // checkPreset holds a preset against the tools that its server offers, and those that the proxy lists.
-func checkPreset(t *testing.T, name string, offered, listed map[string]*mcp.Tool) *preset.Preset {
+// The newer tools are those that only a later version of the server has.
+func checkPreset(t *testing.T, name string, offered, listed map[string]*mcp.Tool, newer ...string) *preset.Preset {
 	p, err := preset.Load(name)
 	must(t, err)
+	tools := slices.DeleteFunc(p.Tools(), func(tool string) bool { return slices.Contains(newer, tool) })
 	isBlocked := func(tool string) bool { return !p.Tool(tool).Pass && p.Tool(tool).Operation == "" }
-	if got, want := brokersOf(listed), strings.Join(slices.DeleteFunc(p.Tools(), isBlocked), " "); got != want {
+	allowed := slices.DeleteFunc(slices.Clone(tools), isBlocked)
+	if got, want := brokersOf(listed), strings.Join(allowed, " "); got != want {
 		t.Fatalf("the proxy lists %s\nwant %s\nof %s", got, want, slices.Sorted(maps.Keys(offered)))
 	}
-	for _, tool := range p.Tools() {
+	for _, tool := range tools {
 		if offered[tool] == nil {
 			t.Errorf("the preset names %s, which its server lacks", tool)
 		} else if p.Tool(tool).Pass && !offered[tool].Annotations.ReadOnlyHint {

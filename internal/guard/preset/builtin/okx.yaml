@@ -15,6 +15,11 @@ pass:
   - market_get_ticker
   - market_get_tickers
   - market_get_trades
+  # Version 1.3.1 has these too.
+  - market_filter
+  - market_filter_oi_change
+  - market_get_oi_history
+  - market_list_indicators
 
 answer:
   spot_place_order:
