@@ -23,7 +23,7 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 			"and do not try another route."
 		return Block("This broker is in paper mode, "+
 			"and its preset neither simulates this tool nor lists it as a market read. %s",
-			cmp.Or(tool.Advice, usualAdvice))
+			cmp.Or(tool.Advice, p.Advice, usualAdvice))
 	}
 	decision, err := simulate(tool, call)
 	if err != nil {

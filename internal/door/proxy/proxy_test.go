@@ -127,10 +127,12 @@ func TestNothingButAListedReadReachesTheBroker(t *testing.T) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for name, reads := range map[string][]string{
-		"okx":    {"market_get_ticker", "market_get_candles"},
-		"ccxt":   {"get_tickers", "get_ohlcv"},
-		"kraken": {"kraken_ticker", "kraken_ohlc"},
-		"alpaca": {"get_clock", "get_crypto_bars"},
+		"okx":     {"market_get_ticker", "market_get_candles"},
+		"ccxt":    {"get_tickers", "get_ohlcv"},
+		"kraken":  {"kraken_ticker", "kraken_ohlc"},
+		"alpaca":  {"get_clock", "get_crypto_bars"},
+		"bybit":   {"getTickers", "getMarketKline"},
+		"binance": {"spot.tickerPrice", "spot.klines"},
 	} {
 		p, err := preset.Load(name)
 		must(t, err)
@@ -199,6 +201,38 @@ func TestAlpacaAgainstAStandIn(t *testing.T) {
 	h.expect("get_orders", ``, `"order_id":"2"`)
 	h.expect("cancel_order_by_id", `"order_id": "2"`, `"status":"cancelled"`)
 	h.expect("place_stock_order", `"symbol": "BTC", "side": "buy", "qty": "1"`, `"code":"blocked"`)
+	if calls := h.reached("tools/call"); calls != nil {
+		t.Errorf("the broker was sent %+v", calls)
+	}
+}
+
+func TestBybitAgainstAStandIn(t *testing.T) {
+	h := behindProxy(t, "bybit", newest, "getTickers", "getWalletBalance", "createOrder",
+		"wsCreateOrder", "batchCreateOrders", "setLeverage")
+	if got := brokersOf(h.tools()); got != "createOrder getTickers getWalletBalance" {
+		t.Errorf("it lists %s", got)
+	}
+	const buy = `"symbol": "BTCUSDT", "side": "Buy", "orderType": "Market", "qty": "500", "category": `
+	h.expect("createOrder", buy+`"spot"`, `"status":"filled"`, `"quantity":"0.01"`, "qty was read as a sum in USDT")
+	h.expect("createOrder", buy+`"linear"`, `"code":"blocked"`)
+	h.expect("wsCreateOrder", buy+`"spot"`, `"code":"blocked"`)
+	h.expect("getWalletBalance", `"accountType": "UNIFIED"`, `"cash":"9499.24975"`)
+	if calls := h.reached("tools/call"); calls != nil {
+		t.Errorf("the broker was sent %+v", calls)
+	}
+}
+
+func TestThePresetBlockLeavesOnlyAttestsTools(t *testing.T) {
+	offered := []string{"get_quote", "place_order", "paper_order"}
+	h := behindProxy(t, "block", newest, offered...)
+	if got := brokersOf(h.tools()); got != "" || h.tools()["attest_paper_order"] == nil {
+		t.Errorf("it lists %q of the broker's tools, and %d in all", got, len(h.tools()))
+	}
+	const buy = `"symbol": "BTC", "side": "buy", "notional": 500`
+	for _, tool := range offered {
+		h.expect(tool, buy, `"code":"blocked"`, "attest's own paper_order")
+	}
+	h.expect("attest_paper_order", buy, `"status":"filled"`, `"quantity":"0.01"`)
 	if calls := h.reached("tools/call"); calls != nil {
 		t.Errorf("the broker was sent %+v", calls)
 	}

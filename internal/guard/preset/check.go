@@ -1,7 +1,6 @@
 package preset
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,17 +28,13 @@ func ManagesOrders(operation string) bool {
 	return operation == Amend || operation == SetExits || operation == Cancel
 }
 
-func parse(text []byte) (map[string]Tool, error) {
+func parse(text []byte) (*Preset, error) {
 	f, err := decode(text)
 	if err != nil {
 		return nil, err
 	}
-	names := slices.Concat(f.Pass, keys(f.Answer))
-	if len(names) == 0 {
-		return nil, errors.New("it lists no tool under pass or answer")
-	}
 	tools, lines := map[string]Tool{}, map[string]int{}
-	for _, name := range slices.Concat(names, keys(f.Block)) {
+	for _, name := range slices.Concat(f.Pass, keys(f.Answer), keys(f.Block)) {
 		if name.text == "" || strings.ContainsAny(name.text, "*?,; \t\n") {
 			return nil, name.errorf("%.60q is not a tool's name; list each tool by itself, in full", name.text)
 		}
@@ -58,7 +53,7 @@ func parse(text []byte) (map[string]Tool, error) {
 		}
 		tools[name.text], lines[name.text] = tool, name.line
 	}
-	return tools, nil
+	return &Preset{Advice: f.Advice.text, tools: tools}, nil
 }
 
 func (a answer) check(tool word) error {

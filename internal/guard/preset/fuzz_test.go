@@ -12,7 +12,9 @@ func FuzzPreset(f *testing.F) {
 		"kraken": `{"pair": "XBTUSD", "volume": 5e2, "price": "9", "oflags": "viqc,fciq", "validate": true}`,
 		"ccxt": `{"symbol": "BTC/USDT", "side": "sell", "type": "market", "cost": 5, ` +
 			`"params": {"clientOrderId": ["a"]}}`,
-		"alpaca": `{"symbol": "BTC/USD", "side": "buy", "qty": null, "notional": "5", "stop_price": ""}`,
+		"alpaca":  `{"symbol": "BTC/USD", "side": "buy", "qty": null, "notional": "5", "stop_price": ""}`,
+		"bybit":   `{"category": "spot", "symbol": "BTCUSDT", "side": "Buy", "orderType": "Market", "qty": "5"}`,
+		"binance": `{"symbol": "BTCUSDT", "side": "BUY", "type": "MARKET", "quoteOrderQty": 5}`,
 	} {
 		text, err := read(name)
 		if err != nil {
@@ -25,11 +27,11 @@ func FuzzPreset(f *testing.F) {
 		`{"c": "1, 2"}`)
 
 	f.Fuzz(func(t *testing.T, text []byte, arguments string) {
-		tools, err := parse(text)
+		p, err := parse(text)
 		if err != nil {
 			return
 		}
-		for name, tool := range tools {
+		for name, tool := range p.tools {
 			if tool.Pass && (tool.Operation != "" || tool.Advice != "") {
 				t.Fatalf("%q passes, although it is answered or blocked: %+v", name, tool)
 			}

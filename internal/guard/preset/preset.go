@@ -22,7 +22,10 @@ var builtIn embed.FS
 // A Preset is a checked preset file.
 type Preset struct {
 	// Name is the built-in name or the path that it was loaded by.
-	Name  string
+	Name string
+	// Advice tells the model what to do instead of a blocked tool that has no advice of its own.
+	Advice string
+
 	tools map[string]Tool
 }
 
@@ -65,14 +68,28 @@ func Load(name string) (*Preset, error) {
 		return nil, fmt.Errorf("there is no preset %.200q; give one of %s, or the path of a YAML file",
 			name, strings.Join(BuiltIn(), ", "))
 	}
-	p := &Preset{Name: name}
+	var p *Preset
 	if err == nil {
-		p.tools, err = parse(text)
+		p, err = parse(text)
+	}
+	// A file that allows nothing has probably been cut short. A built-in preset cannot have been.
+	if err == nil && p.blocksEverything() && !IsBuiltIn(name) {
+		err = errors.New("it lists no tool under pass or answer; to stop every tool, use the built-in preset block")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the preset %.200q cannot be used: %w", name, err)
 	}
+	p.Name = name
 	return p, nil
+}
+
+func (p *Preset) blocksEverything() bool {
+	for _, tool := range p.tools {
+		if tool.Pass || tool.Operation != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func read(name string) ([]byte, error) {

@@ -24,6 +24,10 @@ func TestBrokenPresetsNameTheLine(t *testing.T) {
 	const order = "answer:\n  buy:\n    operation: paper_order\n    "
 	for text, want := range map[string]string{
 		"":                                          "lists no tool",
+		"advice: Use submit.":                       "lists no tool",
+		"advice: Use submit.\npass:":                "lists no tool",
+		"block: {a: No.}":                           "use the built-in preset block",
+		"pass: [a]\nadvice: [b]":                    "line 2: a single name",
 		"pass: [a":                                  "line 1",
 		"pass: [a]\ndeny: [b]":                      `line 2: there is no key "deny"`,
 		"pass: [a]\nblock: {a: No.}":                `line 2: "a" is listed twice, also on line 1`,
@@ -55,8 +59,24 @@ func TestBrokenPresetsNameTheLine(t *testing.T) {
 			t.Errorf("%.80q gives %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Load("okex"); err == nil || !strings.Contains(err.Error(), "alpaca, ccxt, kraken, okx") {
+	const builtIn = "alpaca, binance, block, bybit, ccxt, kraken, okx"
+	if _, err := Load("okex"); err == nil || !strings.Contains(err.Error(), builtIn) {
 		t.Errorf("an unknown name gives %v", err)
+	}
+}
+
+func TestOnlyThePresetBlockBlocksEverything(t *testing.T) {
+	for _, name := range BuiltIn() {
+		if p, err := Load(name); err != nil || p.blocksEverything() != (name == "block") {
+			t.Errorf("%s gives %+v, %v", name, p, err)
+		}
+	}
+}
+
+func TestAFileMayHaveAdviceForItsBlockedTools(t *testing.T) {
+	p, err := loadText(t, "advice: Use submit.\npass: [a]")
+	if err != nil || p.Advice != "Use submit." {
+		t.Errorf("got %+v, %v", p, err)
 	}
 }
 

@@ -20,6 +20,8 @@ type file struct {
 	Answer map[word]answer
 	// Block has advice for some of the tools that are blocked in any case.
 	Block map[word]word
+	// Advice is for the other blocked tools.
+	Advice word
 }
 
 type answer struct {
@@ -111,7 +113,10 @@ func reword(err error) error {
 	}
 	const ruleKeys = "take, take_percent, set, require, match, ignore, explain, switch and each"
 	for _, wording := range [][2]string{
-		{`field (.*) not found in type preset.file`, `there is no key "$1"; a preset has pass, answer and block`},
+		{
+			`field (.*) not found in type preset.file`,
+			`there is no key "$1"; a preset has pass, answer, block and advice`,
+		},
 		{
 			`field (.*) not found in type preset.answer`,
 			`there is no key "$1"; a tool has operation, advice, ` + ruleKeys,
