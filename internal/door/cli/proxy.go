@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -49,5 +50,5 @@ func (a *app) proxyCommand() *cobra.Command {
 
 func presetFlag(command *cobra.Command) *string {
 	return command.Flags().String("preset", "",
-		"the broker's `preset`: okx, alpaca, kraken, ccxt or the path of your own")
+		"the broker's `preset`: "+strings.Join(preset.BuiltIn(), ", ")+" or the path of your own")
 }

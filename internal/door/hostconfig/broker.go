@@ -2,6 +2,7 @@ package hostconfig
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,19 +24,15 @@ func NewBroker(name string, command []string) (_ *Broker, err error) {
 	if _, err := preset.Load(name); err != nil {
 		return nil, err
 	}
-	usual := usualCommand(strings.ToLower(name))
 	b := &Broker{Preset: name, Command: slices.Clone(command)}
-	if usual == nil && !strings.HasPrefix(name, "~/") {
+	if !preset.IsBuiltIn(name) && !strings.HasPrefix(name, "~/") {
 		if b.Preset, err = filepath.Abs(name); err != nil {
 			return nil, err
 		}
 	}
 	switch {
-	case len(command) == 0 && usual == nil:
-		return nil, fmt.Errorf("%q is not a built-in preset, "+
-			"so name the broker's server too: --preset FILE -- COMMAND", name)
 	case len(command) == 0:
-		b.Command = usual
+		b.Command, err = usualCommand(name)
 	case isRelativePath(command[0]):
 		b.Command[0], err = filepath.Abs(command[0])
 	}
@@ -48,20 +45,31 @@ func isRelativePath(program string) bool {
 	return folder != "" && !filepath.IsAbs(folder) && folder[0] != '~' && folder[0] != '$'
 }
 
-// usualCommand returns nil unless the preset is built in.
-func usualCommand(name string) []string {
-	switch name {
+// usualCommand returns the command that starts a preset's server, or says what to do for lack of one.
+func usualCommand(name string) ([]string, error) {
+	switch strings.ToLower(name) {
 	case "okx":
 		// The default modules have no market reads.
-		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"}
+		return []string{"npx", "-y", "@okx_ai/okx-trade-mcp@1.2.9", "--modules", "all"}, nil
 	case "ccxt":
-		return []string{"npx", "-y", "ccxt-mcp@0.1.3"}
+		return []string{"npx", "-y", "ccxt-mcp@0.1.3"}, nil
 	case "alpaca":
-		return []string{"uvx", "alpaca-mcp-server"}
+		return []string{"uvx", "alpaca-mcp-server"}, nil
 	case "kraken":
-		return []string{"kraken", "mcp", "-s", "all"} // The default services have no order tool.
+		return []string{"kraken", "mcp", "-s", "all"}, nil // The default services have no order tool.
+	case "bybit":
+		// It cannot be pinned, since it refuses to start once there is a newer version.
+		return []string{"npx", "-y", "bybit-official-trading-server@latest"}, nil
+	case "binance":
+		return nil, errors.New("the proxy cannot start Binance's server, which is hosted; leave out --preset, " +
+			"and guard the server by its name in your host with the setting intercept_servers: {binance: binance}")
 	}
-	return nil
+	if preset.IsBuiltIn(name) {
+		return nil, fmt.Errorf("the preset %[1]s has no usual command, "+
+			"so name the broker's server too: --preset %[1]s -- COMMAND", name)
+	}
+	return nil, fmt.Errorf("%q is not a built-in preset, "+
+		"so name the broker's server too: --preset FILE -- COMMAND", name)
 }
 
 // name returns the name of the server's entry, in the characters that every host accepts.
