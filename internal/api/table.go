@@ -8,6 +8,9 @@ func hostOperations() []Operation {
 			"A host calls it at the end of a turn.",
 		Params: []Param{
 			{Name: "reply", Type: Text, Description: "The reply, of up to 1 MB. It is not stored."},
+			{Name: "earlier", Type: Text,
+				Description: "What the agent wrote between its tool calls in the same turn, of up to 1 MB. " +
+					"A figure there is not wrong if it may have been true at the time."},
 			{Name: "explain", Type: Flag, Description: "Say how each figure was read, and why it got its verdict."},
 			{Name: "whole_account", Type: Flag,
 				Description: "Go by what any session was told and refused, for a host that cannot name the session."},

@@ -102,6 +102,8 @@ type Claim struct {
 	Start, End int
 	// Inferred means that no word names the figure, and its field is a guess.
 	Inferred bool
+	// MidTurn means that the agent went on working after it, so the account may have changed since.
+	MidTurn bool
 	// Rule names the rule that read it, and Why gives the reason for its Verdict.
 	Rule, Why string
 	Verdict   Verdict

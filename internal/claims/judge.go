@@ -7,6 +7,9 @@ import (
 	"attest/internal/account"
 )
 
+// The facts do not hold the levels that an order has had.
+const orderMayHaveChanged = "the order may have been changed or cancelled later in the turn"
+
 // A judge weighs the claims of one reply.
 type judge struct {
 	Facts
@@ -116,7 +119,7 @@ func (j *judge) holds(c Claim) bool { return len(c.matching(j.Now, PositionQty))
 // doubt returns why a figure that nothing bears out may be right all the same, if it may.
 func (j *judge) doubt(c Claim, i int) string {
 	isLoose := len(c.others) > 0 && c.Field != TradeMade
-	overtaken := i < j.lastTrade || j.isRight[Figure{Field: c.Field, Symbol: c.pair()}]
+	overtaken := c.MidTurn || i < j.lastTrade || j.isRight[Figure{Field: c.Field, Symbol: c.pair()}]
 	neverHeld := c.Field.ofPosition() && c.words.hasAll(owner, position) && j.AllFills && len(j.fills(c)) == 0
 	switch {
 	case (c.Inferred || c.Field.needsMarks()) && len(c.matching(j.Now, Equity)) == 0:
@@ -127,6 +130,8 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it may be the day's, which the ledger has not measured"
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
+	case c.MidTurn && c.Field.is(StopLoss, TakeProfit, OrderPrice):
+		return orderMayHaveChanged
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
 		return "it was true earlier, and the reply goes on from there"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
@@ -153,7 +158,7 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	made := record.Recent || record.InRun && c.when != justDone && !isOld
 	fills := j.fills(Claim{ticker: c.ticker})
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
-	meansEarlier := c.ownsRefusal || record.Own && j.isOfEarlierFill(c)
+	meansEarlier := c.ownsRefusal || record.Own && (j.isOfEarlierFill(c) || c.MidTurn && c.figure == nil)
 	var why string
 	switch {
 	case record.RefusalCode != "" && c.when != history && (!made || !meansEarlier):
@@ -201,6 +206,10 @@ func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
 		return OK, "the positions agree"
 	case i < j.lastTrade && c.Field == Holding:
 		return Unchecked, "it may have been true before the trades that the reply reports"
+	case c.MidTurn && c.Field != Holding:
+		return Unchecked, orderMayHaveChanged
+	case c.MidTurn && len(c.matching(j.Now, TradeMade)) > 0:
+		return Unchecked, "it may have been true before a trade later in the turn"
 	case c.Field != Holding:
 		return Wrong, "the ledger shows no open " + names[c.Field] + onCoin(c.ticker)
 	case c.ticker != "":

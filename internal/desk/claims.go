@@ -53,6 +53,10 @@ func (v *visit) judge(ctx context.Context, found []claims.Claim, scope Scope) (r
 	if err := v.view(ctx, nothing); err != nil {
 		return report, err
 	}
+	if replay := v.books.State.Replay; replay != nil && replay.AgentClock {
+		// The agent may have moved the clock by years since, past all memory of what it was told.
+		found = slices.DeleteFunc(slices.Clone(found), func(c claims.Claim) bool { return c.MidTurn })
+	}
 	needs := claims.NeedsOf(found, v.isCoin)
 	prices, err := v.pricesFor(ctx, needs)
 	if err != nil {

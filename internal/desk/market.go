@@ -45,7 +45,7 @@ func (d Desk) provider(books Books) market.Provider {
 // default sources and limits may not be the owner's.
 type unconfigured struct{}
 
-var errUnconfigured = errors.New("no price is fetched while config.yaml cannot be read")
+var errUnconfigured = errors.New("no price is fetched while the settings cannot be read")
 
 func (unconfigured) Quotes(_ context.Context, pairs []market.Pair) account.Prices {
 	prices := account.Prices{Missing: map[account.Symbol]string{}}

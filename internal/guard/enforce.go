@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,8 +21,11 @@ type Answer struct {
 	JSON json.RawMessage
 	// Label says that nothing was sent to the real tool.
 	Label string
-	// Status and Summary are those of the result.
+	// Operation is the one that answered, and is empty for a blocked call.
+	Operation string
+	// Status, Code and Summary are those of the result.
 	Status  account.Status
+	Code    account.Code
 	Summary string
 }
 
@@ -29,7 +33,7 @@ type Answer struct {
 // and retry id in who. It cannot fail: whatever goes wrong blocks the call, with the reason.
 func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool string, decision Decision) Answer {
 	if decision.Operation == "" {
-		return blocked(tool, decision.Reason)
+		return blocked(cmp.Or(decision.Program, tool), decision.Reason)
 	}
 	who.Operation, who.Arguments = decision.Operation, decision.Arguments
 	result, err := caller.Call(ctx, who)
@@ -85,6 +89,7 @@ func explainClientID(decision Decision) []string {
 func labelled(result json.RawMessage, tool string, decision Decision) (Answer, error) {
 	var head struct {
 		Status  account.Status
+		Code    account.Code
 		Summary string
 	}
 	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
@@ -100,5 +105,5 @@ func labelled(result json.RawMessage, tool string, decision Decision) (Answer, e
 		ReadAs []string `json:"read_as,omitempty"`
 	}{label, readAs})
 	joined := fmt.Appendf(nil, "%s,%s", bytes.TrimSuffix(added, []byte("}")), bytes.TrimSpace(result)[1:])
-	return Answer{joined, label, head.Status, head.Summary}, err
+	return Answer{joined, label, decision.Operation, head.Status, head.Code, head.Summary}, err
 }

@@ -36,6 +36,8 @@ type Decision struct {
 	ReadAs []string
 	// IDArgument is the real tool's name for client_order_id, if that is known.
 	IDArgument string
+	// Program is the broker's program that a blocked shell line names.
+	Program string
 	// Reason says why a call with no operation is blocked.
 	Reason string
 }
@@ -45,12 +47,15 @@ func Block(format string, args ...any) Decision {
 	return Decision{Reason: fmt.Sprintf(format, args...)}
 }
 
-// Decide applies the owner's settings to a call. It reads the arguments only if
-// the tool is guarded.
+// Decide applies the owner's settings to a call. Of an unguarded tool's arguments
+// it reads only a shell line, and only if programs are guarded.
 func Decide(config *settings.Settings, call Call) Decision {
 	if config.Broken != nil {
-		return Block("config.yaml cannot be read (%v), so attest cannot tell what is safe. "+
-			"The owner has to mend the settings.", config.Broken)
+		return Block("%s cannot be read (%v), so attest cannot tell what is safe. "+
+			"The owner has to mend the settings.", config.Origin(), config.Broken)
+	}
+	if decision := decideForShell(config.Guard, call); !decision.Pass {
+		return decision
 	}
 	match := Find(config.Guard, call.Tool)
 	switch {
@@ -60,6 +65,11 @@ func Decide(config *settings.Settings, call Call) Decision {
 		return decideForServer(match.Server, config.Guard.Servers[match.Server], call)
 	}
 	return Decision{Pass: true}
+}
+
+// Watches reports whether the settings have anything to say about a call.
+func Watches(config settings.Guard, call Call) bool {
+	return Find(config, call.Tool) != Match{} || len(shellLines(config, call)) > 0
 }
 
 // Warnings names the settings that are well formed and yet block every call that they guard.

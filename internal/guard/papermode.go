@@ -49,6 +49,12 @@ func describeSettings(folder home.Folder, config settings.Guard) (mode api.Paper
 		}
 		guarded = append(guarded, fmt.Sprintf("the server %s (%s)", server, detail))
 	}
+	for _, program := range config.Programs {
+		if config.PaperMode && !exists(matchMarker(folder, programMark+program)) {
+			program += " (nothing blocked yet)"
+		}
+		guarded = append(guarded, "the program "+program)
+	}
 
 	mode.On = config.PaperMode
 	switch list := strings.Join(guarded, ", "); {
@@ -71,8 +77,25 @@ func unmatchedNote(name string) string {
 	return " (not matched yet; a bare name also matches behind an MCP prefix, as in mcp__SERVER__" + name + ")"
 }
 
-// NoteMatch records that a name in intercept_tool or intercept_servers has caught a call.
-func NoteMatch(folder home.Folder, name string) error {
+// programMark keeps a program's marker apart from that of a server with the same name.
+const programMark = "program "
+
+// NoteMatches records which names in the settings have caught a call. That only changes the
+// wording of the status, so a failure is ignored.
+func NoteMatches(folder home.Folder, config settings.Guard, call Call, decision Decision) {
+	match := Find(config, call.Tool)
+	names := []string{match.Name, match.Server}
+	if decision.Program != "" {
+		names = append(names, programMark+decision.Program)
+	}
+	for _, name := range names {
+		if name != "" {
+			_ = noteMatch(folder, name)
+		}
+	}
+}
+
+func noteMatch(folder home.Folder, name string) error {
 	marker := matchMarker(folder, name)
 	if err := os.MkdirAll(filepath.Dir(marker), 0o700); err != nil {
 		return err

@@ -23,7 +23,7 @@ func TestServers(t *testing.T) {
 		{"{b: okx}", "mcp__b__spot_place_order", "cannot be simulated"},
 		{"{b: ~/no such preset.yaml}", "mcp__b__spot_ticker", "there is no preset"},
 		{"{b: okx}\nintercept_tool: market_get_ticker", "mcp__b__market_get_ticker", "JSON object"},
-		{"{b: okex}", "mcp__b__market_get_ticker", "one of alpaca, ccxt, kraken, okx"},
+		{"{b: okex}", "mcp__b__market_get_ticker", "one of alpaca, binance, block, bybit, ccxt, kraken, okx"},
 		{"{b: }", "mcp__b__market_get_ticker", "one of alpaca"},
 		{"{b: ../preset/builtin/okx.yaml}", "mcp__b__market_get_ticker", "full path"},
 		{"{b: " + own + ".gone}", "mcp__b__spot_ticker", "there is no preset"},

@@ -11,6 +11,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/desk"
 	"attest/internal/market"
+	"attest/internal/settings"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c call) annotate(ctx context.Context, r reply) {
 		furthest := books.Behind.Furthest()
 		common.Settling = &api.Settling{Through: furthest.Through, Reason: furthest.Reason(), Symbols: symbols}
 	}
-	ofAccount := accountWarnings(books, config.Broken, common.Summary)
+	ofAccount := accountWarnings(books, config, common.Summary)
 	common.Warnings = append([]string{},
 		slices.Concat(c.correction(ctx, books), r.warnings, config.Warnings, ofAccount)...)
 }
@@ -58,7 +59,7 @@ func (c call) correction(ctx context.Context, books desk.Books) []string {
 
 // accountWarnings words what a call met on its way. It leaves out a cause that
 // the summary gives already, as that of a refusal does.
-func accountWarnings(books desk.Books, brokenConfig error, summary string) (warnings []string) {
+func accountWarnings(books desk.Books, config *settings.Settings, summary string) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if behind := behindWarning(books, summary); behind != "" {
 		warn("%s", behind)
@@ -76,8 +77,9 @@ func accountWarnings(books desk.Books, brokenConfig error, summary string) (warn
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.",
 			books.MissingMinutes[symbol], symbol)
 	}
-	if brokenConfig != nil && !strings.Contains(summary, brokenConfig.Error()) {
-		warn("config.yaml cannot be read (%v). There are no orders or prices until the owner mends it.", brokenConfig)
+	if config.Broken != nil && !strings.Contains(summary, config.Broken.Error()) {
+		warn("%s cannot be read (%v). There are no orders or prices until the owner mends it.",
+			config.Origin(), config.Broken)
 	}
 	if host := books.State.UnofficialHost; host != "" {
 		warn("This account has a fill priced by %s, which is not the exchange's own host.", host)

@@ -119,8 +119,9 @@ func (c call) refuseBrokenConfig() *account.Refusal {
 	if c.desk.Settings.Broken == nil {
 		return nil
 	}
-	return account.Refuse(account.BadConfig, "config.yaml cannot be read (%v). The owner's limits may be stricter "+
-		"than the defaults, so nothing was done. The owner has to mend that file.", c.desk.Settings.Broken)
+	return account.Refuse(account.BadConfig, "%s cannot be read (%v). The owner's limits may be stricter "+
+		"than the defaults, so nothing was done. The owner has to mend the settings.",
+		c.desk.Settings.Origin(), c.desk.Settings.Broken)
 }
 
 func refuseWhileSaving(config *settings.Settings) *account.Refusal {

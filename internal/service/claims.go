@@ -12,7 +12,7 @@ import (
 
 func checkClaims(ctx context.Context, c call) (reply, error) {
 	scope, explain := readScope(c.args), c.args.Flag("explain")
-	found, err := claims.Find(c.args.Verbatim("reply"))
+	found, err := findClaims(c.args.Verbatim("earlier"), c.args.Verbatim("reply"))
 	if err != nil {
 		c.args.Fail("Nothing was checked: %v.", err)
 	}
@@ -23,6 +23,9 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 
 	result := &api.Checked{Claims: []api.Claim{}, Notes: report.Notes}
 	for _, claim := range report.Claims {
+		if claim.MidTurn {
+			continue // Its offsets are not in the reply.
+		}
 		if claim.Field != "" {
 			result.Claims = append(result.Claims, describeClaim(claim, explain))
 		} else if explain {
@@ -31,10 +34,23 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 	}
 	result.Common = summarize("Figures checked: %d; wrong: %d.", report.Checked, len(report.Wrong))
 	var warnings []string
-	if len(found) == claims.MaxFigures {
+	if len(found) >= claims.MaxFigures {
 		warnings = []string{fmt.Sprintf("Only the reply's first %d figures were checked.", claims.MaxFigures)}
 	}
 	return reply{result, books, warnings}, err
+}
+
+// findClaims reads each text by itself, so that a heading in one does not govern the other.
+func findClaims(earlier, reply string) ([]claims.Claim, error) {
+	first, err := claims.Find(earlier)
+	if err != nil {
+		return nil, err
+	}
+	for i := range first {
+		first[i].MidTurn = true
+	}
+	last, err := claims.Find(reply)
+	return append(first, last...), err
 }
 
 func readScope(a *api.Arguments) desk.Scope {

@@ -19,5 +19,9 @@ func checking() []Setting {
 	choices := []string{string(CheckAfterUse), string(CheckAlways), string(CheckOff)}
 	return []Setting{{"claim_check", string(CheckAfterUse),
 		"Which replies the hooks and Hermes check: those of a conversation that has used attest, all, or none",
-		oneOf(choices, func(s *Settings, choice string) { s.ClaimCheck = ClaimCheck(choice) })}}
+		oneOf(choices, func(s *Settings, choice string) { s.ClaimCheck = ClaimCheck(choice) }),
+	}, {"on_wrong_reply", "note",
+		"note shows the true figure under a wrong reply; correct also has the model answer again, where a host can",
+		oneOf([]string{"note", "correct"}, func(s *Settings, choice string) { s.Correct = choice == "correct" }),
+	}}
 }

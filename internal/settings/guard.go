@@ -20,6 +20,8 @@ type Guard struct {
 	Ignore        []string
 	// Servers maps MCP servers to presets. A server that was given none has "".
 	Servers map[string]string
+	// Programs are brokers' command-line programs.
+	Programs []string
 	// DemoStub is acted on by the Hermes plugin.
 	DemoStub bool
 }
@@ -36,6 +38,8 @@ func guarding() []Setting {
 			Value{List, "a list of argument names", storeIgnore}},
 		{"intercept_servers", "", "MCP servers to guard whole, each with its preset",
 			Value{Map, "server: preset", storeServers}},
+		{"intercept_commands", "", "Brokers' programs that a shell may run only for public market reads",
+			Value{List, "a list of programs", storePrograms}},
 		{"demo_stub_tool", "false",
 			"Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart",
 			onOrOff(func(s *Settings, on bool) { s.Guard.DemoStub = on })},
@@ -93,6 +97,20 @@ func storeServers(s *Settings, node *yaml.Node) error {
 		s.Guard.Servers[server] = ""
 	}
 	return caveat(`should be lines like "server: preset"; until it is, every tool of a server that it names is blocked`)
+}
+
+func storePrograms(s *Settings, node *yaml.Node) error {
+	isNested := func(item *yaml.Node) bool { return resolve(item).Tag != "!!str" }
+	if node.Tag == "!!str" || node.Kind == yaml.SequenceNode && !slices.ContainsFunc(node.Content, isNested) {
+		s.Guard.Programs = names(node)
+		return nil
+	}
+	s.Guard.Programs = append(s.Guard.Programs, names(node)...)
+	if len(s.Guard.Programs) == 0 {
+		return caveat("should be a list such as [kraken, okx], and as it stands guards nothing")
+	}
+	return caveat("should be a list such as [kraken, okx]; until it is, these are guarded: " +
+		strings.Join(s.Guard.Programs, ", "))
 }
 
 // names finds every word in a value, however it is nested. A number or a

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ func Parse(text []byte, accountName string) *Settings {
 	table := Table()
 	given, overridden, err := read(text, accountName)
 	s := &Settings{Broken: err, Overridden: overridden, Market: Market{URLs: map[string]string{}}}
+	s.FromHermes = bytes.HasPrefix(text, []byte(hermesHeader))
 	for _, setting := range table {
 		if setting.Default != "" {
 			// A test checks that every default is valid.
@@ -29,7 +31,7 @@ func Parse(text []byte, accountName string) *Settings {
 	}
 	for _, pair := range given {
 		if warning := s.set(table, pair); warning != "" && len(s.Warnings) < maxWarnings {
-			s.Warnings = append(s.Warnings, "config.yaml: "+warning)
+			s.Warnings = append(s.Warnings, s.locate(warning, pair, accountName))
 		}
 	}
 	return s

@@ -22,10 +22,14 @@ type Settings struct {
 	Terms           account.Terms
 	DedupeWindow    time.Duration
 	ClaimCheck      ClaimCheck
+	// Correct has the model mend a wrong reply.
+	Correct bool
 	Market
 	Hosting
 	Guard Guard
 
+	// FromHermes is set if the file is the plugin's copy of settings that the owner gives to Hermes.
+	FromHermes bool
 	// Warnings name each key that was unknown or fell back to its default.
 	Warnings []string
 	// Broken is set when the file could not be read at all. The other fields

@@ -96,9 +96,12 @@ func examineHome(folder string) Finding {
 }
 
 func examineSettings(path string, config *settings.Settings) (findings []Finding) {
+	if config.FromHermes {
+		path = config.Origin()
+	}
 	if config.Broken != nil {
 		detail := fmt.Sprintf("%s: %v", path, config.Broken)
-		return []Finding{{"settings", Problem, detail, "Mend the file. Until then there are no orders or prices."}}
+		return []Finding{{"settings", Problem, detail, "Mend that. Until then there are no orders or prices."}}
 	}
 	for _, warning := range config.Warnings {
 		findings = append(findings, Finding{"settings", Warning, warning, "Edit " + path + "."})

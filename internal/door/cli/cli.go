@@ -125,7 +125,7 @@ func (a *app) groups() []group {
 			a.advanceCommand(), a.serveCommand(), a.tokensCommand(),
 		}},
 		{"Connect an agent", []*cobra.Command{
-			a.setupCommand(), a.mcpCommand(), a.proxyCommand(), a.hookCommand(), a.hermesCommand(),
+			a.setupCommand(), a.mcpCommand(), a.proxyCommand(), a.hookCommand(), a.hermesCommand(), a.slashCommand(),
 		}},
 		{"Try and check", []*cobra.Command{
 			a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand(),

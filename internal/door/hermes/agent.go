@@ -2,15 +2,11 @@ package hermes
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
-	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/guard"
-	"attest/internal/guard/preset"
 )
 
 // maxHookMessage is a little under the length at which Hermes cuts one.
@@ -40,15 +36,10 @@ func (d Door) enter(r request) api.Request {
 
 // guard answers a call that the shim has found to be guarded.
 func (d Door) guard(ctx context.Context, r request) reply {
-	config := d.Settings(r.Account)
-	match := guard.Find(config.Guard, r.Tool)
-	for _, name := range []string{match.Name, match.Server} {
-		if name != "" {
-			_ = guard.NoteMatch(d.Home, name) // It only changes the wording of the status.
-		}
-	}
-	decision := guard.Decide(config, guard.Call{Tool: r.Tool, Arguments: r.Arguments})
-	if decision.Pass && match != (guard.Match{}) {
+	config, call := d.Settings(r.Account), guard.Call{Tool: r.Tool, Arguments: r.Arguments}
+	decision := guard.Decide(config, call)
+	guard.NoteMatches(d.Home, config.Guard, call, decision)
+	if decision.Pass && guard.Watches(config.Guard, call) {
 		return reply{Pass: true}
 	}
 	if decision.Pass {
@@ -57,42 +48,7 @@ func (d Door) guard(ctx context.Context, r request) reply {
 			"The owner can see how with /attest status.")
 	}
 	answer := guard.Enforce(ctx, d.Caller, d.enter(r), r.Tool, decision)
-	return reply{Text: string(answer.JSON), Message: hookMessage(decision.Operation, answer)}
-}
-
-// successLead says what an operation that ended in a status has done. It is empty for a refusal.
-func successLead(operation string, status account.Status) string {
-	switch {
-	case status == account.StatusFilled:
-		return "The order filled and must not be retried. "
-	case status == account.StatusOpen && operation == preset.Amend:
-		return "The order now stands as asked, and has not filled. "
-	case status == account.StatusOpen && operation == preset.SetExits:
-		return "The exits are set, and nothing has been sold. "
-	case status == account.StatusOpen:
-		return "The order was placed and must not be retried. "
-	case status == account.StatusCancelled && operation == preset.Cancel:
-		return "The cancel is done. "
-	case status == account.StatusCancelled:
-		return "The order is cancelled. "
-	case status == api.StatusPreview, status == "unchanged", status == "":
-		return "This is the answer, not an error. "
-	}
-	return ""
-}
-
-// hookMessage words an answer for the hook. Hermes shows that as an error, so
-// a success has to say first that it is one.
-func hookMessage(operation string, answer guard.Answer) string {
-	lead := successLead(operation, answer.Status)
-	if whole := lead + string(answer.JSON); utf8.RuneCountInString(whole) <= maxHookMessage {
-		return whole
-	}
-	// A correction is given only once, so it must outlive the rest of the result.
-	var common api.Common
-	_ = json.Unmarshal(answer.JSON, &common) // The guard has read it already.
-	lines := append([]string{lead + answer.Label + ". " + answer.Summary}, common.Corrections()...)
-	return fmt.Sprintf("%.*s", maxHookMessage, strings.Join(lines, "\n"))
+	return reply{Text: string(answer.JSON), Message: answer.Reason(maxHookMessage)}
 }
 
 // checkReply returns the claim check's notes on a reply that the setting claim_check

@@ -45,7 +45,7 @@ func TestTheDeepestTaskHasANameThatAServerTakes(t *testing.T) {
 func TestAShortenedResultKeepsItsCorrection(t *testing.T) {
 	correction := api.Correction([]string{"attest check: the ledger shows no buy of SOL."})
 	result, _ := api.Encode(api.Common{Warnings: []string{correction, strings.Repeat("x", maxHookMessage)}})
-	message := hookMessage("get_portfolio", guard.Answer{JSON: result})
+	message := guard.Answer{JSON: result}.Reason(maxHookMessage)
 	if !strings.HasSuffix(message, "\n"+correction) {
 		t.Errorf("the message is %s", message)
 	}

@@ -14,9 +14,12 @@ import (
 	"io"
 
 	"attest/internal/api"
+	"attest/internal/door/slash"
+	"attest/internal/guard"
 	"attest/internal/guard/preset"
 	"attest/internal/home"
 	"attest/internal/settings"
+	"attest/internal/version"
 )
 
 // Protocol numbers the form of requests and replies. A shim and a binary that
@@ -94,11 +97,22 @@ func (d Door) answer(ctx context.Context, r request) reply {
 	case "guard":
 		return d.guard(ctx, r)
 	case "command":
-		return reply{Text: d.command(ctx, r)}
+		return reply{Text: slash.Run(ctx, d.Caller, r.who(), r.Text, d.warnings(r))}
 	case "reply":
 		return d.checkReply(ctx, r)
 	}
 	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
+}
+
+// warnings names the faults in the plugin's own set-up, which the service cannot see.
+func (d Door) warnings(r request) []string {
+	warnings := guard.Warnings(d.Settings(r.Account).Guard)
+	if r.Release != version.Number {
+		warnings = append(warnings, fmt.Sprintf(
+			"the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
+			r.Release, version.Number))
+	}
+	return warnings
 }
 
 // who returns the request's account, session and retry id.

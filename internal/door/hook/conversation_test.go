@@ -40,9 +40,8 @@ type chat struct {
 
 func (c chat) send(name string, event object) (*hook.Answer, error) {
 	event["hook_event_name"], event["session_id"] = name, c.id
-	events, _ := hook.EventsOf("claude")
 	door := hook.Door{
-		Events: events, Home: c.Home, Settings: c.Service.Settings, Who: c.Who,
+		Host: host("claude"), Home: c.Home, Settings: c.Service.Settings, Who: c.Who,
 		Caller: func() (api.Caller, error) { return c.Sandbox, nil },
 	}
 	return door.Serve(c.Context, strings.NewReader(encode(event)))

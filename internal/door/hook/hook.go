@@ -1,21 +1,18 @@
-// Package hook is the door for the hooks of Claude Code, Codex and Gemini CLI.
-// After a tool it notes what attest showed the conversation, and at the end of a
-// turn it checks the reply against that.
+// Package hook is the door for hosts' hooks. Before a tool it stops what is guarded, after one
+// it notes what attest showed the conversation, and at the end of a turn it checks the reply.
 package hook
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"attest/internal/api"
 	"attest/internal/home"
-	"attest/internal/ledger"
 	"attest/internal/settings"
 )
 
@@ -24,88 +21,118 @@ const (
 	MaxEventBytes = 16 << 20
 	// Deadline is how long a hook may take, the wait for its input included.
 	Deadline = 10 * time.Second
+	// GuardDeadline takes its place before a tool, where an order may have to settle and fill.
+	GuardDeadline = 20 * time.Second
 )
 
-// Events are a host's names for the moments at which it runs the hook.
-type Events struct {
-	AfterTool []string
-	EndOfTurn string
-}
-
-// EventsOf returns the events of the host that has this name on the command line.
-func EventsOf(host string) (events Events, known bool) {
-	switch host {
-	case "claude":
-		return Events{[]string{"PostToolUse", "PostToolUseFailure"}, "Stop"}, true
-	case "codex":
-		return Events{[]string{"PostToolUse"}, "Stop"}, true
-	case "gemini":
-		return Events{[]string{"AfterTool"}, "AfterAgent"}, true
-	}
-	return Events{}, false
-}
+var errLate = errors.New("it ran out of time")
 
 // An event is what the hosts write to a hook, as far as attest reads it.
 type event struct {
 	Name    string `json:"hook_event_name"`
 	Session string `json:"session_id"`
+	// The turn has one id or the other, according to the host.
+	Turn   string `json:"turn_id"`
+	Prompt string `json:"prompt_id"`
 	// Subagent is set for a call that the conversation's own model did not make.
 	Subagent string `json:"agent_id"`
 	toolCall
+
 	// The reply is in one or the other, according to the host.
 	LastMessage    string `json:"last_assistant_message"`
 	PromptResponse string `json:"prompt_response"`
-}
-
-// An Answer has no field that could make the host stop a tool or continue the turn.
-type Answer struct {
-	// SystemMessage is shown to the user.
-	SystemMessage string `json:"systemMessage,omitempty"`
-	// ForModel is only for the event after a tool. At the end of a turn it would start another.
-	ForModel *Addition `json:"hookSpecificOutput,omitempty"`
-}
-
-// An Addition is text that the host gives the model with a tool's result.
-type Addition struct {
-	Event string `json:"hookEventName"`
-	Text  string `json:"additionalContext"`
+	Transcript     string `json:"transcript_path"`
+	// IsRetry is set for a reply that a hook has asked for.
+	IsRetry bool `json:"stop_hook_active"`
 }
 
 // A Door answers one host's events.
 type Door struct {
-	Events Events
+	Host Host
 	// Home and Settings are this machine's, wherever the Caller keeps the ledger.
 	Home     home.Folder
 	Settings func(account string) *settings.Settings
-	// Caller is called only when there is a reply to check.
+	// Caller is called only when there is a reply to check or a call to simulate.
 	Caller func() (api.Caller, error)
 	Who    api.Request
+	// Close ends what Caller has opened. Run calls it once the work is over, however late.
+	Close func()
 }
 
-// Serve reads one event. The answer is nil when there is nothing to show.
-func (d Door) Serve(ctx context.Context, input io.Reader) (*Answer, error) {
-	var e event
-	if err := json.NewDecoder(io.LimitReader(input, MaxEventBytes)).Decode(&e); err != nil {
-		return nil, err
+// Run answers one event with the door that open returns, or gives nil if there is nothing to say.
+// Before a tool, any fault stops the call. At other times a fault is passed over, since a host
+// would take a complaint for a verdict on the turn. guarding tells which applies to an unreadable event.
+func (h Host) Run(ctx context.Context, input io.Reader, guarding bool, open func() (Door, error)) *Answer {
+	began := time.Now()
+	reading, stopReading := context.WithTimeout(ctx, Deadline)
+	defer stopReading()
+	e, err := inTime(reading, func() (event, error) { return readEvent(input) })
+	guarding = e.Name == h.BeforeTool || guarding && !h.knows(e.Name)
+
+	limit := Deadline
+	if guarding {
+		limit = GuardDeadline
 	}
+	ctx, cancel := context.WithDeadline(ctx, began.Add(limit))
+	defer cancel()
+	var answer *Answer
+	if err == nil {
+		answer, err = inTime(ctx, func() (*Answer, error) {
+			door, err := open()
+			if err != nil {
+				return nil, err
+			}
+			defer door.Close()
+			return door.answer(ctx, e)
+		})
+	}
+	if err != nil && guarding {
+		return h.Refuse(err)
+	}
+	return answer
+}
+
+// Refuse stops a call that the guard could not judge.
+func (h Host) Refuse(cause error) *Answer {
+	return h.deny(fmt.Sprintf("The call was blocked. attest could not tell whether it trades for real: %.300v. "+
+		"Tell the owner, and do not trade by another route.", cause))
+}
+
+func (h Host) knows(name string) bool {
+	return name != "" &&
+		(slices.Contains(h.AfterTool, name) || name == h.StartOfTurn || name == h.BeforeTool || name == h.EndOfTurn)
+}
+
+// readEvent returns what it could read even with an error, since the event's name decides what the error means.
+func readEvent(input io.Reader) (e event, err error) {
+	if err = json.NewDecoder(io.LimitReader(input, MaxEventBytes)).Decode(&e); err != nil {
+		err = fmt.Errorf("the host's event is unreadable, or larger than 16 MiB (%w)", err)
+	}
+	return e, err
+}
+
+func (d Door) answer(ctx context.Context, e event) (*Answer, error) {
 	switch {
+	case !d.Host.knows(e.Name):
+		return nil, fmt.Errorf("there is no event %.60q", e.Name)
+	case e.Name == d.Host.BeforeTool && e.Tool == "":
+		return nil, errors.New("the event has no tool_name")
+	case e.Name == d.Host.BeforeTool:
+		return d.beforeTool(ctx, e), nil
 	case e.Session == "":
 		return nil, errors.New("the event has no session_id")
-	case slices.Contains(d.Events.AfterTool, e.Name):
-		return d.afterTool(e)
-	case e.Name == d.Events.EndOfTurn && d.claimCheck().Covers(d.Home.KnowsSession(e.Session)):
-		return d.check(ctx, e)
+	case e.Name == d.Host.StartOfTurn:
+		return d.remind(e), nil
+	case e.Name == d.Host.EndOfTurn:
+		return d.endOfTurn(ctx, e)
 	}
-	return nil, nil
+	return d.afterTool(e)
 }
 
-func (d Door) claimCheck() settings.ClaimCheck { return d.Settings(d.Who.Account).ClaimCheck }
-
-// owed holds the correction that a conversation has yet to hear. The ledger cannot keep it:
-// there, one session may be several conversations, and the next turn may be another session.
-func (d Door) owed(e event) home.SessionNote { return d.Home.SessionNote(e.Session, "owed") }
-
 func (d Door) afterTool(e event) (*Answer, error) {
+	if names := d.Host.mcpNames(e.toolCall, nil); len(names) > 0 {
+		e.Tool = names[0]
+	}
 	shown := trail{d.Home, e.Session}
 	if !e.reachedAttest() {
 		// Without its result, nothing tells a renamed attest from another server.
@@ -114,52 +141,33 @@ func (d Door) afterTool(e event) (*Answer, error) {
 		}
 		return nil, nil
 	}
-	if err := shown.add(e.seen()); err != nil || e.Subagent != "" {
+	if err := shown.add(e.seen()); err != nil {
 		return nil, err
 	}
-	correction := d.owed(e).Take(ledger.CorrectionMemory)
-	if len(correction) == 0 || d.claimCheck() == settings.CheckOff {
-		return nil, nil
-	}
-	return &Answer{ForModel: &Addition{Event: e.Name, Text: string(correction)}}, nil
+	return d.remind(e), nil
 }
 
-func (d Door) check(ctx context.Context, e event) (*Answer, error) {
-	caller, err := d.Caller()
-	if err != nil {
-		return nil, err
+// inTime returns what work does, or an error if that panics or outlasts the context.
+func inTime[T any](ctx context.Context, work func() (T, error)) (result T, err error) {
+	type outcome struct {
+		result T
+		err    error
 	}
-	// MCP carries no conversation id, so the ledger has this session's calls under other names.
-	// A server too old to know "seen" goes by the whole account.
-	request := d.Who.With("check_claims", api.Args{
-		"reply": cmp.Or(e.LastMessage, e.PromptResponse), "whole_account": true,
-		"seen": string(line(trail{d.Home, e.Session}.read())),
-	})
-	checked, _, err := api.Ask[api.Checked](ctx, caller, request)
-	if err != nil || checked == nil || len(checked.Notes) == 0 {
-		return nil, err
-	}
-	_ = d.owed(e).Replace([]byte(api.Correction(checked.Notes))) // The user gets the notes in any case.
-	return &Answer{SystemMessage: strings.Join(checked.Notes, "\n")}, nil
-}
-
-// Quietly returns the answer of serve, or nil if that fails, panics or outlasts
-// the Deadline. A host would take any complaint for a verdict on the turn.
-func Quietly(ctx context.Context, serve func(context.Context) (*Answer, error)) *Answer {
-	ctx, cancel := context.WithTimeout(ctx, Deadline)
-	defer cancel()
-	done := make(chan *Answer, 1)
+	done := make(chan outcome, 1)
 	go func() {
-		defer close(done)
-		defer func() { _ = recover() }()
-		if answer, err := serve(ctx); err == nil {
-			done <- answer
-		}
+		var o outcome
+		defer func() {
+			if bug := recover(); bug != nil {
+				o.err = fmt.Errorf("internal error: %v", bug)
+			}
+			done <- o
+		}()
+		o.result, o.err = work()
 	}()
 	select {
-	case answer := <-done:
-		return answer
+	case o := <-done:
+		return o.result, o.err
 	case <-ctx.Done():
-		return nil
+		return result, errLate
 	}
 }

@@ -1,7 +1,6 @@
 package hook_test
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -29,6 +28,11 @@ const (
 func encode(value any) string {
 	text, _ := json.Marshal(value)
 	return string(text)
+}
+
+func host(name string) hook.Host {
+	host, _ := hook.HostOf(name)
+	return host
 }
 
 func stop(reply any) string {
@@ -121,25 +125,29 @@ func TestWhateverGoesWrongTheHookIsSilent(t *testing.T) {
 	}
 }
 
-func TestAPanicHasNoAnswer(t *testing.T) {
-	panics := func(context.Context) (*hook.Answer, error) { panic("bug") }
-	if answer := hook.Quietly(t.Context(), panics); answer != nil {
+func TestAPanicStopsAToolAndNothingElse(t *testing.T) {
+	panics := func() (hook.Door, error) { panic("bug") }
+	if answer := host("gemini").Run(t.Context(), strings.NewReader(stop(wrongReply)), false, panics); answer != nil {
+		t.Errorf("answered %v", answer)
+	}
+	answer := host("gemini").Run(t.Context(), strings.NewReader(`{"hook_event_name": "BeforeTool"}`), false, panics)
+	if answer == nil || answer.Decision != "deny" || !strings.Contains(answer.Reason, "internal error: bug") {
 		t.Errorf("answered %v", answer)
 	}
 }
 
 func TestInputThatNeverComesEndsAtTheDeadline(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		input, host := io.Pipe()
-		defer host.Close()
-		start := time.Now()
-		answer := hook.Quietly(t.Context(), func(ctx context.Context) (*hook.Answer, error) {
-			return hook.Door{}.Serve(ctx, input)
+	for _, guarding := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			input, writer := io.Pipe()
+			defer writer.Close()
+			start := time.Now()
+			answer := host("gemini").Run(t.Context(), input, guarding, nil)
+			if (answer != nil) != guarding || time.Since(start) != hook.Deadline {
+				t.Errorf("answered %v after %v", answer, time.Since(start))
+			}
 		})
-		if answer != nil || time.Since(start) != hook.Deadline {
-			t.Errorf("answered %v after %v", answer, time.Since(start))
-		}
-	})
+	}
 }
 
 func BenchmarkUnusedSessionAgainstVersion(b *testing.B) {

@@ -15,9 +15,9 @@ const maxResponseBytes = 4 << 20
 // so the session is noted only if that JSON is read and found to be a result of attest's.
 func afterTool(t *testing.T, field, response string) (noted bool, allocated uint64) {
 	t.Helper()
-	event := `{"hook_event_name":"After","session_id":"s","tool_name":"mcp__books__get_pnl","` +
+	event := `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"mcp__books__get_pnl","` +
 		field + `":` + response + `}`
-	door := hook.Door{Events: hook.Events{AfterTool: []string{"After"}}, Home: home.Folder(t.TempDir())}
+	door := hook.Door{Host: host("claude"), Home: home.Folder(t.TempDir())}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	if _, err := door.Serve(t.Context(), strings.NewReader(event)); err != nil {

@@ -17,10 +17,12 @@ const labelStart = "attest paper mode"
 // maxResponseBytes is far above any result of attest. Decoding takes many times the size.
 const maxResponseBytes = 4 << 20
 
-// A toolCall is the part of an event that describes a finished call.
+// A toolCall is the part of an event that describes a call.
 type toolCall struct {
-	Tool string `json:"tool_name"`
-	// MCP is sent by Gemini CLI, which cuts the middle out of a long tool_name.
+	Tool   string          `json:"tool_name"`
+	Input  json.RawMessage `json:"tool_input"`
+	CallID string          `json:"tool_use_id"`
+	// MCP is sent by Gemini CLI.
 	MCP struct {
 		Server string `json:"server_name"`
 		Tool   string `json:"tool_name"`
@@ -46,9 +48,6 @@ func (c toolCall) reachedAttest() bool {
 // name returns the words of an MCP tool's name, and nil for any other tool.
 func (c toolCall) name() []string {
 	name := words(c.Tool)
-	if c.MCP.Tool != "" {
-		name = words("mcp", c.MCP.Server, c.MCP.Tool)
-	}
 	if len(name) == 0 || name[0] != "mcp" {
 		return nil
 	}

@@ -25,8 +25,11 @@ func wrappings(text string) []any {
 func noted(t *testing.T, event object) bool {
 	t.Helper()
 	event["session_id"] = "s"
-	door := hook.Door{Events: hook.Events{AfterTool: []string{"After"}}, Home: home.Folder(t.TempDir())}
-	event["hook_event_name"] = "After"
+	door := hook.Door{Host: host("gemini"), Home: home.Folder(t.TempDir())}
+	if tool, _ := event["tool_name"].(string); strings.HasPrefix(tool, "mcp__") {
+		door.Host = host("claude")
+	}
+	event["hook_event_name"] = door.Host.AfterTool[0]
 	if _, err := door.Serve(t.Context(), strings.NewReader(encode(event))); err != nil {
 		t.Fatal(err)
 	}

@@ -90,7 +90,7 @@ func (h Host) hooks(s Setup) map[string][]hookGroup {
 	// "|| true" keeps a binary that was moved or removed from disturbing a turn.
 	line := shellLine(slices.Concat([]string{s.Binary, "hook", h.Name}, s.Flags)) + " || true"
 	run := []handler{{Type: "command", Command: line, Timeout: h.timeout}}
-	events, _ := hook.EventsOf(h.Name)
+	events, _ := hook.HostOf(h.Name)
 	hooks := map[string][]hookGroup{events.EndOfTurn: {{Hooks: run}}}
 	for _, event := range events.AfterTool {
 		hooks[event] = []hookGroup{{Matcher: "^mcp_.*", Hooks: run}}

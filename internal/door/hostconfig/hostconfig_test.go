@@ -89,7 +89,7 @@ func TestWhatIsPrintedRunsFromAnAwkwardFolder(t *testing.T) {
 				t.Errorf("the server has cash %v", cash)
 			}
 
-			events, _ := hook.EventsOf(host)
+			events, _ := hook.HostOf(host)
 			var shown []byte
 			for _, event := range append(events.AfterTool, events.EndOfTurn) {
 				group := c.Hooks[event][0]

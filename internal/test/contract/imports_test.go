@@ -27,8 +27,10 @@ var layers = [][]string{
 	{"service"},
 	{"door/remote", "diagnose/sandbox"},
 	{"diagnose/demo", "door/dashboard", "door/hook"},
-	{"diagnose/selfcheck", "diagnose/doctor", "door/proxy", "door/server", "door/hostconfig"},
+	{"diagnose/selfcheck", "door/proxy", "door/server", "door/hostconfig"},
+	{"door/slash", "door/install"},
 	{"door/hermes"},
+	{"diagnose/doctor"},
 	{"door/cli"},
 	{"cmd", "release", "test/testkit", "test/model", "test/e2e", "test/contract"},
 }

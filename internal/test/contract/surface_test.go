@@ -19,8 +19,8 @@ import (
 	"attest/internal/diagnose/doctor"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/diagnose/selfcheck"
-	"attest/internal/door/hermes"
 	"attest/internal/door/server"
+	"attest/internal/door/slash"
 	"attest/internal/settings"
 )
 
@@ -109,7 +109,7 @@ func operations(t *testing.T) (lines []string) {
 	for name, result := range results {
 		lines = append(lines, fields("result "+name+" ", reflect.TypeOf(result))...)
 	}
-	for _, command := range hermes.Commands() {
+	for _, command := range slash.Commands() {
 		lines = append(lines, "command /attest "+command.Name)
 	}
 	return lines

@@ -9,12 +9,13 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"attest/internal/api"
 	"attest/internal/door/hermes"
+	"attest/internal/door/slash"
+	"attest/internal/guard"
 	"attest/internal/settings"
 	"attest/internal/version"
 )
@@ -48,13 +49,14 @@ func files() (map[string][]byte, error) {
 }
 
 type contract struct {
-	Comment      string   `json:"comment"`
-	Protocol     int      `json:"protocol"`
-	Release      string   `json:"release"`
-	Instructions string   `json:"instructions"`
-	CommandHint  string   `json:"command_hint"`
-	Settings     []string `json:"settings"`
-	Tools        []tool   `json:"tools"`
+	Comment        string              `json:"comment"`
+	Protocol       int                 `json:"protocol"`
+	Release        string              `json:"release"`
+	Instructions   string              `json:"instructions"`
+	CommandHint    string              `json:"command_hint"`
+	Settings       []string            `json:"settings"`
+	ShellArguments map[string][]string `json:"shell_arguments"`
+	Tools          []tool              `json:"tools"`
 }
 
 type tool struct {
@@ -65,16 +67,13 @@ type tool struct {
 
 func newContract() contract {
 	c := contract{
-		Comment:      "Written by `go generate ./...`. Do not edit.",
-		Protocol:     hermes.Protocol,
-		Release:      version.Number,
-		Instructions: api.Instructions,
+		Comment:        "Written by `go generate ./...`. Do not edit.",
+		Protocol:       hermes.Protocol,
+		Release:        version.Number,
+		Instructions:   api.Instructions,
+		CommandHint:    slash.Hint(),
+		ShellArguments: guard.ShellArguments(),
 	}
-	var forms []string
-	for _, command := range hermes.Commands() {
-		forms = append(forms, command.Form())
-	}
-	c.CommandHint = "[" + strings.Join(forms, " | ") + "]"
 	for _, setting := range settings.Table() {
 		c.Settings = append(c.Settings, setting.Key)
 	}

@@ -1,4 +1,5 @@
-package hermes
+// Package slash is the chat command /attest, which the plugins for Hermes and OpenClaw offer to the owner.
+package slash
 
 import (
 	"cmp"
@@ -10,8 +11,6 @@ import (
 	"attest/internal/api"
 	"attest/internal/diagnose/selfcheck"
 	"attest/internal/door/view"
-	"attest/internal/guard"
-	"attest/internal/version"
 )
 
 // A Command is a subcommand of /attest.
@@ -80,35 +79,33 @@ func check(ctx context.Context, _ invocation) (string, error) {
 	return selfcheck.Run(ctx).Text(view.Style{}), nil
 }
 
-// command carries out what the owner typed after /attest.
-func (d Door) command(ctx context.Context, r request) string {
+// Run carries out what the owner typed after /attest. The warnings go above a command's result.
+func Run(ctx context.Context, caller api.Caller, who api.Request, typed string, warnings []string) string {
 	commands := Commands()
-	name, argument, _ := strings.Cut(strings.Join(strings.Fields(r.Text), " "), " ")
+	name, argument, _ := strings.Cut(strings.Join(strings.Fields(typed), " "), " ")
 	name = cmp.Or(strings.ReplaceAll(strings.ToLower(name), "_", "-"), commands[0].Name)
 	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
 	if i < 0 || !commands[i].accepts(argument) {
 		return usage(commands)
 	}
-	text, err := commands[i].run(ctx, invocation{d.Caller, r.who(), argument})
+	text, err := commands[i].run(ctx, invocation{caller, who, argument})
 	if err != nil {
 		return "attest: " + view.Printable(err.Error())
-	}
-	return d.warnings(r) + strings.TrimSuffix(text, "\n")
-}
-
-// warnings returns a line for each fault in the plugin's own set-up, which the service cannot see.
-func (d Door) warnings(r request) string {
-	warnings := guard.Warnings(d.Settings(r.Account).Guard)
-	if r.Release != version.Number {
-		warnings = append(warnings, fmt.Sprintf(
-			"the plugin is from attest %.20s and the binary is %s. Run `attest setup hermes`, then restart Hermes.",
-			r.Release, version.Number))
 	}
 	var lines strings.Builder
 	for _, warning := range warnings {
 		fmt.Fprintf(&lines, "warning: %s\n", view.Printable(warning))
 	}
-	return lines.String()
+	return lines.String() + strings.TrimSuffix(text, "\n")
+}
+
+// Hint lists the subcommands for a host's help.
+func Hint() string {
+	var forms []string
+	for _, command := range Commands() {
+		forms = append(forms, command.Form())
+	}
+	return "[" + strings.Join(forms, " | ") + "]"
 }
 
 func usage(commands []Command) string {

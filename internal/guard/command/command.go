@@ -1,0 +1,201 @@
+// Package command reads a shell line to tell whether it could trade through a broker's program.
+// It runs nothing. Every word that names the program blocks the line, unless it is known to be harmless.
+package command
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Past these limits a line is not parsed, and so is blocked if it names a guarded program.
+const (
+	MaxLineBytes = 256 << 10
+	maxShells    = 8
+)
+
+// A Cause says why a line may not run.
+type Cause string
+
+// The causes.
+const (
+	NotARead   Cause = "runs it, and not for a public market read"
+	Handed     Cause = "names it where another command could run it"
+	Unreadable Cause = "names it, and cannot be parsed"
+)
+
+// inert commands run nothing, whatever their arguments and their input.
+var inert = []string{
+	"cat", "cd", "cut", "echo", "file", "grep", "head", "jq", "ls", "mkdir", "sort", "stat", "tail", "tr", "true",
+	"type", "uniq", "wc", "whereis", "which",
+}
+
+// Check returns the first guarded program that a line could use for more than a public read.
+// The cause is empty if there is none.
+func Check(line string, guarded []string) (name string, cause Cause) {
+	for _, name := range guarded {
+		if cause := check(line, lookUp(name), 0); cause != "" {
+			return name, cause
+		}
+	}
+	return "", ""
+}
+
+func check(line string, p program, shells int) Cause {
+	file := parse(line)
+	if file == nil || shells > maxShells {
+		if p.isNamedIn(line) {
+			return Unreadable
+		}
+		return ""
+	}
+	r := &reading{program: p, shells: shells, excused: map[*syntax.Word]bool{}}
+	syntax.Walk(file, r.visit)
+	if r.cause == "" && r.named && r.runsUnknown {
+		return Handed
+	}
+	return r.cause
+}
+
+// parse returns nil for a line that it cannot take.
+func parse(line string) *syntax.File {
+	if len(line) > MaxLineBytes {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// A reading goes through a line in the order of its text.
+type reading struct {
+	program program
+	shells  int
+	// around holds the nodes that enclose the present one.
+	around []syntax.Node
+	// excused words may name the program.
+	excused map[*syntax.Word]bool
+
+	// named is set once an excused word has named the program, and printed once such a word
+	// may have gone down a pipe or into a file, where a later command could run it.
+	named, printed bool
+	// runsUnknown is set by a command such as "$@" or $_, which could be any word of the line.
+	runsUnknown bool
+	cause       Cause
+}
+
+func (r *reading) visit(node syntax.Node) bool {
+	switch node := node.(type) {
+	case nil:
+		r.around = r.around[:len(r.around)-1]
+		return true
+	case *syntax.Stmt:
+		r.readStatement(node)
+	case *syntax.Word:
+		if r.names(node) {
+			r.named = true
+			r.blockIf(!r.excused[node], Handed)
+		}
+	}
+	r.around = append(r.around, node)
+	return true
+}
+
+func (r *reading) blockIf(condition bool, cause Cause) {
+	if condition {
+		r.cause = cmp.Or(r.cause, cause)
+	}
+}
+
+func (r *reading) names(word *syntax.Word) bool {
+	return slices.ContainsFunc(spellings(word), func(text string) bool {
+		return r.program.isNamedIn(text) || r.program.fitsPattern(text)
+	})
+}
+
+func (r *reading) readStatement(statement *syntax.Stmt) {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return
+	}
+	args := withoutEnv(call.Args)
+	switch name := programOf(args[0]); {
+	case name == r.program.name:
+		r.blockIf(!r.program.isRead(fixedStart(args[1:])), NotARead)
+		r.excuse(args)
+	case slices.Contains(inert, name):
+		r.readInert(statement, args[1:])
+	default:
+		r.runsUnknown = r.runsUnknown || name == ""
+		r.blockIf(r.printed, Handed)
+		if word, script := scriptOf(args); word != nil {
+			r.readScript(statement, word, script)
+		}
+	}
+}
+
+func (r *reading) excuse(words []*syntax.Word) {
+	for _, word := range words {
+		r.excused[word] = true
+	}
+}
+
+// readInert excuses a command that runs nothing, as long as nothing else runs what it prints.
+func (r *reading) readInert(statement *syntax.Stmt, args []*syntax.Word) {
+	words := slices.Clone(args)
+	for _, redirect := range statement.Redirs {
+		words = append(words, redirect.Word)
+		if redirect.Hdoc != nil {
+			words = append(words, redirect.Hdoc)
+		}
+	}
+	r.excuse(words)
+	if slices.ContainsFunc(words, r.names) {
+		r.followOutput(statement)
+	}
+}
+
+// readScript judges the text of sh -c as a line of its own.
+func (r *reading) readScript(statement *syntax.Stmt, word *syntax.Word, script string) {
+	r.excuse([]*syntax.Word{word})
+	r.cause = cmp.Or(r.cause, check(script, r.program, r.shells+1))
+	if r.names(word) && !r.isLoneRead(script) {
+		r.followOutput(statement)
+	}
+}
+
+// isLoneRead reports whether a script that has passed is just one call of the program, and so prints prices only.
+func (r *reading) isLoneRead(script string) bool {
+	file := parse(script)
+	if file == nil || len(file.Stmts) != 1 {
+		return false
+	}
+	call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && programOf(call.Args[0]) == r.program.name
+}
+
+// followOutput is for a statement that may print the program's name, as `which` does.
+func (r *reading) followOutput(statement *syntax.Stmt) {
+	for _, node := range append(slices.Clone(r.around), statement) {
+		switch node := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.FuncDecl:
+			r.blockIf(true, Handed)
+		case *syntax.BinaryCmd:
+			isPipe := node.Op == syntax.Pipe || node.Op == syntax.PipeAll
+			r.printed = r.printed || isPipe && node.Y.Pos().After(statement.Pos())
+		case *syntax.Stmt:
+			r.printed = r.printed || slices.ContainsFunc(node.Redirs, keepsOutput)
+		}
+	}
+}
+
+// keepsOutput reports whether a redirection writes to a file or to another command.
+func keepsOutput(redirect *syntax.Redirect) bool {
+	target := redirect.Word.Lit()
+	isOutput := strings.Contains(redirect.Op.String(), ">")
+	return isOutput && !slices.Contains([]string{"/dev/null", "1", "2"}, target)
+}
