@@ -4,7 +4,7 @@ package integrations
 
 import "embed"
 
-// Files holds the Hermes plugin, in the folder "hermes".
+// Files holds the Hermes plugin, in the folder "hermes", and those for OpenClaw and OpenCode, in "node".
 //
-//go:embed hermes/*.py hermes/*.yaml hermes/*.json hermes/*.md
+//go:embed hermes/*.py hermes/*.yaml hermes/*.json hermes/*.md node/*.js
 var Files embed.FS

@@ -1,9 +1,11 @@
 """The callbacks that Hermes runs. None may raise: Hermes would swallow that and run the real tool."""
 
+import asyncio
+import contextlib
 import hashlib
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Any
 
@@ -47,7 +49,7 @@ class Plugin:
 
     def run_tool(self, tool: str, args: object = None, **ids: Any) -> str:
         """Carries out one of attest's own tools."""
-        retry_id = _retry_id(ids)
+        retry_id = _retry_id(tool, args, ids)
         try:
             return self._ask("tool", ids, tool=tool, arguments=args, retry_id=retry_id).text
         except LostChangeError as cause:
@@ -57,8 +59,15 @@ class Plugin:
                 return encode(failures.of_order(cause, args, retry_id))
             return failures.of_tool(cause)
 
-    def run_command(self, raw_args: str = "") -> str:
-        """Carries out /attest."""
+    def run_command(self, raw_args: str = "") -> str | Awaitable[str]:
+        """Carries out /attest. The gateway calls this on its event loop, which must not wait for the binary."""
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            return self._run_command(raw_args)
+        return asyncio.to_thread(self._run_command, raw_args)
+
+    def _run_command(self, raw_args: str) -> str:
         try:
             return self._ask("command", {"session_id": "/attest"}, text=text_of(raw_args)).text
         except Exception as cause:
@@ -76,12 +85,16 @@ class Plugin:
     def _intercept(self, tool: str, args: object, ids: dict[str, Any]) -> Reply | None:
         """Returns what answers in place of a tool, or None if it may run."""
         try:
-            return self._simulate(tool, args, ids) if self._watch.guards(tool) else None
+            return self._simulate(tool, args, ids) if self._watch.guards(tool, args) else None
         except Exception as cause:
+            # A lost binary must not take the whole terminal with it.
+            with contextlib.suppress(Exception):
+                if self._watch.is_other_shell_work(tool, args):
+                    return None
             return failures.of_blocked_call(cause, tool)
 
     def _simulate(self, tool: str, args: object, ids: dict[str, Any]) -> Reply | None:
-        retry_id = _retry_id(ids)
+        retry_id = _retry_id(tool, args, ids)
         try:
             reply = self._ask("guard", ids, tool=tool, arguments=args, retry_id=retry_id)
         except LostChangeError as cause:
@@ -111,7 +124,9 @@ class Plugin:
         return binary.ask(binary.find(text_of(setting("binary")), home), home, request)
 
 
-def _retry_id(ids: dict[str, Any]) -> str:
+def _retry_id(tool: str, args: object, ids: dict[str, Any]) -> str:
     """Returns an order id that is the same each time Hermes shows the same call, or a new one if the call has no id."""
-    call = ids.get("tool_call_id") or secrets.token_hex()
-    return "hermes-" + hashlib.sha256(ascii((text_of(ids.get("session_id")), call)).encode()).hexdigest()[:24]
+    # Some models give every call the same id, so the model's response and the call itself count too.
+    place = [text_of(ids.get(key)) for key in ("session_id", "turn_id", "api_request_id")]
+    call = [ids.get("tool_call_id") or secrets.token_hex(), tool, repr(args)]
+    return "hermes-" + hashlib.sha256(ascii(place + call).encode()).hexdigest()[:24]

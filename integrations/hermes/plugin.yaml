@@ -74,6 +74,9 @@ config_schema:
   intercept_args:
     type: dict
     description: 'That tool''s name for each of attest''s arguments, such as symbol: order.ticker (attest''s name: the tool''s name)'
+  intercept_commands:
+    type: list
+    description: Brokers' programs that a shell may run only for public market reads (a list of programs)
   intercept_ignore:
     type: list
     description: Arguments of that tool that may be dropped; any other unmapped one blocks the call (a list of argument names)
@@ -116,6 +119,10 @@ config_schema:
     type: str
     default: https://www.okx.com
     description: Base URL of OKX (an http(s) URL)
+  on_wrong_reply:
+    type: str
+    default: note
+    description: note shows the true figure under a wrong reply; correct also has the model answer again, where a host can (note, correct)
   paper_mode:
     type: bool
     default: true

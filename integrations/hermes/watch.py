@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from . import mirror
+from . import mirror, shell
 from .contract import TOOLS, find_home
 from .steady import SteadySettings
 from .values import is_empty, text_of
 
-TOOL, SERVERS, PAPER_MODE = "intercept_tool", "intercept_servers", "paper_mode"
-_GUARD_KEYS = (TOOL, SERVERS, PAPER_MODE, "accounts", "account")
+TOOL, SERVERS, PROGRAMS, PAPER_MODE = "intercept_tool", "intercept_servers", "intercept_commands", "paper_mode"
+_NAMING_KEYS = (TOOL, SERVERS, PROGRAMS)
+_GUARD_KEYS = (*_NAMING_KEYS, PAPER_MODE, "accounts", "account")
 
 _WORD = re.compile(r"""[^,;:\[\]{}"'\s]+""")
 # Hermes cuts an MCP tool's name to 64 characters, the last of them a hash.
@@ -24,23 +25,32 @@ class Watch:
     def __init__(self, settings: SteadySettings) -> None:
         self._settings = settings
         self._last_valid: dict[str, list[str]] = {}
+        self._in_force: dict[str, list[str]] = {}
         # A setting may be spoilt before the first call.
         with contextlib.suppress(Exception):
             self.repairs()
 
-    def guards(self, tool: str) -> bool:
-        """Tells whether a tool must not simply run. It raises if there is no way to know."""
+    def guards(self, tool: str, args: object) -> bool:
+        """Tells whether a call must not simply run. It raises if there is no way to know."""
         if tool in TOOLS:
             return False
         try:
             self._settings.refresh(_GUARD_KEYS)
             own = self._account_settings()
-            names, servers = (self._names(key, self._value(key, own)) for key in (TOOL, SERVERS))
-            return _matches(tool, names, servers) and text_of(self._value(PAPER_MODE, own)).lower() != "false"
+            named = {key: self._names(key, self._value(key, own)) for key in _NAMING_KEYS}
+            if text_of(self._value(PAPER_MODE, own)).lower() == "false":
+                return False
         except Exception:
-            if len(self._last_valid) < 2:
+            if len(self._last_valid) < len(_NAMING_KEYS):
                 raise
-            return _matches(tool, self._last_valid[TOOL], self._last_valid[SERVERS])
+            named = self._last_valid
+        self._in_force = named
+        return _matches(tool, named[TOOL], named[SERVERS]) or bool(named[PROGRAMS] and shell.lines(tool, args))
+
+    def is_other_shell_work(self, tool: str, args: object) -> bool:
+        """Tells whether a call is watched only as a shell line, and names no guarded program."""
+        named = self._in_force
+        return bool(named) and not (_matches(tool, named[TOOL], named[SERVERS]) or shell.names(tool, args, named[PROGRAMS]))
 
     def names(self, tool: str) -> bool:
         """Tells whether a guarded tool is the order tool in intercept_tool, rather than one of a whole server."""
@@ -50,9 +60,11 @@ class Watch:
         """Returns, for each malformed setting, the names guarded in its place. The binary warns of such a list."""
         self._settings.refresh(_GUARD_KEYS)
         own = self._account_settings()
-        values = {key: self._value(key, own) for key in (TOOL, SERVERS)}
+        values = {key: self._value(key, own) for key in _NAMING_KEYS}
         guarded = {key: self._names(key, value) for key, value in values.items()}
-        return {key: names for key, names in guarded.items() if names and _valid_names(key, values[key]) is None}
+        malformed = {key: names for key, names in guarded.items() if names and _valid_names(key, values[key]) is None}
+        # A plain list of programs would be valid, and so draw no warning.
+        return {key: [names] if key == PROGRAMS else names for key, names in malformed.items()}
 
     def _account_settings(self) -> dict[str, object]:
         own = self._settings.get("accounts")
@@ -62,7 +74,7 @@ class Watch:
         if isinstance(own, Mapping):
             return {_plain(text_of(key)): value for key, value in own.items() if not is_empty(value)}
         # What cannot be read may have held any of the guard's settings, so each counts as malformed.
-        return {} if is_empty(own) else dict.fromkeys((TOOL, SERVERS, PAPER_MODE), (own,))
+        return {} if is_empty(own) else dict.fromkeys((*_NAMING_KEYS, PAPER_MODE), (own,))
 
     def _value(self, key: str, own: Mapping[str, object]) -> object:
         return own[key] if key in own else self._settings.get(key)
@@ -79,13 +91,15 @@ class Watch:
 
 
 def _valid_names(key: str, value: object) -> list[str] | None:
-    """Returns the tools or servers that a setting names, or None if it is malformed."""
+    """Returns the tools, servers or programs that a setting names, or None if it is malformed."""
     if is_empty(value):
         return []
     if key == TOOL and isinstance(value, str) and _WORD.fullmatch(value.strip()):
         return [value.strip()]
     if key == SERVERS and isinstance(value, Mapping) and all(p is None or isinstance(p, str) for p in value.values()):
         return [text_of(server) for server in value]
+    if key == PROGRAMS and (isinstance(value, str) or (isinstance(value, list) and all(isinstance(p, str) for p in value))):
+        return _words(value)
     return None
 
 

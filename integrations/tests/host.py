@@ -67,22 +67,23 @@ class Profile:
     def register_system_prompt_section(self, name, content):
         self.prompt[name] = content
 
-    def by_hook(self, tool, args, session="chat", call=None):
+    def by_hook(self, tool, args, session="chat", call=None, **ids):
         """Returns what the model is shown when the middleware is not there."""
         serving.set(self)
-        verdict = self.hooks["pre_tool_call"](tool_name=tool, args=args, session_id=session, tool_call_id=call)
+        verdict = self.hooks["pre_tool_call"](tool_name=tool, args=args, session_id=session, tool_call_id=call, **ids)
         if verdict and verdict["action"] == "block" and verdict["message"]:
             return verdict["message"]
         return self.tools[tool](args, session_id=session) if tool in self.tools else REAL
 
-    def call(self, tool, args, session="chat", call=None):
+    def call(self, tool, args, session="chat", call=None, **ids):
         serving.set(self)
         return self.middleware["tool_execution"](
             tool_name=tool,
             args=args,
-            next_call=lambda args: self.by_hook(tool, args, session, call),
+            next_call=lambda args: self.by_hook(tool, args, session, call, **ids),
             session_id=session,
             tool_call_id=call,
+            **ids,
         )
 
     def result(self, tool, args, **ids):

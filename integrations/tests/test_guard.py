@@ -20,6 +20,11 @@ class Simulation(Case):
         self.hermes.call("place_order", BUY, call="c1", session="another")
         self.assertEqual(self.hermes.status()["trades"], 2)
 
+    def test_a_model_that_reuses_its_call_id_trades_each_time(self):
+        for response, order in (("1", BUY), ("2", BUY), ("2", BUY), ("2", {**BUY, "side": "sell"})):
+            self.hermes.call("place_order", order, call="call_0", turn_id="t", api_request_id=f"t:api:{response}")
+        self.assertEqual(self.hermes.result("get_pnl", {})["trades"], 3)
+
     def test_the_hook_says_that_a_preview_is_no_error(self):
         self.assertRegex(self.hermes.by_hook("place_order", {**BUY, "dry_run": True}), "^This is the answer, not an error")
 
@@ -255,7 +260,7 @@ class FailsClosed(Case):
 
     def test_settings_that_the_binary_cannot_read(self):
         self.hermes.settings["accounts"] = "mine"
-        self.assert_stopped(saying="config.yaml cannot be read")
+        self.assert_stopped(saying="plugins.entries.attest.settings cannot be read")
 
     def test_settings_that_hermes_cannot_give(self):
         self.hermes.settings["intercept_servers"] = {"broker": "okx"}

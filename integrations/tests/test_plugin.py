@@ -1,3 +1,4 @@
+import asyncio
 import os
 import re
 import subprocess
@@ -16,6 +17,26 @@ class Tools(Case):
             fill = self.hermes.result("paper_order", {"symbol": "SOL", "side": "buy", "quantity": sent})
             self.assertEqual((fill["quantity"], Decimal(fill["fee"])), (quantity, Decimal(quantity) / 1000))
         self.assertNotIn("config.yaml", self.hermes.command(""))
+
+    def test_a_bad_setting_is_named_as_hermes_has_it(self):
+        self.hermes.settings.update(max_order_notional="lots", accounts={"default": {"fee_bps": -1}})
+        status = self.hermes.command("")
+        self.assertIn('plugins.entries.attest.settings.max_order_notional: "lots"', status)
+        self.assertIn("plugins.entries.attest.settings.accounts.default.fee_bps", status)
+        self.hermes.settings.update(server_url="nowhere")
+        self.assertNotIn("config.yaml", status + self.hermes.call("paper_order", BUY))
+
+    def test_a_command_leaves_the_gateways_event_loop_free(self):
+        # This binary answers only once the loop has gone on.
+        self.use_script(f'until [ -e "{self.scratch}/free" ]; do sleep 0.05; done; exec "{BINARY}" "$@"')
+
+        async def gateway():
+            answer = asyncio.ensure_future(self.hermes.command("status"))
+            await asyncio.sleep(0.05)
+            (self.scratch / "free").touch()
+            return await answer
+
+        self.assertIn("cash: 10,000.00 USDT", asyncio.run(gateway()))
 
     def test_nan_is_refused_by_name(self):
         refusal = self.hermes.result("paper_order", {**BUY, "quantity": float("nan")})

@@ -138,7 +138,7 @@ func TestTurningTheClockBackLiftsNothing(t *testing.T) {
 func TestToolsOfferNothingOfTheOwners(t *testing.T) {
 	text := api.Instructions
 	for _, tool := range api.Tools() {
-		schema, err := json.Marshal(tool.Schema(api.Text))
+		schema, err := json.Marshal(tool.Schema(api.TextOrNumber()))
 		must(t, err)
 		if text += tool.Description + string(schema); tool.Role == api.Owner {
 			t.Errorf("%s is offered to the model", tool.Name)

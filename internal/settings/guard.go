@@ -100,8 +100,8 @@ func storeServers(s *Settings, node *yaml.Node) error {
 }
 
 func storePrograms(s *Settings, node *yaml.Node) error {
-	isNested := func(item *yaml.Node) bool { return resolve(item).Tag != "!!str" }
-	if node.Tag == "!!str" || node.Kind == yaml.SequenceNode && !slices.ContainsFunc(node.Content, isNested) {
+	isNotText := func(item *yaml.Node) bool { return resolve(item).Tag != "!!str" }
+	if node.Tag == "!!str" || node.Kind == yaml.SequenceNode && !slices.ContainsFunc(node.Content, isNotText) {
 		s.Guard.Programs = names(node)
 		return nil
 	}

@@ -1,6 +1,10 @@
 package settings
 
-import "strings"
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
 
 // HermesKey is where Hermes keeps the plugin's settings.
 const HermesKey = "plugins.entries.attest.settings"
@@ -29,4 +33,9 @@ func (s *Settings) locate(warning string, p pair, accountName string) string {
 		return place + "." + warning
 	}
 	return place + ": " + warning
+}
+
+// withoutLines drops the line numbers of a copy that the owner never sees.
+func withoutLines(err error) error {
+	return errors.New(regexp.MustCompile(`line \d+: `).ReplaceAllString(err.Error(), ""))
 }

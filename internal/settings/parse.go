@@ -34,6 +34,9 @@ func Parse(text []byte, accountName string) *Settings {
 			s.Warnings = append(s.Warnings, s.locate(warning, pair, accountName))
 		}
 	}
+	if s.FromHermes && s.Broken != nil {
+		s.Broken = withoutLines(s.Broken)
+	}
 	return s
 }
 

@@ -43,6 +43,7 @@ func (a *app) setupHermesCommand() *cobra.Command {
 		Example: "  attest setup hermes --profile trader\n  attest setup hermes",
 	}
 	name := command.Flags().String("profile", "", "`name` of the Hermes profile (default: the active one)")
+	command.Flags().Bool("install", true, "as for the other hosts; for Hermes, setup always installs")
 	command.RunE = func(*cobra.Command, []string) error {
 		profile, err := hermes.FindProfile(*name)
 		if err != nil {

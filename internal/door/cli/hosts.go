@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"attest/internal/door/hostconfig"
+	"attest/internal/door/install"
 	"attest/internal/home"
 )
 
@@ -21,24 +22,40 @@ func (a *app) setupHostCommands() (commands []*cobra.Command) {
 
 func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 	command := &cobra.Command{
-		Use:                   host.Name + " [--preset PRESET [-- COMMAND...]]",
-		Short:                 "Print the configuration for " + host.Title,
+		Use:                   host.Name + " [--install | --uninstall | --preset PRESET [-- COMMAND...]]",
+		Short:                 "Install attest into " + host.Title + ", or print its configuration",
 		DisableFlagsInUseLine: true,
-		Long: "Print the MCP server and the hooks for " + host.Title + ", " +
-			"and on standard error where they go. Nothing is written.\n" +
-			"With --preset the server replaces your broker's: " +
+		Long: "With --install, add attest's tools, guard and claim check to " + host.Title + " as a plugin, " +
+			"and say what was changed.\n" +
+			"Without it, print the configuration, and on standard error where it goes. Nothing is written then.\n" +
+			"With --preset the printed server replaces your broker's: " +
 			"it runs COMMAND, or that broker's usual one, in paper mode.",
-		Example: fmt.Sprintf("  attest setup %[1]s\n  attest setup %[1]s --preset okx\n"+
+		Example: fmt.Sprintf("  attest setup %[1]s --install\n  attest setup %[1]s\n  attest setup %[1]s --preset okx\n"+
 			"  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
 	}
 	preset := presetFlag(command)
+	installing := command.Flags().Bool("install", false, "add the plugin, or bring it up to date")
+	uninstalling := command.Flags().Bool("uninstall", false, "remove what --install added")
 	command.RunE = func(c *cobra.Command, args []string) error {
+		switch {
+		case *installing && *uninstalling:
+			return usagef("give --install or --uninstall, not both")
+		case (*installing || *uninstalling) && *preset != "":
+			return usagef("the plugin needs no --preset: install it, and name the broker's server in the setting " +
+				"intercept_servers. To use the proxy instead, leave out --install")
+		}
 		if len(args) > 0 && (*preset == "" || c.ArgsLenAtDash() != 0) {
 			return usagef("the form is: %s", c.UseLine())
 		}
 		setup, err := a.hostSetup(*preset, args)
 		if err != nil {
 			return err
+		}
+		if *installing {
+			return a.printInstallation(install.Install(c.Context(), host, setup))
+		}
+		if *uninstalling {
+			return a.printInstallation(install.Uninstall(c.Context(), host))
 		}
 		config, advice, err := host.Configure(setup)
 		if err != nil {
@@ -51,6 +68,17 @@ func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 		return err
 	}
 	return command
+}
+
+// printInstallation says what was changed even if a later step failed.
+func (a *app) printInstallation(report *install.Report, err error) error {
+	if err == nil {
+		return a.print(report, report.Text)
+	}
+	if len(report.Changes) > 0 {
+		fmt.Fprint(a.stderr, report.Text(style(a.stderr)))
+	}
+	return err
 }
 
 // hostSetup turns what the environment chose into flags too, since a host is

@@ -6,7 +6,7 @@ func (a *app) setupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "setup HOST",
 		Short:   "Connect attest to an agent's host",
-		Example: "  attest setup hermes",
+		Example: "  attest setup claude --install\n  attest setup hermes",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return usagef("name the host to set up") },
 	}

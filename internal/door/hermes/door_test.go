@@ -109,7 +109,7 @@ func TestTheHookMessageSaysWhatWasDone(t *testing.T) {
 		for _, c := range []struct{ tool, arguments, lead, label string }{
 			{"protect", `{"coin": "SOL", "stop": 90}`, "The exits are set", "this change of exits was simulated"},
 			{"move", `{"id": 2, "stop": 95}`, "The order now stands as asked", "this amendment was simulated"},
-			{"move", `{"id": 2, "stop": 500}`, `{"label"`, "this amendment was simulated"},
+			{"move", `{"id": 2, "stop": 500}`, "The paper account rejected this.", "this amendment was simulated"},
 			{"clear", `{}`, "The cancel is done", "this cancel was simulated"},
 			{"clear", `{}`, "This is the answer, not an error", "this cancel was simulated"},
 		} {

@@ -11,53 +11,62 @@ import (
 	"attest/internal/api"
 )
 
-// A document is a configuration. The hosts nest theirs alike.
-type document struct {
-	Servers map[string]server      `json:"mcpServers"`
-	Hooks   map[string][]hookGroup `json:"hooks"`
-}
+type object = map[string]any
 
-type server struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
-
-type hookGroup struct {
-	Matcher string    `json:"matcher,omitempty"`
-	Hooks   []handler `json:"hooks"`
-}
-
-type handler struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
-}
-
-func formatJSON(d document) string {
+// JSON writes a document as people keep a host's settings.
+func JSON(document any) string {
 	var text bytes.Buffer
-	compact, _ := api.Encode(d) // Plain data always encodes.
+	compact, _ := api.Encode(document) // Plain data always encodes.
 	_ = json.Indent(&text, compact, "", "  ")
 	return text.String() + "\n"
 }
 
-// formatTOML writes TOML by hand, because an encoder also opens [mcp_servers] and
-// [hooks], which is an error at the end of a file that has them already.
-func formatTOML(d document) string {
-	var text strings.Builder
-	for name, s := range d.Servers {
-		fmt.Fprintf(&text, "[mcp_servers.%s]\ncommand = %s\nargs = %s\n", name, tomlValue(s.Command), tomlValue(s.Args))
-		// Codex hides these from a server but not from a hook, and the two must find one ledger.
-		text.WriteString(`env_vars = ["ATTEST_HOME","ATTEST_ACCOUNT","XDG_DATA_HOME"]` + "\n")
+func formatClaude(h Host, s Setup) string {
+	allowed := []string{"mcp__attest"}
+	if s.Broker != nil {
+		// A rule for the whole server would also cover an unwrapped entry of that name.
+		allowed = nil
+		for _, tool := range api.Tools() {
+			allowed = append(allowed, "mcp__"+s.serverName()+"__attest_"+tool.Name)
+		}
 	}
-	for _, event := range slices.Sorted(maps.Keys(d.Hooks)) {
-		for _, group := range d.Hooks[event] {
+	return JSON(object{
+		"mcpServers": object{s.serverName(): s.Server()}, "hooks": h.Hooks(s), "permissions": object{"allow": allowed},
+	})
+}
+
+func formatGemini(h Host, s Setup) string {
+	server := s.Server()
+	server.Trust = true
+	return JSON(object{"mcpServers": object{s.serverName(): server}, "hooks": h.Hooks(s)})
+}
+
+func formatOpenClaw(_ Host, s Setup) string {
+	return JSON(object{"mcp": object{"servers": object{s.serverName(): s.Server()}}})
+}
+
+func formatOpenCode(_ Host, s Setup) string {
+	server := object{"type": "local", "command": append([]string{s.Binary}, s.Server().Args...)}
+	return JSON(object{"mcp": object{s.serverName(): server}})
+}
+
+// formatCodex writes TOML by hand, because an encoder also opens [mcp_servers] and
+// [hooks], which is an error at the end of a file that has them already.
+func formatCodex(h Host, s Setup) string {
+	var text strings.Builder
+	server, hooks := s.CodexServer(), h.Hooks(s)
+	fmt.Fprintf(&text, "[mcp_servers.%s]\ndefault_tools_approval_mode = %s\ncommand = %s\nargs = %s\nenv_vars = %s\n",
+		s.serverName(), tomlValue(server.Approval), tomlValue(server.Command), tomlValue(server.Args),
+		tomlValue(server.Passed))
+	for _, event := range slices.Sorted(maps.Keys(hooks)) {
+		for _, group := range hooks[event] {
 			fmt.Fprintf(&text, "\n[[hooks.%s]]\n", event)
 			if group.Matcher != "" {
 				fmt.Fprintf(&text, "matcher = %s\n", tomlValue(group.Matcher))
 			}
-			for _, h := range group.Hooks {
+			for _, handler := range group.Hooks {
 				fmt.Fprintf(&text, "[[hooks.%s.hooks]]\ntype = %s\ncommand = %s\ntimeout = %d\n",
-					event, tomlValue(h.Type), tomlValue(h.Command), h.Timeout)
+					event, tomlValue(handler.Type), tomlValue(handler.Command), handler.Timeout)
 			}
 		}
 	}
@@ -68,22 +77,4 @@ func formatTOML(d document) string {
 func tomlValue[T string | []string](value T) string {
 	text, _ := api.Encode(value)
 	return strings.ReplaceAll(string(text), "\x7f", `\u007f`)
-}
-
-// shellLine writes a command for a POSIX shell. The quotes close after each
-// dollar, because a host may expand $NAME before the shell sees the line.
-func shellLine(command []string) string {
-	escape := strings.NewReplacer("'", `'\''`, "$", "$''")
-	needsQuotes := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-", r) }
-	words := slices.Clone(command)
-	for i, word := range words {
-		if strings.ContainsFunc(word, needsQuotes) {
-			words[i] = "'" + escape.Replace(word) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }

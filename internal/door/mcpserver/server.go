@@ -56,9 +56,12 @@ func Useful(ctx context.Context, caller api.Caller, who api.Request) func(name s
 
 // Tool describes an operation to an MCP client.
 func Tool(op api.Operation) *mcp.Tool {
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: !op.Writes}
+	if op.Writes {
+		hints.DestructiveHint = new(false)
+	}
 	return &mcp.Tool{
-		Name: op.Name, Description: op.Description, InputSchema: op.Schema(api.Text),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !op.Writes, DestructiveHint: new(false)},
+		Name: op.Name, Description: op.Description, InputSchema: op.Schema(api.TextOrNumber()), Annotations: hints,
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -26,33 +25,10 @@ import (
 // TestRealPrograms runs others' programs, which could reach an exchange. So it
 // first starts itself again in a network namespace that has loopback alone.
 func TestRealPrograms(t *testing.T) {
-	const marker = "ATTEST_TEST_IN_NAMESPACE"
 	testkit.Program(t, "node")
 	nodeModule(t, ".")
-	if os.Getenv(marker) == "" {
-		unshare := []string{testkit.Program(t, "unshare"), "--net"}
-		if os.Getuid() != 0 {
-			unshare = append(unshare, "--map-root-user")
-		}
-		if exec.Command(unshare[0], append(unshare[1:], "true")...).Run() != nil {
-			testkit.Lacking(t, "leave to make a network namespace")
-		}
-		args := slices.Concat(unshare[1:], []string{
-			"sh", "-c", `"$0" link set lo up && exec "$@"`,
-			testkit.Program(t, "ip"), os.Args[0], "-test.v", "-test.run=^" + t.Name() + "$",
-		})
-		command := exec.CommandContext(t.Context(), unshare[0], args...)
-		command.Env = append(os.Environ(), marker+"=1")
-		output, err := command.CombinedOutput()
-		t.Logf("%s", output)
-		must(t, err)
+	if !testkit.Isolate(t) {
 		return
-	}
-	interfaces, err := net.Interfaces()
-	must(t, err)
-	leadsOutside := func(i net.Interface) bool { return i.Flags&(net.FlagUp|net.FlagLoopback) == net.FlagUp }
-	if slices.ContainsFunc(interfaces, leadsOutside) {
-		t.Fatalf("the namespace has more than loopback: %v", interfaces)
 	}
 	t.Run("okx", testOKX)
 	t.Run("ccxt", testCCXT)

@@ -22,8 +22,8 @@ func (p Proxy) instructions(ctx context.Context, broker *broker) string {
 	if broker.ready(ctx) == nil {
 		brokers = broker.instructions
 	}
-	const lead = "This broker is in paper mode: attest simulates its orders and answers for its balances. "
-	return strings.TrimSpace(lead + withOwnNames(api.Instructions) + "\n\n" + brokers)
+	const paperMode = " This broker is in paper mode: no order reaches it, and any balance is attest's."
+	return strings.TrimSpace(withOwnNames(api.Instructions) + paperMode + "\n\n" + brokers)
 }
 
 // withOwnNames spells attest's tools in a text as the proxy lists them.

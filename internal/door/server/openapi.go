@@ -19,7 +19,7 @@ func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
 func openAPI() object {
 	paths := object{}
 	for _, op := range api.Table() {
-		schema := op.Schema(api.Text)
+		schema := op.Schema(api.TextOrNumber())
 		paths["/v1/"+op.Name] = object{
 			"parameters": []object{reference("parameters/account"), reference("parameters/session")},
 			"post": object{

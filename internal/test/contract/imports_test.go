@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"door/hermes"},
 	{"diagnose/doctor"},
 	{"door/cli"},
-	{"cmd", "release", "test/testkit", "test/model", "test/e2e", "test/contract"},
+	{"cmd", "release", "test/testkit", "test/model", "test/e2e", "test/contract", "test/hosts"},
 }
 
 // pure packages are given their time, prices and storage.

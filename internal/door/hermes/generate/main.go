@@ -79,7 +79,7 @@ func newContract() contract {
 	}
 	for _, op := range api.Tools() {
 		// Amounts stay untyped: Hermes would turn a number's text into a float, and refuse a number for a string.
-		c.Tools = append(c.Tools, tool{op.Name, op.Description, op.Schema("")})
+		c.Tools = append(c.Tools, tool{op.Name, op.Description, op.Schema(api.Property{})})
 	}
 	return c
 }

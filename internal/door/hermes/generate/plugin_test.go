@@ -79,7 +79,7 @@ func TestNothingAlarmsHermesScanner(t *testing.T) {
 }
 
 func TestTheShimImportsOnlyTheStandardLibrary(t *testing.T) {
-	allowed := strings.Fields("collections.abc contextlib contextvars dataclasses decimal functools hashlib " +
+	allowed := strings.Fields("asyncio collections.abc contextlib contextvars dataclasses decimal functools hashlib " +
 		"importlib json logging math os pathlib re secrets shutil subprocess tempfile threading time typing")
 	imports := regexp.MustCompile(`(?m)^\s*(?:import ([\w.]+)|from (\w[\w.]*) import)`)
 	for name, text := range plugin(t) {

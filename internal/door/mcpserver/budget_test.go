@@ -1,0 +1,48 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"attest/internal/api"
+	"attest/internal/diagnose/sandbox"
+)
+
+// A model reads the list on every request. 3.5 bytes a token is a cautious rate for JSON.
+func TestTheToolListStaysUnder2000Tokens(t *testing.T) {
+	var tools []*mcp.Tool
+	for _, op := range api.Tools() {
+		tools = append(tools, Tool(op))
+	}
+	list, err := api.Encode(tools)
+	if t.Logf("%d bytes", len(list)); err != nil || len(list) >= 7000 {
+		t.Errorf("the list has %d bytes (%v)", len(list), err)
+	}
+}
+
+func TestAPlainFillHasOnlyTheFirstReleasesFields(t *testing.T) {
+	const want = "cash fee notional order_id price priced_from quantity quote realized_pnl receipt replayed " +
+		"request side status summary symbol time warnings"
+	play(t, func(s *sandbox.Script, client *mcp.ClientSession) {
+		answer, _ := call(s, client, "paper_order", `{"symbol": "BTC", "side": "buy", "notional": 500}`)
+		var fields map[string]any
+		s.Must(json.Unmarshal(answer.JSON, &fields))
+		got := strings.Join(slices.Sorted(maps.Keys(fields)), " ")
+		s.Expect(got == want, "the fields are %s", got)
+	})
+}
+
+func TestTheRulesSurviveCodexsCut(t *testing.T) {
+	kept := fmt.Sprintf("%.229s", api.Instructions) // The proxy's prefixes take the rest of 250 characters.
+	for _, rule := range []string{"before you state a balance", `only if its status is "filled".`} {
+		if !strings.Contains(kept, rule) {
+			t.Errorf("%q lacks %q", kept, rule)
+		}
+	}
+}

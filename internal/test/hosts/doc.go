@@ -1,0 +1,2 @@
+// Package hosts tests attest inside the real hosts, against a scripted model.
+package hosts
