@@ -44,6 +44,13 @@ func Find(config settings.Guard, tool string) (match Match) {
 	return match
 }
 
+// CoversServer reports whether intercept_servers names a server.
+func CoversServer(config settings.Guard, server string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(config.Servers)), func(name string) bool {
+		return normalize(name) == normalize(server)
+	})
+}
+
 // normalize spells a name as hosts do, in lower case.
 func normalize(name string) string { return strings.ToLower(hostSpelling(name)) }
 

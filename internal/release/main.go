@@ -77,8 +77,10 @@ func (t target) archive() (name string, archive []byte, err error) {
 
 // assemble fills a folder with what an archive holds.
 func (t target) assemble(folder string) error {
-	if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")); err != nil {
-		return err
+	for _, name := range []string{"docs", "examples"} {
+		if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(name)); err != nil {
+			return err
+		}
 	}
 	if _, err := t.run("build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/attest"); err != nil {
 		return err

@@ -39,11 +39,7 @@ func vital(key string, v Value) Value {
 	store := v.store
 	v.store = func(s *Settings, node *yaml.Node) error {
 		if store(s, node) != nil {
-			err := fmt.Errorf("%s must be %s", key, v.Range)
-			if !s.FromHermes { // The owner never sees the lines of that copy.
-				err = fmt.Errorf("line %d: %w", node.Line, err)
-			}
-			s.Broken = errors.Join(s.Broken, err)
+			s.Broken = errors.Join(s.Broken, fmt.Errorf("line %d: %s must be %s", node.Line, key, v.Range))
 		}
 		return nil
 	}

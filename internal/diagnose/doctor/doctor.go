@@ -16,6 +16,7 @@ import (
 
 	"attest/internal/desk"
 	"attest/internal/door/view"
+	"attest/internal/guard"
 	"attest/internal/market"
 	"attest/internal/service"
 	"attest/internal/settings"
@@ -60,6 +61,7 @@ func Examine(ctx context.Context, local *service.Service, accountName string) Re
 		findings = append(findings, examineSources(probes, config)...)
 		findings = append(findings, examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
+	findings = append(findings, examineBrokers(config)...)
 	return Report{Healthy: !hasProblem(findings), Findings: findings}
 }
 
@@ -75,7 +77,7 @@ func (r Report) Text(style view.Style) string {
 		level := paint[f.Level](fmt.Sprintf("%-8s", f.Level))
 		fmt.Fprintf(&text, "%s %-9s %s\n", level, f.Subject, view.Printable(f.Detail))
 		if f.Remedy != "" {
-			fmt.Fprintf(&text, "%18s %s\n", "", f.Remedy)
+			fmt.Fprintf(&text, "%18s %s\n", "", view.Printable(f.Remedy))
 		}
 	}
 	return text.String()
@@ -103,7 +105,7 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 		detail := fmt.Sprintf("%s: %v", path, config.Broken)
 		return []Finding{{"settings", Problem, detail, "Mend that. Until then there are no orders or prices."}}
 	}
-	for _, warning := range config.Warnings {
+	for _, warning := range slices.Concat(config.Warnings, guard.Warnings(config.Guard)) {
 		findings = append(findings, Finding{"settings", Warning, warning, "Edit " + path + "."})
 	}
 	if findings != nil {

@@ -27,7 +27,7 @@ func python(t testing.TB, home *testkit.Home, args ...string) string {
 }
 
 func TestShim(t *testing.T) {
-	for _, module := range []string{"test_guard", "test_plugin"} {
+	for _, module := range []string{"test_guard", "test_plugin", "test_shell"} {
 		t.Run(module, func(t *testing.T) {
 			t.Parallel()
 			python(t, testkit.NewHome(t), "-W", "error", "-m", "unittest", module)

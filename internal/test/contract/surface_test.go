@@ -19,6 +19,7 @@ import (
 	"attest/internal/diagnose/doctor"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/diagnose/selfcheck"
+	"attest/internal/door/install"
 	"attest/internal/door/server"
 	"attest/internal/door/slash"
 	"attest/internal/settings"
@@ -36,7 +37,7 @@ var results = map[string]any{
 	"verify": api.Verified{}, "read_journal": api.JournalPage{}, "report": api.Report{}, "report_all": api.Reports{},
 	"create_token": api.NewToken{}, "list_tokens": api.Tokens{}, "revoke_token": api.Done{},
 	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{},
-	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{},
+	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{}, "(install)": install.Report{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {

@@ -61,6 +61,7 @@ func newUser(t *testing.T, r recipe) *user {
 	u.export("HOME="+u.home, "TMPDIR="+t.TempDir(), "LANG=C.UTF-8", "SHELL=/bin/bash", "NO_COLOR=1",
 		"PATH="+u.path("bin")+":"+os.Getenv("PATH"))
 	u.write("project/README", "")
+	u.write(".profile", `PATH="$HOME/bin:$PATH"`) // A login shell starts with the system's PATH.
 	u.write("reached", "")
 	u.write("bin/kraken", "#!/bin/sh\necho \"kraken $1\" >> \"$(dirname \"$0\")/../reached\"\n")
 	u.must(exec.Command("cp", testkit.Binary(t), u.path("bin")).Run())
