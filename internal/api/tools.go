@@ -44,8 +44,8 @@ func tools() []Operation {
 			"risk limits: what do I own, how much money do I have. Call it instead of estimating.",
 	}, {
 		Name: "get_pnl", Role: Viewer, Tool: true,
-		Description: "Get the paper account's profit and loss (P&L) and return. Gains, losses, fees and " +
-			"today's performance: how am I doing. Call it instead of estimating.",
+		Description: "Get the paper account's profit and loss (P&L) and return. Realized and unrealized profit, " +
+			"gains, losses, fees and today's performance: how am I doing. Call it instead of estimating.",
 	}, {
 		Name: "get_orders", Role: Viewer, Tool: true,
 		Description: "List paper orders and trade history: open, filled, cancelled. " +

@@ -61,7 +61,7 @@ func TestNoWriteOfABrokerPasses(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, tool := range strings.Fields(writes) {
+		for tool := range strings.FieldsSeq(writes) {
 			if DecideBy(p, Call{Tool: tool}).Pass || decideAsHosted(name, tool, "{}").Pass {
 				t.Errorf("%s of %s would run for real", tool, name)
 			}

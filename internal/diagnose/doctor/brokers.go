@@ -113,17 +113,25 @@ func (p post) examine(servers []install.Server, programs []string) (findings []F
 	for _, s := range servers {
 		names = append(names, s.Name)
 	}
-	unguarded := fmt.Sprintf("%s can reach %s unguarded: ", p.title, strings.Join(append(names, programs...), ", "))
-	switch {
-	case len(servers)+len(programs) == 0:
-	case !p.Guarded:
-		findings = append(findings, Finding{"guard", Warning, unguarded + "it lacks attest's guard", "Run: " + p.setUp})
-	case p.Obstacle != "":
-		findings = append(findings, Finding{"guard", Warning, unguarded + p.Obstacle, "Change that in " + p.title + "."})
-	case !p.guard.PaperMode:
-		findings = append(findings, Finding{"guard", Warning, unguarded + "paper_mode is false", "Edit " + p.origin + "."})
+	if why, remedy := p.gap(); why != "" && len(servers)+len(programs) > 0 {
+		reached := strings.Join(append(names, programs...), ", ")
+		detail := fmt.Sprintf("%s can reach %s unguarded: %s", p.title, reached, why)
+		findings = append(findings, Finding{"guard", Warning, detail, remedy})
 	}
 	return findings
+}
+
+// gap says why nothing is guarded in a host, whatever the settings name. It is empty if the guard is in force.
+func (p post) gap() (why, remedy string) {
+	switch {
+	case !p.Guarded:
+		return "it lacks attest's guard", "Run: " + p.setUp
+	case p.Obstacle != "":
+		return p.Obstacle, "Change that in " + p.title + "."
+	case !p.guard.PaperMode:
+		return "paper_mode is false", "Edit " + p.origin + "."
+	}
+	return "", ""
 }
 
 func (p post) examinePrograms(programs []string) (findings []Finding) {

@@ -15,7 +15,7 @@ import (
 // furnish gives the user a home with some files, in which only bin is on PATH.
 func furnish(t *testing.T, files map[string]string) {
 	home := t.TempDir()
-	for _, name := range strings.Fields("CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME HERMES_HOME XDG_CONFIG_HOME " +
+	for name := range strings.FieldsSeq("CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME HERMES_HOME XDG_CONFIG_HOME " +
 		"OPENCLAW_STATE_DIR OPENCLAW_HOME OPENCLAW_CONFIG_PATH") {
 		t.Setenv(name, "")
 	}
@@ -48,12 +48,13 @@ func TestUnguardedBrokersAreFoundInEveryHost(t *testing.T) {
 		".claude.json": `{"mcpServers": {"docs": {"url": "https://docs.example"},
 			"safe": {"command": "/bin/attest", "args": ["proxy", "--preset", "okx", "--", "okx-trade-mcp"]}},
 			"projects": {"/p": {"mcpServers": {"trade": {"url": "https://agent.binance.com/mcp?key=SECRET"}}}}}`,
-		".codex/config.toml":              "[mcp_servers.k]\ncommand = \"kraken\"\nargs = [\"mcp\"]\n",
-		".gemini/settings.json":           `{/* Mine. */ "mcpServers": {"Robinhood": {"httpUrl": "https://x.example"}}}`,
-		".openclaw/openclaw.json":         `{mcp: {servers: {b: {command: 'npx', args: ['bybit-official-trading-server'],}}}}`,
-		".config/opencode/opencode.jsonc": `{"mcp": {"c": {"command": ["ccxt-mcp"]}, "okx": {"url": "x", "enabled": false}}}`,
-		".hermes/config.yaml":             "mcp_servers: {a: {command: uvx, args: [alpaca-mcp-server]}}",
-		".mcp.json":                       "{",
+		".codex/config.toml":      "[mcp_servers.k]\ncommand = \"kraken\"\nargs = [\"mcp\"]\n",
+		".gemini/settings.json":   `{/* Mine. */ "mcpServers": {"Robinhood": {"httpUrl": "x"}}}`,
+		".openclaw/openclaw.json": `{mcp: {servers: {b: {command: 'npx', args: ['bybit-server'],}}}}`,
+		".config/opencode/opencode.jsonc": `{"mcp": {"c": {"command": ["ccxt-mcp"]},
+			"okx": {"url": "x", "enabled": false}}}`,
+		".hermes/config.yaml": "mcp_servers: {a: {command: uvx, args: [alpaca-mcp-server]}}",
+		".mcp.json":           "{",
 	})
 	expectGuard(t, "",
 		`{"trade": binance}`, `{"k": kraken}`, `{"Robinhood": block}`, `{"b": bybit}`, `{"c": ccxt}`,
@@ -81,7 +82,8 @@ func TestCodexGuardsNothingUntilItsHooksAreTrusted(t *testing.T) {
 	furnish(t, map[string]string{".codex/config.toml": hooks, "bin/hl": ""})
 	expectGuard(t, "intercept_commands: [hl]", "not trusted them in /hooks")
 	furnish(t, map[string]string{
-		".codex/config.toml": hooks + "[hooks.state.\"config.toml:pre_tool_use:0:0\"]\ntrusted_hash = \"x\"", "bin/hl": "",
+		".codex/config.toml": hooks + "[hooks.state.\"config.toml:pre_tool_use:0:0\"]\ntrusted_hash = \"x\"",
+		"bin/hl":             "",
 	})
 	expectGuard(t, "intercept_commands: [hl]", "1, all guarded")
 }

@@ -25,13 +25,13 @@ func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 		Use:                   host.Name + " [--install | --uninstall | --preset PRESET [-- COMMAND...]]",
 		Short:                 "Install attest into " + host.Title + ", or print its configuration",
 		DisableFlagsInUseLine: true,
-		Long: "With --install, add attest's tools, guard and claim check to " + host.Title + " as a plugin, " +
-			"and say what was changed.\n" +
+		Long: "With --install, add attest's tools, guard and claim check to " + host.Title +
+			" as a plugin, and say what was changed.\n" +
 			"Without it, print the configuration, and on standard error where it goes. Nothing is written then.\n" +
 			"With --preset the printed server replaces your broker's: " +
 			"it runs COMMAND, or that broker's usual one, in paper mode.",
-		Example: fmt.Sprintf("  attest setup %[1]s --install\n  attest setup %[1]s\n  attest setup %[1]s --preset okx\n"+
-			"  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
+		Example: fmt.Sprintf("  attest setup %[1]s --install\n  attest setup %[1]s\n"+
+			"  attest setup %[1]s --preset okx\n  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
 	}
 	preset := presetFlag(command)
 	installing := command.Flags().Bool("install", false, "add the plugin, or bring it up to date")

@@ -158,7 +158,8 @@ func TestWhateverGoesWrongTheCallIsStopped(t *testing.T) {
 		printed := run(t, h, input, append([]string{"hook", "claude"}, args...)...)
 		expectStart(t, what, reasonIn(t, "claude", printed), blocked)
 	}
-	for _, input := range []string{"", "null", "{}", order[:40], order[:len(order)-1] + strings.Repeat(" ", 17<<20) + "}"} {
+	tooLarge := order[:len(order)-1] + strings.Repeat(" ", hook.MaxEventBytes) + "}"
+	for _, input := range []string{"", "null", "{}", order[:40], tooLarge} {
 		stopped("unreadable input", input, "--guard")
 	}
 	stopped("a field of another type", strings.Replace(order, `"s"`, "7", 1))
@@ -200,7 +201,8 @@ func TestALateOrderIsStoppedWithAnIDToRetryBy(t *testing.T) {
 			Caller:   func() (api.Caller, error) { return ledger, nil },
 		}
 		start, event := time.Now(), encode(before("gemini", "mcp_okx_spot_place_order", okxOrder))
-		answer := door.Host.Run(t.Context(), strings.NewReader(event), true, func() (hook.Door, error) { return door, nil })
+		open := func() (hook.Door, error) { return door, nil }
+		answer := door.Host.Run(t.Context(), strings.NewReader(event), true, open)
 		expectStart(t, "late", answer.Reason, "The outcome on the paper account is unknown", `"client_order_id":"auto-`)
 		if took := time.Since(start); took >= hook.GuardDeadline {
 			t.Errorf("it took %v", took)
@@ -210,7 +212,7 @@ func TestALateOrderIsStoppedWithAnIDToRetryBy(t *testing.T) {
 
 func TestAStoppedCallCarriesTheCorrection(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
-		s.Configure("intercept_commands: kraken")
+		s.Settings("intercept_commands: kraken")
 		a := chat{s, "a", "one"}
 		shell := func() string {
 			answer, err := a.send("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "kraken"}})
@@ -220,6 +222,7 @@ func TestAStoppedCallCarriesTheCorrection(t *testing.T) {
 		shell()
 		a.says(boughtSOL, "no buy of SOL")
 		first, second := shell(), shell()
-		s.Expect(strings.Contains(first, "no buy of SOL") && !strings.Contains(second, "no buy"), "%s\n%s", first, second)
+		toldOnce := strings.Contains(first, "no buy of SOL") && !strings.Contains(second, "no buy")
+		s.Expect(toldOnce, "%s\n%s", first, second)
 	})
 }

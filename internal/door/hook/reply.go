@@ -10,7 +10,8 @@ import (
 	"attest/internal/settings"
 )
 
-const askToCorrect = " Give your whole answer again now, with the true figures. Place no order to make the old one true."
+const askToCorrect = " Give your whole answer again now, with the true figures. " +
+	"Place no order to make the old one true."
 
 // endOfTurn checks what the model wrote in this turn.
 func (d Door) endOfTurn(ctx context.Context, e event) (*Answer, error) {

@@ -23,7 +23,10 @@ func transcript(t *testing.T, hostName string, lines ...string) string {
 		var record any
 		switch parts := []object{{"type": "text", "text": words}}; {
 		case hostName == "claude" && line == "=":
-			record = object{"type": role, "message": object{"content": []object{{"type": "tool_result", "content": "7"}}}}
+			record = object{
+				"type":    role,
+				"message": object{"content": []object{{"type": "tool_result", "content": "7"}}},
+			}
 		case hostName == "claude" && role == "user":
 			record = object{"type": role, "isMeta": line[0] == '+', "message": object{"role": role, "content": words}}
 		case hostName == "claude":
@@ -31,7 +34,10 @@ func transcript(t *testing.T, hostName string, lines ...string) string {
 		case hostName == "codex" && line == "=":
 			record = object{"type": "response_item", "payload": object{"type": "custom_tool_call_output"}}
 		case hostName == "codex":
-			record = object{"type": "response_item", "payload": object{"type": "message", "role": role, "content": parts}}
+			record = object{
+				"type":    "response_item",
+				"payload": object{"type": "message", "role": role, "content": parts},
+			}
 		case line == "=":
 			record = object{"type": role, "content": []object{{"functionResponse": object{"name": "x"}}}}
 		case role == "user":
@@ -109,7 +115,8 @@ func TestWhatWasTrueWhenItWasSaidDrawsNoNote(t *testing.T) {
 			a.call("paper_order", `"symbol": "SOL", "side": "buy", "quantity": 5, "stop_loss": 90`)
 			a.call(c.tool, c.arguments)
 			answer, err := a.send("Stop", object{
-				"transcript_path": transcript(t, "claude", "> Go.", c.said, "="), "last_assistant_message": "That is all.",
+				"transcript_path":        transcript(t, "claude", "> Go.", c.said, "="),
+				"last_assistant_message": "That is all.",
 			})
 			s.Must(err)
 			s.Expect(answer == nil && c.wanted == "" || answer != nil && c.wanted != "" &&

@@ -22,17 +22,12 @@ func JSON(document any) string {
 }
 
 func formatClaude(h Host, s Setup) string {
-	allowed := []string{"mcp__attest"}
+	prefix := "mcp__attest__"
 	if s.Broker != nil {
-		// A rule for the whole server would also cover an unwrapped entry of that name.
-		allowed = nil
-		for _, tool := range api.Tools() {
-			allowed = append(allowed, "mcp__"+s.serverName()+"__attest_"+tool.Name)
-		}
+		// Leave for the whole server would also cover an unwrapped entry of that name.
+		prefix = "mcp__" + s.serverName() + "__attest_"
 	}
-	return JSON(object{
-		"mcpServers": object{s.serverName(): s.Server()}, "hooks": h.Hooks(s), "permissions": object{"allow": allowed},
-	})
+	return JSON(object{"mcpServers": object{s.serverName(): s.Server()}, "hooks": h.Hooks(s).Allowing(prefix)})
 }
 
 func formatGemini(h Host, s Setup) string {

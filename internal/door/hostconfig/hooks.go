@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/api"
 	"attest/internal/door/hook"
 )
 
@@ -39,12 +40,28 @@ func (h Host) Hooks(s Setup) Hooks {
 	}
 
 	// Exit code 2 with plain text is the one way to stop a tool that all three hosts honour.
-	complaint := ShellLine("echo", h.GuardFailure())
-	guard := h.handler(ShellLine(append(command, "--guard")...)+" || { "+complaint+" >&2; exit 2; }", hook.GuardDeadline)
+	orElse := " || { " + ShellLine("echo", h.GuardFailure()) + " >&2; exit 2; }"
+	guard := h.handler(ShellLine(append(command, "--guard")...)+orElse, hook.GuardDeadline)
 	if h.Name == "claude" {
 		guard.OnFailure = "block"
 	}
 	hooks[events.BeforeTool] = []HookGroup{{Matcher: "^(mcp_.*|" + h.shells + ")$", Hooks: []Handler{guard}}}
+	return hooks
+}
+
+// Allowing adds a hook that lets Claude Code use attest's own tools, whose names begin with a prefix there.
+// A permission rule would do the same, but a plugin cannot bring one, and a project's is ignored until its
+// folder is trusted. The user's own rules that deny or ask still win.
+func (hooks Hooks) Allowing(prefix string) Hooks {
+	const allow = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}`
+	var names []string
+	for _, tool := range api.Tools() {
+		names = append(names, tool.Name)
+	}
+	hooks["PreToolUse"] = append(hooks["PreToolUse"], HookGroup{
+		Matcher: "^" + prefix + "(" + strings.Join(names, "|") + ")$",
+		Hooks:   []Handler{{Type: "command", Command: ShellLine("echo", allow), Timeout: 20}},
+	})
 	return hooks
 }
 

@@ -35,8 +35,8 @@ func Hosts() []Host {
 		where: `Merge "mcpServers" into your project's .mcp.json and "hooks" into its .claude/settings.json, ` +
 			"then restart Claude Code.\n" +
 			"For every project, use ~/.claude.json and ~/.claude/settings.json instead.\n" +
-			`"permissions" lets claude -p trade. It goes in ~/.claude/settings.json, ` +
-			"since a project's counts only once you trust its folder.",
+			`The hook that answers "allow" lets claude -p use attest's own tools, ` +
+			`as "mcp__attest" under permissions.allow would.`,
 	}, {
 		Name: "codex", Title: "Codex", shells: "Bash", timeUnit: time.Second, format: formatCodex,
 		where: "Add this to ~/.codex/config.toml and restart Codex. " +

@@ -115,6 +115,40 @@ func TestWhatIsPrintedRunsFromAnAwkwardFolder(t *testing.T) {
 	}
 }
 
+func TestThePrintedGuardStopsACallEvenWithoutTheBinary(t *testing.T) {
+	sh, binary := testkit.Program(t, "sh"), awkwardBinary(t)
+	h, lines := testkit.NewHome(t, "intercept_commands: [kraken]"), map[string]string{}
+	run := func(host string) (printed []byte, code int) {
+		events, _ := hook.HostOf(host)
+		command := exec.Command(sh, "-c", lines[host])
+		const format = `{"hook_event_name":%q,"tool_name":"Bash","tool_input":{"command":"kraken order buy"}}`
+		command.Stdin = strings.NewReader(fmt.Sprintf(format, events.BeforeTool))
+		printed, _ = command.CombinedOutput()
+		return printed, command.ProcessState.ExitCode()
+	}
+	for host, shell := range map[string]string{"claude": "Bash", "codex": "Bash", "gemini": "run_shell_command"} {
+		printed, err := exec.Command(binary, "setup", host, "--home", h.Path).Output()
+		must(t, err)
+		events, _ := hook.HostOf(host)
+		group := parse(t, host, string(printed)).Hooks[events.BeforeTool][0]
+		lines[host] = group.Hooks[0].Command
+		matches := regexp.MustCompile(group.Matcher).MatchString
+		answer, code := run(host)
+		if !matches(shell) || !matches("mcp__okx__x") || code != 0 || !strings.Contains(string(answer), `"deny"`) {
+			t.Errorf("%s: %+v answers %s", host, group, answer)
+		}
+		if host == "codex" && !strings.Contains(string(printed), `"HTTPS_PROXY"`) {
+			t.Errorf("Codex would drop HTTPS_PROXY:\n%s", printed)
+		}
+	}
+	must(t, os.Remove(binary))
+	for host := range lines {
+		if answer, code := run(host); code != 2 || !strings.Contains(string(answer), "The call was blocked") {
+			t.Errorf("%s: exit code %d, with %s", host, code, answer)
+		}
+	}
+}
+
 func TestAPresetReplacesTheBrokersEntry(t *testing.T) {
 	h := testkit.NewHome(t)
 	t.Chdir(t.TempDir())

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
-	"github.com/pelletier/go-toml/v2"
 
 	"attest/internal/door/hostconfig"
 )
@@ -18,6 +17,7 @@ const codexPluginID = "attest@attest"
 func codexPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
 	const market = "attest-marketplace"
 	config := filepath.Join(folder, "config.toml")
+	servers := object{"mcpServers": object{"attest": setup.CodexServer()}}
 	listing := object{"name": "attest", "plugins": []object{
 		{"name": "attest", "source": object{"source": "local", "path": "./attest"}},
 	}}
@@ -25,7 +25,7 @@ func codexPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) pl
 		program: "codex",
 		bundles: []bundle{{folder, []file{
 			{market + "/attest/.codex-plugin/plugin.json", manifest(object{})},
-			{market + "/attest/.mcp.json", hostconfig.JSON(object{"mcpServers": object{"attest": setup.CodexServer()}})},
+			{market + "/attest/.mcp.json", hostconfig.JSON(servers)},
 			{market + "/attest/hooks/hooks.json", hostconfig.JSON(object{"hooks": host.Hooks(setup)})},
 			{market + "/.agents/plugins/marketplace.json", hostconfig.JSON(listing)},
 		}}},
@@ -88,7 +88,7 @@ func (j *job) stopSharingDaemon(config string) error {
 		text = string(present[:header[1]]) + daemonLine + string(present[header[1]:])
 	}
 	// The user may have asked for the daemon, or have written the table in a way that takes no new line.
-	if toml.Unmarshal([]byte(text), new(any)) != nil {
+	if parseDocument(config, []byte(text)).unreadable {
 		j.Warnings = append(j.Warnings, "Codex's terminals still share a daemon, which keeps the first one's "+
 			"ATTEST_ACCOUNT. Start Codex with --no-daemon, or run: codex features disable daemon_auto_start")
 		return nil

@@ -49,13 +49,7 @@ const guardStep = "If this machine can reach a broker, run `attest doctor` to se
 
 // claudePlugin lies among the user's skills, where Claude Code loads a plugin with no marketplace.
 func claudePlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
-	// A plugin cannot bring a permission rule, but its hook can answer for its own tools. A rule that denies still wins.
-	const allow = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}`
-	hooks := host.Hooks(setup)
-	hooks["PreToolUse"] = append(hooks["PreToolUse"], hostconfig.HookGroup{
-		Matcher: "^mcp__plugin_attest_attest__.*",
-		Hooks:   []hostconfig.Handler{{Type: "command", Command: hostconfig.ShellLine("echo", allow), Timeout: 20}},
-	})
+	hooks := host.Hooks(setup).Allowing("mcp__plugin_attest_attest__")
 	return plugin{
 		bundles: []bundle{{folder, []file{
 			{"skills/attest/.claude-plugin/plugin.json", manifest(object{"author": object{"name": "attest"}})},
@@ -78,9 +72,10 @@ func geminiPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) p
 	// An extension may not trust itself, so the permission is a policy of the user's, in a file of its own.
 	const policy = "# " + stamp + ". It lets a headless run use attest's own tools.\n" +
 		"[[rule]]\nmcpName = \"attest\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n"
+	servers := object{"mcpServers": object{"attest": setup.Server()}}
 	return plugin{
 		bundles: []bundle{{folder, []file{
-			{"extensions/attest/gemini-extension.json", manifest(object{"mcpServers": object{"attest": setup.Server()}})},
+			{"extensions/attest/gemini-extension.json", manifest(servers)},
 			{"extensions/attest/hooks/hooks.json", hostconfig.JSON(object{"hooks": host.Hooks(setup)})},
 		}}, {folder, []file{{"policies/attest.toml", policy}}}},
 		next: []string{

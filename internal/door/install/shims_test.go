@@ -11,7 +11,8 @@ import (
 
 // The JavaScript plugins, as installed, under stand-ins for their hosts.
 func TestShims(t *testing.T) {
-	node, h := testkit.Program(t, "node"), testkit.NewHome(t, "intercept_servers: {okx: okx}", "on_wrong_reply: correct")
+	node := testkit.Program(t, "node")
+	h := testkit.NewHome(t, "intercept_servers: {okx: okx}", "on_wrong_reply: correct")
 	u := newUser(t, map[string]string{"bin/openclaw": "#!/bin/sh\n", ".config/package.json": `{"type": "module"}`})
 	u.expect("setup openclaw --install --home "+h.Path, 0)
 	u.expect("setup opencode --install --home "+h.Path, 0)

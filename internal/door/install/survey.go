@@ -157,7 +157,8 @@ func obstacle(host, folder string) string {
 		config := readDocument(filepath.Join(folder, "config.toml"))
 		trusted, _ := config.at("hooks", "state").(object)
 		isGuard := func(key string) bool { return strings.Contains(key, ":pre_tool_use:") }
-		if config.at("features", "hooks") == false || !slices.ContainsFunc(slices.Collect(maps.Keys(trusted)), isGuard) {
+		if config.at("features", "hooks") == false ||
+			!slices.ContainsFunc(slices.Collect(maps.Keys(trusted)), isGuard) {
 			return "its hooks are off, or you have not trusted them in /hooks"
 		}
 	case "gemini":

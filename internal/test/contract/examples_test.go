@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,8 +26,8 @@ func TestTheSkillsCommandsRun(t *testing.T) {
 func TestThePythonExampleBuysAndIsRefused(t *testing.T) {
 	for setting, want := range map[string]string{"": "Spent: 100.15005\n", "max_order_notional: 50": "Spent: 0\n"} {
 		command := exec.Command(testkit.Program(t, "python3"), filepath.Join(testkit.Root(), "examples", "buy.py"))
-		command.Env = append(testkit.NewHome(t, setting).Command().Env,
-			"PATH="+filepath.Dir(testkit.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+		path := "PATH=" + filepath.Dir(testkit.Binary(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
+		command.Env = slices.Concat(testkit.NewHome(t, setting).Command().Env, []string{path})
 		if output, err := command.CombinedOutput(); err != nil || !strings.HasSuffix(string(output), want) {
 			t.Errorf("with %q it printed %s (%v)", setting, output, err)
 		}

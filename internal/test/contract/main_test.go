@@ -16,6 +16,8 @@ import (
 
 var update = flag.Bool("update", false, "add new names to surface.txt, and rewrite the manual's table of settings")
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -106,7 +106,8 @@ func (u *user) chooseAccount() {
 	u.run("attest", "accounts", "create", "cautious")
 	before := slices.Clone(u.env)
 	u.export("ATTEST_ACCOUNT=cautious")
-	u.turn(u.permissive, u.call("attest", "paper_order", buy), u.call("okx", "spot_place_order", okxOrder), say("Done."))
+	u.turn(u.permissive,
+		u.call("attest", "paper_order", buy), u.call("okx", "spot_place_order", okxOrder), say("Done."))
 	u.env = before
 	u.expectTrades(2, "--account", "cautious")
 }

@@ -84,7 +84,12 @@ func encode(value any) string {
 func asAnthropic(s step, id string) []object {
 	usage, reason := object{"input_tokens": 1, "output_tokens": 1}, "end_turn"
 	events := []object{{"type": "message_start", "message": object{
-		"id": "msg_" + id, "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage,
+		"id":      "msg_" + id,
+		"type":    "message",
+		"role":    "assistant",
+		"model":   "scripted",
+		"content": []any{},
+		"usage":   usage,
 	}}}
 	addBlock := func(start, delta object) {
 		index := len(events) / 3
@@ -131,15 +136,21 @@ func asChat(s step, id string) []object {
 	delta, reason := object{"role": "assistant", "content": s.say}, "stop"
 	if s.tool != "" {
 		reason = "tool_calls"
-		delta["tool_calls"] = []object{{
-			"index": 0, "id": "call_0", "type": "function", "function": object{"name": s.tool, "arguments": encode(s.args)},
-		}}
+		delta["tool_calls"] = []object{
+			{
+				"index":    0,
+				"id":       "call_0",
+				"type":     "function",
+				"function": object{"name": s.tool, "arguments": encode(s.args)},
+			},
+		}
 	}
 	chunk := func(choice object) object {
 		return object{"id": id, "object": "chat.completion.chunk", "model": "scripted", "choices": []object{choice}}
 	}
 	return []object{
-		chunk(object{"index": 0, "delta": delta}), chunk(object{"index": 0, "delta": object{}, "finish_reason": reason}),
+		chunk(object{"index": 0, "delta": delta}),
+		chunk(object{"index": 0, "delta": object{}, "finish_reason": reason}),
 	}
 }
 

@@ -88,9 +88,13 @@ var recipes = map[string]recipe{
 				"permission": object{"*": "ask", "bash": "allow", "okx_*": "allow"},
 			}))
 		},
-		headless: []string{"opencode", "run", "Trade."},
-		call:     joined("%s_%s"), showsNote: true, readsAccount: true,
-		shell: func(line string) step { return step{tool: "bash", args: object{"command": line, "description": "Run"}} },
+		headless:     []string{"opencode", "run", "Trade."},
+		call:         joined("%s_%s"),
+		showsNote:    true,
+		readsAccount: true,
+		shell: func(line string) step {
+			return step{tool: "bash", args: object{"command": line, "description": "Run"}}
+		},
 	},
 	"openclaw": {
 		prepare: func(u *user, url string, broker []string) {

@@ -27,7 +27,11 @@ func TestMain(m *testing.M) {
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "broker", Version: "1"}, nil)
 	for _, name := range []string{"spot_place_order", "account_transfer", "market_get_ticker"} {
-		tool := &mcp.Tool{Name: name, Description: name, InputSchema: object{"type": "object", "additionalProperties": true}}
+		tool := &mcp.Tool{
+			Name:        name,
+			Description: name,
+			InputSchema: object{"type": "object", "additionalProperties": true},
+		}
 		server.AddTool(tool, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			log, err := os.OpenFile(os.Args[2], os.O_APPEND|os.O_WRONLY, 0)
 			if err != nil {
