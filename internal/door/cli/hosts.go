@@ -31,7 +31,8 @@ func (a *app) setupHostCommand(host hostconfig.Host) *cobra.Command {
 			"With --preset the printed server replaces your broker's: " +
 			"it runs COMMAND, or that broker's usual one, in paper mode.",
 		Example: fmt.Sprintf("  attest setup %[1]s --install\n  attest setup %[1]s\n"+
-			"  attest setup %[1]s --preset okx\n  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
+			"  attest setup %[1]s --preset okx\n"+
+			"  attest setup %[1]s --preset mine.yaml -- my-broker --stdio", host.Name),
 	}
 	preset := presetFlag(command)
 	installing := command.Flags().Bool("install", false, "add the plugin, or bring it up to date")
