@@ -25,6 +25,7 @@ func (w *walk) finish(ctx context.Context) *Report {
 	}
 	w.countHoldings(last, money.Amount.Add)
 	end, equity := w.measure(w.to, last), w.value(last)
+	w.sampleAll(w.to, last)
 
 	r := &Report{
 		From: w.from, To: w.to, Run: w.state.Number, Interval: w.history.name(), Trading: w.trading, Conduct: w.conduct,
@@ -48,8 +49,32 @@ func (w *walk) finish(ctx context.Context) *Report {
 	}
 	r.BuyAndHoldPct = r.known("buy_and_hold_pct", held)
 	w.addCoins(r, coins, holding)
+	w.addRatios(r)
+	w.addTiming(ctx, r)
 	r.Verdict = judge(r)
 	return r
+}
+
+func (w *walk) addRatios(r *Report) {
+	r.SharpeRatio = r.known("sharpe_ratio", w.daily.sharpe(w.equityGap))
+	r.SortinoRatio = r.known("sortino_ratio", w.daily.sortino(w.equityGap))
+	r.ProfitFactor = r.known("profit_factor", w.closings.profitFactor())
+	r.AverageWin = r.known("average_win", mean(w.closings.won, r.WonTrades, "no trade was closed at a profit"))
+	r.AverageLoss = r.known("average_loss", mean(w.closings.lost, w.closings.losses, noLoss))
+}
+
+// addTiming comes last, since it reads more candles and the time for that may run out.
+func (w *walk) addTiming(ctx context.Context, r *Report) {
+	if w.equityGap == nil {
+		w.sampleEarlier(ctx)
+	}
+	hold := figure{err: cmp.Or(w.equityGap, w.sampleGap)}
+	if hold.err == nil {
+		r.timing = w.sampler.timing()
+		hold = estimate(100 * r.timing.steadyReturn())
+	}
+	r.EquallyExposedHoldPct = r.known("equally_exposed_hold_pct", hold)
+	r.PositionChanges = w.changes.count()
 }
 
 func (w *walk) addCoins(r *Report, coins []account.Symbol, holding func(account.Symbol) figure) {

@@ -129,7 +129,12 @@ func (w *walk) count(event account.Event, effect effect) {
 	case account.Filled:
 		w.trading.add(e, effect)
 		w.stake(e.Order.Symbol).add(e, effect)
+		w.sampleFill(e)
+		if effect.closes {
+			w.closings.add(e.Realized)
+		}
 	case account.WrittenOff:
+		w.closings.add(e.Cost.Neg())
 		w.trading.ClosedTrades++
 		w.conduct.WriteOffs++
 		stake := w.stake(e.Symbol)

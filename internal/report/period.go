@@ -95,14 +95,20 @@ func chooseGrid(s Subject, p period) grid {
 	} else if s.Market.Depth > 0 {
 		most = min(most, s.Market.Depth)
 	}
-	g.interval = g.finest
+	g.interval = roundInterval(g.finest, p.length(), most)
+	return g
+}
+
+// roundInterval is the shortest of the usual intervals that cuts a length into at most so many parts.
+func roundInterval(finest, length time.Duration, most int64) time.Duration {
+	interval := finest
 	intervals := []time.Duration{5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 4 * time.Hour, day}
 	for _, longer := range intervals {
-		if int64(p.length()/g.interval) > most && longer%g.finest == 0 {
-			g.interval = longer
+		if int64(length/interval) > most && longer%finest == 0 {
+			interval = longer
 		}
 	}
-	return g
+	return interval
 }
 
 // after returns the first close later than t.

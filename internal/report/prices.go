@@ -63,6 +63,19 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 	}
 }
 
+// sight returns a coin's last close up to a close of the grid, with its own time.
+// A market with no candle then gives none, and only a failure to read is an error.
+func (h *history) sight(ctx context.Context, symbol account.Symbol, at time.Time) (sighting, error) {
+	price, err := h.atClose(ctx, at)(symbol)
+	switch s := h.series[symbol]; {
+	case err == nil:
+		return sighting{s.last.Time.Add(h.interval), price.Float()}, nil
+	case s.err != nil:
+		return sighting{}, err
+	}
+	return sighting{}, nil
+}
+
 func (s *series) pass(opened time.Time) {
 	for len(s.ahead) > 0 && !s.ahead[0].Time.After(opened) {
 		s.last, s.ahead = &s.ahead[0], s.ahead[1:]

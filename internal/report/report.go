@@ -33,9 +33,19 @@ type Report struct {
 	BuyAndHoldPct      *money.Amount `json:"buy_and_hold_pct"`
 	BasketPct          *money.Amount `json:"basket_pct"`
 	Benchmark          Benchmark     `json:"benchmark"`
+	// EquallyExposedHoldPct is the return of keeping each coin at its average share of equity, at no cost.
+	EquallyExposedHoldPct *money.Amount `json:"equally_exposed_hold_pct"`
+	SharpeRatio           *money.Amount `json:"sharpe_ratio"`
+	SortinoRatio          *money.Amount `json:"sortino_ratio"`
 
 	Trading
-	WinRatePct *money.Amount `json:"win_rate_pct"`
+	WinRatePct   *money.Amount `json:"win_rate_pct"`
+	ProfitFactor *money.Amount `json:"profit_factor"`
+	AverageWin   *money.Amount `json:"average_win"`
+	// AverageLoss is below zero.
+	AverageLoss *money.Amount `json:"average_loss"`
+	// PositionChanges counts the moments whose fills moved more than dust.
+	PositionChanges int64 `json:"position_changes"`
 	// Coins are those traded or held in the period, which make up the basket.
 	Coins []Coin `json:"coins"`
 
@@ -48,7 +58,13 @@ type Report struct {
 	// Caveats are what a reader needs to know to read the figures rightly.
 	Caveats []string `json:"caveats"`
 	Curve   []Point  `json:"curve,omitempty"`
+
+	// timing is kept for Combine.
+	timing timing
 }
+
+// Shrink drops the curve and what Combine needs, for a report that is one of many in a list.
+func (r *Report) Shrink() { r.Curve, r.timing = nil, nil }
 
 // A Benchmark is the coin whose holding the account is measured against: BTC,
 // unless the account replays files without it.

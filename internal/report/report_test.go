@@ -22,9 +22,9 @@ func TestTheCurveCoversTheHoursWhenNothingRan(t *testing.T) {
 		s.Do("report", "").
 			Has("return_pct=5 total_pnl=500 buy_and_hold_pct=10 basket_pct=10 max_drawdown_pct=20 "+
 				"interval=1m verdict.outcome=behind win_rate_pct=null").
-			Says("summary", "5.00 points behind simply holding: "+
-				"in 3 hours the account gained 5.00%, while BTC gained 10.00%.").
-			Says("summary", "no closed trades in 3 hours, it is too early")
+			Says("summary", "Too little to tell skill from luck: 1 change of position, and the test needs 20. "+
+				"In 3 hours the account gained 5.00%, ").
+			Says("summary", "while BTC gained 10.00%.")
 	})
 }
 

@@ -7,14 +7,10 @@ import (
 	"attest/internal/money"
 )
 
-// Under either of these a result says little. They are rules of thumb, not a
-// test of significance.
-const (
-	enoughTime   = 28 * day
-	enoughTrades = 30
-)
+// shortRun is the time under which even an edge has met only one mood of the market.
+const shortRun = 28 * day
 
-// An Outcome is how the account did against simply holding.
+// An Outcome is how the account did against holding the benchmark with all its money.
 type Outcome string
 
 // The outcomes. Level is a difference that rounds to 0.00 points.
@@ -28,48 +24,104 @@ const (
 
 // A Verdict is the result in words.
 type Verdict struct {
-	Outcome  Outcome `json:"outcome"`
-	Headline string  `json:"headline"`
+	Outcome  Outcome  `json:"outcome"`
+	Evidence Evidence `json:"evidence"`
+	// LuckP is the chance of timing the market this well by luck. It is nil if no test was made.
+	LuckP *float64 `json:"luck_p"`
+	// Compared is the number that LuckP allows for, and LuckPAlone what it was before. Among sets them.
+	Compared   int      `json:"compared,omitempty"`
+	LuckPAlone *float64 `json:"luck_p_alone,omitempty"`
+	// Headline gives the evidence in its first sentence, and the figures in the second.
+	Headline string `json:"headline"`
 	// Caution says how far the result can be trusted. It is empty if there is no result.
 	Caution string `json:"caution,omitempty"`
 }
 
 func judge(r *Report) Verdict {
-	length, coin := span(r.To.Sub(r.From)), r.Benchmark.Symbol.Coin()
 	switch {
 	case len(r.Coins) == 0:
-		return Verdict{
-			Outcome:  NoTrades,
-			Headline: "Nothing was traded or held in this period, so there is nothing to judge.",
-		}
+		return untested(NoTrades, "Nothing was traded or held in this period, so there is nothing to judge.")
 	case r.ReturnPct == nil:
-		return Verdict{Outcome: Unknown, Headline: "The result is unknown, because " + r.Unknown["return_pct"] + "."}
-	case r.Benchmark.ReturnPct == nil:
-		headline := fmt.Sprintf("The account %s in %s; what holding %s would have done is unknown.",
-			moved(*r.ReturnPct), length, coin)
-		return Verdict{Unknown, headline, caution(r)}
+		return untested(Unknown, "The result is unknown, because "+r.Unknown["return_pct"]+".")
 	}
-
-	// The lead is that of the rounded figures, so that the sentence adds up.
-	lead := r.ReturnPct.RoundNearest(2).Sub(r.Benchmark.ReturnPct.RoundNearest(2))
-	outcome, standing := Level, "Level with"
-	if lead.IsPositive() {
-		outcome, standing = Ahead, lead.Fixed(2)+" points ahead of"
-	} else if lead.IsNegative() {
-		outcome, standing = Behind, lead.Abs().Fixed(2)+" points behind"
+	var periods []timing
+	hold, length := r.EquallyExposedHoldPct, r.To.Sub(r.From)
+	if hold != nil {
+		periods = []timing{r.timing}
 	}
-	headline := fmt.Sprintf("%s simply holding: in %s the account %s, while %s %s.",
-		standing, length, moved(*r.ReturnPct), coin, moved(*r.Benchmark.ReturnPct))
-	return Verdict{outcome, headline, caution(r)}
+	v := weigh(periods, r.PositionChanges, hold != nil && r.ReturnPct.Above(*hold))
+	v.Outcome = outcome(r.ReturnPct, r.Benchmark.ReturnPct)
+	v.Headline += fmt.Sprintf(" In %s %s.", span(length), standing{
+		returned: *r.ReturnPct, hold: hold, exposure: r.AverageExposurePct,
+		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct,
+	})
+	v.Caution = caution(v.Evidence, r.PositionChanges, length)
+	return v
 }
 
-func caution(r *Report) string {
-	length := r.To.Sub(r.From)
-	evidence := counted(r.ClosedTrades, "closed trade") + " in " + span(length)
-	if length < enoughTime || r.ClosedTrades < enoughTrades {
-		return "With " + evidence + ", it is too early to tell skill from luck."
+func untested(outcome Outcome, headline string) Verdict {
+	return Verdict{Outcome: outcome, Evidence: TooLittle, Headline: headline}
+}
+
+func outcome(returned, held *money.Amount) Outcome {
+	if returned == nil || held == nil {
+		return Unknown
 	}
-	return "That rests on " + evidence + ", and another market may treat the agent differently."
+	switch points := lead(*returned, *held); {
+	case points.IsPositive():
+		return Ahead
+	case points.IsNegative():
+		return Behind
+	}
+	return Level
+}
+
+// lead is that of the rounded figures, so that what a reader sees adds up.
+func lead(returned, held money.Amount) money.Amount {
+	return returned.RoundNearest(2).Sub(held.RoundNearest(2))
+}
+
+// A standing is the figures of a headline. Its lead is over the equally exposed hold,
+// since an account that stays in cash is ahead of every falling market.
+type standing struct {
+	returned       money.Amount
+	hold, exposure *money.Amount
+	market         string
+	marketPct      *money.Amount
+}
+
+func (s standing) String() string {
+	text := "the account " + moved(s.returned)
+	if s.hold != nil && s.exposure != nil {
+		place, points := "level with", lead(s.returned, *s.hold)
+		if points.IsPositive() {
+			place = points.Fixed(2) + " points ahead of"
+		} else if points.IsNegative() {
+			place = points.Abs().Fixed(2) + " points behind"
+		}
+		share := s.exposure.Fixed(0) + "%"
+		if s.exposure.Below(money.Int(1)) {
+			share = "under 1%"
+		}
+		text += fmt.Sprintf(", %s simply holding its average share in coins (%s)", place, share)
+	}
+	if s.marketPct == nil {
+		return text + "; what holding " + s.market + " would have done is unknown"
+	}
+	return text + ", while " + s.market + " " + moved(*s.marketPct)
+}
+
+func caution(evidence Evidence, changes int64, length time.Duration) string {
+	basis := "That rests on " + changesOfPosition(changes) + " in " + span(length)
+	switch {
+	case evidence == TooLittle:
+		return "Gain or loss, it may be chance."
+	case evidence == NoEdge:
+		return basis + ", and a small edge can take longer to show."
+	case length < shortRun:
+		return basis + ", which is a short time: another market may treat the agent differently."
+	}
+	return basis + ", and another market may treat the agent differently."
 }
 
 func moved(pct money.Amount) string {

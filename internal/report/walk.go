@@ -48,6 +48,13 @@ type walk struct {
 	// milliseconds since the one before.
 	exposure money.Amount
 	measured time.Time
+	daily    dailyReturns
+	closings closings
+
+	sampler sampler
+	// sampleGap says why the sampler lacks some of a coin's candles.
+	sampleGap error
+	changes   changeCounter
 }
 
 // A figure is an amount, or the reason why it is not known.
@@ -65,6 +72,7 @@ func newWalk(s Subject, p period) *walk {
 		conduct: Conduct{LatestChanges: []Change{}},
 		curve:   curve{from: p.from, width: p.length()/curveSlots + 1},
 	}
+	w.daily, w.sampler = newDailyReturns(w.history.grid), newSampler(w.history.grid, p, len(s.State.Traded))
 	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, bitcoin) {
 		w.benchmark = replay.Symbols[0]
 	}
@@ -85,9 +93,11 @@ func (w *walk) advance(ctx context.Context, until time.Time) {
 		price := w.history.at(ctx, w.from)
 		w.countHoldings(price, money.Amount.Sub)
 		w.start, w.next = w.measure(w.from, price), w.history.after(w.from)
+		w.sampleAll(w.from, price)
 	}
 	for !w.next.After(until) && w.next.Before(w.to) && ctx.Err() == nil {
 		w.measure(w.next, w.history.atClose(ctx, w.next))
+		w.sampleClose(ctx, w.next)
 		w.next = w.next.Add(w.history.interval)
 		w.showProgress()
 	}
@@ -100,6 +110,7 @@ func (w *walk) measure(at time.Time, price pricer) figure {
 	w.equityGap = cmp.Or(w.equityGap, value.err)
 	if value.err == nil {
 		s.equity = new(w.equity.add(value.Amount))
+		w.daily.add(at, value.Amount, at.Equal(w.to))
 		w.exposure = w.exposure.Add(w.shareInCoins(equity.Amount).Mul(money.Int(at.Sub(w.measured).Milliseconds())))
 	}
 	held, err := price(w.benchmark)
@@ -142,6 +153,9 @@ func (w *walk) onCurve(equity figure) figure {
 func (w *walk) endRun(price pricer) {
 	w.countHoldings(price, money.Amount.Add)
 	w.carried = new(w.onCurve(w.value(price)))
+	for _, t := range w.sampler.tracks {
+		t.quantity = 0
+	}
 }
 
 // countHoldings adds the value of each position to its stake, or subtracts it.

@@ -35,7 +35,7 @@ func reportAll(ctx context.Context, c call) (reply, error) {
 			return reply{}, err
 		}
 		other.annotate(ctx, reply{result: built, books: books})
-		built.Curve = nil
+		built.Shrink()
 		if named := (api.NamedReport{Name: snapshot.Name, Report: *built}); built.ReplayClock == nil {
 			result.Live = append(result.Live, named)
 		} else {

@@ -340,7 +340,8 @@ roles:
     shorts were, longs got, shorts got
   review: >-
     ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
-    the result is unknown
+    the result is unknown, too little to tell skill from luck, luck alone would time the market,
+    luck alone could give one of them, the timing was better than luck
   returns lifetime: return on starting capital, return on initial capital, account growth, portfolio growth
   over: divided by
   by: by

@@ -133,8 +133,12 @@ func (p *page) caveats(prefix string, r *api.Report) {
 	}
 	reasons := maps.Clone(r.Unknown)
 	// These are never shown as unknown, or only beside one with the same reason.
-	delete(reasons, "win_rate_pct")
-	delete(reasons, "buy_and_hold_pct")
+	for _, name := range []string{
+		"win_rate_pct", "buy_and_hold_pct",
+		"sharpe_ratio", "sortino_ratio", "profit_factor", "average_win", "average_loss",
+	} {
+		delete(reasons, name)
+	}
 	if r.Verdict.Outcome != report.NoTrades {
 		for _, reason := range slices.Compact(slices.Sorted(maps.Values(reasons))) {
 			p.line("%s %s%s", p.Notice("unknown:"), prefix, Printable(reason))

@@ -29,8 +29,8 @@ func TestReportPages(t *testing.T) {
 		all, _, err := api.Decode[api.Reports](s.Do("report_all", "").JSON)
 		s.Must(err)
 
-		const verdict = "10.00 points behind simply holding: " +
-			"in 3 hours the account gained 10.00%, while BTC gained 20.00%.\n"
+		const verdict = "Too little to tell skill from luck: 1 change of position, and the test needs 20. " +
+			"In 3 hours the account gained 10.00%, "
 		long, short := Style{}.Report(one), Style{}.ShortReport(one)
 		for page, parts := range map[string][]string{
 			long: {
@@ -49,7 +49,7 @@ func TestReportPages(t *testing.T) {
 		}
 		s.Expect(strings.HasPrefix(long, verdict) && strings.HasPrefix(short, verdict),
 			"the verdict does not lead:\n%s\n%s", long, short)
-		s.Expect(utf8.RuneCountInString(short) < 400, "too long for a phone:\n%s", short)
+		s.Expect(utf8.RuneCountInString(short) < 500, "too long for a phone:\n%s", short)
 	})
 	if err != nil {
 		t.Fatal(err)

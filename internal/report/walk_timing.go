@@ -1,0 +1,104 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"attest/internal/account"
+)
+
+// sampleAll shows the sampler the prices at one of the period's ends.
+func (w *walk) sampleAll(at time.Time, price pricer) {
+	for symbol := range w.state.Positions {
+		w.sampler.track(symbol)
+	}
+	for _, t := range w.sampler.tracks {
+		if mark, err := price(t.symbol); err == nil {
+			w.sampler.see(t, sighting{at, mark.Float()})
+		}
+	}
+	w.exposeAll(at)
+}
+
+// sampleClose shows the sampler the closes of a moment, if they are the last of their slot.
+func (w *walk) sampleClose(ctx context.Context, at time.Time) {
+	if len(w.sampler.tracks) == 0 || !w.endsSlot(at) {
+		return
+	}
+	for _, t := range w.sampler.tracks {
+		seen, err := w.history.sight(ctx, t.symbol, at)
+		w.sampleGap = cmp.Or(w.sampleGap, err)
+		w.sampler.see(t, seen)
+	}
+	w.exposeAll(at)
+}
+
+func (w *walk) endsSlot(closed time.Time) bool {
+	return w.sampler.slotOf(closed) != w.sampler.slotOf(closed.Add(w.history.interval))
+}
+
+func (w *walk) exposeAll(at time.Time) {
+	for _, t := range w.sampler.tracks {
+		t.quantity = w.state.Positions[t.symbol].Quantity.Float()
+	}
+	equity := w.sampler.equity(w.state.Cash.Float())
+	for _, t := range w.sampler.tracks {
+		w.sampler.expose(t, at, equity)
+	}
+}
+
+// sampleFill takes a fill that has been applied. It brings a price of its own, so the
+// test sees the agent's steps even where the report's candles are longer than they are.
+func (w *walk) sampleFill(fill account.Filled) {
+	var seen sighting
+	if fill.Candle != nil {
+		// The move inside the candle caused the fill, so the new position counts from the close.
+		seen = sighting{fill.Candle.Time.Add(w.history.finest), fill.Candle.Close.Float()}
+	} else {
+		seen = sighting{w.moved, fill.Quote.Bid.Add(fill.Quote.Ask).Float() / 2}
+	}
+	t := w.sampler.track(fill.Order.Symbol)
+	w.sampler.see(t, seen)
+
+	before := t.quantity
+	t.quantity = w.state.Positions[t.symbol].Quantity.Float()
+	equity := w.sampler.equity(w.state.Cash.Float())
+	w.sampler.expose(t, seen.at, equity)
+	if equity > 0 {
+		moment := int64(seen.at.Sub(w.sampler.origin) / w.history.finest)
+		w.changes.add(moment, t.symbol, (t.quantity-before)*t.last.price/equity)
+	}
+}
+
+// sampleEarlier fills in each coin's returns from before the account first held it. That has
+// to wait for the end: only the journal tells which coins there are, and from which venue.
+func (w *walk) sampleEarlier(ctx context.Context) {
+	for _, t := range w.sampler.tracks {
+		if !t.first.at.After(w.from) {
+			continue
+		}
+		earlier := w.history
+		earlier.end, earlier.series = t.first.at, map[account.Symbol]*series{}
+		var last sighting
+		step := func(now sighting) {
+			if now.price > 0 && !now.at.Before(last.at) {
+				if last.price > 0 {
+					w.sampler.compound(t, last, now)
+				}
+				last = now
+			}
+		}
+		if price, err := w.history.at(ctx, w.from)(t.symbol); err == nil {
+			step(sighting{w.from, price.Float()})
+		}
+		for at := earlier.after(w.from); !at.After(t.first.at) && ctx.Err() == nil; at = at.Add(earlier.interval) {
+			if w.endsSlot(at) {
+				seen, err := earlier.sight(ctx, t.symbol, at)
+				w.sampleGap = cmp.Or(w.sampleGap, err)
+				step(seen)
+			}
+		}
+		step(t.first)
+	}
+}
