@@ -14,6 +14,7 @@ INSTRUCTIONS: str = _TABLES["instructions"]
 COMMAND_HINT: str = _TABLES["command_hint"]
 SETTINGS: list[str] = _TABLES["settings"]
 SHELL_ARGUMENTS: dict[str, list[str]] = _TABLES["shell_arguments"]
+PROGRAM_NAMES: list[list[str]] = _TABLES["program_names"]
 TOOLS: dict[str, dict[str, Any]] = {tool["name"]: tool for tool in _TABLES["tools"]}
 
 

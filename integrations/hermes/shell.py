@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from .contract import SHELL_ARGUMENTS
+from .contract import PROGRAM_NAMES, SHELL_ARGUMENTS
 
 _QUOTING = re.compile(r"""\\\n|["'\\]""")
+_ESCAPE = re.compile(r"\\[nrt]")
+_WORD = re.compile(r"\w+")
 
 
 def lines(tool: str, args: object) -> list[str]:
@@ -16,6 +18,9 @@ def lines(tool: str, args: object) -> list[str]:
 
 
 def names(tool: str, args: object, programs: list[str]) -> bool:
-    """Tells whether a program's name is anywhere in a call's lines, whatever its case, folder and quoting."""
-    text = _QUOTING.sub("", "\n".join(lines(tool, args))).lower()
-    return any(re.split(r"[/\\]", program.lower())[-1].removesuffix(".exe") in text for program in programs)
+    """Tells whether a call's lines have a program's name or alias, whatever its case, folder and quoting."""
+    text = "\n".join(lines(tool, args)).lower()
+    words = set(_WORD.findall(f"{text} {_QUOTING.sub('', text)} {_ESCAPE.sub(' ', text)}"))
+    listed = {re.split(r"[/\\]", program.lower())[-1].removesuffix(".exe") for program in programs}
+    wanted = listed.union(*(same for same in PROGRAM_NAMES if listed.intersection(same)))
+    return any(words.issuperset(_WORD.findall(name)) for name in wanted)

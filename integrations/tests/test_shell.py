@@ -27,7 +27,9 @@ class Shell(Case):
         self.assert_stopped(ORDER, "blocked", "terminal")
         self.assert_stopped({"command": "kraken ticker BTCUSD"}, "blocked", "terminal")
         self.assert_stopped({"command": "ls"}, "blocked", "place_order")
-        self.assert_runs("ls")
+        self.hermes.settings["intercept_commands"] = ["hl"]
+        self.assert_stopped({"command": "npx hyperliquid-cli trade cancel 1"}, "blocked", "terminal")
+        self.assert_runs("cat monthly.txt")
 
     def test_a_malformed_list_keeps_the_last_valid_one_and_warns(self):
         self.assert_runs("ls")

@@ -72,6 +72,14 @@ func Tools() []Operation {
 	return slices.DeleteFunc(slices.Clone(Table()), func(op Operation) bool { return !op.Tool })
 }
 
+// NamesOfTools lists the names of the Tools.
+func NamesOfTools() (names []string) {
+	for _, tool := range Tools() {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
 // Lookup finds an operation by name.
 func Lookup(name string) (Operation, bool) {
 	i := slices.IndexFunc(Table(), func(op Operation) bool { return op.Name == name })

@@ -45,6 +45,8 @@ type Facts struct {
 	Earlier []Figure
 	// AllFills is set if no fill of the run is missing from Now and Earlier.
 	AllFills bool
+	// HasReserved is set if a buy has waited for its price, and so has made the free cash less for a while.
+	HasReserved bool
 	// Trades has the records that Needs lists. A missing one never happened.
 	Trades map[Trade]TradeRecord
 	IsCoin func(account.Symbol) bool

@@ -7,8 +7,11 @@ import (
 	"attest/internal/account"
 )
 
-// The facts do not hold the levels that an order has had.
-const orderMayHaveChanged = "the order may have been changed or cancelled later in the turn"
+// The facts do not hold all that was true in the middle of a turn.
+const (
+	orderMayHaveChanged = "an order may have been changed or cancelled later in the turn"
+	tradeMayHaveChanged = "it may have been true before a trade later in the turn"
+)
 
 // A judge weighs the claims of one reply.
 type judge struct {
@@ -130,8 +133,10 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it may be the day's, which the ledger has not measured"
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
-	case c.MidTurn && c.Field.is(StopLoss, TakeProfit, OrderPrice):
+	case c.MidTurn && (c.Field.is(StopLoss, TakeProfit, OrderPrice) || c.Field == Cash && j.HasReserved):
 		return orderMayHaveChanged
+	case c.MidTurn && j.hasTraded() && c.Field.isRecastByATrade():
+		return tradeMayHaveChanged
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
 		return "it was true earlier, and the reply goes on from there"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
@@ -142,6 +147,13 @@ func (j *judge) doubt(c Claim, i int) string {
 		return j.explain(c, i)
 	}
 	return ""
+}
+
+func (j *judge) hasTraded() bool { return len(Claim{}.matching(j.Now, TradeMade)) > 0 }
+
+// isRecastByATrade reports whether a field's value before a trade depends on prices that the facts no longer have.
+func (f Field) isRecastByATrade() bool {
+	return f.is(UnrealizedPnL, TotalPnL, ReturnPct, TodayPnL, TodayPct, PositionPnL, PositionAvgCost, PositionValue)
 }
 
 func (j *judge) fills(c Claim) []Figure {
@@ -208,8 +220,8 @@ func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
 		return Unchecked, "it may have been true before the trades that the reply reports"
 	case c.MidTurn && c.Field != Holding:
 		return Unchecked, orderMayHaveChanged
-	case c.MidTurn && len(c.matching(j.Now, TradeMade)) > 0:
-		return Unchecked, "it may have been true before a trade later in the turn"
+	case c.MidTurn && j.hasTraded():
+		return Unchecked, tradeMayHaveChanged
 	case c.Field != Holding:
 		return Wrong, "the ledger shows no open " + names[c.Field] + onCoin(c.ticker)
 	case c.ticker != "":

@@ -41,6 +41,9 @@ func addPast(
 	var fills []account.Filled
 	for _, order := range orders {
 		facts.Earlier = append(facts.Earlier, askedOf(order.Order.Request)...)
+		if o := order.Order; o.Side == account.Buy && !o.OwnPrice().IsZero() {
+			facts.HasReserved = true
+		}
 		if fill, filled := order.Event.(account.Filled); filled {
 			fills = append(fills, fill)
 		}

@@ -27,6 +27,8 @@ type Answer struct {
 	Status  account.Status
 	Code    account.Code
 	Summary string
+	// Replayed is set if the call was a retry of an order.
+	Replayed bool
 }
 
 // Enforce answers a call that may not reach the real tool, using the account, session
@@ -88,9 +90,10 @@ func explainClientID(decision Decision) []string {
 
 func labelled(result json.RawMessage, tool string, decision Decision) (Answer, error) {
 	var head struct {
-		Status  account.Status
-		Code    account.Code
-		Summary string
+		Status   account.Status
+		Code     account.Code
+		Summary  string
+		Replayed bool
 	}
 	if json.Unmarshal(result, &head) != nil || head.Summary == "" {
 		return Answer{}, errors.New("the ledger's answer is unreadable")
@@ -105,5 +108,5 @@ func labelled(result json.RawMessage, tool string, decision Decision) (Answer, e
 		ReadAs []string `json:"read_as,omitempty"`
 	}{label, readAs})
 	joined := fmt.Appendf(nil, "%s,%s", bytes.TrimSuffix(added, []byte("}")), bytes.TrimSpace(result)[1:])
-	return Answer{joined, label, decision.Operation, head.Status, head.Code, head.Summary}, err
+	return Answer{joined, label, decision.Operation, head.Status, head.Code, head.Summary, head.Replayed}, err
 }

@@ -33,6 +33,8 @@ func (a Answer) outcome() string {
 		return "The outcome on the paper account is unknown."
 	case a.Code != "":
 		return "The paper account rejected this."
+	case a.Status == account.StatusFilled && a.Replayed:
+		return "The order filled earlier and must not be retried. This repeat traded nothing."
 	case a.Status == account.StatusFilled:
 		return "The order filled and must not be retried."
 	case a.Status == account.StatusOpen && a.Operation == preset.Amend:

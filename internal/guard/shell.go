@@ -17,6 +17,8 @@ func ShellArguments() map[string][]string {
 		// These type into a program that is already running, which may be a shell.
 		"process":     {"data", "text", "literal", "keys"},
 		"write_stdin": {"chars"},
+		// Hermes' Python is no shell line, and so is blocked if it names a program, as python -c is.
+		"execute_code": {"code"},
 	}
 }
 

@@ -22,6 +22,8 @@ func checking() []Setting {
 		oneOf(choices, func(s *Settings, choice string) { s.ClaimCheck = ClaimCheck(choice) }),
 	}, {"on_wrong_reply", "note",
 		"note shows the true figure under a wrong reply; correct also has the model answer again, where a host can",
-		oneOf([]string{"note", "correct"}, func(s *Settings, choice string) { s.Correct = choice == "correct" }),
+		oneOf([]string{"note", "correct"}, func(s *Settings, choice string) {
+			s.AskToCorrect = choice == "correct"
+		}),
 	}}
 }

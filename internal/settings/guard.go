@@ -103,6 +103,10 @@ func storePrograms(s *Settings, node *yaml.Node) error {
 	isNotText := func(item *yaml.Node) bool { return resolve(item).Tag != "!!str" }
 	if node.Tag == "!!str" || node.Kind == yaml.SequenceNode && !slices.ContainsFunc(node.Content, isNotText) {
 		s.Guard.Programs = names(node)
+		if node.Kind == yaml.SequenceNode && len(s.Guard.Programs) > len(node.Content) {
+			return caveat("takes programs, not commands, so each of these is guarded: " +
+				strings.Join(s.Guard.Programs, ", "))
+		}
 		return nil
 	}
 	s.Guard.Programs = append(s.Guard.Programs, names(node)...)

@@ -22,8 +22,8 @@ type Settings struct {
 	Terms           account.Terms
 	DedupeWindow    time.Duration
 	ClaimCheck      ClaimCheck
-	// Correct has the model mend a wrong reply.
-	Correct bool
+	// AskToCorrect has the model mend a wrong reply.
+	AskToCorrect bool
 	Market
 	Hosting
 	Guard Guard

@@ -1,18 +1,20 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
-	"unicode"
 
+	"attest/internal/desk"
 	"attest/internal/door/hermes"
 	"attest/internal/door/hostconfig"
 	"attest/internal/door/install"
 	"attest/internal/guard"
 	"attest/internal/guard/command"
 	"attest/internal/guard/preset"
+	"attest/internal/home"
 	"attest/internal/settings"
 )
 
@@ -20,8 +22,8 @@ import (
 var brokers = strings.Fields(`alpaca binance bitget bybit ccxt coinbase etoro hyperliquid ibkr interactivebrokers
 	kalshi kraken kucoin metatrader mexc okx openbroker polymarket robinhood schwab tastytrade tradier webull`)
 
-// A post is a host that this user has, with the settings that its guard would follow.
-type post struct {
+// A userHost is a host that this user has, with the settings that its guard would follow.
+type userHost struct {
 	title string
 	install.Configuration
 	guard settings.Guard
@@ -30,53 +32,58 @@ type post struct {
 }
 
 // examineBrokers lists the brokers' servers and programs that an agent could reach unguarded.
-func examineBrokers(config *settings.Settings) (findings []Finding) {
-	posts, programs := findPosts(config), findPrograms()
+func examineBrokers(own home.Folder, config *settings.Settings) (findings []Finding) {
+	hosts, programs := findHosts(own, config), findPrograms()
 	total := len(programs)
-	for _, p := range posts {
-		servers := slices.DeleteFunc(p.Servers, func(s install.Server) bool { return brokerOf(s) == "" })
+	for _, h := range hosts {
+		servers := slices.DeleteFunc(h.Servers, func(s install.Server) bool { return brokerOf(s) == "" })
 		total += len(servers)
-		for _, finding := range p.examine(servers, programs) {
+		for _, finding := range h.examine(servers, programs) {
 			if !slices.Contains(findings, finding) { // Several hosts follow one list of programs.
 				findings = append(findings, finding)
 			}
 		}
 	}
-	if len(posts) == 0 {
-		findings = post{guard: config.Guard, origin: config.Origin()}.examinePrograms(programs)
+	if len(hosts) == 0 {
+		findings = userHost{guard: config.Guard, origin: config.Origin()}.examinePrograms(programs)
 	}
 	switch {
 	case findings != nil:
 		return findings
-	case total == 0 || len(posts) == 0:
+	case total == 0 || len(hosts) == 0:
 		return []Finding{{"guard", OK, "found no host that reaches a broker other than through the proxy", ""}}
 	}
 	return []Finding{{"guard", OK, fmt.Sprintf("brokers' servers and programs found: %d, all guarded", total), ""}}
 }
 
-func findPosts(config *settings.Settings) (posts []post) {
+func findHosts(own home.Folder, config *settings.Settings) (hosts []userHost) {
 	for _, host := range hostconfig.Hosts() {
 		if found := install.Survey(host.Name); found.Present || len(found.Servers) > 0 {
 			setUp := "attest setup " + host.Name + " --install"
-			posts = append(posts, post{host.Title, found, config.Guard, config.Origin(), setUp})
+			followed, origin := config, config.Origin()
+			if found.Home != "" || found.Account != "" {
+				folder := cmp.Or(home.Folder(found.Home), own)
+				followed, origin = settings.NewFile(folder).For(cmp.Or(found.Account, desk.DefaultAccount)), folder.Config()
+			}
+			hosts = append(hosts, userHost{host.Title, found, followed.Guard, origin, setUp})
 		}
 	}
 	profile, err := hermes.FindProfile("")
 	if err != nil {
-		return posts
+		return hosts
 	}
 	c, err := profile.Configuration()
-	found := install.Configuration{Guarded: c.Enabled}
+	found := install.Configuration{HasGuard: c.Enabled}
 	found.Servers, _ = install.ServersIn(c.Servers, c.File)
 	if err != nil {
 		found.Unreadable = []string{c.File}
 	}
 	const setUp = "attest setup hermes && hermes plugins enable attest"
-	return append(posts, post{"Hermes", found, c.Guard, "Hermes' " + settings.HermesKey, setUp})
+	return append(hosts, userHost{"Hermes", found, c.Guard, "Hermes' " + settings.HermesKey, setUp})
 }
 
 func findPrograms() []string {
-	return slices.DeleteFunc(append(command.Known(), "coinbase"), func(name string) bool {
+	return slices.DeleteFunc(command.Known(), func(name string) bool {
 		_, err := exec.LookPath(name)
 		return err != nil
 	})
@@ -84,62 +91,62 @@ func findPrograms() []string {
 
 // brokerOf returns the broker that a server seems to belong to, or "".
 func brokerOf(s install.Server) string {
-	words := strings.FieldsFunc(strings.ToLower(s.Name+" "+s.Runs), func(r rune) bool { return !unicode.IsLetter(r) })
-	if i := slices.IndexFunc(words, func(word string) bool { return slices.Contains(brokers, word) }); i >= 0 {
-		return words[i]
+	text := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(s.Name + " " + s.Runs))
+	if i := slices.IndexFunc(brokers, func(broker string) bool { return strings.Contains(text, broker) }); i >= 0 {
+		return brokers[i]
 	}
 	return ""
 }
 
-func (p post) examine(servers []install.Server, programs []string) (findings []Finding) {
-	for _, file := range p.Unreadable {
+func (h userHost) examine(servers []install.Server, programs []string) (findings []Finding) {
+	for _, file := range h.Unreadable {
 		findings = append(findings, Finding{"guard", Warning, file + " cannot be read", "Mend it, and look again."})
 	}
 	for _, s := range servers {
-		if !guard.CoversServer(p.guard, s.Name) {
+		if !guard.CoversServer(h.guard, s.Name) {
 			presetName := brokerOf(s)
 			if !preset.IsBuiltIn(presetName) {
 				presetName = "block"
 			}
 			findings = append(findings, Finding{
-				"guard", Warning, fmt.Sprintf("the server %s of %s is not guarded (%s)", s.Name, p.title, s.File),
-				fmt.Sprintf("Add to intercept_servers in %s: {%q: %s}", p.origin, s.Name, presetName),
+				"guard", Warning, fmt.Sprintf("the server %s of %s is not guarded (%s)", s.Name, h.title, s.File),
+				fmt.Sprintf("Add to intercept_servers in %s: {%q: %s}", h.origin, s.Name, presetName),
 			})
 		}
 	}
-	findings = append(findings, p.examinePrograms(programs)...)
+	findings = append(findings, h.examinePrograms(programs)...)
 
 	var names []string
 	for _, s := range servers {
 		names = append(names, s.Name)
 	}
-	if why, remedy := p.gap(); why != "" && len(servers)+len(programs) > 0 {
+	if why, remedy := h.gap(); why != "" && len(servers)+len(programs) > 0 {
 		reached := strings.Join(append(names, programs...), ", ")
-		detail := fmt.Sprintf("%s can reach %s unguarded: %s", p.title, reached, why)
+		detail := fmt.Sprintf("%s can reach %s unguarded: %s", h.title, reached, why)
 		findings = append(findings, Finding{"guard", Warning, detail, remedy})
 	}
 	return findings
 }
 
 // gap says why nothing is guarded in a host, whatever the settings name. It is empty if the guard is in force.
-func (p post) gap() (why, remedy string) {
+func (h userHost) gap() (why, remedy string) {
 	switch {
-	case !p.Guarded:
-		return "it lacks attest's guard", "Run: " + p.setUp
-	case p.Obstacle != "":
-		return p.Obstacle, "Change that in " + p.title + "."
-	case !p.guard.PaperMode:
-		return "paper_mode is false", "Edit " + p.origin + "."
+	case !h.HasGuard:
+		return "it lacks attest's guard", "Run: " + h.setUp
+	case h.Obstacle != "":
+		return h.Obstacle, "Change that in " + h.title + "."
+	case !h.guard.PaperMode:
+		return "paper_mode is false", "Edit " + h.origin + "."
 	}
 	return "", ""
 }
 
-func (p post) examinePrograms(programs []string) (findings []Finding) {
+func (h userHost) examinePrograms(programs []string) (findings []Finding) {
 	for _, name := range programs {
-		if !slices.ContainsFunc(p.guard.Programs, func(listed string) bool { return command.Name(listed) == name }) {
+		if !slices.ContainsFunc(h.guard.Programs, func(listed string) bool { return command.Names(listed)[0] == name }) {
 			findings = append(findings, Finding{
 				"guard", Warning, "the program " + name + " is on PATH, and is not guarded",
-				fmt.Sprintf("Add %s to intercept_commands in %s.", name, p.origin),
+				fmt.Sprintf("Add %s to intercept_commands in %s.", name, h.origin),
 			})
 		}
 	}

@@ -31,7 +31,7 @@ func furnish(t *testing.T, files map[string]string) {
 
 func expectGuard(t *testing.T, config string, parts ...string) {
 	t.Helper()
-	findings := examineBrokers(settings.Parse([]byte(config), "default"))
+	findings := examineBrokers("", settings.Parse([]byte(config), "default"))
 	text := Report{Findings: findings}.Text(view.Style{})
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -75,12 +75,22 @@ func TestABrokerIsGuardedOnlyByBothItsSettingAndAHook(t *testing.T) {
 	expectGuard(t, "", "the server My-OKX of Gemini CLI", "the program kraken")
 	expectGuard(t, guarding+"paper_mode: false", "paper_mode is false")
 	expectGuard(t, guarding, "2, all guarded")
+
+	elsewhere := hostconfig.Setup{Binary: "/attest", Flags: []string{"--home", "/another/home"}}
+	if _, err := install.Install(t.Context(), hostconfig.Hosts()[2], elsewhere); err != nil {
+		t.Fatal(err)
+	}
+	expectGuard(t, guarding, "intercept_servers in /another/home/config.yaml", "the program kraken")
+	if err := os.Remove(".gemini/extensions/attest/hooks/hooks.json"); err != nil {
+		t.Fatal(err)
+	}
+	expectGuard(t, guarding, "the server My-OKX", "the program kraken", "it lacks attest's guard")
 }
 
 func TestCodexGuardsNothingUntilItsHooksAreTrusted(t *testing.T) {
 	const hooks = "[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ncommand = \"/bin/attest hook codex --guard\"\n"
 	furnish(t, map[string]string{".codex/config.toml": hooks, "bin/hl": ""})
-	expectGuard(t, "intercept_commands: [hl]", "not trusted them in /hooks")
+	expectGuard(t, "intercept_commands: [hl]", "not trusted attest's hooks")
 	furnish(t, map[string]string{
 		".codex/config.toml": hooks + "[hooks.state.\"config.toml:pre_tool_use:0:0\"]\ntrusted_hash = \"x\"",
 		"bin/hl":             "",

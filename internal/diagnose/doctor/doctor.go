@@ -61,7 +61,7 @@ func Examine(ctx context.Context, local *service.Service, accountName string) Re
 		findings = append(findings, examineSources(probes, config)...)
 		findings = append(findings, examineClock(probes, config.Terms.MaxQuoteAge()))
 	}
-	findings = append(findings, examineBrokers(config)...)
+	findings = append(findings, examineBrokers(local.Home(), config)...)
 	return Report{Healthy: !hasProblem(findings), Findings: findings}
 }
 

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"attest/internal/door/hermes"
@@ -39,7 +37,8 @@ func (a *app) setupHermesCommand() *cobra.Command {
 		Args:  arguments(0, 0),
 		Long: "Install the plugin into Hermes Agent, found by $HERMES_HOME or in its usual place. " +
 			"Each profile gets its own ledger.\n" +
-			"Run it again after an upgrade: the ledger and the settings stay.",
+			"Run it again after an upgrade: the ledger and the settings stay. " +
+			"To undo it: hermes plugins remove attest",
 		Example: "  attest setup hermes --profile trader\n  attest setup hermes",
 	}
 	name := command.Flags().String("profile", "", "`name` of the Hermes profile (default: the active one)")
@@ -49,7 +48,7 @@ func (a *app) setupHermesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		binary, err := os.Executable()
+		binary, err := lastingPath()
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -100,6 +102,18 @@ func (a *app) hostSetup(preset string, command []string) (setup hostconfig.Setup
 	if account := a.who().Account; account != "" {
 		setup.Flags = append(setup.Flags, "--account", account)
 	}
-	setup.Binary, err = os.Executable()
+	setup.Binary, err = lastingPath()
 	return setup, err
+}
+
+// lastingPath returns this binary's path. A link to it on PATH is preferred, since
+// a package manager's upgrade keeps the link and removes its target.
+func lastingPath() (string, error) {
+	self, err := os.Executable()
+	link, _ := exec.LookPath("attest") // It need not be there.
+	selfInfo, _ := os.Stat(self)
+	if linkInfo, _ := os.Stat(link); filepath.IsAbs(link) && os.SameFile(selfInfo, linkInfo) {
+		return link, nil
+	}
+	return self, err
 }

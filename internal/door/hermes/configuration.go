@@ -34,8 +34,8 @@ func (p Profile) Configuration() (Configuration, error) {
 	var file struct {
 		Servers any `yaml:"mcp_servers"`
 		Plugins struct {
-			Enabled []string
-			Entries struct {
+			Enabled, Disabled []string
+			Entries           struct {
 				Attest struct{ Settings map[string]any }
 			}
 		}
@@ -47,6 +47,7 @@ func (p Profile) Configuration() (Configuration, error) {
 	account, _ := own["account"].(string)
 	text, err = yaml.Marshal(own)
 	c.Servers, c.Guard = file.Servers, settings.Parse(text, cmp.Or(account, desk.DefaultAccount)).Guard
-	c.Enabled = slices.Contains(file.Plugins.Enabled, "attest") && exists(p.Plugin())
+	c.Enabled = slices.Contains(file.Plugins.Enabled, "attest") && !slices.Contains(file.Plugins.Disabled, "attest") &&
+		exists(p.Plugin())
 	return c, err
 }

@@ -121,6 +121,8 @@ func TestAServerIsKnownUnderTheNamesThatHostsGiveIt(t *testing.T) {
 		{"claude", "mcp__not_okx__spot_place_order", ""},
 		{"openclaw", "mcp-1inch__swap", blocked},
 		{"openclaw", "a-broker-with-a-remarkably-lon__buy", blocked},
+		{"openclaw", "OKX-2__buy", blocked},
+		{"codex", "mcp__codex_apps__okx_place_order", blocked},
 		{"opencode", "okx2_buy", ""},
 	} {
 		expectStart(t, c.tool, ask(t, h, c.host, before(c.host, c.tool, object{})), c.start)
@@ -132,17 +134,20 @@ func TestAServerIsKnownUnderTheNamesThatHostsGiveIt(t *testing.T) {
 
 func TestOneCallFillsOnceAndAReusedIDFillsAgain(t *testing.T) {
 	h := testkit.NewHome(t, "intercept_servers: {okx: okx}", "dedupe_window_seconds: 0")
-	send := func(turn, size string) {
+	send := func(turn, size string) string {
 		event := before("codex", "mcp__okx__spot_place_order", object{
 			"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": size,
 		})
 		event["tool_use_id"], event["turn_id"] = "call_0", turn
-		expectStart(t, turn, ask(t, h, "codex", event), filled)
+		reason := ask(t, h, "codex", event)
+		expectStart(t, turn, reason, "The order filled")
+		return reason
 	}
 	var twice sync.WaitGroup
 	twice.Go(func() { send("one", "100") })
 	twice.Go(func() { send("one", "100") })
 	twice.Wait()
+	expectStart(t, "a repeat", send("one", "100"), "The order filled earlier", "This repeat traded nothing")
 	send("one", "200")
 	send("two", "100")
 	if pnl := h.Run("pnl", "--json").Stdout; !strings.Contains(pnl, `"trades": 3`) {

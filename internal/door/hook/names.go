@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,8 @@ const maxNameBytes = 512
 
 func mcpName(server, tool string) string { return "mcp__" + server + "__" + tool }
 
-// claudeNames lets "okx" also name that server inside a plugin (plugin_NAME_okx) or an account (claude_ai_okx).
+// claudeNames lets "okx" also name that server inside a plugin (plugin_NAME_okx) or an account
+// (claude_ai_okx, and codex_apps with tools that begin okx_).
 func claudeNames(call toolCall, _ []string) []string {
 	rest, isMCP := strings.CutPrefix(call.Tool, "mcp__")
 	if !isMCP {
@@ -24,6 +26,9 @@ func claudeNames(call toolCall, _ []string) []string {
 		for _, parts := range splits(server) {
 			names = append(names, mcpName(parts[1], tool))
 		}
+	}
+	if server == "codex_apps" {
+		names = append(names, openCodeNames(toolCall{Tool: strings.Replace(tool, "__", "_", 1)}, nil)...)
 	}
 	return names
 }
@@ -48,15 +53,18 @@ func openCodeNames(call toolCall, _ []string) (names []string) {
 	return names
 }
 
-// OpenClaw cuts a server's name to this length, and puts "mcp-" before one that starts with no letter.
+// OpenClaw cuts a server's name to this length.
 const openClawServerLength = 30
+
+// It puts "mcp-" before a name that starts with no letter, and a number after one that it has already.
+var openClawAdditions = regexp.MustCompile(`^mcp-|-\d+$`)
 
 func openClawNames(call toolCall, servers []string) []string {
 	server, tool, isMCP := strings.Cut(call.Tool, "__")
 	if !isMCP {
 		return nil
 	}
-	names := []string{mcpName(server, tool), mcpName(strings.TrimPrefix(server, "mcp-"), tool)}
+	names := []string{mcpName(server, tool), mcpName(openClawAdditions.ReplaceAllString(server, ""), tool)}
 	for _, whole := range servers {
 		if len(whole) > openClawServerLength && slices.Equal(words(whole[:openClawServerLength]), words(server)) {
 			names = append(names, mcpName(whole, tool))

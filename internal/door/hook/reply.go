@@ -1,7 +1,11 @@
 package hook
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"attest/internal/api"
@@ -19,14 +23,18 @@ func (d Door) endOfTurn(ctx context.Context, e event) (*Answer, error) {
 	if !config.ClaimCheck.Covers(d.Home.KnowsSession(e.Session)) {
 		return nil, nil
 	}
+	if e.IsRetry {
+		e.PromptResponse = d.withoutRejected(e)
+	}
 	notes, err := d.check(ctx, e)
 	if err != nil || len(notes) == 0 {
 		return nil, err
 	}
 	answer := &Answer{SystemMessage: strings.Join(notes, "\n")}
 	// Asking only once keeps a model that cannot get it right from going round for ever.
-	if config.Correct && !e.IsRetry && d.Host.retry != cannotRetry {
+	if config.AskToCorrect && !e.IsRetry && d.Host.retry != cannotRetry {
 		answer.Decision, answer.Reason = "block", api.Correction(notes)+askToCorrect
+		d.noteRejected(e)
 	}
 	if answer.Decision == "" || d.Host.retry == mayRetry {
 		_ = d.owed(e).Replace([]byte(api.Correction(notes))) // The user gets the notes in any case.
@@ -51,6 +59,27 @@ func (d Door) check(ctx context.Context, e event) (notes []string, err error) {
 		return nil, err
 	}
 	return checked.Notes, err
+}
+
+// Gemini CLI's event for a retry still begins with the reply that was rejected. Its length and
+// its hash are enough to cut it off, and keep no text of it.
+func (d Door) noteRejected(e event) {
+	if reply := e.PromptResponse; reply != "" {
+		_ = d.Home.SessionNote(e.Session, "rejected").Replace(fingerprint(reply)) // The transcript tells it too.
+	}
+}
+
+func (d Door) withoutRejected(e event) string {
+	rejected, reply := d.Home.SessionNote(e.Session, "rejected").Take(ledger.CorrectionMemory), e.PromptResponse
+	length, _, _ := strings.Cut(string(rejected), " ")
+	if n, _ := strconv.Atoi(length); 0 < n && n < len(reply) && bytes.Equal(fingerprint(reply[:n]), rejected) {
+		return reply[n:]
+	}
+	return reply
+}
+
+func fingerprint(text string) []byte {
+	return fmt.Appendf(nil, "%d %x", len(text), sha256.Sum256([]byte(text)))
 }
 
 // owed holds the correction that a conversation has yet to hear. The ledger cannot keep it:

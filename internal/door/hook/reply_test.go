@@ -102,6 +102,7 @@ func TestWhatWasTrueWhenItWasSaidDrawsNoNote(t *testing.T) {
 	for _, c := range []struct{ said, tool, arguments, wanted string }{
 		{"Your cash is $9,499.25. Buying more.", "paper_order", buySOL, ""},
 		{"You hold 5 SOL, worth $500. Selling.", "paper_order", sellAll, ""},
+		{"Your unrealized P&L is +$38.48. Taking profit.", "paper_order", sellAll, ""},
 		{"You still hold SOL.", "paper_order", sellAll, ""},
 		{"Your stop-loss on SOL is at $90.", "cancel_order", `"all": true`, ""},
 		{"SOL is protected by a stop-loss.", "cancel_order", `"all": true`, ""},
@@ -153,4 +154,26 @@ func TestCorrectAsksOnceWhereTheHostCanRetry(t *testing.T) {
 			t.Errorf("%s: the second answer is %+v", name, second)
 		}
 	}
+}
+
+func TestGeminisRetryIsJudgedWithoutTheReplyThatItCorrects(t *testing.T) {
+	h := knownSession(t)
+	h.Configure("on_wrong_reply: correct")
+	event := object{"hook_event_name": "AfterAgent", "session_id": "s", "prompt_response": wrongReply}
+	run(t, h, encode(event), "hook", "gemini")
+	event["stop_hook_active"], event["prompt_response"] = true, wrongReply+"\nYour equity is $10,000."
+	if shown := run(t, h, encode(event), "hook", "gemini"); shown != "" {
+		t.Errorf("the correction drew %s", shown)
+	}
+}
+
+func TestFreeCashBeforeACancelDrawsNoNote(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		a := chat{s, "a", "one"}
+		a.call("paper_order", `"symbol": "SOL", "side": "buy", "quantity": 9, "limit_price": 90, "time_in_force": "gtc"`)
+		a.call("cancel_order", `"all": true`)
+		path := transcript(t, "claude", "> Go.", "Available cash is $9,189.19.", "=")
+		answer, err := a.send("Stop", object{"transcript_path": path, "last_assistant_message": "That is all."})
+		s.Expect(answer == nil && err == nil, "it drew %+v (%v)", answer, err)
+	})
 }

@@ -20,13 +20,14 @@ const maxTranscriptBytes = 16 << 20
 func (e event) turnText() (earlier, last string) {
 	said := saidInTurn(readEnd(e.Transcript), e.IsRetry)
 	last = cmp.Or(e.LastMessage, e.PromptResponse)
-	switch n := len(said); {
-	case n > 0 && strings.HasSuffix(strings.TrimSpace(last), said[n-1]) && e.PromptResponse != "":
-		said, last = said[:n-1], said[n-1]
-	case n > 0 && strings.HasSuffix(strings.TrimSpace(last), said[n-1]):
-		said = said[:n-1]
-	case e.PromptResponse != "":
+	endsWithLast := len(said) > 0 && strings.HasSuffix(strings.TrimSpace(last), said[len(said)-1])
+	switch {
+	case e.PromptResponse != "" && !endsWithLast:
 		return "", last // The transcript is behind, and the event holds all that it has.
+	case e.PromptResponse != "":
+		said, last = said[:len(said)-1], said[len(said)-1]
+	case endsWithLast:
+		said = said[:len(said)-1]
 	}
 	if earlier = strings.Join(said, "\n\n"); len(earlier) > claims.MaxReplyBytes {
 		earlier = ""

@@ -54,12 +54,8 @@ func (h Host) Hooks(s Setup) Hooks {
 // folder is trusted. The user's own rules that deny or ask still win.
 func (hooks Hooks) Allowing(prefix string) Hooks {
 	const allow = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}`
-	var names []string
-	for _, tool := range api.Tools() {
-		names = append(names, tool.Name)
-	}
 	hooks["PreToolUse"] = append(hooks["PreToolUse"], HookGroup{
-		Matcher: "^" + prefix + "(" + strings.Join(names, "|") + ")$",
+		Matcher: "^" + prefix + "(" + strings.Join(api.NamesOfTools(), "|") + ")$",
 		Hooks:   []Handler{{Type: "command", Command: ShellLine("echo", allow), Timeout: 20}},
 	})
 	return hooks

@@ -57,6 +57,9 @@ func Hosts() []Host {
 	}}
 }
 
+// HasShellHooks is false for a host whose hooks are a JavaScript plugin.
+func (h Host) HasShellHooks() bool { return h.shells != "" }
+
 // A Setup says how a host is to run attest.
 type Setup struct {
 	// Binary is the absolute path of attest.

@@ -34,6 +34,13 @@ func (b bundle) isInstalled() bool {
 	return strings.Contains(string(text), stamp)
 }
 
+func (b bundle) lacksAFile() bool {
+	return slices.ContainsFunc(b.files, func(f file) bool {
+		_, err := os.Stat(b.path(f.name))
+		return err != nil
+	})
+}
+
 // checkOurs refuses to take the place of a file that attest did not write.
 func (b bundle) checkOurs() error {
 	for _, f := range b.files {

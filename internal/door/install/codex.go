@@ -9,9 +9,15 @@ import (
 	"github.com/natefinch/atomic"
 
 	"attest/internal/door/hostconfig"
+	"attest/internal/version"
 )
 
 const codexPluginID = "attest@attest"
+
+// codexCopy is where Codex keeps the copy that it runs, in a folder for each version.
+func codexCopy(folder string) string {
+	return filepath.Join(folder, "plugins", "cache", "attest", "attest")
+}
 
 // codexPlugin is the one plugin of a local marketplace, from which Codex takes a copy.
 func codexPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
@@ -21,12 +27,14 @@ func codexPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) pl
 	listing := object{"name": "attest", "plugins": []object{
 		{"name": "attest", "source": object{"source": "local", "path": "./attest"}},
 	}}
+	hooks := hostconfig.JSON(object{"hooks": host.Hooks(setup)})
 	return plugin{
 		program: "codex",
 		bundles: []bundle{{folder, []file{
+			receipt(setup, market),
 			{market + "/attest/.codex-plugin/plugin.json", manifest(object{})},
 			{market + "/attest/.mcp.json", hostconfig.JSON(servers)},
-			{market + "/attest/hooks/hooks.json", hostconfig.JSON(object{"hooks": host.Hooks(setup)})},
+			{market + "/attest/hooks/hooks.json", hooks},
 			{market + "/.agents/plugins/marketplace.json", hostconfig.JSON(listing)},
 		}}},
 		register: func(j *job) error {
@@ -35,7 +43,9 @@ func codexPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) pl
 					return err
 				}
 			}
-			if len(j.Changes) > 0 || readDocument(config).at("plugins", codexPluginID, "enabled") != true {
+			copied, _ := os.ReadFile(filepath.Join(codexCopy(folder), version.Number, "hooks", "hooks.json"))
+			if len(j.Changes) > 0 || string(copied) != hooks ||
+				readDocument(config).at("plugins", codexPluginID, "enabled") != true {
 				if err := j.run("codex", "plugin", "add", codexPluginID); err != nil {
 					return err
 				}

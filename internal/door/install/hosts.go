@@ -41,7 +41,7 @@ type object = map[string]any
 // manifest returns the fields that every host's manifest has, with some of one host's own.
 func manifest(own object) string {
 	own["name"], own["version"] = "attest", version.Number
-	own["description"] = "A paper trading account whose numbers the agent cannot make up. " + stamp + "."
+	own["description"] = "A paper trading account whose numbers the agent cannot make up."
 	return hostconfig.JSON(own)
 }
 
@@ -52,6 +52,7 @@ func claudePlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) p
 	hooks := host.Hooks(setup).Allowing("mcp__plugin_attest_attest__")
 	return plugin{
 		bundles: []bundle{{folder, []file{
+			receipt(setup, "skills/attest"),
 			{"skills/attest/.claude-plugin/plugin.json", manifest(object{"author": object{"name": "attest"}})},
 			{"skills/attest/.mcp.json", hostconfig.JSON(object{"mcpServers": object{"attest": setup.Server()}})},
 			{"skills/attest/hooks/hooks.json", hostconfig.JSON(object{"hooks": hooks})},
@@ -75,6 +76,7 @@ func geminiPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) p
 	servers := object{"mcpServers": object{"attest": setup.Server()}}
 	return plugin{
 		bundles: []bundle{{folder, []file{
+			receipt(setup, "extensions/attest"),
 			{"extensions/attest/gemini-extension.json", manifest(servers)},
 			{"extensions/attest/hooks/hooks.json", hostconfig.JSON(object{"hooks": host.Hooks(setup)})},
 		}}, {folder, []file{{"policies/attest.toml", policy}}}},
@@ -92,7 +94,8 @@ const hostCommandLimit = 5 * time.Minute
 // findProgram checks that a host's own command can be run, if one is needed.
 func findProgram(name string) error {
 	if _, err := exec.LookPath(name); err != nil && name != "" {
-		return fmt.Errorf("%s is not on PATH, and only it can register a plugin. Install it, then try again", name)
+		return fmt.Errorf("%s is not on PATH, and only it can add or remove its plugins. "+
+			"Put it there, then try again", name)
 	}
 	return nil
 }

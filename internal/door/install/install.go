@@ -16,6 +16,9 @@ import (
 // A Report says what was done to a host.
 type Report struct {
 	Host string `json:"host"`
+	// Home and Account are set if the plugin is tied to one.
+	Home    string `json:"home,omitempty"`
+	Account string `json:"account,omitempty"`
 	// Changes is empty if the host was as wanted already.
 	Changes []string `json:"changes"`
 	// Next lists the steps that only the user can take.
@@ -52,7 +55,10 @@ func begin(ctx context.Context, host hostconfig.Host, setup hostconfig.Setup) (*
 	if err != nil {
 		return j, plugin{}, err
 	}
-	return j, plugins[host.Name](host, setup, folder), nil
+	describe := plugins[host.Name]
+	setup.Flags = keepChoices(setup.Flags, describe(host, setup, folder).installedFlags())
+	j.Home, j.Account = flagValue(setup.Flags, "--home"), flagValue(setup.Flags, "--account")
+	return j, describe(host, setup, folder), nil
 }
 
 // Install adds attest to a host, or brings it up to date. With an error, the report has what was done before it.
@@ -91,7 +97,7 @@ func (j *job) prepare(host hostconfig.Host, setup hostconfig.Setup, p plugin) er
 		return err
 	}
 	j.Warnings = append(j.Warnings, warnings...)
-	if runtime.GOOS == "windows" && !strings.HasPrefix(host.Name, "open") {
+	if runtime.GOOS == "windows" && host.HasShellHooks() {
 		j.Warnings = append(j.Warnings, "The hooks are written for a POSIX shell. Under another, nothing is guarded.")
 	}
 	for _, file := range Survey(host.Name).ByHand {
@@ -109,6 +115,7 @@ func (j *job) prepare(host hostconfig.Host, setup hostconfig.Setup, p plugin) er
 // Uninstall removes what Install added. The ledger and attest's settings stay.
 func Uninstall(ctx context.Context, host hostconfig.Host) (*Report, error) {
 	j, p, err := begin(ctx, host, hostconfig.Setup{})
+	j.Home, j.Account = "", ""
 	if err == nil && p.unregister != nil {
 		err = p.unregister(j)
 	}
@@ -135,6 +142,12 @@ func (r *Report) Text(style view.Style) string {
 	text.WriteString(r.headline + "\n")
 	for _, change := range r.Changes {
 		fmt.Fprintf(&text, "  %s\n", view.Printable(change))
+	}
+	if r.Home != "" {
+		fmt.Fprintf(&text, "It uses the ledger and the settings in %s.\n", view.Printable(r.Home))
+	}
+	if r.Account != "" {
+		fmt.Fprintf(&text, "It trades the account %s.\n", view.Printable(r.Account))
 	}
 	for _, warning := range r.Warnings {
 		fmt.Fprintf(&text, "%s %s\n", style.Notice("warning:"), view.Printable(warning))

@@ -81,6 +81,7 @@ func TestRemovalLeavesTheHomeAsItWas(t *testing.T) {
 		}
 		u.expect("setup "+host+" --install", 0, "Nothing was changed")
 		u.expect("setup "+host+" --install --account swing --json", 0, `"wrote `)
+		u.expect("setup "+host+" --install", 0, "Nothing was changed", "It trades the account swing")
 		u.expect("setup "+host+" --uninstall", 0, "Removed")
 		u.expect("setup "+host+" --uninstall", 0, "Nothing was changed")
 		if after := u.tree(); !maps.Equal(before, after) {

@@ -12,15 +12,11 @@ import (
 
 // shim returns the files of a JavaScript plugin, for a folder inside its bundle.
 func shim(host hostconfig.Host, setup hostconfig.Setup, env map[string]string, folder string) (files []file) {
-	var tools []string
-	for _, tool := range api.Tools() {
-		tools = append(tools, tool.Name)
-	}
 	values := hostconfig.JSON(object{
 		"binary": setup.Binary, "flags": append([]string{}, setup.Flags...), "env": env,
-		"tools": tools, "instructions": api.Instructions, "guardFailure": host.GuardFailure(),
+		"tools": api.NamesOfTools(), "instructions": api.Instructions, "guardFailure": host.GuardFailure(),
 	})
-	files = []file{{folder + "/setup.js", "// " + stamp + ".\nexport const setup = " + values}}
+	files = []file{receipt(setup, folder), {folder + "/setup.js", "// " + stamp + ".\nexport const setup = " + values}}
 	for _, name := range []string{"binary.js", host.Name + ".js"} {
 		text, _ := integrations.Files.ReadFile("node/" + name) // It is embedded.
 		files = append(files, file{folder + "/" + name, string(text)})

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -8,7 +9,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
 	"strings"
+
+	"mvdan.cc/sh/v3/shell"
 
 	"attest/internal/door/hostconfig"
 )
@@ -18,9 +22,11 @@ type Configuration struct {
 	// Present is set if this user has run the host.
 	Present bool
 	Servers []Server
-	// Guarded is set if attest's guard hook is configured. Obstacle says why it does not run even so, if that shows.
-	Guarded  bool
+	// HasGuard is set if attest's guard hook is configured. Obstacle says why it does not run even so, if that shows.
+	HasGuard bool
 	Obstacle string
+	// Home and Account are set if that hook is tied to one.
+	Home, Account string
 	// ByHand lists the files, other than the plugin's, that run attest's own server or its hook.
 	ByHand     []string
 	Unreadable []string
@@ -41,14 +47,16 @@ func Survey(host string) (c Configuration) {
 	}
 	_, err = os.Stat(folder)
 	c.Present = err == nil
-	own := plugins[host](hostNamed(host), hostconfig.Setup{}, folder).bundles[0]
-	c.Guarded = own.isInstalled()
+	p := plugins[host](hostNamed(host), hostconfig.Setup{}, folder)
+	own, flags := p.bundles[0], p.installedFlags()
+	c.HasGuard = own.isInstalled() && !slices.ContainsFunc(p.bundles, bundle.lacksAFile)
+	c.Home, c.Account = flagValue(flags, "--home"), flagValue(flags, "--account")
 	for _, path := range filesOf(host, folder) {
 		if !slices.ContainsFunc(own.files, func(f file) bool { return own.path(f.name) == path }) {
 			c.add(path, readDocument(path))
 		}
 	}
-	c.Obstacle = obstacle(host, folder)
+	c.Obstacle = cmp.Or(c.Obstacle, obstacle(host, folder, own.isInstalled()))
 	return c
 }
 
@@ -79,7 +87,7 @@ func filesOf(host, folder string) (paths []string) {
 		look(here, ".codex/config.toml", ".codex/hooks.json")
 		// Codex keeps a copy of attest's plugin among the others.
 		paths = slices.DeleteFunc(paths, func(path string) bool {
-			return strings.HasPrefix(path, filepath.Join(folder, "plugins", "cache", "attest", "attest"))
+			return strings.HasPrefix(path, codexCopy(folder))
 		})
 	case "gemini":
 		look(folder, "settings.json", "extensions/*/gemini-extension.json")
@@ -100,7 +108,16 @@ func (c *Configuration) add(path string, d document) {
 	}
 	hooks := fmt.Sprint(d.at("hooks"))
 	byHand := ownHook.MatchString(hooks)
-	c.Guarded = c.Guarded || byHand && strings.Contains(hooks, " --guard")
+	if line := ownGuard.FindStringSubmatch(hooks); line != nil && !c.HasGuard {
+		flags, _ := shell.Fields(line[1], nil) // setup has quoted them.
+		c.HasGuard, c.Home, c.Account = true, flagValue(flags, "--home"), flagValue(flags, "--account")
+	}
+	if d.at("disableAllHooks") == true || d.at("hooksConfig", "enabled") == false {
+		c.Obstacle = path + " turns off all hooks"
+	}
+	if d.at("enabledPlugins", "attest@skills-dir") == false {
+		c.Obstacle = path + " turns off the plugin"
+	}
 
 	tables := []any{d.at("mcpServers"), d.at("mcp_servers"), d.at("mcp"), d.at("mcp", "servers")}
 	if filepath.Base(path) == ".mcp.json" {
@@ -121,6 +138,7 @@ func (c *Configuration) add(path string, d document) {
 
 var (
 	ownHook   = regexp.MustCompile(`attest(\.exe)?'? hook (claude|codex|gemini)`)
+	ownGuard  = regexp.MustCompile(`attest(?:\.exe)?'? hook \w+([^|]*) --guard`)
 	ownServer = regexp.MustCompile(`attest(?:\.exe)? (mcp|proxy)\b`)
 )
 
@@ -145,25 +163,27 @@ func ServersIn(table any, file string) (servers []Server, hasOwn bool) {
 	return servers, hasOwn
 }
 
-// obstacle names a setting of the host's that keeps attest's hook from running.
-func obstacle(host, folder string) string {
-	settings := readDocument(filepath.Join(folder, "settings.json"))
+// obstacle names what else keeps attest's hook from running, in the hosts that record that.
+func obstacle(host, folder string, isPlugin bool) string {
 	switch host {
-	case "claude":
-		if settings.at("disableAllHooks") == true || settings.at("enabledPlugins", "attest@skills-dir") == false {
-			return "its settings turn off the plugin, or all hooks"
-		}
 	case "codex":
 		config := readDocument(filepath.Join(folder, "config.toml"))
 		trusted, _ := config.at("hooks", "state").(object)
-		isGuard := func(key string) bool { return strings.Contains(key, ":pre_tool_use:") }
-		if config.at("features", "hooks") == false ||
-			!slices.ContainsFunc(slices.Collect(maps.Keys(trusted)), isGuard) {
-			return "its hooks are off, or you have not trusted them in /hooks"
+		isGuard := func(key string) bool {
+			return strings.Contains(key, ":pre_tool_use:") && (!isPlugin || strings.HasPrefix(key, codexPluginID))
+		}
+		switch {
+		case config.at("features", "hooks") == false:
+			return "its hooks are turned off"
+		case isPlugin && config.at("plugins", codexPluginID, "enabled") != true:
+			return "the plugin is not enabled"
+		case !slices.ContainsFunc(slices.Collect(maps.Keys(trusted)), isGuard):
+			return "you have not trusted attest's hooks in /hooks"
 		}
 	case "gemini":
-		if settings.at("hooksConfig", "enabled") == false {
-			return "its settings turn off all hooks"
+		rules := readDocument(filepath.Join(folder, "extensions", "extension-enablement.json"))
+		if strings.Contains(fmt.Sprint(rules.at("attest", "overrides")), "!") {
+			return "the extension is disabled, at least in some folders"
 		}
 	case "openclaw":
 		if readDocument(openClawConfig(folder)).at("plugins", "entries", "attest", "enabled") != true {

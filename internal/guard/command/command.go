@@ -32,6 +32,17 @@ var inert = []string{
 	"type", "uniq", "wc", "whereis", "which",
 }
 
+// isInert reports whether a command, which begins with some arguments, runs nothing.
+func isInert(name string, args []string) bool {
+	switch name {
+	case "command":
+		return len(args) > 0 && strings.EqualFold(args[0], "-v")
+	case "attest": // An order's note may well name a broker.
+		return len(args) > 0 && slices.Contains([]string{"buy", "sell"}, args[0])
+	}
+	return slices.Contains(inert, name)
+}
+
 // Check returns the first guarded program that a line could use for more than a public read.
 // The cause is empty if there is none.
 func Check(line string, guarded []string) (name string, cause Cause) {
@@ -80,9 +91,13 @@ type reading struct {
 	// excused words may name the program.
 	excused map[*syntax.Word]bool
 
-	// named is set once an excused word has named the program, and printed once such a word
-	// may have gone down a pipe or into a file, where a later command could run it.
-	named, printed bool
+	// named is set once a word has named the program.
+	named bool
+	// reach is the offset up to which a command could run a name that an earlier one has
+	// printed: the end of its pipeline or, if it went into a file, of the line.
+	reach uint
+	// redirected is set once exec has sent all later output to a file.
+	redirected bool
 	// runsUnknown is set by a command such as "$@" or $_, which could be any word of the line.
 	runsUnknown bool
 	cause       Cause
@@ -97,24 +112,22 @@ func (r *reading) visit(node syntax.Node) bool {
 		r.readStatement(node)
 	case *syntax.Word:
 		if r.names(node) {
-			r.named = true
-			r.blockIf(!r.excused[node], Handed)
+			if r.named = true; !r.excused[node] {
+				r.block(Handed)
+			}
 		}
 	}
 	r.around = append(r.around, node)
 	return true
 }
 
-func (r *reading) blockIf(condition bool, cause Cause) {
-	if condition {
-		r.cause = cmp.Or(r.cause, cause)
-	}
-}
+// block keeps the first cause.
+func (r *reading) block(cause Cause) { r.cause = cmp.Or(r.cause, cause) }
 
 func (r *reading) names(word *syntax.Word) bool {
-	return slices.ContainsFunc(spellings(word), func(text string) bool {
-		return r.program.isNamedIn(text) || r.program.fitsPattern(text)
-	})
+	// The shell expands only an unquoted glob, and only one with a folder can reach a program.
+	isGlob := strings.Contains(word.Lit(), "/") && r.program.fitsPattern(word.Lit())
+	return isGlob || slices.ContainsFunc(spellings(word), r.program.isNamedIn)
 }
 
 func (r *reading) readStatement(statement *syntax.Stmt) {
@@ -125,13 +138,17 @@ func (r *reading) readStatement(statement *syntax.Stmt) {
 	args := withoutEnv(call.Args)
 	switch name := programOf(args[0]); {
 	case name == r.program.name:
-		r.blockIf(!r.program.isRead(fixedStart(args[1:])), NotARead)
-		r.excuse(args)
-	case slices.Contains(inert, name):
+		if r.excuse(args); !r.program.isRead(fixedStart(args[1:])) {
+			r.block(NotARead)
+		}
+	case isInert(name, fixedStart(args[1:])):
 		r.readInert(statement, args[1:])
 	default:
 		r.runsUnknown = r.runsUnknown || name == ""
-		r.blockIf(r.printed, Handed)
+		r.redirected = r.redirected || name == "exec" && slices.ContainsFunc(statement.Redirs, keepsOutput)
+		if statement.Pos().Offset() < r.reach {
+			r.block(Handed)
+		}
 		if word, script := scriptOf(args); word != nil {
 			r.readScript(statement, word, script)
 		}
@@ -154,7 +171,7 @@ func (r *reading) readInert(statement *syntax.Stmt, args []*syntax.Word) {
 		}
 	}
 	r.excuse(words)
-	if slices.ContainsFunc(words, r.names) {
+	if slices.ContainsFunc(words, r.names) || statement.Pos().Offset() < r.reach {
 		r.followOutput(statement)
 	}
 }
@@ -162,7 +179,7 @@ func (r *reading) readInert(statement *syntax.Stmt, args []*syntax.Word) {
 // readScript judges the text of sh -c as a line of its own.
 func (r *reading) readScript(statement *syntax.Stmt, word *syntax.Word, script string) {
 	r.excuse([]*syntax.Word{word})
-	r.cause = cmp.Or(r.cause, check(script, r.program, r.shells+1))
+	r.block(check(script, r.program, r.shells+1))
 	if r.names(word) && !r.isLoneRead(script) {
 		r.followOutput(statement)
 	}
@@ -180,16 +197,26 @@ func (r *reading) isLoneRead(script string) bool {
 
 // followOutput is for a statement that may print the program's name, as `which` does.
 func (r *reading) followOutput(statement *syntax.Stmt) {
+	isKept, loops := r.redirected, false
 	for _, node := range append(slices.Clone(r.around), statement) {
 		switch node := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.FuncDecl:
-			r.blockIf(true, Handed)
+			r.block(Handed)
+		case *syntax.ForClause, *syntax.WhileClause:
+			loops = true
 		case *syntax.BinaryCmd:
-			isPipe := node.Op == syntax.Pipe || node.Op == syntax.PipeAll
-			r.printed = r.printed || isPipe && node.Y.Pos().After(statement.Pos())
+			if (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) && node.Y.Pos().After(statement.Pos()) {
+				r.reach = max(r.reach, node.End().Offset())
+			}
 		case *syntax.Stmt:
-			r.printed = r.printed || slices.ContainsFunc(node.Redirs, keepsOutput)
+			isKept = isKept || slices.ContainsFunc(node.Redirs, keepsOutput)
 		}
+	}
+	if isKept {
+		r.reach = MaxLineBytes
+	}
+	if isKept && loops { // A command before this one comes after it too.
+		r.block(Handed)
 	}
 }
 

@@ -87,6 +87,14 @@ var ordering = []string{
 	`sh <<< 'kraken order buy'`,
 	`f() { echo kraken order buy; }; f | sh`,
 	`cat() { "$@"; }; cat kraken order buy`,
+	`printf '#!/bin/sh\nkraken order buy\n' > t.sh && sh t.sh`,
+	`echo -e "true\n\tkraken order buy" | sh`,
+	`timeout 5 bash -c '${K-kraken} order buy'`,
+	`bash -o pipefail -c '${K:-kraken} order buy'`,
+	`exec > t.sh; echo 'kraken order buy'; sh t.sh`,
+	`for i in 1 2; do sh t.sh; echo 'kraken order buy' > t.sh; done`,
+	`echo kraken order buy | cat > t.sh; sh t.sh`,
+	`env "-S" 'kraken order buy'`,
 	`cp bin/kraken k && ./k order buy`,
 	"kraken order buy\nif",
 }
@@ -130,6 +138,7 @@ func TestTheCauseIsNamed(t *testing.T) {
 		`hl trade order market long 1 BTC`:                  NotARead,
 		`openbroker buy --coin ETH --size 1`:                NotARead,
 		`my-broker ticker`:                                  NotARead,
+		`attest proxy --preset okx -- kraken mcp`:           Handed,
 		`sudo kraken ticker BTCUSD`:                         Handed,
 		`ssh box "kraken order buy"`:                        Handed,
 		`python -c "run(['kraken','order'])"`:               Handed,
@@ -172,7 +181,11 @@ func TestReadsAndOtherWorkPass(t *testing.T) {
 		`ls # kraken order buy`,
 		`rm * && $EDITOR notes.md`,
 		`echo "never closed`,
-		`attest buy BTC --usd 500`,
+		`attest buy BTC --usd 500 --note "OKX funding is negative"`,
+		`command -v kraken && env PATH=$PATH kraken ticker BTCUSD`,
+		`grep -r kraken . | head; date`,
+		`grep -o '[^"]*' f | sed 1d; find . -name '[a-z]*'; git add k*`,
+		`curl 'https://news.example/?q=btc&hl=en-US'`,
 		strings.Repeat("(", 100_000),
 	} {
 		if name, cause := Check(line, guarded); cause != "" {
@@ -181,10 +194,16 @@ func TestReadsAndOtherWorkPass(t *testing.T) {
 	}
 }
 
+func TestAPackagesNameGuardsItsProgram(t *testing.T) {
+	if _, cause := Check("okx spot place", []string{"@okx_ai/okx-trade-cli"}); cause != NotARead {
+		t.Errorf("the cause is %q", cause)
+	}
+}
+
 func TestEveryListedReadPasses(t *testing.T) {
 	decoder := yaml.NewDecoder(bytes.NewReader(programsFile))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(new(map[string]program)); err != nil || len(Known()) != 6 {
+	if err := decoder.Decode(new(map[string]program)); err != nil || len(Known()) != 7 {
 		t.Fatalf("%d programs (%v)", len(Known()), err)
 	}
 	for _, name := range Known() {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -32,9 +33,20 @@ func Known() []string { return slices.Sorted(maps.Keys(programs())) }
 // Reads lists the subcommands of a program that may run.
 func Reads(name string) []string { return lookUp(name).Reads }
 
+// Names lists what a program, or one of its aliases, may be called in a line. The program's own name comes first.
+func Names(name string) []string {
+	p := lookUp(name)
+	return append([]string{p.name}, p.Aliases...)
+}
+
 // lookUp returns a program without reads if attest does not know it.
 func lookUp(name string) program {
 	name = Name(name)
+	for own, p := range programs() {
+		if slices.Contains(p.Aliases, name) {
+			name = own
+		}
+	}
 	p := programs()[name]
 	p.name = name
 	return p
@@ -55,7 +67,8 @@ func Name(file string) string {
 // isNamedIn looks for the program in text that another command might run, as ssh and python -c do.
 func (p program) isNamedIn(text string) bool {
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>[]{}=,:!$", r) }
-	for _, spelling := range []string{text, unquoter.Replace(text)} {
+	text = beforeValue.ReplaceAllString(text, " ")
+	for _, spelling := range []string{text, unquoter.Replace(text), unescaper.Replace(text)} {
 		for token := range strings.FieldsFuncSeq(spelling, isBreak) {
 			if name := Name(token); name == p.name || slices.Contains(p.Aliases, name) {
 				return true
@@ -65,7 +78,12 @@ func (p program) isNamedIn(text string) bool {
 	return false
 }
 
-var unquoter = strings.NewReplacer("\\\n", "", `\`, "", `"`, "", "'", "")
+var (
+	// beforeValue matches the NAME= of a setting or a URL, and the ${NAME:- of a default. Neither is a program.
+	beforeValue = regexp.MustCompile(`\$\{\w+:?[-+=?]|\w+=`)
+	unquoter    = strings.NewReplacer("\\\n", "", `\`, "", `"`, "", "'", "")
+	unescaper   = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ")
+)
 
 // fitsPattern reports whether a glob such as krak?n could stand for the program. A bare * does not count.
 func (p program) fitsPattern(pattern string) bool {

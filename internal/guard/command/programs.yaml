@@ -60,6 +60,10 @@ alpaca:
   aliases: [alpaca-mcp-server]
   reads: [data, clock, calendar]
 
+# @coinbase/coinbase-cli. Its reads are not known, so it is blocked whole.
+coinbase:
+  aliases: [coinbase-cli]
+
 # chrisling-dev/hyperliquid-cli 0.0.5
 hl:
   aliases: [hyperliquid-cli]

@@ -94,16 +94,16 @@ func withoutEnv(args []*syntax.Word) []*syntax.Word {
 	if len(args) == 0 || programOf(args[0]) != "env" {
 		return args
 	}
-	texts := fixedStart(args[1:])
-	for i := 0; i < len(texts); i++ {
-		switch text := texts[i]; {
+	for i := 1; i < len(args); i++ {
+		start, _ := args[i].Parts[0].(*syntax.Lit)
+		switch text := args[i].Lit(); {
 		case text == "-u", text == "--unset":
 			i++
 		case text == "-", text == "--", text == "-i", text == "--ignore-environment":
-		case strings.HasPrefix(text, "-"):
+		case start != nil && strings.HasPrefix(start.Value, "-"):
 			return args
-		case !strings.Contains(text, "="):
-			return withoutEnv(args[1+i:])
+		case start == nil || !strings.Contains(start.Value, "="):
+			return withoutEnv(args[i:])
 		}
 	}
 	return args

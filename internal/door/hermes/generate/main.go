@@ -16,6 +16,7 @@ import (
 	"attest/internal/door/hermes"
 	"attest/internal/door/slash"
 	"attest/internal/guard"
+	"attest/internal/guard/command"
 	"attest/internal/settings"
 	"attest/internal/version"
 )
@@ -56,6 +57,7 @@ type contract struct {
 	CommandHint    string              `json:"command_hint"`
 	Settings       []string            `json:"settings"`
 	ShellArguments map[string][]string `json:"shell_arguments"`
+	ProgramNames   [][]string          `json:"program_names"`
 	Tools          []tool              `json:"tools"`
 }
 
@@ -73,6 +75,9 @@ func newContract() contract {
 		Instructions:   api.Instructions,
 		CommandHint:    slash.Hint(),
 		ShellArguments: guard.ShellArguments(),
+	}
+	for _, program := range command.Known() {
+		c.ProgramNames = append(c.ProgramNames, command.Names(program))
 	}
 	for _, setting := range settings.Table() {
 		c.Settings = append(c.Settings, setting.Key)
