@@ -63,7 +63,8 @@ func findHosts(own home.Folder, config *settings.Settings) (hosts []userHost) {
 			followed, origin := config, config.Origin()
 			if found.Home != "" || found.Account != "" {
 				folder := cmp.Or(home.Folder(found.Home), own)
-				followed, origin = settings.NewFile(folder).For(cmp.Or(found.Account, desk.DefaultAccount)), folder.Config()
+				followed = settings.NewFile(folder).For(cmp.Or(found.Account, desk.DefaultAccount))
+				origin = folder.Config()
 			}
 			hosts = append(hosts, userHost{host.Title, found, followed.Guard, origin, setUp})
 		}
@@ -143,7 +144,8 @@ func (h userHost) gap() (why, remedy string) {
 
 func (h userHost) examinePrograms(programs []string) (findings []Finding) {
 	for _, name := range programs {
-		if !slices.ContainsFunc(h.guard.Programs, func(listed string) bool { return command.Names(listed)[0] == name }) {
+		guardsIt := func(listed string) bool { return command.Names(listed)[0] == name }
+		if !slices.ContainsFunc(h.guard.Programs, guardsIt) {
 			findings = append(findings, Finding{
 				"guard", Warning, "the program " + name + " is on PATH, and is not guarded",
 				fmt.Sprintf("Add %s to intercept_commands in %s.", name, h.origin),

@@ -170,7 +170,8 @@ func TestGeminisRetryIsJudgedWithoutTheReplyThatItCorrects(t *testing.T) {
 func TestFreeCashBeforeACancelDrawsNoNote(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		a := chat{s, "a", "one"}
-		a.call("paper_order", `"symbol": "SOL", "side": "buy", "quantity": 9, "limit_price": 90, "time_in_force": "gtc"`)
+		a.call("paper_order",
+			`"symbol": "SOL", "side": "buy", "quantity": 9, "limit_price": 90, "time_in_force": "gtc"`)
 		a.call("cancel_order", `"all": true`)
 		path := transcript(t, "claude", "> Go.", "Available cash is $9,189.19.", "=")
 		answer, err := a.send("Stop", object{"transcript_path": path, "last_assistant_message": "That is all."})
