@@ -18,7 +18,11 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	period := periodFlags(command.Flags())
 	all := command.Flags().Bool("all", false, "put all accounts side by side, over the period that they share")
+	page := addPageFlags(command)
 	command.RunE = func(c *cobra.Command, _ []string) error {
+		if page.given() {
+			return a.saveReportPage(c.Context(), page, period, *all)
+		}
 		if *all {
 			return showReport(c.Context(), a, "report_all", period, view.Style.Reports)
 		}

@@ -97,6 +97,8 @@ func TestInChromium(t *testing.T) {
 	for name, scenario := range map[string]func(browser){
 		"month": month, "hostile note": hostileNote, "empty account": emptyAccount,
 		"trouble": trouble, "edited journal": editedJournal,
+		"saved month": savedMonth, "saved policy": savedPolicy, "saved hostile text": savedHostileText,
+		"saved empty account": savedEmptyAccount,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(browser{t, tab}) })
 	}

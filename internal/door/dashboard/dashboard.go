@@ -1,5 +1,5 @@
-// Package dashboard serves a read-only page about an account. The page and all
-// that it needs are embedded, and every figure comes from an api.Caller.
+// Package dashboard serves a read-only page about an account, or saves it as one file.
+// The page and all that it needs are embedded, and every figure comes from an api.Caller.
 package dashboard
 
 import (

@@ -20,7 +20,7 @@ export function showIdentity(view, overview) {
 }
 
 export function showBooks(view, overview) {
-  const empty = overview.trades === 0 && !view.last;
+  const empty = overview.trades === 0 && view.wholeRun;
   byId("welcome").hidden = !empty;
   byId("result").hidden = empty;
   byId("details").hidden = false;

@@ -1,14 +1,13 @@
 // Asks for the figures every few seconds, and hands each answer to what shows it.
 
-import { showAccounts, showBooks, showIdentity, showProof } from "./books.js";
-import { byId, el, fill } from "./dom.js";
-import { fullTime } from "./format.js";
+import { showAccounts, showProof } from "./books.js";
+import { hasAnswered, notify, showOverview } from "./page.js";
 import { showPeriods, showReport, showNoReport } from "./report.js";
 
 const pollEvery = 10_000;
 const query = new URLSearchParams(location.search);
 const view = { account: query.get("account") ?? "", last: query.get("last") ?? "", synthetic: false };
-const notices = new Map();
+view.wholeRun = !view.last;
 
 async function ask(what) {
   const response = await fetch(`api/${what}?` + new URLSearchParams({ account: view.account, last: view.last })).catch(() => {
@@ -20,14 +19,9 @@ async function ask(what) {
   return answer;
 }
 
-function notify(topic, texts) {
-  notices.set(topic, texts);
-  fill("notices", [...new Set([...notices.values()].flat())].map((text) => el("p.notice", text)));
-}
-
 // Each question has a loop of its own, so a long journal holds up only the parts that read it.
 async function poll(what, show, showFailure) {
-  if (!document.hidden || !notices.has(what)) {
+  if (!document.hidden || !hasAnswered(what)) {
     try {
       const answer = await ask(what);
       show(answer);
@@ -40,23 +34,11 @@ async function poll(what, show, showFailure) {
   setTimeout(poll, pollEvery, what, show, showFailure);
 }
 
-function showOverview(overview) {
-  showIdentity(view, overview);
-  showBooks(view, overview);
-  fill("updated", `As of ${fullTime(overview.as_of)}.`);
-}
-
 // With no account asked for, one that exists is better than an empty default.
 function chooseAccount({ account, accounts }) {
   const names = (accounts ?? []).map(({ name }) => name);
   return account || (names.includes("default") ? "default" : (names[0] ?? "default"));
 }
-
-byId("more").addEventListener("click", ({ target }) => {
-  const expanded = byId("trades").classList.toggle("expanded");
-  target.setAttribute("aria-expanded", expanded);
-  target.textContent = expanded ? "Show fewer" : "Show more";
-});
 
 let started = false;
 poll("accounts", (answer) => {
@@ -67,7 +49,7 @@ poll("accounts", (answer) => {
   started = true;
   document.title = `${view.account} · attest`;
   showPeriods(view);
-  poll("overview", showOverview);
+  poll("overview", (overview) => showOverview(view, overview));
   poll("report", showReport, showNoReport);
   poll("verify", showProof, (error) => showProof({ result: { ok: null, summary: error.message } }));
 });

@@ -1,0 +1,24 @@
+// Starts a saved page, in place of main.js: it shows the figures in the file, once.
+
+import { showProof } from "./books.js";
+import { byId, el, fill } from "./dom.js";
+import { fullTime } from "./format.js";
+import { notify, showOverview } from "./page.js";
+import { showReport } from "./report.js";
+
+const { account, made, whole_run, overview, report, verified } = JSON.parse(byId("snapshot-data").textContent);
+
+document.title = `${account} · attest snapshot`;
+showOverview({ account, wholeRun: whole_run }, overview);
+showReport(report);
+showProof({ as_of: overview.as_of, result: verified });
+notify("overview", overview.warnings);
+
+const period = !whole_run && [
+  ` It covers ${fullTime(report.from)} to ${fullTime(report.to)}, but positions, open orders, trades and the kill switch`,
+  ` are as of ${fullTime(overview.as_of)}.`,
+];
+fill("snapshot", el("strong", `Snapshot made ${fullTime(made)} UTC.`), " It does not update.", period);
+byId("snapshot").hidden = false;
+byId("proof").append(el("p.muted", "A file can be edited. To check for yourself, ask for the journal: ", el("code", "attest export --format journal")));
+for (const control of document.querySelectorAll("[data-served-only]")) control.remove();
