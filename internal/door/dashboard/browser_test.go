@@ -18,6 +18,7 @@ import (
 	"attest/internal/diagnose/demo"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/dashboard"
+	"attest/internal/report"
 	"attest/internal/test/testkit"
 )
 
@@ -98,7 +99,7 @@ func TestInChromium(t *testing.T) {
 		"month": month, "hostile note": hostileNote, "empty account": emptyAccount,
 		"trouble": trouble, "edited journal": editedJournal,
 		"saved month": savedMonth, "saved policy": savedPolicy, "saved hostile text": savedHostileText,
-		"saved empty account": savedEmptyAccount,
+		"saved empty account": savedEmptyAccount, "evidence": evidence,
 	} {
 		t.Run(name, func(t *testing.T) { scenario(browser{t, tab}) })
 	}
@@ -114,6 +115,8 @@ func month(b browser) {
 		defer b.open(caller, demo.MonthAccount, dashboard.Options{Synthetic: true})()
 		b.shows("identity", "momentum", "Synthetic")
 		b.shows("verdict", "simply holding", r.Verdict.Caution)
+		b.shows("figures", r.EquallyExposedHoldPct.Abs().Percent(), r.SharpeRatio.Abs().Fixed(2),
+			r.SortinoRatio.Abs().Fixed(2), r.ProfitFactor.Fixed(2), r.AverageWin.Cents(), r.AverageLoss.Abs().Cents())
 		b.shows("figures", r.ReturnPct.Abs().Percent(), r.MaxDrawdownPct.Percent())
 		b.shows("positions", r.EndEquity.Cents())
 		b.shows("orders", "Add on a pullback")
@@ -141,6 +144,36 @@ func month(b browser) {
 	if err != nil {
 		b.Fatal(err)
 	}
+}
+
+func evidence(b browser) {
+	play(b.T, func(s *sandbox.Script) {
+		s.Buy("BTC", `"notional": 500`).Filled("")
+		s.Price("BTC", "70000", "70000")
+		snapshot := snapshotOf(b.T, s, "")
+		s.Expect(snapshot.Report.ReturnPct.IsPositive(), "the account should have gained")
+		verdict := &snapshot.Report.Verdict
+		verdict.Outcome = report.Ahead
+		// The seal shows the green of a success.
+		const isGreen = `(getComputedStyle(document.querySelector(%q)).color === getComputedStyle(seal).color) === %t`
+		expectGreen := func(green bool) {
+			b.holds(fmt.Sprintf(isGreen, "#verdict h1", green))
+			b.holds(fmt.Sprintf(isGreen, "#figures .good", green))
+		}
+		b.openSaved(snapshot)
+		b.holds(`document.querySelector("#verdict h1").innerText === "Too little to tell skill from luck"`)
+		b.shows("figures", "1 change of position", "fewer than 7 daily returns")
+		expectGreen(false)
+
+		verdict.Evidence, verdict.LuckP = report.NoEdge, new(0.0504)
+		b.openSaved(snapshot)
+		b.shows("figures", "5.04%")
+		expectGreen(false)
+
+		verdict.Evidence = report.Edge
+		b.openSaved(snapshot)
+		expectGreen(true)
+	})
 }
 
 func hostileNote(b browser) {

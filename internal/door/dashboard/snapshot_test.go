@@ -167,9 +167,9 @@ func savedEmptyAccount(b browser) {
 		b.holds(`document.getElementById("welcome").innerText.trim() === "No trades yet"`)
 		b.fitsAPhone()
 
-		snapshot.WholeRun = false
+		snapshot.WholeRun, snapshot.Overview.AsOf = false, snapshot.Report.To.Add(time.Hour)
 		b.openSaved(snapshot)
-		b.shows("snapshot", "It covers", "are as of")
+		b.shows("snapshot", "The report covers", "are as of")
 		b.shows("verdict", "Nothing was traded")
 	})
 }

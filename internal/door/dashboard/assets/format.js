@@ -15,6 +15,8 @@ export const whole = formatter({ maximumFractionDigits: 0 });
 export const quantity = formatter({ maximumFractionDigits: 8 });
 export const percent = formatter(twoDecimals, "%");
 export const wholePercent = formatter({ maximumFractionDigits: 0 }, "%");
+export const ratio = formatter(twoDecimals);
+export const chance = formatter({ style: "percent", maximumSignificantDigits: 3 });
 export const price = (amount) => (amount >= 100 ? cents(amount) : sixDigits(amount));
 
 const withSign = (format) => (amount) => {

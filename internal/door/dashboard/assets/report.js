@@ -2,7 +2,7 @@
 
 import { showCurve } from "./chart.js";
 import { byId, el, fill, link, muted, pairs, table } from "./dom.js";
-import { capitalised, cents, change, coin, counted, fullTime, gain, percent, price, quantity, when, whole, wholePercent } from "./format.js";
+import { capitalised, cents, chance, change, coin, counted, fullTime, gain, percent, price, quantity, ratio, when, whole, wholePercent } from "./format.js";
 
 const listed = 5;
 
@@ -27,27 +27,40 @@ export function showReport(report) {
   showConduct(report);
 }
 
-function showVerdict({ outcome, headline, caution }) {
-  const [, standing, detail] = (["ahead", "behind", "level"].includes(outcome) && headline.match(/^(.*?): (.*)$/)) || [];
-  const title = el(standing ? `h1.${outcome}` : "h1.sentence", standing ?? headline);
-  fill("verdict", title, el("p", detail && `${capitalised(detail)} `, el("span.muted", caution)));
+// The evidence leads and sets the tone, whatever the outcome: being ahead by luck is no success.
+function showVerdict({ evidence, headline, caution }) {
+  const [, finding, detail] = headline.match(/^([^:.(]+): (.*)$/) ?? [];
+  byId("result").dataset.evidence = evidence;
+  fill("verdict", el(finding ? "h1" : "h1.sentence", finding ?? headline), el("p", detail && `${capitalised(detail)} `, el("span.muted", caution)));
 }
 
 function showFigures(r) {
   const held = coin(r.benchmark.symbol);
+  const luck = r.verdict.luck_p;
+  // A gap in the prices leaves the drawdown unknown too, and is explained under the chart.
+  const whyNot = (name) => (r.unknown[name] === r.unknown.max_drawdown_pct ? "some prices are unknown" : r.unknown[name]);
+  const ratioOrWhyNot = (name, aside) => (r[name] === null ? ["–", whyNot(name)] : [ratio(r[name]), aside]);
+  const average = (amount, ifNone) => (amount === null ? ifNone : gain(amount).textContent);
   const figures = [
     ["Return", change(r.return_pct), ["P&L ", gain(r.total_pnl).textContent]],
+    ["Equally exposed hold", change(r.equally_exposed_hold_pct), "same coins, no timing"],
     [`Holding ${held}`, change(r.benchmark.return_pct), ["coins traded ", change(r.basket_pct).textContent]],
+    ["Chance by luck", luck === null ? "–" : chance(luck), counted(r.position_changes, "change of position", "changes of position")],
     ["Max drawdown", percent(r.max_drawdown_pct), `${held} ${percent(r.benchmark.max_drawdown_pct)}`],
-    ["Trades won", r.closed_trades ? wholePercent(r.win_rate_pct) : "–", `${whole(r.won_trades)} of ${whole(r.closed_trades)} closed`],
     ["Exposure", wholePercent(r.average_exposure_pct), "in coins, on average"],
+    ["Sharpe ratio", ...ratioOrWhyNot("sharpe_ratio", "return for its swings")],
+    ["Sortino ratio", ...ratioOrWhyNot("sortino_ratio", "return for its falls")],
+    ["Trades won", r.closed_trades ? wholePercent(r.win_rate_pct) : "–", `${whole(r.won_trades)} of ${whole(r.closed_trades)} closed`],
+    ["Profit factor", ...ratioOrWhyNot("profit_factor", "wins over losses")],
+    ["Average win", average(r.average_win, "–"), `average loss ${average(r.average_loss, "none")}`],
     ["Fees", cents(r.fees), `slippage ${cents(r.slippage)}`],
   ];
   fill("figures", figures.map(([name, value, aside]) => el("div", el("dt", name), el("dd.big", value), el("dd.muted", aside))));
 }
 
 function showCaveats({ from, to, interval, caveats, unknown }) {
-  const unshown = ["win_rate_pct", "buy_and_hold_pct"];
+  // These are never shown as unknown, or have their reason beside them.
+  const unshown = ["win_rate_pct", "buy_and_hold_pct", "sharpe_ratio", "sortino_ratio", "profit_factor", "average_win", "average_loss"];
   const reasons = new Set(Object.keys(unknown).filter((name) => !unshown.includes(name)).map((name) => unknown[name]));
   fill("caveats",
     muted(`${fullTime(from)} to ${fullTime(to)}, valued on ${interval} candles. ${caveats.join(" ")}`),

@@ -14,11 +14,10 @@ showReport(report);
 showProof({ as_of: overview.as_of, result: verified });
 notify("overview", overview.warnings);
 
-const period = !whole_run && [
-  ` It covers ${fullTime(report.from)} to ${fullTime(report.to)}, but positions, open orders, trades and the kill switch`,
-  ` are as of ${fullTime(overview.as_of)}.`,
-];
-fill("snapshot", el("strong", `Snapshot made ${fullTime(made)} UTC.`), " It does not update.", period);
+const endsEarlier = Date.parse(report.to) < Date.parse(overview.as_of);
+fill("snapshot", el("strong", `Snapshot made ${fullTime(made)} UTC.`), " It does not update.",
+  !whole_run && ` The report covers ${fullTime(report.from)} to ${fullTime(report.to)}.`,
+  !whole_run && endsEarlier && ` Positions, open orders, trades and the kill switch are as of ${fullTime(overview.as_of)}.`);
 byId("snapshot").hidden = false;
 byId("proof").append(el("p.muted", "A file can be edited. To check for yourself, ask for the journal: ", el("code", "attest export --format journal")));
 for (const control of document.querySelectorAll("[data-served-only]")) control.remove();
