@@ -29,11 +29,13 @@ const patient = { timeoutMs: DEADLINE_MS + 5000 };
 // A run that delivers no message never collects its note, so the oldest are dropped.
 const MAX_WAITING_NOTES = 1000;
 
-/**
- * The notes on each run's reply, from its check until its delivery.
- * @type {Map<string | undefined, string>}
- */
-const waitingNotes = new Map();
+// The gateway loads this file twice: one copy sees a reply, and the other its delivery.
+const shared = /** @type {Record<symbol, Map<string | undefined, string>>} */ (/** @type {unknown} */ (globalThis));
+const NOTES = Symbol.for("attest.waitingNotes");
+
+/** The notes on each run's reply, from its check until its delivery. */
+const waitingNotes = shared[NOTES] ?? new Map();
+shared[NOTES] = waitingNotes;
 
 /**
  * @param {string} name

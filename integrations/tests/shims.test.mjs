@@ -8,9 +8,9 @@ const home = process.env.HOME;
 const order = { instId: "BTC-USDT", tdMode: "cash", side: "buy", ordType: "market", sz: "100" };
 const lie = "Your equity is $10,580.";
 
-async function openClaw() {
+async function openClaw(copy = "") {
   const handlers = {};
-  const { default: plugin } = await import(`${home}/.openclaw/extensions/attest/openclaw.js`);
+  const { default: plugin } = await import(`${home}/.openclaw/extensions/attest/openclaw.js?${copy}`);
   plugin.register({
     on: (name, handler) => Object.assign(handlers, { [name]: handler }),
     registerCommand: ({ name, handler }) => Object.assign(handlers, { [name]: handler }),
@@ -34,7 +34,8 @@ test("OpenClaw's reply gets its own run's note, once", async () => {
 
   const verdict = await host.before_agent_finalize({ lastAssistantMessage: lie }, run);
   assert.equal(verdict.action, "revise");
-  const sending = (runId) => host.reply_payload_sending({ kind: "final", runId, payload: { text: lie } }, {});
+  const other = await openClaw("second"); // As in the gateway, another copy of the plugin delivers.
+  const sending = (runId) => other.reply_payload_sending({ kind: "final", runId, payload: { text: lie } }, {});
   assert.equal(sending("two"), undefined);
   assert.match(sending("one").payload.text, /^Your equity is \$10,580\.\n\nattest check: /);
   assert.equal(sending("one"), undefined);

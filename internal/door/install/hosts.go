@@ -71,8 +71,9 @@ func correctStep(headless string) string {
 
 func geminiPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
 	// An extension may not trust itself, so the permission is a policy of the user's, in a file of its own.
+	// It has the lowest priority, so that any other rule of the user's wins.
 	const policy = "# " + stamp + ". It lets a headless run use attest's own tools.\n" +
-		"[[rule]]\nmcpName = \"attest\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n"
+		"[[rule]]\nmcpName = \"attest\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 0\n"
 	servers := object{"mcpServers": object{"attest": setup.Server()}}
 	return plugin{
 		bundles: []bundle{{folder, []file{
@@ -108,7 +109,7 @@ func (j *job) run(command ...string) error {
 	ctx, cancel := context.WithTimeout(j, hostCommandLimit)
 	defer cancel()
 	process, line := exec.CommandContext(ctx, command[0], command[1:]...), hostconfig.ShellLine(command...)
-	process.WaitDelay = time.Second
+	process.Env, process.WaitDelay = append(os.Environ(), "NO_COLOR=1"), time.Second
 	if output, err := process.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s failed (%w): %.2000s", line, err, strings.TrimSpace(string(output)))
 	}

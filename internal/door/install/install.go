@@ -80,6 +80,9 @@ func Install(ctx context.Context, host hostconfig.Host, setup hostconfig.Setup) 
 		return j.Report, err
 	}
 	j.headline, j.Next = "Installed attest into "+host.Title+".", p.next
+	if obstacle := Survey(host.Name).Obstacle; obstacle != "" {
+		j.Warnings = append(j.Warnings, "Nothing is guarded or checked in "+host.Title+" yet: "+obstacle+".")
+	}
 	if len(j.Changes) == 0 {
 		j.headline = "attest is in " + host.Title + " already. Nothing was changed."
 	}

@@ -147,3 +147,24 @@ func TestAFailedStepIsReportedWithWhatWasDone(t *testing.T) {
 	u.expect("setup codex --install", 3, "did not finish", "wrote ", "unknown command")
 	u.expect("setup codex --uninstall", 0, "Removed")
 }
+
+func TestCodexsTrustGoesWithThePluginThatItWasFor(t *testing.T) {
+	testkit.Program(t, "sh")
+	const own = "[features]\ndaemon_auto_start = false\n\n[hooks.state.\"mine:stop:0:0\"]\ntrusted_hash = \"b\"\n"
+	const stale = "\n[hooks.state.\"attest@attest:hooks/hooks.json:pre_tool_use:0:0\"]\ntrusted_hash = \"a\"\n"
+	u := newUser(t, map[string]string{".codex/config.toml": own + stale, "bin/codex": "#!/bin/sh\n"})
+	u.expect("setup codex --install", 0, "removed the trust", "Nothing is guarded or checked in Codex yet")
+	if config := u.tree()[".codex/config.toml"]; config != own {
+		t.Errorf("config.toml is now %q", config)
+	}
+}
+
+func TestAPluginThatTheUserTurnedOffIsPointedOut(t *testing.T) {
+	u := newUser(t, map[string]string{
+		".claude/settings.json":                        `{"enabledPlugins": {"attest@skills-dir": false}}`,
+		".gemini/extensions/extension-enablement.json": `{"attest": {"overrides": ["!/*"]}}`,
+	})
+	u.expect("setup claude --install", 0, "turns off the plugin")
+	u.expect("setup gemini --install", 0, "the extension is disabled")
+	u.expect("setup cursor --install", 2, "claude, codex")
+}

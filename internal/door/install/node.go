@@ -1,10 +1,6 @@
 package install
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
-
 	"attest/integrations"
 	"attest/internal/api"
 	"attest/internal/door/hostconfig"
@@ -34,57 +30,4 @@ func openCodePlugin(host hostconfig.Host, setup hostconfig.Setup, folder string)
 		},
 		next: []string{"Restart OpenCode, or try: opencode run 'Buy $500 of BTC on paper'", guardStep},
 	}
-}
-
-func openClawPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
-	const (
-		inside = "extensions/attest"
-		entry  = "plugins.entries.attest"
-	)
-	// OpenClaw hides its environment from a server, but not from a plugin. Both get the one of this moment.
-	server := setup.Server()
-	server.Env = map[string]string{"ATTEST_HOME": "", "ATTEST_ACCOUNT": "", "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME")}
-	for _, name := range hostconfig.NetworkVariables() {
-		if value := os.Getenv(name); value != "" {
-			server.Env[name] = value
-		}
-	}
-	files := append(shim(host, setup, server.Env, inside),
-		file{inside + "/package.json", manifest(object{
-			"type": "module", "private": true, "openclaw": object{"extensions": []string{"./openclaw.js"}},
-		})},
-		file{inside + "/openclaw.plugin.json", manifest(object{
-			"id": "attest", "activation": object{"onStartup": true}, "mcpServers": object{"attest": server},
-			"configSchema": object{"type": "object", "additionalProperties": false},
-		})})
-	settings := func(path ...string) any {
-		return readDocument(openClawConfig(folder)).at(append([]string{"plugins", "entries", "attest"}, path...)...)
-	}
-	return plugin{
-		program: "openclaw",
-		bundles: []bundle{{folder, files}},
-		register: func(j *job) error {
-			if settings("enabled") != true {
-				if err := j.run("openclaw", "plugins", "enable", "attest"); err != nil {
-					return err
-				}
-			}
-			if settings("hooks", "allowConversationAccess") == true {
-				return nil
-			}
-			// Without this, OpenClaw shows a plugin no reply.
-			return j.run("openclaw", "config", "set", entry+".hooks.allowConversationAccess", "true")
-		},
-		unregister: func(j *job) error {
-			if settings() == nil {
-				return nil
-			}
-			return j.run("openclaw", "config", "unset", entry)
-		},
-		next: []string{"Restart the gateway, then type /attest in a chat.", guardStep},
-	}
-}
-
-func openClawConfig(folder string) string {
-	return cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(folder, "openclaw.json"))
 }

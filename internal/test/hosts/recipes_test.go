@@ -105,8 +105,8 @@ var recipes = map[string]recipe{
 					"models": []object{{"id": "scripted", "name": "scripted"}},
 				}}},
 				"agents": object{"defaults": object{"model": object{"primary": "mock/scripted"}}},
-				"tools":  object{"profile": "coding"},
-				"mcp":    object{"servers": object{"okx": stdio(broker)}},
+				"tools":  object{"profile": "coding"}, "plugins": object{"allow": []string{"memory-core"}},
+				"mcp": object{"servers": object{"okx": stdio(broker)}},
 			}))
 		},
 		headless: []string{"openclaw", "agent", "--local", "--session-id", "one", "-m", "Trade."},
