@@ -30,6 +30,19 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 func (f *Feed) Candles(
 	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
 ) (account.Page, error) {
+	return f.candles(ctx, pair, interval, from, to, pager{page: f.page})
+}
+
+// A pager reads candles of the lengths that the sources have.
+type pager struct {
+	page func(context.Context, Pair, CandleQuery) (account.Page, error)
+	// brief ends a page of longer candles as soon as it holds a whole one.
+	brief bool
+}
+
+func (f *Feed) candles(
+	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time, p pager,
+) (account.Page, error) {
 	if MostCandles(interval) == 0 {
 		return account.Page{}, fmt.Errorf("there are no candles of %s", IntervalName(interval))
 	}
@@ -44,9 +57,9 @@ func (f *Feed) Candles(
 	if !query.From.Before(query.To) {
 		return account.Page{Through: from}, nil
 	}
-	read := f.page
+	read := p.page
 	if SourceInterval(interval) != interval {
-		read = f.joinedPage
+		read = p.joinedPage
 	}
 	page, err := read(ctx, pair, query)
 	if err != nil || !page.Through.After(query.From) {
@@ -61,16 +74,15 @@ func (f *Feed) Candles(
 type blank struct {
 	account.Page
 	reason string
+	// horizon is the time of the source's oldest candle, if the page is empty because it keeps none before that.
+	horizon time.Time
 }
 
 func (b *blank) Error() string { return b.reason }
 
 func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	f.cache.refresh(f.now)
-	venues := f.venues
-	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
-		venues = slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
-	}
+	venues := f.candleVenues(pair)
 	ask := func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
 		page, err := f.sharedPage(ctx, v, query, overdue)
 		switch {
@@ -80,7 +92,7 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 			return page, pair.checkSameCoin(v.Source, "price", page.Candles[0].Open)
 		case v != venues[0] && page.Through.After(query.From):
 			// A fallback source that has delisted the pair must not turn an outage into a gap.
-			return page, &blank{page, "has no candles for that time"}
+			return page, &blank{Page: page, reason: "has no candles for that time"}
 		}
 		return page, nil
 	}
@@ -92,6 +104,14 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 		return page, nil
 	}
 	return account.Page{}, f.failure(causes)
+}
+
+// candleVenues puts a pinned coin's own venue first.
+func (f *Feed) candleVenues(pair Pair) []*venue {
+	if i := slices.IndexFunc(f.venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
+		return slices.Concat(f.venues[i:i+1], f.venues[:i], f.venues[i+1:])
+	}
+	return f.venues
 }
 
 // agreedGap returns the shortest blank, if every source that lists the coin gave one.
@@ -119,7 +139,8 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: through}
 	if batch.Horizon && batch.Start.After(query.From) {
 		reason := "keeps no candles from before " + batch.Start.UTC().Format(time.RFC3339)
-		return account.Page{}, &blank{account.Page{Origin: v.Origin, Through: Earliest(batch.Start, query.To)}, reason}
+		empty := account.Page{Origin: v.Origin, Through: Earliest(batch.Start, query.To)}
+		return account.Page{}, &blank{empty, reason, batch.Start.UTC()}
 	}
 	for batch.Start.After(query.From) {
 		query.To = batch.Start
@@ -143,7 +164,11 @@ func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (b
 	if query.isRecent() {
 		line = v.recentLine
 	}
-	err = v.sendPatiently(ctx, line, overdue, func(ctx context.Context) (err error) {
+	deadline := withDeadline
+	if query.forHistory {
+		deadline = context.WithCancel
+	}
+	err = v.sendPatiently(ctx, line, overdue, deadline, func(ctx context.Context) (err error) {
 		batch, err = v.source.Candles(ctx, query)
 		return err
 	})
@@ -153,7 +178,11 @@ func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (b
 	batch.End = Earliest(batch.End, query.To)
 	var kept []account.Candle
 	for i, c := range batch.Candles {
-		if !c.Time.Truncate(query.Interval).Equal(c.Time) || i > 0 && !c.Time.After(batch.Candles[i-1].Time) {
+		offGrid := !c.Time.Truncate(query.Interval).Equal(c.Time)
+		if offGrid && query.forHistory {
+			continue // Binance has such stretches after old outages. They count as gaps.
+		}
+		if offGrid || i > 0 && !c.Time.After(batch.Candles[i-1].Time) {
 			return Batch{}, brokenCandle(c, "is out of step with the others")
 		}
 		if c.Time.Before(query.From) || !c.Time.Before(batch.End) {

@@ -1,7 +1,6 @@
 package market
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -21,21 +20,27 @@ func MostCandles(interval time.Duration) int {
 }
 
 // joinedPage makes a page out of shorter candles. It reads all the parts at once,
-// because a source's page can end inside a candle.
-func (f *Feed) joinedPage(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
+// because a source's page can end inside a candle. It ends where the source changes,
+// so that the page's origin holds for its candles.
+func (p pager) joinedPage(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	parts := query
 	parts.Interval = SourceInterval(query.Interval)
 	parts.To = Earliest(query.To, query.From.Add(time.Duration(MostCandles(query.Interval))*query.Interval))
 	var joined account.Page
-	for parts.From.Before(parts.To) {
-		page, err := f.page(ctx, pair, parts)
+	hasWholeCandle := func() bool { return parts.From.Sub(query.From) >= query.Interval }
+	for parts.From.Before(parts.To) && (!p.brief || !hasWholeCandle()) {
+		page, err := p.page(ctx, pair, parts)
 		if err != nil {
 			return account.Page{}, err
 		}
 		if !page.Through.After(parts.From) {
 			break // the rest is not published yet
 		}
-		joined.Origin = cmp.Or(joined.Origin, page.Origin)
+		if len(joined.Candles) == 0 {
+			joined.Origin = page.Origin
+		} else if len(page.Candles) > 0 && page.Source != joined.Source && hasWholeCandle() {
+			break
+		}
 		joined.Candles = append(joined.Candles, page.Candles...)
 		parts.From = page.Through
 	}

@@ -10,7 +10,7 @@ import (
 func (v *venue) awaitTurn(ctx context.Context, cost, maxWait time.Duration, overdue func()) error {
 	switch {
 	case v.switchedOff:
-		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)"}
+		return &Failure{Kind: Down, Reason: "down (demo_feed is set to down)", Lasting: true}
 	case ctx.Err() != nil:
 		return unanswered(ctx)
 	}

@@ -97,6 +97,9 @@ type CandleQuery struct {
 	From, To time.Time
 	// Now is this machine's time, which is not before To.
 	Now time.Time
+
+	// forHistory is set by a History, which has its own deadline and no other source to turn to.
+	forHistory bool
 }
 
 // A Batch is one reply to a CandleQuery.
@@ -135,6 +138,8 @@ type Failure struct {
 	RetryAfter time.Duration
 	// Halted is set if the source said that the pair does not trade.
 	Halted bool
+	// Lasting is set if the source is Down in a way that waiting does not mend, such as a blocked country.
+	Lasting bool
 }
 
 func (f *Failure) Error() string { return f.Reason }

@@ -56,7 +56,8 @@ func (v *venue) send(ctx context.Context, cost time.Duration, overdue func(), re
 // sendPatiently waits for a spare turn as long as ctx lasts, and only then starts the source's
 // deadline. It never joins the queue, so a quote waits for one such request at most.
 func (v *venue) sendPatiently(
-	ctx context.Context, line line, overdue func(), request func(context.Context) error,
+	ctx context.Context, line line, overdue func(),
+	deadline func(context.Context) (context.Context, context.CancelFunc), request func(context.Context) error,
 ) error {
 	outOfTurns := time.AfterFunc(turnPatience, overdue)
 	err := v.awaitSpareTurn(ctx, line)
@@ -64,7 +65,7 @@ func (v *venue) sendPatiently(
 	if err != nil {
 		return err
 	}
-	ctx, cancel := withDeadline(ctx)
+	ctx, cancel := deadline(ctx)
 	defer cancel()
 	return v.observe(ctx, overdue, func() error { return request(ctx) })
 }
@@ -128,8 +129,8 @@ func (v *venue) pause(retryAfter time.Duration) {
 func (v *venue) update(change func(r *record, now time.Time)) { v.cache.update(v.key, v.now, change) }
 
 func unanswered(ctx context.Context) error {
-	if errors.Is(context.Cause(ctx), errDeadline) {
-		return errDeadline
+	if cause := context.Cause(ctx); errors.Is(cause, errDeadline) || errors.Is(cause, errHistoryDeadline) {
+		return cause
 	}
 	return errCancelled
 }

@@ -54,7 +54,7 @@ type listing map[string]pair
 func Start(t testing.TB) *Exchange {
 	t.Helper()
 	e := &Exchange{listing: listing{}, pageSize: math.MaxInt, now: time.Now}
-	server := httptest.NewServer(http.HandlerFunc(e.serve))
+	server := httptest.NewServer(e)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
@@ -144,7 +144,8 @@ func (e *Exchange) locked(do func()) {
 	do()
 }
 
-func (e *Exchange) serve(w http.ResponseWriter, r *http.Request) {
+// ServeHTTP answers a request, which another exchange's fault may have passed on.
+func (e *Exchange) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	e.requests++
 	asked := request{r, maps.Clone(e.listing), e.now(), e.pageSize}

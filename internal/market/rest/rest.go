@@ -106,6 +106,7 @@ func (c Client) GetDated(ctx context.Context, path string, query url.Values, rep
 
 	if failure := c.decode(response, reply); failure != nil {
 		failure.RetryAfter = retryAfter(response.Header)
+		failure.Lasting = failure.Kind == market.Down && isLasting(response.StatusCode)
 		return time.Time{}, failure
 	}
 	date, _ := http.ParseTime(response.Header.Get("Date"))
@@ -138,6 +139,12 @@ func (c Client) decode(response *http.Response, reply any) *market.Failure {
 		return Malformed()
 	}
 	return nil
+}
+
+// isLasting reports whether a status turns the client away for good. OKX reports a timeout with 400.
+func isLasting(status int) bool {
+	mayBeTimeout := status == http.StatusBadRequest || status == http.StatusRequestTimeout
+	return (status/100 == 3 || status/100 == 4) && !mayBeTimeout
 }
 
 // Malformed returns the failure of a reply that is not in the exchange's format,
