@@ -64,6 +64,8 @@ type Rejection struct {
 	Original *Order `json:"original,omitempty"`
 	// ClientOrderID is the id with which an order of unknown outcome is safe to retry.
 	ClientOrderID string `json:"client_order_id,omitempty"`
+	// SourceFailure is set if get_candles named a source, and that gave no answer.
+	SourceFailure *SourceFailure `json:"source_failure,omitempty"`
 	Common
 }
 

@@ -28,6 +28,9 @@ type QuoteResult struct {
 	Common
 }
 
+// DefaultCandles is how many candles get_candles gives without a limit.
+const DefaultCandles = 30
+
 // Candles is the answer of get_candles.
 type Candles struct {
 	Symbol   account.Symbol `json:"symbol"`
@@ -37,6 +40,29 @@ type Candles struct {
 	Candles  []Candle       `json:"candles"`
 	// Next is the from of the following page, if from was given and there is more.
 	Next time.Time `json:"next,omitzero"`
+	// KeptFrom is the time of the named source's oldest candle, if it keeps none as old as were asked for.
+	KeptFrom time.Time `json:"kept_from,omitzero"`
+	// Sources answers list_sources, in the order of preference.
+	Sources []string `json:"sources,omitempty"`
+	Common
+}
+
+// A SourceFailure is why one source gave no candles.
+type SourceFailure struct {
+	Cause string `json:"cause"`
+	// RetryAfterSeconds is the least wait before asking again, or 0 if that would not help.
+	RetryAfterSeconds int64 `json:"retry_after_seconds,omitempty"`
+}
+
+// Downloaded is the result of a download to a file.
+type Downloaded struct {
+	Symbol   account.Symbol `json:"symbol"`
+	Interval string         `json:"interval"`
+	Source   string         `json:"source"`
+	File     string         `json:"file"`
+	// Added counts the new rows, and Last is the time of the file's last row.
+	Added int       `json:"added"`
+	Last  time.Time `json:"last"`
 	Common
 }
 

@@ -91,6 +91,8 @@ func tools() []Operation {
 			{Name: "from", Type: Text, Description: "Start time (RFC 3339)."},
 			{Name: "to", Type: Text, Description: "End time, exclusive."},
 		},
+		// A download lists the sources, and then asks one of them for page after page.
+		Unlisted: []Param{{Name: "source"}, {Name: "list_sources"}},
 	}, {
 		Name: "advance_time", Role: Agent, Tool: true, Writes: true, NeedsAgentClock: true,
 		Description: "Move the clock of a replay (backtest) account forward. " +

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,7 +15,8 @@ import (
 )
 
 const (
-	defaultCandles = 30
+	// longOutage counts a source's candles, and fits in one of its pages.
+	longOutage = 300
 	// maxCandleSpan is longer than any history, and keeps a span inside a time.Duration.
 	maxCandleSpan = 200 * 365 * 24 * time.Hour
 )
@@ -35,17 +37,48 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 	if unfinished := books.Now.Add(time.Millisecond - q.interval); q.to.IsZero() || q.to.After(unfinished) {
 		q.to = unfinished
 	}
-	if refusal := q.refuseUnmakeable(); refusal != nil {
+	q.feed = c.service.Feed(c.desk.Settings)
+	if refusal := cmp.Or(q.refuseUnmakeable(), q.refuseUnknownSource()); refusal != nil {
 		return reply{result: api.Reject(refusal), books: books}, nil
+	}
+	if q.listsSources {
+		return reply{result: q.sourceList(), books: books}, nil
+	}
+	if q.source != "" && q.replay == nil {
+		// Old prices say nothing about which coin it is, so the account's pin does not apply.
+		q = q.onlyFrom(q.source, market.Pair{Symbol: q.symbol})
 	}
 	result, err := q.answer(ctx)
 	if err != nil {
-		refusal := account.Refuse(account.NoQuote, "There are no candles for %s (%v). "+
-			"Check the symbol and the interval, or try again %s.", q.symbol, err, books.State.WhenToRetry("shortly"))
-		return reply{result: api.Reject(refusal), books: books}, ctx.Err()
+		return reply{result: q.rejection(err, books.State.WhenToRetry("shortly")), books: books}, ctx.Err()
+	}
+	if len(result.Candles) == 0 && q.history == nil && q.replay == nil {
+		result = q.fromAnotherSource(ctx, result)
 	}
 	result.Summarize()
-	return reply{result: result, books: books}, nil
+	return reply{result: result, books: books, warnings: result.Warnings}, nil
+}
+
+// rejection words a failure to get candles. Only a coin that nobody lists casts doubt on the symbol.
+func (q candleRequest) rejection(err error, whenToRetry string) *api.Rejection {
+	cause, advice := err.Error(), "Try again "+whenToRetry
+	var failure *api.SourceFailure
+	if q.history != nil {
+		failure = &api.SourceFailure{Cause: cause, RetryAfterSeconds: int64(q.history.RetryAfter(err) / time.Second)}
+		cause = q.source + ": " + cause
+	}
+	switch {
+	case q.replay != nil:
+		advice = "Check the symbol and the interval, or try again " + whenToRetry
+	case market.KindOf(err) == market.NoSuchPair:
+		advice = "Check the symbol"
+	case failure != nil && failure.RetryAfterSeconds == 0:
+		advice = "Try another source"
+	}
+	rejection := api.Reject(
+		account.Refuse(account.NoQuote, "There are no candles for %s (%s). %s.", q.symbol, cause, advice))
+	rejection.SourceFailure = failure
+	return rejection
 }
 
 // A candleRequest asks for the first candles from a time on or, without from, for the last ones.
@@ -54,13 +87,19 @@ type candleRequest struct {
 	interval time.Duration
 	limit    int
 	from, to time.Time
+	// source is empty if any will do.
+	source       string
+	listsSources bool
 
 	market market.Pinned
 	replay *account.Replay
+	feed   *market.Feed
+	// history is set if market reads from one live source alone.
+	history *market.History
 }
 
 func readCandleRequest(args *api.Arguments) (q candleRequest) {
-	q.symbol, q.limit = args.Symbol(), int(args.Count("limit", defaultCandles, api.MaxCandles))
+	q.symbol, q.limit = args.Symbol(), int(args.Count("limit", api.DefaultCandles, api.MaxCandles))
 	var err error
 	if q.interval, err = market.ParseInterval(cmp.Or(args.Text("interval"), "1h")); err != nil {
 		args.Fail("%v", err)
@@ -72,6 +111,7 @@ func readCandleRequest(args *api.Arguments) (q candleRequest) {
 		}
 	}
 	q.from, q.to = args.Period()
+	q.source, q.listsSources = strings.ToLower(args.Text("source")), args.Flag("list_sources")
 	return q
 }
 
@@ -121,29 +161,30 @@ func (q candleRequest) refuseUnmakeable() *account.Refusal {
 	return nil
 }
 
-func (q candleRequest) answer(ctx context.Context) (*api.Candles, error) {
-	result := &api.Candles{
+func (q candleRequest) emptyResult() *api.Candles {
+	return &api.Candles{
 		Symbol: q.symbol, Interval: market.IntervalName(q.interval),
 		Columns: []string{"time", "open", "high", "low", "close", "volume"}, Candles: []api.Candle{},
 	}
+}
+
+func (q candleRequest) answer(ctx context.Context) (*api.Candles, error) {
 	span := min(time.Duration(q.limit), maxCandleSpan/q.interval) * q.interval
 	start, end := q.from, market.Earliest(q.from.Add(span), q.to)
 	if q.from.IsZero() {
 		// One more, in case the newest is not published yet.
 		start, end = q.to.Add(-span-q.interval), q.to
 	}
-	through := start
-	err := q.market.EachPage(ctx, q.symbol, q.interval, start, end, func(page account.Page) {
-		result.Source, through = cmp.Or(result.Source, page.Source), page.Through
-		for _, candle := range page.Candles {
-			result.Candles = append(result.Candles, api.Candle(candle))
-		}
-	})
+	read := q.readAll
+	if q.source != "" && q.history != nil && !q.from.IsZero() {
+		read = q.readOnePage
+	}
+	result, err := read(ctx, start, end)
 	if err != nil {
 		return nil, err
 	}
-	if !through.Before(end) && q.nextOpening(result.Candles, end).Before(q.to) {
-		result.Next = end
+	if !q.nextOpening(result.Candles, result.Next).Before(q.to) {
+		result.Next = time.Time{}
 	}
 	if spare := len(result.Candles) - q.limit; spare > 0 {
 		result.Candles = result.Candles[spare:]
@@ -156,6 +197,31 @@ func (q candleRequest) answer(ctx context.Context) (*api.Candles, error) {
 		}
 	}
 	return result, nil
+}
+
+// readAll reads the candles that open in [start, end), and warns wherever their source changes.
+func (q candleRequest) readAll(ctx context.Context, start, end time.Time) (*api.Candles, error) {
+	result, latestSource := q.emptyResult(), ""
+	err := q.market.EachPage(ctx, q.symbol, q.interval, start, end, func(page account.Page) {
+		if len(result.Candles) == 0 {
+			result.Source, latestSource = page.Source, page.Source
+		} else if len(page.Candles) > 0 && page.Source != latestSource {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("The source changes from %s to %s at %s.",
+				latestSource, page.Source, stamp(page.Candles[0].Time)))
+			latestSource = page.Source
+		}
+		addCandles(result, page)
+		if !page.Through.Before(end) {
+			result.Next = end
+		}
+	})
+	return result, err
+}
+
+func addCandles(result *api.Candles, page account.Page) {
+	for _, candle := range page.Candles {
+		result.Candles = append(result.Candles, api.Candle(candle))
+	}
 }
 
 // nextOpening returns the earliest time at which a candle can open after a page that ends at end.
@@ -181,5 +247,9 @@ func (q candleRequest) isWhole(ctx context.Context, opened time.Time) (bool, err
 		since = time.Unix(0, 0) // Files can have long gaps, and cost nothing to read.
 	}
 	earlier, err := q.market.Page(ctx, q.symbol, q.part(), since, opened)
+	if err == nil && len(earlier.Candles) == 0 && q.history != nil {
+		// A page of a download may begin just after an outage, which must not cost it a candle.
+		earlier, err = q.market.Page(ctx, q.symbol, q.part(), opened.Add(-longOutage*q.part()), opened)
+	}
 	return len(earlier.Candles) > 0, err
 }

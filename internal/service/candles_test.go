@@ -122,3 +122,45 @@ func TestAReplayGivesAndNamesMultiplesOfItsInterval(t *testing.T) {
 		s.Do("get_candles", `"symbol": "BTC", "interval": "30s"`).Has("interval=30s candles.#=4 candles.3.5=3")
 	})
 }
+
+// listMinutes gives some exchanges SOL's last 600 minutes.
+func listMinutes(s *sandbox.Script, exchanges ...string) {
+	for _, name := range exchanges {
+		for n := range time.Duration(600) {
+			p := money.Int(100)
+			s.Exchanges[name].AddCandles("SOL",
+				account.Candle{Time: s.Now().Add(-(n + 1) * time.Minute), Open: p, High: p, Low: p, Close: p})
+		}
+	}
+}
+
+func TestCandlesSayWhereTheirSourceChanges(t *testing.T) {
+	for _, arguments := range []string{`"interval": "1m", "limit": 300`, `"interval": "3m", "limit": 100`} {
+		play(t, func(s *sandbox.Script) {
+			listMinutes(s, "okx", "kraken")
+			s.Exchanges["okx"].SetPageSize(60)
+			s.Exchanges["okx"].FailCandlesAfter(1)
+			s.Do("get_candles", `"symbol": "SOL", "from": "2026-03-02T07:00:00Z", `+arguments).
+				Has("source=okx warnings.#=1").Says("warnings.0", "changes from okx to kraken at 2026-03-02T08:00:00Z")
+		})
+	}
+}
+
+func TestAnEmptySourceDoesNotHideAnother(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		listMinutes(s, "binance")
+		s.Do("get_candles", `"symbol": "SOL", "limit": 3`).Has("source=binance candles.#=3")
+		s.Do("get_candles", `"symbol": "SOL", "limit": 3, "source": "okx"`).Has("source=okx candles.#=0")
+	})
+}
+
+func TestOnlyAnUnlistedCoinCastsDoubtOnTheSymbol(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Settings("sources: okx")
+		s.Do("get_candles", `"symbol": "NOPE"`).Says("reason", "(okx: no such pair). Check the symbol.")
+		s.Exchanges["okx"].FailCandlesAfter(0)
+		s.Do("get_candles", `"symbol": "SOL"`).Has("source_failure=absent").Says("reason", "(okx: down). Try again")
+		s.Do("get_candles", `"symbol": "SOL", "source": "okx"`).
+			Has("source_failure.cause=down source_failure.retry_after_seconds=1")
+	})
+}

@@ -1,21 +1,22 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/door/cli/download"
 	"attest/internal/door/view"
-	"attest/internal/market"
 )
 
-// maxListedCandles bounds a period that is held in memory. CSV is streamed.
-const maxListedCandles = 100_000
+type candleFlags struct {
+	symbol, interval, limit, source, out string
+	period                               *period
+	asCSV                                bool
+}
 
 func (a *app) candlesCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -23,93 +24,52 @@ func (a *app) candlesCommand() *cobra.Command {
 		Short: "Show or download a coin's price history",
 		Args:  arguments(1, 1),
 		Example: "  attest candles BTC --interval 1d\n" +
-			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --csv > btc.csv",
+			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --out btc.csv",
 	}
+	var f candleFlags
 	flags := command.Flags()
-	interval := flags.String("interval", "",
+	flags.StringVar(&f.interval, "interval", "",
 		"`length` of each candle, such as 1m, 15m, 2h, 1d or 1w (default 1h, or a replay's own)")
-	limit := flags.String("limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
-	period := periodFlags(flags)
-	asCSV := flags.Bool("csv", false, "write CSV that a replay account can read")
+	flags.StringVar(&f.limit, "limit", "", "`number` of candles (default: the last 30, or all of them after --from)")
+	f.period = periodFlags(flags)
+	flags.BoolVar(&f.asCSV, "csv", false, "write CSV that a replay account can read")
+	flags.StringVar(&f.out, "out", "", "write CSV to this `file`, or go on after its last row")
+	flags.StringVar(&f.source, "source", "", "`name` of the only exchange to ask, such as binance")
 	command.RunE = func(c *cobra.Command, args []string) error {
-		given := api.Args{"symbol": args[0], "interval": *interval, "limit": *limit}
-		period.addTo(given)
-		if *asCSV && a.jsonFlag {
+		f.symbol = args[0]
+		switch {
+		case f.asCSV && a.jsonFlag:
 			return usagef("give --csv or --json, not both")
-		} else if *asCSV {
-			return a.writeCandles(c.Context(), given, period)
+		case f.out != "" || !f.period.from.IsZero():
+			return a.downloadCandles(c.Context(), f)
 		}
-		var all *api.Candles
-		err := a.eachCandlePage(c.Context(), given, period, func(page *api.Candles) error {
-			if all != nil {
-				page.Candles = append(all.Candles, page.Candles...)
-				page.Warnings = append(page.Warnings, all.Corrections()...) // Only the first page has one.
-			}
-			all = page
-			if len(all.Candles) > maxListedCandles {
-				return usagef("that period has over %d candles; add --csv, or choose a longer --interval",
-					maxListedCandles)
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		all.Summarize()
-		return a.print(all, func(s view.Style) string { return s.Candles(all) })
+		return a.latestCandles(c.Context(), f)
 	}
 	return command
 }
 
-func (a *app) writeCandles(ctx context.Context, given api.Args, period *period) error {
-	out, width := csv.NewWriter(a.stdout), 0
-	return a.eachCandlePage(ctx, given, period, func(page *api.Candles) error {
-		var rows [][]string
-		if width == 0 {
-			fmt.Fprint(a.stderr, style(a.stderr).Labels(page.Common))
-			width = len(page.Columns)
-			if len(page.Candles) > 0 && page.Candles[0].NoVolume {
-				width--
-			}
-			rows = append(rows, page.Columns[:width])
-		}
-		for _, c := range page.Candles {
-			row := []string{
-				c.Time.Format(time.RFC3339),
-				c.Open.String(), c.High.String(), c.Low.String(), c.Close.String(), c.Volume.String(),
-			}
-			rows = append(rows, row[:width])
-		}
-		return out.WriteAll(rows)
-	})
+// latestCandles shows the last candles of a period, which take one call.
+func (a *app) latestCandles(ctx context.Context, f candleFlags) error {
+	given := api.Args{"symbol": f.symbol, "interval": f.interval, "limit": f.limit, "source": f.source}
+	f.period.addTo(given)
+	_, result, err := ask[api.Candles](ctx, a, "get_candles", given)
+	switch {
+	case err != nil:
+		return err
+	case !f.asCSV:
+		return a.print(result, func(s view.Style) string { return s.Candles(result) })
+	case len(result.Candles) == 0:
+		return a.refuseCandles(result.Common, result.Summary)
+	}
+	fmt.Fprint(a.stderr, style(a.stderr).Labels(result.Common))
+	_, err = a.stdout.Write(append(download.Header(result.Candles[0]), download.Rows(result.Candles)...))
+	return err
 }
 
-// eachCandlePage passes each page of the period to use. With a limit, or no start, there is only one.
-func (a *app) eachCandlePage(ctx context.Context, given api.Args, period *period, use func(*api.Candles) error) error {
-	whole := !period.from.IsZero() && given["limit"] == ""
-	if whole {
-		given["limit"] = largestPage(fmt.Sprint(given["interval"]))
-	}
-	bar := a.progress("Downloading candles")
-	defer bar.finish()
-	for {
-		_, page, err := ask[api.Candles](ctx, a, "get_candles", given)
-		if err != nil {
-			return err
-		}
-		if err := use(page); err != nil || !whole || page.Next.IsZero() {
-			return err
-		}
-		done, total := page.Next.Sub(period.from.Time), cmp.Or(period.to.Time, time.Now()).Sub(period.from.Time)
-		bar.update(int64(done/time.Minute), int64(total/time.Minute))
-		given["from"] = page.Next
-	}
-}
-
-// largestPage is the most candles of an interval that one call is sure to give.
-func largestPage(interval string) int {
-	if length, err := market.ParseInterval(interval); err == nil && market.MostCandles(length) > 0 {
-		return min(api.MaxCandles, market.MostCandles(length))
-	}
-	return api.MaxCandles
+// refuseCandles prints why candles are missing, with what is known of the account.
+func (a *app) refuseCandles(common api.Common, reason string) error {
+	rejection := api.Reject(account.Refuse(account.NoQuote, "%s", reason))
+	common.Summary = rejection.Summary
+	rejection.Common = common
+	return a.refuse(rejection)
 }

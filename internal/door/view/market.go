@@ -32,5 +32,15 @@ func (s Style) Candles(r *api.Candles) string {
 		p.table(rows)
 	}
 	p.line("%s", r.Summary)
+	if len(r.Candles) > 0 && r.ReplayClock == nil {
+		p.line("source: %s", Printable(r.Source))
+	}
+	return p.end()
+}
+
+// Downloaded says what a download added to its file.
+func (s Style) Downloaded(r *api.Downloaded) string {
+	p := s.brief(r.Common)
+	p.line("%s", Printable(r.Summary))
 	return p.end()
 }

@@ -38,6 +38,7 @@ var results = map[string]any{
 	"create_token": api.NewToken{}, "list_tokens": api.Tokens{}, "revoke_token": api.Done{},
 	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{},
 	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{}, "(install)": install.Report{},
+	"(download)": api.Downloaded{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {

@@ -1,0 +1,43 @@
+package download
+
+import (
+	"time"
+
+	"attest/internal/api"
+)
+
+// lateness is how long after its close a candle may be absent without a warning.
+const lateness = 5 * time.Minute
+
+// gaps counts the candles that the source lacks between those that it has.
+type gaps struct {
+	missing int64
+	first   time.Time
+}
+
+func (d *Download) count(candles []api.Candle) {
+	for _, candle := range candles {
+		if due := d.Last.Add(d.interval); !d.Last.IsZero() && candle.Time.Sub(due) >= d.interval {
+			if d.gaps.missing == 0 {
+				d.gaps.first = due
+			}
+			d.gaps.missing += int64(candle.Time.Sub(due) / d.interval)
+		}
+		d.Last = candle.Time
+	}
+	d.Count += len(candles)
+}
+
+func (d *Download) warnOfGaps() {
+	if d.gaps.missing > 0 {
+		d.warn("%s lacks %d of the candles in between, the first at %s.",
+			d.Result.Source, d.gaps.missing, stamp(d.gaps.first))
+	}
+}
+
+func (d *Download) warnOfEarlyEnd(source string) {
+	due := d.Last.Add(d.interval)
+	if (d.To.IsZero() || due.Before(d.To)) && d.now().Sub(due) > d.interval+lateness {
+		d.warn("The candles end early: %s has none after that of %s.", source, stamp(d.Last))
+	}
+}
