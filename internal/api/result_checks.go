@@ -66,11 +66,20 @@ type Report struct {
 	Common
 }
 
-// Reports is the answer of report_all. Each list is in order of return, best first.
+// Reports is the answer of report_all. Live and Replays each cover one period, best return first.
 type Reports struct {
-	Live    []NamedReport `json:"live_accounts"`
-	Replays []NamedReport `json:"replay_accounts"`
+	Live     []NamedReport    `json:"live_accounts"`
+	Replays  []NamedReport    `json:"replay_accounts"`
+	Unranked []UnrankedReport `json:"unranked_accounts"`
+	// Compared is the number of accounts that each verdict allows for.
+	Compared int `json:"compared"`
 	Common
+}
+
+// An UnrankedReport is that of an account which cannot be set against the others, over its own period.
+type UnrankedReport struct {
+	NamedReport
+	Reason string `json:"reason"`
 }
 
 // A NamedReport is one account's report, without its curve.

@@ -75,8 +75,11 @@ func auditOperations() []Operation {
 		Name: "report", Role: Viewer, Params: period,
 		Description: "Judge a period of the account against simply holding: return, drawdown, costs and conduct.",
 	}, {
-		Name: "report_all", Role: Owner, Params: period,
+		Name: "report_all", Role: Owner,
 		Description: "Put the reports of all accounts side by side, over the period that they share.",
+		Params: append([]Param{
+			{Name: "match", Type: Text, Description: "Only the accounts whose names fit this pattern, such as grid-*."},
+		}, period...),
 	}, {
 		Name: "overview", Role: Viewer,
 		Description: "Get the portfolio and the latest fills for a person who looks on. " +

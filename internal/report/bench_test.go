@@ -4,6 +4,7 @@ package report_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"syscall"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
+	"attest/internal/report"
 )
 
 // BenchmarkReport spreads the fills over 30 days of a live account.
@@ -35,6 +37,20 @@ func BenchmarkReplayYear(b *testing.B) {
 		s.Do("advance", `"seconds": 40000000`)
 		measure(b, s).Has("interval=1m")
 	})
+}
+
+// BenchmarkLuck tests a year of hours of an agent that is always right, which takes the most draws.
+func BenchmarkLuck(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 1))
+	exposure, returns := make([]float64, 365*24), make([]float64, 365*24)
+	for i := range returns {
+		if returns[i] = random.NormFloat64() / 100; returns[i] > 0 {
+			exposure[i] = 1
+		}
+	}
+	for b.Loop() {
+		report.Weigh(exposure, returns, 4000, 0)
+	}
 }
 
 // measure runs the report. Processor time is what a busy machine changes least.

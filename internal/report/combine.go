@@ -68,7 +68,7 @@ func judgeTogether(periods []*Report, c Combined) Verdict {
 	v.Outcome = outcome(meanOf(compared, returnPct), meanOf(compared, benchmarkPct))
 	figures := standing{returned: *c.ReturnPct, market: "the market", marketPct: c.BuyAndHoldPct}
 	if len(tested) == len(periods) {
-		figures.hold, figures.exposure = held, c.AverageExposurePct
+		figures.hold = held
 	}
 	v.Headline += fmt.Sprintf(" On average over %s %s.", counted(int64(len(periods)), "period"), figures)
 	v.Caution = caution(v.Evidence, changes, length)

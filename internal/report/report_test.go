@@ -190,12 +190,15 @@ func TestAllAccountsShareOnePeriod(t *testing.T) {
 		moves(s, 40_000)
 		s.Do("create_account", `"name": "idle"`)
 		openReplay(s, recording(t, "past", "BTC", s.Now().AddDate(-1, 0, 0), time.Hour, 100, 110))
-		s.Do("report_all", "").Has("live_accounts.#=3 live_accounts.0.name=late " +
+		s.Do("report_all", "").Has("live_accounts.#=2 live_accounts.0.name=late " +
 			"live_accounts.0.return_pct=60 live_accounts.0.curve=absent " +
 			"live_accounts.1.name=default live_accounts.1.return_pct=20 " +
-			"live_accounts.1.from=2026-03-02T13:00:00Z replay_accounts.0.name=past")
+			"live_accounts.1.from=2026-03-02T13:00:00Z replay_accounts.#=0 " +
+			"unranked_accounts.0.name=idle unranked_accounts.1.name=past")
 		s.Do("report_all", since(s.Now().AddDate(0, 0, -1))).
-			Has("live_accounts.1.return_pct=0 live_accounts.2.return_pct=-10 replay_accounts.#=0").
+			Has("live_accounts.#=1 live_accounts.0.return_pct=-10 replay_accounts.#=0 "+
+				"unranked_accounts.1.name=late unranked_accounts.1.from=2026-03-02T13:00:00Z").
+			Says("unranked_accounts.1.reason", "only part of the period").
 			Says("warnings.0", "past is left out")
 	})
 }

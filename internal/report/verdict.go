@@ -52,7 +52,7 @@ func judge(r *Report) Verdict {
 	v := weigh(periods, r.PositionChanges, hold != nil && r.ReturnPct.Above(*hold))
 	v.Outcome = outcome(r.ReturnPct, r.Benchmark.ReturnPct)
 	v.Headline += fmt.Sprintf(" In %s %s.", span(length), standing{
-		returned: *r.ReturnPct, hold: hold, exposure: r.AverageExposurePct,
+		returned: *r.ReturnPct, hold: hold,
 		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct,
 	})
 	v.Caution = caution(v.Evidence, r.PositionChanges, length)
@@ -84,26 +84,22 @@ func lead(returned, held money.Amount) money.Amount {
 // A standing is the figures of a headline. Its lead is over the equally exposed hold,
 // since an account that stays in cash is ahead of every falling market.
 type standing struct {
-	returned       money.Amount
-	hold, exposure *money.Amount
-	market         string
-	marketPct      *money.Amount
+	returned  money.Amount
+	hold      *money.Amount
+	market    string
+	marketPct *money.Amount
 }
 
 func (s standing) String() string {
 	text := "the account " + moved(s.returned)
-	if s.hold != nil && s.exposure != nil {
+	if s.hold != nil {
 		place, points := "level with", lead(s.returned, *s.hold)
 		if points.IsPositive() {
 			place = points.Fixed(2) + " points ahead of"
 		} else if points.IsNegative() {
 			place = points.Abs().Fixed(2) + " points behind"
 		}
-		share := s.exposure.Fixed(0) + "%"
-		if s.exposure.Below(money.Int(1)) {
-			share = "under 1%"
-		}
-		text += fmt.Sprintf(", %s simply holding its average share in coins (%s)", place, share)
+		text += ", " + place + " simply holding the same average share in coins"
 	}
 	if s.marketPct == nil {
 		return text + "; what holding " + s.market + " would have done is unknown"

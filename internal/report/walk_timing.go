@@ -51,11 +51,14 @@ func (w *walk) exposeAll(at time.Time) {
 // sampleFill takes a fill that has been applied. It brings a price of its own, so the
 // test sees the agent's steps even where the report's candles are longer than they are.
 func (w *walk) sampleFill(fill account.Filled) {
+	// Orders sent during one of the shortest candles are one moment, and those that the candle fills the next.
+	moment := 2 * int64(w.moved.Sub(w.sampler.origin)/w.history.finest)
 	var seen sighting
 	if fill.Candle != nil {
 		// The move inside the candle caused the fill, so the new position counts from the close.
 		seen = sighting{fill.Candle.Time.Add(w.history.finest), fill.Candle.Close.Float()}
-	} else {
+		moment++
+	} else if fill.Quote != nil {
 		seen = sighting{w.moved, fill.Quote.Bid.Add(fill.Quote.Ask).Float() / 2}
 	}
 	t := w.sampler.track(fill.Order.Symbol)
@@ -64,9 +67,13 @@ func (w *walk) sampleFill(fill account.Filled) {
 	before := t.quantity
 	t.quantity = w.state.Positions[t.symbol].Quantity.Float()
 	equity := w.sampler.equity(w.state.Cash.Float())
-	w.sampler.expose(t, seen.at, equity)
+	for _, other := range w.sampler.tracks {
+		// The fee changes every coin's share a little, but an older price must keep the share that it had.
+		if other == t || other.last.at.Equal(seen.at) {
+			w.sampler.expose(other, seen.at, equity)
+		}
+	}
 	if equity > 0 {
-		moment := int64(seen.at.Sub(w.sampler.origin) / w.history.finest)
 		w.changes.add(moment, t.symbol, (t.quantity-before)*t.last.price/equity)
 	}
 }

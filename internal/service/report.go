@@ -38,6 +38,8 @@ func (c call) buildReport(ctx context.Context, from, to time.Time) (*api.Report,
 	if err != nil {
 		return nil, priced.Books, err
 	}
-	summary := strings.TrimSpace(built.Verdict.Headline + " " + built.Verdict.Caution)
+	summary := verdictSummary(built.Verdict)
 	return &api.Report{Report: *built, Common: api.Common{Summary: summary}}, priced.Books, nil
 }
+
+func verdictSummary(v report.Verdict) string { return strings.TrimSpace(v.Headline + " " + v.Caution) }

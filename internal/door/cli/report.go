@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,30 +13,42 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "report",
-		Short:   "See how the account did against simply holding",
-		Args:    arguments(0, 0),
-		Example: "  attest report\n  attest report --from 2026-01-01 --to 2026-02-01\n  attest report --all",
+		Use:   "report [PATTERN]",
+		Short: "See how the account did against simply holding",
+		Args:  arguments(0, 1),
+		Example: "  attest report\n  attest report --from 2026-01-01 --to 2026-02-01\n  attest report --all\n" +
+			"  attest report --all 'grid-*'",
 	}
 	period := periodFlags(command.Flags())
 	all := command.Flags().Bool("all", false, "put all accounts side by side, over the period that they share")
 	page := addPageFlags(command)
-	command.RunE = func(c *cobra.Command, _ []string) error {
+	match := command.Flags().String("match", "", "like --all, for the accounts whose names fit a `pattern`")
+	command.RunE = func(c *cobra.Command, patterns []string) error {
+		if len(patterns) > 0 && (!*all || *match != "") {
+			return errors.New("give one pattern, as in: attest report --all 'grid-*'. For one account, use --account")
+		}
 		if page.given() {
-			return a.saveReportPage(c.Context(), page, period, *all)
+			return a.saveReportPage(c.Context(), page, period, *all || *match != "")
 		}
-		if *all {
-			return showReport(c.Context(), a, "report_all", period, view.Style.Reports)
+		if *all || *match != "" {
+			return a.showReports(c.Context(), period, *match+strings.Join(patterns, ""))
 		}
-		return showReport(c.Context(), a, "report", period, view.Style.Report)
+		return showReport(c.Context(), a, "report", period, api.Args{}, view.Style.Report)
 	}
 	return command
 }
 
-func showReport[R any](
-	ctx context.Context, a *app, operation string, period *period, text func(view.Style, *R) string,
-) error {
+func (a *app) showReports(ctx context.Context, period *period, pattern string) error {
 	args := api.Args{}
+	if pattern != "" {
+		args["match"] = pattern
+	}
+	return showReport(ctx, a, "report_all", period, args, view.Style.Reports)
+}
+
+func showReport[R any](
+	ctx context.Context, a *app, operation string, period *period, args api.Args, text func(view.Style, *R) string,
+) error {
 	period.addTo(args)
 	result, err := askWithProgress[R](ctx, a, "Reading the journal and candles", operation, args)
 	if err != nil {

@@ -26,7 +26,9 @@ func (s Style) Report(r *api.Report) string {
 		p.line("")
 		p.line("equity: %s at the start, %s at the end", p.sum(r.StartEquity), p.sum(r.EndEquity))
 		p.line("average exposure: %s", percent(r.AverageExposurePct))
+		p.ratios(r)
 		p.trading(r)
+		p.closedTrades(r)
 	}
 	p.conduct(r)
 	p.line("period: %s, valued on %s candles", between(r.From, r.To), r.Interval)
@@ -50,16 +52,6 @@ func (s Style) ShortReport(r *api.Report) string {
 	return p.end()
 }
 
-// Reports puts accounts side by side.
-func (s Style) Reports(r *api.Reports) string {
-	// Labels belong to single accounts here, so the page starts with none.
-	p := s.start(api.Common{Warnings: r.Warnings})
-	p.sideBySide("Live accounts", r.Live)
-	p.sideBySide("Replay accounts (recorded prices)", r.Replays)
-	p.line("%s", r.Summary)
-	return p.end()
-}
-
 func (p *page) verdict(r *api.Report) {
 	p.line("%s", p.Strong(Printable(r.Verdict.Headline)))
 	if r.Verdict.Caution != "" {
@@ -73,6 +65,7 @@ func (p *page) comparison(r *api.Report) {
 		{"", "RETURN", "MAX DRAWDOWN"},
 		{"this account", change(r.ReturnPct), percent(r.MaxDrawdownPct)},
 		{"holding " + r.Benchmark.Symbol.Coin(), change(r.Benchmark.ReturnPct), percent(r.Benchmark.MaxDrawdownPct)},
+		{"holding at the same exposure", change(r.EquallyExposedHoldPct)},
 		{"holding the coins traded", change(r.BasketPct)},
 	})
 }
@@ -100,6 +93,36 @@ func (p *page) trading(r *api.Report) {
 	}
 	p.line("trades: %d; %d closed%s", r.Trades, r.ClosedTrades, won)
 	p.line("paid: %s in fees, %s in slippage", p.sum(&r.Fees), p.sum(&r.Slippage))
+}
+
+func (p *page) closedTrades(r *api.Report) {
+	if r.ClosedTrades == 0 {
+		return
+	}
+	average := func(sum *money.Amount) string {
+		if sum == nil {
+			return "none"
+		}
+		return p.sum(sum)
+	}
+	p.line("average win: %s; average loss: %s; profit factor: %s",
+		average(r.AverageWin), average(r.AverageLoss), figureOrWhy(r, "profit_factor", r.ProfitFactor))
+}
+
+func (p *page) ratios(r *api.Report) {
+	if r.SharpeRatio == nil && r.Unknown["sharpe_ratio"] == r.Unknown["sortino_ratio"] {
+		p.line("Sharpe and Sortino ratios: %s", figureOrWhy(r, "sharpe_ratio", nil))
+		return
+	}
+	p.line("Sharpe ratio: %s; Sortino ratio: %s",
+		figureOrWhy(r, "sharpe_ratio", r.SharpeRatio), figureOrWhy(r, "sortino_ratio", r.SortinoRatio))
+}
+
+func figureOrWhy(r *api.Report, name string, ratio *money.Amount) string {
+	if ratio == nil {
+		return unknown + " (" + Printable(r.Unknown[name]) + ")"
+	}
+	return ratio.Fixed(2)
 }
 
 func (p *page) conduct(r *api.Report) {
@@ -132,7 +155,7 @@ func (p *page) caveats(prefix string, r *api.Report) {
 		p.line("%s %s%s", p.Faint("note:"), prefix, caveat)
 	}
 	reasons := maps.Clone(r.Unknown)
-	// These are never shown as unknown, or only beside one with the same reason.
+	// These are never shown as unknown, or have their reason beside them.
 	for _, name := range []string{
 		"win_rate_pct", "buy_and_hold_pct",
 		"sharpe_ratio", "sortino_ratio", "profit_factor", "average_win", "average_loss",
@@ -144,47 +167,6 @@ func (p *page) caveats(prefix string, r *api.Report) {
 			p.line("%s %s%s", p.Notice("unknown:"), prefix, Printable(reason))
 		}
 	}
-}
-
-func (p *page) sideBySide(title string, reports []api.NamedReport) {
-	if len(reports) == 0 {
-		return
-	}
-	periodOf := func(r api.NamedReport) string { return between(r.From, r.To) }
-	shared := !slices.ContainsFunc(reports, func(r api.NamedReport) bool {
-		return !r.From.Equal(reports[0].From) || r.To.Sub(reports[0].To).Abs() > 10*time.Minute
-	})
-	rows := [][]string{{
-		"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS",
-	}}
-	if shared {
-		p.line("%s, %s", p.Strong(title), periodOf(reports[0]))
-	} else {
-		p.line("%s, which do not all cover one period", p.Strong(title))
-		rows[0] = append(rows[0], "PERIOD")
-	}
-	for _, r := range reports {
-		name := r.Name
-		if r.Imported {
-			name += " (imported)"
-		}
-		rows = append(rows, []string{
-			name, change(r.ReturnPct), r.Benchmark.Symbol.Coin() + " " + change(r.Benchmark.ReturnPct),
-			percent(r.MaxDrawdownPct), percent(r.AverageExposurePct),
-			fmt.Sprint(r.ClosedTrades), fmt.Sprint(r.WonTrades),
-			fmt.Sprint(r.Refusals.Total), fmt.Sprint(r.Trips), fmt.Sprint(r.Claims.Wrong), periodOf(r),
-		}[:len(rows[0])])
-	}
-	p.table(rows)
-	for _, r := range reports {
-		p.caveats(r.Name+": ", &r.Report)
-		for _, warning := range r.Warnings {
-			if !slices.Contains(p.common.Warnings, warning) {
-				p.line("%s %s: %s", p.Notice("warning:"), r.Name, Printable(warning))
-			}
-		}
-	}
-	p.line("")
 }
 
 func percent(pct *money.Amount) string {

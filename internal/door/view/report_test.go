@@ -26,6 +26,7 @@ func TestReportPages(t *testing.T) {
 		s.Buy("BTC", `"notional": 9000`).Rejected("insufficient_cash")
 		one, _, err := api.Decode[api.Report](s.Do("report", "").JSON)
 		s.Must(err)
+		s.Do("create_account", `"name": "idle"`)
 		all, _, err := api.Decode[api.Reports](s.Do("report_all", "").JSON)
 		s.Must(err)
 
@@ -36,10 +37,12 @@ func TestReportPages(t *testing.T) {
 			long: {
 				"12,000.00 │" + strings.Repeat(" ", 42) + "·", " 8,000.00 │",
 				"this account +10.00% 10.00%", "refusals: 1 (1 insufficient_cash)",
+				"holding at the same exposure +", "Sharpe and Sortino ratios: unknown (there are fewer than 7",
 			},
 			short: {"max drawdown: 10.00% (BTC: 20.00%)"},
 			Style{}.Reports(all): {
 				"Live accounts, 2026-03-02 12:00 to 2026-03-02 15:00 UTC", "default +10.00% BTC +20.00% 10.00%",
+				"Not ranked, each over its own period", "2026-03-02 15:00 to 2026-03-02 15:00 UTC it has not traded",
 			},
 		} {
 			for _, part := range parts {
