@@ -9,7 +9,7 @@ type Replay struct {
 	Recording       string   `json:"recording"`
 	Symbols         []Symbol `json:"symbols"`
 	IntervalSeconds int64    `json:"interval_seconds"`
-	// End is the close of the last candle, where the account's clock stops.
+	// End is where the account's clock stops: at the latest, the close of the last candle.
 	End time.Time `json:"end"`
 	// AgentClock lets the agent move the clock, as the owner can.
 	AgentClock bool `json:"agent_clock,omitempty"`
@@ -17,6 +17,15 @@ type Replay struct {
 
 // Interval is the length of each candle.
 func (r Replay) Interval() time.Duration { return time.Duration(r.IntervalSeconds) * time.Second }
+
+// Coins names the coins that have candles.
+func (r Replay) Coins() []string {
+	coins := make([]string, len(r.Symbols))
+	for i, symbol := range r.Symbols {
+		coins[i] = symbol.Coin()
+	}
+	return coins
+}
 
 // WhenToRetry words when to try again: as given for a live account, but waiting
 // does not help a replay.

@@ -23,6 +23,9 @@ func (l *Ledger) CreateReplay(
 	ctx context.Context, name string, balance money.Amount, replay account.Replay, start time.Time,
 ) error {
 	return l.create(ctx, name, func(tx *Tx) error {
+		if err := holdRecording(tx.conn, replay.Recording); err != nil {
+			return err
+		}
 		tx.SetClock(start)
 		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance, Replay: &replay})
 		return err

@@ -17,6 +17,8 @@ const (
 	oldestUsableFormat = 1
 	// formatOfNewEntries is the one that a ledger must have to hold entries past format 1.
 	formatOfNewEntries = 2
+	// formatOfTrials has the tables for trials and blind accounts.
+	formatOfTrials = 3
 )
 
 // migrate brings the tables up to date in one transaction. A ledger that is up

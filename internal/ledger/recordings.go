@@ -3,13 +3,12 @@ package ledger
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"time"
 
 	"attest/internal/account"
 )
 
-// abandonedAfter is how long an import may take. A recording that no account has
+// abandonedAfter is how long an import may take. A recording that nothing has
 // claimed by then was left by a process that died.
 const abandonedAfter = 24 * time.Hour
 
@@ -27,13 +26,15 @@ func (l *Ledger) StartRecording(ctx context.Context) (string, error) {
 		return "", err
 	}
 	id := rand.Text()
-	return id, l.write(ctx, synced, func(c conn) error {
-		now, err := l.engine.now(c)
-		if err != nil {
-			return err
-		}
-		return c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli())
-	})
+	return id, l.write(ctx, synced, func(c conn) error { return l.addRecording(c, id) })
+}
+
+func (l *Ledger) addRecording(c conn, id string) error {
+	now, err := l.engine.now(c)
+	if err != nil {
+		return err
+	}
+	return c.exec(`INSERT INTO recordings (id, started) VALUES ($1, $2)`, id, now.UnixMilli())
 }
 
 // AddBlocks stores blocks in one transaction. Callers pass a few at a time, so
@@ -65,27 +66,6 @@ func (l *Ledger) BlockFrom(
 		return err
 	})
 	return candles, err
-}
-
-// DropUnclaimed deletes those of the recordings that no account replays.
-func (l *Ledger) DropUnclaimed(ctx context.Context, recordings ...string) error {
-	if len(recordings) == 0 {
-		return nil
-	}
-	accounts, err := l.Accounts(ctx)
-	if err != nil {
-		return err
-	}
-	for _, id := range recordings {
-		replaysIt := func(s Snapshot) bool { return s.State.Replay != nil && s.State.Replay.Recording == id }
-		if slices.ContainsFunc(accounts, replaysIt) {
-			continue
-		}
-		if err := l.dropRecording(ctx, id); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // dropRecording deletes a few blocks in each transaction, so that orders get their turn.

@@ -5,6 +5,8 @@ import "time"
 // sessionMemory is how long anything about a session is kept.
 const sessionMemory = 90 * 24 * time.Hour
 
+var sessionTables = []string{"accepted", "refused", "told", "checked"}
+
 // forgetOldSessions deletes what is older than sessionMemory. It runs at most once
 // a day, as part of a write.
 //
@@ -23,7 +25,7 @@ func (tx *Tx) forgetOldSessions() error {
 		}
 		before = tx.Now
 	}
-	for _, table := range []string{"accepted", "refused", "told", "checked"} {
+	for _, table := range sessionTables {
 		sweep := `DELETE FROM ` + table + ` WHERE account = $1 AND at < $2`
 		if err := tx.Exec(sweep, tx.Name, before.UnixMilli()); err != nil {
 			return err

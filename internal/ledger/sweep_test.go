@@ -46,7 +46,7 @@ func TestSessionsAreForgottenAfter90Days(t *testing.T) {
 func TestAReplaysRefusalsOutlastItsOwnClock(t *testing.T) {
 	s := newStore(t)
 	l, start := s.open(), time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)
-	replay := account.Replay{Recording: "r", IntervalSeconds: 60}
+	replay := account.Replay{Recording: recordMinutes(t, l, 0), IntervalSeconds: 60}
 	must(t, l.CreateReplay(t.Context(), testAccount, money.Int(1000), replay, start))
 	must(t, l.Update(t.Context(), testAccount, noting("s")))
 	for _, c := range []struct {

@@ -67,7 +67,13 @@ func (l *Ledger) ClearAbandoned(ctx context.Context) error {
 			return err
 		}
 		cutoff := now.Add(-abandonedAfter).UnixMilli()
-		recordings, err = queryColumn[string](c, `SELECT id FROM recordings WHERE started < $1`, cutoff)
+		old, err := queryColumn[string](c, `SELECT id FROM recordings WHERE started < $1`, cutoff)
+		for i := 0; i < len(old) && err == nil; i++ {
+			var claimed bool
+			if claimed, err = l.isClaimed(c, old[i]); !claimed {
+				recordings = append(recordings, old[i])
+			}
+		}
 		return err
 	})
 	if err != nil {

@@ -3,8 +3,8 @@
 package replay
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,40 +103,22 @@ func (f Feed) opening(row *candlefile.Row, interval time.Duration) time.Time {
 // the only way to the stored candles, and stops at the first that has not closed.
 func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, visit func(*candlefile.Row) bool) error {
 	if !slices.Contains(f.Symbols, symbol) {
-		coins := make([]string, len(f.Symbols))
-		for i, recorded := range f.Symbols {
-			coins[i] = recorded.Coin()
-		}
-		return fmt.Errorf("this account has candles of %s only", strings.Join(coins, ", "))
+		return fmt.Errorf("this account has candles of %s only", strings.Join(f.Coins(), ", "))
 	}
+	disguise, stored, err := DisguiseOf(ctx, f.Ledger, f.Recording)
+	if err != nil {
+		return err
+	}
+	mask, isBlind := disguise.Coins[symbol]
+	shift := int64(disguise.Shift() / time.Second)
 	lastFinished := f.Now.Unix() - f.IntervalSeconds
-	for goesOn := true; goesOn; {
-		block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, from)
-		if err != nil {
-			return err
-		} else if block == "" {
-			return f.checkStored(ctx, symbol)
-		}
-		var last int64
-		err = decode(block, func(row *candlefile.Row) bool {
-			last = row.Time
-			goesOn = time.Unix(row.Time, 0).Before(from) || row.Time <= lastFinished && visit(row)
-			return goesOn
+	var shown candlefile.Row // The stored row is the start of the next one's time, so it must stay as it is.
+	return scanStored(ctx, f.Ledger, stored, cmp.Or(mask.Real, symbol), from.Add(-disguise.Shift()),
+		func(row *candlefile.Row) bool {
+			shown = *row
+			if shown.Time += shift; isBlind {
+				mask.apply(&shown)
+			}
+			return shown.Time <= lastFinished && visit(&shown)
 		})
-		if err != nil {
-			return err
-		}
-		from = time.Unix(last+1, 0)
-	}
-	return nil
-}
-
-// checkStored fails if the ledger has none of a pair's candles, as happens when the
-// account was imported from another ledger.
-func (f Feed) checkStored(ctx context.Context, symbol account.Symbol) error {
-	block, err := f.Ledger.BlockFrom(ctx, f.Recording, symbol, time.Unix(0, 0))
-	if err == nil && block == "" {
-		return errors.New("the account's candles are not in this ledger. A new account can be opened from the files")
-	}
-	return err
 }

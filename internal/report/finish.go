@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"attest/internal/account"
+	"attest/internal/ledger"
 	"attest/internal/money"
 )
 
@@ -44,7 +45,8 @@ func (w *walk) finish(ctx context.Context) *Report {
 		Symbol: w.benchmark, ReturnPct: r.known("benchmark.return_pct", held),
 		MaxDrawdownPct: r.known("benchmark.max_drawdown_pct", figure{w.held.worst.drawdownPct(), w.heldGap}),
 	}
-	if w.benchmark != bitcoin {
+	// A blind replay must not say whether its benchmark is BTC.
+	if w.benchmark != bitcoin && !ledger.IsDisguise(w.subject.State.Replay.Recording) {
 		held.err = errors.New("the replay has no candles of BTC")
 	}
 	r.BuyAndHoldPct = r.known("buy_and_hold_pct", held)

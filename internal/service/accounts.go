@@ -46,6 +46,11 @@ func refuseTakenName(name string) *account.Refusal {
 		"and it was left as it is. Choose another name.", name)
 }
 
+// CheckAccountName returns nil for text that can be an account's name.
+func CheckAccountName(name string) *account.Refusal {
+	return checkAccountName(name, account.InvalidArgument)
+}
+
 func checkAccountName(name string, code account.Code) *account.Refusal {
 	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	startsWell := name != "" && strings.Contains(alphanumeric, name[:1])

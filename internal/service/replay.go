@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
+	"attest/internal/market"
+	"attest/internal/money"
 	"attest/internal/replay"
 	"attest/internal/replay/candlefile"
 )
@@ -18,77 +21,131 @@ import (
 const maxReplayFiles = 1000
 
 // A ReplayFile is a file of candles, and its coin as the owner typed it.
-type ReplayFile struct{ Coin, Path string }
+type ReplayFile struct {
+	Coin string `json:"coin"`
+	Path string `json:"path"`
+}
 
 // A NewReplay describes a replay account to open.
 type NewReplay struct {
 	// Balance is empty for the setting starting_balance.
 	Name, Balance string
 	Files         []ReplayFile
-	// From is zero to start at the close of the first candle.
-	From       time.Time
+	// From is zero to start at the close of the first candle, and To to end at that of the last.
+	From, To   time.Time
 	AgentClock bool
+	// Blind disguises the candles. From and To are real dates even so.
+	Blind bool
 	// Progress, if set, is told how far the import has come.
 	Progress func(done, total int64)
 }
 
-// CreateReplay copies files of candles into the ledger and opens an account on
-// them. It reads this machine's files, so it is no operation: a remote caller
-// must not be able to name a path.
-func (s *Service) CreateReplay(ctx context.Context, spec NewReplay) (*api.Done, *api.Rejection, error) {
+// A Recording is candles in the ledger, as a replay's account will see them. They are
+// deleted in a day, unless an account or a trial claims them.
+type Recording struct {
+	replay.Imported
+	Disguise replay.Disguise
+	// Balance is what an account on them starts with.
+	Balance money.Amount
+}
+
+// Record checks a replay's name and balance, and copies its files into the ledger. It reads this
+// machine's files, so it is no operation: a remote caller must not be able to name a path.
+func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *account.Refusal, err error) {
 	store, err := s.Ledger(ctx)
 	if err != nil {
-		return nil, nil, err
+		return r, nil, err
 	}
 	c := s.newCall(store, s.Settings(spec.Name), api.Request{Account: spec.Name})
 	// The name and the balance are checked as those of any new account are.
 	op, _ := api.Lookup("create_account")
 	c.args, _ = op.Read(c.request.With(op.Name, api.Args{"name": spec.Name, "balance": spec.Balance}).Arguments)
-	r, err := c.createReplay(ctx, spec)
+	c.args.Refuse(checkAccountName(spec.Name, account.InvalidArgument))
+	files := readReplayFiles(c.args, spec.Files)
+	if spec.Blind && c.desk.Settings.Terms.AllowedSymbols != nil {
+		c.args.Fail("The setting allowed_symbols would refuse every buy of a blind replay's made-up coins. " +
+			"Remove it, or use another --home.")
+	}
+	var refusal *account.Refusal
+	if r.Balance, refusal = c.startingBalance("balance", c.desk.Settings); refusal != nil {
+		return r, refusal, nil
+	}
+	// A name that is taken should not cost a whole import.
+	if !c.desk.ReadIfOpen(ctx).IsZero() {
+		return r, refuseTakenName(spec.Name), nil
+	}
+	r.Imported, err = replay.Import(ctx, store, files, spec.Progress)
+	if bad, ok := errors.AsType[*candlefile.Error](err); ok {
+		return r, account.Refuse(account.BadFile, "%v. No account was opened.", bad), nil
+	}
+	if err == nil {
+		r.Imported, err = replay.Share(ctx, store, r.Imported)
+	}
+	if err == nil && spec.Blind {
+		r.Imported, r.Disguise, err = replay.Blind(ctx, store, r.Imported)
+	}
+	return r, nil, err
+}
+
+// CreateReplay opens an account on files of candles.
+func (s *Service) CreateReplay(ctx context.Context, spec NewReplay) (*api.Done, *api.Rejection, error) {
+	recording, refusal, err := s.Record(ctx, spec)
+	if refusal != nil {
+		return nil, api.Reject(refusal), nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	store, err := s.Ledger(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := s.newCall(store, s.Settings(spec.Name), api.Request{Account: spec.Name})
+	r, err := c.openReplay(ctx, spec, recording)
 	if rejection, _ := r.result.(*api.Rejection); rejection != nil || err != nil {
-		return nil, rejection, err
+		return nil, rejection, errors.Join(err, store.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording))
 	}
 	c.annotate(ctx, r)
 	return r.result.(*api.Done), nil, nil
 }
 
-func (c call) createReplay(ctx context.Context, spec NewReplay) (reply, error) {
-	c.args.Refuse(checkAccountName(spec.Name, account.InvalidArgument))
-	files := readReplayFiles(c.args, spec.Files)
-	balance, refusal := c.startingBalance("balance", c.desk.Settings)
+func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (reply, error) {
+	start, end, refusal := r.Span(spec.From, spec.To)
 	if refusal != nil {
 		return rejected(refusal), nil
 	}
-	// A name that is taken should not cost a whole import.
-	if !c.desk.ReadIfOpen(ctx).IsZero() {
+	result := done("Opened replay account %s with %s %s, on %d candles of %s from %s to %s.",
+		spec.Name, r.Balance.Cents(), account.Spot.Currency(), r.Candles,
+		candlefile.Span(r.Interval()), stamp(r.First), stamp(r.End))
+	if end.Before(r.End) {
+		result.Summary += " Its clock stops at " + stamp(end) + "."
+	}
+	if spec.Blind {
+		result.Summary += " It is blind: those dates are made up, like its prices and its coins, " +
+			strings.Join(r.Coins(), ", ") + "."
+	}
+	r.End, r.AgentClock = end, spec.AgentClock
+	err := c.desk.Ledger.CreateReplay(ctx, spec.Name, r.Balance, r.Replay, start)
+	if errors.Is(err, ledger.ErrAccountExists) {
 		return rejected(refuseTakenName(spec.Name)), nil
 	}
-	store := c.desk.Ledger
-	recording, err := replay.Import(ctx, store, files, spec.Progress)
-	if bad, ok := errors.AsType[*candlefile.Error](err); ok {
-		return rejected(account.Refuse(account.BadFile, "%v. No account was opened.", bad)), nil
-	} else if err != nil {
-		return reply{}, err
-	}
-	discard := func() error { return store.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording) }
+	return reply{result: result, warnings: slices.Concat(r.Warnings, warnShortCoins(r.Imported, start))}, err
+}
 
-	recording.AgentClock = spec.AgentClock
-	start := cmp.Or(spec.From, recording.First.Add(recording.Interval()))
-	if start.Before(recording.First) || !start.Before(recording.End) {
-		return rejected(account.Refuse(account.InvalidArgument, "The clock cannot start at %s: "+
+// Span returns when a clock starts and stops, given real dates that may be zero.
+func (r Recording) Span(from, to time.Time) (start, end time.Time, _ *account.Refusal) {
+	shift := r.Disguise.Shift()
+	first, last := r.First.Add(-shift), r.End.Add(-shift)
+	start, end = cmp.Or(from, first.Add(r.Interval())), market.Earliest(cmp.Or(to, last), last)
+	switch {
+	case start.Before(first) || !start.Before(last):
+		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot start at %s: "+
 			"the candles run from %s to %s. Choose a time between those. No account was opened.",
-			stamp(start), stamp(recording.First), stamp(recording.End))), discard()
+			stamp(start), stamp(first), stamp(last))
+	case !end.After(start):
+		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot stop at %s, "+
+			"since it starts at %s. Choose a later time. No account was opened.", stamp(end), stamp(start))
 	}
-	switch err := store.CreateReplay(ctx, spec.Name, balance, recording.Replay, start); {
-	case errors.Is(err, ledger.ErrAccountExists):
-		return rejected(refuseTakenName(spec.Name)), discard()
-	case err != nil:
-		return reply{}, errors.Join(err, discard())
-	}
-	result := done("Opened replay account %s with %s %s, on %d candles of %s from %s to %s.",
-		spec.Name, balance.Cents(), account.Spot.Currency(), recording.Candles,
-		candlefile.Span(recording.Interval()), stamp(recording.First), stamp(recording.End))
-	return reply{result: result, warnings: slices.Concat(recording.Warnings, warnShortCoins(recording, start))}, nil
+	return start.Add(shift), end.Add(shift), nil
 }
 
 func readReplayFiles(a *api.Arguments, given []ReplayFile) (files []replay.File) {

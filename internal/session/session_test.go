@@ -40,7 +40,9 @@ func onEachDatabase(t *testing.T, test func(t *testing.T, start time.Time, after
 			must(t, err)
 			defer books.Close()
 			start := time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC)
-			replay := account.Replay{Recording: "r", IntervalSeconds: 60}
+			recording, err := books.StartRecording(t.Context())
+			must(t, err)
+			replay := account.Replay{Recording: recording, IntervalSeconds: 60}
 			must(t, books.CreateReplay(t.Context(), "main", money.Int(1000), replay, start))
 			test(t, start, func(wait time.Duration, work func(*ledger.Tx)) {
 				must(t, books.Remember(t.Context(), "main", func(tx *ledger.Tx) error {

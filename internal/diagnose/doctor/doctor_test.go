@@ -130,6 +130,9 @@ func TestAReplayMayBeAheadOfTheClock(t *testing.T) {
 		books, err := s.Service.Ledger(s.Context)
 		s.Must(err)
 		s.Who.Account = "history"
-		s.Must(books.CreateReplay(s.Context, s.Who.Account, money.Int(1), account.Replay{}, s.Now().AddDate(1, 0, 0)))
+		var replay account.Replay
+		replay.Recording, err = books.StartRecording(s.Context)
+		s.Must(err)
+		s.Must(books.CreateReplay(s.Context, s.Who.Account, money.Int(1), replay, s.Now().AddDate(1, 0, 0)))
 	})
 }
