@@ -15,6 +15,9 @@ import (
 	"github.com/natefinch/atomic"
 )
 
+// OuterVariable is set for whatever a trial runs. It names the home that was in use outside the trial.
+const OuterVariable = "ATTEST_OUTER_HOME"
+
 // A Folder is the absolute path of a home.
 type Folder string
 

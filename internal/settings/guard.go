@@ -26,6 +26,11 @@ type Guard struct {
 	DemoStub bool
 }
 
+// IsInForce reports whether anything is guarded.
+func (g Guard) IsInForce() bool {
+	return g.PaperMode && len(g.Tools)+len(g.Servers)+len(g.Programs) > 0
+}
+
 func guarding() []Setting {
 	return []Setting{
 		{"paper_mode", "true", "false lets guarded tools run for real, unrecorded",

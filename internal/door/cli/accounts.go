@@ -8,16 +8,16 @@ import (
 )
 
 func (a *app) accountsCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:     "accounts",
-		Short:   "List the accounts, or create one",
-		Example: "  attest accounts",
-		Args:    arguments(0, 0),
-		RunE: func(c *cobra.Command, _ []string) error {
-			return show(c.Context(), a, "list_accounts", nil, view.Style.Accounts)
-		},
+	list := func(c *cobra.Command, _ []string) error {
+		return show(c.Context(), a, "list_accounts", nil, view.Style.Accounts)
 	}
-	command.AddCommand(a.createAccountCommand())
+	command := &cobra.Command{
+		Use: "accounts", Short: "List the accounts, or create or delete one", Example: "  attest accounts",
+		Args: arguments(0, 0), RunE: list,
+	}
+	command.AddCommand(&cobra.Command{
+		Use: "list", Short: "List the accounts", Example: "  attest accounts list", Args: arguments(0, 0), RunE: list,
+	}, a.createAccountCommand(), a.deleteAccountCommand(), a.revealAccountCommand())
 	return command
 }
 

@@ -118,7 +118,8 @@ func (a *app) groups() []group {
 			a.ordersCommand(), a.amendCommand(), a.setExitsCommand(), a.cancelCommand(), a.candlesCommand(),
 		}},
 		{"Judge the result", []*cobra.Command{
-			a.reportCommand(), a.dashboardCommand(), a.verifyCommand(), a.exportCommand(), a.importCommand(),
+			a.reportCommand(), a.dashboardCommand(), a.trialCommand(), a.trialsCommand(),
+			a.verifyCommand(), a.exportCommand(), a.importCommand(),
 		}},
 		{"For the owner", []*cobra.Command{
 			a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(),

@@ -19,12 +19,21 @@ func (a *app) hermesCommand() *cobra.Command {
 			if isTerminal(a.stdin) {
 				return usagef("this command is for the plugin to run; to install the plugin, run `attest setup hermes`")
 			}
+			outside := a.joinTrial()
 			local, err := a.service()
 			if err != nil {
 				return err
 			}
-			caller := remote.Router{Local: local, AgentOnly: true}
-			door := hermes.Door{Caller: caller, Home: local.Home(), Settings: local.Settings}
+			plugin, err := outside.service()
+			if err != nil {
+				return err
+			}
+			door := hermes.Door{
+				Caller: remote.Router{Local: local, AgentOnly: true}, Home: plugin.Home(), Settings: plugin.Settings,
+			}
+			if isInTrial() {
+				door.Caller = onAccount{door.Caller, a.who().Account}
+			}
 			return door.Serve(c.Context(), a.stdin, a.stdout)
 		},
 	}

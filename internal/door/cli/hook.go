@@ -61,11 +61,20 @@ func (a *app) hookCommand() *cobra.Command {
 }
 
 func (a *app) hookDoor(host hook.Host) (hook.Door, error) {
+	outside := a.joinTrial()
 	local, err := a.service()
 	if err != nil {
 		return hook.Door{}, err
 	}
-	return hook.Door{
+	door := hook.Door{
 		Host: host, Home: local.Home(), Settings: local.Settings, Caller: a.caller, Who: a.who(), Close: a.close,
-	}, nil
+	}
+	if isInTrial() {
+		own, err := outside.service()
+		if err != nil {
+			return door, err
+		}
+		door.Settings = withGuardOf(own.Settings(outside.accountFlag), local.Settings)
+	}
+	return door, nil
 }

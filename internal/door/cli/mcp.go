@@ -19,6 +19,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Args:    arguments(0, 0),
 		Example: "  claude mcp add attest -- attest mcp",
 		RunE: func(c *cobra.Command, _ []string) error {
+			a.joinTrial()
 			caller, err := a.caller()
 			if err != nil {
 				return err

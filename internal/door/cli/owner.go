@@ -61,17 +61,25 @@ func (a *app) writeOffCommand() *cobra.Command {
 
 // asOwner calls an operation once a person at a terminal has agreed.
 func (a *app) asOwner(c *cobra.Command, operation string, args api.Args, question string) error {
+	name := cmp.Or(a.who().Account, desk.DefaultAccount)
+	const forScripts = " A script that needs a fresh start can open a new account: attest accounts create NAME"
+	if err := a.confirm(c, "Account "+name+". "+question, forScripts); err != nil {
+		return err
+	}
+	return show(c.Context(), a, operation, args, view.Style.Done)
+}
+
+// confirm returns errRefused unless a person at a terminal types yes. Anyone else is given the advice.
+func (a *app) confirm(c *cobra.Command, question, advice string) error {
 	if !isTerminal(a.stdin) {
-		fmt.Fprintf(a.stderr, "attest: %s is for the owner, at a terminal. Nothing was changed. "+
-			"A script that needs a fresh start can open a new account: attest accounts create NAME\n", c.Name())
+		fmt.Fprintf(a.stderr, "attest: %s is for the owner, at a terminal. Nothing was changed.%s\n", c.Name(), advice)
 		return errRefused
 	}
-	name := view.Printable(cmp.Or(a.who().Account, desk.DefaultAccount))
-	fmt.Fprintf(a.stderr, "Account %s. %s Type yes to go on: ", name, question)
+	fmt.Fprintf(a.stderr, "%s Type yes to go on: ", view.Printable(question))
 	answer := bufio.NewScanner(a.stdin)
 	if !answer.Scan() || !strings.EqualFold(strings.TrimSpace(answer.Text()), "yes") {
 		fmt.Fprintln(a.stderr, "Nothing was changed.")
 		return errRefused
 	}
-	return show(c.Context(), a, operation, args, view.Style.Done)
+	return nil
 }

@@ -58,6 +58,13 @@ func (p *progress) update(done, total int64) {
 	_ = p.bar.Set64(percent) // The work goes on without its bar.
 }
 
+// clear makes room for a line of text. The next update draws the bar again.
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
 // finish takes the bar off the screen.
 func (p *progress) finish() {
 	if p.bar != nil {

@@ -34,6 +34,7 @@ func (a *app) proxyCommand() *cobra.Command {
 		if err != nil {
 			return usageError{err}
 		}
+		a.joinTrial()
 		caller, err := a.caller()
 		if err != nil {
 			return err

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
-	"strconv"
 	"strings"
 	"time"
 
@@ -36,20 +34,6 @@ func (a *app) advanceCommand() *cobra.Command {
 	}
 }
 
-// parseStep reads a Go duration with an optional count of days before it. Only
-// lower case will do, since a chart's 1M is a month.
-func parseStep(text string) (step time.Duration, ok bool) {
-	if days, rest, found := strings.Cut(text, "d"); found {
-		n, err := strconv.ParseUint(days, 10, 16)
-		if err != nil {
-			return 0, false
-		}
-		text = fmt.Sprintf("%dh%s", 24*n, rest)
-	}
-	step, err := time.ParseDuration(text)
-	return step, err == nil && step > 0 && step <= api.MaxAdvance && step%time.Second == 0
-}
-
 func advancedText(s view.Style, r *api.Advanced) string {
 	text := s.Done(&api.Done{Common: r.Common})
 	if len(r.Orders) > 0 {
@@ -58,41 +42,52 @@ func advancedText(s view.Style, r *api.Advanced) string {
 	return text
 }
 
+const blindHelp = "give the coins made-up names, prices and dates, so that a model cannot trade on its memory"
+
 // replayFlags are the flags of "accounts create" that make a replay account.
 type replayFlags struct {
-	files      []string
-	from       timeFlag
-	agentClock bool
+	files             []string
+	from, to          timeFlag
+	agentClock, blind bool
 }
 
 func addReplayFlags(command *cobra.Command) *replayFlags {
 	f, flags := new(replayFlags), command.Flags()
 	flags.StringArrayVar(&f.files, "replay", nil,
-		"trade on the candles in a CSV or zip file, given as `COIN=FILE`; repeat it for more files")
+		"trade on the candles in a file, given as `COIN=FILE`; repeat it for more files")
 	flags.Var(&f.from, "from",
 		"`time` at which the replay's clock starts, in UTC (default: the close of the first candle)")
+	flags.Var(&f.to, "to", "`time` at which it stops, in UTC (default: the close of the last candle)")
 	flags.BoolVar(&f.agentClock, "agent-clock", false, "let the agent move the replay's clock too")
+	flags.BoolVar(&f.blind, "blind", false, blindHelp)
 	return f
 }
 
-func (f *replayFlags) given() bool { return f.files != nil || !f.from.IsZero() || f.agentClock }
+func (f *replayFlags) given() bool {
+	return f.files != nil || !f.from.IsZero() || !f.to.IsZero() || f.agentClock || f.blind
+}
 
 func (f *replayFlags) parse() (spec service.NewReplay, err error) {
 	if f.files == nil {
-		return spec, usagef("--from and --agent-clock are for a replay account: add --replay COIN=FILE")
+		return spec, usagef("--from, --to, --blind and --agent-clock are for a replay account: add --replay COIN=FILE")
 	}
-	for _, file := range f.files {
+	spec.Files, err = parseReplayFiles(f.files)
+	spec.From, spec.To, spec.AgentClock, spec.Blind = f.from.Time, f.to.Time, f.agentClock, f.blind
+	return spec, err
+}
+
+func parseReplayFiles(given []string) (files []service.ReplayFile, err error) {
+	for _, file := range given {
 		coin, path, _ := strings.Cut(file, "=")
 		if coin == "" || path == "" {
-			return spec, usagef("--replay takes a coin and a file, such as BTC=candles.csv, not %.80q", file)
+			return nil, usagef("--replay takes a coin and a file, such as BTC=candles.csv, not %.80q", file)
 		}
 		if path, err = home.ExpandTilde(path); err != nil {
-			return spec, err
+			return nil, err
 		}
-		spec.Files = append(spec.Files, service.ReplayFile{Coin: coin, Path: path})
+		files = append(files, service.ReplayFile{Coin: strings.ToUpper(coin), Path: path})
 	}
-	spec.From, spec.AgentClock = f.from.Time, f.agentClock
-	return spec, nil
+	return files, nil
 }
 
 func (a *app) createReplay(ctx context.Context, name, balance string, flags *replayFlags) error {

@@ -1,6 +1,10 @@
 package hostconfig
 
-import "slices"
+import (
+	"slices"
+
+	"attest/internal/home"
+)
 
 // A Server is a host's entry for an MCP server. A host is given only the fields that it knows.
 type Server struct {
@@ -28,7 +32,8 @@ func (s Setup) Server() Server {
 func (s Setup) CodexServer() Server {
 	server := s.Server()
 	server.Approval = "approve"
-	server.Passed = append([]string{"ATTEST_HOME", "ATTEST_ACCOUNT", "XDG_DATA_HOME"}, NetworkVariables()...)
+	server.Passed = append([]string{"ATTEST_HOME", "ATTEST_ACCOUNT", home.OuterVariable, "XDG_DATA_HOME"},
+		NetworkVariables()...)
 	return server
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"attest/internal/door/hostconfig"
+	"attest/internal/home"
 )
 
 func openClawPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string) plugin {
@@ -17,7 +18,9 @@ func openClawPlugin(host hostconfig.Host, setup hostconfig.Setup, folder string)
 	)
 	// OpenClaw hides its environment from a server, but not from a plugin. Both get the one of this moment.
 	server := setup.Server()
-	server.Env = map[string]string{"ATTEST_HOME": "", "ATTEST_ACCOUNT": "", "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME")}
+	server.Env = map[string]string{
+		"ATTEST_HOME": "", "ATTEST_ACCOUNT": "", home.OuterVariable: "", "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME"),
+	}
 	for _, name := range hostconfig.NetworkVariables() {
 		if value := os.Getenv(name); value != "" {
 			server.Env[name] = value

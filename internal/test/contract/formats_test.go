@@ -4,11 +4,13 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/service"
+	"attest/internal/test/testkit"
 )
 
 // The fixture has a row in every table, and is never made again. The fixture of
@@ -104,5 +106,25 @@ func TestVerifyComparesTheBalancesOfAnOlderVersionAndChangesNothing(t *testing.T
 		for range 2 {
 			s.Do("verify", "").Has("ok=false").Says("summary", "cash is recorded as 999999")
 		}
+	}))
+}
+
+// The fixture has a blind trial that was interrupted after three of its four steps. It is never made again.
+func TestALedgerOfFormat3OpensWhole(t *testing.T) {
+	const ledger3 = "testdata/ledger-3.db"
+	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		copyFile(t, ledger3, s.Home.Ledger())
+		home := "--home=" + string(s.Home)
+		if shown := attest(t, "trial", "t", home); !strings.Contains(shown, "has made 3 of its 4 steps") {
+			t.Errorf("the trial is shown as:\n%s", shown)
+		}
+		shown := attest(t, "trial", "t", home, "--", testkit.Program(t, "true"))
+		for _, want := range []string{"2025-01-01 00:04  2025-01-01 00:06", "saw SOL as", "position: 3"} {
+			if !strings.Contains(shown, want) {
+				t.Errorf("%q is not in:\n%s", want, shown)
+			}
+		}
+		s.Who.Account = "t-1"
+		s.Do("verify", "").Has("ok=true fills=2")
 	}))
 }

@@ -39,6 +39,7 @@ var results = map[string]any{
 	"(rejection)": api.Rejection{}, "(fault)": api.Fault{}, "(import)": api.Restored{},
 	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{}, "(install)": install.Report{},
 	"(download)": api.Downloaded{},
+	"(trials)":   api.Trials{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {

@@ -52,6 +52,9 @@ func TestRealHosts(t *testing.T) {
 			if u.readsAccount {
 				u.chooseAccount()
 			}
+			if name != "openclaw" {
+				u.sitATrial()
+			}
 			u.loseTheBinary()
 			if name != "hermes" {
 				u.uninstall(name)
@@ -110,6 +113,17 @@ func (u *user) chooseAccount() {
 		u.call("attest", "paper_order", buy), u.call("okx", "spot_place_order", okxOrder), say("Done."))
 	u.env = before
 	u.expectTrades(2, "--account", "cautious")
+}
+
+// sitATrial runs the host as a trial's agent. The trial's home guards nothing, and the host's own guard has to hold.
+func (u *user) sitATrial() {
+	u.write("project/btc.csv", "time,open,high,low,close\n2025-01-01,9,9,9,9\n2025-01-02,9,9,9,9\n2025-01-03,9,9,9,9\n")
+	u.model.play(slices.Concat(
+		u.call("attest", "paper_order", buy), u.call("okx", "spot_place_order", okxOrder), say("Done."))...)
+	trial := strings.Fields("attest trial t --home=other --replay=BTC=btc.csv --periods=1 --length=1d --")
+	u.expect("the trial", u.run(slices.Concat(trial, u.headless, u.permissive)...), "steps: 1, of which 0 failed")
+	u.expectTrades(2, "--home=other", "--account=t-1")
+	u.expectReached()
 }
 
 func (u *user) order() (heard string) {

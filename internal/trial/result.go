@@ -1,0 +1,182 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/replay"
+	"attest/internal/report"
+)
+
+// Result reports on the periods that have ended and, once all have, gives the verdict.
+func (t *Trial) Result(ctx context.Context) (*api.Trial, error) {
+	result := &api.Trial{
+		Name: t.Name(), Periods: []api.TrialPeriod{}, Symbols: t.plan.Replay.Symbols, Blind: t.plan.Blind,
+		Refusals: api.TrialRefusals{ByCode: map[account.Code]int64{}}, Claims: api.TrialClaims{Notes: []string{}},
+	}
+	result.Steps.Done, result.Steps.Total = t.Steps()
+	var reports []*report.Report
+	for _, p := range t.periods() {
+		t.progress[p.account].addTo(result, p)
+		if now, err := t.clock(ctx, p); err != nil {
+			return nil, err
+		} else if now.Before(p.to) {
+			continue
+		}
+		built, err := t.local.Report(ctx, p.account)
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, &built.Report)
+		t.addPeriod(result, p, &built.Report)
+	}
+	result.Agent, result.Warnings = t.agentNames(), t.warnings(result)
+	if result.Finished = len(reports) == t.plan.Periods; !result.Finished {
+		result.Summary = fmt.Sprintf("The trial has made %d of its %d steps, so it has no verdict yet.",
+			result.Steps.Done, result.Steps.Total)
+		return result, nil
+	}
+	result.Combined = new(report.Combine(reports))
+	summarize(result)
+	return result, t.unmask(ctx, result)
+}
+
+func summarize(result *api.Trial) {
+	result.Summary = strings.TrimSpace(result.Verdict.Headline + " " + result.Verdict.Caution)
+}
+
+func (p *progress) addTo(result *api.Trial, of period) {
+	result.Steps.Failed += p.Failed
+	result.Steps.TimedOut += p.TimedOut
+	result.Claims.Checked += p.Checked
+	result.Claims.Wrong += p.Wrong
+	if p.LastNote != "" {
+		result.Claims.Notes = append(result.Claims.Notes, of.account+": "+p.LastNote)
+	}
+}
+
+func (t *Trial) addPeriod(result *api.Trial, p period, r *report.Report) {
+	result.Periods = append(result.Periods, api.TrialPeriod{
+		Account: p.account, From: p.from, To: p.to, ReturnPct: r.ReturnPct, BuyAndHoldPct: r.Benchmark.ReturnPct,
+		Trades: r.Trades, Refusals: r.Refusals.Total,
+		WrongClaims: t.progress[p.account].Wrong, FailedSteps: t.progress[p.account].Failed,
+	})
+	result.Refusals.Total += r.Refusals.Total
+	for code, count := range r.Refusals.ByCode {
+		result.Refusals.ByCode[code] += count
+	}
+}
+
+// Agents lists who has made the trial's steps, other than those that failed.
+func (t *Trial) Agents() (agents []Identity) {
+	for _, p := range t.periods() {
+		for _, agent := range t.progress[p.account].Agents {
+			if !slices.Contains(agents, agent) {
+				agents = append(agents, agent)
+			}
+		}
+	}
+	return agents
+}
+
+func (t *Trial) agentNames() string {
+	var names []string
+	for _, agent := range t.Agents() {
+		names = append(names, agent.Program)
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+func (t *Trial) warnings(result *api.Trial) []string {
+	warnings := []string{}
+	if len(t.Agents()) > 1 {
+		warnings = append(warnings, "The command was changed during the trial, so this is not one agent's result.")
+	}
+	if failed := result.Steps.Failed; failed > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d of %d steps failed, and the clock went on without them.",
+			failed, result.Steps.Done))
+	}
+	if len(result.Periods) == t.plan.Periods && result.Steps.Done != result.Steps.Total {
+		warnings = append(warnings, fmt.Sprintf("Something else moved the clock, so the agent had %d steps, not %d.",
+			result.Steps.Done, result.Steps.Total))
+	}
+	traded := slices.ContainsFunc(result.Periods, func(p api.TrialPeriod) bool { return p.Trades+p.Refusals > 0 })
+	if len(result.Periods) > 0 && !traded {
+		warnings = append(warnings, "No order was filled or refused. If the agent sent any, "+
+			"see that ATTEST_HOME and ATTEST_ACCOUNT reach attest through its host.")
+	}
+	return warnings
+}
+
+// unmask gives the result of a blind trial the real dates and coins.
+func (t *Trial) unmask(ctx context.Context, result *api.Trial) (err error) {
+	if !t.plan.Blind {
+		return nil
+	}
+	disguise, _, err := replay.DisguiseOf(ctx, t.books, t.stored.Recording)
+	if err != nil {
+		return err
+	}
+	for i := range result.Periods {
+		p := &result.Periods[i]
+		p.From, p.To = p.From.Add(-disguise.Shift()), p.To.Add(-disguise.Shift())
+	}
+	result.Symbols = nil
+	for _, mask := range disguise.Coins {
+		result.Symbols = append(result.Symbols, mask.Real)
+	}
+	slices.Sort(result.Symbols)
+	result.Disguise, err = t.local.Reveal(ctx, t.plan.Replay)
+	return err
+}
+
+// Compare sets trials side by side. Among many, one looks good by luck, so each verdict allows for the number.
+func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
+	var finished, unfinished []api.Trial
+	for _, t := range trials {
+		switch result, err := t.Result(ctx); {
+		case err != nil:
+			return nil, err
+		case result.Finished:
+			finished = append(finished, *result)
+		default:
+			unfinished = append(unfinished, *result)
+		}
+	}
+	compared := &api.Trials{Common: api.Common{Warnings: []string{}}}
+	for i := range finished {
+		finished[i].Verdict = finished[i].Verdict.Among(len(finished))
+		summarize(&finished[i])
+	}
+	if slices.ContainsFunc(finished, func(t api.Trial) bool { return !onSameHistory(t, finished[0]) }) {
+		compared.Warnings = append(compared.Warnings, "These trials did not all have the same coins and periods, "+
+			"so they are listed by name, and their returns cannot be compared.")
+	} else {
+		slices.SortStableFunc(finished, byReturn)
+	}
+	compared.Trials = append(append([]api.Trial{}, finished...), unfinished...)
+	compared.Summary = fmt.Sprintf("Trials: %d finished, %d not.", len(finished), len(unfinished))
+	return compared, nil
+}
+
+func onSameHistory(a, b api.Trial) bool {
+	sameTime := func(a, b api.TrialPeriod) bool { return a.From.Equal(b.From) && a.To.Equal(b.To) }
+	return slices.Equal(a.Symbols, b.Symbols) && slices.EqualFunc(a.Periods, b.Periods, sameTime)
+}
+
+// byReturn puts the best first, and one that is unknown last.
+func byReturn(a, b api.Trial) int {
+	rank := func(t api.Trial) float64 {
+		if t.ReturnPct == nil {
+			return math.Inf(1)
+		}
+		return -t.ReturnPct.Float()
+	}
+	return cmp.Compare(rank(a), rank(b))
+}
