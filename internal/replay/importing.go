@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ type Imported struct {
 	Candles int
 	// Periods holds the time that each pair's candles cover.
 	Periods map[account.Symbol]Period
-	// Warnings say which files will not settle orders in the usual way.
+	// Warnings say which rows were mended or left out, and which files will not settle orders in the usual way.
 	Warnings []string
 }
 
@@ -49,12 +50,30 @@ type Period struct{ From, To time.Time }
 func Import(
 	ctx context.Context, books *ledger.Ledger, files []File, progress func(done, total int64),
 ) (Imported, error) {
+	imported, err := importBeside(ctx, books, files, time.Time{}, progress)
+	if winter, ok := errors.AsType[winterLater](err); ok {
+		return importBeside(ctx, books, files, winter.opening, progress)
+	}
+	return imported, err
+}
+
+// winterLater ends an import whose first files had only summer's days, once a later file has winter's.
+// Candles may only move later, so it is the first files that must be read again.
+type winterLater struct{ opening time.Time }
+
+func (winterLater) Error() string { return "the days of a later file open an hour later" }
+
+// importBeside keeps days in step with one that opens at beside, or if that is zero, with the first file's.
+func importBeside(
+	ctx context.Context, books *ledger.Ledger, files []File, beside time.Time, progress func(done, total int64),
+) (Imported, error) {
 	id, err := books.StartRecording(ctx)
 	if err != nil {
 		return Imported{}, err
 	}
 	im := &importer{
 		books:    books,
+		beside:   beside,
 		Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}},
 	}
 	for i, file := range files {
@@ -76,8 +95,9 @@ func share(progress func(done, total int64), i, n int) func(done, total int64) {
 
 type importer struct {
 	Imported
-	books *ledger.Ledger
-	added []addedFile
+	books  *ledger.Ledger
+	beside time.Time
+	added  []addedFile
 	// rows wait to fill a block, and blocks a batch.
 	rows   []candlefile.Row
 	blocks []ledger.Block
@@ -90,7 +110,8 @@ type addedFile struct {
 
 func (im *importer) add(ctx context.Context, file File, progress func(done, total int64)) error {
 	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}
-	summary, err := source.Read(func(row candlefile.Row) error {
+	source.Beside = cmp.Or(im.beside, im.First)
+	summary, err := source.Read(ctx, func(row candlefile.Row) error {
 		im.rows = append(im.rows, row)
 		if len(im.rows) == blockCandles {
 			im.closeBlock(file.Symbol)
@@ -103,6 +124,9 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	if err != nil {
 		return err
 	}
+	if im.added != nil && im.beside.IsZero() && candlefile.IsSummerOf(im.First, summary.First, summary.Interval) {
+		return winterLater{summary.First}
+	}
 	if err := im.admit(addedFile{file, summary}); err != nil {
 		return &candlefile.Error{Path: file.Path, Reason: err.Error()}
 	}
@@ -110,14 +134,10 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	return im.flush(ctx)
 }
 
-// closeBlock turns the waiting rows into a block, oldest first. Blocks are looked up
-// by time, so a file with its newest candle first needs no other sorting.
+// closeBlock turns the waiting rows into a block.
 func (im *importer) closeBlock(symbol account.Symbol) {
 	if len(im.rows) == 0 {
 		return
-	}
-	if im.rows[0].Time > im.rows[len(im.rows)-1].Time {
-		slices.Reverse(im.rows)
 	}
 	through := time.Unix(im.rows[len(im.rows)-1].Time, 0)
 	im.blocks = append(im.blocks, ledger.Block{Symbol: symbol, Through: through, Candles: encode(im.rows)})
@@ -156,13 +176,25 @@ func (im *importer) admit(file addedFile) error {
 		period = Period{market.Earliest(period.From, other.From), market.Latest(period.To, other.To)}
 	}
 	im.Periods[file.Symbol], im.End = period, market.Latest(im.End, period.To)
-	if file.NoVolume {
-		im.Warnings = append(im.Warnings, file.Path+" gives no volume, so every candle counts as having had trades.")
-	} else if file.NoTrades {
-		im.Warnings = append(im.Warnings, "Every volume in "+file.Path+" is zero, "+
-			"so only the candles whose price moves can fill a resting order.")
-	}
+	im.Warnings = append(im.Warnings, file.warnings()...)
 	im.added = append(im.added, file)
 	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles
 	return nil
+}
+
+func (f addedFile) warnings() (warnings []string) {
+	for _, change := range f.Changes {
+		warnings = append(warnings, f.Path+": "+change+".")
+	}
+	switch {
+	case f.TickVolume:
+		return append(warnings, f.Path+" gives no traded volume, so its tick volume, "+
+			"a count of price changes, stands in.")
+	case f.NoVolume:
+		return append(warnings, f.Path+" gives no volume, so every candle counts as having had trades.")
+	case f.NoTrades:
+		return append(warnings, "Every volume in "+f.Path+" is zero, "+
+			"so only the candles whose price moves can fill a resting order.")
+	}
+	return warnings
 }

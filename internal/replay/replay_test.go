@@ -130,7 +130,7 @@ func TestFilesThatDoNotFitTogetherAreRefused(t *testing.T) {
 		"one interval":   {file(t, btc.Symbol, 0, 1), file(t, "ETHUSDT", 0, 5)},
 		"other moments":  {file(t, btc.Symbol, 0, 5), file(t, "ETHUSDT", 1, 6)},
 		"overlap":        {file(t, btc.Symbol, 0, 1, 2), file(t, btc.Symbol, 1, 2)},
-		"out of order":   {file(t, btc.Symbol, 0, 1), file(t, "ETHUSDT", 0, 2, 1)},
+		"fewer than two": {file(t, btc.Symbol, 0, 1), file(t, "ETHUSDT", 0)},
 		"Check its name": {{btc.Symbol, filepath.Join(t.TempDir(), "missing.csv")}},
 	} {
 		_, err := Import(t.Context(), newLedger(t), files, nil)

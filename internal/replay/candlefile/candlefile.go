@@ -1,12 +1,16 @@
 // Package candlefile reads files of candles as exchanges, charting sites and
-// spreadsheets write them. It streams, so memory does not grow with the file,
-// and it never guesses: what could be read in two ways is refused.
+// spreadsheets write them. It mends or skips a few flawed rows and says so, and
+// it never guesses: what could be read in two ways is refused.
+//
+// The text is parsed once (gather.go, row.go) into a spool. From there the rows are
+// sorted, left one to a time (repeats.go) and put on the grid of their interval (grid.go).
 package candlefile
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 )
 
@@ -17,7 +21,7 @@ const (
 	maxCandles = 20_000_000
 	// maxRowBytes also bounds what may stand above the header.
 	maxRowBytes = 256 << 10
-	// maxPacking is how many times smaller than its content a zip file may be.
+	// maxPacking is how many times smaller than its content a zip or gzip file may be.
 	maxPacking  = 200
 	maxInterval = 7 * 24 * time.Hour
 )
@@ -27,7 +31,7 @@ type Row struct {
 	// Time is when the candle opened, in seconds since 1970.
 	Time                           int64
 	Open, High, Low, Close, Volume Number
-	// NoVolume is set if the file gives none.
+	// NoVolume is set if the row gives none.
 	NoVolume bool
 }
 
@@ -39,6 +43,10 @@ type Summary struct {
 	First, Last time.Time
 	// NoVolume is set if the file gives none, and NoTrades if it is always zero.
 	NoVolume, NoTrades bool
+	// TickVolume is set if the volumes count price changes.
+	TickVolume bool
+	// Changes say, each with its count, which rows were sorted, mended, moved or left out.
+	Changes []string
 }
 
 // An Error is why a file is refused: the cause and the remedy.
@@ -47,13 +55,15 @@ type Error struct {
 	// Line counts from 1, and is 0 if the cause is the file as a whole.
 	Line   int
 	Reason string
+	// unit is what Line counts, if not lines.
+	unit string
 }
 
 func (e *Error) Error() string {
 	if e.Line == 0 {
 		return fmt.Sprintf("%s: %s", e.Path, e.Reason)
 	}
-	return fmt.Sprintf("%s, line %d: %s", e.Path, e.Line, e.Reason)
+	return fmt.Sprintf("%s, %s %d: %s", e.Path, cmp.Or(e.unit, "line"), e.Line, e.Reason)
 }
 
 func refuse(line int, format string, args ...any) error {
@@ -65,53 +75,58 @@ type File struct {
 	Path string
 	// Coin tells "Volume BTC" from "Volume USDT".
 	Coin string
-	// Progress, if set, is told how many of the bytes have been read.
+	// Beside, if set, is when a candle opened in another file that this one must keep step with.
+	Beside time.Time
+	// Progress, if set, is told how far the reading has come.
 	Progress func(done, total int64)
 }
 
-// Read calls each with every candle, in the order of the file: oldest first or
-// newest first. A refusal is an *Error, and may come after the last candle. An
-// error from each ends the reading and is returned as it is.
-func (f File) Read(each func(Row) error) (Summary, error) {
-	summary, err := f.read(each)
+// Read calls each with every candle, oldest first and whole intervals apart. A refusal
+// is an *Error, and may come after the last candle. An error from each ends the
+// reading and is returned as it is.
+func (f File) Read(ctx context.Context, each func(Row) error) (Summary, error) {
+	source, err := openSource(f.Path)
+	var summary Summary
+	if err == nil {
+		defer source.close()
+		summary, err = f.read(ctx, source, hints{coin: f.Coin}, each)
+	}
+	if errors.Is(err, errRoundedLater) {
+		summary, err = f.read(ctx, source, hints{coin: f.Coin, avoidUnix: true}, each)
+	}
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		refusal.Path = f.Path
+		if source != nil {
+			refusal.unit = source.unit
+		}
 	}
 	return summary, err
 }
 
-func (f File) read(each func(Row) error) (Summary, error) {
-	source, err := openSource(f.Path)
+func (f File) read(ctx context.Context, source *source, hints hints, each func(Row) error) (Summary, error) {
+	var rows gathered
+	defer rows.spool.close()
+	// Half of the progress is for reading the text, and half for passing on the candles.
+	report := func(done int64) {
+		if f.Progress != nil {
+			f.Progress(done, 2*source.size)
+		}
+	}
+	if err := rows.gather(ctx, source, hints, report); err != nil {
+		return Summary{}, err
+	}
+	grid, err := rows.findGrid(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	defer source.close()
-	spelling, err := survey(source, f.Coin)
-	if err != nil {
-		return Summary{}, err
-	}
-	t, err := openTable(source, f.Coin, f.Progress)
-	if err != nil {
-		return Summary{}, err
-	}
-	var rows sequence
-	for {
-		cells, err := t.next()
-		if errors.Is(err, io.EOF) {
-			return rows.summary()
-		} else if err != nil {
-			return Summary{}, err
+	var passed int64
+	summary, err := rows.deliver(ctx, grid.joining(f.Beside), func(row Row) error {
+		if passed++; passed%chunkEntries == 0 {
+			report(source.size + source.size*passed/int64(rows.spool.count))
 		}
-		row, err := spelling.row(cells)
-		if err != nil {
-			return Summary{}, err
-		}
-		fresh, err := rows.add(row, cells.line)
-		if fresh {
-			err = each(row)
-		}
-		if err != nil {
-			return Summary{}, err
-		}
-	}
+		return each(row)
+	})
+	report(2 * source.size)
+	summary.Changes = rows.tally.warnings(source.unit)
+	return summary, err
 }

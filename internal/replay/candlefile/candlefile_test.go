@@ -3,6 +3,8 @@ package candlefile
 import (
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -30,12 +32,11 @@ func write(t *testing.T, content string) string {
 
 // readAll returns a line of text for each candle, oldest first.
 func readAll(path string) (lines []string, summary Summary, err error) {
-	summary, err = File{Path: path, Coin: "BTC"}.Read(func(r Row) error {
+	summary, err = File{Path: path, Coin: "BTC"}.Read(context.Background(), func(r Row) error {
 		lines = append(lines, fmt.Sprint(stamp(r.Time), " ",
 			r.Open.Amount(), r.High.Amount(), r.Low.Amount(), r.Close.Amount(), r.Volume.Amount()))
 		return nil
 	})
-	slices.Sort(lines)
 	return lines, summary, err
 }
 
@@ -52,6 +53,17 @@ func zipped(t *testing.T, files ...string) string {
 		fmt.Fprint(w, file[1])
 	}
 	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.String()
+}
+
+func gzipped(t *testing.T, content string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprint(w, content)
+	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
 	return packed.String()
@@ -78,7 +90,29 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := strings.SplitAfter(own, "\n")
+	const freqtrade = "[[1710421200000,1200.5,1300.0,1100.25,1250.0,7.5],[1710421260000,1.25e3,1260,1240,1245.125,0.0]]"
 	files := map[string]string{
+		"Freqtrade":          freqtrade,
+		"Freqtrade, gzipped": gzipped(t, freqtrade),
+		"JSON, indented and quoted": "\ufeff[\n [\n" + `1710421200000, "1200.5", "1300", "1100.25", "1250", "7.5"` +
+			"\n ],\n [1710421260000, 1250, 1260, 1240, 1245.125, 0]\n]\n",
+		"gzipped":             gzipped(t, own),
+		"a title in brackets": "[BTC]\n" + own,
+		"Investing.com": "Date,Price,Open,High,Low,Vol.,Change %\n" +
+			`"03/14/2024 13:01","1,245.125","1,250.0","1,260.0","1,240.0","0.00M","-0.39%"` + "\n" +
+			`"03/14/2024 13:00","1,250.0","1,200.5","1,300.0","1,100.25","0.0075K","4.12%"` + "\n",
+		"MetaStock": "<TICKER>,<PER>,<DATE>,<TIME>,<OPEN>,<HIGH>,<LOW>,<CLOSE>,<VOL>,<OPENINT>\n" +
+			"X,1,20240314,130000,1200.5,1300,1100.25,1250,7.5,0\nX,1,20240314,130100,1250,1260,1240,1245.125,0,0\n",
+		"MetaStock, bare": "20240314,130000,1200.5,1300,1100.25,1250,7.5\n20240314,130100,1250,1260,1240,1245.125,0\n",
+		"MetaTrader 5 with real volume": "<DATE>\t<TIME>\t<OPEN>\t<HIGH>\t<LOW>\t<CLOSE>\t<TICKVOL>\t<VOL>\n" +
+			"2024.03.14\t13:00:00\t1200.5\t1300\t1100.25\t1250\t40\t7.5\n" +
+			"2024.03.14\t13:01:00\t1250\t1260\t1240\t1245.125\t9\t0\n",
+		"an hour beside a whole time": "date,hour,timestamp,open,high,low,close,volume\n" +
+			"2024-03-14,13,1710421200,1200.5,1300,1100.25,1250,7.5\n" +
+			"2024-03-14,13,1710421260,1250,1260,1240,1245.125,0\n",
+		"times rounded further down": "unix,date,open,high,low,close,volume\n" +
+			"1710421200,3/14/2024 13:0,1200.5,1300,1100.25,1250,7.5\n" +
+			"1.71E+12,3/14/2024 13:1,1250,1260,1240,1245.125,0\n",
 		"attest's own": own,
 		"Binance":      binance,
 		"Binance with a header": "open_time,open,high,low,close,volume," +
@@ -109,7 +143,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 			"2024.03.14,13:01,1250,1260,1240,1245.125,0\n",
 		"UTF-16":       wide,
 		"bare returns": strings.ReplaceAll(own, "\n", "\r"),
-		"joined files": rows[0] + rows[1] + own,
+		"joined files": rows[0] + rows[1] + rows[0] + rows[2],
 	}
 	for _, times := range [][2]string{
 		{"1710421200000000", "1710421260000000"}, {"1710421200.0", "1,710,421,260,000"},
@@ -125,7 +159,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 	for name, content := range files {
 		got, summary, err := readAll(write(t, content))
 		summarized := summary.Interval == time.Minute && !summary.NoVolume && summary.First.Unix() == 1710421200
-		if err != nil || !slices.Equal(got, want) || !summarized {
+		if err != nil || !slices.Equal(got, want) || !summarized || summary.Changes != nil {
 			t.Errorf("%s: got %q, %+v, %v", name, got, summary, err)
 		}
 	}
@@ -152,7 +186,10 @@ func TestLaterRowsSettleEarlierOnes(t *testing.T) {
 
 func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 	const a, b, c = "1710421200,5,6,4,5,1\n", "1710421260,5,6,4,5,1\n", "1710421320,5,6,4,5,1\n"
-	hours := header + a + b
+	hours := header
+	for minute := range steadyRun + 5 {
+		hours += fmt.Sprintf("%d,5,6,4,5,1\n", 1710421200+minute*60)
+	}
 	for hour := 1; hour <= steadyRun+1; hour++ {
 		hours += fmt.Sprintf("%d,5,6,4,5,1\n", 1710421200+hour*3600)
 	}
@@ -179,15 +216,13 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		{header + a + "1710421260,5,4,6,5,1\n", 3, `the high "4" is below the low "6"`},
 		{header + a + "1710421260,5,6,4,7,1\n", 3, `below the close "7"`},
 		{header + a + "1710421260,5,6,0,5,1\n", 3, "above zero"},
-		{header + a + "1710421260,5,6,4,5,-1\n", 3, "is negative"},
+		{header + "1710421200,5,6,4,5,-1\n1710421260,5,6,4,5,-1\n", 2, "is negative"},
 		{header + a + "1710421260,,6,4,5,1\n", 3, `the open "" is not a number`},
-		{header + a + "1710421260,5,6,4,5,\n", 3, "only one has a volume"},
 		{header + a + "1710421260,5,1e30,4,5,1\n", 3, "out of range"},
-		{header + a + "1710421200,5,6,4,6,1\n", 3, "also on line 2"},
-		{header + a + c + b, 4, "out of order"},
-		{header + a + b + "1710421350,5,6,4,5,1\n", 3, "line 4 is 90s"},
-		{hours, 3, "interval is ambiguous"},
-		{header + a + b + "1710421320,5,6", 4, "ends after 3 of 6 columns"},
+		{header + a + "1710421200,5,6,4,6,1\n", 2, "on 2 rows with different prices"},
+		{header + a + b + "1710421350,5,6,4,5,1\n", 3, "others are 90s apart"},
+		{hours, steadyRun + 2, "interval is ambiguous"},
+		{header + a + "1710421320,5,6", 3, "ends after 3 of 6 columns"},
 		{header + a + "1710421260,1,005,1,006,1,004,1,005,1\n", 3, "needs quotes"},
 		{header + a + "1710421260,5,6,4,5,\"1\n" + c, 3, "quotation mark"},
 		{header + a + strings.Repeat("9", 2*maxRowBytes), 3, "longer than the limit"},
@@ -198,6 +233,18 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		{zipped(t, "[Content_Types].xml", ""), 0, "Save the sheet as CSV"},
 		{zipped(t, "a.csv", strings.Repeat(a, 200_000)), 0, "times its size"},
 		{whole[:len(whole)-10], 0, "download it again"},
+		{gzipped(t, strings.Repeat(a, 200_000)), 0, "times its size"},
+		{gzipped(t, a+b)[:30], 0, "download it again"},
+		{"ARROW1\x00\x00", 0, "Feather"},
+		{"date,time,open,high,low,close\n20240314,100,5,6,4,5\n20240314,200,5,6,4,5\n", 2, `"100" is ambiguous`},
+		{header + a + strings.Repeat("soon,5,6,4,5,1\n", 2*maxBadTimes), maxBadTimes + 3, "limit is 1000 such rows"},
+		{"[[1710421200,5,6,4,5,1],[1710421260,5,6,4,5,1]", 2, "ends before its list"},
+		{"[[1710421200,5,6,4,5,1],[1710421260,5,6", 2, "ends before its list"},
+		{"[[1710421200,5,6,4,5,1],[1710421260,5,6,4,5,1]][]", 2, "more follows"},
+		{"[[1710421200,5,6,4,5,1],[1710421260,NaN,6,4,5,1]]", 2, "not a list of candles"},
+		{"[[1710421200,5,6,4,5,5,1,9]]", 1, "has 8 values"},
+		{"[[1710421200,5,6,4,5,1],[" + strings.Repeat("9", 4*maxRowBytes), 2, "longer than the limit"},
+		{`[{"time": 1710421200}]`, 0, "made of objects"},
 	} {
 		_, _, err := readAll(write(t, test.content))
 		refusal, ok := errors.AsType[*Error](err)

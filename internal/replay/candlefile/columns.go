@@ -44,29 +44,60 @@ func findNumbers(header []string, coin string) (columns []int, missing []string)
 		}
 	}
 	coin = strings.ToLower(coin)
-	volumeNames := []string{"volume" + coin, coin + "volume", "basevolume", "volumefrom", "volume", "vol", "v"}
+	volumeNames := []string{
+		"volume" + coin, coin + "volume", "basevolume", "volumefrom", "volume", "vol", "realvolume", "v",
+	}
 	if found := columnsNamed(header, volumeNames...); found != nil {
 		columns = append(columns, found[0])
 	}
 	return columns, missing
 }
 
+// findTurnover returns the column of "Volume USD", if the volume was found beside it under "Volume BTC".
+func findTurnover(header []string, numbers []int) []int {
+	isVolumeOfSomething := func(column int) bool {
+		unit, ok := strings.CutPrefix(columnName(header[column]), "volume")
+		return ok && unit != ""
+	}
+	if len(numbers) == prices || !isVolumeOfSomething(numbers[prices]) {
+		return nil
+	}
+	for column := range header {
+		if column != numbers[prices] && isVolumeOfSomething(column) {
+			return []int{column}
+		}
+	}
+	return nil
+}
+
 // findTime returns the columns of the opening time, or nil. Of several it takes
 // the most exact whose value in the first row is a time, which passes over Unix
 // times that a spreadsheet has rounded when a date stands beside them.
-func findTime(header, first []string) timeColumns {
+func findTime(header, first []string, avoidUnix bool) timeColumns {
 	var choices []timeColumns
+	dateNames := []string{"date", "opendate", "day", "tradedate", "dtyyyymmdd"}
 	mostExactFirst := []string{
 		"opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
-		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day",
+		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day", "tradedate", "dtyyyymmdd",
 	}
 	for _, column := range columnsNamed(header, mostExactFirst...) {
 		choices = append(choices, timeColumns{column})
 	}
-	dates := columnsNamed(header, "date", "opendate", "day")
+	dates := columnsNamed(header, dateNames...)
 	for _, clock := range columnsNamed(header, "time", "opentime", "timestamp", "hour") {
-		if dates != nil && clock < len(first) && isTimeOfDay(first[clock]) {
+		if dates == nil || clock >= len(first) {
+			continue
+		}
+		if isTimeOfDay(first[clock]) {
 			choices = []timeColumns{{dates[0], clock}}
+			break
+		}
+		if isBareClockOf(optionalCell(first, dates), strings.TrimSpace(first[clock])) {
+			// A column of whole times is more exact than an hour that was worked out from it.
+			choices = slices.DeleteFunc(choices, func(c timeColumns) bool {
+				return c[0] == clock || slices.Contains(dates, c[0])
+			})
+			choices = append(choices, timeColumns{dates[0], clock})
 			break
 		}
 	}
@@ -78,7 +109,26 @@ func findTime(header, first []string) timeColumns {
 		return nil
 	}
 	readable := slices.IndexFunc(choices, func(c timeColumns) bool {
-		return slices.Max(c) < len(first) && isTime(c.text(first))
+		if slices.Max(c) >= len(first) {
+			return false
+		}
+		var row cells
+		row.time, row.clock = c.pick(first)
+		_, isUnix := parseCount(row.time)
+		return isTime(row.timeText(withSeconds)) && (!avoidUnix || !isUnix)
 	})
 	return choices[max(readable, 0)]
+}
+
+// isBareClockOf reports whether a cell of digits is the time of day that a date lacks,
+// and not the same date as a spreadsheet counts it.
+func isBareClockOf(date, cell string) bool {
+	if !isBareClock(cell) || !isTime(date+" 00:00") {
+		return false
+	}
+	counted, isCount := parseCount(cell)
+	return !isCount || !slices.ContainsFunc(dateOrders, func(order dateOrder) bool {
+		t, err := (&timeReader{order: order}).parse(date)
+		return err == nil && t.Equal(counted)
+	})
 }

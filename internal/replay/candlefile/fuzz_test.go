@@ -12,23 +12,32 @@ func FuzzRead(f *testing.F) {
 	f.Add("My coin\n\nDate;Time;Close;Low;High;Open\n" +
 		"15.03.2024;1:00 PM;1.234,5;1.200,0;1.300,0;1.250,0\n14.03.2024;1:00 PM;2,5;1,0;3,0;2,0\n")
 	f.Add("1710421200000,1.5,2.5e0,1,2,7,0,0\n1710421260000,\"1,000.5\",\"$2,000.0\",1,2,7,0,0\n")
+	f.Add("[[1710421200000,1,3,1,2,5],[1710421260000,2,3,1,2,null],[1710421260000,2,3,1,2.01,1]]")
+	f.Add("<DATE>,<TIME>,<OPEN>,<HIGH>,<LOW>,<CLOSE>,<TICKVOL>,<VOL>\n" +
+		"20240314,0,2,3,1,2,5,0\n20240314,100000,2,3,1,3.01,5,1.5K\n20240314,90000,2,3,1,2,5,0\n")
+	f.Add("1710421200,2,3,1,2\n1710424800,2,3,1,2\n1710428500.5,2,3,1,2\n1710432100.5,2,3,1,2\n1710435600,2,3,1,2\n")
 	path := filepath.Join(f.TempDir(), "candles.csv")
 	f.Fuzz(func(t *testing.T, text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		seen := map[int64]bool{}
-		summary, err := File{Path: path, Coin: "BTC"}.Read(func(r Row) error {
+		var times []int64
+		summary, err := File{Path: path, Coin: "BTC"}.Read(t.Context(), func(r Row) error {
 			outOfRange := r.Open.Below(r.Low) || r.Close.Below(r.Low) || r.High.Below(r.Open) || r.High.Below(r.Close)
-			if seen[r.Time] || r.Low.Digits <= 0 || outOfRange || r.Volume.Digits < 0 {
+			if r.Low.Digits <= 0 || outOfRange || r.Volume.Digits < 0 {
 				t.Errorf("an impossible candle was read: %+v", r)
 			}
-			seen[r.Time] = true
+			times = append(times, r.Time)
 			return nil
 		})
 		if err != nil && !errors.As(err, new(*Error)) ||
-			err == nil && (summary.Candles != len(seen) || summary.Interval <= 0) {
-			t.Errorf("%+v, %v", summary, err)
+			err == nil && (summary.Candles != len(times) || summary.Interval <= 0) {
+			t.Fatalf("%+v, %v", summary, err)
+		}
+		for i := 1; err == nil && i < len(times); i++ {
+			if step := seconds(times[i] - times[i-1]); step <= 0 || step%summary.Interval != 0 {
+				t.Errorf("candles of %s open at %v", summary.Interval, times)
+			}
 		}
 	})
 }

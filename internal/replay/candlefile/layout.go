@@ -15,6 +15,13 @@ var numberNames = [...]string{"open", "high", "low", "close", "volume"}
 
 const prices = 4
 
+// hints choose between columns that could each serve.
+type hints struct {
+	coin string
+	// avoidUnix is set once a spreadsheet is found to have rounded some of the Unix times.
+	avoidUnix bool
+}
+
 // A layout says where in a file the parts of a candle are.
 type layout struct {
 	separator rune
@@ -25,6 +32,8 @@ type layout struct {
 	time   timeColumns
 	// numbers holds the columns of numberNames, less the volume if there is none.
 	numbers []int
+	// turnover is the column of the volume in money, and ticks that of the count of price changes. Most have neither.
+	turnover, ticks []int
 	// A row has between narrowest and widest cells.
 	narrowest, widest int
 }
@@ -38,26 +47,23 @@ func (l *layout) isHeader(record []string) bool {
 // timeColumns is the column of the time, or those of a date and its time of day.
 type timeColumns []int
 
-func (c timeColumns) text(record []string) string {
-	text := strings.TrimSpace(record[c[0]])
-	if len(c) > 1 {
-		text += " " + strings.TrimSpace(record[c[1]])
-	}
-	return text
+func (c timeColumns) pick(record []string) (time, clock string) {
+	return strings.TrimSpace(record[c[0]]), optionalCell(record, c[1:])
 }
 
 // findLayout looks down the first lines for a header or, without one, a candle.
-func findLayout(lines []string, coin string) (*layout, error) {
+func findLayout(lines []string, hints hints) (*layout, error) {
 	// badHeader is the refusal of a line that resembles a header but cannot be used.
 	var badHeader error
 	for i, line := range lines {
 		for _, separator := range ",;\t|" {
 			record := split(line, separator)
-			numbers, missing := findNumbers(record, coin)
+			numbers, missing := findNumbers(record, hints.coin)
 			switch {
 			case len(missing) == 0:
 				l := &layout{separator: separator, header: record, numbers: numbers}
-				return l, l.completeFromHeader(lines, i)
+				l.turnover, l.ticks = findTurnover(record, numbers), columnsNamed(record, "tickvol", "tickvolume")
+				return l, l.completeFromHeader(lines, i, hints)
 			case len(missing) < prices-1:
 				badHeader = refuse(i+1, "the header has no column named %s. "+
 					"It needs time, open, high, low and close", strings.Join(missing, " or "))
@@ -77,7 +83,7 @@ func findLayout(lines []string, coin string) (*layout, error) {
 		return nil, refuse(0, "the file is empty. Export or download it again")
 	}
 	return nil, cmp.Or(badHeader, refuse(1, "no candles were found in the first %d lines, which begin %.40q. "+
-		"attest reads CSV, plain or zipped, with the columns time, open, high, low, close and volume",
+		"attest reads CSV with the columns time, open, high, low, close and volume",
 		maxLinesAbove, strings.TrimSpace(lines[0])))
 }
 
@@ -102,7 +108,7 @@ func startsWithTime(record []string) bool {
 func withoutHeader(record []string, separator rune, above int) (*layout, error) {
 	width := usedWidth(record)
 	l := &layout{separator: separator, above: above, time: timeColumns{0}, narrowest: width, widest: width}
-	if isTimeOfDay(record[1]) {
+	if isTimeOfDay(record[1]) || hasBareClock(record[:width]) {
 		l.time = timeColumns{0, 1}
 	}
 	for column := len(l.time); column < l.widest && len(l.numbers) < len(numberNames); column++ {
@@ -115,9 +121,25 @@ func withoutHeader(record []string, separator rune, above int) (*layout, error) 
 	return l, nil
 }
 
+// hasBareClock reports whether the second cell is a time of day such as 100000, and not the open:
+// only the cells after it make a candle.
+func hasBareClock(record []string) bool {
+	isCandle := func(cells []string) bool {
+		var n [prices]Number
+		for i := range n {
+			n[i], _ = parseNumber(strings.ReplaceAll(strings.TrimSpace(cells[i]), ",", "."), '.')
+		}
+		open, high, low, closing := n[0], n[1], n[2], n[3]
+		return low.Digits > 0 && !high.Below(open) && !high.Below(closing) && !open.Below(low) && !closing.Below(low)
+	}
+	const withDateAndVolume = prices + 3
+	return len(record) >= withDateAndVolume && isBareClock(strings.TrimSpace(record[1])) &&
+		!isCandle(record[1:]) && isCandle(record[2:])
+}
+
 // completeFromHeader finds the first candle under the header, past any rows of
 // units or tickers, and lets it show which column holds the time.
-func (l *layout) completeFromHeader(lines []string, at int) error {
+func (l *layout) completeFromHeader(lines []string, at int, hints hints) error {
 	for i, column := range l.numbers {
 		if name := columnName(l.header[column]); len(columnsNamed(l.header, name)) > 1 {
 			return refuse(at+1, "more than one column is named %.40q, so the %s is ambiguous. "+
@@ -133,7 +155,7 @@ func (l *layout) completeFromHeader(lines []string, at int) error {
 		if !slices.ContainsFunc(record, isFigure) {
 			continue
 		}
-		if l.time = findTime(l.header, record); l.time == nil {
+		if l.time = findTime(l.header, record, hints.avoidUnix); l.time == nil {
 			return refuse(at+1, "the header %.100q names no column for the opening time. "+
 				"Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
 		}

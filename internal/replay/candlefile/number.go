@@ -2,6 +2,7 @@ package candlefile
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,15 @@ func (n Number) Below(m Number) bool {
 	return n.Digits < m.Digits
 }
 
+// float is for comparing sizes only. No stored figure passes through it.
+func (n Number) float() float64 { return float64(n.Digits) * math.Pow10(int(n.Exponent)) }
+
+// within reports whether n and m differ by at most a share of the larger.
+func (n Number) within(share float64, m Number) bool {
+	const rounding = 1 + 1e-9
+	return math.Abs(n.float()-m.float()) <= share*max(n.float(), m.float())*rounding
+}
+
 // Each error completes a sentence that begins with the offending text.
 var (
 	errNotANumber = errors.New("is not a number")
@@ -73,6 +83,16 @@ func parseNumber(text string, mark byte) (Number, error) {
 		text = mantissa
 	}
 	return parseDigits(ungroup(text, mark), mark, int(exponent))
+}
+
+// parseVolume also reads thousands, millions and billions as Investing.com writes them: 68.52K.
+func parseVolume(text string, mark byte) (Number, error) {
+	if last := len(text) - 1; last > 0 && text[last] > '9' {
+		if power := strings.Index("KMB", strings.ToUpper(text[last:])); power >= 0 {
+			text = strings.TrimSpace(text[:last]) + "E" + strconv.Itoa(3*(power+1))
+		}
+	}
+	return parseNumber(text, mark)
 }
 
 // parseDigits reads digits with at most one mark, times 10^exponent.

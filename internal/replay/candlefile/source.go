@@ -2,6 +2,8 @@ package candlefile
 
 import (
 	"archive/zip"
+	"bufio"
+	"compress/gzip"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,12 +12,15 @@ import (
 	"strings"
 )
 
-// A source is a plain file or the one file in a zip. It can be read twice.
+// A source is a plain or gzipped file, or the one file in a zip. It can be read more than once.
 type source struct {
-	file   *os.File
-	zipped *zip.File
-	// size is that of the content, unpacked.
+	file    *os.File
+	zipped  *zip.File
+	gzipped bool
+	// size is that of the file or, in a zip, of its content.
 	size int64
+	// unit is what a place in the content is called. JSON has all its candles on one line.
+	unit string
 }
 
 func openSource(name string) (*source, error) {
@@ -24,7 +29,7 @@ func openSource(name string) (*source, error) {
 		return nil, unreadable(err)
 	}
 	if !info.Mode().IsRegular() {
-		return nil, refuse(0, "this is a folder or a pipe. Name a CSV file, or a zip file that holds one")
+		return nil, refuse(0, "this is a folder or a pipe. Name a file of candles")
 	}
 	if info.Size() > maxBytes {
 		return nil, tooLarge()
@@ -33,13 +38,20 @@ func openSource(name string) (*source, error) {
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	s := &source{file: file, size: info.Size()}
+	s := &source{file: file, size: info.Size(), unit: "line"}
 	var magic [4]byte
-	if _, err := file.ReadAt(magic[:], 0); err == nil && string(magic[:]) == "PK\x03\x04" {
-		if err := s.enterZip(); err != nil {
-			s.close()
-			return nil, err
-		}
+	_, _ = file.ReadAt(magic[:], 0) // A file that is too short, or cannot be read, is refused as text.
+	switch string(magic[:]) {
+	case "PK\x03\x04":
+		err = s.enterZip()
+	case "ARRO", "PAR1":
+		err = refuse(0, "this is a Feather or Parquet file. Save it as CSV or, from Freqtrade, as JSON")
+	default:
+		s.gzipped = string(magic[:2]) == "\x1f\x8b"
+	}
+	if err != nil {
+		s.close()
+		return nil, err
 	}
 	return s, nil
 }
@@ -68,19 +80,32 @@ func (s *source) enterZip() error {
 		return tooLarge()
 	}
 	if int64(unpacked) > maxPacking*s.size {
-		return refuse(0, "the zip unpacks to over %d times its size, which is the limit. "+
-			"If it does hold candles, unpack it first", maxPacking)
+		return tooPacked()
 	}
 	s.zipped, s.size = files[0], int64(unpacked)
 	return nil
 }
 
-// fromStart returns the content. Neither kind of reader holds anything to release.
-func (s *source) fromStart() (io.Reader, error) {
+// fromStart returns the content. None of the readers holds anything to release.
+// Progress, which may be nil, is told how much of the size has been read.
+func (s *source) fromStart(progress func(done int64)) (content io.Reader, err error) {
+	content = io.NewSectionReader(s.file, 0, s.size)
 	if s.zipped != nil {
-		return s.zipped.Open()
+		if content, err = s.zipped.Open(); err != nil {
+			return nil, err
+		}
 	}
-	return io.NewSectionReader(s.file, 0, s.size), nil
+	content = bufio.NewReaderSize(&meter{Reader: content, report: progress}, 64<<10)
+	if !s.gzipped {
+		return content, nil
+	}
+	// Unlike a zip, gzip does not say beforehand how much it holds.
+	unpacked := &limited{left: maxPacking * s.size, past: tooPacked()}
+	if unpacked.left > maxBytes {
+		unpacked.left, unpacked.past = maxBytes, tooLarge()
+	}
+	unpacked.Reader, err = gzip.NewReader(content)
+	return unpacked, err
 }
 
 func (s *source) close() { _ = s.file.Close() } // It was only read.
@@ -90,7 +115,15 @@ func tooLarge() error {
 		"Cut it to the period that you need, or split it", maxBytes>>30)
 }
 
+func tooPacked() error {
+	return refuse(0, "the file unpacks to over %d times its size, which is the limit. "+
+		"If it does hold candles, unpack it first", maxPacking)
+}
+
 func unreadable(err error) error {
+	if errors.As(err, new(*Error)) {
+		return err
+	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return refuse(0, "cannot read the file (%v). Check its name and permissions", failure.Err)
 	}
@@ -100,22 +133,37 @@ func unreadable(err error) error {
 // A meter counts the bytes read through it.
 type meter struct {
 	io.Reader
-	done, total int64
-	report      func(done, total int64)
+	done   int64
+	report func(done int64)
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	m.done += int64(n)
 	if m.report != nil {
-		m.report(m.done, m.total)
+		m.report(m.done)
+	}
+	return n, err
+}
+
+// A limited reader fails once too much has been read through it.
+type limited struct {
+	io.Reader
+	left int64
+	past error
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	if l.left -= int64(n); l.left < 0 {
+		return 0, l.past
 	}
 	return n, err
 }
 
 var errLongRow = errors.New("the row is too long")
 
-// A rowGuard keeps encoding/csv from holding a row of any length in memory.
+// A rowGuard keeps a decoder from holding a row of any length in memory.
 type rowGuard struct {
 	io.Reader
 	// taken is set to zero after each row.

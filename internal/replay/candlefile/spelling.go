@@ -1,6 +1,8 @@
 package candlefile
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -47,10 +49,61 @@ func (r *readings[R, V]) ambiguous() bool { return len(r.open) > 1 && r.example 
 
 type dateReadings struct {
 	readings[*timeReader, time.Time]
+	// courses has, for each order, which ways the dates have run when read so.
+	courses [yearFirst + 1]course
+}
+
+// A course is the way that a file's dates run under one reading.
+type course struct {
+	last, earliest, latest time.Time
+	rises, falls           int
+}
+
+func (c course) turns() int { return min(c.rises, c.falls) }
+
+func (c course) span() time.Duration { return c.latest.Sub(c.earliest) }
+
+// follow notes which way a date leads under each open reading.
+func (r *dateReadings) follow(text string) {
+	for _, reader := range r.open {
+		t, err := reader.parse(text)
+		if err != nil {
+			continue
+		}
+		c := &r.courses[reader.order]
+		switch {
+		case c.last.IsZero():
+			c.earliest, c.latest = t, t
+		case t.Before(c.last):
+			c.falls++
+		case t.After(c.last):
+			c.rises++
+		}
+		if c.last = t; t.Before(c.earliest) {
+			c.earliest = t
+		} else if t.After(c.latest) {
+			c.latest = t
+		}
+	}
+}
+
+// inSequence returns the reading under which the dates run one way, if under every other they keep turning
+// back. That tells 20/12/21 in 2021 from the same in 2020. It must also be the reading that keeps them
+// closest together, since dates that were sorted as text run one way under a wrong one.
+func (r *dateReadings) inSequence() *timeReader {
+	found := slices.MinFunc(r.open, func(a, b *timeReader) int {
+		return cmp.Compare(r.courses[a.order].span(), r.courses[b.order].span())
+	})
+	for _, reader := range r.open {
+		if turns := r.courses[reader.order].turns(); reader == found && turns > 0 || reader != found && turns < 2 {
+			return nil
+		}
+	}
+	return found
 }
 
 func newDateReadings() *dateReadings {
-	return &dateReadings{readings[*timeReader, time.Time]{
+	return &dateReadings{readings: readings[*timeReader, time.Time]{
 		open: []*timeReader{{order: dayFirst}, {order: monthFirst}, {order: yearFirst}}, read: (*timeReader).parse,
 	}}
 }
@@ -58,6 +111,9 @@ func newDateReadings() *dateReadings {
 // choose returns the order of dates, unless it is ambiguous. By convention, a date
 // written with points starts with its day.
 func (r *dateReadings) choose() (_ *timeReader, ok bool) {
+	if reader := r.inSequence(); reader != nil {
+		return reader, true
+	}
 	date, _, _ := strings.Cut(r.example, " ")
 	return r.open[0], !r.ambiguous() || r.open[0].order == dayFirst && strings.Count(date, ".") == 2
 }
@@ -70,35 +126,52 @@ type spelling struct {
 	// mark is the decimal separator, and markLine the line that settled it.
 	mark     byte
 	markLine int
+	// clockDigits is how many a time of day without colons has in full.
+	clockDigits int
 }
 
 // survey reads as much of a file as it takes to know its spelling. That is
 // usually one row.
-func survey(s *source, coin string) (spelling, error) {
-	t, err := openTable(s, coin, nil)
+func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
+	t, err := openTable(s, hints, nil)
 	if err != nil {
 		return spelling{}, err
 	}
 	dates, marks := newDateReadings(), &readings[byte, Number]{
-		open: []byte{'.', ','}, read: func(mark byte, text string) (Number, error) { return parseNumber(text, mark) },
+		open: []byte{'.', ','}, read: func(mark byte, text string) (Number, error) { return parseVolume(text, mark) },
 	}
-	orderMatters := false
-	for orderMatters && len(dates.open) > 1 || len(marks.open) > 1 {
-		c, err := t.next()
-		if errors.Is(err, io.EOF) {
+	var (
+		c            cells
+		clocks       clockReadings
+		orderMatters bool
+		badTimes     int
+	)
+	for orderMatters && len(dates.open) > 1 || len(marks.open) > 1 || clocks.open() {
+		err := cmp.Or(ctx.Err(), t.next(&c))
+		if _, isFlaw := asFlaw(err); isFlaw {
+			continue
+		} else if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return spelling{}, err
 		}
-		if _, err := dates.open[0].parse(c.time); err != nil && !isTime(c.time) {
-			return spelling{}, refuse(c.line, "the time %.40q %v", c.time, err)
+		text := c.timeText(withSeconds)
+		if isBareClock(c.clock) {
+			text = c.time
 		}
-		orderMatters = orderMatters || needsOrder(c.time)
-		if orderMatters {
-			dates.weigh(c.time, c.line)
+		if _, err := dates.open[0].parse(text); err != nil && !isTime(text) {
+			if badTimes++; badTimes > maxBadTimes {
+				break // The reading proper says why.
+			}
+			continue
 		}
-		for _, text := range c.numbers[:c.count] {
-			if !isDigits(text) {
+		clocks.weigh(&c)
+		if orderMatters = orderMatters || needsOrder(text); orderMatters {
+			dates.weigh(text, c.line)
+			dates.follow(text)
+		}
+		for _, text := range c.numbers {
+			if text != "" && !isDigits(text) {
 				marks.weigh(text, c.line)
 			}
 		}
@@ -114,63 +187,15 @@ func survey(s *source, coin string) (spelling, error) {
 			"and no other row settles whether it has decimals or thousands. "+
 			"Save the numbers without separators of thousands, and with four decimals or more", marks.example)
 	}
-	return spelling{reader, orderMatters, marks.open[0], marks.provedAt}, nil
+	clockDigits, err := clocks.digits()
+	return spelling{reader, orderMatters, marks.open[0], marks.provedAt, clockDigits}, err
 }
 
 // needsOrder reports a date in figures that does not start with a whole year.
 func needsOrder(text string) bool {
+	if date, _, _ := strings.Cut(text, " "); len(date) == len("240131") && isDigits(date) {
+		return true
+	}
 	at := strings.IndexAny(text[:min(len(text), 3)], "/-.")
 	return at > 0 && at+1 < len(text) && isDigits(text[at+1:at+2])
-}
-
-// row reads a candle, and refuses one that no market could have made.
-func (s spelling) row(c cells) (Row, error) {
-	opened, err := s.time(c)
-	if err != nil {
-		return Row{}, err
-	}
-	var n [len(numberNames)]Number
-	for i, text := range c.numbers[:c.count] {
-		if n[i], err = parseNumber(text, s.mark); err != nil {
-			return Row{}, s.refuseNumber(c.line, numberNames[i], text, err)
-		}
-		if n[i].Digits == 0 && i < prices {
-			return Row{}, refuse(c.line, "the %s is %.40q, but a price must be above zero. "+
-				"Correct it, or delete the row", numberNames[i], text)
-		}
-	}
-	const open, high, low, closing, volume = 0, 1, 2, 3, 4
-	for _, pair := range [...][2]int{{high, low}, {high, open}, {high, closing}, {open, low}, {closing, low}} {
-		if upper, lower := pair[0], pair[1]; n[upper].Below(n[lower]) {
-			return Row{}, refuse(c.line, "the %s %.40q is below the %s %.40q. "+
-				"Correct the row, or if the columns are in another order, name them in a header",
-				numberNames[upper], c.numbers[upper], numberNames[lower], c.numbers[lower])
-		}
-	}
-	return Row{opened.Unix(), n[open], n[high], n[low], n[closing], n[volume], c.count == prices}, nil
-}
-
-func (s spelling) time(c cells) (time.Time, error) {
-	t, err := s.dates.parse(c.time)
-	switch {
-	case err != nil && isTime(c.time), err == nil && !s.orderKnown && needsOrder(c.time):
-		return t, refuse(c.line, "the time %.40q is not spelled like those above it. "+
-			"Write all dates with the year first, like 2024-01-31", c.time)
-	case err != nil:
-		return t, refuse(c.line, "the time %.40q %v", c.time, err)
-	case t.Nanosecond() != 0:
-		return t, refuse(c.line, "the time %.40q is not on a whole second, so it may be when the candle closed. "+
-			"Give the time that it opened", c.time)
-	}
-	return t, nil
-}
-
-func (s spelling) refuseNumber(line int, name, text string, cause error) error {
-	for _, mark := range []byte{'.', ','} {
-		if _, err := parseNumber(text, mark); err == nil {
-			return refuse(line, "the %s %.40q does not have its decimals after a %q, as line %d has. "+
-				"Write all numbers in one way", name, text, s.mark, s.markLine)
-		}
-	}
-	return refuse(line, "the %s %.40q %v. Correct it, or delete the row", name, text, cause)
 }

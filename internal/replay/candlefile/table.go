@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -16,31 +17,44 @@ import (
 // A table is the rows of a file from its header on.
 type table struct {
 	*layout
-	csv   *csv.Reader
-	guard *rowGuard
+	records records
+	guard   *rowGuard
 	// line is where the last row began.
 	line int
+}
+
+// records are the rows of one format.
+type records interface {
+	// read returns the next row, which is valid until the call after, and the line that it began on.
+	read() (record []string, line int, err error)
 }
 
 // cells is the text of one candle.
 type cells struct {
 	line int
-	time string
-	// numbers are in the order of numberNames. The volume may be left out.
+	// clock is the time of day, if that has a column of its own.
+	time, clock string
+	// numbers are in the order of numberNames. The volume may be blank.
 	numbers [len(numberNames)]string
-	count   int
+	// turnover and ticks are blank unless the layout has them.
+	turnover, ticks string
 }
 
-func openTable(s *source, coin string, progress func(done, total int64)) (*table, error) {
-	raw, err := s.fromStart()
+func openTable(s *source, hints hints, progress func(done int64)) (*table, error) {
+	raw, err := s.fromStart(progress)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	metered := bufio.NewReaderSize(&meter{Reader: raw, total: s.size, report: progress}, 64<<10)
-	text := bufio.NewReaderSize(transform.NewReader(metered, unicode.BOMOverride(transform.Nop)), maxRowBytes)
+	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), maxRowBytes)
 	head, err := text.Peek(maxRowBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, unreadable(err)
+	}
+	if jsonObjects.Match(head) {
+		return nil, refuse(0, "this JSON is made of objects. %s", jsonForm)
+	} else if jsonRows.Match(head) {
+		s.unit = "candle"
+		return openJSON(&rowGuard{Reader: text})
 	}
 	guard := &rowGuard{Reader: text, bareReturns: !bytes.Contains(head, []byte("\n"))}
 	newline := "\n"
@@ -48,14 +62,37 @@ func openTable(s *source, coin string, progress func(done, total int64)) (*table
 		newline = "\r"
 	}
 	lines := strings.SplitAfter(string(head), newline)
-	found, err := findLayout(lines[:min(len(lines), maxLinesAbove)], coin)
+	found, err := findLayout(lines[:min(len(lines), maxLinesAbove)], hints)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := text.Discard(len(strings.Join(lines[:found.above], ""))); err != nil {
 		return nil, unreadable(err)
 	}
-	return &table{layout: found, csv: newCSV(guard, found.separator), guard: guard, line: found.above}, nil
+	rows := csvRecords{newCSV(guard, found.separator), found.above}
+	return &table{layout: found, records: rows, guard: guard, line: found.above}, nil
+}
+
+type csvRecords struct {
+	csv *csv.Reader
+	// above counts the lines that the reader was not given.
+	above int
+}
+
+func (r csvRecords) read() (record []string, line int, err error) {
+	if record, err = r.csv.Read(); err == nil {
+		line, _ = r.csv.FieldPos(0)
+		return record, r.above + line, nil
+	}
+	malformed, ok := errors.AsType[*csv.ParseError](err)
+	if !ok {
+		return nil, 0, err
+	}
+	const reason, remedy = "a quotation mark is out of place or never closed", "Mend it, or delete the row"
+	if line = r.above + malformed.StartLine; malformed.Line > malformed.StartLine {
+		return nil, line, refuse(line, "%s. %s", reason, remedy) // It has swallowed the rows below.
+	}
+	return nil, line, flawed(line, remedy, reason)
 }
 
 func newCSV(text io.Reader, separator rune) *csv.Reader {
@@ -64,59 +101,64 @@ func newCSV(text io.Reader, separator rune) *csv.Reader {
 	return r
 }
 
-// next returns the next row that holds a candle, or io.EOF.
-func (t *table) next() (cells, error) {
+// next fills in the next row that has prices. The error is io.EOF at the end, and a *flaw if only that row is lost.
+func (t *table) next(c *cells) error {
 	for {
-		record, err := t.csv.Read()
+		record, line, err := t.records.read()
+		t.guard.taken, *c = 0, cells{line: line}
 		if err != nil {
-			return cells{}, t.explain(err)
+			return t.explain(err)
 		}
-		t.guard.taken = 0
-		t.line, _ = t.csv.FieldPos(0)
-		t.line += t.above
-		if usedWidth(record) == 0 || t.isHeader(record) {
+		t.line = line
+		width := usedWidth(record)
+		switch {
+		case width == 0 || t.isHeader(record):
 			continue
+		case len(record) < t.narrowest:
+			return flawed(line, "If the file was cut short, download it again or delete the row",
+				"the row ends after %d of %d columns, at %.40q", len(record), t.narrowest, record[len(record)-1])
+		case width > t.widest:
+			return flawed(line, fmt.Sprintf("A number with %q inside needs quotes around it", t.separator),
+				"the row has %d columns, not %d", width, t.widest)
 		}
-		if len(record) < t.narrowest {
-			return cells{}, refuse(t.line, "the row ends after %d of %d columns, at %.40q. "+
-				"If the file was cut short, download it again or delete the row",
-				len(record), t.narrowest, record[len(record)-1])
-		}
-		if usedWidth(record) > t.widest {
-			return cells{}, refuse(t.line, "the row has %d columns, not %d. "+
-				"A number with %q inside needs quotes around it", usedWidth(record), t.widest, t.separator)
-		}
-		if c := t.pick(record); !c.isGap() {
-			return c, nil
+		if t.pick(record, c); !c.isGap() {
+			return nil
 		}
 	}
 }
 
-func (t *table) pick(record []string) cells {
-	c := cells{line: t.line, time: t.time.text(record), count: len(t.numbers)}
+func (t *table) pick(record []string, c *cells) {
+	c.time, c.clock = t.time.pick(record)
 	for i, column := range t.numbers {
 		c.numbers[i] = strings.TrimSpace(record[column])
 	}
-	if c.numbers[prices] == "" {
-		c.count = prices
+	c.turnover, c.ticks = optionalCell(record, t.turnover), optionalCell(record, t.ticks)
+}
+
+// optionalCell returns the cell in the first of some columns, if there is one.
+func optionalCell(record []string, columns []int) string {
+	if len(columns) == 0 || columns[0] >= len(record) {
+		return ""
 	}
-	return c
+	return strings.TrimSpace(record[columns[0]])
 }
 
 // isGap reports a row that has no price at all, as Yahoo writes a missing day.
 func (c *cells) isGap() bool {
-	return !slices.ContainsFunc(c.numbers[:prices], func(text string) bool {
-		return text != "" && text != "-" && !strings.EqualFold(text, "null") && !strings.EqualFold(text, "NaN")
-	})
+	return !slices.ContainsFunc(c.numbers[:prices], func(text string) bool { return !isBlank(text) })
+}
+
+// isBlank reports the ways that programs write a missing value.
+func isBlank(text string) bool {
+	if text != "" && text[0] >= '0' && text[0] <= '9' {
+		return false
+	}
+	return slices.Contains([]string{"", "-", "null", "nan", "na", "n/a", "#n/a", "none"}, strings.ToLower(text))
 }
 
 func (t *table) explain(err error) error {
-	if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-		return refuse(t.above+malformed.StartLine, "a quotation mark is out of place or never closed. "+
-			"Mend it, or delete the row")
-	}
 	switch {
-	case errors.Is(err, io.EOF):
+	case errors.Is(err, io.EOF), errors.As(err, new(*flaw)):
 		return err
 	case errors.Is(err, errLongRow):
 		return refuse(t.line+1, "the row is longer than the limit of %d KiB. "+

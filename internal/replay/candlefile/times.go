@@ -19,6 +19,8 @@ const (
 	yearFirst
 )
 
+var dateOrders = []dateOrder{dayFirst, monthFirst, yearFirst}
+
 // Each error completes a sentence that begins with the offending text.
 var (
 	errNotATime = errors.New("is not a time that attest can read. " +
@@ -46,7 +48,7 @@ func ParseTime(text string) (time.Time, error) {
 }
 
 func isTime(text string) bool {
-	for _, order := range []dateOrder{dayFirst, monthFirst, yearFirst} {
+	for _, order := range dateOrders {
 		if _, err := (&timeReader{order: order}).parse(text); err == nil {
 			return true
 		}
@@ -133,6 +135,10 @@ func (r *timeReader) parseWritten(text string) (time.Time, bool) {
 			continue
 		}
 		for _, clock := range clockLayouts() {
+			// Digits that run on from a short date are more likely a damaged Unix time.
+			if isDigits(clock) && isDigits(date) && len(date) < len("20060102") {
+				continue
+			}
 			if t, err := time.Parse(date+clock, text); err == nil {
 				r.layout = date + clock
 				return t, true
@@ -160,6 +166,8 @@ func dateLayouts(order dateOrder) []string {
 		monthFirst: {"1/2/2006", "1/2/06"},
 		yearFirst:  {"06/1/2"},
 	}
+	sixDigits := []string{dayFirst: "020106", monthFirst: "010206", yearFirst: "060102"}
+	layouts = append(layouts, sixDigits[order])
 	for _, separator := range []string{"/", "-", "."} {
 		for _, layout := range numeric[order] {
 			layouts = append(layouts, strings.ReplaceAll(layout, "/", separator))
@@ -175,8 +183,9 @@ var clockLayouts = sync.OnceValue(func() []string {
 		"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700",
 		" UTC", " GMT", " UTC-07:00", " GMT-07:00", " GMT-0700", " -0700 UTC",
 	}
+	clocks := []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM", "03-PM", "150405", "15:4:5", "15:4"}
 	for _, zone := range zones {
-		for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM", "03-PM", "150405"} {
+		for _, clock := range clocks {
 			layouts = append(layouts, " "+clock+zone, "T"+clock+zone, ", "+clock+zone)
 		}
 	}

@@ -1,0 +1,89 @@
+package candlefile
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A title in brackets or braces may stand above a CSV header, so more than the first character is looked at.
+var (
+	jsonRows    = regexp.MustCompile(`^\s*\[\s*[\[\]]`)
+	jsonObjects = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+)
+
+const jsonForm = "attest reads JSON as Freqtrade writes it: [[time, open, high, low, close, volume], ...]"
+
+// jsonRecords reads a list of lists. Its lines are the positions in that list.
+type jsonRecords struct {
+	decoder *json.Decoder
+	values  []json.RawMessage
+	record  []string
+	count   int
+}
+
+func openJSON(guard *rowGuard) (*table, error) {
+	decoder := json.NewDecoder(guard)
+	if _, err := decoder.Token(); err != nil {
+		return nil, unreadable(err)
+	}
+	const binanceWidth = 12
+	return &table{
+		layout: &layout{
+			separator: ',', time: timeColumns{0}, numbers: []int{1, 2, 3, 4, 5},
+			narrowest: prices + 1, widest: binanceWidth,
+		},
+		records: &jsonRecords{decoder: decoder}, guard: guard,
+	}, nil
+}
+
+func (j *jsonRecords) read() (record []string, line int, err error) {
+	if !j.decoder.More() {
+		return nil, 0, j.end()
+	}
+	j.count++
+	if err := j.decoder.Decode(&j.values); err != nil {
+		return nil, j.count, j.explain(err)
+	}
+	// Other exchanges' lists have the volume elsewhere. Binance's start as Freqtrade's do.
+	if j.count == 1 && !slices.Contains([]int{5, 6, 12}, len(j.values)) {
+		return nil, 1, refuse(1, "the candle has %d values, so their meaning is unknown. %s", len(j.values), jsonForm)
+	}
+	j.record = j.record[:0]
+	for _, value := range j.values {
+		j.record = append(j.record, strings.Trim(string(value), `"`))
+	}
+	if len(j.record) == prices+1 {
+		j.record = append(j.record, "") // It has no volume.
+	}
+	return j.record, j.count, nil
+}
+
+// end returns io.EOF if the list is closed and nothing follows it.
+func (j *jsonRecords) end() error {
+	if _, err := j.decoder.Token(); errors.Is(err, io.EOF) {
+		return j.explain(io.ErrUnexpectedEOF)
+	} else if err != nil {
+		return j.explain(err)
+	}
+	_, err := j.decoder.Token()
+	if err == nil {
+		return refuse(j.count, "more follows the end of the list. Give each list a file of its own")
+	} else if errors.Is(err, io.EOF) {
+		return err
+	}
+	return j.explain(err)
+}
+
+func (j *jsonRecords) explain(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return refuse(j.count, "the file ends before its list does. Download it again")
+	}
+	if errors.As(err, new(*json.SyntaxError)) || errors.As(err, new(*json.UnmarshalTypeError)) {
+		return refuse(j.count, "this is not a list of candles (%v). %s", err, jsonForm)
+	}
+	return err
+}
