@@ -79,6 +79,7 @@ func findTime(header, first []string, avoidUnix bool) timeColumns {
 	mostExactFirst := []string{
 		"opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
 		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day", "tradedate", "dtyyyymmdd",
+		"begin",
 	}
 	for _, column := range columnsNamed(header, mostExactFirst...) {
 		choices = append(choices, timeColumns{column})

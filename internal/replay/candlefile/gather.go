@@ -51,11 +51,16 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 			return errRoundedLater
 		}
 		g.tally.noteFlaw(skipped, f)
+		if e.lost = true; e.line == f.line && e.Time != 0 {
+			if err := g.keep(&e); err != nil {
+				return err
+			}
+		}
 		if reader.badTimes > maxBadTimes {
 			return refuse(f.line, "%s. %s. The limit is %d such rows", f.reason, f.remedy, maxBadTimes)
 		}
-		if most := maxCandles / rowsPerFlaw; g.tally.flaws > most {
-			return g.tally.refusal(most)
+		if g.tally.flaws > mostFlaws {
+			return g.tally.refusal(mostFlaws)
 		}
 	}
 	return ctx.Err()

@@ -18,9 +18,10 @@ const (
 
 // steps learns the interval from the times between candles.
 type steps struct {
-	candles  int
-	last     int64
-	lastLine int
+	// times counts the candles too that were lost to a flaw.
+	times, candles int
+	last           int64
+	lastLine       int
 	// step leads to the last candle, and run counts the steps in a row that were equal to it.
 	step int64
 	run  int
@@ -38,10 +39,13 @@ type spacing struct {
 }
 
 func (s *steps) add(e *entry) error {
-	if s.candles > 0 {
+	if !e.lost {
+		s.candles++
+	}
+	if s.times > 0 {
 		s.note(e.Time-s.last, e.line)
 	}
-	s.candles, s.last, s.lastLine, s.uneven = s.candles+1, e.Time, e.line, s.uneven || e.roundedUp
+	s.times, s.last, s.lastLine, s.uneven = s.times+1, e.Time, e.line, s.uneven || e.roundedUp
 	return nil
 }
 
@@ -81,7 +85,7 @@ func (s *steps) interval() (interval int64, even bool, err error) {
 	count, ofShortest := s.spacings[commonest].count, s.spacings[lengths[0]].count
 	shortestIsRare := ofShortest < 3 || 2*ofShortest <= count
 	switch odd := offStep(lengths[0]); {
-	case count >= 3 && 2*count > s.candles-1 && shortestIsRare:
+	case count >= 3 && 2*count > s.times-1 && shortestIsRare:
 		// One stray row must not halve the interval, which would show every candle before its close.
 		interval = commonest
 	case odd < 0:

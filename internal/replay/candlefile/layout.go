@@ -56,7 +56,11 @@ func findLayout(lines []string, hints hints) (*layout, error) {
 	// badHeader is the refusal of a line that resembles a header but cannot be used.
 	var badHeader error
 	for i, line := range lines {
-		for _, separator := range ",;\t|" {
+		separators := ",;\t|"
+		if strings.HasPrefix(line, "<") {
+			separators += " " // MetaStock's headings cannot be taken for the words of a title.
+		}
+		for _, separator := range separators {
 			record := split(line, separator)
 			numbers, missing := findNumbers(record, hints.coin)
 			switch {

@@ -50,6 +50,7 @@ func TestWhatBecomesOfOneOddRow(t *testing.T) {
 		{at + "100,101,99,100.5,3\n" + at + "100,101,99,100.52,3.1", "100 101 99 100.52 3.1", "dropped 1 row"},
 		{at + "100,101,99,100.52,3.1\n" + at + "100,101,99,100.5,3", "100 101 99 100.52 3.1", "dropped 1 row"},
 		{at + "100,110,99,109,8\n" + at + "100,101,99,100,1", "100 110 99 109 8", "dropped 1 row"},
+		{at + "0,0,0,0,9\n" + at + "100,101,99,100,3\n" + at + "0,0,0,0,9", "100 101 99 100 3", "skipped 2 rows"},
 		{at + "100,101,99,100,3\n" + at + "104,105,103,104,4", gone, "skipped 2 rows"},
 	} {
 		rows := hourly(8)
@@ -62,6 +63,18 @@ func TestWhatBecomesOfOneOddRow(t *testing.T) {
 		if got != c.want || summary.Interval != time.Hour ||
 			!strings.Contains(changes, c.change) || c.change == "" && changes != "" {
 			t.Errorf("%s: got %q and %q; want %q and %q", c.rows, got, changes, c.want, c.change)
+		}
+	}
+}
+
+func TestASkippedRowStillShowsTheInterval(t *testing.T) {
+	rows := hourly(3)
+	for _, middle := range []string{
+		strings.Replace(rows[1], ",99,", ",0,", 1), rows[1] + strings.ReplaceAll(rows[1], ",10", ",20"),
+	} {
+		lines, summary, _ := mustRead(t, rows[0]+middle+rows[2])
+		if len(lines) != 2 || summary.Interval != time.Hour {
+			t.Errorf("%q: got %q of %s", middle, lines, summary.Interval)
 		}
 	}
 }

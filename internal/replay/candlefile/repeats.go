@@ -17,15 +17,22 @@ type repeats struct {
 	unequal changed
 }
 
-// distinct visits one candle for each time, oldest first, and notes in t the rows that it leaves out.
+// distinct visits one entry for each time, oldest first, and notes in t the rows that it leaves out.
+// The entry is lost if no row of that time can be used.
 func distinct(ctx context.Context, rows *spool, t *tally, each func(*entry) error) error {
 	r := repeats{tally: t}
 	err := rows.oldestFirst(ctx, func(e *entry) error {
-		if len(r.lines) > 0 && e.Time == r.best.Time {
+		var err error
+		switch {
+		case len(r.lines) == 0:
+		case e.Time != r.best.Time:
+			err = r.finish(each)
+		case e.lost:
+			return nil
+		case !r.best.lost:
 			r.weigh(e)
 			return nil
 		}
-		err := r.finish(each)
 		r.best, r.lines, r.conflict = *e, append(r.lines[:0], e.line), false
 		return err
 	})
@@ -69,7 +76,8 @@ func (r *repeats) finish(each func(*entry) error) error {
 		for _, line := range r.lines {
 			r.tally.noteFlaw(skipped, &flaw{line, f.reason, f.remedy})
 		}
-		return nil
+		r.best.lost = true
+		return each(&r.best)
 	}
 	for _, line := range r.lines {
 		if line != r.best.line {

@@ -49,6 +49,9 @@ func (g *gathered) deliver(ctx context.Context, on grid, each func(Row) error) (
 	}}
 	hasVolume := false
 	err := distinct(ctx, &g.spool, new(tally), func(e *entry) error {
+		if e.lost {
+			return nil
+		}
 		if summary.TickVolume {
 			e.Volume, e.NoVolume = e.ticks, false
 		}

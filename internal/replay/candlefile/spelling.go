@@ -141,14 +141,17 @@ func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
 		open: []byte{'.', ','}, read: func(mark byte, text string) (Number, error) { return parseVolume(text, mark) },
 	}
 	var (
-		c            cells
-		clocks       clockReadings
-		orderMatters bool
-		badTimes     int
+		c               cells
+		clocks          clockReadings
+		orderMatters    bool
+		flaws, badTimes int
 	)
 	for orderMatters && len(dates.open) > 1 || len(marks.open) > 1 || clocks.open() {
 		err := cmp.Or(ctx.Err(), t.next(&c))
 		if _, isFlaw := asFlaw(err); isFlaw {
+			if flaws++; flaws > mostFlaws {
+				break // The reading proper says why.
+			}
 			continue
 		} else if errors.Is(err, io.EOF) {
 			break
@@ -161,7 +164,7 @@ func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
 		}
 		if _, err := dates.open[0].parse(text); err != nil && !isTime(text) {
 			if badTimes++; badTimes > maxBadTimes {
-				break // The reading proper says why.
+				break
 			}
 			continue
 		}

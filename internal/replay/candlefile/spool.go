@@ -18,13 +18,15 @@ type entry struct {
 	ticks Number
 	// roundedUp is set if the time had a fraction of a second.
 	roundedUp bool
+	// lost is set if only the time could be read. It still shows the interval.
+	lost bool
 }
 
 const (
 	numberBytes = 9
 	entryBytes  = 8 + 4 + 6*numberBytes + 1
-	// chunkEntries is how many are written or read at once: about 1 MiB.
-	chunkEntries = 1 << 14
+	// chunkEntries is how many are written or read at once.
+	chunkEntries = 1 << 12
 	// indexBits holds an index below maxCandles, and leaves room for a time in the same integer.
 	indexBits = 25
 )
@@ -155,6 +157,7 @@ func (s *spool) neighbours(index func(int) int, i int) (low, high, end int) {
 const (
 	noVolumeFlag = 1 << iota
 	roundedUpFlag
+	lostFlag
 )
 
 func (e *entry) numbers() [6]*Number {
@@ -174,6 +177,9 @@ func (e *entry) appendTo(data []byte) []byte {
 	if e.roundedUp {
 		flags |= roundedUpFlag
 	}
+	if e.lost {
+		flags |= lostFlag
+	}
 	return append(data, flags)
 }
 
@@ -185,4 +191,5 @@ func (e *entry) readFrom(data []byte) {
 		data = data[numberBytes:]
 	}
 	e.NoVolume, e.roundedUp = data[0]&noVolumeFlag != 0, data[0]&roundedUpFlag != 0
+	e.lost = data[0]&lostFlag != 0
 }

@@ -9,6 +9,8 @@ import (
 const (
 	flawsAlways = 10
 	rowsPerFlaw = 100
+	// mostFlaws are too many for a file of any length, so reading can stop there.
+	mostFlaws = maxCandles / rowsPerFlaw
 	// maxBadTimes is lower than the share of a large file, since each is tried in every known spelling.
 	maxBadTimes = 1000
 )
