@@ -273,11 +273,12 @@ func TestAReplaysClock(t *testing.T) {
 
 func TestARefusedReplayLeavesNothingBehind(t *testing.T) {
 	good := writeMinutes(t, 2000, func(int) int { return 10_000 })
-	bad := writeMinutes(t, 70_000, func(n int) int { return 10_000 * (1 - n/69_999) })
+	bad := writeMinutes(t, 70_000, func(n int) int { return 10_000 * (1 - n/69_000) })
 	play(t, func(s *sandbox.Script) {
+		goodFirst := []service.ReplayFile{{Coin: "ETH", Path: good}}
 		notInUSDT := []service.ReplayFile{{Coin: "ETH/BTC", Path: good}}
 		for cause, rejection := range map[string]*api.Rejection{
-			"line 70001":         tryReplay(s, bad, service.NewReplay{}),
+			"line 69002":         tryReplay(s, bad, service.NewReplay{Files: goodFirst}),
 			"cannot start at":    tryReplay(s, good, service.NewReplay{From: replayMinute(2000)}),
 			"the candles run":    tryReplay(s, good, service.NewReplay{From: replayMinute(-1)}),
 			"must be above zero": tryReplay(s, good, service.NewReplay{Balance: "0"}),
