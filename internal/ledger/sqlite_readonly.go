@@ -26,6 +26,8 @@ type readOnlyConn struct {
 	conn *sqliteConn
 	// unlocked holds the files as they were at connecting, if conn takes no locks.
 	unlocked *sqliteFiles
+	// seen holds the files from which connect chose how to read them.
+	seen sqliteFiles
 }
 
 var (
@@ -44,11 +46,24 @@ func (r *readOnlyConn) each(query string, args []any, use func(Scan) error) erro
 		if err != nil {
 			_ = r.disconnect() // The caller gets the error that matters.
 		}
-		if !errors.Is(err, errFilesChanged) && sqliteCode(err) != sqlitelib.SQLITE_BUSY {
+		if !r.isWorthRetrying(err) {
 			return err
 		}
 	}
 	return errLocked
+}
+
+// isWorthRetrying reports whether an error came of a writer's work at that moment.
+func (r *readOnlyConn) isWorthRetrying(err error) bool {
+	switch {
+	case errors.Is(err, errFilesChanged), sqliteCode(err) == sqlitelib.SQLITE_BUSY:
+		return true
+	case sqliteCode(err) == sqlitelib.SQLITE_CANTOPEN:
+		// A new ledger goes from a journal to a wal, whose index a reader may not make.
+		return r.seen.haveChanged()
+	}
+	// A writer that has just begun has yet to build the index.
+	return sqliteExtendedCode(err) == sqlitelib.SQLITE_READONLY_RECOVERY
 }
 
 // tryEach calls use only with rows that were read from unchanged files.
@@ -81,6 +96,7 @@ func (r *readOnlyConn) checkUnchanged() error {
 
 func (r *readOnlyConn) connect() error {
 	files := statSQLite(r.path)
+	r.seen = files
 	switch {
 	case files.shm != nil && files.walSuitsReadOnlyIndex():
 		err := r.connectWith("readonly_shm=1")

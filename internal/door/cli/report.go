@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,18 +16,18 @@ func (a *app) reportCommand() *cobra.Command {
 		Short: "See how the account did against simply holding",
 		Args:  arguments(0, 1),
 		Example: "  attest report\n  attest report --from 2026-01-01 --to 2026-02-01\n  attest report --all\n" +
-			"  attest report --all 'grid-*'",
+			"  attest report --all 'grid-*'\n  attest report --html report.html",
 	}
 	period := periodFlags(command.Flags())
 	all := command.Flags().Bool("all", false, "put all accounts side by side, over the period that they share")
-	page := addPageFlags(command)
+	page := command.Flags().String("html", "", "save the dashboard's view as one `file` that needs nothing else")
 	match := command.Flags().String("match", "", "like --all, for the accounts whose names fit a `pattern`")
 	command.RunE = func(c *cobra.Command, patterns []string) error {
 		if len(patterns) > 0 && (!*all || *match != "") {
-			return errors.New("give one pattern, as in: attest report --all 'grid-*'. For one account, use --account")
+			return usagef("give one pattern, as in: attest report --all 'grid-*'. For one account, use --account")
 		}
-		if page.given() {
-			return a.saveReportPage(c.Context(), page, period, *all || *match != "")
+		if *page != "" {
+			return a.saveReportPage(c.Context(), *page, period, *all || *match != "")
 		}
 		if *all || *match != "" {
 			return a.showReports(c.Context(), period, *match+strings.Join(patterns, ""))

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
-	"github.com/spf13/cobra"
 
 	"attest/internal/api"
 	"attest/internal/door/dashboard"
@@ -20,43 +19,10 @@ import (
 	"attest/internal/home"
 )
 
-// pageFlags are the flags of "report" that save the dashboard's page as a file.
-type pageFlags struct{ file, last string }
-
-func addPageFlags(command *cobra.Command) *pageFlags {
-	f, flags := new(pageFlags), command.Flags()
-	flags.StringVar(&f.file, "html", "", "save the dashboard's view as one `file` that needs nothing else")
-	flags.StringVar(&f.last, "last", "", "with --html, cover this `length` of time up to now, such as 24h or 7d")
-	command.Example += "\n  attest report --html report.html --last 7d"
-	return f
-}
-
-func (f *pageFlags) given() bool { return f.file != "" || f.last != "" }
-
-// parse returns the length of --last, which is zero without that flag.
-func (f *pageFlags) parse(period *period) (last time.Duration, err error) {
+func (a *app) saveReportPage(ctx context.Context, file string, period *period, all bool) error {
 	switch {
-	case f.file == "":
-		return 0, usagef("--last goes with --html; without it, use --from")
-	case strings.HasPrefix(f.file, "-"):
-		return 0, usagef("--html takes the name of a file, such as report.html, not %.40q", f.file)
-	case f.last == "":
-		return 0, nil
-	case !period.from.IsZero() || !period.to.IsZero():
-		return 0, usagef("--last is a period that ends now, so it does not go with --from or --to")
-	}
-	last, ok := parseStep(f.last)
-	if !ok {
-		return 0, usagef("--last takes a length of time such as 24h, 7d or 1d12h, not %.40q", f.last)
-	}
-	return last, nil
-}
-
-func (a *app) saveReportPage(ctx context.Context, flags *pageFlags, period *period, all bool) error {
-	last, err := flags.parse(period)
-	switch {
-	case err != nil:
-		return err
+	case strings.HasPrefix(file, "-"):
+		return usagef("--html takes the name of a file, such as report.html, not %.40q", file)
 	case all:
 		return usagef("--html shows one account, so it does not go with --all; choose one with --account")
 	case a.jsonFlag:
@@ -66,11 +32,11 @@ func (a *app) saveReportPage(ctx context.Context, flags *pageFlags, period *peri
 	if err != nil {
 		return err
 	}
-	path, err := pagePath(flags.file, folder)
+	path, err := pagePath(file, folder)
 	if err != nil {
 		return err
 	}
-	snapshot, err := a.takeSnapshot(ctx, *period, last)
+	snapshot, err := a.takeSnapshot(ctx, *period)
 	if err != nil {
 		return err
 	}
@@ -79,11 +45,11 @@ func (a *app) saveReportPage(ctx context.Context, flags *pageFlags, period *peri
 		return err
 	}
 	if err := atomic.WriteFile(path, strings.NewReader(page)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", flags.file, err)
+		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	saved := api.Common{
 		Summary: fmt.Sprintf("Saved %s. It shows the latest trades with their notes, so read it before you send it.",
-			flags.file),
+			file),
 		Warnings: snapshot.Overview.Warnings,
 	}
 	if !snapshot.Verified.OK {
@@ -93,13 +59,10 @@ func (a *app) saveReportPage(ctx context.Context, flags *pageFlags, period *peri
 }
 
 // takeSnapshot asks what the dashboard's page would.
-func (a *app) takeSnapshot(ctx context.Context, period period, last time.Duration) (*dashboard.Snapshot, error) {
+func (a *app) takeSnapshot(ctx context.Context, period period) (*dashboard.Snapshot, error) {
 	_, overview, err := ask[api.Overview](ctx, a, "overview", nil)
 	if err != nil {
 		return nil, err
-	}
-	if last > 0 {
-		period.from.Time = overview.AsOf.Add(-last) // A replay has a clock of its own.
 	}
 	args := api.Args{}
 	period.addTo(args)

@@ -47,7 +47,7 @@ func TestTheSavedPeriodFollowsTheFlagsAndAReplaysClock(t *testing.T) {
 	run(t, home, "accounts", "create", "past", "--replay", "BTC="+file)
 	run(t, home, "advance", "10d", "--account", "past")
 	for flags, days := range map[string][2]int{
-		"": {2, 12}, "--last 3d": {9, 12}, "--last 30d": {2, 12}, "--from 2020-01-04 --to 2020-01-06": {4, 6},
+		"": {2, 12}, "--from 2020-01-09": {9, 12}, "--from 2020-01-04 --to 2020-01-06": {4, 6},
 	} {
 		expectText(t, save(t, home, strings.Fields("--account past "+flags)...), []string{
 			fmt.Sprintf(`"from":"2020-01-%02dT00:00:00Z","to":"2020-01-%02dT00:00:00Z"`, days[0], days[1]),
@@ -96,8 +96,6 @@ func TestAPageThatCannotBeSavedChangesNothing(t *testing.T) {
 	}{
 		{page, "--all", 2, "does not go with --all"},
 		{page, "--json", 2, "does not go with --json"},
-		{page, "--last 7d --to 2026-01-01", 2, "does not go with --from or --to"},
-		{page, "--last week", 2, "such as 24h"},
 		{page, "--account typo", 1, "typo"},
 		{page, "--from " + nextYear, 1, "lies outside"},
 		{"--all", "", 2, "name of a file"},
@@ -116,9 +114,6 @@ func TestAPageThatCannotBeSavedChangesNothing(t *testing.T) {
 		if exit.Code != c.code || !strings.Contains(exit.Stderr, c.says) {
 			t.Errorf("--html %s %s: %+v", c.file, c.flags, exit)
 		}
-	}
-	if exit := home.Run("report", "--last", "7d"); exit.Code != 2 || !strings.Contains(exit.Stderr, "with --html") {
-		t.Errorf("--last alone: %+v", exit)
 	}
 	kept, err := os.ReadFile(page)
 	must(t, err)

@@ -81,3 +81,14 @@ func TestOneOrderSentByEveryProcessFillsOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestProcessesThatCreateALedgerTogetherAllOpenIt(t *testing.T) {
+	for range 50 {
+		home := testkit.NewUnpacedHome(t)
+		var running sync.WaitGroup
+		for range racers {
+			running.Go(func() { expectExit(t, home.Run("accounts"), 0, "") })
+		}
+		running.Wait()
+	}
+}
