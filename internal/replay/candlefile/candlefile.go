@@ -45,7 +45,8 @@ type Summary struct {
 	NoVolume, NoTrades bool
 	// TickVolume is set if the volumes count price changes.
 	TickVolume bool
-	// Changes say, each with its count, which rows were sorted, mended, moved or left out.
+	// Changes say, each with its count, which rows were sorted, mended, moved or left out,
+	// and then whether the interval is in doubt.
 	Changes []string
 }
 
@@ -127,6 +128,6 @@ func (f File) read(ctx context.Context, source *source, hints hints, each func(R
 		return each(row)
 	})
 	report(2 * source.size)
-	summary.Changes = rows.tally.warnings(source.unit)
+	summary.Changes = append(rows.tally.warnings(source.unit), rows.doubts...)
 	return summary, err
 }

@@ -1,6 +1,7 @@
 package candlefile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -75,11 +76,11 @@ func findTurnover(header []string, numbers []int) []int {
 // times that a spreadsheet has rounded when a date stands beside them.
 func findTime(header, first []string, avoidUnix bool) timeColumns {
 	var choices []timeColumns
-	dateNames := []string{"date", "opendate", "day", "tradedate", "dtyyyymmdd"}
+	dateNames := []string{"date", "opendate", "day", "tradedate", "dtyyyymmdd", "dtyymmdd"}
 	mostExactFirst := []string{
 		"opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
 		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day", "tradedate", "dtyyyymmdd",
-		"begin",
+		"dtyymmdd", "begin",
 	}
 	for _, column := range columnsNamed(header, mostExactFirst...) {
 		choices = append(choices, timeColumns{column})
@@ -119,6 +120,38 @@ func findTime(header, first []string, avoidUnix bool) timeColumns {
 		return isTime(row.timeText(withSeconds)) && (!avoidUnix || !isUnix)
 	})
 	return choices[max(readable, 0)]
+}
+
+// endsInZone matches a time of day that says its own zone.
+var endsInZone = regexp.MustCompile(`(?i):\d\d(\.\d+)? ?(Z|UTC|GMT|[+-]\d\d)`)
+
+// findUnreadTime returns a column that holds a part of the opening time which the chosen ones lack: its time
+// of day, its minute or its zone. Without that part, candles could be seen before they happened.
+func findUnreadTime(header, first []string, chosen timeColumns) (column int, found bool) {
+	if slices.Max(chosen) >= len(first) {
+		return 0, false
+	}
+	date, clock := chosen.pick(first)
+	text := date + " " + clock
+	if _, isCount := parseCount(date); isCount && len(date) >= len("1704067200") || endsInZone.MatchString(text) {
+		return 0, false
+	}
+	for column := range min(len(header), len(first)) {
+		name, value := columnName(header[column]), strings.ToUpper(strings.TrimSpace(first[column]))
+		switch {
+		case slices.Contains(chosen, column) || strings.Trim(value, "+-0:") == "":
+		case slices.Contains([]string{"timezone", "tz", "zone"}, name):
+			found = !slices.Contains([]string{"UTC", "GMT", "Z", "ETC/UTC"}, value)
+		case name == "minute":
+			found = !strings.Contains(text, ":") && len(clock) <= hoursOnly
+		case strings.HasPrefix(name, "time") && !strings.Contains(name, "close"):
+			found = clock == "" && !strings.Contains(date, ":") && isTimeOfDay(value) && isTime("2024-01-01 "+value)
+		}
+		if found {
+			return column, true
+		}
+	}
+	return 0, false
 }
 
 // isBareClockOf reports whether a cell of digits is the time of day that a date lacks,

@@ -12,6 +12,8 @@ type gathered struct {
 	tally tally
 	// ticksOnly counts the rows with price changes and no volume.
 	ticksOnly int
+	// doubts are warnings of the file as a whole.
+	doubts []string
 }
 
 // errRoundedLater is how gather asks to be run again, on another column of times.

@@ -1,6 +1,7 @@
 package candlefile
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -9,6 +10,9 @@ import (
 
 // steadyRun is how many equal steps in a row prove that they are an interval and not gaps.
 const steadyRun = 20
+
+// dailyRun is how many steps of whole days in a row prove daily candles, whose weekends keep a steadyRun from forming.
+const dailyRun = 5
 
 // Lengths in seconds.
 const (
@@ -28,6 +32,8 @@ type steps struct {
 	// current is the spacing of step.
 	current  *spacing
 	spacings map[int64]*spacing
+	// days counts the latest steps in a row that were whole days, and dailyLine is where they first made a dailyRun.
+	days, dailyLine int
 	// uneven is set if the candles may not all be whole intervals apart, whatever spacings says.
 	uneven bool
 }
@@ -35,7 +41,10 @@ type steps struct {
 // A spacing is what is known of the steps of one length.
 type spacing struct {
 	count, line int
-	steady      bool
+	// time is that of the candle after the first such step.
+	time int64
+	// recurs is set by two such steps in a row, and steady by a steadyRun.
+	recurs, steady bool
 }
 
 func (s *steps) add(e *entry) error {
@@ -53,13 +62,19 @@ func (s *steps) note(step int64, line int) {
 	if step != s.step {
 		length := ignoringDaylightSaving(step)
 		if s.spacings[length] == nil {
-			s.spacings[length] = &spacing{line: line}
+			s.spacings[length] = &spacing{line: line, time: s.last + step}
 		}
 		s.step, s.run, s.current, s.uneven = step, 0, s.spacings[length], s.uneven || length != step
 	}
 	s.current.count++
 	if s.run++; s.run == steadyRun && !s.current.steady {
 		s.current.line, s.current.steady = line, true
+	}
+	s.current.recurs = s.current.recurs || s.run > 1
+	if ignoringDaylightSaving(step)%day != 0 {
+		s.days = 0
+	} else if s.days++; s.days == dailyRun && s.dailyLine == 0 {
+		s.dailyLine = line
 	}
 }
 
@@ -81,9 +96,9 @@ func (s *steps) interval() (interval int64, even bool, err error) {
 	offStep := func(interval int64) int {
 		return slices.IndexFunc(lengths, func(length int64) bool { return length%interval != 0 })
 	}
-	commonest := slices.MaxFunc(lengths, func(a, b int64) int { return s.spacings[a].count - s.spacings[b].count })
+	commonest := s.commonest()
 	count, ofShortest := s.spacings[commonest].count, s.spacings[lengths[0]].count
-	shortestIsRare := ofShortest < 3 || 2*ofShortest <= count
+	shortestIsRare := ofShortest < 3 || 2*ofShortest <= count || count >= 10 && 4*ofShortest <= 3*count
 	switch odd := offStep(lengths[0]); {
 	case count >= 3 && 2*count > s.times-1 && shortestIsRare:
 		// One stray row must not halve the interval, which would show every candle before its close.
@@ -104,7 +119,30 @@ func (s *steps) interval() (interval int64, even bool, err error) {
 			return 0, false, s.refuseBoth(interval, length)
 		}
 	}
+	if interval < day && s.dailyLine > 0 {
+		return 0, false, refuse(s.dailyLine, "the candles here are whole days apart, but others are %s apart, "+
+			"so the interval is ambiguous. Keep candles of one interval", Span(seconds(interval)))
+	}
 	return interval, !s.uneven && offStep(interval) < 0, nil
+}
+
+// commonest returns the most frequent length of a step, and of several the shortest.
+func (s *steps) commonest() int64 {
+	return slices.MaxFunc(slices.Sorted(maps.Keys(s.spacings)), func(a, b int64) int {
+		return s.spacings[a].count - s.spacings[b].count
+	})
+}
+
+// doubt warns of an interval that a few stray rows may have shortened, in a file too small to tell.
+func (s *steps) doubt(interval int64) []string {
+	commonest := s.commonest()
+	usual, chosen := s.spacings[commonest], s.spacings[interval]
+	if !usual.recurs || usual.count <= chosen.count {
+		return nil
+	}
+	return []string{fmt.Sprintf("took the candles to be %s long, as the step to the one at %s shows, "+
+		"though more are %s apart; if they are that long, delete the rows in between",
+		Span(seconds(interval)), stamp(chosen.time), Span(seconds(commonest)))}
 }
 
 func (s *steps) refuseBoth(one, other int64) error {

@@ -23,6 +23,8 @@ type jsonRecords struct {
 	values  []json.RawMessage
 	record  []string
 	count   int
+	// noVolume is set if the first candle has none. In any other file, a row as short has lost an unknown value.
+	noVolume bool
 }
 
 func openJSON(guard *rowGuard) (*table, error) {
@@ -34,7 +36,7 @@ func openJSON(guard *rowGuard) (*table, error) {
 	return &table{
 		layout: &layout{
 			separator: ',', time: timeColumns{0}, numbers: []int{1, 2, 3, 4, 5},
-			narrowest: prices + 1, widest: binanceWidth,
+			narrowest: len(numberNames) + 1, widest: binanceWidth,
 		},
 		records: &jsonRecords{decoder: decoder}, guard: guard,
 	}, nil
@@ -56,8 +58,11 @@ func (j *jsonRecords) read() (record []string, line int, err error) {
 	for _, value := range j.values {
 		j.record = append(j.record, strings.Trim(string(value), `"`))
 	}
-	if len(j.record) == prices+1 {
-		j.record = append(j.record, "") // It has no volume.
+	if j.count == 1 {
+		j.noVolume = len(j.record) == prices+1
+	}
+	if j.noVolume {
+		j.record = append(j.record, "")
 	}
 	return j.record, j.count, nil
 }

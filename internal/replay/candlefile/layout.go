@@ -38,11 +38,27 @@ type layout struct {
 	narrowest, widest int
 }
 
-// isHeader reports whether a row repeats the header, as in files that were joined end to end.
+// isHeader reports whether a row is another header, as in files that were joined end to end.
 func (l *layout) isHeader(record []string) bool {
-	open := l.numbers[0]
-	return l.header != nil && open < len(record) && record[open] == l.header[open]
+	if open := l.numbers[0]; l.header == nil || open >= len(record) || startsWithDigit(record[open]) {
+		return false
+	}
+	_, missing := findNumbers(record, "")
+	return missing == nil
 }
+
+// checkHeader refuses a later header that gives a column in use another meaning.
+func (l *layout) checkHeader(record []string, line int) error {
+	for _, column := range slices.Concat(l.time, l.numbers) {
+		if name := optionalCell(record, []int{column}); columnName(name) != columnName(l.header[column]) {
+			return refuse(line, "this header has %.40q where the first has %.40q. "+
+				"Give each part a file of its own", name, l.header[column])
+		}
+	}
+	return nil
+}
+
+func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
 // timeColumns is the column of the time, or those of a date and its time of day.
 type timeColumns []int
@@ -115,6 +131,9 @@ func withoutHeader(record []string, separator rune, above int) (*layout, error) 
 	if isTimeOfDay(record[1]) || hasBareClock(record[:width]) {
 		l.time = timeColumns{0, 1}
 	}
+	if width == len(l.time)+prices && len(record) > width {
+		l.widest, l.narrowest = width+1, width+1 // The volume is blank, perhaps in this row only.
+	}
 	for column := len(l.time); column < l.widest && len(l.numbers) < len(numberNames); column++ {
 		l.numbers = append(l.numbers, column)
 	}
@@ -150,24 +169,44 @@ func (l *layout) completeFromHeader(lines []string, at int, hints hints) error {
 				"Delete or rename all but one", l.header[column], numberNames[i])
 		}
 	}
-	for l.above = at + 1; l.above < len(lines); l.above++ {
-		record := split(lines[l.above], l.separator)
-		if record == nil && strings.Contains(lines[l.above], `"`) {
-			return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. "+
-				"Mend it, or delete the row")
+	for i := at + 1; i < len(lines); i++ {
+		record := split(lines[i], l.separator)
+		if record == nil && strings.Contains(lines[i], `"`) {
+			l.above = cmp.Or(l.above, i) // It may be a candle, though it cannot show the columns.
 		}
 		if !slices.ContainsFunc(record, isFigure) {
 			continue
+		}
+		l.above = cmp.Or(l.above, i)
+		if i+1 < len(lines) {
+			borrowTimeOfDay(record, split(lines[i+1], l.separator))
 		}
 		if l.time = findTime(l.header, record, hints.avoidUnix); l.time == nil {
 			return refuse(at+1, "the header %.100q names no column for the opening time. "+
 				"Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
 		}
+		if column, ok := findUnreadTime(l.header, record, l.time); ok {
+			return refuse(at+1, "the column %.40q changes when a candle opened, and attest does not read it. "+
+				"Give the whole time in one column named time, in UTC or with an offset", l.header[column])
+		}
 		l.widest = len(l.header)
 		l.narrowest = max(min(usedWidth(l.header), len(record)), slices.Max(l.numbers)+1, slices.Max(l.time)+1)
 		return nil
 	}
+	if l.above > 0 {
+		return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. "+
+			"Mend it, or delete the row")
+	}
 	return refuse(at+1, "there are no candles under the header. Export or download the file again")
+}
+
+// borrowTimeOfDay keeps a blank in the first row from hiding that the file has a column for the time of day.
+func borrowTimeOfDay(first, second []string) {
+	for i := range min(len(first), len(second)) {
+		if strings.TrimSpace(first[i]) == "" && isTimeOfDay(second[i]) {
+			first[i] = second[i]
+		}
+	}
 }
 
 // isFigure tells a cell of a candle from a unit or a ticker, even 1INCH-USD.

@@ -85,10 +85,10 @@ func parseNumber(text string, mark byte) (Number, error) {
 	return parseDigits(ungroup(text, mark), mark, int(exponent))
 }
 
-// parseVolume also reads thousands, millions and billions as Investing.com writes them: 68.52K.
+// parseVolume also reads thousands up to trillions as Investing.com writes them: 68.52K.
 func parseVolume(text string, mark byte) (Number, error) {
 	if last := len(text) - 1; last > 0 && text[last] > '9' {
-		if power := strings.Index("KMB", strings.ToUpper(text[last:])); power >= 0 {
+		if power := strings.Index("KMBT", strings.ToUpper(text[last:])); power >= 0 {
 			text = strings.TrimSpace(text[:last]) + "E" + strconv.Itoa(3*(power+1))
 		}
 	}

@@ -24,7 +24,9 @@ func (g *gathered) findGrid(ctx context.Context) (grid, error) {
 	interval, even, err := between.interval()
 	if err != nil {
 		return grid{}, err
-	} else if even {
+	}
+	g.doubts = between.doubt(interval)
+	if even {
 		return grid{interval, between.last % interval}, nil
 	}
 	votes := offsets{interval: interval, counts: map[int64]int{}}

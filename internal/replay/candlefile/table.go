@@ -112,7 +112,12 @@ func (t *table) next(c *cells) error {
 		t.line = line
 		width := usedWidth(record)
 		switch {
-		case width == 0 || t.isHeader(record):
+		case width == 0:
+			continue
+		case t.isHeader(record):
+			if err := t.checkHeader(record, line); err != nil {
+				return err
+			}
 			continue
 		case len(record) < t.narrowest:
 			return flawed(line, "If the file was cut short, download it again or delete the row",
@@ -121,9 +126,14 @@ func (t *table) next(c *cells) error {
 			return flawed(line, fmt.Sprintf("A number with %q inside needs quotes around it", t.separator),
 				"the row has %d columns, not %d", width, t.widest)
 		}
-		if t.pick(record, c); !c.isGap() {
-			return nil
+		if t.pick(record, c); c.isGap() {
+			continue
 		}
+		if len(t.time) > 1 && c.clock == "" {
+			// Taken for midnight, the candle would be seen before it happened.
+			return flawed(line, correctIt, "the time of day is missing")
+		}
+		return nil
 	}
 }
 
@@ -150,7 +160,7 @@ func (c *cells) isGap() bool {
 
 // isBlank reports the ways that programs write a missing value.
 func isBlank(text string) bool {
-	if text != "" && text[0] >= '0' && text[0] <= '9' {
+	if startsWithDigit(text) {
 		return false
 	}
 	return slices.Contains([]string{"", "-", "null", "nan", "na", "n/a", "#n/a", "none"}, strings.ToLower(text))
