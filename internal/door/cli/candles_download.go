@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"attest/internal/api"
@@ -16,6 +19,9 @@ const maxListedCandles = 100_000
 
 // downloadCandles gets all the candles from a time on, and prints or saves them.
 func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends even a write to a full pipe.
 	const label = "Downloading candles"
 	bar := a.progress(label)
 	d := &download.Download{
@@ -44,7 +50,11 @@ func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
 	}
 	bar.finish()
 
-	if refused, ok := errors.AsType[download.Refused](err); ok {
+	if errors.Is(err, context.Canceled) {
+		stopped := d.Interrupted()
+		fmt.Fprint(a.stderr, style(a.stderr).Labels(d.Result.Common))
+		return errors.New(stopped.Reason + f.howToGoOn(stopped, d.Result.Source))
+	} else if refused, ok := errors.AsType[download.Refused](err); ok {
 		return a.refuse(refused.Rejection)
 	} else if stopped, ok := errors.AsType[*download.Stopped](err); ok {
 		return a.refuseCandles(d.Result.Common, stopped.Reason+f.howToGoOn(stopped, d.Result.Source))
@@ -57,6 +67,7 @@ func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
 }
 
 func (f candleFlags) howToGoOn(stopped *download.Stopped, source string) string {
+	const appendHint = ", and add to a file with >>, since > would empty it."
 	next := stopped.Next.UTC().Format(time.RFC3339)
 	switch {
 	case stopped.Next.IsZero():
@@ -67,10 +78,11 @@ func (f candleFlags) howToGoOn(stopped *download.Stopped, source string) string 
 	case f.out != "":
 		return " " + f.out + " has the candles before that. To go on, run the same command again later."
 	case f.asCSV && stopped.Lasting:
-		return " The candles before that were written. For the rest, give --from " + next + " and another --source."
+		return " The candles before that were written. For the rest, give --from " + next + " and another --source" +
+			appendHint
 	case f.asCSV:
 		return fmt.Sprintf(" The candles before that were written. For the rest, run it later with --from %s "+
-			"--source %s. With --out FILE, a download goes on by itself.", next, source)
+			"--source %s%s With --out FILE, a download goes on by itself.", next, source, appendHint)
 	case stopped.Lasting:
 		return " Give another --source, or --to " + next + "."
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -186,7 +187,36 @@ func TestDownloadSaysHowToGetTheRest(t *testing.T) {
 	x.failOKXOnce(2, markettest.Reply(http.StatusTeapot, "", "Retry-After", "7200"))
 	firstPage := strings.Join(strings.SplitAfter(wholeDownload(okxPrice, "", ""), "\n")[:301], "")
 	expectDownload(t, downloadETH(x.Home, "--csv"), 1, firstPage,
-		"rate limited (HTTP 418)", "2h0m0s", "--from 2024-01-01T05:00:00Z --source okx")
+		"rate limited (HTTP 418)", "2h0m0s", "--from 2024-01-01T05:00:00Z --source okx", "with >>")
 	// The ban binds the next download too, which has not begun and so may go elsewhere.
 	expectExit(t, downloadETH(x.Home), 0, "source: binance\nwarning: okx was passed over: not asked")
+}
+
+func TestAnInterruptedDownloadSaysHowToGoOn(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send a process an interrupt")
+	}
+	t.Parallel()
+	x, path, waiting := newThreeExchanges(t, 0), filepath.Join(t.TempDir(), "eth.csv"), make(chan struct{})
+	x.failOKXOnce(2, func(_ http.ResponseWriter, r *http.Request) {
+		close(waiting)
+		<-r.Context().Done()
+	})
+	var stderr strings.Builder
+	command := x.Command("candles", "ETH", "--interval", "1m", "--from", "2024-01-01", "--out", path)
+	command.Stderr = &stderr
+	must(t, command.Start())
+	select {
+	case <-waiting:
+	case <-time.After(time.Minute):
+		t.Error("the second page was never asked for")
+	}
+	must(t, command.Process.Signal(os.Interrupt))
+	_ = command.Wait() // Its exit code is checked below.
+	expectDownload(t, testkit.Exit{Code: command.ProcessState.ExitCode(), Stderr: stderr.String()}, 3, "",
+		"interrupted before the candle of 2024-01-01T05:00:00Z", "same command")
+	if _, err := os.Stat(path + ".lock"); err == nil {
+		t.Error("the lock was left behind")
+	}
+	expectExit(t, downloadETH(x.Home, "--out", path), 0, "Added 900 1m candles")
 }

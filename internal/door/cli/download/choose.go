@@ -66,7 +66,11 @@ func (d *Download) accept(chosen *cursor, all []*cursor) (*cursor, error) {
 		}
 	}
 	if begins.After(d.From) && d.Last.IsZero() {
-		d.warn("The candles begin at %s. No earlier ones were found.", stamp(begins))
+		reason := "No earlier ones were found"
+		if len(all) < len(d.sources) {
+			reason = "Only " + chosen.source + " was asked, and another source may have earlier ones"
+		}
+		d.warn("The candles begin at %s. %s.", stamp(begins), reason)
 	}
 	return chosen, nil
 }

@@ -248,3 +248,13 @@ func TestANamedSourceIsTheOnlyOneAsked(t *testing.T) {
 		equal(w.T, strings.Contains(err.Error(), "its LIT is Litentry") && len(w.said) == 0, true)
 	})
 }
+
+func TestALateStartSaysThatOnlyOneSourceWasAsked(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.okx.list(100, 900)
+		d := w.download(0, 900)
+		d.Source = "okx"
+		w.expect(d, "100-900@100",
+			"The candles begin at 1999-12-29T01:40:00Z. Only okx was asked, and another source may have earlier ones.")
+	})
+}

@@ -8,7 +8,7 @@ import (
 	"attest/internal/market"
 )
 
-// Stopped is a download that its sources left unfinished.
+// Stopped is a download that was left unfinished.
 type Stopped struct {
 	// Reason is whole sentences. Unless Next is set, they include what to do.
 	Reason string
@@ -27,6 +27,15 @@ func (d *Download) stopAt(c *cursor) *Stopped {
 		Reason: fmt.Sprintf("The download stopped before the candle of %s (%s).", stamp(next), c.outcome()),
 		Next:   next, Lasting: c.retryAt.IsZero(),
 	}
+}
+
+// Interrupted says how far a download had come when its context ended.
+func (d *Download) Interrupted() *Stopped {
+	if d.Last.IsZero() {
+		return &Stopped{Reason: "The download was interrupted before its first candle."}
+	}
+	next := d.Last.Add(d.interval)
+	return &Stopped{Reason: "The download was interrupted before the candle of " + stamp(next) + ".", Next: next}
 }
 
 // stopEmpty is for a period in which no source gave a candle.
