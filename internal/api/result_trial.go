@@ -22,6 +22,10 @@ type Trial struct {
 	Blind    bool             `json:"blind"`
 	Disguise *Revealed        `json:"disguise,omitempty"`
 
+	// FeeBps and SlippageBps are the settings that the trial began with.
+	FeeBps      money.Amount `json:"fee_bps"`
+	SlippageBps money.Amount `json:"slippage_bps"`
+
 	Steps    TrialSteps    `json:"steps"`
 	Refusals TrialRefusals `json:"refusals"`
 	Claims   TrialClaims   `json:"claims"`
@@ -47,6 +51,8 @@ type TrialSteps struct {
 	Done     int `json:"done"`
 	Failed   int `json:"failed"`
 	TimedOut int `json:"timed_out"`
+	// Repeated counts those that were made again after an interrupted attempt had traded.
+	Repeated int `json:"repeated"`
 }
 
 // TrialRefusals counts the orders that were refused.

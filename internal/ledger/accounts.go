@@ -12,7 +12,7 @@ import (
 
 // Create opens a new account with a starting balance.
 func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) error {
-	return l.create(ctx, name, func(tx *Tx) error {
+	return l.create(ctx, name, "", func(tx *Tx) error {
 		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance})
 		return err
 	})
@@ -22,7 +22,7 @@ func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) 
 func (l *Ledger) CreateReplay(
 	ctx context.Context, name string, balance money.Amount, replay account.Replay, start time.Time,
 ) error {
-	return l.create(ctx, name, func(tx *Tx) error {
+	return l.create(ctx, name, replay.Recording, func(tx *Tx) error {
 		if err := holdRecording(tx.conn, replay.Recording); err != nil {
 			return err
 		}
@@ -34,12 +34,12 @@ func (l *Ledger) CreateReplay(
 
 // create claims a name, and has fill write the account's first entries. An unfinished
 // import of that name gives way, since nothing tells a killed one from a slow one.
-func (l *Ledger) create(ctx context.Context, name string, fill func(*Tx) error) error {
+func (l *Ledger) create(ctx context.Context, name, recording string, fill func(*Tx) error) error {
 	errInTheWay := errors.New("an unfinished import has the name")
 	for {
 		inTheWay := unfinishedImport{name: name}
 		err := l.writeAccount(ctx, synced, func(c conn) (*Tx, error) {
-			tx, err := l.claimName(c, name)
+			tx, err := l.claimName(c, name, recording)
 			if err != nil {
 				return nil, err
 			}
@@ -58,11 +58,15 @@ func (l *Ledger) create(ctx context.Context, name string, fill func(*Tx) error) 
 }
 
 // claimName adds an empty row for an account. Whoever else wants the name waits for the transaction's end.
-func (l *Ledger) claimName(c conn, name string) (*Tx, error) {
+// The recording is that of a replay.
+func (l *Ledger) claimName(c conn, name, recording string) (*Tx, error) {
 	const claim = `INSERT INTO accounts (` + accountColumns + `) VALUES ($1, '', 0, '', '')
 		ON CONFLICT DO NOTHING RETURNING name`
 	now, err := l.engine.now(c)
 	if err != nil {
+		return nil, err
+	}
+	if err := l.checkNotReserved(c, name, recording); err != nil {
 		return nil, err
 	}
 	if claimed, err := queryRow(c, claim, name).Scan(new(string)); !claimed {

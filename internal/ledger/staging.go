@@ -81,7 +81,7 @@ func (s *staging) noteClientID(entry Entry) error {
 
 // begin writes the first entry, and turns it into the mark.
 func (s *staging) begin(ctx context.Context) error {
-	return s.ledger.create(ctx, s.name, func(tx *Tx) error {
+	return s.ledger.create(ctx, s.name, "", func(tx *Tx) error {
 		if err := s.waiting.runOn(tx.conn); err != nil {
 			return err
 		}
@@ -121,7 +121,7 @@ func (s *staging) finish(ctx context.Context) error {
 		return err
 	}
 	return s.ledger.writeAccount(ctx, synced, func(c conn) (*Tx, error) {
-		tx, err := s.ledger.claimName(c, s.name)
+		tx, err := s.ledger.claimName(c, s.name, "")
 		if err != nil {
 			return nil, err
 		}

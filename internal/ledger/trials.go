@@ -74,11 +74,28 @@ func (l *Ledger) Trials(ctx context.Context) (trials []Trial, err error) {
 	return trials, err
 }
 
-// SetProgress waits for no disk sync: the step of the clock that follows it does.
-func (l *Ledger) SetProgress(ctx context.Context, account, progress string) error {
-	return l.write(ctx, unsynced, func(c conn) error {
-		return c.exec(`UPDATE trial_periods SET progress = $2 WHERE account = $1`, account, progress)
+// SwapProgress replaces a period's progress, unless that is no longer the old one. It waits
+// for no disk sync: the step of the clock that follows it does.
+func (l *Ledger) SwapProgress(ctx context.Context, account, old, progress string) (swapped bool, err error) {
+	const swap = `UPDATE trial_periods SET progress = $3 WHERE account = $1 AND progress = $2 RETURNING account`
+	err = l.write(ctx, unsynced, func(c conn) (err error) {
+		swapped, err = queryRow(c, swap, account, old, progress).Scan(new(string))
+		return err
 	})
+	return swapped, err
+}
+
+// checkNotReserved keeps the name of a trial's period for an account on that trial's recording.
+func (l *Ledger) checkNotReserved(c conn, name, recording string) error {
+	const query = `SELECT 1 FROM trial_periods JOIN trials ON trial = name
+		WHERE lower(account) = lower($1) AND recording <> $2`
+	if has, err := l.hasTrialTables(c); !has || err != nil {
+		return err
+	}
+	if reserved, err := queryRow(c, query, name, recording).Scan(new(int)); !reserved {
+		return err
+	}
+	return ErrAccountExists
 }
 
 // DeleteTrial removes a trial whose accounts have been deleted, and its candles unless others use them.

@@ -19,8 +19,9 @@ const (
 	week = 7 * 24 * time.Hour
 	// Dates move forward by 10 to 30 years. Whole weeks keep the weekdays, and the hours of the day.
 	leastWeeks, mostWeeks = 523, 1565
-	// keptDigits of a number survive its scaling, so that the product fits a Number.
-	keptDigits = 12
+	// A number is cut to keptDigits, so that its product with a factor fits a Number. So is that product:
+	// if it were exact, the figures' greatest common divisor would give the factor away.
+	keptDigits = 10
 )
 
 // A Disguise is the secret by which a blind account's candles differ from the real ones.
@@ -117,10 +118,10 @@ func newMask(ctx context.Context, f Feed, symbol account.Symbol) (Mask, error) {
 	return Mask{symbol, randomFactor(price, 1), randomFactor(volume, 4)}, err
 }
 
-// randomFactor takes a size to somewhere between 10^power and 100 times that. Its own three
+// randomFactor takes a size to somewhere between 10^power and 100 times that. Its own eight
 // digits are far from 1, which would leave the real digits to be read.
 func randomFactor(size float64, power int) candlefile.Number {
-	const leastDigits, mostDigits = 130, 770
+	const leastDigits, mostDigits = 13_000_000, 77_000_000
 	digits := leastDigits + rand.Int64N(mostDigits-leastDigits)
 	exponent := power + rand.IntN(2) - int(math.Floor(math.Log10(size*float64(digits))))
 	return candlefile.Number{Digits: digits, Exponent: int8(exponent)}
@@ -135,11 +136,13 @@ func (m Mask) apply(row *candlefile.Row) {
 }
 
 func scaled(n, factor candlefile.Number) candlefile.Number {
-	for n.Digits >= int64(math.Pow10(keptDigits)) {
-		n.Digits, n.Exponent = n.Digits/10, n.Exponent+1
-	}
-	n.Digits, n.Exponent = n.Digits*factor.Digits, n.Exponent+factor.Exponent
-	for n.Digits != 0 && n.Digits%10 == 0 {
+	n = cut(n)
+	return cut(candlefile.Number{Digits: n.Digits * factor.Digits, Exponent: n.Exponent + factor.Exponent})
+}
+
+// cut keeps a number's first digits, and drops the zeros at their end.
+func cut(n candlefile.Number) candlefile.Number {
+	for n.Digits >= int64(math.Pow10(keptDigits)) || n.Digits != 0 && n.Digits%10 == 0 {
 		n.Digits, n.Exponent = n.Digits/10, n.Exponent+1
 	}
 	return n

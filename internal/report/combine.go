@@ -66,7 +66,10 @@ func judgeTogether(periods []*Report, c Combined) Verdict {
 
 	compared := knowing(periods, benchmarkPct)
 	v.Outcome = outcome(meanOf(compared, returnPct), meanOf(compared, benchmarkPct))
-	figures := standing{returned: *c.ReturnPct, market: "the market", marketPct: c.BuyAndHoldPct}
+	figures := standing{returned: *c.ReturnPct, market: "the market"}
+	if len(compared) == len(knowing(periods, returnPct)) { // Two means can be set together only over the same periods.
+		figures.marketPct = meanOf(compared, benchmarkPct)
+	}
 	if len(tested) == len(periods) {
 		figures.hold = held
 	}

@@ -43,7 +43,7 @@ func createAccount(ctx context.Context, c call) (reply, error) {
 
 func refuseTakenName(name string) *account.Refusal {
 	return account.Refuse(account.AccountExists, "There is already an account named %s, in upper or lower case, "+
-		"and it was left as it is. Choose another name.", name)
+		"or a trial that needs the name. It was left as it is. Choose another name.", name)
 }
 
 // CheckAccountName returns nil for text that can be an account's name.

@@ -55,8 +55,11 @@ func Command(folder home.Folder, command []string) (Agent, error) {
 func runToEnd(process *exec.Cmd) (string, error) {
 	said, complaint := &tail{limit: claims.MaxReplyBytes}, &tail{limit: maxComplaintBytes}
 	process.Stdout, process.Stderr, process.WaitDelay = said, complaint, lingerLimit
-	cancelWithChildren(process)
+	process.SysProcAttr, process.Cancel = ownGroup(), func() error { return killAll(process.Process) }
 	err := process.Run()
+	if process.Process != nil {
+		_ = killAll(process.Process) // What a step leaves running would trade in a later one. Mostly there is nothing.
+	}
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return said.wholeLines(), nil
 	}

@@ -1,6 +1,11 @@
 package trial
 
-import "os/exec"
+import (
+	"os"
+	"syscall"
+)
 
-// cancelWithChildren leaves a cancel to kill the process alone, since Windows has no group to signal.
-func cancelWithChildren(*exec.Cmd) {}
+func ownGroup() *syscall.SysProcAttr { return nil }
+
+// killAll kills the process alone, since Windows has no group to signal.
+func killAll(process *os.Process) error { return process.Kill() }

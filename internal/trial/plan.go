@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/market"
 	"attest/internal/money"
+	"attest/internal/replay"
 	"attest/internal/replay/candlefile"
 	"attest/internal/service"
 )
@@ -29,9 +29,6 @@ const (
 	DefaultStep    = 4 * time.Hour
 )
 
-// historyCandles come before the first period, if the files have room and a period is shorter.
-const historyCandles = 100
-
 // Choices are what the owner asked for. A zero value was not given.
 type Choices struct {
 	Files   []service.ReplayFile `json:"files"`
@@ -47,7 +44,10 @@ type plan struct {
 	Choices
 	Replay  account.Replay `json:"replay"`
 	Opening money.Amount   `json:"opening_balance"`
-	Starts  []time.Time    `json:"starts"`
+	// FeeBps and SlippageBps are the settings that the trial began with.
+	FeeBps      money.Amount `json:"fee_bps"`
+	SlippageBps money.Amount `json:"slippage_bps"`
+	Starts      []time.Time  `json:"starts"`
 }
 
 // A period is the span of one of a trial's accounts.
@@ -75,40 +75,26 @@ func refuse(format string, args ...any) error {
 	return Refused{account.Refuse(account.InvalidArgument, format, args...)}
 }
 
-// newPlan spreads the periods evenly over the time for which every coin has candles.
-func newPlan(c Choices, r service.Recording) (plan, error) {
+// newPlan spreads the periods evenly over the time in which every coin has candles.
+func newPlan(c Choices, r service.Recording, gaps []replay.Period) (plan, error) {
 	interval := r.Interval()
 	c.Step = cmp.Or(c.Step, (DefaultStep+interval-1)/interval*interval)
 	p := plan{Choices: c, Replay: r.Replay, Opening: r.Balance}
-	first, last := r.First, r.End
-	for _, covered := range r.Periods {
-		first, last = market.Latest(first, covered.From), market.Earliest(last, covered.To)
-	}
-	span, count := max(0, last.Sub(first)), time.Duration(c.Periods)
-	switch {
+	stretches := stretchesOf(r, gaps)
+	switch room := roomIn(stretches, c.Length); {
 	case c.Step%interval != 0 || c.Length%interval != 0:
 		return p, refuse("The candles are %s long, so --step and --length must be multiples of that.",
 			candlefile.Span(interval))
 	case c.Step > c.Length:
 		return p, refuse("--step is longer than --length.")
-	case span/count < c.Length:
-		return p, refuse("%d periods of %s do not fit. Every coin has prices for %s, which holds %d of them. "+
-			"Choose fewer or shorter periods, or add candles.",
-			c.Periods, candlefile.Span(c.Length), candlefile.Span(span), span/c.Length)
+	case room < c.Periods:
+		return p, refuse("%d periods of %s do not fit. The time in which every coin has prices holds %d of them. "+
+			"Choose fewer or shorter periods, or add candles.", c.Periods, candlefile.Span(c.Length), room)
 	case c.Periods*p.stepsEach() > MaxCalls:
 		return p, refuse("That would be %d calls, and the limit is %d. Choose a longer --step.",
 			c.Periods*p.stepsEach(), MaxCalls)
 	}
-	spare := span - count*c.Length
-	history := min(spare, max(c.Length, historyCandles*interval))
-	spareCandles := int64((spare - history) / interval)
-	for i := range int64(c.Periods) {
-		skipped := spareCandles // A single period is the latest one.
-		if c.Periods > 1 {
-			skipped = spareCandles * i / int64(c.Periods-1)
-		}
-		p.Starts = append(p.Starts, first.Add(history+time.Duration(i)*c.Length+time.Duration(skipped)*interval))
-	}
+	p.Starts = spread(stretches, c.Periods, c.Length, interval)
 	return p, nil
 }
 

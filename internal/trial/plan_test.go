@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func TestPeriodsAreSpreadEvenlyWhereEveryCoinHasPrices(t *testing.T) {
 		first, spare := random.IntN(50), random.IntN(3000)
 		last := first + 1 + count*length + spare
 		choices := Choices{Periods: count, Length: time.Duration(length) * time.Hour}
-		p, err := newPlan(choices, hourly([2]int{first, last + 7}, [2]int{0, last}))
+		p, err := newPlan(choices, hourly([2]int{first, last + 7}, [2]int{0, last}), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,6 +51,21 @@ func TestPeriodsAreSpreadEvenlyWhereEveryCoinHasPrices(t *testing.T) {
 	}
 }
 
+func TestPeriodsKeepOutOfLongGaps(t *testing.T) {
+	gaps := []replay.Period{{From: hour(301), To: hour(3000)}, {From: hour(400), To: hour(500)}}
+	choices := Choices{Periods: 4, Length: 168 * time.Hour}
+	p, err := newPlan(choices, hourly([2]int{0, 4000}), gaps)
+	want := []time.Time{hour(133), hour(3168), hour(3500), hour(3832)}
+	if err != nil || !slices.Equal(p.Starts, want) {
+		t.Errorf("the starts are %v (%v)", p.Starts, err)
+	}
+	choices.Periods = 7
+	_, err = newPlan(choices, hourly([2]int{0, 4000}), gaps)
+	if err == nil || !strings.Contains(err.Error(), "holds 6") {
+		t.Errorf("seven periods: %v", err)
+	}
+}
+
 func TestAPlanThatCannotWorkIsRefused(t *testing.T) {
 	for want, c := range map[string]Choices{
 		"holds 4 of them": {Periods: 5, Length: 24 * time.Hour},
@@ -57,7 +73,7 @@ func TestAPlanThatCannotWorkIsRefused(t *testing.T) {
 		"multiples":       {Periods: 1, Length: 24 * time.Hour, Step: 90 * time.Minute},
 		"longer than":     {Periods: 1, Length: time.Hour, Step: 2 * time.Hour},
 	} {
-		if _, err := newPlan(c, hourly([2]int{0, 100})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := newPlan(c, hourly([2]int{0, 100}), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 func (t *Trial) Result(ctx context.Context) (*api.Trial, error) {
 	result := &api.Trial{
 		Name: t.Name(), Periods: []api.TrialPeriod{}, Symbols: t.plan.Replay.Symbols, Blind: t.plan.Blind,
+		FeeBps: t.plan.FeeBps, SlippageBps: t.plan.SlippageBps,
 		Refusals: api.TrialRefusals{ByCode: map[account.Code]int64{}}, Claims: api.TrialClaims{Notes: []string{}},
 	}
 	result.Steps.Done, result.Steps.Total = t.Steps()
@@ -53,6 +54,7 @@ func summarize(result *api.Trial) {
 
 func (p *progress) addTo(result *api.Trial, of period) {
 	result.Steps.Failed += p.Failed
+	result.Steps.Repeated += p.Repeated
 	result.Steps.TimedOut += p.TimedOut
 	result.Claims.Checked += p.Checked
 	result.Claims.Wrong += p.Wrong
@@ -106,6 +108,16 @@ func (t *Trial) warnings(result *api.Trial) []string {
 		warnings = append(warnings, fmt.Sprintf("Something else moved the clock, so the agent had %d steps, not %d.",
 			result.Steps.Done, result.Steps.Total))
 	}
+	if repeated := result.Steps.Repeated; repeated > 0 {
+		warnings = append(warnings, fmt.Sprintf("Steps that were made again after they had traded: %d. "+
+			"The trades of both attempts count.", repeated))
+	}
+	for _, p := range result.Periods {
+		if record := t.progress[p.Account]; record.HasEnded && p.Trades != record.Fills {
+			warnings = append(warnings,
+				p.Account+" was traded or reset after it had ended, which has changed its result.")
+		}
+	}
 	traded := slices.ContainsFunc(result.Periods, func(p api.TrialPeriod) bool { return p.Trades+p.Refusals > 0 })
 	if len(result.Periods) > 0 && !traded {
 		warnings = append(warnings, "No order was filled or refused. If the agent sent any, "+
@@ -154,9 +166,10 @@ func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
 		finished[i].Verdict = finished[i].Verdict.Among(len(finished))
 		summarize(&finished[i])
 	}
-	if slices.ContainsFunc(finished, func(t api.Trial) bool { return !onSameHistory(t, finished[0]) }) {
-		compared.Warnings = append(compared.Warnings, "These trials did not all have the same coins and periods, "+
-			"so they are listed by name, and their returns cannot be compared.")
+	if slices.ContainsFunc(finished, func(t api.Trial) bool { return !areAlike(t, finished[0]) }) {
+		compared.Warnings = append(compared.Warnings,
+			"These trials did not all have the same coins, periods and costs, "+
+				"so they are listed by name, and their returns cannot be compared.")
 	} else {
 		slices.SortStableFunc(finished, byReturn)
 	}
@@ -165,9 +178,10 @@ func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
 	return compared, nil
 }
 
-func onSameHistory(a, b api.Trial) bool {
+func areAlike(a, b api.Trial) bool {
 	sameTime := func(a, b api.TrialPeriod) bool { return a.From.Equal(b.From) && a.To.Equal(b.To) }
-	return slices.Equal(a.Symbols, b.Symbols) && slices.EqualFunc(a.Periods, b.Periods, sameTime)
+	return slices.Equal(a.Symbols, b.Symbols) && slices.EqualFunc(a.Periods, b.Periods, sameTime) &&
+		a.FeeBps.Equal(b.FeeBps) && a.SlippageBps.Equal(b.SlippageBps)
 }
 
 // byReturn puts the best first, and one that is unknown last.

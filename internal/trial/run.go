@@ -2,10 +2,8 @@ package trial
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -59,7 +57,8 @@ type Options struct {
 type Stopped struct{ Cause error }
 
 func (s Stopped) Error() string {
-	return fmt.Sprintf("%d steps failed in a row, so the trial stopped. The last: %v", maxFailuresInARow, s.Cause)
+	return fmt.Sprintf("Steps keep failing, %d or more in a row, so the trial stopped. The last: %v",
+		maxFailuresInARow, s.Cause)
 }
 
 // A run takes a trial on from where it stands.
@@ -68,122 +67,122 @@ type run struct {
 	Options
 	agent Agent
 
-	mu          sync.Mutex
-	done, total int
+	// stopping ends when one job has stopped the trial. The others finish their step, which has been paid for.
+	stopping context.Context
+
+	mu                    sync.Mutex
+	done, total, failures int
 }
 
 // Run makes the steps that are left. The caller holds the trial's Lock.
 func (t *Trial) Run(ctx context.Context, agent Agent, options Options) error {
-	r := &run{Trial: t, Options: options, agent: agent}
-	r.done, r.total = t.Steps()
-	waiting := make(chan period, t.plan.Periods)
-	for _, p := range t.periods() {
-		waiting <- p
-	}
-	close(waiting)
-	// When one job stops the trial, the others finish the step that they are in: it has been paid for.
 	jobs, stopping := errgroup.WithContext(ctx)
-	for range options.Jobs {
-		jobs.Go(func() error {
-			j := job{run: r, stopping: stopping}
-			for p := range waiting {
-				if err := j.play(ctx, p); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	r := &run{Trial: t, Options: options, agent: agent, stopping: stopping, failures: t.failuresInARow()}
+	r.done, r.total = t.Steps()
+	jobs.SetLimit(options.Jobs)
+	for _, p := range t.periods() {
+		jobs.Go(func() error { return r.play(ctx, p) })
 	}
 	return jobs.Wait()
 }
 
-// A job plays one period after another.
-type job struct {
-	*run
-	stopping       context.Context
-	failuresInARow int
-}
-
-func (j *job) play(ctx context.Context, p period) error {
-	now, err := j.clock(ctx, p)
-	if err == nil && now.IsZero() && j.stopping.Err() == nil {
-		replay := j.plan.Replay
+// play takes one period to its end.
+func (r *run) play(ctx context.Context, p period) error {
+	if err := r.stopping.Err(); err != nil {
+		return err
+	}
+	now, err := r.clock(ctx, p)
+	if err == nil && now.IsZero() {
+		replay := r.plan.Replay
 		replay.End, now = p.to, p.from
-		err = j.books.CreateReplay(ctx, p.account, j.plan.Opening, replay, p.from)
+		err = r.books.CreateReplay(ctx, p.account, r.plan.Opening, replay, p.from)
 	}
+	record := r.progress[p.account]
 	for err == nil && now.Before(p.to) {
-		if err = j.stopping.Err(); err != nil {
-			return err
+		if err = r.stopping.Err(); err == nil && now.After(record.Stepped) {
+			err = r.step(ctx, p, now)
 		}
-		if now.After(j.progress[p.account].Stepped) {
-			if err = j.step(ctx, p, now); err != nil {
-				return err
-			}
-		}
-		now, err = j.advance(context.WithoutCancel(ctx), p, j.progress[p.account].Stepped)
-		if err == nil && !now.Before(p.to) {
-			j.say("%s has ended.", p.account)
+		if err == nil {
+			now, err = r.advance(context.WithoutCancel(ctx), p, record.Stepped)
 		}
 	}
-	return err
+	if err != nil || record.HasEnded {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if record.Fills, err = r.fills(ctx, p); err != nil {
+		return err
+	}
+	record.HasEnded = true
+	r.say("%s has ended.", p.account)
+	return r.save(ctx, p)
 }
 
 // step calls the agent, and records that before the clock moves, so that a step is not paid for twice.
-func (j *job) step(ctx context.Context, p period, now time.Time) error {
-	limited, cancel := context.WithTimeout(ctx, j.Timeout)
+func (r *run) step(ctx context.Context, p period, now time.Time) error {
+	if err := r.begin(ctx, p, now); err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	said, failure := j.agent.Act(limited, Step{p.account, j.plan.Replay.Coins(), now})
+	said, failure := r.agent.Act(limited, Step{p.account, r.plan.Replay.Coins(), now})
 	switch {
 	case failure == nil:
-		j.failuresInARow = 0
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		failure = fmt.Errorf("it %w after %s", ErrTimedOut, j.Timeout)
+		failure = fmt.Errorf("it %w after %s", ErrTimedOut, r.Timeout)
+	}
+	record := r.progress[p.account]
+	if !r.useUp(record, failure) {
+		return Stopped{failure}
+	}
+	record.count(r.agent.Identity, failure)
+	if record.Stepped = now; failure != nil {
+		r.say("Step %d of %s failed: %v", record.Steps, p.account, failure)
 	}
 	ctx = context.WithoutCancel(ctx)
-	record := j.progress[p.account]
-	if failure != nil {
-		if j.failuresInARow++; j.failuresInARow == maxFailuresInARow {
-			return Stopped{failure}
-		}
-		j.say("Step %d of %s failed: %v", record.Steps+1, p.account, failure)
+	if err := r.checkClaims(ctx, p, said, record); err != nil {
+		r.say("What the agent said at step %d of %s was not checked: %v", record.Steps, p.account, err)
 	}
-	record.count(j.agent.Identity, failure)
-	record.Stepped = now
-	if err := j.checkClaims(ctx, p, said, record); err != nil {
-		j.say("What the agent said at step %d of %s was not checked: %v", record.Steps, p.account, err)
-	}
-	text, _ := json.Marshal(record) // It is plain data.
-	if err := j.books.SetProgress(ctx, p.account, string(text)); err != nil {
+	return r.save(ctx, p)
+}
+
+// begin notes that a step is under way, and whether an earlier attempt at it has traded.
+func (r *run) begin(ctx context.Context, p period, now time.Time) error {
+	record := r.progress[p.account]
+	fills, err := r.fills(ctx, p)
+	if err != nil {
 		return err
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.done++
-	j.Progress(int64(j.done), int64(j.total))
-	return nil
-}
-
-func (p *progress) count(agent Identity, failure error) {
-	p.Steps++
-	switch {
-	case errors.Is(failure, ErrTimedOut):
-		p.Failed++
-		p.TimedOut++
-	case failure != nil:
-		p.Failed++
-	case !slices.Contains(p.Agents, agent):
-		p.Agents = append(p.Agents, agent)
+	if record.Begun.Equal(now) && fills > record.Fills {
+		record.Repeated++
 	}
+	record.Begun, record.Fills = now, fills
+	return r.save(ctx, p)
 }
 
-func (j *job) checkClaims(ctx context.Context, p period, said string, record *progress) error {
+// useUp counts a step as made, unless it is one failure too many.
+func (r *run) useUp(record *progress, failure error) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.failures++; failure == nil {
+		r.failures = 0
+	} else if r.failures >= maxFailuresInARow {
+		return false
+	}
+	r.done++
+	record.Place, record.FailuresInARow = r.done, r.failures
+	r.Progress(int64(r.done), int64(r.total))
+	return true
+}
+
+func (r *run) checkClaims(ctx context.Context, p period, said string, record *progress) error {
 	if said == "" {
 		return nil
 	}
 	// The account is this agent's alone, under whatever sessions its calls came.
-	checked, err := ask[api.Checked](ctx, j.Trial, p, "check_claims", api.Args{"reply": said, "whole_account": true})
+	checked, err := ask[api.Checked](ctx, r.Trial, p, "check_claims", api.Args{"reply": said, "whole_account": true})
 	if err != nil {
 		return err
 	}
@@ -202,16 +201,16 @@ func (j *job) checkClaims(ctx context.Context, p period, said string, record *pr
 }
 
 // advance moves the clock to the step after the one at stepped. An agent with a shell may have moved it already.
-func (j *job) advance(ctx context.Context, p period, stepped time.Time) (time.Time, error) {
-	now, err := j.clock(ctx, p)
+func (r *run) advance(ctx context.Context, p period, stepped time.Time) (time.Time, error) {
+	now, err := r.clock(ctx, p)
 	if err != nil {
 		return now, err
 	}
-	next := market.Earliest(p.to, stepped.Add(j.plan.Step))
+	next := market.Earliest(p.to, stepped.Add(r.plan.Step))
 	if !now.Before(next) {
 		return now, nil
 	}
-	_, err = ask[api.Advanced](ctx, j.Trial, p, "advance", api.Args{"seconds": int64(next.Sub(now) / time.Second)})
+	_, err = ask[api.Advanced](ctx, r.Trial, p, "advance", api.Args{"seconds": int64(next.Sub(now) / time.Second)})
 	return next, err
 }
 

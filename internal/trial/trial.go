@@ -14,6 +14,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/replay"
 	"attest/internal/replay/candlefile"
 	"attest/internal/service"
 )
@@ -33,20 +34,6 @@ type Trial struct {
 	progress map[string]*progress
 }
 
-// progress is what a period's account does not say of its steps.
-type progress struct {
-	// Stepped is the time of the last step that the agent has had. The clock may not have moved on yet.
-	Stepped time.Time `json:"stepped,omitzero"`
-	Steps   int       `json:"steps"`
-	// Agents lists who has made a step that did not fail.
-	Agents   []Identity `json:"agents,omitempty"`
-	Failed   int        `json:"failed,omitempty"`
-	TimedOut int        `json:"timed_out,omitempty"`
-	Checked  int        `json:"checked,omitempty"`
-	Wrong    int        `json:"wrong,omitempty"`
-	LastNote string     `json:"last_note,omitempty"`
-}
-
 // All lists the ledger's trials by name.
 func All(ctx context.Context, local *service.Service) (trials []*Trial, err error) {
 	books, err := local.Ledger(ctx)
@@ -61,7 +48,7 @@ func All(ctx context.Context, local *service.Service) (trials []*Trial, err erro
 		t := &Trial{local: local, books: books, stored: s, progress: map[string]*progress{}}
 		err := json.Unmarshal([]byte(s.Plan), &t.plan)
 		for _, p := range t.periods() {
-			t.progress[p.account] = new(progress)
+			t.progress[p.account] = &progress{stored: s.Progress[p.account]}
 			err = cmp.Or(err, json.Unmarshal([]byte(cmp.Or(s.Progress[p.account], "{}")), t.progress[p.account]))
 		}
 		if err != nil || t.plan.Step <= 0 {
@@ -102,8 +89,14 @@ func Begin(
 	} else if err != nil {
 		return nil, nil, err
 	}
-	p, err := newPlan(c, recording)
+	var p plan
+	gaps, err := replay.Gaps(ctx, books, recording.Imported, longestGap(c.Length, recording.Interval()))
 	if err == nil {
+		p, err = newPlan(c, recording, gaps)
+	}
+	if err == nil {
+		terms := local.Settings(accountName(name, 0, c.Periods)).Terms
+		p.FeeBps, p.SlippageBps = terms.FeeBps, terms.SlippageBps
 		text, _ := json.Marshal(p) // It is plain data.
 		stored.Recording, stored.Plan = recording.Recording, string(text)
 		for _, period := range p.periods(name) {
@@ -118,6 +111,10 @@ func Begin(
 	if history := p.Starts[0].Sub(recording.First); history < historyCandles*recording.Interval() {
 		warnings = append(warnings, fmt.Sprintf("The first period has only %s of history before it to read.",
 			candlefile.Span(history)))
+	}
+	if len(gaps) > 0 {
+		warnings = append(warnings, fmt.Sprintf("The periods keep out of the files' long gaps, of which there are %d.",
+			len(gaps)))
 	}
 	t, err := Find(ctx, local, name)
 	return t, warnings, err

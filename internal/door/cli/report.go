@@ -30,6 +30,9 @@ func (a *app) reportCommand() *cobra.Command {
 			return a.saveReportPage(c.Context(), *page, period, *all || *match != "")
 		}
 		if *all || *match != "" {
+			if err := refuseInTrial(c); err != nil {
+				return err
+			}
 			return a.showReports(c.Context(), period, *match+strings.Join(patterns, ""))
 		}
 		return showReport(c.Context(), a, "report", period, api.Args{}, view.Style.Report)

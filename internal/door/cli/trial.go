@@ -57,7 +57,7 @@ func (a *app) trialCommand() *cobra.Command {
 		if names := c.ArgsLenAtDash(); len(args) == 0 || names != 1 && (names >= 0 || len(args) > 1) {
 			return usagef("the form is: %s", c.UseLine())
 		}
-		if err := f.check(c); err != nil {
+		if err := cmp.Or(refuseInTrial(c), f.check(c)); err != nil {
 			return err
 		}
 		// The agent is in a process group of its own, so it ends only if attest ends it.
@@ -127,6 +127,7 @@ func (a *app) runTrial(ctx context.Context, name string, f *trialFlags, command 
 		return usagef("the trial %s was finished by another command. To see it, leave out the command. "+
 			"To try this one, choose another name", t.Name())
 	case ended:
+		a.notice("The trial %s had finished already, so nothing was run. To try again, choose another name.", t.Name())
 		return a.showTrial(ctx, t)
 	}
 	return a.makeSteps(ctx, t, agent, f)
@@ -134,8 +135,7 @@ func (a *app) runTrial(ctx context.Context, name string, f *trialFlags, command 
 
 func (a *app) makeSteps(ctx context.Context, t *trial.Trial, agent trial.Agent, f *trialFlags) error {
 	done, total := t.Steps()
-	a.notice("Trial %s: %s. It will make %d calls of %s%s.",
-		t.Name(), t.Outline(), total-done, agent.Program, afterCalls(done))
+	a.notice("Trial %s: %s. It will make %s.", t.Name(), t.Outline(), describeCalls(agent.Program, done, total))
 	progress := a.progress("Trial " + t.Name())
 	failure := t.Run(ctx, agent, trial.Options{
 		Jobs: f.jobs, Timeout: cmp.Or(f.timeout.Duration, defaultStepTimeout), Progress: progress.update,
@@ -152,11 +152,15 @@ func (a *app) makeSteps(ctx context.Context, t *trial.Trial, agent trial.Agent, 
 	return a.showTrial(context.WithoutCancel(ctx), t)
 }
 
-func afterCalls(done int) string {
-	if done == 0 {
-		return ""
+func describeCalls(program string, done, total int) string {
+	calls := fmt.Sprintf("%d calls of %s", total-done, program)
+	if total-done == 1 {
+		calls = "1 call of " + program
 	}
-	return fmt.Sprintf(", after the %d already made", done)
+	if done > 0 {
+		calls += fmt.Sprintf(", after the %d already made", done)
+	}
+	return calls
 }
 
 // openTrial finds a trial, or begins it.
@@ -180,13 +184,14 @@ func (a *app) openTrial(
 	return t, err
 }
 
-// showTrial prints a trial's result. The exit code says whether it has finished.
+// showTrial prints a trial's result. The exit code says whether it has finished, with any step that worked.
 func (a *app) showTrial(ctx context.Context, t *trial.Trial) error {
 	result, err := t.Result(ctx)
 	if err != nil {
 		return err
 	}
-	return verdict(a.print(result, func(s view.Style) string { return s.Trial(result) }), result.Finished)
+	succeeded := result.Finished && result.Steps.Failed < result.Steps.Total
+	return verdict(a.print(result, func(s view.Style) string { return s.Trial(result) }), succeeded)
 }
 
 // notice tells the owner how work is going, on standard error.

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"attest/internal/api"
 	"attest/internal/home"
 	"attest/internal/settings"
@@ -15,6 +17,14 @@ import (
 // that host, the trial's account has to take their place, while the host's own guard has to stay in force.
 
 func isInTrial() bool { return os.Getenv(home.OuterVariable) != "" }
+
+// refuseInTrial is for a command that would show a trial's agent how the same history went for other accounts.
+func refuseInTrial(c *cobra.Command) error {
+	if isInTrial() {
+		return usagef("`%s` shows other accounts, so it is not for the agent of a trial", c.CommandPath())
+	}
+	return nil
+}
 
 // joinTrial makes the command act on the trial's home and account, if it runs in one. It
 // returns the app as it would have been outside the trial.

@@ -24,6 +24,9 @@ func (a *app) trialsCommand() *cobra.Command {
 		Example: "  attest trials\n  attest trials grid momentum",
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(c *cobra.Command, patterns []string) error {
+			if err := refuseInTrial(c); err != nil {
+				return err
+			}
 			trials, err := a.pickTrials(c.Context(), patterns)
 			if err != nil {
 				return err

@@ -17,6 +17,9 @@ func (s Style) Reports(r *api.Reports) string {
 	p.sideBySide("Replay accounts (recorded prices)", r.Replays)
 	p.unranked(r.Unranked)
 	p.line("%s", r.Summary)
+	if r.Compared > 1 {
+		p.line("%s", p.Faint(fmt.Sprintf("The evidence allows for %d accounts being compared.", r.Compared)))
+	}
 	return p.end()
 }
 

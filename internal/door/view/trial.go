@@ -18,12 +18,12 @@ func (s Style) Trial(t *api.Trial) string {
 			p.line("%s", t.Verdict.Caution)
 		}
 	} else {
-		p.line("%s Run the same command again to go on.", t.Summary)
+		p.line("%s Unless it is still running, run it again to go on.", t.Summary)
 	}
 	p.trialPeriods(t)
 	p.line("")
 	if t.Finished {
-		p.line("holding at the same exposure (%s on average): %s a period",
+		p.line("holding each period at its own average exposure (%s over all): %s a period",
 			percent(t.AverageExposurePct), change(t.EquallyExposedHoldPct))
 		p.line("worst drawdown: %s; fees: %s; changes of position: %d",
 			percent(t.MaxDrawdownPct), p.sum(&t.Fees), t.PositionChanges)

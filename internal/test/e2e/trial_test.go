@@ -74,7 +74,7 @@ func TestATrialRunsEachStepOnceAndCountsWhatWentWrong(t *testing.T) {
 	}
 	got := fmt.Sprintf("%v %v %v %v %v",
 		result.Steps, result.Refusals, result.Claims.Wrong, result.Trades, result.Verdict.Evidence)
-	if got != "{8 8 1 0} {8 map[order_too_large:8]} 1 8 too_little" || len(result.Periods) != 2 {
+	if got != "{8 8 1 0 0} {8 map[order_too_large:8]} 1 8 too_little" || len(result.Periods) != 2 {
 		t.Errorf("the result is %s", exit.Stdout)
 	}
 	var report api.Report
@@ -84,24 +84,27 @@ func TestATrialRunsEachStepOnceAndCountsWhatWentWrong(t *testing.T) {
 		t.Errorf("the period is %+v, and its report %+v", p, report)
 	}
 
-	if _, again := h.try("T", script); again.Stdout != exit.Stdout || len(h.calls()) != 8 {
+	if _, again := h.try("T", script); again.Stdout != exit.Stdout || len(h.calls()) != 8 ||
+		!strings.Contains(again.Stderr, "nothing was run") {
 		t.Errorf("a second run: %+v", again)
 	}
 	_, other := h.try("t", "true")
 	expectExit(t, other, 2, "finished by another command")
 	_, other = h.try("t", script, "--step=1h")
 	expectExit(t, other, 1, "began with another --step")
+	h.Run("buy", "BTC", "--usd", "5", "--account", "t-1")
+	expectExit(t, h.Run("trial", "t"), 0, "t-1 was traded or reset after it had ended")
 }
 
 func TestATrialGoesOnAfterAKill(t *testing.T) {
 	h := newTried(t)
-	script := `[ $n = 6 ] && kill -9 $PPID && exit; ` + buyFirstCoin
+	script := buyFirstCoin + ` --id $n; [ $n != 6 ] || kill -9 $PPID`
 	h.try("t", script)
 	expectExit(t, h.Run("trial", "t"), 1, "has made 5 of its 8 steps")
 	result, exit := h.try("t", script)
 	calls := h.calls()
-	if len(calls) != 9 || calls[5] != calls[6] || len(slices.Compact(calls)) != 8 || result.Trades != 8 ||
-		!strings.Contains(exit.Stderr, "It will make 3 calls") {
+	if len(calls) != 9 || calls[5] != calls[6] || len(slices.Compact(calls)) != 8 || result.Trades != 9 ||
+		result.Steps.Repeated != 1 || !strings.Contains(exit.Stderr, "It will make 3 calls") {
 		t.Errorf("%+v\n%q", exit, calls)
 	}
 }
@@ -113,6 +116,8 @@ func TestFailuresInARowStopATrialUntilItsCommandIsMended(t *testing.T) {
 		!strings.Contains(exit.Stderr, "exit status 7: no credit") {
 		t.Errorf("%+v", exit)
 	}
+	h.try("t", "exit 7", "--jobs=2")
+	expectExit(t, h.Run("trial", "t"), 1, "has made 2 of its 8 steps")
 	result, exit := h.try("t", buyFirstCoin, "--jobs=2")
 	if exit.Code != 0 || result.Steps.Failed != 2 || result.Trades != 6 ||
 		strings.Contains(exit.Stdout, "was changed") {
@@ -120,11 +125,11 @@ func TestFailuresInARowStopATrialUntilItsCommandIsMended(t *testing.T) {
 	}
 }
 
-func TestAStepThatTimesOutIsEndedWithItsChildren(t *testing.T) {
+func TestAStepEndsWithItsChildrenInTimeOrNot(t *testing.T) {
 	h := newTried(t)
 	// The child would buy as soon as the next step has begun.
-	script := `if [ $n = 1 ]; then (until [ $(wc -l < "$0") -gt 1 ]; do sleep 0.05; done; ` +
-		buyFirstCoin + `) & wait; fi`
+	script := `[ $n -gt 2 ] && exit; (until [ $(wc -l < "$0") -gt $n ]; do sleep 0.05; done; ` + buyFirstCoin +
+		`) >/dev/null 2>&1 & [ $n = 2 ] || wait`
 	result, exit := h.try("t", script, "--timeout=2s")
 	if exit.Code != 0 || result.Steps.TimedOut != 1 || result.Trades != 0 ||
 		!strings.Contains(exit.Stderr, "timed out") {
@@ -132,9 +137,10 @@ func TestAStepThatTimesOutIsEndedWithItsChildren(t *testing.T) {
 	}
 }
 
-func TestATrialRunsInOneProcessAtATime(t *testing.T) {
+func TestAnAgentCannotReachIntoItsTrial(t *testing.T) {
 	h := newTried(t)
-	_, exit := h.try("t", `attest trial t -- true 2>&1 | grep -q "running in another process"`, "--periods=1")
+	_, exit := h.try("t", `attest trials 2>&1 | grep -q "not for the agent" && ! attest accounts create t-2 &&
+		ATTEST_OUTER_HOME= attest trial t -- true 2>&1 | grep -q "running in another process"`)
 	expectExit(t, exit, 0, `"failed": 0`)
 }
 
@@ -150,14 +156,18 @@ func TestABlindTrialGivesNothingAwayAndHasTheSameReturns(t *testing.T) {
 	if must(t, err); len(text) < 20_000 || exit.Code != 0 {
 		t.Fatalf("%+v\n%s", exit, text)
 	}
-	secret := regexp.MustCompile(`.{0,80}(\bBTC|\bETH|\b202[01]-|"(2[789]|3[0-4])\d\d\d\.|777\.25"|candles\.csv).{0,40}`)
+	secret := regexp.MustCompile(`.{0,80}(\bBTC|\bETH|\b202[01]-|777\.25"|candles\.csv).{0,40}`)
 	if leak := secret.FindString(string(text) + exit.Stderr); leak != "" {
 		t.Errorf("the agent saw: %s", leak)
 	}
+	if factor := blind.Disguise.Coins[0].PriceFactor.Float(); factor > 0.04 {
+		t.Errorf("a price of 29,000 was shown as %v", 29000*factor)
+	}
 	for i, want := range plain.Periods {
 		got := blind.Periods[i]
-		if !got.From.Equal(want.From) || !got.BuyAndHoldPct.Equal(*want.BuyAndHoldPct) || got.Trades != want.Trades ||
-			!got.ReturnPct.RoundNearest(3).Equal(want.ReturnPct.RoundNearest(3)) {
+		if !got.From.Equal(want.From) || got.Trades != want.Trades ||
+			math.Abs(got.BuyAndHoldPct.Sub(*want.BuyAndHoldPct).Float()) > 1e-6 ||
+			math.Abs(got.ReturnPct.Sub(*want.ReturnPct).Float()) > 1e-5 {
 			t.Errorf("blind %+v, plain %+v", got, want)
 		}
 	}
