@@ -34,7 +34,7 @@ func (a Answer) outcome() string {
 	case a.Code != "":
 		return "The paper account rejected this."
 	case a.Status == account.StatusFilled && a.Replayed:
-		return "The order filled earlier and must not be retried. This repeat traded nothing."
+		return "The order filled and must not be retried. That was earlier: this repeat traded nothing."
 	case a.Status == account.StatusFilled:
 		return "The order filled and must not be retried."
 	case a.Status == account.StatusOpen && a.Operation == preset.Amend:

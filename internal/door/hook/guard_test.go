@@ -140,14 +140,14 @@ func TestOneCallFillsOnceAndAReusedIDFillsAgain(t *testing.T) {
 		})
 		event["tool_use_id"], event["turn_id"] = "call_0", turn
 		reason := ask(t, h, "codex", event)
-		expectStart(t, turn, reason, "The order filled")
+		expectStart(t, turn, reason, filled)
 		return reason
 	}
 	var twice sync.WaitGroup
 	twice.Go(func() { send("one", "100") })
 	twice.Go(func() { send("one", "100") })
 	twice.Wait()
-	expectStart(t, "a repeat", send("one", "100"), "The order filled earlier", "This repeat traded nothing")
+	expectStart(t, "a repeat", send("one", "100"), filled, "this repeat traded nothing")
 	send("one", "200")
 	send("two", "100")
 	if pnl := h.Run("pnl", "--json").Stdout; !strings.Contains(pnl, `"trades": 3`) {
