@@ -16,8 +16,9 @@ const dailyRun = 5
 
 // Lengths in seconds.
 const (
-	hour = 60 * 60
-	day  = 24 * hour
+	quarterHour = 15 * 60
+	hour        = 60 * 60
+	day         = 24 * hour
 )
 
 // steps learns the interval from the times between candles.
@@ -71,12 +72,16 @@ func (s *steps) note(step int64, line int) {
 		s.current.line, s.current.steady = line, true
 	}
 	s.current.recurs = s.current.recurs || s.run > 1
-	if ignoringDaylightSaving(step)%day != 0 {
+	if ignoringDaylightSaving(step)%day != 0 || !isUsualOpening(s.last+step, day) {
 		s.days = 0
 	} else if s.days++; s.days == dailyRun && s.dailyLine == 0 {
 		s.dailyLine = line
 	}
 }
+
+// isUsualOpening reports whether some market opens candles of that length at that time. Rows at 09:59, 10:59
+// and 11:59 are not hours, but the few minutes that someone kept.
+func isUsualOpening(t, length int64) bool { return t%length == 0 || t%quarterHour == 0 }
 
 // ignoringDaylightSaving rounds a step that is one hour off whole days.
 func ignoringDaylightSaving(step int64) int64 {
@@ -97,10 +102,12 @@ func (s *steps) interval() (interval int64, even bool, err error) {
 		return slices.IndexFunc(lengths, func(length int64) bool { return length%interval != 0 })
 	}
 	commonest := s.commonest()
-	count, ofShortest := s.spacings[commonest].count, s.spacings[lengths[0]].count
+	usual := s.spacings[commonest]
+	count, ofShortest := usual.count, s.spacings[lengths[0]].count
+	prevails := count >= 3 && 2*count > s.times-1 && (usual.steady || isUsualOpening(usual.time, commonest))
 	shortestIsRare := ofShortest < 3 || 2*ofShortest <= count || count >= 10 && 4*ofShortest <= 3*count
 	switch odd := offStep(lengths[0]); {
-	case count >= 3 && 2*count > s.times-1 && shortestIsRare:
+	case prevails && shortestIsRare:
 		// One stray row must not halve the interval, which would show every candle before its close.
 		interval = commonest
 	case odd < 0:
