@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"attest/internal/account"
 	"attest/internal/audit"
 	"attest/internal/claims"
@@ -44,6 +46,10 @@ type Verified struct {
 	ReceiptEntry int64 `json:"receipt_entry,omitempty"`
 	// Problem is null if OK.
 	Problem *audit.Problem `json:"problem"`
+	// AsOf and WholeAt are set if the check was incremental. Every entry has been read since WholeAt.
+	// Both are by the machine's clock, even for a replay.
+	AsOf    time.Time `json:"as_of,omitzero"`
+	WholeAt time.Time `json:"whole_at,omitzero"`
 	Common
 }
 

@@ -64,6 +64,9 @@ func auditOperations() []Operation {
 		Params: []Param{
 			{Name: "receipt", Type: Text,
 				Description: "A fill's receipt, or an earlier head hash, that must be in the journal."},
+			{Name: "incremental", Type: Flag,
+				Description: "Check the new entries and the balances, and older entries only from time to time. " +
+					"It is for a caller that asks again and again, and takes no receipt."},
 		},
 	}, {
 		Name: "read_journal", Role: Viewer,

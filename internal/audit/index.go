@@ -52,6 +52,27 @@ func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error
 	return nil
 }
 
+// refresh reads the rows of the open orders again, since they may have changed while the audit rested.
+func (x *index) refresh(ctx context.Context) (err error) {
+	x.unread = nil
+	var page []ledger.Indexed
+	for _, id := range slices.Sorted(maps.Keys(x.open)) {
+		if len(page) == 0 || page[len(page)-1].ID < id {
+			if page, err = x.books.Index(ctx, x.account, id); err != nil {
+				return err
+			}
+		}
+		pair := x.open[id]
+		if i := slices.IndexFunc(page, func(row ledger.Indexed) bool { return row.ID == id }); i >= 0 {
+			pair.row = page[i]
+		} else {
+			x.problem = cmp.Or(x.problem, problemf(Orders, pair.expected.Seq, "order %d is missing from it", id))
+		}
+		x.open[id] = pair
+	}
+	return nil
+}
+
 // finish judges the orders still open, and looks for rows that belong to no order.
 func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
 	for _, id := range slices.Sorted(maps.Keys(x.open)) {

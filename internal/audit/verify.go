@@ -33,43 +33,61 @@ func Verify(ctx context.Context, books *ledger.Ledger, name string, options Opti
 	if err != nil {
 		return Outcome{}, err
 	}
-	o := Outcome{Fold: Fold{Account: name}}
-	index := &index{books: books, account: name, open: map[int64]pairing{}}
-	if err := o.walk(ctx, books, cached.LastSeq, index, options); err != nil || o.Problem != nil {
-		return o, err
+	r := newReading(books, name)
+	for more := true; more; {
+		if more, err = r.readPage(ctx, cached.LastSeq, options.Receipt); err != nil {
+			return r.Outcome, err
+		}
+		if options.Progress != nil && r.Problem == nil {
+			options.Progress(r.Entries, cached.LastSeq)
+		}
 	}
-	err = index.finish(ctx, o.Fold, cached.Orders)
-	o.Problem = cmp.Or(o.compareHead(cached), o.MissReceipt(options.Receipt), o.compareBalances(cached), index.problem)
-	return o, err
+	return r.conclude(ctx, cached, options.Receipt)
 }
 
-// walk folds the journal up to entry last, or to its first bad entry.
-func (o *Outcome) walk(ctx context.Context, books *ledger.Ledger, last int64, index *index, options Options) error {
-	for after := int64(math.MinInt64); ; after = o.Entries {
-		page, err := books.Journal(ctx, o.Account, after)
-		if err = cmp.Or(err, ctx.Err()); err != nil || len(page) == 0 {
-			return err
+// A reading is an audit of a ledger's journal, as far as it has come.
+type reading struct {
+	Outcome
+	index index
+}
+
+func newReading(books *ledger.Ledger, name string) reading {
+	return reading{Outcome{Fold: Fold{Account: name}}, index{books: books, account: name, open: map[int64]pairing{}}}
+}
+
+// readPage folds in the next page of the journal, up to entry last or to the first bad entry.
+func (r *reading) readPage(ctx context.Context, last int64, receipt string) (more bool, err error) {
+	page, err := r.index.books.Journal(ctx, r.Account, cmp.Or(r.Entries, math.MinInt64))
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return false, err
+	}
+	for _, stored := range page {
+		if stored.Seq > last {
+			return false, nil
 		}
-		for _, stored := range page {
-			if stored.Seq > last {
-				return nil
-			}
-			entry, problem := o.addRow(stored)
-			o.Problem = problem
-			if problem != nil {
-				return nil
-			}
-			if options.Receipt != "" && strings.HasPrefix(entry.Hash, options.Receipt) {
-				o.ReceiptEntry = entry.Seq
-			}
-			if err := index.add(ctx, entry, o.State.Number); err != nil {
-				return err
-			}
+		var entry ledger.Entry
+		if entry, r.Problem = r.addRow(stored); r.Problem != nil {
+			return false, nil
 		}
-		if options.Progress != nil {
-			options.Progress(o.Entries, last)
+		if receipt != "" && strings.HasPrefix(entry.Hash, receipt) {
+			r.ReceiptEntry = entry.Seq
+		}
+		if err := r.index.add(ctx, entry, r.State.Number); err != nil {
+			return false, err
 		}
 	}
+	return len(page) > 0 && r.Entries < last, nil
+}
+
+// conclude compares a journal that has been read with what the ledger caches of it.
+func (r *reading) conclude(ctx context.Context, cached ledger.Cached, receipt string) (Outcome, error) {
+	o := r.Outcome
+	if o.Problem != nil {
+		return o, nil
+	}
+	err := r.index.finish(ctx, o.Fold, cached.Orders)
+	o.Problem = cmp.Or(o.compareHead(cached), o.MissReceipt(receipt), o.compareBalances(cached), r.index.problem)
+	return o, err
 }
 
 func (f *Fold) addRow(stored ledger.Stored) (ledger.Entry, *Problem) {

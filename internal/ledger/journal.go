@@ -30,6 +30,18 @@ func (s Stored) parse(name string) (Entry, error) {
 	return entry, nil
 }
 
+// HasEntry reports whether an account's journal has an entry of that hash, with its text intact, in that place.
+func (l *Ledger) HasEntry(ctx context.Context, name string, seq int64, hash string) (has bool, err error) {
+	const query = `SELECT entry FROM journal WHERE account = $1 AND seq = $2 AND hash = $3 AND ` + isNotUnfinished
+	err = l.read(ctx, func(c conn) error {
+		var text []byte
+		found, err := queryRow(c, query, name, seq, hash).Scan(&text)
+		has = found && hashOf(text) == hash
+		return err
+	})
+	return has, err
+}
+
 // Journal returns the next entries of an account's journal after a place in it,
 // and none at its end. No lock is held between pages, so writers never wait.
 func (l *Ledger) Journal(ctx context.Context, name string, after int64) (page []Stored, err error) {

@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"attest/internal/api"
 	"attest/internal/audit"
@@ -16,12 +18,15 @@ import (
 const minReceiptDigits, maxReceiptDigits = 16, 64
 
 func verify(ctx context.Context, c call) (reply, error) {
-	receipt := readReceipt(c.args)
+	receipt, incremental := readReceipt(c.args), c.args.Flag("incremental")
+	if incremental && receipt != "" {
+		c.args.Fail("A receipt is looked for in the whole journal, so leave out incremental.")
+	}
 	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
-	options := audit.Options{Receipt: receipt, Progress: c.request.Progress}
-	outcome, err := audit.Verify(ctx, c.desk.Ledger, c.desk.Account, options)
+	now := c.service.world.Now().UTC().Truncate(time.Millisecond)
+	outcome, wholeAt, err := c.audit(ctx, receipt, incremental, now)
 	// Opening the default account here would stand in the way of importing it.
 	if errors.Is(err, ledger.ErrNoAccount) && c.desk.Account == desk.DefaultAccount {
 		outcome.Problem = outcome.MissReceipt(receipt)
@@ -31,6 +36,9 @@ func verify(ctx context.Context, c call) (reply, error) {
 	result := &api.Verified{
 		OK: outcome.Problem == nil, Problem: outcome.Problem,
 		Entries: outcome.Entries, Fills: outcome.Fills, ReceiptEntry: outcome.ReceiptEntry,
+	}
+	if incremental {
+		result.AsOf, result.WholeAt = now, cmp.Or(wholeAt, now)
 	}
 	if outcome.Entries > 0 {
 		result.Head = &outcome.Head
@@ -45,6 +53,20 @@ func verify(ctx context.Context, c call) (reply, error) {
 			"and the balances agree.", extent(outcome.Fold))
 	}
 	return reply{result: result}, nil
+}
+
+func (c call) audit(
+	ctx context.Context, receipt string, incremental bool, now time.Time,
+) (outcome audit.Outcome, wholeAt time.Time, err error) {
+	books, name := c.desk.Ledger, c.desk.Account
+	if incremental {
+		return c.service.audits.Verify(ctx, books, name, now)
+	}
+	outcome, err = audit.Verify(ctx, books, name, audit.Options{Receipt: receipt, Progress: c.request.Progress})
+	if outcome.Problem != nil && outcome.Problem.Part != audit.Receipt {
+		c.service.audits.Forget(books, name) // The next incremental check must find it too.
+	}
+	return outcome, now, err
 }
 
 func readReceipt(a *api.Arguments) string {

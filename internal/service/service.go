@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"attest/internal/audit"
 	"attest/internal/desk"
 	"attest/internal/home"
 	"attest/internal/ledger"
@@ -41,6 +42,8 @@ type Service struct {
 	config *settings.File
 	// candles are shared by all reports.
 	candles report.CandleCache
+	// audits are where incremental verifications go on from.
+	audits audit.Follower
 
 	mu sync.Mutex
 	// ledgers holds those opened so far by database_url, and current is the last used.

@@ -3,6 +3,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"net/http"
@@ -47,7 +48,7 @@ func Handler(resolve Resolver, options Options) http.Handler {
 	mux.Handle("GET /api/accounts", d.api(d.accounts))
 	mux.Handle("GET /api/overview", d.api(visit.overview))
 	mux.Handle("GET /api/report", d.api(d.report))
-	mux.Handle("GET /api/verify", d.api(d.verify))
+	mux.Handle("GET /api/verify", d.api(visit.verify))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentSecurityPolicy)
@@ -121,14 +122,19 @@ func (d *dashboard) report(v visit) (json.RawMessage, error) {
 	})
 }
 
-func (d *dashboard) verify(v visit) (json.RawMessage, error) {
-	return d.memoized(v, "verify", func(now time.Time) (json.RawMessage, error) {
-		answer, err := v.call("verify", nil)
-		if err != nil {
-			return nil, err
-		}
-		return api.Encode(map[string]any{"as_of": now, "result": answer})
-	})
+// verify needs neither prices nor balances that can be read, so it answers when nothing else does.
+func (v visit) verify() (json.RawMessage, error) {
+	answer, err := v.call("verify", api.Args{"incremental": true})
+	if err != nil {
+		return nil, err
+	}
+	verified, _, err := api.Decode[api.Verified](answer)
+	if verified == nil || err != nil {
+		return answer, err
+	}
+	// An older server gives no times, and reads the whole journal.
+	asOf := cmp.Or(verified.AsOf, time.Now().UTC())
+	return api.Encode(map[string]any{"as_of": asOf, "whole_at": cmp.Or(verified.WholeAt, asOf), "result": answer})
 }
 
 // memoized reuses a recent answer if there is one. All visitors share the memo, so it first
