@@ -30,8 +30,22 @@ func scanToken(scan Scan) (t Token, err error) {
 
 // AddToken stores a token for this account. The secret must be random and long.
 func (tx *Tx) AddToken(id, secret, role, label string) error {
-	return tx.conn.exec(`INSERT INTO tokens (hash, `+tokenColumns+`) VALUES ($1, $2, $3, $4, $5, $6, 0)`,
-		hashOf([]byte(secret)), id, role, tx.Name, label, tx.wall.UnixMilli())
+	return insertToken(tx.conn, secret, Token{ID: id, Role: role, Account: tx.Name, Label: label, Created: tx.wall})
+}
+
+// AddToken stores a token whose account need not exist yet, and dates it. The secret must be random and long.
+func (l *Ledger) AddToken(ctx context.Context, secret string, token Token) error {
+	return l.write(ctx, synced, func(c conn) (err error) {
+		if token.Created, err = l.engine.now(c); err != nil {
+			return err
+		}
+		return insertToken(c, secret, token)
+	})
+}
+
+func insertToken(c conn, secret string, t Token) error {
+	return c.exec(`INSERT INTO tokens (hash, `+tokenColumns+`) VALUES ($1, $2, $3, $4, $5, $6, 0)`,
+		hashOf([]byte(secret)), t.ID, t.Role, t.Account, t.Label, t.Created.UnixMilli())
 }
 
 // Authenticate returns the token with a secret, or nil if there is none in force.

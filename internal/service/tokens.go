@@ -7,6 +7,8 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/desk"
+	"attest/internal/ledger"
 )
 
 const (
@@ -20,12 +22,21 @@ func createToken(ctx context.Context, c call) (reply, error) {
 		return rejected(refusal), nil
 	}
 	id, secret := strings.ToLower(rand.Text()[:tokenIDLength]), api.TokenPrefix(role)+rand.Text()
-	books, err := c.desk.AddToken(ctx, id, secret, role.String(), label)
+	reach := "account " + c.desk.Account
+	if role == api.Owner {
+		reach = "every account"
+	}
 	result := &api.NewToken{
 		Secret: secret, ID: id, Role: role.String(),
-		Common: summarize("Token %s has the role %s on account %s. It cannot be shown again.",
-			id, role, c.desk.Account),
+		Common: summarize("Token %s has the role %s on %s. It cannot be shown again.", id, role, reach),
 	}
+	// An owner may never use the default account, so their token does not open it. Unreadable
+	// settings may name another ledger, so then the account has to be there.
+	if role == api.Owner && c.desk.Account == desk.DefaultAccount && c.desk.Settings.Broken == nil {
+		token := ledger.Token{ID: id, Role: role.String(), Account: c.desk.Account, Label: label}
+		return reply{result: result}, c.desk.Ledger.AddToken(ctx, secret, token)
+	}
+	books, err := c.desk.AddToken(ctx, id, secret, role.String(), label)
 	return reply{result: result, books: books}, err
 }
 

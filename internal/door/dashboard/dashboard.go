@@ -41,7 +41,7 @@ type dashboard struct {
 // Its URLs are relative, so it also works under a prefix that ends in a slash.
 // It checks neither the Host nor who is asking.
 func Handler(resolve Resolver, options Options) http.Handler {
-	d := &dashboard{resolve: resolve, options: options}
+	d := &dashboard{resolve: openingNothing(resolve), options: options}
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /assets/", http.FileServerFS(files))
