@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"attest/internal/api"
+	"attest/internal/desk"
 	"attest/internal/door/dashboard"
+	"attest/internal/door/server"
 )
 
 func (a *app) dashboardCommand() *cobra.Command {
@@ -33,8 +35,8 @@ func (a *app) dashboardCommand() *cobra.Command {
 				return err
 			}
 			name := a.who().Account
-			// A mistyped account is better refused here than on the page.
-			if name != "" {
+			// A mistyped account is better refused here than on the page. Asking about the default one would open it.
+			if name != "" && name != desk.DefaultAccount {
 				if _, _, err := ask[api.Overview](ctx, a, "overview", nil); err != nil {
 					return err
 				}
@@ -76,14 +78,14 @@ func (a *app) serveDashboard(
 	ctx context.Context, listener net.Listener, caller api.Caller, account string, options dashboard.Options,
 ) error {
 	resolve := func(*http.Request) (api.Caller, string) { return caller, account }
-	server := &http.Server{
-		Handler:           dashboard.LoopbackOnly(dashboard.Handler(resolve, options)),
+	web := &http.Server{
+		Handler:           dashboard.LoopbackOnly(server.ExplainUnknownPages(dashboard.Handler(resolve, options))),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}
 	fmt.Fprintf(a.stdout, "The dashboard is at http://%s/ (read-only; Ctrl-C stops it)\n", listener.Addr())
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- web.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
@@ -92,8 +94,8 @@ func (a *app) serveDashboard(
 	// Requests have ended with ctx, so only a browser's unused connection can outlast this second.
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+	if err := web.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return server.Close()
+	return web.Close()
 }

@@ -81,20 +81,25 @@ func (s *Server) authenticate(ctx context.Context, secret string) (bearer, error
 
 func (s *Server) authenticated(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch b, err := s.authenticate(r.Context(), secretOf(r)); {
+		secret := s.secretOf(r)
+		switch b, err := s.authenticate(r.Context(), secret); {
 		case errors.Is(err, errUnauthorized):
 			// Closing spares the server a stranger's body, however large or slow.
 			w.Header().Set("Connection", "close")
 			w.Header().Set("WWW-Authenticate", `Bearer realm="attest"`)
 			if r.URL.Path == "/" {
-				showSignIn(w, "")
+				askToSignIn(w, r, secret != "")
 				return
 			}
-			refuse(w, http.StatusUnauthorized, account.Refuse(account.Unauthorized,
+			refuse(w, r, http.StatusUnauthorized, account.Refuse(account.Unauthorized,
 				"This needs a bearer token that is in force. The server's owner can make one."))
 		case err != nil:
 			// The cause is for the log: the caller may be anyone.
 			visitOf(r.Context()).fault = err
+			if wantsPage(r) {
+				showProblem(w, r, http.StatusServiceUnavailable, ledgerDown)
+				return
+			}
 			fault := errors.New("the server cannot reach its ledger; try again shortly")
 			writeJSON(w, http.StatusServiceUnavailable, api.EncodeFault(fault))
 		default:
@@ -104,16 +109,11 @@ func (s *Server) authenticated(next http.Handler) http.Handler {
 	})
 }
 
-// secretOf takes the sign-in cookie only for reading pages, so that no other
-// site can make a browser act with it.
-func secretOf(r *http.Request) string {
+func (s *Server) secretOf(r *http.Request) string {
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(secret)
 	}
-	if cookie, err := r.Cookie(cookieName); err == nil && r.Method == http.MethodGet {
-		return cookie.Value
-	}
-	return ""
+	return s.secretInCookie(r)
 }
 
 // sameSite refuses requests that another site's page makes.
@@ -124,10 +124,10 @@ func (s *Server) sameSite(next http.Handler) http.Handler {
 		origin, err := url.Parse(r.Header.Get("Origin"))
 		switch {
 		case err != nil || origin.String() != "" && !strings.EqualFold(origin.Host, r.Host):
-			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden,
+			refuse(w, r, http.StatusForbidden, account.Refuse(account.Forbidden,
 				"Requests from another origin are refused."))
 		case s.options.LoopbackOnly && !dashboard.IsLoopback(r.Host):
-			refuse(w, http.StatusForbidden, account.Refuse(account.Forbidden,
+			refuse(w, r, http.StatusForbidden, account.Refuse(account.Forbidden,
 				"This server answers only to localhost. If a proxy stands before it, start it with --behind-proxy."))
 		default:
 			next.ServeHTTP(w, r)

@@ -98,7 +98,7 @@ func TestTheDashboardWithEveryToken(t *testing.T) {
 			"/": "<main>", "/assets/main.js": "import",
 			"/api/accounts": `"alice"`, "/api/overview": `"cash"`, "/api/report": `"alice"`, "/api/verify": `"ok":true`,
 		} {
-			got := s.send("GET "+path+"?account=alice", "", "", "Cookie", "attest_token="+h.token)
+			got := s.send("GET "+path+"?account=alice", "", "", "Cookie", s.cookie(h.token))
 			status := h.status(api.Viewer)
 			if got.StatusCode != status || strings.Contains(got.text, shown) != (status == http.StatusOK) {
 				t.Errorf("%s, %s: got %d %.200s", h.name, path, got.StatusCode, got.text)
@@ -157,9 +157,9 @@ func TestForeignOriginsAndHosts(t *testing.T) {
 func TestSigningInAndOut(t *testing.T) {
 	s := onLoopback(t)
 	s.send("GET /", "", "").expect(http.StatusUnauthorized, "Sign in")
-	s.send("POST /sign-in", "", "token=attest_%3Cb%3E").expect(http.StatusUnauthorized, "unknown or has been revoked")
+	s.send("POST /sign-in", "", "token=attest_%3Cb%3E").expect(http.StatusUnauthorized, "not a whole token")
 	cookie := s.send("POST /sign-in", "", "token=+"+s.agent("alice")+"%0A").expect(http.StatusSeeOther, "").Cookies()[0]
-	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode {
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode {
 		t.Errorf("the cookie is %s", cookie)
 	}
 	signedIn := []string{"Cookie", cookie.Name + "=" + cookie.Value}

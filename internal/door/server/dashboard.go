@@ -17,10 +17,14 @@ func guardedDashboard() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The bearer would refuse it anyway; this gives the refusal its HTTP status.
 		request := api.Request{Account: r.URL.Query().Get("account")}
-		if refusal := visitOf(r.Context()).bearer.forbids(request); refusal != nil {
-			refuse(w, http.StatusForbidden, refusal)
-			return
+		b := visitOf(r.Context()).bearer
+		switch refusal := b.forbids(request); {
+		case refusal == nil:
+			page.ServeHTTP(w, r)
+		case wantsPage(r):
+			showSignInForm(w, r, http.StatusForbidden, signInForm{OwnAccount: b.token.Account})
+		default:
+			refuse(w, r, http.StatusForbidden, refusal)
 		}
-		page.ServeHTTP(w, r)
 	})
 }

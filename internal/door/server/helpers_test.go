@@ -103,6 +103,11 @@ func (s *site) token(role api.Role, account string) *api.NewToken {
 
 func (s *site) agent(account string) string { return s.token(api.Agent, account).Secret }
 
+// cookie is the Cookie header of a browser that has signed in with a token.
+func (s *site) cookie(token string) string {
+	return "attest_token_" + s.url[strings.LastIndex(s.url, ":")+1:] + "=" + token
+}
+
 type reply struct {
 	*http.Response
 	t    *testing.T

@@ -55,7 +55,7 @@ func (s *Server) limited(next http.Handler) http.Handler {
 		defer allowed.inFlight.Add(-1)
 		if allowed.inFlight.Add(1) > maxInFlight || !allowed.rate.Allow() {
 			w.Header().Set("Retry-After", "1")
-			refuse(w, http.StatusTooManyRequests, account.Refuse(account.RateLimited,
+			refuse(w, r, http.StatusTooManyRequests, account.Refuse(account.RateLimited,
 				"A token may make %d requests a second, %d at once. Nothing was done; try again in a second.",
 				s.limits.rate, maxInFlight))
 			return
@@ -85,13 +85,13 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) (body []byte,
 	w.Header().Set("Connection", "close")
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		refuse(w, http.StatusRequestEntityTooLarge,
+		refuse(w, r, http.StatusRequestEntityTooLarge,
 			account.Refuse(account.InvalidArgument, "The body is larger than the limit of %d bytes.", limit))
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		refuse(w, http.StatusRequestTimeout,
+		refuse(w, r, http.StatusRequestTimeout,
 			account.Refuse(account.InvalidArgument, "The request did not arrive within %s.", requestWait))
 	default:
-		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body broke off."))
+		refuse(w, r, http.StatusBadRequest, account.Refuse(account.InvalidArgument, "The body broke off."))
 	}
 	return nil, false
 }

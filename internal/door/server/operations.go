@@ -18,12 +18,12 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	request, b := who(r), visitOf(r.Context()).bearer
 	request.Operation = r.PathValue("operation")
 	if _, known := api.Lookup(request.Operation); !known {
-		refuse(w, http.StatusNotFound, account.Refuse(account.InvalidArgument,
+		refuse(w, r, http.StatusNotFound, account.Refuse(account.InvalidArgument,
 			"There is no operation %.60q. /openapi.json lists them.", request.Operation))
 		return
 	}
 	if refusal := b.forbids(request); refusal != nil {
-		refuse(w, http.StatusForbidden, refusal)
+		refuse(w, r, http.StatusForbidden, refusal)
 		return
 	}
 	limit := int64(maxBodyBytes)
@@ -36,7 +36,7 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	}
 	body = bytes.TrimSpace(body)
 	if len(body) > 0 && (!json.Valid(body) || body[0] != '{' && string(body) != "null") {
-		refuse(w, http.StatusBadRequest, account.Refuse(account.InvalidArgument,
+		refuse(w, r, http.StatusBadRequest, account.Refuse(account.InvalidArgument,
 			"The body must be a JSON object of the operation's arguments."))
 		return
 	}
@@ -48,9 +48,10 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func wrongMethod(w http.ResponseWriter, _ *http.Request) {
+func wrongMethod(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Allow", http.MethodPost)
-	refuse(w, http.StatusMethodNotAllowed, account.Refuse(account.InvalidArgument, "Operations are called with POST."))
+	refuse(w, r, http.StatusMethodNotAllowed,
+		account.Refuse(account.InvalidArgument, "Operations are called with POST."))
 }
 
 // mcp serves MCP with no state of its own, so any server of a fleet can answer
@@ -78,7 +79,7 @@ func (s *Server) mcp() http.Handler {
 		request := who(r)
 		request.Operation = message.Params.Name
 		if refusal := visitOf(r.Context()).bearer.forbids(request); refusal != nil {
-			refuse(w, http.StatusForbidden, refusal)
+			refuse(w, r, http.StatusForbidden, refusal)
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))

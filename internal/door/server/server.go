@@ -48,10 +48,11 @@ func (s *Server) Handler() http.Handler {
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", s.health)
+	routes.HandleFunc("GET /sign-in", showSignIn)
 	routes.HandleFunc("POST /sign-in", s.signIn)
 	routes.HandleFunc("GET /sign-out", showSignOut)
 	routes.HandleFunc("POST /sign-out", s.signOut)
-	routes.Handle("/", s.authenticated(s.limited(guarded)))
+	routes.Handle("/", ExplainUnknownPages(s.authenticated(s.limited(guarded))))
 	return s.logged(s.sameSite(routes))
 }
 
@@ -76,7 +77,12 @@ func writeJSON(w http.ResponseWriter, status int, body json.RawMessage) {
 	_, _ = w.Write(body) // A client that has gone needs no answer.
 }
 
-func refuse(w http.ResponseWriter, status int, refusal *account.Refusal) {
+// refuse answers a person with a page, and a program with JSON.
+func refuse(w http.ResponseWriter, r *http.Request, status int, refusal *account.Refusal) {
+	if wantsPage(r) {
+		showProblem(w, r, status, problem{Title: http.StatusText(status), Text: refusal.Reason})
+		return
+	}
 	body, _ := api.Encode(api.Reject(refusal)) // Plain data always encodes.
 	writeJSON(w, status, body)
 }

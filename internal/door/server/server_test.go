@@ -23,7 +23,7 @@ func TestTheLogHasNoSecret(t *testing.T) {
 	var made api.NewToken
 	must(t, json.Unmarshal([]byte(s.send("POST /v1/create_token", owner.Secret, `{"role": "agent"}`).text), &made))
 	s.send("POST /sign-in", "", "token="+made.Secret)
-	s.send("GET /", "", "", "Cookie", "attest_token="+made.Secret)
+	s.send("GET /", "", "", "Cookie", s.cookie(made.Secret))
 	s.send("POST /v1/paper_order", made.Secret, `{"symbol": "SOL", "side": "buy", "quantity": 1, "note": "private"}`)
 	for _, token := range []string{"", owner.Secret, owner.Secret + "typo"} {
 		s.send("GET /v1/"+made.Secret+"?token="+made.Secret, token, "")

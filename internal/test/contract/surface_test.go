@@ -168,7 +168,7 @@ func codes(t *testing.T) (lines []string) {
 // routes returns those of the known routes that a server answers.
 func routes(t *testing.T) (lines []string) {
 	known := []string{
-		"GET /", "GET /healthz", "GET /openapi.json", "POST /mcp", "POST /sign-in", "POST /sign-out",
+		"GET /", "GET /healthz", "GET /openapi.json", "POST /mcp", "GET /sign-in", "POST /sign-in", "POST /sign-out",
 		"GET /api/accounts", "GET /api/overview", "GET /api/report", "GET /api/verify",
 	}
 	for _, op := range api.Table() {

@@ -1,0 +1,61 @@
+//go:build unix
+
+package dashboard_test
+
+import (
+	"bufio"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"attest/internal/test/testkit"
+)
+
+// addressOfCommand starts a command that serves until the test ends, and returns the address that it prints.
+func addressOfCommand(t *testing.T, home *testkit.Home, args ...string) string {
+	t.Helper()
+	command := home.Command(append(args, "--listen", "127.0.0.1:0")...)
+	output, err := command.StdoutPipe()
+	must(t, err)
+	command.Stderr = command.Stdout
+	must(t, command.Start())
+	t.Cleanup(func() { _ = command.Wait() }) // The test's end has killed it.
+	first, err := bufio.NewReader(output).ReadString('\n')
+	must(t, err)
+	return regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(first)
+}
+
+func TestLookingAtANewHomeOpensNoAccount(t *testing.T) {
+	b, home := browser{t, startBrowser(t)}, testkit.NewHome(t)
+	token := strings.TrimSpace(run(t, home, "tokens", "create", "--role", "owner"))
+	served, local := addressOfCommand(t, home, "serve"), addressOfCommand(t, home, "dashboard")
+	pages := []string{served, local, addressOfCommand(t, home, "dashboard", "--account", "default")}
+	const explained = "There is no account"
+	b.do(chromedp.Navigate(served))
+	b.pasteToken(token)
+	b.pageSays(explained)
+	for _, page := range pages {
+		for _, query := range []string{"/", "/?account=default&last=7d", "/api/overview", "/api/report"} {
+			b.do(chromedp.Navigate(page + query))
+			b.pageSays(explained)
+		}
+	}
+	if listed := run(t, home, "accounts", "--json"); !strings.Contains(listed, `"accounts": []`) {
+		t.Fatalf("looking opened an account: %s", listed)
+	}
+
+	run(t, home, "accounts", "create", "alice")
+	for _, page := range []string{served, local} {
+		b.do(chromedp.Navigate(page + "/mistyped"))
+		b.press("a", kb.Enter)
+		b.shows("identity", "alice")
+	}
+	run(t, home, "buy", "SOL", "1")
+	for _, page := range pages {
+		b.do(chromedp.Navigate(page))
+		b.shows("identity", "default")
+	}
+}
