@@ -33,14 +33,14 @@ func TestLookingAtANewHomeOpensNoAccount(t *testing.T) {
 	token := strings.TrimSpace(run(t, home, "tokens", "create", "--role", "owner"))
 	served, local := addressOfCommand(t, home, "serve"), addressOfCommand(t, home, "dashboard")
 	pages := []string{served, local, addressOfCommand(t, home, "dashboard", "--account", "default")}
-	const explained = "There is no account"
+	const explained = "/no account/i.test(document.body.innerText)"
 	b.do(chromedp.Navigate(served))
 	b.pasteToken(token)
-	b.pageSays(explained)
+	b.holds(explained)
 	for _, page := range pages {
 		for _, query := range []string{"/", "/?account=default&last=7d", "/api/overview", "/api/report"} {
 			b.do(chromedp.Navigate(page + query))
-			b.pageSays(explained)
+			b.holds(explained)
 		}
 	}
 	if listed := run(t, home, "accounts", "--json"); !strings.Contains(listed, `"accounts": []`) {
