@@ -13,6 +13,8 @@ const (
 	// chunkCandles is what one request to an exchange can bring.
 	chunkCandles = 300
 	maxChunks    = 150
+	// holesStand is how long an exchange is believed that it has no candle for some time. It may yet add one.
+	holesStand = 5 * time.Minute
 )
 
 // A CandleCache keeps the finished candles that were used last, so that a
@@ -40,36 +42,45 @@ type chunk struct {
 	lastUse int64
 
 	mu      sync.Mutex
+	begun   time.Time
 	through time.Time
 	candles []account.Candle
 }
 
 // Reader returns a reader that fetches only the candles which the cache lacks.
 // Readers share a coin's candles where origin gives equal values for it.
-func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any) CandleReader {
+func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any, now time.Time) CandleReader {
 	return func(
 		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-	) (candles []account.Candle, err error) {
+	) (read account.Page, err error) {
+		read.Through = from
 		span := chunkCandles * interval
 		for start := from.Truncate(span); start.Before(to) && err == nil; start = start.Add(span) {
-			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()}, start)
+			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()})
 			k.mu.Lock()
+			hasHoles := start.Add(time.Duration(len(k.candles)) * interval).Before(k.through)
+			if k.begun.IsZero() || hasHoles && now.Sub(k.begun) >= holesStand {
+				k.begun, k.through, k.candles = now, start, nil
+			}
 			end := market.Earliest(start.Add(span), to)
 			err = pages(ctx, symbol, interval, k.through, end, func(page account.Page) {
 				k.candles, k.through = append(k.candles, page.Candles...), page.Through
 			})
 			for _, candle := range k.candles {
 				if !candle.Time.Before(from) && candle.Time.Before(to) {
-					candles = append(candles, candle)
+					read.Candles = append(read.Candles, candle)
 				}
+			}
+			if !read.Through.Before(start) { // Otherwise an earlier chunk is incomplete.
+				read.Through = market.Latest(from, market.Earliest(k.through, end))
 			}
 			k.mu.Unlock()
 		}
-		return candles, err
+		return read, err
 	}
 }
 
-func (c *CandleCache) chunk(key chunkKey, start time.Time) *chunk {
+func (c *CandleCache) chunk(key chunkKey) *chunk {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.chunks == nil {
@@ -79,7 +90,7 @@ func (c *CandleCache) chunk(key chunkKey, start time.Time) *chunk {
 		if len(c.chunks) == maxChunks {
 			c.evict()
 		}
-		c.chunks[key] = &chunk{through: start}
+		c.chunks[key] = new(chunk)
 	}
 	c.uses++
 	c.chunks[key].lastUse = c.uses
@@ -100,10 +111,11 @@ func (c *CandleCache) evict() {
 func Uncached(pages Pager) CandleReader {
 	return func(
 		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-	) (candles []account.Candle, err error) {
+	) (read account.Page, err error) {
+		read.Through = from
 		err = pages(ctx, symbol, interval, from, to, func(page account.Page) {
-			candles = append(candles, page.Candles...)
+			read.Candles, read.Through = append(read.Candles, page.Candles...), page.Through
 		})
-		return candles, err
+		return read, err
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math/bits"
 	"slices"
 	"time"
 
@@ -8,7 +9,7 @@ import (
 	"attest/internal/money"
 )
 
-// curveSlots is how many equal parts a period is cut into. The curve keeps four
+// curveSlots is the most equal parts that a period is cut into. The curve keeps four
 // points of each at most.
 const curveSlots = 200
 
@@ -72,6 +73,13 @@ type curve struct {
 
 	slot                     int64
 	low, high, deepest, last *sample
+}
+
+// newCurve rounds the width up to three binary digits, so that it stays the same while a period grows.
+func newCurve(p period) curve {
+	width := p.length()/curveSlots + 1
+	step := time.Duration(1) << max(0, bits.Len64(uint64(width))-3)
+	return curve{from: p.from, width: (width + step - 1) / step * step}
 }
 
 func (c *curve) add(s *sample) {

@@ -19,6 +19,7 @@ const activityMemory = 90 * day
 // finish measures what is left of the period and works out the figures.
 func (w *walk) finish(ctx context.Context) *Report {
 	w.advance(ctx, w.to)
+	w.keepForTheLastTime()
 	first, last := w.history.at(ctx, w.from), w.history.at(ctx, w.to)
 	coins := slices.Sorted(maps.Keys(w.stakes))
 	if w.toNow {

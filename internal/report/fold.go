@@ -34,7 +34,9 @@ func (w *walk) readJournal(ctx context.Context) error {
 			if err := w.take(ctx, entry.Event, at, movesMoney); err != nil {
 				return w.damaged(stored.Seq, err)
 			}
+			w.head = entry.Hash
 		}
+		w.keep()
 		w.showProgress()
 	}
 	return nil
@@ -47,17 +49,17 @@ func (w *walk) damaged(seq int64, cause error) error {
 
 // timeOf returns when an entry's event happened. An event found in a past candle happened
 // before it was recorded, but is never dated before the last movement of money.
-func (w *walk) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
+func (b *books) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 	switch e := entry.Event.(type) {
 	case account.Filled:
-		return market.Latest(w.moved, e.Time), true
+		return market.Latest(b.moved, e.Time), true
 	case account.Opened, account.Reset, account.WrittenOff:
-		return market.Latest(w.moved, entry.Time), true
+		return market.Latest(b.moved, entry.Time), true
 	case account.DrawdownTripped:
-		return market.Latest(w.moved, e.Time), false
+		return market.Latest(b.moved, e.Time), false
 	case account.Tripped:
 		if date, err := time.Parse(time.DateOnly, e.Date); err == nil && entry.Time.Sub(date) >= day {
-			return market.Latest(w.moved, date), false
+			return market.Latest(b.moved, date), false
 		}
 	}
 	return entry.Time, false
@@ -68,6 +70,13 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	counts := !at.Before(w.from) && at.Before(w.limit())
 	if w.wholeRun {
 		counts = w.state.Number == w.subject.State.Number && at.Before(w.limit())
+	}
+	if !w.entered && (counts || !at.Before(w.from)) {
+		w.keep()
+		w.entered = true
+	}
+	if at.After(w.to) {
+		w.keepForTheLastTime()
 	}
 	if movesMoney {
 		w.moved = at
@@ -89,8 +98,8 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	if err := w.state.Apply(event); err != nil {
 		return err
 	}
-	if isFill && w.subject.Market.Filled != nil {
-		w.subject.Market.Filled(fill)
+	if isFill {
+		w.pin(fill.Order.Symbol, pin{fill.Origin().Source, fill.Price})
 	}
 	if resets && w.wholeRun && w.state.Number == w.subject.State.Number {
 		w.firstSeq, counts = w.state.Seq, true
@@ -99,6 +108,18 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 		w.count(event, effect)
 	}
 	return nil
+}
+
+// pin has a coin priced, from here on, at the venue of a fill.
+func (w *walk) pin(symbol account.Symbol, to pin) {
+	if w.subject.Market.Pin == nil {
+		return
+	}
+	if w.pins[symbol].venue != to.venue {
+		w.history.series[symbol] = w.history.series[symbol].withoutWindow()
+	}
+	w.pins[symbol] = to
+	w.subject.Market.Pin(symbol, to.venue, to.price)
 }
 
 // noteTerms records the settings that changed since the last new order.

@@ -30,19 +30,28 @@ type history struct {
 	// end is the end of the period. No later price is used.
 	end    time.Time
 	series map[account.Symbol]*series
+	// recorded is set for a replay, whose missing candles will never turn up.
+	recorded bool
+	// provisional is set once an answer was given that may be different later.
+	provisional bool
+	// holes is set once an older candle has stood in for one that an exchange lacks.
+	holes bool
 }
 
 // A series is a window on one coin's candles, which only moves forward.
+// Where the windows begin and end has no effect on the prices.
 type series struct {
-	last    *account.Candle
-	ahead   []account.Candle
-	through time.Time
-	err     error
+	last  *account.Candle
+	ahead []account.Candle
+	// The window ends at through. It is complete up to known, and err may say why no further.
+	through, known time.Time
+	err            error
 }
 
 // atClose prices coins at a close of the grid. Calls must come in order of time.
 func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 	opened := at.Add(-h.interval)
+	oldest := opened.Add(-lookback * h.interval)
 	return func(symbol account.Symbol) (money.Amount, error) {
 		s := h.series[symbol]
 		if s == nil {
@@ -50,15 +59,19 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 			h.series[symbol] = s
 		}
 		if s.err == nil && !opened.Before(s.through) {
-			s.pass(opened)
-			from := market.Latest(s.through, opened.Add(-lookback*h.interval))
+			s.pass(oldest, opened)
+			from := market.Latest(s.through, oldest)
 			s.through = market.Earliest(opened.Add(window*h.interval), h.end)
-			s.ahead, s.err = h.read(ctx, symbol, h.interval, from, s.through)
+			page, err := h.read(ctx, symbol, h.interval, from, s.through)
+			s.ahead, s.known, s.err = page.Candles, page.Through, err
 		}
-		s.pass(opened)
-		if s.err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
-			return money.Zero, noCandles(symbol, at, s.err)
+		s.pass(oldest, opened)
+		h.provisional = h.provisional || !opened.Before(s.known)
+		if err := s.failure(opened); err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
+			h.provisional = h.provisional || !h.recorded
+			return money.Zero, noCandles(symbol, at, err)
 		}
+		h.noteHole(s.last.Time.Before(opened))
 		return s.last.Close, nil
 	}
 }
@@ -70,16 +83,36 @@ func (h *history) sight(ctx context.Context, symbol account.Symbol, at time.Time
 	switch s := h.series[symbol]; {
 	case err == nil:
 		return sighting{s.last.Time.Add(h.interval), price.Float()}, nil
-	case s.err != nil:
+	case s.failure(at.Add(-h.interval)) != nil:
 		return sighting{}, err
 	}
 	return sighting{}, nil
 }
 
-func (s *series) pass(opened time.Time) {
-	for len(s.ahead) > 0 && !s.ahead[0].Time.After(opened) {
-		s.last, s.ahead = &s.ahead[0], s.ahead[1:]
+func (h *history) noteHole(found bool) { h.holes = h.holes || found && !h.recorded }
+
+func (s *series) pass(oldest, opened time.Time) {
+	for ; len(s.ahead) > 0 && !s.ahead[0].Time.After(opened); s.ahead = s.ahead[1:] {
+		if !s.ahead[0].Time.Before(oldest) {
+			s.last = &s.ahead[0]
+		}
 	}
+}
+
+// failure says why a candle could not be read, if it could not.
+func (s *series) failure(opened time.Time) error {
+	if opened.Before(s.known) {
+		return nil
+	}
+	return s.err
+}
+
+// withoutWindow returns a series that has only the last close, and so reads the candles ahead again.
+func (s *series) withoutWindow() *series {
+	if s == nil || s.last == nil {
+		return new(series)
+	}
+	return &series{last: new(*s.last)}
 }
 
 // at prices coins at any moment, by the last close of the shortest candles.
@@ -88,8 +121,9 @@ func (h *history) at(ctx context.Context, moment time.Time) pricer {
 	return func(symbol account.Symbol) (money.Amount, error) {
 		price, err := h.lastClose(ctx, symbol, h.finest, moment)
 		if err != nil && h.interval != h.finest {
-			return h.lastClose(ctx, symbol, h.interval, moment)
+			price, err = h.lastClose(ctx, symbol, h.interval, moment)
 		}
+		h.provisional = h.provisional || err != nil && !h.recorded
 		return price, err
 	}
 }
@@ -98,16 +132,22 @@ func (h *history) lastClose(
 	ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time,
 ) (money.Amount, error) {
 	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
-	candles, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
-	if err != nil || len(candles) == 0 {
-		return money.Zero, noCandles(symbol, moment, err)
-	}
+	page, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
 	// Where a coin's history begins, the candle under way is all there is.
-	price := candles[0].Open
-	for _, candle := range candles {
+	var price money.Amount
+	lastNeeded, missing := moment, true
+	for i, candle := range page.Candles {
 		if !candle.Time.Add(interval).After(moment) {
-			price = candle.Close
+			price, lastNeeded = candle.Close, moment.Add(-interval)
+			missing = !candle.Time.Add(interval).After(lastNeeded)
+		} else if i == 0 {
+			price = candle.Open
 		}
+	}
+	h.noteHole(missing)
+	h.provisional = h.provisional || err != nil || !lastNeeded.Before(page.Through)
+	if err != nil || len(page.Candles) == 0 {
+		return money.Zero, noCandles(symbol, moment, err)
 	}
 	return price, nil
 }

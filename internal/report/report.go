@@ -1,6 +1,7 @@
 // Package report judges a period of an account. It folds the journal once, and
 // values the books at every candle's close on the way, so its memory does not
-// grow with the history and its curve covers the hours when nothing ran.
+// grow with the history and its curve covers the hours when nothing ran. With Folds,
+// the next report goes on from the last point that nothing can change any more.
 package report
 
 import (
@@ -94,6 +95,8 @@ type Subject struct {
 	// Marks are the live prices of the positions in the snapshot.
 	Marks  account.Prices
 	Market Market
+	// Folds, if set, saves work. It changes no figure.
+	Folds *Folds
 	// Progress, if set, is told how far the work has come.
 	Progress func(done, total int64)
 }
@@ -104,15 +107,18 @@ type Market struct {
 	Candles CandleReader
 	// Depth is how many candles of one coin can be had, if the sources limit that.
 	Depth int64
-	// Filled, if set, is called with each fill as the journal is folded, so that a coin
-	// which has since been sold can be priced at the venue that it was traded on.
-	Filled func(account.Filled)
+	// Pin, if set, is told the venue and price of each fill as the journal is folded, so
+	// that a coin which has since been sold can be priced at the venue that it was traded on.
+	Pin func(symbol account.Symbol, venue string, price money.Amount)
+	// Origin, if set, gives equal values where a coin's candles come from the same place.
+	Origin func(account.Symbol) any
 }
 
-// A CandleReader returns the finished candles that open in [from, to), oldest first.
+// A CandleReader returns a page with the finished candles that open in [from, to), oldest first.
+// Its Through says how far they are complete, even if there is an error.
 type CandleReader func(
 	ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-) ([]account.Candle, error)
+) (account.Page, error)
 
 // Build reports on a period. A zero from is the start of the run, and a zero to
 // is now. If the account has no such period, the error is an EmptyPeriod.
@@ -122,6 +128,9 @@ func Build(ctx context.Context, subject Subject, from, to time.Time) (*Report, e
 		return nil, err
 	}
 	w := newWalk(subject, p)
+	if err := w.resume(ctx); err != nil {
+		return nil, err
+	}
 	if err := w.readJournal(ctx); err != nil {
 		return nil, err
 	}

@@ -55,9 +55,9 @@ func newSampler(g grid, p period, coins int) sampler {
 }
 
 // slotOf is the slot in which a price seen at some moment came about. A slot includes its end.
-func (s *sampler) slotOf(at time.Time) int {
-	return min(max(0, int((at.Sub(s.origin)-1)/s.width)), s.slots-1)
-}
+func (s *sampler) slotOf(at time.Time) int { return min(s.slotsBefore(at), s.slots-1) }
+
+func (s *sampler) slotsBefore(at time.Time) int { return max(0, int((at.Sub(s.origin)-1)/s.width)) }
 
 func (s *sampler) track(symbol account.Symbol) *track {
 	i, found := slices.BinarySearchFunc(s.tracks, symbol, func(t *track, symbol account.Symbol) int {
@@ -79,15 +79,13 @@ func (s *sampler) see(t *track, now sighting) {
 		t.first = now
 	} else if now.price != t.last.price {
 		t.fixExposure(s.slotOf(now.at) + 1)
-		s.compound(t, t.last, now)
+		compound(&t.returns[s.slotOf(now.at)], now.price/t.last.price)
 	}
 	t.last = now
 }
 
-func (s *sampler) compound(t *track, from, to sighting) {
-	slot := s.slotOf(to.at)
-	t.returns[slot] = float64((1+t.returns[slot])*(to.price/from.price)) - 1
-}
+// compound adds a move, given as the new price over the old, to a slot's return.
+func compound(slot *float64, factor float64) { *slot = float64((1+*slot)*factor) - 1 }
 
 // expose sets a coin's exposure from a moment on. The slot under way takes it
 // only if the price has not moved in it yet.

@@ -21,11 +21,33 @@ type walk struct {
 	subject   Subject
 	history   history
 	benchmark account.Symbol
+	progress
+	// fold is what the walk leaves for the next one.
+	fold fold
+}
 
+// books are what the journal folds to, whatever the period.
+type books struct {
 	state account.State
+	// head is the hash of the last entry.
+	head string
 	// moved is when money last moved, and terms are those of the last new order.
 	moved time.Time
 	terms *account.Terms
+	// pins hold each coin's last fill.
+	pins map[account.Symbol]pin
+}
+
+type pin struct {
+	venue string
+	price money.Amount
+}
+
+// progress is all that a walk has gathered. Its clone must copy whatever is changed in place.
+type progress struct {
+	books
+	// entered is set from the first entry that is not earlier than the period.
+	entered bool
 	// firstSeq is the reset that the period starts with, if it does.
 	firstSeq int64
 
@@ -64,15 +86,19 @@ type figure struct {
 }
 
 func newWalk(s Subject, p period) *walk {
+	g := chooseGrid(s, p)
 	w := &walk{
-		period: p, subject: s, benchmark: bitcoin, stakes: map[account.Symbol]*stake{}, measured: p.from,
+		period: p, subject: s, benchmark: bitcoin,
 		history: history{
-			grid: chooseGrid(s, p), read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{},
+			grid: g, read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{},
+			recorded: s.State.Replay != nil,
 		},
-		conduct: Conduct{LatestChanges: []Change{}},
-		curve:   curve{from: p.from, width: p.length()/curveSlots + 1},
+		progress: progress{
+			books: books{pins: map[account.Symbol]pin{}}, stakes: map[account.Symbol]*stake{}, measured: p.from,
+			conduct: Conduct{LatestChanges: []Change{}}, curve: newCurve(p),
+			daily: newDailyReturns(g), sampler: newSampler(g, p, len(s.State.Traded)),
+		},
 	}
-	w.daily, w.sampler = newDailyReturns(w.history.grid), newSampler(w.history.grid, p, len(s.State.Traded))
 	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, bitcoin) {
 		w.benchmark = replay.Symbols[0]
 	}
@@ -95,7 +121,14 @@ func (w *walk) advance(ctx context.Context, until time.Time) {
 		w.start, w.next = w.measure(w.from, price), w.history.after(w.from)
 		w.sampleAll(w.from, price)
 	}
-	for !w.next.After(until) && w.next.Before(w.to) && ctx.Err() == nil {
+	for horizon := w.horizon(); !w.next.After(until); {
+		ends := ctx.Err() != nil || !w.next.Before(w.to)
+		if ends || !w.next.Before(horizon) {
+			w.keepForTheLastTime()
+		}
+		if ends {
+			return
+		}
 		w.measure(w.next, w.history.atClose(ctx, w.next))
 		w.sampleClose(ctx, w.next)
 		w.next = w.next.Add(w.history.interval)

@@ -35,7 +35,7 @@ func (w *walk) sampleClose(ctx context.Context, at time.Time) {
 }
 
 func (w *walk) endsSlot(closed time.Time) bool {
-	return w.sampler.slotOf(closed) != w.sampler.slotOf(closed.Add(w.history.interval))
+	return w.sampler.slotsBefore(closed) != w.sampler.slotsBefore(closed.Add(w.history.interval))
 }
 
 func (w *walk) exposeAll(at time.Time) {
@@ -61,6 +61,7 @@ func (w *walk) sampleFill(fill account.Filled) {
 	} else if fill.Quote != nil {
 		seen = sighting{w.moved, fill.Quote.Bid.Add(fill.Quote.Ask).Float() / 2}
 	}
+	w.history.provisional = w.history.provisional || seen.at.After(w.to)
 	t := w.sampler.track(fill.Order.Symbol)
 	w.sampler.see(t, seen)
 
@@ -81,31 +82,62 @@ func (w *walk) sampleFill(fill account.Filled) {
 // sampleEarlier fills in each coin's returns from before the account first held it. That has
 // to wait for the end: only the journal tells which coins there are, and from which venue.
 func (w *walk) sampleEarlier(ctx context.Context) {
+	finalOnes := map[leadIn][]float64{}
 	for _, t := range w.sampler.tracks {
 		if !t.first.at.After(w.from) {
 			continue
 		}
-		earlier := w.history
-		earlier.end, earlier.series = t.first.at, map[account.Symbol]*series{}
-		var last sighting
-		step := func(now sighting) {
-			if now.price > 0 && !now.at.Before(last.at) {
-				if last.price > 0 {
-					w.sampler.compound(t, last, now)
-				}
-				last = now
+		lead := leadIn{t.symbol, w.pins[t.symbol].venue, t.first.at.UnixNano(), t.first.price}
+		moves, final := w.fold.leadIns[lead]
+		if !final {
+			moves, final = w.movesBefore(ctx, t)
+		}
+		if final {
+			finalOnes[lead] = moves
+		}
+		for slot, move := range moves {
+			if move != 0 {
+				compound(&t.returns[slot], 1+move)
 			}
 		}
-		if price, err := w.history.at(ctx, w.from)(t.symbol); err == nil {
-			step(sighting{w.from, price.Float()})
-		}
-		for at := earlier.after(w.from); !at.After(t.first.at) && ctx.Err() == nil; at = at.Add(earlier.interval) {
-			if w.endsSlot(at) {
-				seen, err := earlier.sight(ctx, t.symbol, at)
-				w.sampleGap = cmp.Or(w.sampleGap, err)
-				step(seen)
-			}
-		}
-		step(t.first)
 	}
+	w.fold.leadIns = finalOnes
+	w.subject.Folds.put(w.fold)
+}
+
+// A leadIn is the time from a period's start to a coin's first sighting.
+type leadIn struct {
+	symbol account.Symbol
+	venue  string
+	until  int64
+	price  float64
+}
+
+// movesBefore returns a coin's return in each slot up to its first sighting, and whether those are final.
+func (w *walk) movesBefore(ctx context.Context, t *track) (moves []float64, final bool) {
+	moves = make([]float64, w.sampler.slotOf(t.first.at)+1)
+	var last sighting
+	step := func(now sighting) {
+		if now.price > 0 && !now.at.Before(last.at) {
+			if last.price > 0 {
+				compound(&moves[w.sampler.slotOf(now.at)], now.price/last.price)
+			}
+			last = now
+		}
+	}
+	earlier := w.history
+	earlier.provisional, earlier.holes = t.first.at.After(w.to), false
+	if price, err := earlier.at(ctx, w.from)(t.symbol); err == nil {
+		step(sighting{w.from, price.Float()})
+	}
+	earlier.end, earlier.series = t.first.at, map[account.Symbol]*series{}
+	for at := earlier.after(w.from); !at.After(t.first.at) && ctx.Err() == nil; at = at.Add(earlier.interval) {
+		if w.endsSlot(at) {
+			seen, err := earlier.sight(ctx, t.symbol, at)
+			w.sampleGap = cmp.Or(w.sampleGap, err)
+			step(seen)
+		}
+	}
+	step(t.first)
+	return moves, !earlier.provisional && !earlier.holes && ctx.Err() == nil
 }

@@ -27,6 +27,9 @@ func verify(ctx context.Context, c call) (reply, error) {
 	}
 	now := c.service.world.Now().UTC().Truncate(time.Millisecond)
 	outcome, wholeAt, err := c.audit(ctx, receipt, incremental, now)
+	if outcome.Problem != nil && outcome.Problem.Part == audit.Journal {
+		c.service.folds.Forget(c.desk.Ledger, c.desk.Account) // A report must not rest on entries that are gone.
+	}
 	// Opening the default account here would stand in the way of importing it.
 	if errors.Is(err, ledger.ErrNoAccount) && c.desk.Account == desk.DefaultAccount {
 		outcome.Problem = outcome.MissReceipt(receipt)

@@ -40,8 +40,9 @@ func (c call) reportMarket(books desk.Books) report.Market {
 	}
 	m := report.Market{
 		Quotes:  pinned.Quotes,
-		Candles: c.service.candles.Reader(within(candleBudget, pinned.EachPage), origin),
-		Filled:  func(fill account.Filled) { pinned.Pin(fill.Order.Symbol, fill.Origin().Source, fill.Price) },
+		Candles: c.service.candles.Reader(within(candleBudget, pinned.EachPage), origin, books.Now),
+		Pin:     pinned.Pin,
+		Origin:  origin,
 	}
 	if len(config.Sources) == 1 {
 		m.Depth = exchanges.Named(config.Sources[0]).History

@@ -40,8 +40,10 @@ type Service struct {
 	folder home.Folder
 	world  World
 	config *settings.File
-	// candles are shared by all reports.
+	// candles and folds are shared by all reports.
 	candles report.CandleCache
+	folds   *report.Folds
+	reports together[reportQuestion, builtReport]
 	// audits are where incremental verifications go on from.
 	audits audit.Follower
 
@@ -55,7 +57,7 @@ type Service struct {
 // New touches nothing until the first call.
 func New(folder home.Folder, world World) *Service {
 	return &Service{
-		folder: folder, world: world, config: settings.NewFile(folder),
+		folder: folder, world: world, config: settings.NewFile(folder), folds: new(report.Folds),
 		ledgers: map[string]*ledger.Ledger{}, feeds: map[feedKey]*market.Feed{},
 	}
 }

@@ -34,7 +34,6 @@ type Options struct {
 type dashboard struct {
 	resolve Resolver
 	options Options
-	kept    memo
 }
 
 // Handler serves the page at "/", and what it loads under "/assets/" and "/api/".
@@ -47,7 +46,7 @@ func Handler(resolve Resolver, options Options) http.Handler {
 	mux.Handle("GET /assets/", http.FileServerFS(files))
 	mux.Handle("GET /api/accounts", d.api(d.accounts))
 	mux.Handle("GET /api/overview", d.api(visit.overview))
-	mux.Handle("GET /api/report", d.api(d.report))
+	mux.Handle("GET /api/report", d.api(visit.report))
 	mux.Handle("GET /api/verify", d.api(visit.verify))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
@@ -107,19 +106,36 @@ func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 	})
 }
 
-func (d *dashboard) report(v visit) (json.RawMessage, error) {
+// A window is a period that ends now. Its start moves in steps, since a
+// report can go on from the last one only while the start stays where it is.
+type window struct{ length, step time.Duration }
+
+var windows = map[string]window{
+	"1d":  {24 * time.Hour, 5 * time.Minute},
+	"7d":  {7 * 24 * time.Hour, time.Hour},
+	"30d": {30 * 24 * time.Hour, time.Hour},
+}
+
+func (v visit) report() (json.RawMessage, error) {
 	last := v.URL.Query().Get("last")
-	days, offered := map[string]int{"": 0, "1d": 1, "7d": 7, "30d": 30}[last]
+	if last == "" {
+		return v.call("report", nil)
+	}
+	w, offered := windows[last]
 	if !offered {
 		refusal := account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)
 		return api.Encode(api.Reject(refusal))
 	}
-	return d.memoized(v, "report "+last, func(now time.Time) (json.RawMessage, error) {
-		if days == 0 {
-			return v.call("report", nil)
-		}
-		return v.call("report", api.Args{"from": now.AddDate(0, 0, -days)})
-	})
+	// The account's clock may be a replay's.
+	answer, err := v.overview()
+	if err != nil {
+		return nil, err
+	}
+	seen, _, err := api.Decode[api.Overview](answer)
+	if seen == nil || err != nil {
+		return answer, err
+	}
+	return v.call("report", api.Args{"from": seen.AsOf.Add(-w.length).Truncate(w.step)})
 }
 
 // verify needs neither prices nor balances that can be read, so it answers when nothing else does.
@@ -135,20 +151,4 @@ func (v visit) verify() (json.RawMessage, error) {
 	// An older server gives no times, and reads the whole journal.
 	asOf := cmp.Or(verified.AsOf, time.Now().UTC())
 	return api.Encode(map[string]any{"as_of": asOf, "whole_at": cmp.Or(verified.WholeAt, asOf), "result": answer})
-}
-
-// memoized reuses a recent answer if there is one. All visitors share the memo, so it first
-// calls overview, which is cheap, to check access to the account and to read its clock.
-func (d *dashboard) memoized(
-	v visit, question string, work func(now time.Time) (json.RawMessage, error),
-) (json.RawMessage, error) {
-	answer, err := v.overview()
-	if err != nil {
-		return nil, err
-	}
-	seen, _, err := api.Decode[api.Overview](answer)
-	if seen == nil || err != nil {
-		return answer, err
-	}
-	return d.kept.get(memoKey{seen.Account, question}, func() (json.RawMessage, error) { return work(seen.AsOf) })
 }

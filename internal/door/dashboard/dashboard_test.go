@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 
 	"attest/internal/account"
@@ -41,19 +40,13 @@ func send(handler http.Handler, method, url string) *httptest.ResponseRecorder {
 type viewer struct {
 	api.Caller
 	account string
-
-	mu    sync.Mutex
-	calls map[string]int
 }
 
 func newViewer(caller api.Caller, name string) *viewer {
-	return &viewer{Caller: caller, account: name, calls: map[string]int{}}
+	return &viewer{Caller: caller, account: name}
 }
 
 func (v *viewer) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
-	v.mu.Lock()
-	v.calls[request.Operation]++
-	v.mu.Unlock()
 	if op, _ := api.Lookup(request.Operation); op.Role != api.Viewer || request.Account != v.account {
 		return api.Encode(api.Reject(account.Refuse("forbidden", "This token may not do that.")))
 	}
@@ -86,7 +79,7 @@ func TestItOnlyReads(t *testing.T) {
 	})
 }
 
-func TestPollsShareOneReadingOfTheJournalButNotAcrossAccounts(t *testing.T) {
+func TestWhatOneVisitorWasShownIsNotShownToAStranger(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		s.Buy("BTC", `"notional": 500`).Filled("")
 		s.Do("create_account", `"name": "other"`)
@@ -95,11 +88,8 @@ func TestPollsShareOneReadingOfTheJournalButNotAcrossAccounts(t *testing.T) {
 		resolve := func(*http.Request) (api.Caller, string) { return visitor, visitor.account }
 		handler := dashboard.Handler(resolve, dashboard.Options{})
 		get := func(url string) sandbox.Answer { return s.Read(send(handler, "GET", url).Body.Bytes(), nil) }
-		for range 3 {
-			get("/api/report").Has("trades=1")
-			get("/api/verify").Has("result.ok=true")
-		}
-		s.Expect(own.calls["report"] == 1, "calls: %v", own.calls)
+		get("/api/report").Has("trades=1")
+		get("/api/verify").Has("result.ok=true")
 
 		visitor = stranger
 		get("/api/report?account=default").Rejected("forbidden")

@@ -1,0 +1,170 @@
+package report
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+)
+
+// unsettled is how long a live close may still get its candle, or a fill that comes before it.
+const unsettled = 3 * time.Minute
+
+// resume puts the walk where an earlier one stood, if walking from the start would pass through
+// that very point. Failing that, it skips the entries before the period if it can.
+func (w *walk) resume(ctx context.Context) error {
+	if !w.toNow {
+		w.subject.Folds = nil
+	}
+	if w.subject.Folds == nil {
+		return nil
+	}
+	w.fold = w.emptyFold()
+	kept, before := w.subject.Folds.get(w.fold.foldKey)
+	if fits, err := w.canGoOnFrom(ctx, kept); err != nil {
+		return err
+	} else if fits {
+		w.fold, w.progress, w.history.series = kept, kept.final.clone(w.sampler.slots), withoutWindows(kept.series)
+	} else if fits, err = w.canStartFrom(ctx, before); err != nil {
+		return err
+	} else if fits {
+		w.books = before.clone()
+	}
+	for symbol, last := range w.pins {
+		w.pin(symbol, last)
+	}
+	return nil
+}
+
+func (w *walk) emptyFold() fold {
+	f := fold{
+		foldKey: foldKey{ledger: w.subject.Ledger, account: w.subject.Name, from: w.from.UTC()},
+		shape:   shape{grid: w.history.grid, slotWidth: w.sampler.width, curveWidth: w.curve.width},
+	}
+	if w.wholeRun {
+		f.run = w.subject.State.Number
+	}
+	if origin := w.subject.Market.Origin; origin != nil {
+		f.shape.origin = origin(w.benchmark)
+	}
+	return f
+}
+
+func (w *walk) canGoOnFrom(ctx context.Context, kept fold) (bool, error) {
+	expired := !kept.expires.IsZero() && !w.to.Before(kept.expires)
+	if kept.final == nil || kept.shape != w.fold.shape || kept.to.After(w.to) || expired {
+		return false, nil
+	}
+	if same, err := w.journalHas(ctx, &kept.final.books); !same || err != nil {
+		return false, err
+	}
+	// A fill that was settled late may belong before closes that have been measured without it.
+	moved, err := w.nextMove(ctx, &kept.final.books)
+	return err == nil && !moved.Before(kept.final.measured), err
+}
+
+func (w *walk) canStartFrom(ctx context.Context, before *books) (bool, error) {
+	if before == nil || w.wholeRun && before.state.Number >= w.subject.State.Number {
+		return false, nil
+	}
+	return w.journalHas(ctx, before)
+}
+
+// journalHas reports whether books are those of a part of this journal. Their head stands for all their entries.
+func (w *walk) journalHas(ctx context.Context, b *books) (bool, error) {
+	if b.state.Seq > w.subject.State.Seq {
+		return false, nil
+	}
+	return w.subject.Ledger.HasEntry(ctx, w.subject.Name, b.state.Seq, b.head)
+}
+
+// nextMove returns when money first moved after some books, or else the period's end. No later entry moves it earlier.
+func (w *walk) nextMove(ctx context.Context, b *books) (time.Time, error) {
+	for seq := b.state.Seq; seq < w.subject.State.Seq; {
+		page, err := w.subject.Ledger.Journal(ctx, w.subject.Name, seq)
+		if err != nil || len(page) == 0 {
+			return w.to, err
+		}
+		for _, stored := range page {
+			entry, err := ledger.ParseEntry(stored.Text, stored.Hash)
+			if err != nil {
+				return w.to, w.damaged(stored.Seq, err)
+			}
+			if at, movesMoney := b.timeOf(entry); movesMoney {
+				return at, nil
+			}
+			seq = stored.Seq
+		}
+	}
+	return w.to, nil
+}
+
+// horizon is the time from which closes are not kept.
+func (w *walk) horizon() time.Time {
+	if w.history.recorded {
+		return w.to
+	}
+	return w.to.Add(-unsettled)
+}
+
+// keep leaves the walk, as it stands between two entries, for the next report.
+// It is called often, so that a report whose caller gives up has not worked in vain.
+func (w *walk) keep() {
+	if w.subject.Folds == nil || w.state.Seq == 0 || w.entered && w.history.provisional {
+		return
+	}
+	if !w.entered {
+		w.fold.before = new(w.books.clone())
+	}
+	if !w.history.provisional {
+		w.fold.final, w.fold.to = new(w.clone(w.sampler.slots)), w.to
+		w.fold.series = withoutWindows(w.history.series)
+		if w.history.holes && w.fold.expires.IsZero() {
+			w.fold.expires = w.to.Add(holesStand)
+		}
+	}
+	w.subject.Folds.put(w.fold)
+}
+
+// keepForTheLastTime comes before a step that a later report may take differently.
+func (w *walk) keepForTheLastTime() {
+	if !w.history.provisional {
+		w.keep()
+		w.history.provisional = true
+	}
+}
+
+func withoutWindows(all map[account.Symbol]*series) map[account.Symbol]*series {
+	bare := make(map[account.Symbol]*series, len(all))
+	for symbol, s := range all {
+		bare[symbol] = s.withoutWindow()
+	}
+	return bare
+}
+
+func (b *books) clone() books {
+	c := *b
+	c.state, c.pins = b.state.Clone(), maps.Clone(b.pins)
+	return c
+}
+
+// clone returns a copy whose sampler has room for so many slots.
+func (p *progress) clone(slots int) progress {
+	c := *p
+	c.books, c.curve.kept, c.changes.moves = p.books.clone(), slices.Clone(p.curve.kept), slices.Clone(p.changes.moves)
+	c.stakes = make(map[account.Symbol]*stake, len(p.stakes))
+	for symbol, s := range p.stakes {
+		c.stakes[symbol] = new(*s)
+	}
+	c.sampler.slots, c.sampler.tracks = slots, make([]*track, len(p.sampler.tracks))
+	for i, t := range p.sampler.tracks {
+		copied := *t
+		copied.exposure, copied.returns = slices.Clone(t.exposure), make([]float64, slots)
+		copy(copied.returns, t.returns)
+		c.sampler.tracks[i] = &copied
+	}
+	return c
+}

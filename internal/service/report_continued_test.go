@@ -1,0 +1,317 @@
+package service_test
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/api"
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/money"
+	"attest/internal/service"
+)
+
+var reportSeeds = flag.Uint64("report-seeds", 1, "number of histories on which continued reports are compared")
+
+// A twinReports asks for each report twice: from a service that goes on from its last one, and from nothing.
+type twinReports struct {
+	*sandbox.Script
+	t *testing.T
+	// outage is set while a new process could not get the candles that this one has.
+	outage bool
+	// asked counts the reports, and continued those that took under half of the steps.
+	asked, continued int
+	intervals        map[string]bool
+	longest          time.Duration
+}
+
+func newTwinReports(t *testing.T, s *sandbox.Script) *twinReports {
+	return &twinReports{Script: s, t: t, intervals: map[string]bool{}}
+}
+
+func (w *twinReports) ask(caller api.Caller, args api.Args) (r *api.Report, steps int) {
+	w.t.Helper()
+	request := w.Who.With("report", args)
+	request.Progress = func(_, _ int64) { steps++ }
+	r, rejection, err := api.Ask[api.Report](w.Context, caller, request)
+	if err != nil || rejection != nil {
+		w.t.Fatalf("no report: %v %v", err, rejection)
+	}
+	return r, steps
+}
+
+func (w *twinReports) compare(args api.Args) *api.Report {
+	w.t.Helper()
+	got, steps := w.ask(w.Service, args)
+	var want *api.Report
+	var allSteps int
+	if w.outage {
+		w.Service.WithoutFolds(func() { want, allSteps = w.ask(w.Service, args) })
+	} else {
+		other := w.NewService()
+		want, allSteps = w.ask(other, args)
+		must(w.t, other.Close())
+	}
+	gotFields, wantFields := fieldsOf(w.t, got), fieldsOf(w.t, want)
+	for _, name := range slices.Sorted(maps.Keys(wantFields)) {
+		if string(gotFields[name]) != string(wantFields[name]) {
+			w.t.Fatalf("report %d %v: %s is\n%.900s\nbut from nothing it is\n%.900s",
+				w.asked, args, name, gotFields[name], wantFields[name])
+		}
+	}
+	w.asked++
+	w.intervals[got.Interval], w.longest = true, max(w.longest, got.To.Sub(got.From))
+	if 2*steps < allSteps {
+		w.continued++
+	}
+	return got
+}
+
+func fieldsOf(t *testing.T, r *api.Report) (fields map[string]json.RawMessage) {
+	text, err := json.Marshal(r.Report)
+	must(t, err)
+	must(t, json.Unmarshal(text, &fields))
+	return fields
+}
+
+// comparePeriods asks for the run, for all runs, and for a period whose start moves.
+func (w *twinReports) comparePeriods() {
+	w.t.Helper()
+	now := w.compare(nil).To
+	w.compare(api.Args{"from": "2000-01-01T00:00:00Z"})
+	w.compare(api.Args{"from": now.Add(-5 * time.Hour).Truncate(time.Hour)})
+}
+
+// trade places an order at the market, or one that rests near a price.
+func (w *twinReports) trade(random *rand.Rand, coin string, price float64) {
+	switch size := fmt.Sprintf(`"notional": %d`, 200+random.IntN(900)); random.IntN(6) {
+	case 0:
+		w.Sell(coin, size)
+	case 1:
+		w.Sell(coin, `"quantity": "all"`)
+	case 2:
+		w.Buy(coin, fmt.Sprintf(`%s, "limit_price": %.2f, "time_in_force": "gtc"`, size, price*0.998))
+	case 3:
+		w.Buy(coin, fmt.Sprintf(`%s, "stop_loss": %.2f, "take_profit": %.2f`, size, price*0.99, price*1.01))
+	default:
+		w.Buy(coin, size)
+	}
+}
+
+var walkingCoins = []string{"BTC", "ETH", "SOL"}
+
+// A walkingMarket moves its prices at random as time passes. Each exchange is a cent dearer than the one before.
+type walkingMarket struct {
+	*sandbox.Script
+	random *rand.Rand
+	cents  map[string]int64
+	next   time.Time
+}
+
+func newWalkingMarket(s *sandbox.Script, random *rand.Rand) *walkingMarket {
+	cents := map[string]int64{"BTC": 5_000_000, "ETH": 300_000, "SOL": 100_000}
+	m := &walkingMarket{s, random, cents, s.Now().Add(-4 * 24 * time.Hour)}
+	m.pass(0)
+	return m
+}
+
+func (m *walkingMarket) pass(d time.Duration) {
+	m.Wait(d)
+	exchanges := slices.Sorted(maps.Keys(m.Exchanges))
+	for ; !m.next.Add(time.Minute).After(m.Now()); m.next = m.next.Add(time.Minute) {
+		for _, coin := range walkingCoins {
+			was := m.cents[coin]
+			is := was + was*(m.random.Int64N(21)-10)/10_000
+			m.cents[coin] = is
+			for i, name := range exchanges {
+				price := func(cents int64) money.Amount { return money.New(cents+int64(i), -2) }
+				m.Exchanges[name].AddCandles(coin, account.Candle{
+					Time: m.next, Open: price(was), Close: price(is),
+					High: price(max(was, is)), Low: price(min(was, is)), Volume: money.Int(1000),
+				})
+			}
+		}
+	}
+	for coin, cents := range m.cents {
+		m.Price(coin, money.New(cents, -2).String(), money.New(cents+1, -2).String())
+	}
+}
+
+func (m *walkingMarket) failCandles(coin string, fail bool) {
+	for _, exchange := range m.Exchanges {
+		exchange.FailCandlesOf(coin, fail)
+	}
+}
+
+// pastAnyPause is longer than a feed leaves a failed exchange alone.
+const pastAnyPause = 11 * time.Minute
+
+func eachSeed(t *testing.T, history func(*twinReports, *rand.Rand)) {
+	for seed := range *reportSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			play(t, func(s *sandbox.Script) {
+				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60")
+				w := newTwinReports(t, s)
+				history(w, rand.New(rand.NewPCG(seed, 18)))
+				t.Logf("%d of %d reports went on from the last; intervals %v", w.continued, w.asked, w.intervals)
+				s.Expect(w.longest > 12_000*time.Minute, "no period was too long for slots of a minute")
+				s.Expect(w.continued > w.asked/3, "only %d of %d reports went on from the last", w.continued, w.asked)
+			})
+		})
+	}
+}
+
+func TestAContinuedLiveReportEqualsOneFromNothing(t *testing.T) {
+	eachSeed(t, func(w *twinReports, random *rand.Rand) {
+		m := newWalkingMarket(w.Script, random)
+		for step := range 60 {
+			coin := walkingCoins[random.IntN(min(1+step/10, len(walkingCoins)))]
+			trade := func() { w.trade(random, coin, float64(m.cents[coin])/100) }
+			switch kind := random.IntN(20); {
+			case step%25 == 24: // to longer candles and wider slots
+				m.pass(time.Duration(step*step) * 4 * time.Minute)
+			case kind == 0:
+				w.Do("reset", "")
+			case kind == 1:
+				w.Do("resume", "")
+			case kind == 2: // a fill on another venue
+				w.Exchanges["okx"].Fail(true)
+				trade()
+				w.Exchanges["okx"].Fail(false)
+				m.pass(pastAnyPause)
+			case kind < 5: // an outage, after which resting orders are settled late
+				trade()
+				m.failCandles(coin, true)
+				m.pass(time.Duration(random.IntN(3600)) * time.Second)
+				w.outage = true
+				w.comparePeriods()
+				w.outage = false
+				m.failCandles(coin, false)
+				m.pass(pastAnyPause)
+			case kind < 13:
+				trade()
+				m.pass(time.Duration(random.IntN(3)) * 30 * time.Second)
+			default:
+				m.pass(time.Duration(random.IntN(1_200_000)) * time.Millisecond)
+			}
+			w.comparePeriods()
+		}
+		w.Expect(len(w.intervals) > 1, "the interval never changed")
+	})
+}
+
+func TestAContinuedReplayReportEqualsOneFromNothing(t *testing.T) {
+	eachSeed(t, func(w *twinReports, random *rand.Rand) {
+		const minutes = 20_000
+		prices := map[string][]int{}
+		file := func(coin string, length int) string {
+			prices[coin] = []int{500_000}
+			for n := range minutes {
+				prices[coin] = append(prices[coin], prices[coin][n]+random.IntN(1001)-500)
+			}
+			return writeMinutes(w.t, length, func(n int) int { return prices[coin][n] })
+		}
+		// One coin's candles end long before the other's.
+		spec := service.NewReplay{Files: []service.ReplayFile{{Coin: "ETH", Path: file("ETH", 11_000)}}}
+		openReplay(w.Script, file("BTC", minutes), spec)
+		for step, minute := 0, 0; step < 60; step++ {
+			coin := walkingCoins[random.IntN(min(1+step/10, 2))]
+			advance := func(by int) {
+				minute = min(minute+by, minutes)
+				advanceClock(w.Script, time.Duration(by)*time.Minute)
+			}
+			switch kind := random.IntN(20); {
+			case step == 50: // to wider slots
+				advance(12_000)
+			case kind == 0:
+				w.Do("reset", "")
+			case kind == 1:
+				w.Do("resume", "")
+			case kind < 13:
+				w.trade(random, coin, float64(prices[coin][minute])/100)
+				advance(random.IntN(3))
+			default:
+				advance(1 + random.IntN(20+step))
+			}
+			w.comparePeriods()
+		}
+	})
+}
+
+func TestAFillSettledLateGoesBeforeTheClosesAlreadyMeasured(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		w, m := newTwinReports(t, s), newWalkingMarket(s, rand.New(rand.NewPCG(1, 1)))
+		s.Buy("BTC", `"notional": 500`).Filled("")
+		s.Buy("SOL", fmt.Sprintf(`"notional": 500, "limit_price": %d, "time_in_force": "gtc"`, m.cents["SOL"]/100-1))
+		m.failCandles("SOL", true)
+		m.cents["SOL"] /= 2
+		m.pass(time.Hour)
+		s.Do("report", "").Has("trades=1 unknown.max_drawdown_pct=absent")
+		m.failCandles("SOL", false)
+		m.pass(pastAnyPause)
+		s.Expect(w.compare(nil).Trades == 2, "the limit order has not filled")
+	})
+}
+
+func TestCandlesThatAnExchangeAddsLaterAreTakenIn(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		w, start := newTwinReports(t, s), s.Now()
+		add := func(minute, price int64) {
+			p := money.Int(price)
+			s.Exchanges["okx"].AddCandles("BTC", account.Candle{
+				Time: start.Add(time.Duration(minute) * time.Minute), Open: p, High: p, Low: p, Close: p, Volume: p,
+			})
+		}
+		s.Buy("BTC", `"notional": 1000`).Filled("")
+		s.Wait(time.Hour)
+		s.Expect(w.compare(nil).MaxDrawdownPct == nil, "a drawdown with no candles")
+		add(-1, 50_000)
+		s.Wait(5 * time.Minute)
+		s.Expect(w.compare(nil).MaxDrawdownPct.Below(money.Int(1)), "a drawdown in a flat market")
+		add(30, 25_000)
+		s.Wait(5 * time.Minute)
+		s.Expect(w.compare(nil).MaxDrawdownPct.Above(money.Int(4)), "the fall is missed")
+	})
+}
+
+func TestAnAccountOpenedAgainGetsNothingOfTheOldOnesReport(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		w := newTwinReports(t, s)
+		for _, c := range []struct{ slope, notional int }{{1, 500}, {1, 900}, {-1, 900}} {
+			openReplay(s, writeMinutes(t, 200, func(n int) int { return 100_000 + c.slope*n }), service.NewReplay{})
+			s.Buy("BTC", fmt.Sprint(`"notional": `, c.notional)).Filled("")
+			advanceClock(s, time.Hour)
+			w.comparePeriods()
+			_, err := s.Service.DeleteReplay(s.Context, s.Who.Account)
+			must(t, err)
+		}
+	})
+}
+
+func TestAReportThatIsGivenUpHasNotWorkedInVain(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		w := newTwinReports(t, s)
+		openReplay(s, writeMinutes(t, 3000, func(n int) int { return 100_000 + n%77 }), service.NewReplay{})
+		s.Buy("BTC", `"notional": 500`).Filled("")
+		advanceClock(s, 2900*time.Minute)
+		ctx, giveUp := context.WithCancel(s.Context)
+		defer giveUp()
+		request := s.Who.With("report", nil)
+		request.Progress = func(done, _ int64) {
+			if done > 2500 {
+				giveUp()
+			}
+		}
+		_, err := s.Call(ctx, request)
+		s.Expect(err != nil, "the report went on")
+		w.compare(nil)
+		s.Expect(w.continued == 1, "the next report began again")
+	})
+}
