@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -13,8 +14,8 @@ const (
 	// chunkCandles is what one request to an exchange can bring.
 	chunkCandles = 300
 	maxChunks    = 150
-	// holesStand is how long an exchange is believed that it has no candle for some time. It may yet add one.
-	holesStand = 5 * time.Minute
+	// recheckAfter is how long doubtful candles stand before the exchange is asked again.
+	recheckAfter = 5 * time.Minute
 )
 
 // A CandleCache keeps the finished candles that were used last, so that a
@@ -30,54 +31,81 @@ type Pager func(
 	ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time, use func(account.Page),
 ) error
 
-type chunkKey struct {
-	origin   any
-	symbol   account.Symbol
-	interval time.Duration
-	start    int64
+// An Origin is whose candles a coin should get.
+type Origin struct {
+	Feed  *market.Feed
+	Venue string
 }
 
-// A chunk has every candle from its start to through.
+type chunkKey struct {
+	origin   Origin
+	symbol   account.Symbol
+	interval time.Duration
+	start    time.Time
+}
+
 type chunk struct {
 	lastUse int64
 
-	mu      sync.Mutex
-	begun   time.Time
-	through time.Time
+	mu sync.Mutex
+	fetched
+}
+
+// fetched has every candle from a chunk's start to through.
+type fetched struct {
 	candles []account.Candle
+	through time.Time
+	// doubted is when they became doubtful, if they are.
+	doubted time.Time
 }
 
 // Reader returns a reader that fetches only the candles which the cache lacks.
-// Readers share a coin's candles where origin gives equal values for it.
-func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) any, now time.Time) CandleReader {
+// Readers share a coin's candles where they agree on its origin.
+func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) Origin, now time.Time) CandleReader {
 	return func(
 		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-	) (read account.Page, err error) {
+	) (read Candles, err error) {
 		read.Through = from
 		span := chunkCandles * interval
-		for start := from.Truncate(span); start.Before(to) && err == nil; start = start.Add(span) {
-			k := c.chunk(chunkKey{origin(symbol), symbol, interval, start.Unix()})
-			k.mu.Lock()
-			hasHoles := start.Add(time.Duration(len(k.candles)) * interval).Before(k.through)
-			if k.begun.IsZero() || hasHoles && now.Sub(k.begun) >= holesStand {
-				k.begun, k.through, k.candles = now, start, nil
-			}
-			end := market.Earliest(start.Add(span), to)
-			err = pages(ctx, symbol, interval, k.through, end, func(page account.Page) {
-				k.candles, k.through = append(k.candles, page.Candles...), page.Through
-			})
-			for _, candle := range k.candles {
+		for start := from.Truncate(span).UTC(); start.Before(to) && err == nil; start = start.Add(span) {
+			key, end := chunkKey{origin(symbol), symbol, interval, start}, market.Earliest(start.Add(span), to)
+			var got fetched
+			got, err = c.chunk(key).reach(ctx, pages, key, end, now)
+			for _, candle := range got.candles {
 				if !candle.Time.Before(from) && candle.Time.Before(to) {
-					read.Candles = append(read.Candles, candle)
+					read.List = append(read.List, candle)
 				}
 			}
 			if !read.Through.Before(start) { // Otherwise an earlier chunk is incomplete.
-				read.Through = market.Latest(from, market.Earliest(k.through, end))
+				read.Through = market.Latest(from, market.Earliest(got.through, end))
 			}
-			k.mu.Unlock()
+			read.Doubtful = read.Doubtful || !got.doubted.IsZero()
 		}
 		return read, err
 	}
+}
+
+// reach brings a chunk up to a time. Doubtful candles are replaced in due course, unless that fails.
+func (k *chunk) reach(ctx context.Context, pages Pager, key chunkKey, end, now time.Time) (fetched, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if !k.doubted.IsZero() && now.Sub(k.doubted) >= recheckAfter {
+		if again := (fetched{through: key.start}); again.extend(ctx, pages, key, end, now) == nil {
+			k.fetched = again
+		}
+	}
+	err := k.extend(ctx, pages, key, end, now)
+	return k.fetched, err
+}
+
+func (f *fetched) extend(ctx context.Context, pages Pager, key chunkKey, end, now time.Time) error {
+	return pages(ctx, key.symbol, key.interval, f.through, end, func(page account.Page) {
+		f.candles, f.through = append(f.candles, page.Candles...), page.Through
+		hasHoles := key.start.Add(time.Duration(len(f.candles)) * key.interval).Before(f.through)
+		if hasHoles || len(page.Candles) > 0 && page.Source != key.origin.Venue {
+			f.doubted = cmp.Or(f.doubted, now)
+		}
+	})
 }
 
 func (c *CandleCache) chunk(key chunkKey) *chunk {
@@ -90,7 +118,7 @@ func (c *CandleCache) chunk(key chunkKey) *chunk {
 		if len(c.chunks) == maxChunks {
 			c.evict()
 		}
-		c.chunks[key] = new(chunk)
+		c.chunks[key] = &chunk{fetched: fetched{through: key.start}}
 	}
 	c.uses++
 	c.chunks[key].lastUse = c.uses
@@ -111,10 +139,10 @@ func (c *CandleCache) evict() {
 func Uncached(pages Pager) CandleReader {
 	return func(
 		ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-	) (read account.Page, err error) {
+	) (read Candles, err error) {
 		read.Through = from
 		err = pages(ctx, symbol, interval, from, to, func(page account.Page) {
-			read.Candles, read.Through = append(read.Candles, page.Candles...), page.Through
+			read.List, read.Through = append(read.List, page.Candles...), page.Through
 		})
 		return read, err
 	}

@@ -121,9 +121,9 @@ func marketOf(candles []account.Candle) report.Market {
 		},
 		Candles: func(
 			_ context.Context, _ account.Symbol, _ time.Duration, from, to time.Time,
-		) (account.Page, error) {
+		) (report.Candles, error) {
 			outside := func(c account.Candle) bool { return c.Time.Before(from) || !c.Time.Before(to) }
-			return account.Page{Candles: slices.DeleteFunc(slices.Clone(candles), outside), Through: to}, nil
+			return report.Candles{List: slices.DeleteFunc(slices.Clone(candles), outside), Through: to}, nil
 		},
 	}
 }

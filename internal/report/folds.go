@@ -32,7 +32,7 @@ type fold struct {
 	final  *progress
 	to     time.Time
 	series map[account.Symbol]*series
-	// expires is set if final rests on a hole in an exchange's candles.
+	// expires is set if final rests on doubtful candles.
 	expires time.Time
 	// leadIns hold the coins' returns from before the account held them.
 	leadIns map[leadIn][]float64
@@ -51,7 +51,7 @@ type shape struct {
 	grid                  grid
 	slotWidth, curveWidth time.Duration
 	// origin is that of the benchmark, which is the only coin to be priced before its first fill.
-	origin any
+	origin Origin
 }
 
 // Forget drops what is kept of an account.

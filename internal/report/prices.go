@@ -34,8 +34,8 @@ type history struct {
 	recorded bool
 	// provisional is set once an answer was given that may be different later.
 	provisional bool
-	// holes is set once an older candle has stood in for one that an exchange lacks.
-	holes bool
+	// doubtful is set once doubtful candles have been read.
+	doubtful bool
 }
 
 // A series is a window on one coin's candles, which only moves forward.
@@ -62,8 +62,9 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 			s.pass(oldest, opened)
 			from := market.Latest(s.through, oldest)
 			s.through = market.Earliest(opened.Add(window*h.interval), h.end)
-			page, err := h.read(ctx, symbol, h.interval, from, s.through)
-			s.ahead, s.known, s.err = page.Candles, page.Through, err
+			read, err := h.read(ctx, symbol, h.interval, from, s.through)
+			s.ahead, s.known, s.err = read.List, read.Through, err
+			h.doubtful = h.doubtful || read.Doubtful
 		}
 		s.pass(oldest, opened)
 		h.provisional = h.provisional || !opened.Before(s.known)
@@ -71,7 +72,6 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 			h.provisional = h.provisional || !h.recorded
 			return money.Zero, noCandles(symbol, at, err)
 		}
-		h.noteHole(s.last.Time.Before(opened))
 		return s.last.Close, nil
 	}
 }
@@ -88,8 +88,6 @@ func (h *history) sight(ctx context.Context, symbol account.Symbol, at time.Time
 	}
 	return sighting{}, nil
 }
-
-func (h *history) noteHole(found bool) { h.holes = h.holes || found && !h.recorded }
 
 func (s *series) pass(oldest, opened time.Time) {
 	for ; len(s.ahead) > 0 && !s.ahead[0].Time.After(opened); s.ahead = s.ahead[1:] {
@@ -132,21 +130,20 @@ func (h *history) lastClose(
 	ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time,
 ) (money.Amount, error) {
 	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
-	page, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
+	read, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
 	// Where a coin's history begins, the candle under way is all there is.
 	var price money.Amount
-	lastNeeded, missing := moment, true
-	for i, candle := range page.Candles {
+	lastNeeded := moment
+	for i, candle := range read.List {
 		if !candle.Time.Add(interval).After(moment) {
 			price, lastNeeded = candle.Close, moment.Add(-interval)
-			missing = !candle.Time.Add(interval).After(lastNeeded)
 		} else if i == 0 {
 			price = candle.Open
 		}
 	}
-	h.noteHole(missing)
-	h.provisional = h.provisional || err != nil || !lastNeeded.Before(page.Through)
-	if err != nil || len(page.Candles) == 0 {
+	h.doubtful = h.doubtful || read.Doubtful
+	h.provisional = h.provisional || err != nil || !lastNeeded.Before(read.Through)
+	if err != nil || len(read.List) == 0 {
 		return money.Zero, noCandles(symbol, moment, err)
 	}
 	return price, nil

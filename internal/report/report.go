@@ -110,15 +110,23 @@ type Market struct {
 	// Pin, if set, is told the venue and price of each fill as the journal is folded, so
 	// that a coin which has since been sold can be priced at the venue that it was traded on.
 	Pin func(symbol account.Symbol, venue string, price money.Amount)
-	// Origin, if set, gives equal values where a coin's candles come from the same place.
-	Origin func(account.Symbol) any
+	// Origin, if set, says whose candles a coin gets as it is pinned.
+	Origin func(account.Symbol) Origin
 }
 
-// A CandleReader returns a page with the finished candles that open in [from, to), oldest first.
-// Its Through says how far they are complete, even if there is an error.
+// A CandleReader reads the finished candles that open in [from, to). With an error it returns those that it got.
 type CandleReader func(
 	ctx context.Context, symbol account.Symbol, interval time.Duration, from, to time.Time,
-) (account.Page, error)
+) (Candles, error)
+
+// Candles are what a CandleReader found.
+type Candles struct {
+	// List is oldest first, and complete up to Through.
+	List    []account.Candle
+	Through time.Time
+	// Doubtful is set if the exchange lacked some, which it may yet add, or another exchange stood in for it.
+	Doubtful bool
+}
 
 // Build reports on a period. A zero from is the start of the run, and a zero to
 // is now. If the account has no such period, the error is an EmptyPeriod.

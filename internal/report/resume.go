@@ -122,8 +122,8 @@ func (w *walk) keep() {
 	if !w.history.provisional {
 		w.fold.final, w.fold.to = new(w.clone(w.sampler.slots)), w.to
 		w.fold.series = withoutWindows(w.history.series)
-		if w.history.holes && w.fold.expires.IsZero() {
-			w.fold.expires = w.to.Add(holesStand)
+		if w.history.doubtful && w.fold.expires.IsZero() {
+			w.fold.expires = w.to.Add(recheckAfter)
 		}
 	}
 	w.subject.Folds.put(w.fold)

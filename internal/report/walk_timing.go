@@ -126,7 +126,7 @@ func (w *walk) movesBefore(ctx context.Context, t *track) (moves []float64, fina
 		}
 	}
 	earlier := w.history
-	earlier.provisional, earlier.holes = t.first.at.After(w.to), false
+	earlier.provisional, earlier.doubtful = t.first.at.After(w.to), false
 	if price, err := earlier.at(ctx, w.from)(t.symbol); err == nil {
 		step(sighting{w.from, price.Float()})
 	}
@@ -139,5 +139,5 @@ func (w *walk) movesBefore(ctx context.Context, t *track) (moves []float64, fina
 		}
 	}
 	step(t.first)
-	return moves, !earlier.provisional && !earlier.holes && ctx.Err() == nil
+	return moves, !earlier.provisional && !earlier.doubtful && ctx.Err() == nil
 }

@@ -17,12 +17,6 @@ import (
 // in all. It leaves room for settling inside a host's deadline.
 const candleBudget = 12 * time.Second
 
-// A candleOrigin is what decides whose candles a coin gets.
-type candleOrigin struct {
-	feed  *market.Feed
-	venue string
-}
-
 // reportMarket is where the report on some books gets its prices.
 func (c call) reportMarket(books desk.Books) report.Market {
 	config, feed := c.desk.Settings, c.desk.Feed
@@ -35,8 +29,8 @@ func (c call) reportMarket(books desk.Books) report.Market {
 	for symbol, position := range books.State.Positions {
 		pinned.Pin(symbol, position.Source, position.Price)
 	}
-	origin := func(symbol account.Symbol) any {
-		return candleOrigin{feed, cmp.Or(pinned.Pair(symbol).Venue, config.Sources[0])}
+	origin := func(symbol account.Symbol) report.Origin {
+		return report.Origin{Feed: feed, Venue: cmp.Or(pinned.Pair(symbol).Venue, config.Sources[0])}
 	}
 	m := report.Market{
 		Quotes:  pinned.Quotes,
