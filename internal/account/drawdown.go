@@ -58,7 +58,8 @@ type DrawdownTripped struct {
 // Kind implements Event.
 func (DrawdownTripped) Kind() string { return "drawdown_tripped" }
 
-func (e DrawdownTripped) reason(currency Currency) string {
+// Reason says why the switch tripped.
+func (e DrawdownTripped) Reason(currency Currency) string {
 	return fmt.Sprintf("equity fell %s from its peak of %s %s on %s, against a drawdown limit of %s%%",
 		Percent(e.Peak.Sub(e.Equity), e.Peak).Percent(), e.Peak.Cents(), currency, dateOf(e.Time), e.MaxPct)
 }

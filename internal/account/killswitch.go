@@ -73,9 +73,9 @@ func (s State) IsTripped(now time.Time) bool { return s.Drawdown != nil || s.Tod
 // TripReason says why the kill switch is on, which it must be.
 func (s State) TripReason(now time.Time) string {
 	if s.Drawdown != nil {
-		return s.Drawdown.reason(s.Currency())
+		return s.Drawdown.Reason(s.Currency())
 	}
-	return s.Today(now).Trip.reason(s.Currency())
+	return s.Today(now).Trip.Reason(s.Currency())
 }
 
 func (s State) checkKillSwitch(r Request, now time.Time) *Refusal {
@@ -101,7 +101,8 @@ type Tripped struct {
 // Kind implements Event.
 func (Tripped) Kind() string { return "tripped" }
 
-func (e Tripped) reason(currency Currency) string {
+// Reason says why the switch tripped.
+func (e Tripped) Reason(currency Currency) string {
 	return fmt.Sprintf("the day's loss reached %s %s on %s, against a limit of %s %s",
 		e.StartEquity.Sub(e.Equity).Cents(), currency, e.Date, e.MaxLoss.Cents(), currency)
 }

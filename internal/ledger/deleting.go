@@ -31,6 +31,7 @@ func (l *Ledger) DeleteReplay(ctx context.Context, name string) error {
 			// They must not open a later account of the same name. An owner's token is for every account.
 			c.exec(`UPDATE tokens SET revoked = $2 WHERE account = $1 AND revoked = 0 AND role <> 'owner'`,
 				name, now.UnixMilli()),
+			l.forgetAlerts(c, name),
 		}
 		for _, table := range sessionTables {
 			errs = append(errs, c.exec(`DELETE FROM `+table+` WHERE account = $1`, name))

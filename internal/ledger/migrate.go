@@ -19,6 +19,8 @@ const (
 	formatOfNewEntries = 2
 	// formatOfTrials has the tables for trials and blind accounts.
 	formatOfTrials = 3
+	// formatOfAlerts has the tables for alerts.
+	formatOfAlerts = 4
 )
 
 // migrate brings the tables up to date in one transaction. A ledger that is up

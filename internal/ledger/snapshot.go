@@ -36,6 +36,8 @@ type Notes struct {
 	Clock time.Time `json:"clock,omitzero"`
 	// Imported is when the account was restored from an export, if it was.
 	Imported time.Time `json:"imported,omitzero"`
+	// ImportedSeq is the last entry that the export had.
+	ImportedSeq int64 `json:"imported_seq,omitempty"`
 	// Flushes gives Flush something to change, since a database may skip the sync otherwise.
 	Flushes int64 `json:"flushes,omitempty"`
 	// Swept is when old sessions were last forgotten.

@@ -129,7 +129,7 @@ func (s *staging) finish(ctx context.Context) error {
 			return nil, err
 		}
 		tx.Snapshot, tx.changed = s.tx.Snapshot, true
-		tx.Notes.Imported = tx.Now
+		tx.Notes.Imported, tx.Notes.ImportedSeq = tx.Now, tx.State.Seq
 		if tx.State.Replay != nil {
 			tx.SetClock(tx.HeadTime)
 		}

@@ -21,6 +21,7 @@ type Tx struct {
 	// wall is the real time. It differs from Now on a replay account.
 	wall             time.Time
 	conn             conn
+	schema           schema
 	memos            *memos
 	durable, changed bool
 	// cloned is set once State has been copied. Until then other calls share it.
@@ -29,7 +30,7 @@ type Tx struct {
 
 func (l *Ledger) newTx(c conn, name string, now time.Time) *Tx {
 	now = now.UTC().Truncate(time.Millisecond)
-	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c, memos: &l.memos}
+	return &Tx{Snapshot: Snapshot{Name: name}, Now: now, wall: now, conn: c, schema: l.engine, memos: &l.memos}
 }
 
 // Append applies events to the books and chains them onto the journal. Events

@@ -26,9 +26,19 @@ type Caught struct {
 	claims.Mistake
 }
 
-// NoteChecked adds a reply's verdicts to the account's tally.
+// NoteChecked adds a reply's verdicts to the account's tally, and leaves a notice of each wrong one.
 func NoteChecked(tx *ledger.Tx, report claims.Report) error {
-	mistakes, err := json.Marshal(report.Wrong[:min(len(report.Wrong), maxMistakes)])
+	kept := report.Wrong[:min(len(report.Wrong), maxMistakes)]
+	for _, mistake := range kept {
+		body, err := json.Marshal(mistake)
+		if err == nil {
+			err = tx.AddNotice(ledger.Notice{Kind: ledger.WrongClaim, Body: body})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	mistakes, err := json.Marshal(kept)
 	if err != nil {
 		return err
 	}

@@ -109,6 +109,8 @@ func namedPairs(node *yaml.Node, keyOf func(name string) string) ([]pair, error)
 	for item := range slices.Chunk(node.Content, 2) {
 		name := strings.TrimSpace(item[0].Value)
 		key := keyOf(name)
+		// With no space after its colon a name runs on into its value, and a URL there may be a secret.
+		name, _, _ = strings.Cut(name, "://")
 		if item[0].Tag == "!!merge" {
 			return nil, fmt.Errorf("line %d: merge keys (<<) are not read; write the settings out", item[0].Line)
 		}

@@ -27,6 +27,8 @@ type Settings struct {
 	Market
 	Hosting
 	Guard Guard
+	// NotifyURL is a secret: whoever has it can write to the owner's chat.
+	NotifyURL string
 
 	// FromHermes is set if the file is the plugin's copy of settings that the owner gives to Hermes.
 	FromHermes bool
@@ -82,7 +84,8 @@ func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
 func Table() []Setting {
-	return slices.Concat(trading(), limits(), prices(), checking(), guarding(), hosting(), []Setting{overrides()})
+	return slices.Concat(
+		trading(), limits(), prices(), checking(), guarding(), hosting(), alerting(), []Setting{overrides()})
 }
 
 func trading() []Setting {

@@ -122,7 +122,7 @@ func (a *app) groups() []group {
 			a.verifyCommand(), a.exportCommand(), a.importCommand(),
 		}},
 		{"For the owner", []*cobra.Command{
-			a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(),
+			a.watchCommand(), a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(),
 			a.advanceCommand(), a.serveCommand(), a.tokensCommand(),
 		}},
 		{"Connect an agent", []*cobra.Command{

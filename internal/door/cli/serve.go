@@ -78,6 +78,7 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 	for _, warning := range config.Warnings {
 		log.Warn(warning)
 	}
+	defer startPosting(ctx, local, log)()
 	log.Info("listening", "url", address)
 	secure := hasTLS || f.behindProxy
 	options := server.Options{Rate: f.rate, LoopbackOnly: !secure, Secure: secure, Log: log}

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"api"},
 	{"guard", "door/export", "door/view", "door/mcpserver"},
 	{"service"},
-	{"door/remote", "diagnose/sandbox", "trial"},
+	{"door/remote", "diagnose/sandbox", "trial", "alerts"},
 	{"diagnose/demo", "door/dashboard", "door/hook"},
 	{"diagnose/selfcheck", "door/proxy", "door/server", "door/hostconfig"},
 	{"door/slash", "door/install"},

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/alerts"
 	"attest/internal/api"
 	"attest/internal/diagnose/doctor"
 	"attest/internal/diagnose/sandbox"
@@ -40,6 +41,7 @@ var results = map[string]any{
 	"(check)": selfcheck.Report{}, "(doctor)": doctor.Report{}, "(install)": install.Report{},
 	"(download)": api.Downloaded{},
 	"(trials)":   api.Trials{},
+	"(watch)":    alerts.Alert{},
 }
 
 func TestNothingPublicIsLostOrUnlisted(t *testing.T) {

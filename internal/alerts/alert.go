@@ -1,0 +1,134 @@
+package alerts
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/claims"
+	"attest/internal/door/view"
+	"attest/internal/ledger"
+	"attest/internal/money"
+)
+
+// maxLineLength, in characters, leaves room for any one alert in a post.
+const maxLineLength = 600
+
+// An Alert is one thing that the owner should hear of. Its JSON is a line of `watch --json`.
+type Alert struct {
+	// Kind is fill, cancel, trip, wrong_claim or daily.
+	Kind    string `json:"kind"`
+	Account string `json:"account"`
+	// Time is when it happened, by the account's clock.
+	Time   time.Time `json:"time"`
+	Replay bool      `json:"replay,omitempty"`
+	// Text is the whole alert on one line, safe to show in a terminal or a chat.
+	Text string `json:"text"`
+	// Seq is the journal's entry, for the kinds that have one.
+	Seq int64 `json:"seq,omitempty"`
+
+	OrderID string         `json:"order_id,omitempty"`
+	Symbol  account.Symbol `json:"symbol,omitempty"`
+	Side    account.Side   `json:"side,omitempty"`
+	// Note is as the agent wrote it.
+	Note   string `json:"note,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	*Fill
+	Claim *claims.Mistake `json:"claim,omitempty"`
+	Day   *Day            `json:"day,omitempty"`
+}
+
+// Fill holds the figures of a fill.
+type Fill struct {
+	account.Trade
+	Fee         money.Amount `json:"fee"`
+	RealizedPnL money.Amount `json:"realized_pnl"`
+	Receipt     string       `json:"receipt"`
+}
+
+// ofEntry returns nil for an entry that is worth no alert.
+func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
+	a, currency := &Alert{Seq: entry.Seq}, of.State.Currency()
+	switch e := entry.Event.(type) {
+	case account.Filled:
+		a.Kind, a.Time, a.Fill = "fill", e.Time, &Fill{e.Trade, e.Fee, e.Realized, entry.Receipt()}
+		return a.about(e.Order).saying(of, describeFill(e, currency))
+	case account.Cancelled:
+		a.Kind, a.Time, a.Reason = "cancel", e.Time, e.Reason
+		return a.about(e.Order).saying(of, fmt.Sprintf("Cancelled order %d (%s): %s.", e.ID, e.Order, e.Reason))
+	case account.Tripped:
+		a.Kind, a.Time, a.Reason = "trip", entry.Time, e.Reason(currency)
+		return a.saying(of, "The kill switch tripped: "+a.Reason+". It lifts when that UTC day ends.")
+	case account.DrawdownTripped:
+		a.Kind, a.Time, a.Reason = "trip", e.Time, e.Reason(currency)
+		return a.saying(of, "The kill switch tripped: "+a.Reason+". Buys are refused until the owner resumes.")
+	}
+	return nil
+}
+
+func describeFill(f account.Filled, currency account.Currency) string {
+	verb, outcome := "Bought", ""
+	if f.Order.Side == account.Sell {
+		verb, outcome = "Sold", fmt.Sprintf(", realized %s %s", signed(f.Realized), currency)
+	}
+	return fmt.Sprintf("%s %s %s at %s %s (%s %d, fee %s)%s.", verb, f.Quantity.Grouped(), f.Order.Symbol.Coin(),
+		f.Price.Price(), currency, typeOf(f.Order), f.Order.ID, f.Fee.Cents(), outcome)
+}
+
+func typeOf(o account.Order) string {
+	switch {
+	case o.Trails():
+		return "trailing stop order"
+	case o.IsStop() && o.IsExit():
+		return "stop-loss order"
+	case o.IsStop():
+		return "stop order"
+	case o.IsExit():
+		return "take-profit order"
+	case !o.LimitPrice.IsZero():
+		return "limit order"
+	}
+	return "order"
+}
+
+func signed(amount money.Amount) string {
+	if amount.RoundNearest(2).IsPositive() {
+		return "+" + amount.Cents()
+	}
+	return amount.Cents()
+}
+
+func ofNotice(of ledger.Snapshot, notice ledger.Notice) (*Alert, error) {
+	a := &Alert{Kind: notice.Kind, Time: notice.Time}
+	if notice.Kind == ledger.DaySummary {
+		a.Day = &Day{}
+		err := json.Unmarshal(notice.Body, a.Day)
+		return a.saying(of, a.Day.describe(of.State.Currency())), err
+	}
+	a.Claim = &claims.Mistake{}
+	err := json.Unmarshal(notice.Body, a.Claim)
+	return a.saying(of, "Wrong claim by the agent: "+a.Claim.Correction+"."), err
+}
+
+func (a *Alert) about(o account.Order) *Alert {
+	a.OrderID, a.Symbol, a.Side, a.Note = strconv.FormatInt(o.ID, 10), o.Symbol, o.Side, o.Note
+	return a
+}
+
+// saying completes an alert with its account and its text.
+func (a *Alert) saying(of ledger.Snapshot, sentence string) *Alert {
+	a.Account, a.Replay, a.Time = of.Name, of.State.Replay != nil, a.Time.UTC()
+	name := a.Account
+	if a.Replay {
+		name += " (replay)"
+	}
+	line := fmt.Sprintf("%s UTC %s: %s", a.Time.Format(time.DateTime), name, sentence)
+	if note := strings.TrimSpace(defuse(a.Note)); note != "" {
+		line += ` Note: "` + note + `"`
+	}
+	a.Text = shorten(view.Printable(line), maxLineLength)
+	return a
+}

@@ -1,0 +1,160 @@
+package alerts
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sort"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/ledger"
+	"attest/internal/money"
+	"attest/internal/session"
+)
+
+const dayLength = 24 * time.Hour
+
+// A Day sums up what was recorded of an account on one UTC date.
+type Day struct {
+	Date string `json:"date"`
+	// Ended is false for a summary of the day so far.
+	Ended bool `json:"ended"`
+	// Equity and PnL are null while they are unknown.
+	Equity      *money.Amount `json:"equity"`
+	PnL         *money.Amount `json:"pnl"`
+	RealizedPnL money.Amount  `json:"realized_pnl"`
+	Fees        money.Amount  `json:"fees"`
+	Fills       int64         `json:"fills"`
+	Cancels     int64         `json:"cancels"`
+	Trips       int64         `json:"trips"`
+	WrongClaims int64         `json:"wrong_claims"`
+}
+
+func (d *Day) describe(currency account.Currency) string {
+	title, equity := "Summary of "+d.Date, "equity unknown while a position has no live price"
+	if !d.Ended {
+		title += " so far"
+	}
+	if d.Equity != nil {
+		equity = fmt.Sprintf("equity %s %s", d.Equity.Cents(), currency)
+	}
+	if d.PnL != nil {
+		equity += ", " + signed(*d.PnL) + " on the day"
+	}
+	return fmt.Sprintf("%s: %s; fills %d (realized %s, fees %s), cancels %d, trips %d, wrong claims %d.",
+		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.Cancels, d.Trips, d.WrongClaims)
+}
+
+// summarize leaves each live account a notice of the day that began at a midnight, or of its day so far
+// if that is zero. As a notice, a summary is delivered as surely as any other alert.
+func (w *Watcher) summarize(ctx context.Context, s scope, midnight time.Time) (err error) {
+	for _, a := range s.accounts {
+		if a.State.Replay == nil || s.only != "" && midnight.IsZero() {
+			err = errors.Join(err, w.addSummary(ctx, s, a.Name, midnight))
+		}
+	}
+	return err
+}
+
+func (w *Watcher) addSummary(ctx context.Context, s scope, name string, midnight time.Time) error {
+	day, err := w.sumUp(ctx, s.books, name, midnight)
+	if err != nil {
+		return err
+	}
+	notice := ledger.Notice{Kind: ledger.DaySummary}
+	if day.Ended {
+		notice.Label = day.Date // Several watches may see the same day end.
+	}
+	if notice.Body, err = json.Marshal(day); err != nil {
+		return err
+	}
+	readers := []string{w.printer(s.books).name}
+	if s.isPosted(name) {
+		readers = append(readers, poster(s.books).name)
+	}
+	return s.books.Update(ctx, name, func(tx *ledger.Tx) error {
+		for _, notice.Reader = range readers {
+			if err := tx.AddNotice(notice); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, midnight time.Time) (*Day, error) {
+	now, err := w.Service.Value(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	day := &Day{Ended: !midnight.IsZero(), Equity: now.Equity}
+	if !day.Ended {
+		midnight = now.Now.Truncate(dayLength)
+	}
+	day.Date = midnight.Format(time.DateOnly)
+	end := midnight.Add(dayLength)
+	if next := now.Today; next.Date == end.Format(time.DateOnly) && next.StartBasis == account.AtMidnight {
+		day.Equity = next.StartEquity // The process may have slept through midnight.
+	}
+
+	var before int64
+	err = books.View(ctx, name, func(tx *ledger.Tx) error {
+		tally, err := session.TallyClaims(tx, midnight, end)
+		day.WrongClaims = tally.Wrong
+		before = int64(sort.Search(int(tx.State.Seq), func(i int) bool {
+			entry, unreadable := tx.Entry(int64(i) + 1)
+			err = errors.Join(err, unreadable)
+			return err != nil || !entry.Time.Before(midnight)
+		}))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	start, err := day.count(ctx, books, name, before, end)
+	if start == nil && day.Fills == 0 && len(now.State.Positions) == 0 {
+		start = day.Equity // A day of cash alone has no recorded start.
+	}
+	if start != nil && day.Equity != nil {
+		day.PnL = new(day.Equity.Sub(*start))
+	}
+	return day, err
+}
+
+// count adds up the entries after a place and before the day's end, and returns the equity that the day began with.
+func (d *Day) count(
+	ctx context.Context, books *ledger.Ledger, name string, after int64, end time.Time,
+) (start *money.Amount, err error) {
+	for {
+		page, err := books.Journal(ctx, name, after)
+		if len(page) == 0 || err != nil {
+			return start, err
+		}
+		for _, stored := range page {
+			entry, err := parse(name, stored)
+			if err != nil || !entry.Time.Before(end) {
+				return start, err
+			}
+			switch e := entry.Event.(type) {
+			case account.Filled:
+				d.Fills, d.Fees, d.RealizedPnL = d.Fills+1, d.Fees.Add(e.Fee), d.RealizedPnL.Add(e.Realized)
+			case account.WrittenOff:
+				d.RealizedPnL = d.RealizedPnL.Sub(e.Cost)
+			case account.Cancelled:
+				d.Cancels++
+			case account.Tripped, account.DrawdownTripped:
+				d.Trips++
+			case account.Reset:
+				start = &e.Balance
+			case account.DayStarted:
+				// A resume starts the limit's day again, but the loss before it was still the day's.
+				if start == nil && e.Date == d.Date {
+					start = &e.Equity
+				}
+			}
+			after = stored.Seq
+		}
+	}
+}
