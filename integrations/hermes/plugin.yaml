@@ -115,6 +115,9 @@ config_schema:
     type: number
     default: 10
     description: An older quote neither fills nor marks (1 to 300)
+  notify_url:
+    type: str
+    description: A Slack, Discord or ntfy address to which watch and serve post alerts (an http(s) URL of up to 2,000 bytes, or off)
   okx_url:
     type: str
     default: https://www.okx.com

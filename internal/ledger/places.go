@@ -85,10 +85,11 @@ func (l *Ledger) StartPlace(ctx context.Context, reader, name string, start Star
 	const add = `INSERT INTO alert_places (reader, account, seq, notice, holder, held_until)
 		VALUES ($1, $2, $3, $4, '', 0) ON CONFLICT (reader, account)
 		DO UPDATE SET seq = excluded.seq, notice = excluded.notice WHERE alert_places.seq = $5`
+	// An order may lock its account and then the schema, so this must not hold the two the other way round.
+	if err := l.write(ctx, synced, func(c conn) error { return l.upgrade(c, formatOfAlerts) }); err != nil {
+		return err
+	}
 	return l.write(ctx, synced, func(c conn) error {
-		if err := l.upgrade(c, formatOfAlerts); err != nil {
-			return err
-		}
 		var place Place
 		switch start {
 		case NotYet:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -44,9 +45,12 @@ func (s *Service) CheckWatch(ctx context.Context, who api.Request) (*account.Ref
 		checkAccountName(name, account.UnknownAccount),
 		api.CheckID("session", who.Session, maxSessionLength, account.InvalidArgument),
 	)
-	config := s.Settings(name)
-	if refusal != nil || name == desk.DefaultAccount || config.Broken != nil {
+	if refusal != nil || name == desk.DefaultAccount {
 		return refusal, nil
+	}
+	config := s.Settings(name)
+	if config.Broken != nil { // They may name another ledger.
+		return nil, fmt.Errorf("%s cannot be read (%w). Mend it, then watch", config.Origin(), config.Broken)
 	}
 	store, err := s.ledgerFor(ctx, config)
 	if err != nil {
