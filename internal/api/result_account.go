@@ -113,6 +113,26 @@ type PnL struct {
 // An Overview is the answer of overview.
 type Overview struct {
 	Portfolio
-	// Fills are the run's latest, newest first.
-	Fills []Order `json:"fills"`
+	RunStarted time.Time `json:"run_started"`
+	// Entries is the length of the journal, which grows with every change to the books.
+	Entries int64 `json:"entries"`
+	// TripLifts is when a tripped kill switch lifts by itself. It is absent if only the owner can lift it.
+	TripLifts time.Time `json:"trip_lifts,omitzero"`
+	// Fills are the latest of the runs asked for, newest first, and WriteOffs those among them.
+	Fills     []Order    `json:"fills"`
+	WriteOffs []WriteOff `json:"write_offs"`
+	// Marks go further back than Fills.
+	Marks []TradeMark `json:"marks"`
+}
+
+// A WriteOff is a position that the owner closed at zero.
+type WriteOff struct {
+	Time time.Time `json:"time"`
+	account.WrittenOff
+}
+
+// A TradeMark is what a chart needs of a fill.
+type TradeMark struct {
+	Time time.Time    `json:"time"`
+	Side account.Side `json:"side"`
 }

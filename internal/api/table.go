@@ -87,6 +87,10 @@ func auditOperations() []Operation {
 		Name: "overview", Role: Viewer,
 		Description: "Get the portfolio and the latest fills for a person who looks on. " +
 			"Unlike get_portfolio, it leaves no figures behind that an agent may then repeat.",
+		Params: []Param{
+			{Name: "runs", Type: Text, Choices: []string{"this", "earlier", "all"},
+				Description: "The runs whose fills are listed. The default is this one."},
+		},
 	}}
 }
 

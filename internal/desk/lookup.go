@@ -31,6 +31,15 @@ func (d Desk) Orders(ctx context.Context, filter ledger.OrderFilter) (orders []l
 	return orders, err
 }
 
+// LatestTrades lists the fills and write-offs of some runs, newest first. It settles nothing.
+func (d Desk) LatestTrades(ctx context.Context, runs ledger.Runs, limit int) (trades []ledger.Entry, err error) {
+	err = d.visit().view(ctx, func(tx *ledger.Tx) (err error) {
+		trades, err = tx.LatestTrades(runs, limit)
+		return err
+	})
+	return trades, err
+}
+
 // RecentFills returns the last few fills of some books, newest first.
 func (d Desk) RecentFills(ctx context.Context, books Books) (fills []account.Filled, err error) {
 	if len(books.State.RecentFills) == 0 {

@@ -47,12 +47,13 @@ func (d Desk) noteFigures(ctx context.Context, books Books, figures []claims.Fig
 
 // NoteRefused remembers that the session's order was refused, so that it is
 // corrected if it reports a trade.
-func (d Desk) NoteRefused(ctx context.Context, request account.Request, code account.Code) {
+func (d Desk) NoteRefused(ctx context.Context, request account.Request, refusal *account.Refusal) {
 	d.remember(ctx, func(tx *ledger.Tx) error {
 		memory, asked := session.In(tx, d.Session), askedOf(request)
 		for i := range asked {
 			asked[i].Side = request.Side
 		}
-		return errors.Join(memory.NoteRefused(request, code), memory.NoteTold(tx.State.MovedSeq, asked))
+		session.NoteReason(tx, request, refusal)
+		return errors.Join(memory.NoteRefused(request, refusal.Code), memory.NoteTold(tx.State.MovedSeq, asked))
 	})
 }

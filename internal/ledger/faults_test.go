@@ -60,7 +60,7 @@ func (d *trader) trade(n int) error {
 		d.t.Fatal(outcome.Refusal.Reason)
 	}
 	d.books, d.receipts[request.ClientOrderID] = books, outcome.Order.Receipt()
-	d.desk.NoteRefused(d.t.Context(), request, account.NoQuote)
+	d.desk.NoteRefused(d.t.Context(), request, account.Refuse(account.NoQuote, "There is no price."))
 	return nil
 }
 

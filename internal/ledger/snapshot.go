@@ -46,6 +46,8 @@ type Notes struct {
 	Latest []LatestOrder `json:"latest,omitempty"`
 	// Corrections are oldest first. They are here so that a call learns of its own at no cost.
 	Corrections []Correction `json:"corrections,omitempty"`
+	// Refusals are the latest few, newest first.
+	Refusals []Refusal `json:"refusals,omitempty"`
 }
 
 // noteCandleSeen stands in for the progress that an export lacks: a coin resumes after the last

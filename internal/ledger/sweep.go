@@ -25,6 +25,7 @@ func (tx *Tx) forgetOldSessions() error {
 		}
 		before = tx.Now
 	}
+	tx.forgetRefusals(before)
 	for _, table := range sessionTables {
 		sweep := `DELETE FROM ` + table + ` WHERE account = $1 AND at < $2`
 		if err := tx.Exec(sweep, tx.Name, before.UnixMilli()); err != nil {

@@ -74,7 +74,7 @@ func (c call) refuseOrder(
 	if ticket.DryRun {
 		return rejection
 	}
-	c.desk.NoteRefused(ctx, ticket.Request, outcome.Refusal.Code)
+	c.desk.NoteRefused(ctx, ticket.Request, outcome.Refusal)
 	if ticket.Symbol != "" && ticket.Side != "" {
 		rejection.Attempted = &api.Attempt{Symbol: ticket.Symbol, Side: ticket.Side}
 	}

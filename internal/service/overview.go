@@ -3,17 +3,22 @@ package service
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"time"
 
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
 )
 
-const overviewFills = 50
+// An overview lists the latest fills in full, and more of them as marks for a chart.
+const overviewFills, overviewMarks = 50, 500
 
 func overview(ctx context.Context, c call) (reply, error) {
+	runs := cmp.Or(ledger.Runs(c.args.Choice("runs", "this", "earlier", "all")), ledger.ThisRun)
+	if refusal := c.args.Refusal(); refusal != nil {
+		return rejected(refusal), nil
+	}
 	priced, err := c.desk.SettleAndPrice(ctx)
 	if err != nil {
 		return reply{}, err
@@ -22,10 +27,31 @@ func overview(ctx context.Context, c call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	latest := ledger.OrderFilter{Status: account.StatusFilled, Before: math.MaxInt64, Limit: overviewFills}
-	fills, err := c.desk.Orders(ctx, latest)
-	// An order that rested may have filled after later ones.
-	slices.SortFunc(fills, func(a, b ledger.OrderEntry) int { return cmp.Compare(b.Seq, a.Seq) })
-	result := &api.Overview{Portfolio: *portfolio, Fills: describeOrders(fills, priced.State)}
+	s := priced.State
+	result := &api.Overview{Portfolio: *portfolio, RunStarted: s.Started, Entries: s.Seq}
+	if s.IsTripped(priced.Now) && s.Drawdown == nil {
+		const day = 24 * time.Hour
+		result.TripLifts = priced.Now.Truncate(day).Add(day)
+	}
+	trades, err := c.desk.LatestTrades(ctx, runs, overviewMarks)
+	listTrades(result, trades)
 	return reply{result, priced.Books, slices.Concat(guardWarnings, warnOfEquity(priced))}, err
+}
+
+func listTrades(o *api.Overview, trades []ledger.Entry) {
+	o.Fills, o.WriteOffs, o.Marks = []api.Order{}, []api.WriteOff{}, []api.TradeMark{}
+	for _, entry := range trades {
+		hasRoom := len(o.Fills) < overviewFills
+		switch e := entry.Event.(type) {
+		case account.Filled:
+			o.Marks = append(o.Marks, api.TradeMark{Time: e.Time, Side: e.Order.Side})
+			if order, _ := entry.AsOrder(); hasRoom {
+				o.Fills = append(o.Fills, describeEntry(order))
+			}
+		case account.WrittenOff:
+			if hasRoom {
+				o.WriteOffs = append(o.WriteOffs, api.WriteOff{Time: entry.Time, WrittenOff: e})
+			}
+		}
+	}
 }

@@ -120,8 +120,9 @@ func TestAPeriodIsCountedAndItsLatestAreListed(t *testing.T) {
 			refusals, err := CountRefusals(tx, from, to, 0)
 			must(t, err)
 			byCode := map[account.Code]int64{account.NoQuote: 13, account.KillSwitch: 12}
+			newest := Refused{Time: last, Symbol: "SOLUSDT", Side: account.Buy, Code: account.NoQuote}
 			if refusals.Total != 25 || !maps.Equal(refusals.ByCode, byCode) || len(refusals.Latest) != latestListed ||
-				refusals.Latest[0] != (Refused{last, "SOLUSDT", account.Buy, account.NoQuote}) {
+				refusals.Latest[0] != newest {
 				t.Errorf("refusals: %+v", refusals)
 			}
 			if later, err := CountRefusals(tx, from, to, tx.State.Seq+1); later.Total != 0 || err != nil {

@@ -41,7 +41,8 @@ func (a *app) dashboardCommand() *cobra.Command {
 					return err
 				}
 			}
-			return a.serveDashboard(ctx, listener, caller, name, dashboard.Options{})
+			local, _ := a.ownLedger() // Through a server there are no trials to show.
+			return a.serveDashboard(ctx, listener, caller, name, dashboard.Options{Trials: local})
 		})
 	}
 	return command

@@ -137,6 +137,7 @@ func month(b browser) {
 		b.fitsAPhone()
 		b.press("#periods a[href$='7d']", kb.Enter)
 		b.shows("verdict", "In 7 days")
+		b.press("#switcher summary", kb.Enter)
 		b.press("#accounts a:not([aria-current])", kb.Enter)
 		b.shows("trades", "The weekly purchase.")
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/service"
 )
 
 //go:embed index.html assets
@@ -29,6 +30,8 @@ type Options struct {
 	Synthetic bool
 	// SignOut adds a link to the page "sign-out", which the caller serves.
 	SignOut bool
+	// Trials, if set, is the service whose trials the owner is shown.
+	Trials *service.Service
 }
 
 type dashboard struct {
@@ -45,7 +48,9 @@ func Handler(resolve Resolver, options Options) http.Handler {
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /assets/", http.FileServerFS(files))
 	mux.Handle("GET /api/accounts", d.api(d.accounts))
-	mux.Handle("GET /api/overview", d.api(visit.overview))
+	mux.Handle("GET /api/overview", d.api(visit.overviewOfPeriod))
+	mux.Handle("GET /api/ranking", d.api(visit.ranking))
+	mux.Handle("GET /api/trials", d.api(d.trials))
 	mux.Handle("GET /api/report", d.api(visit.report))
 	mux.Handle("GET /api/verify", d.api(visit.verify))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -93,14 +98,16 @@ func (v visit) overview() (json.RawMessage, error) { return v.call("overview", n
 func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 	// A visitor who may not list the accounts gets none, and the page does without.
 	var listed api.Accounts
-	if answer, err := v.call("list_accounts", nil); err == nil {
-		if err := json.Unmarshal(answer, &listed); err != nil {
-			return nil, err
-		}
+	var problem string
+	if answer, err := v.call("list_accounts", nil); err != nil {
+		problem = err.Error()
+	} else if err := json.Unmarshal(answer, &listed); err != nil {
+		return nil, err
 	}
 	return api.Encode(map[string]any{
 		"account":   v.account,
 		"accounts":  listed.Accounts,
+		"problem":   problem,
 		"synthetic": d.options.Synthetic,
 		"sign_out":  d.options.SignOut,
 	})
@@ -118,12 +125,16 @@ var windows = map[string]window{
 
 func (v visit) report() (json.RawMessage, error) {
 	last := v.URL.Query().Get("last")
+	if last == allRuns || last == earlierRuns {
+		return v.reportOfRuns(last)
+	}
 	if last == "" {
 		return v.call("report", nil)
 	}
 	w, offered := windows[last]
 	if !offered {
-		refusal := account.Refuse(account.InvalidArgument, "last must be 1d, 7d or 30d, not %.20q.", last)
+		refusal := account.Refuse(account.InvalidArgument,
+			"last must be 1d, 7d, 30d, all or earlier, not %.20q.", last)
 		return api.Encode(api.Reject(refusal))
 	}
 	// The account's clock may be a replay's.

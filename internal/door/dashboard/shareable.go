@@ -3,10 +3,13 @@ package dashboard
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/report"
+	"attest/internal/session"
 )
 
 // A saved page leaves the owner's machine. The functions here take out of each answer
@@ -28,7 +31,8 @@ func shareableOrders(orders []api.Order) []api.Order {
 	for i, o := range orders {
 		shown[i] = api.Order{
 			Status: o.Status, Symbol: o.Symbol, Side: o.Side, Time: o.Time, Request: o.Request, Note: o.Note,
-			Price: o.Price, Notional: o.Notional, RealizedPnL: o.RealizedPnL, StopPrice: o.StopPrice,
+			Quantity: o.Quantity, Price: o.Price, Notional: o.Notional, Fee: o.Fee,
+			RealizedPnL: o.RealizedPnL, StopPrice: o.StopPrice,
 		}
 	}
 	return shown
@@ -75,9 +79,27 @@ func shareableReport(r api.Report) report.Report {
 	for figure, reason := range r.Unknown {
 		shared.Unknown[figure], _, _ = strings.Cut(reason, " (")
 	}
+	shared.Refusals.Latest = shareableRefusals(r.Refusals.Latest)
 	// The verdict quotes the reason for an unknown return.
 	if reason, unknown := r.Unknown["return_pct"]; unknown {
 		shared.Verdict.Headline = strings.ReplaceAll(r.Verdict.Headline, reason, shared.Unknown["return_pct"])
+	}
+	return shared
+}
+
+// codesOfRules are the refusals whose reasons quote only the order, the books and the limits.
+var codesOfRules = []account.Code{
+	account.KillSwitch, account.SymbolNotAllowed, account.TooManyOrdersToday, account.TooManyOrders,
+	account.LimitNotMarketable, account.BelowMinimum, account.OrderTooLarge, account.PositionTooLarge,
+	account.InsufficientCash, account.InsufficientPosition,
+}
+
+func shareableRefusals(refusals []session.Refused) []session.Refused {
+	shared := slices.Clone(refusals)
+	for i, r := range shared {
+		if !slices.Contains(codesOfRules, r.Code) {
+			shared[i].Reason = ""
+		}
 	}
 	return shared
 }

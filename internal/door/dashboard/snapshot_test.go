@@ -87,7 +87,7 @@ func savedMonth(b browser) {
 		b.shows("figures", "Return")
 		b.shows("positions", "Equity")
 		served := map[string]string{}
-		for id := range strings.FieldsSeq("verdict performance positions orders trades coins risk claims refusals") {
+		for id := range strings.FieldsSeq("verdict performance positions orders trades coins risk claims") {
 			served[id] = b.text(id)
 		}
 		b.do(chromedp.Navigate("about:blank"))
@@ -107,6 +107,7 @@ func savedMonth(b browser) {
 				b.Errorf("%s is\n%s\nin the file, but served it is\n%s", id, got, want)
 			}
 		}
+		b.shows("refusals", "Buy 6,000 USDT of SOL", "above the owner's limit", "unsupported_symbol")
 		b.shows("seal", "Books verified")
 		b.holds(`[...document.querySelectorAll("canvas")]` +
 			`.filter((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean)).length === 2`)

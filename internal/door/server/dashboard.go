@@ -8,11 +8,11 @@ import (
 )
 
 // guardedDashboard shows a visitor what their token may see.
-func guardedDashboard() http.Handler {
+func (s *Server) guardedDashboard() http.Handler {
 	page := dashboard.Handler(func(r *http.Request) (api.Caller, string) {
 		b := visitOf(r.Context()).bearer
 		return b, b.token.Account
-	}, dashboard.Options{SignOut: true})
+	}, dashboard.Options{SignOut: true, Trials: s.service})
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The bearer would refuse it anyway; this gives the refusal its HTTP status.

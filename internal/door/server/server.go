@@ -44,7 +44,7 @@ func (s *Server) Handler() http.Handler {
 	guarded.HandleFunc("GET /openapi.json", serveOpenAPI)
 	guarded.Handle("/mcp", s.mcp())
 	guarded.HandleFunc("/v1/{operation}", wrongMethod)
-	guarded.Handle("/", guardedDashboard())
+	guarded.Handle("/", s.guardedDashboard())
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", s.health)

@@ -172,6 +172,7 @@ func routes(t *testing.T) (lines []string) {
 	known := []string{
 		"GET /", "GET /healthz", "GET /openapi.json", "POST /mcp", "GET /sign-in", "POST /sign-in", "POST /sign-out",
 		"GET /api/accounts", "GET /api/overview", "GET /api/report", "GET /api/verify",
+		"GET /api/ranking", "GET /api/trials",
 	}
 	for _, op := range api.Table() {
 		known = append(known, "POST /v1/"+op.Name)

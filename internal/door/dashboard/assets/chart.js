@@ -1,10 +1,17 @@
 // Draws equity against holding, with the drawdown under it and one cursor for both.
 
 import { byId, el, fill } from "./dom.js";
-import { cents, fullTime, percent, quantity, whole } from "./format.js";
+import { cents, counted, fullTime, percent, quantity, whole } from "./format.js";
+import { countTrades, drawMarks } from "./marks.js";
+
+// An overview has no more marks than this.
+const mostMarks = 500;
 
 const frame = byId("charts");
 let shown = { curve: [], held: "" };
+let trades = [];
+// The buys and sells at each point of the curve.
+let counts = [];
 let plots = [];
 // The point under the cursor, or null for the last.
 let index = null;
@@ -18,14 +25,15 @@ function axis(options) {
 // Each row is the least step in seconds and a tick's label.
 const timeLabels = [[28 * 86400, "{MMM} {YYYY}"], [86400, "{D} {MMM}"], [60, "{HH}:{mm}"], [0.001, "{HH}:{mm}:{ss}"]];
 
-function plot(id, { height, series, axes, range }) {
+function plot(id, { height, series, axes, range, draw }) {
   return new uPlot({
-    width: frame.clientWidth, height, axes, legend: { show: false }, padding: [8, 18, 6, 0],
+    // The right edge has room for half of the longest date, which is centred on its tick.
+    width: frame.clientWidth, height, axes, legend: { show: false }, padding: [12, 34, draw ? 12 : 6, 0],
     series: [{}, ...series.map((line) => ({ ...line, points: { show: false } }))],
     scales: range && { y: { range } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     cursor: { y: false, drag: { x: false }, sync: { key: "time" }, points: { size: 7, fill: (u, i) => u.series[i].stroke() } },
-    hooks: { setCursor: [(u) => read(u.cursor.idx)] },
+    hooks: { setCursor: [(u) => read(u.cursor.idx)], draw: draw ? [draw] : [] },
   }, [], byId(id));
 }
 
@@ -38,6 +46,7 @@ function makePlots() {
       height: 240,
       series: [{ stroke: colour("hold"), width: 1.5 }, { stroke: colour("accent"), width: 2 }],
       axes: [{ show: false }, valueAxis(quantity, 40)],
+      draw: (u) => drawMarks(u, counts, { buy: colour("good")(), sell: colour("bad")() }),
     }),
     plot("drawdown-chart", {
       height: 104,
@@ -52,13 +61,19 @@ function read(at) {
   index = at ?? null;
   const point = shown.curve[index] ?? shown.curve.at(-1);
   const item = (kind, name, value) => el(`span.key.${kind}`, `${name} `, el("strong", value));
+  // Away from the cursor, the key counts all the marks.
+  const marked = (side) => (counts[index] ? [counts[index]] : counts).reduce((sum, count) => sum + count[side], 0);
+  const mark = (side) => marked(side) > 0 && el(`span.mark.${side}`, counted(marked(side), side));
+  const isCut = index === null && trades.length >= mostMarks && Date.parse(trades.at(-1).time) > Date.parse(shown.curve[0].time);
   fill("readout",
     item("equity", "This account", cents(point.equity)), item("hold", `Holding ${shown.held}`, cents(point.hold)),
-    item("drawdown", "Drawdown", percent(point.drawdown_pct)), el("time", fullTime(point.time)));
+    item("drawdown", "Drawdown", percent(point.drawdown_pct)),
+    mark("buy"), mark("sell"), isCut && el("span.muted", "the latest only"), el("time", fullTime(point.time)));
 }
 
 export function showCurve(curve, held) {
   shown = { curve, held };
+  counts = countTrades(curve, trades);
   frame.hidden = curve.at(-1).time === curve[0].time;
   if (plots.length === 0) plots = makePlots();
   const column = (name, sign = 1) => curve.map((point) => (point[name] === null ? null : sign * point[name]));
@@ -66,6 +81,11 @@ export function showCurve(curve, held) {
   plots[0].setData([times, column("hold"), column("equity")]);
   plots[1].setData([times, column("drawdown_pct", -1)]);
   read(index);
+}
+
+export function showMarks(marks) {
+  trades = marks;
+  if (plots.length > 0) showCurve(shown.curve, shown.held);
 }
 
 function moveCursor(to) {

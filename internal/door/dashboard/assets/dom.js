@@ -18,20 +18,35 @@ export function link(query, text, current) {
   return anchor;
 }
 
-// fill sets an element's content and shows its card. Equal content is left alone, which keeps the focus and any selection.
+// Changes only the nodes that differ, which keeps the focus, any selection and the place in a list.
+function patch(target, fresh) {
+  const [olds, news] = [[...target.childNodes], [...fresh.childNodes]];
+  news.forEach((node, i) => {
+    if (!olds[i]) target.append(node);
+    else if (olds[i].cloneNode().isEqualNode(node.cloneNode())) patch(olds[i], node);
+    else olds[i].replaceWith(node);
+  });
+  for (const node of olds.slice(news.length)) node.remove();
+}
+
+// fill sets an element's content and shows its card. The focus follows a link that has moved.
 export function fill(id, ...children) {
-  const target = byId(id);
-  const fresh = el("div", ...children);
-  if (fresh.innerHTML !== target.innerHTML) target.replaceChildren(...fresh.childNodes);
+  const [target, focused] = [byId(id), document.activeElement];
+  patch(target, el("div", ...children));
+  if (!focused.isConnected) [...target.querySelectorAll("a")].find((a) => a.href === focused.href)?.focus();
   if (target.parentElement.matches(".card:has(> h2)")) target.parentElement.hidden = false;
 }
 
 export const muted = (...children) => el("p.muted", ...children);
 
-// table leaves the columns named in `extra` off a narrow screen.
-export function table(headings, rows, extra = []) {
-  const row = (tag, cells) => el("tr", cells.map((cell, i) => el(extra.includes(headings[i]) ? `${tag}.extra` : tag, cell)));
-  return el("table", el("thead", row("th", headings)), el("tbody", rows.map((cells) => row("td", cells))));
+// Each cell carries its heading, which a narrow screen shows in place of the top row.
+export function table(headings, rows) {
+  const cell = (content, i) => {
+    const td = el("td", content);
+    td.dataset.heading = headings[i];
+    return td;
+  };
+  return el("table", el("thead", el("tr", headings.map((heading) => el("th", heading)))), el("tbody", rows.map((cells) => el("tr", cells.map(cell)))));
 }
 
 // pairs lists [what, value] with the values on the right.

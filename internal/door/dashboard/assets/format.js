@@ -36,4 +36,6 @@ export const fullTime = (time) => long.format(new Date(time));
 export const currency = "USDT";
 export const coin = (symbol) => (symbol.endsWith(currency) ? symbol.slice(0, -currency.length) : symbol);
 export const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;
+export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
+export const evidenceOf = ({ evidence }) => (evidence === "edge" ? el("strong.good", "Edge") : { no_edge: "No edge", too_little: "Too little" }[evidence]);
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,55 +1,91 @@
 // Asks for the figures every few seconds, and hands each answer to what shows it.
 
-import { showAccounts, showProof } from "./books.js";
-import { hasAnswered, notify, showOverview } from "./page.js";
-import { showPeriods, showReport, showNoReport } from "./report.js";
+import { showAccounts, showRanking } from "./accounts.js";
+import { byId } from "./dom.js";
+import { createFeed } from "./feed.js";
+import { showFreshness, showSignedOut } from "./freshness.js";
+import { showOverview } from "./page.js";
+import { showPeriods } from "./periods.js";
+import { showProof } from "./proof.js";
+import { showReport } from "./report.js";
+import { showTrials } from "./trials.js";
+import { showNoAccount } from "./welcome.js";
 
-const pollEvery = 10_000;
+const second = 1000;
+// A comparison reads every account, so it rests this many times as long as it took.
+const restFactor = 10;
+
 const query = new URLSearchParams(location.search);
-const view = { account: query.get("account") ?? "", last: query.get("last") ?? "", synthetic: false };
+const view = { account: query.get("account") ?? "", last: query.get("last") ?? "", exists: false };
 view.wholeRun = !view.last;
+let signedIn = true;
 
-async function ask(what) {
-  const response = await fetch(`api/${what}?` + new URLSearchParams({ account: view.account, last: view.last })).catch(() => {
-    throw new Error("attest is not answering, so these figures may be out of date. Is it still running?");
+// The verdict is behind once the books, a replay's clock or the supply of prices has changed.
+function stamp() {
+  const { entries, now, equity } = feeds.overview.answer ?? {};
+  return [entries, now, equity === null].join();
+}
+
+function feed(route, patience, show, next) {
+  const settled = (ended) => {
+    if (!signedIn) return;
+    signedIn = ended.error?.kind !== "denied";
+    if (!signedIn) return showSignedOut(ended.error.message);
+    next?.(ended);
+    judge();
+  };
+  return createFeed(route, {
+    query: () => ({ account: view.account, last: view.last }),
+    show: (answer) => signedIn && show(answer),
+    stamp, patience, settled,
   });
-  if (response.status === 401) throw new Error("You are signed out. Reload the page to sign in.");
-  const answer = await response.json().catch(() => ({ reason: `The server answered with status ${response.status} and no figures.` }));
-  if (answer.reason) throw new Error(answer.reason);
-  return answer;
 }
 
-// Each question has a loop of its own, so a long journal holds up only the parts that read it.
-async function poll(what, show, showFailure) {
-  if (!document.hidden || !hasAnswered(what)) {
-    try {
-      const answer = await ask(what);
-      show(answer);
-      notify(what, what === "overview" ? answer.warnings : []);
-    } catch (error) {
-      showFailure?.(error);
-      notify(what, [error.message]);
-    }
+const catchUp = (ended) => !ended.error && ended.stamp !== stamp() && ended.refresh();
+const feeds = {
+  // This one needs no price and no journal, so a wait for it means that the server is stuck.
+  accounts: feed("accounts", 8 * second, chooseAccount, afterAccounts),
+  overview: feed("overview", 60 * second, showAccount, () => [feeds.report, feeds.verify].forEach((f) => f.refresh())),
+  report: feed("report", 600 * second, showReport, catchUp),
+  verify: feed("verify", 600 * second, showProof, catchUp),
+  ranking: feed("ranking", 600 * second, (ranking) => showRanking(view, ranking)),
+  trials: feed("trials", 600 * second, showTrials),
+};
+
+// Only the owner is given the list of accounts. With none asked for, one that exists is better than an empty default.
+function chooseAccount({ account, accounts, synthetic, sign_out }) {
+  const names = accounts?.map(({ name }) => name);
+  view.account ||= names ? ([account, "default"].find((name) => names.includes(name)) ?? names[0] ?? "") : account || "default";
+  Object.assign(view, { synthetic, isOwner: Boolean(names), exists: names?.includes(view.account) ?? true });
+  document.title = view.exists ? `${view.account} · attest` : "attest";
+  byId("sign-out").hidden = !sign_out;
+  showAccounts(view, accounts ?? []);
+  if (!view.exists) showNoAccount(view, names);
+}
+
+function afterAccounts({ answer, error }) {
+  if (error) return;
+  if (view.exists) feeds.overview.refresh();
+  const comparisons = [answer.accounts?.length > 1 && feeds.ranking, answer.accounts?.length > 0 && feeds.trials];
+  for (const comparison of comparisons.filter(Boolean)) {
+    if (Date.now() - comparison.answeredAt >= restFactor * comparison.took) comparison.refresh();
   }
-  setTimeout(poll, pollEvery, what, show, showFailure);
 }
 
-// With no account asked for, one that exists is better than an empty default.
-function chooseAccount({ account, accounts }) {
-  const names = (accounts ?? []).map(({ name }) => name);
-  return account || (names.includes("default") ? "default" : (names[0] ?? "default"));
+function showAccount(overview) {
+  showOverview(view, overview);
+  showPeriods(view, overview);
 }
 
-let started = false;
-poll("accounts", (answer) => {
-  Object.assign(view, { account: chooseAccount(answer), synthetic: answer.synthetic });
-  document.getElementById("sign-out").hidden = !answer.sign_out;
-  showAccounts(view, answer.accounts);
-  if (started) return;
-  started = true;
-  document.title = `${view.account} · attest`;
-  showPeriods(view);
-  poll("overview", (overview) => showOverview(view, overview));
-  poll("report", showReport, showNoReport);
-  poll("verify", showProof, (error) => showProof({ result: { ok: null, summary: error.message } }));
-});
+const judge = () => signedIn && showFreshness(view, feeds, stamp());
+
+function refresh() {
+  if (!signedIn || document.hidden) return;
+  feeds.accounts.refresh();
+  judge();
+}
+
+feeds.accounts.refresh();
+setInterval(refresh, 10 * second);
+setInterval(judge, second);
+document.addEventListener("visibilitychange", refresh);

@@ -1,18 +1,20 @@
 // Starts a saved page, in place of main.js: it shows the figures in the file, once.
 
-import { showProof } from "./books.js";
 import { byId, el, fill } from "./dom.js";
 import { fullTime } from "./format.js";
-import { notify, showOverview } from "./page.js";
+import { showNotices } from "./notices.js";
+import { showOverview } from "./page.js";
+import { showProof, showSeal } from "./proof.js";
 import { showReport } from "./report.js";
 
 const { account, made, whole_run, overview, report, verified } = JSON.parse(byId("snapshot-data").textContent);
 
 document.title = `${account} · attest snapshot`;
-showOverview({ account, wholeRun: whole_run }, overview);
+showOverview({ account, wholeRun: whole_run, isSaved: true }, overview);
 showReport(report);
 showProof({ as_of: overview.as_of, result: verified });
-notify("overview", overview.warnings);
+showSeal(verified.ok ? "verified" : "failed");
+showNotices([], overview.warnings);
 
 const endsEarlier = Date.parse(report.to) < Date.parse(overview.as_of);
 fill("snapshot", el("strong", `Snapshot made ${fullTime(made)} UTC.`), " It does not update.",
