@@ -245,6 +245,24 @@ func TestAContinuedReplayReportEqualsOneFromNothing(t *testing.T) {
 	})
 }
 
+// In small steps, the interval and the slots each change while all else stays the same.
+func TestAContinuedReportCrossesToLongerCandlesAndWiderSlots(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		w, m := newTwinReports(t, s), newWalkingMarket(s, rand.New(rand.NewPCG(1, 1)))
+		start := s.Now()
+		s.Buy("BTC", `"notional": 1000`).Filled("")
+		for _, limit := range []time.Duration{1500 * time.Minute, 12_000 * time.Minute} {
+			m.pass(start.Add(limit - 2*time.Minute).Sub(s.Now()))
+			for range 5 {
+				s.Buy("BTC", `"notional": 500`).Filled("")
+				w.compare(nil)
+				m.pass(time.Minute)
+			}
+		}
+		s.Expect(len(w.intervals) == 3, "the intervals are %v", w.intervals)
+	})
+}
+
 func TestAFillSettledLateGoesBeforeTheClosesAlreadyMeasured(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		w, m := newTwinReports(t, s), newWalkingMarket(s, rand.New(rand.NewPCG(1, 1)))
