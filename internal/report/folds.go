@@ -44,6 +44,8 @@ type foldKey struct {
 	from    time.Time
 	// run is set if the period is a whole run.
 	run int
+	// until is set if the period ends before now.
+	until time.Time
 }
 
 // A shape is what else two walks must agree on for one to go on from the other.

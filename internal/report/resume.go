@@ -16,9 +16,6 @@ const unsettled = 3 * time.Minute
 // resume puts the walk where an earlier one stood, if walking from the start would pass through
 // that very point. Failing that, it skips the entries before the period if it can.
 func (w *walk) resume(ctx context.Context) error {
-	if !w.toNow {
-		w.subject.Folds = nil
-	}
 	if w.subject.Folds == nil {
 		return nil
 	}
@@ -47,6 +44,9 @@ func (w *walk) emptyFold() fold {
 	if w.wholeRun {
 		f.run = w.subject.State.Number
 	}
+	if !w.toNow {
+		f.until = w.to.UTC()
+	}
 	if origin := w.subject.Market.Origin; origin != nil {
 		f.shape.origin = origin(w.benchmark)
 	}
@@ -54,7 +54,7 @@ func (w *walk) emptyFold() fold {
 }
 
 func (w *walk) canGoOnFrom(ctx context.Context, kept fold) (bool, error) {
-	expired := !kept.expires.IsZero() && !w.to.Before(kept.expires)
+	expired := !kept.expires.IsZero() && !w.subject.Now.Before(kept.expires)
 	if kept.final == nil || kept.shape != w.fold.shape || kept.to.After(w.to) || expired {
 		return false, nil
 	}
@@ -123,7 +123,7 @@ func (w *walk) keep() {
 		w.fold.final, w.fold.to = new(w.clone(w.sampler.slots)), w.to
 		w.fold.series = withoutWindows(w.history.series)
 		if w.history.doubtful && w.fold.expires.IsZero() {
-			w.fold.expires = w.to.Add(recheckAfter)
+			w.fold.expires = w.subject.Now.Add(recheckAfter)
 		}
 	}
 	w.subject.Folds.put(w.fold)

@@ -81,11 +81,14 @@ func fieldsOf(t *testing.T, r *api.Report) (fields map[string]json.RawMessage) {
 	return fields
 }
 
-// comparePeriods asks for the run, for all runs, and for a period whose start moves.
+// comparePeriods asks for the run, for all runs, for a period whose start moves, and for one that has ended.
 func (w *twinReports) comparePeriods() {
 	w.t.Helper()
 	now := w.compare(nil).To
-	w.compare(api.Args{"from": "2000-01-01T00:00:00Z"})
+	opened := w.compare(api.Args{"from": "2000-01-01T00:00:00Z"}).From
+	if ended := now.Truncate(3 * time.Hour); ended.After(opened) {
+		w.compare(api.Args{"from": opened, "to": ended})
+	}
 	w.compare(api.Args{"from": now.Add(-5 * time.Hour).Truncate(time.Hour)})
 }
 
