@@ -34,7 +34,7 @@ export function showFreshness(view, feeds, stamp) {
   if (!view.exists) showSeal(null);
   else if (verify.answer?.result.ok === false) showSeal("failed");
   else if (booksAreOld) showSeal("old");
-  else if (verify.error || overview.error) showSeal("unknown");
+  else if (verify.error || (overview.error && verify.answer)) showSeal("unknown");
   else if (verify.answer) showSeal(hasLapsed(verify) || isBehind(verify) ? "pending" : "verified");
 
   // While the server itself fails, what the other feeds say is only an echo of that.
