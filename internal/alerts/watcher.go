@@ -58,6 +58,7 @@ func (w *Watcher) Start(ctx context.Context) error {
 // survey finds the accounts to cover, and sees that the readers have a place in each.
 func (w *Watcher) survey(ctx context.Context) (scope, error) {
 	routes, err := w.routes()
+	w.report("settings", routes.mistyped)
 	if err != nil || w.Print == nil && !routes.postsAny() {
 		return scope{}, err
 	}
@@ -78,8 +79,10 @@ func (w *Watcher) Once(ctx context.Context) error {
 		return err
 	}
 	// What is in the ledger goes out even if settling has failed.
-	_, faults := w.settle(ctx, s)
+	lagging, faults := w.settle(ctx, s)
 	if w.Daily {
+		// Other runs keep quiet about an outage, or a scheduler would send word of it every few minutes.
+		w.report("settle", lagging)
 		faults = errors.Join(faults, w.summarize(ctx, s, time.Time{}))
 	}
 	if s, err = w.survey(ctx); err != nil {
@@ -121,7 +124,7 @@ func postPatiently(ctx context.Context, books *ledger.Ledger, url string, accoun
 }
 
 // settle values each live account that time can change, which finds its fills and trips with no agent
-// running. lagging says which accounts' orders could not be brought up to the present.
+// running. lagging says which accounts lack the prices for that.
 func (w *Watcher) settle(ctx context.Context, s scope) (lagging, err error) {
 	lags, faults := make([]error, len(s.accounts)), make([]error, len(s.accounts))
 	var calls errgroup.Group
@@ -133,15 +136,26 @@ func (w *Watcher) settle(ctx context.Context, s scope) (lagging, err error) {
 		}
 		calls.Go(func() error {
 			var now service.Valuation
-			if now, faults[i] = w.Service.Value(ctx, a.Name); now.Behind.Symbols() != nil {
-				lags[i] = fmt.Errorf("the open orders of %s are not settled up to now, so their alerts may be late. "+
-					"Run attest doctor if this lasts", a.Name)
+			if now, faults[i] = w.Service.Value(ctx, a.Name); faults[i] == nil {
+				lags[i] = lagOf(a.Name, now)
 			}
 			return nil
 		})
 	}
 	_ = calls.Wait() // Each has kept its own fault.
 	return errors.Join(lags...), errors.Join(faults...)
+}
+
+func lagOf(name string, now service.Valuation) error {
+	const advice = "Run attest doctor if this lasts"
+	switch {
+	case now.Behind.Symbols() != nil:
+		return fmt.Errorf("the open orders of %s are not settled up to now, so their alerts may be late. %s",
+			name, advice)
+	case now.Equity == nil:
+		return fmt.Errorf("a position of %s has no live price, so a trip may go unnoticed. %s", name, advice)
+	}
+	return nil
 }
 
 // report warns of a task's fault once, and again only if it changes or comes back.

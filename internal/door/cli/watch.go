@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -46,7 +48,7 @@ func (a *app) watch(ctx context.Context, once, daily bool) error {
 	if refusal, err := local.CheckWatch(ctx, who); err != nil {
 		return err
 	} else if refusal != nil {
-		return a.refuse(api.Reject(refusal))
+		return a.refuseWatch(api.Reject(refusal))
 	}
 	warn := func(text string) { fmt.Fprintf(a.stderr, "attest: %s\n", view.Printable(text)) }
 	watcher := &alerts.Watcher{
@@ -59,10 +61,10 @@ func (a *app) watch(ctx context.Context, once, daily bool) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal does not wait for a post.
 	if once {
-		return watcher.Once(ctx)
+		return unlessStopped(watcher.Once(ctx))
 	}
 	if err := watcher.Start(ctx); err != nil {
-		return err
+		return unlessStopped(err)
 	}
 	for _, warning := range local.Settings(who.Account).Warnings {
 		warn(warning)
@@ -71,6 +73,22 @@ func (a *app) watch(ctx context.Context, once, daily bool) error {
 		fmt.Fprintln(a.stderr, "Watching. Press Ctrl-C to stop.")
 	}
 	return watcher.Run(ctx, alerts.Pace{Look: time.Second, Settle: 5 * time.Second, Now: time.Now})
+}
+
+// refuseWatch keeps to one object a line, since that is how the output of watch is read.
+func (a *app) refuseWatch(rejection *api.Rejection) error {
+	if a.jsonFlag {
+		return cmp.Or(json.NewEncoder(a.stdout).Encode(rejection), errRefused)
+	}
+	return a.refuse(rejection)
+}
+
+// unlessStopped takes a signal for no fault: the next watch has whatever this one left.
+func unlessStopped(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
 }
 
 func (a *app) printAlerts(batch []alerts.Alert) error {

@@ -1,0 +1,47 @@
+package alerts
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestAMistypedURLIsNotSilent(t *testing.T) {
+	const url = "http://127.0.0.1:1/" + secret
+	for setting, advice := range map[string]string{
+		"notify_url: 127.0.0.1/" + secret:               "Run attest doctor",
+		"notify_ulr: " + url:                            "Run attest doctor",
+		"accounts: {a: {notify_url:" + url + "}}":       "Run attest doctor --account a",
+		"accounts: {a: {notify_url: [" + secret + "]}}": "Run attest doctor --account a",
+	} {
+		play(t, func(s *scene) {
+			s.Frictionless(setting)
+			s.once()
+			expectLines(t, s.warnings, "notify_url is mistyped in config.yaml")
+			if warning := s.warnings[0]; !strings.HasSuffix(warning, advice) || strings.Contains(warning, secret) {
+				t.Errorf("%s gave %q", setting, warning)
+			}
+		})
+	}
+}
+
+func TestAnOutageIsToldWithTheSummary(t *testing.T) {
+	for arguments, warning := range map[string]string{
+		`"quantity": 1`:                  "a position of default has no live price",
+		`"quantity": 1, "stop_loss": 90`: "the open orders of default are not settled",
+	} {
+		play(t, func(s *scene) {
+			s.Buy("SOL", arguments).Filled("")
+			for _, exchange := range s.Exchanges {
+				exchange.Fail(true)
+			}
+			s.Wait(5 * time.Minute)
+			s.once()
+			expectLines(t, s.warnings)
+			w := s.watcher()
+			w.Daily = true
+			s.onceWith(w, "equity unknown")
+			expectLines(t, s.warnings, warning)
+		})
+	}
+}
