@@ -24,12 +24,13 @@ type Pace struct {
 // outlasts every fault but one of printing.
 func (w *Watcher) Run(ctx context.Context, pace Pace) error {
 	var tasks sync.WaitGroup
-	defer tasks.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	// Neither a slow exchange nor a slow receiver holds up the rest.
+	// No slow exchange, receiver or reader of the printed lines holds up the rest.
 	tasks.Go(func() { w.keepSettling(ctx, pace) })
 	receivers := map[string]*receiver{}
+	var printing sync.Mutex
+	var cannotPrint error
 	for awake := true; awake; awake = sleep(ctx, pace.Look) {
 		s, err := w.survey(ctx)
 		if w.report("survey", err); err != nil {
@@ -43,12 +44,20 @@ func (w *Watcher) Run(ctx context.Context, pace Pace) error {
 				tasks.Go(func() { w.postTo(ctx, r, s.books, accounts, pace) })
 			}
 		}
-		if err = w.print(ctx, s); errors.Is(err, errCannotPrint) {
-			return err
+		if printing.TryLock() {
+			tasks.Go(func() {
+				defer printing.Unlock()
+				if err := w.print(ctx, s); errors.Is(err, errCannotPrint) {
+					cannotPrint = err
+					stop()
+				} else {
+					w.report("print", err)
+				}
+			})
 		}
-		w.report("print", err)
 	}
-	return nil
+	tasks.Wait()
+	return cannotPrint
 }
 
 // A receiver is one notify_url. It is busy during a post, and during the wait after a failed one.

@@ -45,3 +45,24 @@ func TestAnOutageIsToldWithTheSummary(t *testing.T) {
 		})
 	}
 }
+
+// A pager, a full pipe or Ctrl-S in a terminal holds up a write for as long as it likes.
+func TestStalledPrintingHoldsUpNoPost(t *testing.T) {
+	play(t, func(s *scene) {
+		chat, stalled, release := newChat(t), make(chan struct{}, 2), make(chan struct{})
+		s.Frictionless("notify_url: " + chat.url)
+		w := s.watcher()
+		w.Print = func([]Alert) error {
+			stalled <- struct{}{}
+			<-release
+			return nil
+		}
+		defer s.run(w)()
+		defer close(release)
+		s.Buy("SOL", `"quantity": 1`).Filled("")
+		<-stalled
+		eventually(t, "the first post", func() bool { return len(chat.lines()) == 1 })
+		s.Buy("SOL", `"quantity": 2`).Filled("")
+		eventually(t, "the second post", func() bool { return len(chat.lines()) == 2 })
+	})
+}
