@@ -16,6 +16,8 @@ type Done struct {
 // Accounts is the answer of list_accounts.
 type Accounts struct {
 	Accounts []AccountLine `json:"accounts"`
+	// Unreadable names the accounts whose balances cannot be read. A warning says why.
+	Unreadable []string `json:"unreadable,omitempty"`
 	Common
 }
 

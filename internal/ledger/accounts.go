@@ -104,10 +104,25 @@ func (l *Ledger) AsStored(ctx context.Context, name string) (snapshot Snapshot, 
 	return snapshot, now, err
 }
 
-// Accounts lists every account by name, each AsStored.
+// Accounts lists every account by name, each AsStored. It fails if any of them cannot be read.
 func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
+	accounts, unreadable, err := l.ReadableAccounts(ctx)
+	if len(unreadable) > 0 {
+		return nil, unreadable[0].Cause
+	}
+	return accounts, err
+}
+
+// An Unreadable account has balances that are damaged, or come from a newer version.
+type Unreadable struct {
+	Name  string
+	Cause error
+}
+
+// ReadableAccounts is Accounts for a caller that can go on without those that cannot be read.
+func (l *Ledger) ReadableAccounts(ctx context.Context) (accounts []Snapshot, unreadable []Unreadable, err error) {
 	var stored []accountRow
-	err := l.read(ctx, func(c conn) error {
+	err = l.read(ctx, func(c conn) error {
 		return c.each(`SELECT `+accountColumns+` FROM accounts ORDER BY lower(name)`, nil, func(scan Scan) error {
 			var row accountRow
 			err := scan(row.fields()...)
@@ -115,16 +130,17 @@ func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
 			return err
 		})
 	})
-	accounts := make([]Snapshot, len(stored))
-	for i := 0; i < len(stored) && err == nil; i++ {
-		accounts[i], err = l.memos.parse(stored[i])
-		if errors.Is(err, errOutdated) {
-			err = nil
-		} else if err != nil {
-			err = l.explain(err)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, row := range stored {
+		if snapshot, err := l.memos.parse(row); err == nil || errors.Is(err, errOutdated) {
+			accounts = append(accounts, snapshot)
+		} else {
+			unreadable = append(unreadable, Unreadable{row.name, l.explain(err)})
 		}
 	}
-	return accounts, err
+	return accounts, unreadable, nil
 }
 
 // NeedingSettling lists the accounts whose state NeedsSettling. It asks an index and not each

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"attest/internal/account"
@@ -13,7 +14,7 @@ import (
 const maxAccountNameLength = 64
 
 func listAccounts(ctx context.Context, c call) (reply, error) {
-	snapshots, err := c.desk.Ledger.Accounts(ctx)
+	snapshots, unreadable, err := c.desk.Ledger.ReadableAccounts(ctx)
 	result := &api.Accounts{Accounts: []api.AccountLine{}}
 	for _, snapshot := range snapshots {
 		s := snapshot.State
@@ -23,8 +24,18 @@ func listAccounts(ctx context.Context, c call) (reply, error) {
 			Replay: s.Replay != nil, Imported: !snapshot.Notes.Imported.IsZero(),
 		})
 	}
-	result.Common = summarize("Accounts in the ledger: %d.", len(snapshots))
-	return reply{result: result}, err
+	for _, u := range unreadable {
+		result.Unreadable = append(result.Unreadable, u.Name)
+	}
+	result.Common = summarize("Accounts in the ledger: %d.", len(snapshots)+len(unreadable))
+	return reply{result: result, warnings: warnOfUnreadable(unreadable)}, err
+}
+
+func warnOfUnreadable(accounts []ledger.Unreadable) (warnings []string) {
+	for _, u := range accounts {
+		warnings = append(warnings, fmt.Sprintf("Account %s is left out: %v.", u.Name, u.Cause))
+	}
+	return warnings
 }
 
 func createAccount(ctx context.Context, c call) (reply, error) {

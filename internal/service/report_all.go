@@ -23,22 +23,24 @@ func reportAll(ctx context.Context, c call) (reply, error) {
 	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
-	accounts, err := c.desk.Ledger.Accounts(ctx)
+	accounts, unreadable, err := c.desk.Ledger.ReadableAccounts(ctx)
 	if err != nil {
 		return reply{}, err
 	}
 	if pattern != "" {
-		accounts = slices.DeleteFunc(accounts, func(s ledger.Snapshot) bool {
-			matches, _ := path.Match(pattern, s.Name)
-			return !matches
-		})
-		if len(accounts) == 0 {
+		matches := func(name string) bool {
+			matched, _ := path.Match(pattern, name)
+			return matched
+		}
+		accounts = slices.DeleteFunc(accounts, func(s ledger.Snapshot) bool { return !matches(s.Name) })
+		unreadable = slices.DeleteFunc(unreadable, func(u ledger.Unreadable) bool { return !matches(u.Name) })
+		if len(accounts)+len(unreadable) == 0 {
 			return rejected(account.Refuse(account.InvalidArgument, "No account's name matches %q.", pattern)), nil
 		}
 	}
 
 	var entrants []entrant
-	var warnings []string
+	warnings := warnOfUnreadable(unreadable)
 	periods := sharedPeriods(accounts, asked)
 	for i, snapshot := range accounts {
 		e, err := c.about(snapshot.Name, int64(i), int64(len(accounts))).enter(ctx, snapshot, periods, asked)

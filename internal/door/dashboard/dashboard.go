@@ -105,11 +105,12 @@ func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 		return nil, err
 	}
 	return api.Encode(map[string]any{
-		"account":   v.account,
-		"accounts":  listed.Accounts,
-		"problem":   problem,
-		"synthetic": d.options.Synthetic,
-		"sign_out":  d.options.SignOut,
+		"account":    v.account,
+		"accounts":   listed.Accounts,
+		"unreadable": listed.Unreadable,
+		"problem":    problem,
+		"synthetic":  d.options.Synthetic,
+		"sign_out":   d.options.SignOut,
 	})
 }
 

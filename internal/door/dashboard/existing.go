@@ -20,32 +20,44 @@ func openingNothing(resolve Resolver) Resolver {
 		if named := r.URL.Query().Get("account"); named != "" && named != desk.DefaultAccount {
 			return caller, usual
 		}
-		// A visitor who may not list the accounts has a token for one that exists.
 		listed, _, err := api.Ask[api.Accounts](r.Context(), caller, api.Request{Operation: "list_accounts"})
-		if listed == nil || err != nil {
+		if err != nil {
+			return withoutDefault{caller, err}, usual
+		}
+		// A visitor who may not list the accounts has a token for one that exists.
+		if listed == nil {
 			return caller, usual
 		}
-		exists := func(name string) bool {
-			return slices.ContainsFunc(listed.Accounts, func(a api.AccountLine) bool { return a.Name == name })
+		var names []string
+		for _, a := range listed.Accounts {
+			names = append(names, a.Name)
 		}
-		if !exists(desk.DefaultAccount) {
-			caller = withoutDefault{caller}
+		names = append(names, listed.Unreadable...)
+		if !slices.Contains(names, desk.DefaultAccount) {
+			caller = withoutDefault{Caller: caller}
 		}
-		if !exists(cmp.Or(usual, desk.DefaultAccount)) && len(listed.Accounts) > 0 {
-			usual = listed.Accounts[0].Name
+		if !slices.Contains(names, cmp.Or(usual, desk.DefaultAccount)) && len(names) > 0 {
+			usual = names[0]
 		}
 		return caller, usual
 	}
 }
 
-// withoutDefault is the Caller for a ledger whose default account has not been opened.
-type withoutDefault struct{ api.Caller }
+// withoutDefault is the Caller for a ledger whose default account is not known to be open.
+type withoutDefault struct {
+	api.Caller
+	// doubt is why the accounts could not be listed, if they could not.
+	doubt error
+}
 
 // Call implements api.Caller. The page calls an owner's operations only for lists, which open nothing.
 func (c withoutDefault) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	op, _ := api.Lookup(request.Operation)
 	if op.Role == api.Owner || cmp.Or(request.Account, desk.DefaultAccount) != desk.DefaultAccount {
 		return c.Caller.Call(ctx, request)
+	}
+	if c.doubt != nil {
+		return nil, c.doubt
 	}
 	return api.Encode(api.Reject(account.Refuse(account.UnknownAccount,
 		"There is no account named default yet. It opens when an agent or a command first uses it.")))

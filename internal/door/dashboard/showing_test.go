@@ -249,4 +249,5 @@ func trialsShown(b browser, s *sandbox.Script) {
 	b.fitsAPhone()
 	b.click("#trials a[href*=halfway]")
 	b.shows("identity", "halfway", "Replay")
+	b.shows("welcome", "The replay ended before this account made one.")
 }

@@ -38,7 +38,7 @@ func suspendedServer(b browser, _ *sandbox.Script, f *front) {
 	b.shows("notices", "attest is not answering", "The faded figures are from")
 	b.shows("seal", "Out of date")
 	b.mentions("not answering", 1)
-	b.holds(`details.matches(".old") && result.matches(".old")`)
+	b.holds(`details.matches(".old") && result.matches(".old") && document.querySelector("#trials-card.old")`)
 
 	resume()
 	b.comeBack()

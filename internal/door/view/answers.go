@@ -70,7 +70,7 @@ func (s Style) Orders(r *api.Orders) string {
 // Accounts lists the accounts of a ledger.
 func (s Style) Accounts(r *api.Accounts) string {
 	p := s.start(r.Common)
-	if len(r.Accounts) == 0 {
+	if len(r.Accounts)+len(r.Unreadable) == 0 {
 		p.line("No accounts yet. The default account opens on first use; `attest accounts create NAME` opens another.")
 		return p.end()
 	}

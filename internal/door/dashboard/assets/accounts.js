@@ -15,7 +15,9 @@ function show(news) {
   shown = { ...shown, ...news };
   const { view, accounts, ranking } = shown;
   byId("switcher").hidden = accounts.length < (view.exists ? 2 : 1);
-  fill("leaders", el("strong", counted(accounts.length, "account")), ranking ? leaders(ranking) : accounts.length > 1 && el("span.muted", "Comparing…"));
+  const unreadable = accounts.filter((a) => a.unreadable).length;
+  fill("leaders", el("strong", counted(accounts.length, "account")), unreadable > 0 && el("span.bad", `${unreadable} cannot be read`),
+    ranking ? leaders(ranking) : accounts.length > 1 && el("span.muted.awaited", "Comparing…"));
 
   const wanted = byId("filter").value.trim().toLowerCase();
   const fits = (name) => name.toLowerCase().includes(wanted) && accounts.some((a) => a.name === name);
@@ -50,6 +52,7 @@ function row(a) {
     link({ account: a.name, last: last === "earlier" ? "" : last }, a.name, a.name === account),
     a.replay && el("span.label", "Replay"), a.imported && el("span.label", "Imported"), a.reason && el("small", capitalised(a.reason)),
   ];
+  if (a.unreadable) return [[...name, el("small.bad", "Its books cannot be read")], "", "", "", "", ""];
   if (!a.verdict) return [name, "", "", "", whole(a.trades), ""];
   return [name, change(a.return_pct), change(a.equally_exposed_hold_pct), percent(a.max_drawdown_pct), whole(a.trades), evidenceOf(a.verdict)];
 }

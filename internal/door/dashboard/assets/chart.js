@@ -1,7 +1,7 @@
 // Draws equity against holding, with the drawdown under it and one cursor for both.
 
 import { byId, el, fill } from "./dom.js";
-import { cents, counted, fullTime, percent, quantity, whole } from "./format.js";
+import { cents, counted, fullTime, percent, quantity } from "./format.js";
 import { countTrades, drawMarks } from "./marks.js";
 
 // An overview has no more marks than this.
@@ -38,20 +38,21 @@ function plot(id, { height, series, axes, range, draw }) {
 }
 
 function makePlots() {
-  // Both value axes are as wide as the longest amount, so that the plots line up.
-  const size = () => 22 + 7 * whole(Math.max(1000, ...shown.curve.flatMap((point) => [point.equity, point.hold]))).length;
-  const valueAxis = (format, space) => axis({ size, space, values: (_, ticks) => ticks.map(format) });
+  // Both value axes are as wide as the longest label of equity, which is drawn first, so that the plots line up.
+  let width;
+  const fitLabels = (_, labels) => (width = 22 + 7 * Math.max(6, ...(labels ?? []).map((label) => label.length)));
+  const valueAxis = (format, space, size) => axis({ size, space, values: (_, ticks) => ticks.map(format) });
   return [
     plot("equity-chart", {
       height: 240,
       series: [{ stroke: colour("hold"), width: 1.5 }, { stroke: colour("accent"), width: 2 }],
-      axes: [{ show: false }, valueAxis(quantity, 40)],
+      axes: [{ show: false }, valueAxis(quantity, 40, fitLabels)],
       draw: (u) => drawMarks(u, counts, { buy: colour("good")(), sell: colour("bad")() }),
     }),
     plot("drawdown-chart", {
       height: 104,
       series: [{ stroke: colour("bad"), fill: colour("bad-wash"), width: 1 }],
-      axes: [axis({ size: 28, space: 80, grid: { show: false }, values: timeLabels }), valueAxis((tick) => `${quantity(tick)}%`, 22)],
+      axes: [axis({ size: 28, space: 80, grid: { show: false }, values: timeLabels }), valueAxis((tick) => `${quantity(tick)}%`, 22, () => width)],
       range: (_, deepest) => [Math.min(deepest * 1.1, -0.1), 0],
     }),
   ];

@@ -23,7 +23,7 @@ export function showFreshness(view, feeds, stamp) {
   byId("details").classList.toggle("old", booksAreOld);
   byId("result").classList.toggle("old", booksAreOld || verdictIsOld);
   byId("switcher").classList.toggle("old", Boolean(accounts.error || feeds.ranking.error));
-  byId("trials").classList.toggle("old", Boolean(accounts.error || feeds.trials.error));
+  byId("trials-card").classList.toggle("old", Boolean(accounts.error || feeds.trials.error));
   byId("verdict-age").hidden = !verdictIsOld || booksAreOld;
   if (report.error && !report.answer) {
     fill("verdict", el("h1.muted", "There is no report"));

@@ -1,7 +1,7 @@
 // Asks for the figures every few seconds, and hands each answer to what shows it.
 
 import { showAccounts, showRanking } from "./accounts.js";
-import { byId } from "./dom.js";
+import { byId, el, fill } from "./dom.js";
 import { createFeed } from "./feed.js";
 import { showFreshness, showSignedOut } from "./freshness.js";
 import { showOverview } from "./page.js";
@@ -13,7 +13,9 @@ import { showNoAccount } from "./welcome.js";
 
 const second = 1000;
 // A comparison reads every account, so it rests this many times as long as it took.
+// In an outage it is slow only from waiting, and the limit keeps its unknown figures from outlasting that.
 const restFactor = 10;
+const longestRest = 30 * second;
 
 const query = new URLSearchParams(location.search);
 const view = { account: query.get("account") ?? "", last: query.get("last") ?? "", exists: false };
@@ -53,12 +55,20 @@ const feeds = {
 };
 
 // Only the owner is given the list of accounts. With none asked for, one that exists is better than an empty default.
-function chooseAccount({ account, accounts, synthetic, sign_out }) {
+function chooseAccount({ account, accounts: readable, unreadable, problem, synthetic, sign_out }) {
+  byId("sign-out").hidden = !sign_out;
+  // A list that failed says nothing of who is asking, nor of which accounts there are.
+  if (problem) {
+    view.exists = view.account !== "";
+    return;
+  }
+  const accounts = readable?.concat((unreadable ?? []).map((name) => ({ name, unreadable: true })));
   const names = accounts?.map(({ name }) => name);
   view.account ||= names ? ([account, "default"].find((name) => names.includes(name)) ?? names[0] ?? "") : account || "default";
   Object.assign(view, { synthetic, isOwner: Boolean(names), exists: names?.includes(view.account) ?? true });
   document.title = view.exists ? `${view.account} · attest` : "attest";
-  byId("sign-out").hidden = !sign_out;
+  // The overview names the account in full, but books that cannot be read give none.
+  if (view.exists && !feeds.overview.answer) fill("identity", el("strong", view.account));
   showAccounts(view, accounts ?? []);
   if (!view.exists) showNoAccount(view, names);
 }
@@ -66,9 +76,10 @@ function chooseAccount({ account, accounts, synthetic, sign_out }) {
 function afterAccounts({ answer, error }) {
   if (error) return;
   if (view.exists) feeds.overview.refresh();
-  const comparisons = [answer.accounts?.length > 1 && feeds.ranking, answer.accounts?.length > 0 && feeds.trials];
+  const listed = (answer.accounts?.length ?? 0) + (answer.unreadable?.length ?? 0);
+  const comparisons = [listed > 1 && feeds.ranking, listed > 0 && feeds.trials];
   for (const comparison of comparisons.filter(Boolean)) {
-    if (Date.now() - comparison.answeredAt >= restFactor * comparison.took) comparison.refresh();
+    if (Date.now() - comparison.answeredAt >= Math.min(restFactor * comparison.took, longestRest)) comparison.refresh();
   }
 }
 

@@ -12,6 +12,7 @@ function show(title, text, steps) {
 
 export function showWelcome({ account, isOwner, isSaved }, { replay, finished, run }) {
   const title = run > 1 ? `No trades yet in run ${run}` : "No trades yet";
+  if (finished && run === 1) return show("No trades", "The replay ended before this account made one.", []);
   if (isSaved) return show(title, "", []);
   const flag = account === "default" ? "" : ` --account ${account}`;
   const steps = [
