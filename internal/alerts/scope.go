@@ -2,6 +2,8 @@ package alerts
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"attest/internal/ledger"
@@ -32,9 +34,21 @@ func (w *Watcher) scope(ctx context.Context, r routes) (s scope, err error) {
 	if s.books, err = w.Service.Ledger(ctx); err != nil {
 		return s, err
 	}
-	if s.accounts, err = s.books.Accounts(ctx); err != nil {
+	var unreadable []ledger.Unreadable
+	if s.accounts, unreadable, err = s.books.ReadableAccounts(ctx); err != nil {
 		return s, err
 	}
+	// One damaged account must not silence the others.
+	var damage error
+	for _, u := range unreadable {
+		if u.Name == s.only {
+			return s, u.Cause
+		}
+		if s.only == "" {
+			damage = errors.Join(damage, fmt.Errorf("the alerts of %s wait until it can be read: %w", u.Name, u.Cause))
+		}
+	}
+	w.report("accounts", damage)
 	if s.only != "" {
 		s.accounts = slices.DeleteFunc(s.accounts, func(a ledger.Snapshot) bool { return a.Name != s.only })
 		return s, nil

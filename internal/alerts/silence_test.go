@@ -1,6 +1,7 @@
 package alerts
 
 import (
+	"database/sql"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,28 @@ func TestAMistypedURLIsNotSilent(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestADamagedAccountSilencesNoOther(t *testing.T) {
+	play(t, func(s *scene) {
+		s.open("alice")
+		s.open("bob")
+		s.once()
+		s.Buy("SOL", `"quantity": 1`).Filled("")
+		db, err := sql.Open("sqlite", s.Home.Ledger())
+		must(t, err)
+		defer db.Close()
+		_, err = db.Exec(`UPDATE accounts SET state = '{' WHERE name = 'alice'`)
+		must(t, err)
+
+		s.once("SOL")
+		expectLines(t, s.warnings, "the alerts of alice wait")
+		w := s.watcher()
+		w.Account = "alice"
+		if w.Once(s.Context) == nil {
+			t.Error("a watch of the damaged account alone did not fail")
+		}
+	})
 }
 
 func TestAnOutageIsToldWithTheSummary(t *testing.T) {
