@@ -139,15 +139,9 @@ func (v visit) report() (json.RawMessage, error) {
 		return api.Encode(api.Reject(refusal))
 	}
 	// The account's clock may be a replay's.
-	answer, err := v.overview()
-	if err != nil {
-		return nil, err
-	}
-	seen, _, err := api.Decode[api.Overview](answer)
-	if seen == nil || err != nil {
-		return answer, err
-	}
-	return v.call("report", api.Args{"from": seen.AsOf.Add(-w.length).Truncate(w.step)})
+	return v.reportOver(func(seen *api.Overview) api.Args {
+		return api.Args{"from": seen.AsOf.Add(-w.length).Truncate(w.step)}
+	})
 }
 
 // verify needs neither prices nor balances that can be read, so it answers when nothing else does.
