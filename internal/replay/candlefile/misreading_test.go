@@ -85,7 +85,8 @@ func TestAFewKeptMinutesAreStillMinutes(t *testing.T) {
 		{58, 59, d + 59, 2*d + 59, 3*d + 59, 4*d + 59, 5*d + 59, 6*d + 59},
 		{58, 59, 119, 179, 239, 299, 359},
 	} {
-		if _, summary, _ := mustRead(t, rowsAt(minutes...)); summary.Interval != time.Minute || summary.Candles != len(minutes) {
+		_, summary, _ := mustRead(t, rowsAt(minutes...))
+		if summary.Interval != time.Minute || summary.Candles != len(minutes) {
 			t.Errorf("%v: got %d candles of %s", minutes, summary.Candles, summary.Interval)
 		}
 	}
