@@ -70,6 +70,14 @@ func (d *draft) measureDailyLoss(m moment, equity money.Amount) (trips bool) {
 // IsTripped reports whether the kill switch is on, for the day's loss or for the run's drawdown.
 func (s State) IsTripped(now time.Time) bool { return s.Drawdown != nil || s.Today(now).Trip != nil }
 
+// TripLifts returns when the kill switch lifts by itself. That is zero if it is not on, or waits for the owner.
+func (s State) TripLifts(now time.Time) time.Time {
+	if !s.IsTripped(now) || s.Drawdown != nil {
+		return time.Time{}
+	}
+	return midnightBefore(now).AddDate(0, 0, 1)
+}
+
 // TripReason says why the kill switch is on, which it must be.
 func (s State) TripReason(now time.Time) string {
 	if s.Drawdown != nil {

@@ -112,6 +112,9 @@ func roundUp(t time.Time, interval time.Duration) time.Time {
 	return t.Add(interval - 1).Truncate(interval).UTC()
 }
 
+// Stamp writes a time in UTC, as RFC 3339.
+func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
 // Earliest is min for times.
 func Earliest(a, b time.Time) time.Time {
 	if b.Before(a) {

@@ -104,3 +104,16 @@ func meanOf(periods []*Report, pct func(*Report) *money.Amount) *money.Amount {
 	}
 	return new(sum.DivNearest(money.Int(count), ratioDecimals))
 }
+
+// BestFirst orders returns from the highest down, with one that is unknown last.
+func BestFirst(a, b *money.Amount) int {
+	switch {
+	case a != nil && b != nil:
+		return b.Cmp(*a)
+	case a != nil:
+		return -1
+	case b != nil:
+		return 1
+	}
+	return 0
+}

@@ -10,6 +10,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/market"
 	"attest/internal/money"
 )
 
@@ -110,7 +111,7 @@ func (w *walk) caveats() []string {
 	caveats := []string{}
 	if w.startsAtOpening {
 		caveats = append(caveats,
-			fmt.Sprintf("The account was opened at %s, so the period starts there.", stamp(w.from)))
+			fmt.Sprintf("The account was opened at %s, so the period starts there.", market.Stamp(w.from)))
 	}
 	if w.carried != nil {
 		caveats = append(caveats, "The period spans a reset. "+

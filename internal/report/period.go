@@ -48,7 +48,7 @@ func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error)
 		p.from = s.State.Started
 		if !p.toNow && !p.from.Before(to) {
 			return p, EmptyPeriod(fmt.Sprintf("This run began at %s, so nothing of it lies before %s. "+
-				"Give a later to, or an earlier from as well.", stamp(p.from), stamp(to)))
+				"Give a later to, or an earlier from as well.", market.Stamp(p.from), market.Stamp(to)))
 		}
 		return p, nil
 	}
@@ -61,7 +61,7 @@ func resolve(ctx context.Context, s Subject, from, to time.Time) (period, error)
 	p.from, p.startsAtOpening = market.Latest(from, opened.Time), from.Before(opened.Time)
 	if err == nil && !p.from.Before(p.limit()) {
 		err = EmptyPeriod(fmt.Sprintf("The account's history runs from %s to %s, and the period lies outside it.",
-			stamp(opened.Time), stamp(s.Now)))
+			market.Stamp(opened.Time), market.Stamp(s.Now)))
 	}
 	return p, err
 }
@@ -128,5 +128,3 @@ func (g grid) name() string {
 	}
 	return fmt.Sprintf("%ds", g.interval/time.Second)
 }
-
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -153,7 +153,7 @@ func noCandles(symbol account.Symbol, at time.Time, cause error) error {
 	if cause != nil {
 		return fmt.Errorf("there are no candles of %s (%w)", symbol.Coin(), cause)
 	}
-	return fmt.Errorf("there is no candle of %s near %s", symbol.Coin(), stamp(at))
+	return fmt.Errorf("there is no candle of %s near %s", symbol.Coin(), market.Stamp(at))
 }
 
 // present prices the positions by their marks, so that the result is that of

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -28,10 +27,8 @@ func overview(ctx context.Context, c call) (reply, error) {
 		return reply{}, err
 	}
 	s := priced.State
-	result := &api.Overview{Portfolio: *portfolio, RunStarted: s.Started, Entries: s.Seq}
-	if s.IsTripped(priced.Now) && s.Drawdown == nil {
-		const day = 24 * time.Hour
-		result.TripLifts = priced.Now.Truncate(day).Add(day)
+	result := &api.Overview{
+		Portfolio: *portfolio, RunStarted: s.Started, Entries: s.Seq, TripLifts: s.TripLifts(priced.Now),
 	}
 	trades, err := c.desk.LatestTrades(ctx, runs, overviewMarks)
 	listTrades(result, trades)

@@ -145,17 +145,7 @@ func whyUnranked(e entrant, all []entrant) string {
 	return ""
 }
 
-func byReturn(a, b api.NamedReport) int {
-	switch {
-	case a.ReturnPct != nil && b.ReturnPct != nil:
-		return b.ReturnPct.Cmp(*a.ReturnPct)
-	case a.ReturnPct != nil:
-		return -1
-	case b.ReturnPct != nil:
-		return 1
-	}
-	return 0
-}
+func byReturn(a, b api.NamedReport) int { return report.BestFirst(a.ReturnPct, b.ReturnPct) }
 
 func comparisonSummary(r *api.Reports) string {
 	text := fmt.Sprintf("Accounts compared: %d on live prices, %d on replays.", len(r.Live), len(r.Replays))

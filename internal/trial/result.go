@@ -1,10 +1,8 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -184,13 +182,4 @@ func areAlike(a, b api.Trial) bool {
 		a.FeeBps.Equal(b.FeeBps) && a.SlippageBps.Equal(b.SlippageBps)
 }
 
-// byReturn puts the best first, and one that is unknown last.
-func byReturn(a, b api.Trial) int {
-	rank := func(t api.Trial) float64 {
-		if t.ReturnPct == nil {
-			return math.Inf(1)
-		}
-		return -t.ReturnPct.Float()
-	}
-	return cmp.Compare(rank(a), rank(b))
-}
+func byReturn(a, b api.Trial) int { return report.BestFirst(a.ReturnPct, b.ReturnPct) }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"

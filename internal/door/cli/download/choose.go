@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"attest/internal/market"
 )
 
 // firstRetries is how often a source is asked again before the others get their turn.
@@ -70,7 +72,7 @@ func (d *Download) accept(chosen *cursor, all []*cursor) (*cursor, error) {
 		if len(all) < len(d.sources) {
 			reason = "Only " + chosen.source + " was asked, and another source may have earlier ones"
 		}
-		d.warn("The candles begin at %s. %s.", stamp(begins), reason)
+		d.warn("The candles begin at %s. %s.", market.Stamp(begins), reason)
 	}
 	return chosen, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // Header returns the first line of a CSV of candles like the given one, with any more columns.
@@ -20,7 +21,7 @@ func Header(like api.Candle, more ...string) []byte {
 func Rows(candles []api.Candle, more ...string) []byte {
 	rows := make([][]string, len(candles))
 	for i, c := range candles {
-		rows[i] = []string{stamp(c.Time), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String()}
+		rows[i] = []string{market.Stamp(c.Time), c.Open.String(), c.High.String(), c.Low.String(), c.Close.String()}
 		if !c.NoVolume {
 			rows[i] = append(rows[i], c.Volume.String())
 		}

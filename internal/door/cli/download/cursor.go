@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // One page is asked for again after 1, 2, 4, 8, 16 and 32 s, or after a longer Retry-After.
@@ -57,7 +58,7 @@ func (d *Download) advance(ctx context.Context, c *cursor) error {
 	case rejection != nil:
 		return Refused{rejection}
 	case !page.KeptFrom.IsZero() && !d.Last.IsZero():
-		c.fail("keeps no candles from before "+stamp(page.KeptFrom)+", so some would be missing", 0)
+		c.fail("keeps no candles from before "+market.Stamp(page.KeptFrom)+", so some would be missing", 0)
 	default:
 		c.ready, c.next, c.trouble = page.Candles, page.Next, trouble{}
 		c.keptFrom = cmp.Or(page.KeptFrom, c.keptFrom)

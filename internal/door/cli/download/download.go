@@ -88,7 +88,7 @@ func (d *Download) Run(ctx context.Context, use func([]api.Candle) error) error 
 	}
 	if len(c.ready) > 0 {
 		if !d.Last.IsZero() && c.source != d.Result.Source {
-			d.warn("The source changes from %s to %s at %s.", d.Result.Source, c.source, stamp(c.ready[0].Time))
+			d.warn("The source changes from %s to %s at %s.", d.Result.Source, c.source, market.Stamp(c.ready[0].Time))
 		}
 		d.Result.Source = c.source
 	}
@@ -153,5 +153,3 @@ func (d *Download) now() time.Time {
 	}
 	return time.Now()
 }
-
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // lateness is how long after its close a candle may be absent without a warning.
@@ -31,13 +32,13 @@ func (d *Download) count(candles []api.Candle) {
 func (d *Download) warnOfGaps() {
 	if d.gaps.missing > 0 {
 		d.warn("%s lacks %d of the candles in between, the first at %s.",
-			d.Result.Source, d.gaps.missing, stamp(d.gaps.first))
+			d.Result.Source, d.gaps.missing, market.Stamp(d.gaps.first))
 	}
 }
 
 func (d *Download) warnOfEarlyEnd(source string) {
 	due := d.Last.Add(d.interval)
 	if (d.To.IsZero() || due.Before(d.To)) && d.now().Sub(due) > d.interval+lateness {
-		d.warn("The candles end early: %s has none after that of %s.", source, stamp(d.Last))
+		d.warn("The candles end early: %s has none after that of %s.", source, market.Stamp(d.Last))
 	}
 }

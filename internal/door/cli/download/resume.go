@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // RunInto is Run for a file. If that has rows, the download goes on after the last, at the same source.
@@ -29,9 +30,9 @@ func (d *Download) continueAfter(f *File) error {
 			f.path, f.Interval, f.Symbol, d.Result.Interval, d.Result.Symbol)
 	case d.From.After(next):
 		return unfit("%s goes on at %s, so a later --from would leave a hole; leave --from out, or choose a new file",
-			f.path, stamp(next))
+			f.path, market.Stamp(next))
 	case !d.From.IsZero() && f.First.Sub(d.From) >= d.interval:
-		d.warn("The file begins at %s, and rows are only added at its end.", stamp(f.First))
+		d.warn("The file begins at %s, and rows are only added at its end.", market.Stamp(f.First))
 	}
 	d.Last, d.From, d.Result.Source = f.Last, next, f.Source
 	d.Source = cmp.Or(d.Source, f.Source)

@@ -24,7 +24,7 @@ func (s *Stopped) Error() string { return s.Reason }
 func (d *Download) stopAt(c *cursor) *Stopped {
 	next := d.Last.Add(d.interval)
 	return &Stopped{
-		Reason: fmt.Sprintf("The download stopped before the candle of %s (%s).", stamp(next), c.outcome()),
+		Reason: fmt.Sprintf("The download stopped before the candle of %s (%s).", market.Stamp(next), c.outcome()),
 		Next:   next, Lasting: c.retryAt.IsZero(),
 	}
 }
@@ -35,7 +35,7 @@ func (d *Download) Interrupted() *Stopped {
 		return &Stopped{Reason: "The download was interrupted before its first candle."}
 	}
 	next := d.Last.Add(d.interval)
-	return &Stopped{Reason: "The download was interrupted before the candle of " + stamp(next) + ".", Next: next}
+	return &Stopped{Reason: "The download was interrupted before the candle of " + market.Stamp(next) + ".", Next: next}
 }
 
 // stopEmpty is for a period in which no source gave a candle.
@@ -72,7 +72,7 @@ func (d *Download) stopEmpty(all []*cursor) *Stopped {
 func (d *Download) stopUndecided(late, out *cursor) *Stopped {
 	return &Stopped{Reason: fmt.Sprintf("Nothing was downloaded: %[1]s has no candles before %[2]s, and a source "+
 		"that may have gave no answer (%[3]s). Run the same command again later, or add --source %[1]s.",
-		late.source, stamp(late.ready[0].Time), out.outcome())}
+		late.source, market.Stamp(late.ready[0].Time), out.outcome())}
 }
 
 func (c *cursor) isUnlisted() bool { return c.cause == market.Unlisted().Reason }
@@ -88,7 +88,7 @@ func (c *cursor) outcome() string {
 		return fmt.Sprintf("%s: %s; a download waits at most %.0f minutes for a page",
 			c.source, c.cause, maxWaiting.Minutes())
 	case !c.keptFrom.IsZero():
-		return c.source + ": keeps none from before " + stamp(c.keptFrom)
+		return c.source + ": keeps none from before " + market.Stamp(c.keptFrom)
 	}
 	return c.source + ": has none in that period"
 }
