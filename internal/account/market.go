@@ -6,9 +6,20 @@ import "attest/internal/money"
 // for life, and with it one currency.
 type Market string
 
-// Spot is coins that are bought outright for USDT. It is the market of every
-// account whose first entry names no other.
-const Spot Market = "spot"
+const (
+	// Spot is coins that are bought outright for USDT. It is the market of every
+	// account whose first entry names no other.
+	Spot Market = "spot"
+	// Perps is perpetual futures with isolated margin in USDT.
+	Perps Market = "perps"
+)
+
+// MarketNames lists the markets as settings and arguments spell them.
+func MarketNames() []string { return []string{string(Spot), string(Perps)} }
+
+// HowToGetPerps ends the refusal of what only a perps account can do.
+const HowToGetPerps = "For shorts and leverage, the owner can open a perps account: " +
+	"`attest accounts create NAME --market perps`."
 
 // A Currency is what an account's cash, prices and limits are counted in.
 type Currency string

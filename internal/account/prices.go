@@ -19,11 +19,17 @@ type Origin struct {
 type Quote struct {
 	Bid money.Amount `json:"bid"`
 	Ask money.Amount `json:"ask"`
+	// Mark is a perpetual's mark price. It is zero if the quote is from another venue than its position's.
+	Mark money.Amount `json:"mark,omitzero"`
 	// Time is when the quote's age starts to run.
 	Time time.Time `json:"time"`
 	Origin
 	// Warning is set for a price that has jumped, and that no other source could confirm.
 	Warning string `json:"-"`
+	// Tiers are set if an order of a perpetual is to fill at the quote.
+	Tiers []Tier `json:"-"`
+	// Funding is the forecast of a perpetual's next funding, if that was asked for and could be had.
+	Funding *FundingRate `json:"-"`
 }
 
 // Prices is what the market answered: for each symbol asked, a quote or the
@@ -76,6 +82,8 @@ type Candle struct {
 	Volume money.Amount `json:"volume"`
 	// NoVolume is set when the source gives none. The candle then counts as traded.
 	NoVolume bool `json:"no_volume,omitempty"`
+	// Mark is set in a perpetual's candles for settling, if its venue has the mark's history.
+	Mark *MarkCandle `json:"mark,omitempty"`
 }
 
 // A Page is a stretch of one pair's candles, oldest first.
@@ -86,6 +94,11 @@ type Page struct {
 	Through time.Time
 	// From is the time asked for. Only settling sets it.
 	From time.Time
+	// Funding is set in a perpetual's page for settling, oldest first. It has at least each settled
+	// rate that falls due one minute, or one candle of a replay, after a time that the page covers.
+	Funding []FundingRate
+	// Coarse is set if longer candles stand in for minutes that the venue no longer has.
+	Coarse bool
 	Origin
 }
 

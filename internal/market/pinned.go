@@ -17,6 +17,10 @@ type Pair struct {
 	LastPrice money.Amount
 	// ToFill is set if an order is to fill at the price, so that a halted pair will not do.
 	ToFill bool
+	// ToSettle is set if a perpetual's candles are to come with their marks and funding.
+	ToSettle bool
+	// WithForecast is set if a perpetual's quote is to come with its next funding.
+	WithForecast bool
 }
 
 // A Provider is the live Feed, or the recording of a replay account.

@@ -28,23 +28,32 @@ const (
 var (
 	errNoTicker = errors.New("is not a ticker; " +
 		"give one coin's ticker or its pair against USDT, such as BTC or BTCUSDT")
-	errDerivative = errors.New("is a derivative, and attest trades spot only; give the coin's ticker, such as BTC")
-	errCash       = errors.New("is the account's cash; give the coin to trade against USDT, such as BTC")
+	errDerivative = errors.New("is a derivative, and this account trades spot only; " +
+		"give the coin's ticker, such as BTC. " + strings.TrimSuffix(account.HowToGetPerps, "."))
+	errCash = errors.New("is the account's cash; give the coin to trade against USDT, such as BTC")
 )
 
 // ParseSymbol reads a coin or its pair against USDT as people and models write
 // it: BTC, btc/usdt, BTC-USD, $btc, XBT. The error is a whole reason for a
 // refusal, remedy included.
-func ParseSymbol(text string) (account.Symbol, error) {
+func ParseSymbol(text string) (account.Symbol, error) { return ParseSymbolOf(account.Spot, text) }
+
+// ParseSymbolOf is ParseSymbol for any market. A perpetual may also be BTC-PERP, BTC-USDT-SWAP,
+// BTC/USDT:USDT or BTCUSDT.P. The error for a name such as 1000PEPE wraps a *Bundle.
+func ParseSymbolOf(m account.Market, text string) (account.Symbol, error) {
+	parse := parseCoin
+	if m == account.Perps {
+		parse = parseContract
+	}
 	text = strings.TrimSpace(text)
-	coin, err := parseCoin(text)
+	coin, err := parse(text)
 	if err != nil {
 		if echo := fmt.Sprintf("%.*s", maxEchoLength, text); len(echo) < len(text) {
 			text = echo + "…"
 		}
 		return "", fmt.Errorf("%q %w", text, err)
 	}
-	return account.SpotSymbol(coin), nil
+	return m.Symbol(coin), nil
 }
 
 func parseCoin(text string) (string, error) {
