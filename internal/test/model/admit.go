@@ -11,17 +11,19 @@ type pricing struct {
 	rules Rules
 	// price is the touch, or the order's own price if it rests.
 	price *big.Rat
+	// market is what its exits must lie on either side of, and mark what its position is valued at.
+	market, mark *big.Rat
 	// An order that does not rest may walk the book.
 	rests, walksBook bool
 }
 
 func (a *Account) pricingOf(o order, quote Quote) pricing {
-	p := pricing{quote: quote, price: quote.touch(o.Side)}
+	p := pricing{quote: quote, price: quote.touch(o.Side), market: quote.touch(Opposite(o.Side)), mark: a.markOf(o.Coin)}
 	if a.world.Settings.WalkBook {
 		p.rules = a.world.Rules[o.Coin]
 	}
 	if p.rests = o.Stop != nil || o.pastLimit(p.price); p.rests {
-		p.price = o.price()
+		p.price, p.market = o.price(), o.price()
 	}
 	p.walksBook = a.world.Settings.WalkBook && !p.rests
 	return p
@@ -30,7 +32,7 @@ func (a *Account) pricingOf(o order, quote Quote) pricing {
 // trade is what an order comes to, or nil if the book is too thin for it.
 func (p pricing) trade(o order) *trade {
 	t := o.tradeAt(o.slipped(p.price), o.from, "quote")
-	t.market = p.quote.Bid
+	t.market = p.market
 	if p.walksBook {
 		if t.notional = p.quote.walk(o.Order, o.size); t.notional == nil {
 			return nil
@@ -46,7 +48,7 @@ func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Field
 	p := a.pricingOf(*o, quote)
 	code := cmp.Or(p.checkPrices(*o, given), a.size(o, p))
 	if code == "" {
-		code = a.checkSize(*o, p)
+		code = cmp.Or(a.checkFlip(*o), a.checkSize(*o, p))
 	}
 	switch {
 	case code == "order_too_large", code == "position_too_large", code == "insufficient_cash":
@@ -56,6 +58,7 @@ func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Field
 	case a.places()+o.exitCount() > maxResting, p.rests && a.places() == maxResting:
 		return nil, rejected("too_many_orders")
 	case p.rests:
+		o.opens, o.placedLeverage, o.reserved = a.opening(*o), a.leverageOf(*o), a.cashTaken(*o, *p.trade(*o))
 		return nil, nil
 	}
 	return p.trade(*o), nil
@@ -67,7 +70,7 @@ func (p pricing) checkPrices(o order, given []*big.Rat) string {
 		return "invalid_order"
 	case o.pastLimit(touch) && !o.GTC:
 		return "limit_not_marketable"
-	case !o.surround(p.market()):
+	case !o.surround(o.Side, p.market):
 		return "invalid_order"
 	}
 	return ""
@@ -75,7 +78,7 @@ func (p pricing) checkPrices(o order, given []*big.Rat) string {
 
 // exitsWait reports whether no exit would fill straight away, once its percentage is a price.
 func (p pricing) exitsWait(o order) bool {
-	return o.inPrices(p.expectedPrice(o), p.market(), p.rules.Tick).surround(p.market())
+	return o.inPrices(o.Side, p.expectedPrice(o), p.market, p.rules.Tick).surround(o.Side, p.market)
 }
 
 // expectedPrice is what an order fills at, or as much of it as the book holds.
@@ -90,10 +93,12 @@ func (p pricing) expectedPrice(o order) *big.Rat {
 	return o.slipped(p.price)
 }
 
-// market is what a buy's exits must lie on either side of.
-func (p pricing) market() *big.Rat {
-	if p.rests {
-		return p.price
+// checkFlip makes the checks that had to wait until an order was known to go past zero.
+func (a *Account) checkFlip(o order) string {
+	if a.surelyOpens(o.Order) || a.opening(o).Sign() == 0 {
+		return ""
 	}
-	return p.quote.Bid
+	code := cmp.Or(a.checkAllowed(o.Coin, o.id > a.orders), a.riskOfOpening(a.present()))
+	a.meet("flip refused as "+code, code != "")
+	return code
 }

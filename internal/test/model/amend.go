@@ -18,19 +18,19 @@ func (a *Account) Amend(id int, c Change) Fields {
 	switch {
 	case a.standing(id) == nil:
 		return rejected("unknown_order")
-	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(Sell):
+	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(true):
 		return rejected("invalid_order")
 	}
-	coin := strings.TrimSuffix(a.standing(id)["symbol"], "USDT")
-	if a.settleCandles(); a.mustWait(coin, a.standing(id)["side"]) {
+	coin := strings.TrimSuffix(a.standing(id)["symbol"], a.symbol(""))
+	if a.settleCandles(); a.mustWait(coin, a.surelyOpens(Order{Coin: coin, Side: a.standing(id)["side"]})) {
 		return rejected("settling")
 	}
-	a.markAt(a.world.presentFor(coin))
+	a.markAt(a.presentFor(coin))
 	old, isOpen := a.findOpen(id)
 	switch {
 	case !isOpen:
 		return rejected("order_not_open")
-	case !old.takes(c):
+	case !old.takes(c), c.malformed(a.mayClose(old.Side)):
 		return rejected("invalid_order")
 	}
 	changed := a.changed(old, c)
@@ -44,11 +44,11 @@ func (a *Account) Amend(id int, c Change) Fields {
 	switch {
 	case !trades:
 		return rejected("no_quote")
-	case old.Side == Buy && !a.world.Settings.allows(old.Coin):
+	case a.surelyOpens(changed.Order) && !a.world.Settings.allows(old.Coin):
 		return rejected("symbol_not_allowed")
-	case old.Side == Buy && a.Equity() == nil:
+	case a.surelyOpens(changed.Order) && a.Equity() == nil:
 		return rejected("risk_unknown")
-	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.Bid):
+	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.touch(old.Side)):
 		return rejected("invalid_order")
 	}
 	a.remove(id)
@@ -58,8 +58,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return refusal
 	}
 	if t != nil {
-		a.startDay(a.world.present(), true)
-	} else if keepsSize && old.Side == Sell && !old.All {
+		a.startDay(a.present(), true)
+	} else if keepsSize && a.onlyCloses(old.Order) && !old.All {
 		changed.Size, changed.size = Size{Quantity: old.size}, old.size
 	}
 	a.meet("exit amended", old.isExit())
@@ -68,12 +68,13 @@ func (a *Account) Amend(id int, c Change) Fields {
 
 // takes reports whether a change suits the kind of order.
 func (o order) takes(c Change) bool {
-	lowersTrail := o.trailsBy != nil && c.Stop != nil && above(o.Stop, c.Stop)
+	loosensTrail := o.trailsBy != nil && c.Stop != nil && better(Opposite(o.Side), o.Stop, c.Stop)
 	hasThosePrices := (c.Limit == nil || o.Limit != nil) && (c.Stop == nil || o.Stop != nil)
-	return hasThosePrices && !c.malformed(o.Side) && !lowersTrail
+	return hasThosePrices && !loosensTrail
 }
 
 func (a *Account) changed(o order, c Change) order {
+	o.ReduceOnly, o.limits = a.perps && a.onlyCloses(o.Order), a.world.Settings
 	switch {
 	case c.Size != Size{}:
 		o.Size = c.Size

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -10,19 +11,24 @@ import (
 // nearlyCurrent is how far the books may be from a time and still be measured at it.
 const nearlyCurrent = 10 * time.Minute
 
+// waitsOn reports whether a coin's candles matter: to an order, or to a position that can be liquidated.
 func (a *Account) waitsOn(coin string) bool {
-	return slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
+	return a.perps && a.Held(coin).Sign() > 0 || slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
 }
 
-// behind reports whether a candle has finished that a coin's orders have not seen.
+// behind reports whether a candle has finished that a coin's orders have not seen, or funding is due.
 func (a *Account) behind(coin string) bool {
-	return a.waitsOn(coin) && !a.settleFrom(coin).Add(time.Minute).After(a.world.finished())
+	return a.waitsOn(coin) && !a.settleFrom(coin).Add(time.Minute).After(a.world.finished()) ||
+		len(a.fundingDue(coin, a.world.Now)) > 0
 }
 
 // coinsWaitedOn are in alphabetical order.
 func (a *Account) coinsWaitedOn() (coins []string) {
 	for _, o := range a.open {
 		coins = append(coins, o.Coin)
+	}
+	if a.perps {
+		coins = slices.AppendSeq(coins, maps.Keys(a.positions))
 	}
 	slices.Sort(coins)
 	return slices.Compact(coins)
@@ -39,13 +45,13 @@ func (a *Account) wellBehind() bool {
 	})
 }
 
-// noLowerThanStops values a coin that is behind at its highest stop, if its price is under that.
-func (a *Account) noLowerThanStops(price func(coin string) *big.Rat) func(coin string) *big.Rat {
+// noWorseThanStops values a coin that is behind at its best stop, if its price is worse than that.
+func (a *Account) noWorseThanStops(price func(coin string) *big.Rat) func(coin string) *big.Rat {
 	return func(coin string) *big.Rat {
-		mark := price(coin)
+		mark, side := price(coin), a.HeldSide(coin)
 		for _, o := range a.open {
-			if mark != nil && o.Coin == coin && o.Side == Sell && o.Stop != nil && a.behind(coin) {
-				mark = greatest(mark, o.Stop)
+			if mark != nil && o.Coin == coin && o.Side != side && o.Stop != nil && a.behind(coin) {
+				mark = best(side, mark, o.Stop)
 			}
 		}
 		return mark
@@ -63,8 +69,8 @@ func (a *Account) lacksCandlesOfAHolding() bool {
 }
 
 // mustWait reports whether an order, or a change to one, is refused as settling.
-func (a *Account) mustWait(coin, side string) bool {
-	waitsForOthers := side == Buy && a.wellBehind()
+func (a *Account) mustWait(coin string, opens bool) bool {
+	waitsForOthers := opens && a.wellBehind()
 	a.meet("buy held up by an outage", waitsForOthers && !a.behind(coin))
 	a.meet("order held up by its delisted coin", a.behind(coin) && !a.world.CandlesDown && !a.world.lists(coin))
 	a.meet("order held up by its coin's candles", a.behind(coin) && !a.world.CandlesDown && a.world.lists(coin))
@@ -87,7 +93,7 @@ func (a *Account) describeSettling() Fields {
 		"settling.through": timestamp(a.settledThrough(coins)), "settling.symbols.#": strconv.Itoa(len(coins)),
 	}
 	for i, coin := range coins {
-		fields["settling.symbols."+strconv.Itoa(i)] = coin + "USDT"
+		fields["settling.symbols."+strconv.Itoa(i)] = a.symbol(coin)
 	}
 	return fields
 }

@@ -11,7 +11,7 @@ func (a *Account) cancelAll(which func(order) bool) (cancelled []Fields) {
 		if !which(o) {
 			return false
 		}
-		a.closed[o.id] = o.describeUnfilled("cancelled")
+		a.closed[o.id] = a.describeUnfilled(o, "cancelled")
 		cancelled = append(cancelled, a.closed[o.id])
 		return true
 	})

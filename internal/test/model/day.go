@@ -45,7 +45,7 @@ func (a *Account) startDay(m moment, byOrder bool) {
 func (a *Account) today() day {
 	today := a.dayOf(a.world.Now)
 	if today.start == nil && len(a.positions) == 0 && a.isUnmoved(today) {
-		today.start, today.basis = a.findStart(today, a.world.present(), false)
+		today.start, today.basis = a.findStart(today, a.present(), false)
 	}
 	return today
 }
@@ -78,22 +78,26 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	return equity, "first_measurement"
 }
 
-// A move is what one fill added to the cash and to a coin.
+// A move is what one booking added to the cash, and did to a position.
 type move struct {
-	date, coin     string
-	cash, quantity *big.Rat
+	date, coin    string
+	cash          *big.Rat
+	before, after position
 }
 
 func (a *Account) isUnmoved(today day) bool { return dateOf(a.lastFill) < today.date }
 
-// atMidnight takes the day's fills back.
+// atMidnight takes the day's fills and funding back.
 func (a *Account) atMidnight(today day) *Account {
 	then := a.trial()
-	for _, m := range a.moves {
-		if m.date == today.date {
-			then.cash = sub(then.cash, m.cash)
-			then.positions[m.coin] = position{quantity: sub(then.Held(m.coin), m.quantity)}
+	for _, m := range slices.Backward(a.moves) {
+		if m.date != today.date {
+			continue
 		}
+		if !a.perps { // A write-off is not taken back.
+			m.before.quantity = sub(then.Held(m.coin), sub(m.after.quantity, m.before.quantity))
+		}
+		then.cash, then.positions[m.coin] = sub(then.cash, m.cash), m.before
 	}
 	maps.DeleteFunc(then.positions, func(_ string, p position) bool { return p.quantity.Sign() <= 0 })
 	return then

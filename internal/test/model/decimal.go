@@ -44,7 +44,9 @@ func least(a, b *big.Rat) *big.Rat {
 
 func rate(bps *big.Rat) *big.Rat { return div(bps, whole(10_000)) }
 
-// roundDown cuts an amount that is not negative after so many decimals.
+func notNegative(n *big.Rat) *big.Rat { return greatest(n, whole(0)) }
+
+// roundDown cuts an amount after so many decimals, towards zero.
 func roundDown(n *big.Rat, decimals int64) *big.Rat {
 	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(decimals), nil)
 	scaled := new(big.Int).Mul(n.Num(), scale)

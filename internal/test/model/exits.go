@@ -29,21 +29,22 @@ func (e Exits) exitCount() (n int) {
 	return n
 }
 
-// surround reports whether the stop lies below a price and the target above it.
-func (e Exits) surround(price *big.Rat) bool {
-	return (e.StopLoss == nil || above(price, e.StopLoss)) && (e.TakeProfit == nil || above(e.TakeProfit, price))
+// surround reports whether, for a position of a side, the stop is worse than a price and the target better.
+func (e Exits) surround(side string, price *big.Rat) bool {
+	return (e.StopLoss == nil || better(side, price, e.StopLoss)) &&
+		(e.TakeProfit == nil || better(side, e.TakeProfit, price) && e.TakeProfit.Sign() > 0)
 }
 
 // inPrices turns the percentages into prices. The trail runs from the market, and the others from the entry.
-func (e Exits) inPrices(entry, market, tick *big.Rat) Exits {
+func (e Exits) inPrices(side string, entry, market, tick *big.Rat) Exits {
 	if e.StopLossPct != nil {
-		e.StopLoss = stepDown(lowerBy(entry, e.StopLossPct), tick)
+		e.StopLoss = stepDown(worseBy(side, entry, e.StopLossPct), tick)
 	}
 	if e.TakeProfitPct != nil {
-		e.TakeProfit = stepDown(higherBy(entry, e.TakeProfitPct), tick)
+		e.TakeProfit = stepDown(betterBy(side, entry, e.TakeProfitPct), tick)
 	}
 	if e.TrailPct != nil {
-		e.StopLoss = greatest(e.StopLoss, lowerBy(market, e.TrailPct))
+		e.StopLoss = best(side, e.StopLoss, worseBy(side, market, e.TrailPct))
 	}
 	return e
 }
@@ -54,9 +55,9 @@ func (o order) linkedTo(other order) bool {
 	return o.isExit() && o.pair == other.pair && o.id != other.id
 }
 
-// placeExits rests a stop and a target, which are like a given sell in all else.
+// placeExits rests a stop and a target, which are like a given order in all else.
 func (a *Account) placeExits(like order, e Exits) {
-	like.pair = a.orders + 1
+	like.pair, like.opens, like.reserved, like.ReduceOnly = a.orders+1, whole(0), whole(0), a.perps
 	stop, target := like, like
 	stop.Stop, stop.trailsBy = e.StopLoss, e.TrailPct
 	target.Limit, target.GTC = e.TakeProfit, true
@@ -70,12 +71,12 @@ func (a *Account) placeExits(like order, e Exits) {
 	a.meet("exit as a percentage", cmp.Or(e.StopLossPct, e.TakeProfitPct) != nil)
 }
 
-func (a *Account) placeExitsOfBuy(buy order, t trade) {
+func (a *Account) placeExitsOfEntry(entry order, opened *big.Rat, t trade) {
 	like := order{
-		Order: Order{Coin: buy.Coin, Side: Sell, Size: Size{Quantity: buy.size}}, terms: buy.terms,
-		parent: buy.id, placed: t.time, from: t.time, size: buy.size,
+		Order: Order{Coin: entry.Coin, Side: Opposite(entry.Side), Size: Size{Quantity: opened}}, terms: entry.terms,
+		parent: entry.id, placed: t.time, from: t.time, size: opened,
 	}
-	a.placeExits(like, buy.inPrices(t.price, t.market, t.tick))
+	a.placeExits(like, entry.inPrices(entry.Side, t.price, t.market, t.tick))
 }
 
 // placedSecondStop reports whether an order, or its exit, is a stop beside another of its coin and side.
@@ -95,10 +96,10 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if e.malformed() || e.exitCount() == 0 {
 		return rejected("invalid_order")
 	}
-	if a.settleCandles(); a.mustWait(coin, Sell) {
+	if a.settleCandles(); a.mustWait(coin, false) {
 		return rejected("settling")
 	}
-	a.markAt(a.world.presentFor(coin))
+	a.markAt(a.presentFor(coin))
 	if a.Held(coin).Sign() == 0 {
 		return rejected("insufficient_position")
 	}
@@ -106,18 +107,19 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 	if !trades {
 		return rejected("no_quote")
 	}
-	like := a.newOrder(Order{Session: session, Coin: coin, Side: Sell, Size: Size{All: true}})
-	rules := a.pricingOf(like, quote).rules
-	switch prices := e.inPrices(quote.Bid, quote.Bid, rules.Tick); {
-	case rules.offTick(e.StopLoss, e.TakeProfit), !e.surround(quote.Bid), !prices.surround(quote.Bid):
+	side := a.HeldSide(coin)
+	like := a.newOrder(Order{Session: session, Coin: coin, Side: Opposite(side), Size: Size{All: true}})
+	rules, touch := a.pricingOf(like, quote).rules, quote.touch(like.Side)
+	switch prices := e.inPrices(side, touch, touch, rules.Tick); {
+	case rules.offTick(e.StopLoss, e.TakeProfit), !e.surround(side, touch), !prices.surround(side, touch):
 		return rejected("invalid_order")
 	default:
-		return a.replaceSells(like, prices)
+		return a.replaceCloses(like, prices)
 	}
 }
 
-func (a *Account) replaceSells(like order, e Exits) Fields {
-	replaced := a.cancelAll(func(o order) bool { return o.Coin == like.Coin && o.Side == Sell })
+func (a *Account) replaceCloses(like order, e Exits) Fields {
+	replaced := a.cancelAll(func(o order) bool { return o.Coin == like.Coin && a.onlyCloses(o.Order) })
 	a.meet("sells replaced by exits", len(replaced) > 0)
 	a.placeExits(like, e)
 	var exits []Fields
@@ -130,20 +132,22 @@ func (a *Account) replaceSells(like order, e Exits) Fields {
 			a.lastAccepted[sessionRequest{exit.Session, exit.request()}] = a.world.Now
 		}
 	}
-	answer := Fields{"status": "open", "symbol": like.Coin + "USDT", "quantity": Text(a.Held(like.Coin))}
+	answer := Fields{"status": "open", "symbol": a.symbol(like.Coin), "quantity": Text(a.Held(like.Coin))}
 	answer.list("exits", exits)
 	answer.list("replaced", replaced)
 	return answer
 }
 
-// trail raises the trailing stops that may see a price of a coin, and reports whether any moved.
+// trail tightens the trailing stops that may see a price of a coin, and reports whether any moved.
 func (a *Account) trail(coin string, price *big.Rat, at time.Time, sees func(order) bool) (moved bool) {
 	for i, o := range a.open {
 		if o.Coin != coin || o.trailsBy == nil || !sees(o) {
 			continue
 		}
-		if raised := lowerBy(price, o.trailsBy); above(raised, o.Stop) {
-			a.open[i].Stop, a.open[i].from, moved = raised, latest(o.from, at), true
+		side := Opposite(o.Side)
+		if tighter := worseBy(side, price, o.trailsBy); better(side, tighter, o.Stop) {
+			a.meet("trailing stop lowered", side == Sell)
+			a.open[i].Stop, a.open[i].from, moved = tighter, latest(o.from, at), true
 		}
 	}
 	return moved

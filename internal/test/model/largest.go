@@ -5,13 +5,14 @@ import "math/big"
 // refuseSize refuses an order for its size or its cost, and names the largest that would pass.
 func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 	largest := div(a.world.Settings.MaxOrderNotional, p.price)
-	if o.Side == Sell {
+	if a.onlyCloses(o.Order) {
 		largest = least(largest, a.Held(o.Coin))
 	} else {
 		largest = least(largest, a.affordable(o, p))
-		if room := a.positionRoom(o.Coin, p.quote.Bid); room != nil {
+		if room := a.positionRoom(o, p.mark); room != nil {
 			largest = least(largest, div(room, p.price))
 		}
+		largest = add(largest, a.closable(o.Order))
 	}
 	if p.walksBook {
 		largest = least(largest, p.quote.depth(o.Order))

@@ -9,7 +9,7 @@ func (s Settings) allows(coin string) bool {
 	return s.AllowedCoins == nil || slices.Contains(s.AllowedCoins, coin)
 }
 
-// A dailyCount counts the buys of the latest date that had one.
+// A dailyCount counts the orders that open or add, of the latest date that had one.
 type dailyCount struct {
 	date string
 	buys int
@@ -27,22 +27,49 @@ func (a *Account) countBuy() {
 	a.dailyBuys = dailyCount{max(a.dailyBuys.date, dateOf(a.world.Now)), a.BuysToday() + 1}
 }
 
-// Exposure is a coin's value at a bid, plus its waiting buys at their prices.
-func (a *Account) Exposure(coin string, bid *big.Rat) *big.Rat {
-	exposure := mul(a.Held(coin), bid)
-	for _, o := range a.open {
-		if o.Coin == coin && o.Side == Buy {
-			exposure = add(exposure, mul(o.size, o.price()))
+// checkAllowed returns the code that refuses any opening in a coin, if any. Only a new order counts in the day's.
+func (a *Account) checkAllowed(coin string, isNew bool) string {
+	switch limit := a.world.Settings.MaxOrdersPerDay; {
+	case a.tripped(a.world.Now):
+		return "kill_switch"
+	case !a.world.Settings.allows(coin):
+		return "symbol_not_allowed"
+	case isNew && limit != 0 && a.BuysToday() >= limit:
+		return "too_many_orders_today"
+	}
+	return ""
+}
+
+// checkExposure returns the code that refuses what an order opens at a price, if any.
+func (a *Account) checkExposure(o order, price, mark *big.Rat) string {
+	notional := mul(a.opening(o), price)
+	if notional.Sign() == 0 {
+		return ""
+	}
+	if above(notional, o.limits.MaxOrderNotional) {
+		return "order_too_large"
+	}
+	if room := a.positionRoom(o, mark); room != nil && above(notional, room) {
+		return "position_too_large"
+	}
+	return ""
+}
+
+// exposure is what is held on an order's side at a mark, plus what waits to be added at its own price.
+func (a *Account) exposure(o Order, mark *big.Rat) *big.Rat {
+	exposure := mul(sub(a.Held(o.Coin), a.closable(o)), mark)
+	for _, waiting := range a.open {
+		if waiting.Coin == o.Coin && waiting.Side == o.Side {
+			exposure = add(exposure, mul(a.opening(waiting), waiting.price()))
 		}
 	}
 	return exposure
 }
 
-// positionRoom is how much more of a coin may be bought, in USDT, or nil if there is no limit.
-func (a *Account) positionRoom(coin string, bid *big.Rat) *big.Rat {
-	limit := a.world.Settings.MaxPositionNotional
-	if limit == nil {
+// positionRoom is how much an order may open, in USDT, or nil if there is no limit.
+func (a *Account) positionRoom(o order, mark *big.Rat) *big.Rat {
+	if o.limits.MaxPositionNotional == nil {
 		return nil
 	}
-	return greatest(whole(0), sub(limit, a.Exposure(coin, bid)))
+	return notNegative(sub(o.limits.MaxPositionNotional, a.exposure(o.Order, mark)))
 }

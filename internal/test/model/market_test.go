@@ -120,14 +120,14 @@ func (s *simulation) publishLatest(coin string) {
 
 // publish gives a coin a candle for a minute, unless it has one.
 func (s *simulation) publish(coin string, minute time.Time) {
-	if _, found := s.world.FindCandle(coin, minute); !found {
+	if _, found := model.FindCandle(s.world.Candles[coin], minute); !found {
 		s.addCandle(coin, s.randomCandle(coin, minute))
 	}
 }
 
 // addCandle never replaces a candle, since one that was published may have been settled.
 func (s *simulation) addCandle(coin string, c model.Candle) {
-	i, found := s.world.FindCandle(coin, c.Time)
+	i, found := model.FindCandle(s.world.Candles[coin], c.Time)
 	if found {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 // An Account is one paper account in a World.
 type Account struct {
 	world    *World
+	perps    bool
 	met      map[string]int
 	orders   int
 	runs     int
@@ -26,6 +27,7 @@ type Account struct {
 type run struct {
 	began                       time.Time
 	start, cash, realized, fees *big.Rat
+	fundingPaid                 *big.Rat
 	buys, sells                 int
 	positions                   map[string]position
 	day                         day
@@ -46,11 +48,9 @@ type run struct {
 	lastAccepted map[sessionRequest]time.Time
 }
 
-type position struct{ quantity, cost *big.Rat }
-
-// Open returns a new account with the starting balance of the settings.
+// Open returns a new account with the market and the starting balance of the settings.
 func (w *World) Open() *Account {
-	a := &Account{world: w, met: w.Met}
+	a := &Account{world: w, perps: w.Settings.Perps, met: w.Met}
 	a.progress = progress{ofCoin: map[string]time.Time{}, inJournal: map[string]time.Time{}}
 	a.Reset(nil)
 	return a
@@ -76,12 +76,10 @@ func (a *Account) meet(name string, holds bool) {
 // FreeCash is what the account can spend.
 func (a *Account) FreeCash() *big.Rat { return sub(a.cash, a.reserved()) }
 
-// Held is the quantity of a coin in the account.
-func (a *Account) Held(coin string) *big.Rat { return a.position(coin).quantity }
-
-func (a *Account) position(coin string) position {
-	if p, held := a.positions[coin]; held {
-		return p
+// symbol is what results call a coin.
+func (a *Account) symbol(coin string) string {
+	if a.perps {
+		return coin + "-PERP"
 	}
-	return position{whole(0), whole(0)}
+	return coin + "USDT"
 }

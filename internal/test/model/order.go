@@ -6,12 +6,6 @@ import (
 	"slices"
 )
 
-// The sides of an order.
-const (
-	Buy  = "buy"
-	Sell = "sell"
-)
-
 // A Size is one of the ways to say how much. A nil amount is absent.
 type Size struct {
 	Quantity, Notional *big.Rat
@@ -31,29 +25,32 @@ func (s Size) canonical() Size {
 	return s
 }
 
-func (s Size) malformed(side string) bool {
+func (s Size) malformed(mayClose bool) bool {
 	return anyNotPositive(s.Quantity, s.Notional, s.Percent) || s.Percent != nil && above(s.Percent, whole(100)) ||
-		side == Buy && (s.All || s.Percent != nil)
+		!mayClose && (s.All || s.Percent != nil)
 }
 
 // An Order is what an agent asks for. A nil amount is absent.
 type Order struct {
 	Session, ClientID, Coin, Side string
 	Size
-	Limit, Stop *big.Rat
+	Limit, Stop, Leverage *big.Rat
 	Exits
-	GTC, DryRun bool
+	GTC, ReduceOnly, DryRun bool
 }
 
 // request is equal for orders that ask for the same thing.
 func (o Order) request() string {
-	return fmt.Sprintln(o.Side, o.Coin, o.Size, o.Limit, o.GTC, o.Stop, o.Exits)
+	return fmt.Sprintln(o.Side, o.Coin, o.Size, o.Limit, o.GTC, o.Stop, o.Exits, o.Leverage, o.ReduceOnly)
 }
 
-func (o Order) malformed() bool {
-	return o.Size.malformed(o.Side) || o.Exits.malformed() || anyNotPositive(o.Limit, o.Stop) ||
-		o.Stop != nil && o.Limit != nil || o.Side == Sell && o.exitCount() > 0
+func (a *Account) malformed(o Order) bool {
+	return o.Size.malformed(a.mayClose(o.Side)) || o.Exits.malformed() || anyNotPositive(o.Limit, o.Stop) ||
+		malformedLeverage(o.Leverage) || o.Stop != nil && o.Limit != nil ||
+		a.onlyCloses(o) && (o.exitCount() > 0 || o.AllCash)
 }
+
+func (a *Account) mayClose(side string) bool { return a.perps || side == Sell }
 
 func anyNotPositive(amounts ...*big.Rat) bool {
 	return slices.ContainsFunc(amounts, func(n *big.Rat) bool { return n != nil && n.Sign() <= 0 })

@@ -14,7 +14,7 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 	balance = cmp.Or(balance, a.world.Settings.StartingBalance)
 	a.runs++
 	a.run = run{
-		began: a.world.Now, start: balance, cash: balance, realized: whole(0), fees: whole(0),
+		began: a.world.Now, start: balance, cash: balance, realized: whole(0), fees: whole(0), fundingPaid: whole(0),
 		drawdown: drawdown{peak: balance}, positions: map[string]position{}, closed: map[int]Fields{},
 		byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
 		lastLiveFill: map[string]time.Time{},
@@ -40,12 +40,12 @@ func (a *Account) Resume() Fields {
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
 	a.settle()
-	a.startDay(a.world.present(), false)
+	a.startDay(a.present(), false)
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")
 	}
-	a.realized = sub(a.realized, p.cost)
+	a.realized = sub(a.realized, p.stake())
 	delete(a.positions, coin)
 	a.cancelAll(func(o order) bool { return o.Coin == coin })
 	return Fields{"status": "done"}

@@ -7,35 +7,40 @@ import (
 	"slices"
 )
 
-// settleMinute takes the resting orders through the coins' candles of one minute.
+// settleMinute takes the resting orders and the positions through the coins' candles of one minute.
 // A coin that is not due only lends its price.
 func (a *Account) settleMinute(candles map[string]Candle, due func(coin string) bool) {
 	marks := map[string]*big.Rat{}
 	for coin, c := range candles {
-		marks[coin] = c.Open
+		marks[coin] = a.markCandle(coin, c).Open
 	}
 	for _, coin := range slices.Sorted(maps.Keys(candles)) {
-		c := candles[coin]
-		counts := c.HasVolume || above(c.High, c.Low)
-		if counts && due(coin) && a.waitsOn(coin) {
+		if c := candles[coin]; due(coin) && a.waitsOn(coin) {
 			a.walkPath(coin, c, a.choosePath(coin, c, marks), marks)
 		}
 	}
 }
 
-// choosePath returns a candle's four prices in the order in which they are taken to have come.
-func (a *Account) choosePath(coin string, c Candle, marks map[string]*big.Rat) []*big.Rat {
-	lowFirst, highFirst := []*big.Rat{c.Open, c.Low, c.High, c.Close}, []*big.Rat{c.Open, c.High, c.Low, c.Close}
+// A path gives a candle's four prices in the order in which they are taken to have come.
+type path func(Candle) []*big.Rat
+
+func lowFirst(c Candle) []*big.Rat  { return []*big.Rat{c.Open, c.Low, c.High, c.Close} }
+func highFirst(c Candle) []*big.Rat { return []*big.Rat{c.Open, c.High, c.Low, c.Close} }
+
+func (a *Account) choosePath(coin string, c Candle, marks map[string]*big.Rat) path {
 	switch {
 	case equal(c.Low, c.Open), equal(c.High, c.Close):
 		return lowFirst
 	case equal(c.High, c.Open), equal(c.Low, c.Close):
 		return highFirst
 	}
-	worthAfter := func(path []*big.Rat) *big.Rat {
+	worthAfter := func(way path) *big.Rat {
 		trial := a.trial()
-		trial.walkPath(coin, c, path, maps.Clone(marks))
-		return add(trial.cash, mul(trial.Held(coin), c.Close))
+		trial.walkPath(coin, c, way, maps.Clone(marks))
+		if p, held := trial.positions[coin]; held {
+			return add(trial.cash, p.value(c.Close))
+		}
+		return trial.cash
 	}
 	comparison := worthAfter(highFirst).Cmp(worthAfter(lowFirst))
 	a.meet("low first was worse", comparison > 0)
@@ -46,7 +51,7 @@ func (a *Account) choosePath(coin string, c Candle, marks map[string]*big.Rat) [
 	return lowFirst
 }
 
-// A walk takes one coin's orders along a path through a candle.
+// A walk takes one coin's orders and position along a path through a candle.
 type walk struct {
 	*Account
 	coin   string
@@ -58,18 +63,28 @@ type walk struct {
 	hadTurn map[int]bool
 }
 
-func (a *Account) walkPath(coin string, c Candle, path []*big.Rat, marks map[string]*big.Rat) {
+func (a *Account) walkPath(coin string, c Candle, way path, marks map[string]*big.Rat) {
 	w := walk{Account: a, coin: coin, candle: c, here: c.Open, marks: marks, hadTurn: map[int]bool{}}
-	path = slices.CompactFunc(slices.Clone(path), equal)
-	for i, point := range path {
-		w.goTo(point)
-		if risesNext := i+1 < len(path) && above(path[i+1], point); !risesNext {
-			w.raiseStops()
+	points := way(c)
+	for i, point := range points {
+		w.goTo(point, func() *big.Rat { return w.markAtPoint(way, i) })
+		ahead := slices.CompactFunc(slices.Clone(points[i:]), equal)
+		if gainsNext := len(ahead) > 1 && better(a.HeldSide(coin), ahead[1], point); !gainsNext && c.counts() {
+			w.tightenStops()
 		}
 	}
 }
 
-func (w *walk) raiseStops() {
+// markAtPoint is the mark at a point of the path, or nil if it cannot liquidate the position.
+func (w *walk) markAtPoint(way path, i int) *big.Rat {
+	marks := w.markCandle(w.coin, w.candle)
+	if !marks.counts() || w.candle.Time.Before(w.position(w.coin).grew) {
+		return nil
+	}
+	return way(marks.Candle)[i]
+}
+
+func (w *walk) tightenStops() {
 	if w.trail(w.coin, w.here, w.candle.Time, func(o order) bool { return !w.candle.Time.Before(o.placed) }) {
 		w.useCandle(w.coin, w.candle.Time)
 		w.meet("trailing stop raised by a candle", true)
@@ -78,14 +93,22 @@ func (w *walk) raiseStops() {
 }
 
 // goTo moves in a straight line to a price, and gives each order on the way its turn.
-func (w *walk) goTo(end *big.Rat) {
+// The mark there depends on the position, which a fill may change.
+func (w *walk) goTo(end *big.Rat, mark func() *big.Rat) {
 	for {
-		if o, found := w.first(w.here, -1); found {
+		o, found := w.first(w.here, -1)
+		met := w.here
+		if !found {
+			o, found = w.first(end, +1)
+			met = o.price()
+		}
+		switch {
+		case found && !w.comesTooLate(o, met, mark()):
+			w.here = met
 			w.giveTurn(o)
-		} else if o, found := w.first(end, +1); found {
-			w.here = o.price()
-			w.giveTurn(o)
-		} else {
+		case w.position(w.coin).liquidatedAt(mark()):
+			w.liquidate(w.coin, w.moment(), w.markCandle(w.coin, w.candle).basis)
+		default:
 			w.here = end
 			return
 		}
@@ -105,7 +128,8 @@ func (w *walk) first(price *big.Rat, sign int) (order, bool) {
 }
 
 func (w *walk) mayFill(o order) bool {
-	return o.Coin == w.coin && !w.hadTurn[o.id] && !w.candle.Time.Before(latest(o.from, w.lastLiveFill[w.coin]))
+	return o.Coin == w.coin && w.candle.counts() && !w.hadTurn[o.id] &&
+		!w.candle.Time.Before(latest(o.from, w.lastLiveFill[w.coin]))
 }
 
 // filledBy reports whether a traded price reaches a stop, or goes strictly through a limit.
@@ -121,11 +145,16 @@ func (o order) rank() int {
 	return 1
 }
 
-func (w *walk) giveTurn(o order) {
-	w.hadTurn[o.id] = true
+func (w *walk) moment() moment {
 	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
 	now.overtaken = w.overtaken(now.time) || w.lacksCandlesOfAHolding()
-	if o.Side == Buy {
+	return now
+}
+
+func (w *walk) giveTurn(o order) {
+	w.hadTurn[o.id] = true
+	now := w.moment()
+	if w.opening(o).Sign() > 0 {
 		w.measure(now, true)
 		w.marks[w.coin] = w.here
 	}

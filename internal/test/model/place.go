@@ -67,8 +67,8 @@ func (a *Account) equalOrder(o Order, id int) int {
 
 // preview settles the resting orders, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
-	if len(a.open) > 0 {
-		a.markAt(a.world.presentFor(o.Coin))
+	if len(a.coinsWaitedOn()) > 0 {
+		a.markAt(a.presentFor(o.Coin))
 	}
 	id, answer := a.trial().execute(o)
 	if id != 0 {
@@ -79,11 +79,11 @@ func (a *Account) preview(o Order) Fields {
 
 // screen makes the checks that need no price, and returns nil if they pass.
 func (a *Account) screen(o Order) Fields {
-	request, limit := o.request(), a.world.Settings.MaxOrdersPerDay
+	request := o.request()
 	first, idUsed := a.byClientID[o.ClientID]
 	last, repeated := a.lastAccepted[sessionRequest{o.Session, request}]
 	switch {
-	case o.malformed():
+	case a.malformed(o):
 		return rejected("invalid_order")
 	case idUsed && first.request == request:
 		answer := a.standing(first.id)
@@ -95,14 +95,9 @@ func (a *Account) screen(o Order) Fields {
 		return answer
 	case o.ClientID == "" && repeated && a.insideDedupeWindow(last):
 		return rejected("possible_duplicate")
-	case o.Side == Sell:
-		return nil
-	case a.tripped(a.world.Now):
-		return rejected("kill_switch")
-	case !a.world.Settings.allows(o.Coin):
-		return rejected("symbol_not_allowed")
-	case limit != 0 && a.BuysToday() >= limit:
-		return rejected("too_many_orders_today")
+	}
+	if code := a.checkAllowed(o.Coin, true); code != "" && a.surelyOpens(o) {
+		return rejected(code)
 	}
 	return nil
 }
@@ -112,10 +107,10 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	if a.mustWait(o.Coin, o.Side) {
+	if a.mustWait(o.Coin, a.surelyOpens(o)) {
 		return 0, rejected("settling")
 	}
-	a.settleLive(a.world.presentFor(o.Coin))
+	a.settleLive(a.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)
 	if refusal != nil {
 		return 0, refusal
@@ -126,7 +121,7 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		return 0, refusal
 	}
 	a.orders++
-	if o.Side == Buy {
+	if a.opening(accepted).Sign() > 0 {
 		a.countBuy()
 	}
 	answer = a.carryOut(accepted, t, quote)
@@ -143,7 +138,7 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil)
 		return quote, rejected("no_quote")
 	}
-	if code := a.checkRisk(o.Side, a.world.present()); code != "" {
+	if code := a.checkRisk(a.surelyOpens(o), a.present()); code != "" {
 		return quote, rejected(code)
 	}
 	return quote, nil
@@ -151,13 +146,18 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 
 // carryOut fills an admitted order or, if it has no trade, lets it rest.
 func (a *Account) carryOut(o order, t *trade, quote Quote) Fields {
+	left := a.position(o.Coin)
 	if t == nil {
+		if a.perps {
+			left = a.booking(o, o.tradeAt(o.slipped(o.price()), o.from, "")).position
+		}
 		a.rest(o)
 	} else {
+		left = a.booking(o, *t).position
 		a.fill(o, *t)
 		a.closed[o.id]["quote.bid"], a.closed[o.id]["quote.ask"] = Text(quote.Bid), Text(quote.Ask)
 	}
 	answer := a.standing(o.id)
-	answer["replayed"] = "false"
+	answer["replayed"], answer["liquidation_price"] = "false", optional(left.liquidationPrice())
 	return answer
 }

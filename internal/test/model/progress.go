@@ -65,6 +65,9 @@ func (a *Account) settleFrom(coin string) time.Time {
 			starts = append(starts, o.watchesFrom())
 		}
 	}
+	if p, held := a.positions[coin]; held && a.perps {
+		starts = append(starts, p.grew)
+	}
 	return latest(latest(a.progress.ofAll, a.progress.ofCoin[coin]), slices.MinFunc(starts, time.Time.Compare))
 }
 

@@ -17,7 +17,7 @@ func (a *Account) PnL() Fields {
 		// Summed by position, so that total = realized + unrealized is put to the test.
 		unrealized = whole(0)
 		for coin, p := range a.positions {
-			unrealized = add(unrealized, sub(mul(p.quantity, a.world.Quotes[coin].Bid), p.cost))
+			unrealized = add(unrealized, sub(p.value(a.markOf(coin)), p.stake()))
 		}
 		total = add(a.realized, unrealized)
 		percent = ratio(mul(total, whole(100)), a.start)
@@ -33,6 +33,9 @@ func (a *Account) PnL() Fields {
 		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
 		"today.start_basis": cmp.Or(day.basis, "absent"),
 		WarnsOfLateStart:    strconv.FormatBool(day.basis == "first_measurement"),
+	}
+	if a.perps {
+		answer["funding_paid"] = Text(a.fundingPaid)
 	}
 	maps.Copy(answer, a.describeSettling())
 	return answer
@@ -86,18 +89,26 @@ func (a *Account) Orders(status string, limit int) Fields {
 }
 
 func (a *Account) describePosition(coin string) Fields {
-	p := a.positions[coin]
+	p, mark := a.positions[coin], a.markOf(coin)
 	var value, unrealized *big.Rat
-	quote, live := a.world.live(coin)
-	if live {
-		value = mul(p.quantity, quote.Bid)
-		unrealized = sub(value, p.cost)
+	if mark != nil {
+		value = p.value(mark)
+		unrealized = sub(value, p.stake())
 	}
-	return Fields{
-		"symbol": coin + "USDT", "quantity": Text(p.quantity), "cost": Text(p.cost),
-		"avg_cost": Text(ratio(p.cost, p.quantity)), "mark": Text(quote.Bid), "value": Text(value),
-		"unrealized_pnl": Text(unrealized),
+	fields := Fields{
+		"symbol": a.symbol(coin), "quantity": Text(p.quantity), "cost": Text(p.cost), "mark": Text(mark),
+		"value": Text(value), "unrealized_pnl": Text(unrealized),
 	}
+	average := Text(ratio(p.cost, p.quantity))
+	if !a.perps {
+		fields["avg_cost"] = average
+		return fields
+	}
+	maps.Copy(fields, Fields{
+		"side": p.direction(), "entry_price": average, "leverage": Text(p.leverage), "margin": Text(p.margin),
+		"liquidation_price": Text(p.liquidationPrice()), "funding_paid": Text(p.fundingPaid),
+	})
+	return fields
 }
 
 func (a *Account) describeLimits() Fields {

@@ -12,6 +12,7 @@ const maxResting = 200
 // terms are the settings that an order keeps from its placing, and hands on to its exits.
 type terms struct {
 	feeRate, slippage *big.Rat
+	limits            Settings
 }
 
 // An order is an Order that was accepted.
@@ -19,22 +20,24 @@ type order struct {
 	Order
 	terms
 	id int
-	// parent is the buy that an exit came from. Exits that were placed together have the same pair.
+	// parent is the order that an exit came from. Exits that were placed together have the same pair.
 	parent, pair int
 	// Only candles that open at from or later can fill the order. It starts at placed.
 	placed, from time.Time
 	size         *big.Rat
-	// wholePosition is set if a sell asked for exactly what was held.
+	// wholePosition is set if it asked to close for exactly what was held.
 	wholePosition bool
 	// trailsBy is the percentage of a trailing stop.
 	trailsBy *big.Rat
+	// A waiting order keeps what it would have opened when it was placed, at what leverage, and for how much cash.
+	opens, placedLeverage, reserved *big.Rat
 }
 
 func (a *Account) newOrder(o Order) order {
 	settings, now := a.world.Settings, a.world.Now
 	return order{
-		Order: o, id: a.orders + 1, placed: now, from: now,
-		terms: terms{rate(settings.FeeBps), rate(settings.SlippageBps)},
+		Order: o, id: a.orders + 1, placed: now, from: now, opens: whole(0), reserved: whole(0),
+		terms: terms{rate(settings.FeeBps), rate(settings.SlippageBps), settings},
 	}
 }
 
@@ -43,7 +46,7 @@ func (o order) price() *big.Rat { return cmp.Or(o.Stop, o.Limit) }
 
 // tradable is the quantity that an open order would trade now.
 func (a *Account) tradable(o order) *big.Rat {
-	if held := a.Held(o.Coin); o.All || o.Side == Sell && above(o.size, held) {
+	if held := a.closable(o.Order); o.All || a.onlyCloses(o.Order) && above(o.size, held) {
 		return held
 	}
 	return o.size
@@ -57,17 +60,10 @@ func (a *Account) places() (n int) {
 	return n
 }
 
-func (o order) reservation() *big.Rat {
-	if o.Side == Sell {
-		return whole(0)
-	}
-	return o.cost(trade{notional: mul(o.size, o.slipped(o.price()))})
-}
-
 func (a *Account) reserved() *big.Rat {
 	sum := whole(0)
 	for _, o := range a.open {
-		sum = add(sum, o.reservation())
+		sum = add(sum, o.reserved)
 	}
 	return sum
 }

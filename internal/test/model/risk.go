@@ -28,20 +28,20 @@ type moment struct {
 	overtaken bool
 }
 
-func (w *World) present() moment { return moment{time: w.Now, price: w.bid} }
+func (a *Account) present() moment { return moment{time: a.world.Now, price: a.markOf} }
 
 // presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
-func (w *World) presentFor(ordered string) moment {
-	return moment{time: w.Now, ordered: ordered, price: func(coin string) *big.Rat {
-		if _, trades := w.trading(coin); coin == ordered && !trades {
+func (a *Account) presentFor(ordered string) moment {
+	return moment{time: a.world.Now, ordered: ordered, price: func(coin string) *big.Rat {
+		if _, trades := a.world.trading(coin); coin == ordered && !trades {
 			return nil
 		}
-		return w.bid(coin)
+		return a.markOf(coin)
 	}}
 }
 
-// Equity is cash plus the positions at their bids, or nil if one has no price.
-func (a *Account) Equity() *big.Rat { return a.equityAt(a.world.bid) }
+// Equity is cash plus the positions at their marks, or nil if one has no price.
+func (a *Account) Equity() *big.Rat { return a.equityAt(a.markOf) }
 
 func (a *Account) equityAt(price func(coin string) *big.Rat) *big.Rat {
 	equity := a.cash
@@ -50,7 +50,7 @@ func (a *Account) equityAt(price func(coin string) *big.Rat) *big.Rat {
 		if mark == nil {
 			return nil
 		}
-		equity = add(equity, mul(p.quantity, mark))
+		equity = add(equity, p.value(mark))
 	}
 	return equity
 }
@@ -75,7 +75,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 	}
 	isLive := m.time.Equal(a.world.Now)
 	if isLive {
-		m.price = a.noLowerThanStops(m.price)
+		m.price = a.noWorseThanStops(m.price)
 	}
 	a.startDay(m, byOrder)
 	equity := a.equityAt(m.price)
@@ -96,16 +96,20 @@ func (a *Account) measure(m moment, byOrder bool) {
 		}
 	}
 	if a.tripped(m.time) {
-		a.cancelAll(func(o order) bool { return o.Side == Buy })
+		a.cancelAll(func(o order) bool { return o.opens.Sign() > 0 })
 	}
 }
 
 // checkRisk returns the code that the account's risk refuses an order with, if any.
-func (a *Account) checkRisk(side string, m moment) string {
-	a.measure(m, true)
-	switch {
-	case side == Sell:
+func (a *Account) checkRisk(opens bool, m moment) string {
+	if a.measure(m, true); !opens {
 		return ""
+	}
+	return a.riskOfOpening(m)
+}
+
+func (a *Account) riskOfOpening(m moment) string {
+	switch {
 	case a.tripped(m.time):
 		return "kill_switch"
 	case a.wellBehind():

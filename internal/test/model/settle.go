@@ -1,13 +1,14 @@
 package model
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"time"
 )
 
 // mark is what reading the account does.
-func (a *Account) mark() { a.markAt(a.world.present()) }
+func (a *Account) mark() { a.markAt(a.present()) }
 
 func (a *Account) markAt(now moment) {
 	a.settleCandles()
@@ -15,9 +16,9 @@ func (a *Account) markAt(now moment) {
 	a.measure(now, false)
 }
 
-// settle is mark for a call that needs prices only for the resting orders.
+// settle is mark for a call that needs prices only for what waits on them.
 func (a *Account) settle() {
-	if len(a.open) > 0 {
+	if len(a.coinsWaitedOn()) > 0 {
 		a.mark()
 	}
 }
@@ -48,22 +49,29 @@ func (a *Account) settleCandles() {
 			a.skimmed[coin] = reached[coin].Sub(starts[coin]) > 5*time.Hour
 		}
 	}
+	settles := func(coin string) bool { return !starts[coin].IsZero() }
 	for _, minute := range a.world.minutesTraded(starts) {
+		a.payFunding(minute, settles)
 		a.settleMinute(a.world.candlesAt(minute), func(coin string) bool {
-			start, settles := starts[coin]
-			return settles && !minute.Before(start)
+			return settles(coin) && !minute.Before(starts[coin])
 		})
 	}
+	a.payFunding(a.world.Now, settles)
 	a.noteProgress(reached)
 	a.meet("coin settled while another was held up", len(starts) > 0 && len(a.coinsBehind()) > 0)
 }
 
-// settleLive takes the resting orders through the live quotes.
+// settleLive takes the resting orders through the live quotes, and the positions through the live marks.
 func (a *Account) settleLive(now moment) {
 	a.fillAtQuotes(now)
-	for coin := range a.positions {
-		if bid := now.price(coin); bid != nil && !a.behind(coin) {
-			moved := a.trail(coin, bid, now.time, func(order) bool { return true })
+	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
+		switch p := a.positions[coin]; {
+		case now.price(coin) == nil, a.behind(coin):
+		case p.liquidatedAt(now.price(coin)):
+			a.liquidate(coin, now, "mark")
+		default:
+			touch := a.world.Quotes[coin].touch(Opposite(p.side))
+			moved := a.trail(coin, touch, now.time, func(order) bool { return true })
 			a.meet("trailing stop raised by a quote", moved)
 		}
 	}
@@ -77,9 +85,13 @@ func (a *Account) fillAtQuotes(now moment) {
 			return
 		}
 		o := due[max(0, slices.IndexFunc(due, func(o order) bool { return o.Stop != nil }))]
-		hadTurn[o.id] = true
 		quote := a.world.Quotes[o.Coin]
-		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", market: quote.Bid})
+		if a.comesTooLate(o, quote.touch(o.Side), now.price(o.Coin)) {
+			a.liquidate(o.Coin, now, "mark")
+			continue
+		}
+		hadTurn[o.id] = true
+		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", market: quote.touch(Opposite(o.Side))})
 	}
 }
 
@@ -94,19 +106,30 @@ func (a *Account) reachedLive(o order) bool {
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.
 // The trade comes with only its basis and market.
 func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled bool) {
-	if a.checkRisk(o.Side, m) != "" {
+	if code := a.checkRisk(a.opening(o).Sign() > 0, m); code != "" && code != "kill_switch" {
 		return false
 	}
-	// It leaves the open orders as cancelled, unless it can be paid for.
+	// It leaves the open orders as cancelled, unless it passes.
 	a.cancelAll(func(other order) bool { return other.id == o.id })
 	o.size, t.time, t.price = a.tradable(o), m.time, o.Limit
 	if o.Stop != nil {
 		t.price = o.slipped(met)
 	}
 	t.notional = mul(o.size, t.price)
-	if o.Side == Buy && above(o.cost(t), a.FreeCash()) {
+	if a.opening(o).Sign() > 0 && !a.mayStillOpen(o, m, t) {
+		a.meet("waiting order cancelled as it triggered", true)
 		return false
 	}
 	a.fill(o, t)
 	return true
+}
+
+// mayStillOpen reports whether a waiting order passes as it triggers. The limits are only for one that has grown.
+func (a *Account) mayStillOpen(o order, m moment, t trade) bool {
+	grown := above(a.opening(o), o.opens)
+	a.meet("waiting order came to open more", grown)
+	if grown && (!o.limits.allows(o.Coin) || a.checkExposure(o, o.price(), t.market) != "") {
+		return false
+	}
+	return !a.tripped(m.time) && a.checkFunds(o, t, nil) == ""
 }

@@ -4,10 +4,12 @@ import "math/big"
 
 // size works out an order's quantity, or returns the code that refuses it.
 func (a *Account) size(o *order, p pricing) string {
-	held := a.Held(o.Coin)
+	held, isCut := a.closable(o.Order), o.All || o.Percent != nil || o.ReduceOnly
 	switch {
-	case o.Side == Sell && held.Sign() == 0 && (o.All || o.Percent != nil):
+	case isCut && held.Sign() == 0:
 		return "insufficient_position"
+	case o.AllCash && held.Sign() > 0:
+		return "invalid_order"
 	case o.All:
 		o.size = held
 	case o.Percent != nil:
@@ -18,6 +20,13 @@ func (a *Account) size(o *order, p pricing) string {
 		o.size = roundDown(div(o.Notional, p.price), 8)
 	default:
 		o.size = o.Quantity
+	}
+	if isCut && above(o.size, held) {
+		a.meet("order cut to the position", true)
+		o.size = held
+	}
+	if o.exitCount() > 0 && held.Sign() > 0 && !above(o.size, held) {
+		return "invalid_order" // It opens nothing for its exits to cover.
 	}
 	if o.wholePosition = a.closesPosition(*o); o.wholePosition {
 		return ""
@@ -36,40 +45,59 @@ func (a *Account) size(o *order, p pricing) string {
 }
 
 func (a *Account) closesPosition(o order) bool {
-	return o.Side == Sell && o.size.Sign() > 0 && equal(o.size, a.Held(o.Coin))
+	return o.size.Sign() > 0 && equal(o.size, a.closable(o.Order))
 }
 
 // checkSize returns the code that refuses an order's quantity, if any.
 func (a *Account) checkSize(o order, p pricing) string {
-	notional, settings := mul(o.size, p.price), a.world.Settings
-	if o.Side == Sell && !p.rests && above(notional, settings.MaxOrderNotional) {
-		a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)
-		a.meet("large sell exempted", settings.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
-	}
-	exempt := o.Side == Sell && (p.rests || settings.MaxOrderExemptsSells || o.wholePosition)
-	room, t := a.positionRoom(o.Coin, p.quote.Bid), p.trade(o)
-	switch {
-	case !o.wholePosition && p.rules.tooSmall(o.size, p.price):
+	if !o.wholePosition && p.rules.tooSmall(o.size, p.price) {
 		return "below_minimum"
-	case !exempt && above(notional, settings.MaxOrderNotional):
+	}
+	if code := a.checkExposure(o, p.price, p.mark); code != "" {
+		return code
+	}
+	switch t := p.trade(o); {
+	case !a.perps && o.Side == Sell && a.sellsTooMuch(o, p):
 		return "order_too_large"
-	case o.Side == Buy && room != nil && above(notional, room):
-		return "position_too_large"
-	case o.Side == Sell && above(o.size, a.Held(o.Coin)):
+	case a.onlyCloses(o.Order) && above(o.size, a.closable(o.Order)):
 		return "insufficient_position"
 	case t == nil:
 		return "insufficient_liquidity"
-	case o.Side == Buy && above(o.cost(*t), a.FreeCash()):
-		return "insufficient_cash"
+	case p.rests:
+		return a.checkFunds(o, *t, p.price)
+	default:
+		return a.checkFunds(o, *t, p.mark)
 	}
-	return ""
 }
 
-// affordable is the quantity that the free cash pays for, before any rounding.
-func (a *Account) affordable(o order, p pricing) *big.Rat {
-	beforeFee := div(a.FreeCash(), add(whole(1), o.feeRate))
-	if p.walksBook {
-		return p.quote.buyable(o.Order, beforeFee)
+// sellsTooMuch reports whether the size limit refuses a sale of coins.
+func (a *Account) sellsTooMuch(o order, p pricing) bool {
+	if p.rests || !above(mul(o.size, p.price), o.limits.MaxOrderNotional) {
+		return false
 	}
-	return div(beforeFee, o.slipped(p.price))
+	a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)
+	a.meet("large sell exempted", o.limits.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
+	return !o.limits.MaxOrderExemptsSells && !o.wholePosition
+}
+
+// checkFunds returns the code that refuses a trade for its leverage or its cost, if any.
+func (a *Account) checkFunds(o order, t trade, mark *big.Rat) string {
+	code := a.checkLeverage(o, t, mark)
+	if code == "" && above(a.cashTaken(o, t), a.FreeCash()) {
+		return "insufficient_cash"
+	}
+	return code
+}
+
+// affordable is the quantity that the free cash opens, with what a close returns, before any rounding.
+func (a *Account) affordable(o order, p pricing) *big.Rat {
+	cash := a.FreeCash()
+	if o.size = a.closable(o.Order); o.size.Sign() > 0 {
+		cash = add(cash, a.booking(o, o.tradeAt(o.slipped(p.price), o.from, "")).cash)
+	}
+	notional := div(cash, add(div(whole(1), a.leverageOf(o)), o.feeRate))
+	if p.walksBook {
+		return p.quote.buyable(o.Order, notional)
+	}
+	return div(notional, o.slipped(p.price))
 }

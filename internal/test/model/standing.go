@@ -16,9 +16,9 @@ func (a *Account) standing(id int) Fields {
 }
 
 func (a *Account) describeOpen(o order) Fields {
-	fields := o.describeUnfilled("open")
-	if o.Side == Buy {
-		fields["reserved_cash"] = Text(o.reservation())
+	fields := a.describeUnfilled(o, "open")
+	if o.reserved.Sign() > 0 {
+		fields["reserved_cash"] = Text(o.reserved)
 	} else if !o.All || o.isExit() {
 		fields["quantity"] = Text(a.tradable(o))
 		a.meet("exit shows what is left", o.isExit() && !o.All && above(o.size, a.Held(o.Coin)))
@@ -29,9 +29,9 @@ func (a *Account) describeOpen(o order) Fields {
 	return fields
 }
 
-func (o order) describeUnfilled(status string) Fields {
+func (a *Account) describeUnfilled(o order, status string) Fields {
 	fields := Fields{
-		"status": status, "order_id": strconv.Itoa(o.id), "symbol": o.Coin + "USDT", "side": o.Side,
+		"status": status, "order_id": strconv.Itoa(o.id), "symbol": a.symbol(o.Coin), "side": o.Side,
 		"quantity": Text(o.size), "price": "null", "reserved_cash": "absent", "linked_order_id": "absent",
 		"limit_price": optional(o.Limit), "stop_price": optional(o.Stop), "parent_order_id": optionalID(o.parent),
 		"trail_pct": optional(cmp.Or(o.trailsBy, o.TrailPct)),

@@ -13,6 +13,10 @@ type Settings struct {
 	// WalkBook is fill_model: book, and DayStartsAtFirstOrder is day_start: first_order.
 	WalkBook, DayStartsAtFirstOrder, MaxOrderExemptsSells bool
 
+	// Perps is market: perps.
+	Perps       bool
+	MaxLeverage *big.Rat
+
 	// These limits are off while they are nil or zero.
 	MaxPositionNotional, MaxDrawdownPct *big.Rat
 	AllowedCoins                        []string
@@ -39,6 +43,8 @@ type Candle struct {
 	HasVolume              bool
 }
 
+func (c Candle) counts() bool { return c.HasVolume || above(c.High, c.Low) }
+
 // A Venue is how one exchange behaves. All venues have the same prices, since a
 // lone absurd tick must count for nothing while another venue answers.
 type Venue struct {
@@ -59,6 +65,8 @@ type World struct {
 	Rules  map[string]Rules
 	// Candles holds each coin's minutes, oldest first.
 	Candles map[string][]Candle
+	// Contracts is for a world of perpetuals, whose trades are those above.
+	Contracts map[Listing]*Contract
 	// CandlesDown is an outage of all candles, and CandlesFailOf a coin whose candles alone fail.
 	CandlesDown   bool
 	CandlesFailOf string
@@ -110,8 +118,8 @@ func (w *World) givesCandles(coin string) bool {
 // minutesTraded lists, in order, the finished minutes in which some coin has a candle, each coin from its own start.
 func (w *World) minutesTraded(starts map[string]time.Time) (minutes []time.Time) {
 	for coin, start := range starts {
-		first, _ := w.FindCandle(coin, start)
-		end, _ := w.FindCandle(coin, w.finished())
+		first, _ := FindCandle(w.Candles[coin], start)
+		end, _ := FindCandle(w.Candles[coin], w.finished())
 		for _, c := range w.Candles[coin][first:end] {
 			minutes = append(minutes, c.Time)
 		}
@@ -124,21 +132,16 @@ func (w *World) minutesTraded(starts map[string]time.Time) (minutes []time.Time)
 func (w *World) candlesAt(minute time.Time) map[string]Candle {
 	candles := map[string]Candle{}
 	for coin := range w.Candles {
-		if i, found := w.FindCandle(coin, minute); found && w.givesCandles(coin) {
+		if i, found := FindCandle(w.Candles[coin], minute); found && w.givesCandles(coin) {
 			candles[coin] = w.Candles[coin][i]
 		}
 	}
 	return candles
 }
 
-// FindCandle returns where a coin's candle of a time is, or would be.
-func (w *World) FindCandle(coin string, opens time.Time) (int, bool) {
-	return slices.BinarySearchFunc(w.Candles[coin], opens, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
-}
-
 // hourlyClose is the close of the hour that ends at a time, or nil if that cannot be had.
 func (w *World) hourlyClose(coin string, end time.Time) *big.Rat {
-	next, _ := w.FindCandle(coin, end)
+	next, _ := FindCandle(w.Candles[coin], end)
 	if !w.givesCandles(coin) || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
 		return nil
 	}

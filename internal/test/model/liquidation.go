@@ -1,0 +1,54 @@
+package model
+
+import "math/big"
+
+// LiquidationPrice is the general formula. The rate is all that is kept back of the notional at that price.
+func LiquidationPrice(side string, quantity, cost, margin, rate, deduction *big.Rat) *big.Rat {
+	atRisk := sub(cost, signed(side, add(margin, deduction)))
+	return notNegative(ratio(atRisk, mul(quantity, sub(whole(1), signed(side, rate)))))
+}
+
+// liquidationPrice is nil for coins, and for nothing.
+func (p position) liquidationPrice() *big.Rat {
+	if p.margin == nil || p.quantity.Sign() == 0 {
+		return nil
+	}
+	return LiquidationPrice(p.side, p.quantity, p.cost, p.margin, p.maintenance, p.deduction)
+}
+
+// LiquidationPriceOf is that of a coin's position, or nil.
+func (a *Account) LiquidationPriceOf(coin string) *big.Rat {
+	return a.position(coin).liquidationPrice()
+}
+
+// liquidatedAt reports whether a price is at or beyond the liquidation price.
+func (p position) liquidatedAt(price *big.Rat) bool {
+	limit := p.liquidationPrice()
+	return limit != nil && price != nil && !better(p.side, price, limit)
+}
+
+// comesTooLate reports whether a mark liquidates the position before an order that is met at a price can fill.
+func (a *Account) comesTooLate(o order, met, mark *big.Rat) bool {
+	p := a.position(o.Coin)
+	if !p.liquidatedAt(mark) {
+		return false
+	}
+	isItsStop := o.Stop != nil && o.Side != p.side
+	late := p.liquidatedAt(met) || isItsStop && p.liquidatedAt(o.slipped(met))
+	a.meet("stop saved a "+p.direction(), isItsStop && !late && !above(p.quantity, a.tradable(o)))
+	a.meet("stop met beyond the liquidation price", isItsStop && p.liquidatedAt(met))
+	a.meet("stop would have slipped beyond the liquidation price", late && !p.liquidatedAt(met))
+	return late
+}
+
+// liquidate closes a position for its whole margin, as a fill of its own.
+func (a *Account) liquidate(coin string, m moment, basis string) {
+	a.measure(m, false)
+	p := a.positions[coin]
+	a.orders++
+	o := order{Order: Order{Coin: coin, Side: Opposite(p.side)}, id: a.orders, size: p.quantity}
+	nothing := position{side: p.side, quantity: whole(0)}
+	a.record(o, o.tradeAt(p.liquidationPrice(), m.time, basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
+	a.closed[o.id]["liquidation"] = "true"
+	a.meet(p.direction()+" liquidated from "+basis, true)
+}
