@@ -15,16 +15,16 @@ const MaxOpenOrders = 200
 // failing old fills.
 func (s State) admit(p proposal, prices Prices) *Refusal {
 	return cmp.Or(
-		s.checkKillSwitch(p.Request, p.sent()),
+		s.checkKillSwitch(p.sized(), p.sent()),
 		s.checkRiskIsKnown(p, prices),
 		checkTick(p.given, p.data.PairRules.Tick),
 		p.checkEntry(),
 		p.checkExits(),
 		s.checkShare(p),
 		p.checkMinimum(),
-		s.checkSizeLimit(p),
-		s.checkPositionLimit(p),
-		s.Market.mechanics().checkPosition(s.Positions[p.Symbol], p.Request, p.quantity),
+		s.checkMargin(p),
+		s.checkSizeOfNew(p),
+		s.checkPosition(p),
 		p.checkDepth(),
 		s.checkCash(p),
 		s.checkRoom(p.places()),
@@ -32,17 +32,17 @@ func (s State) admit(p proposal, prices Prices) *Refusal {
 }
 
 func (s State) checkRiskIsKnown(p proposal, prices Prices) *Refusal {
-	unquoted := s.Unquoted(prices)
+	unquoted, words := s.Unquoted(prices), s.Market.Wording()
 	switch {
-	case !s.IncreasesExposure(p.Request) || unquoted == nil && !prices.Premature:
+	case !s.IncreasesExposure(p.sized()) || unquoted == nil && !prices.Premature:
 		return nil
 	case unquoted == nil:
 		return Refuse(RiskUnknown, "The day's loss cannot be measured yet, because midnight's prices of the %d coins "+
-			"held take more than one call to look up. Call again; sells still work.", len(s.Positions))
+			"held take more than one call to look up. Call again; %s still work.", len(s.Positions), words.Reducing)
 	}
 	return Refuse(RiskUnknown, "The day's loss cannot be measured, because the position in %s has no live price (%s). "+
-		"Buys wait until it has one; sells still work. If the coin is gone for good, tell the owner.",
-		unquoted[0].Coin(), prices.Why(unquoted[0]))
+		"%s wait until it has one; %s still work. If the coin is gone for good, tell the owner.",
+		unquoted[0].Coin(), prices.Why(unquoted[0]), Capitalized(words.Adding), words.Reducing)
 }
 
 func checkTick(prices []namedAmount, tick money.Amount) *Refusal {
@@ -71,7 +71,12 @@ func (p proposal) checkEntry() *Refusal {
 }
 
 func (p proposal) checkExits() *Refusal {
-	basis := exitBasis{entry: p.trade.Price, market: p.data.Quote.Bid, tick: p.data.PairRules.Tick}
+	if p.ExitCount() > 0 && p.opens.IsZero() && p.quantity.IsPositive() && p.Amended.IsZero() {
+		return Refuse(InvalidOrder, "This order only closes, so it opens nothing for stop_loss, take_profit or "+
+			"trail_pct to protect. To protect what is left of the position, use set_exits.")
+	}
+	closing := p.Side.Opposite()
+	basis := exitBasis{closing, p.trade.Price, p.data.Quote.Touch(closing), p.data.PairRules.Tick}
 	if p.rests {
 		basis.market = p.OwnPrice()
 	} else if !p.trade.Quantity.IsPositive() {
@@ -99,6 +104,10 @@ func (p proposal) checkMinimum() *Refusal {
 	return nil
 }
 
+func (s State) checkPosition(p proposal) *Refusal {
+	return s.Market.mechanics().checkPosition(s.Positions[p.Symbol], p.Request, p.quantity)
+}
+
 // checkDepth refuses an order that the order book could fill only in part.
 func (p proposal) checkDepth() *Refusal {
 	if !p.trade.Quantity.Below(p.quantity) {
@@ -118,15 +127,18 @@ func (s State) checkCash(p proposal) *Refusal {
 		return nil
 	}
 	needed, free := apart(cost, s.FreeCash())
-	return s.withLargest(p, Refuse(InsufficientCash,
-		"The order needs %s %s with its fee, and %s %s is free to spend.%s",
-		needed, s.Currency(), free, s.Currency(), s.describeReserved()))
+	purpose := "with its fee"
+	if s.Market == Perps {
+		purpose = fmt.Sprintf("for its fee and its margin at a leverage of %s", p.MarginTerms.Leverage)
+	}
+	return s.withLargest(p, Refuse(InsufficientCash, "The order needs %s %s %s, and %s %s is free to spend.%s",
+		needed, s.Currency(), purpose, free, s.Currency(), s.describeReserved()))
 }
 
 // describeReserved is a sentence to add to one about the free cash, or is empty.
 func (s State) describeReserved() string {
 	if reserved := s.ReservedCash(); !reserved.IsZero() {
-		return fmt.Sprintf(" Open buy orders reserve another %s %s.", reserved.Cents(), s.Currency())
+		return fmt.Sprintf(" Open %s reserve another %s %s.", s.Market.Wording().Counted, reserved.Cents(), s.Currency())
 	}
 	return ""
 }
@@ -142,13 +154,15 @@ func (s State) checkRoom(places int) *Refusal {
 // checkShare refuses a share of the cash or of a position that comes to nothing.
 func (s State) checkShare(p proposal) *Refusal {
 	switch {
+	case p.AllCash && !p.quantity.IsZero():
+		return s.checkPosition(p)
 	case !p.quantity.IsZero():
 	case p.AllCash:
-		return Refuse(InsufficientCash, "Only %s %s is free to spend, which buys no %s.%s",
-			s.FreeCash().Cents(), s.Currency(), p.Symbol.Coin(), s.describeReserved())
+		return cmp.Or(s.checkPosition(p), Refuse(InsufficientCash, "Only %s %s is free to spend, which buys no %s.%s",
+			s.FreeCash().Cents(), s.Currency(), p.Symbol.Coin(), s.describeReserved()))
 	case !p.Percent.IsZero():
 		held := s.Positions[p.Symbol]
-		return cmp.Or(s.Market.mechanics().checkPosition(held, p.Request, p.quantity),
+		return cmp.Or(s.checkPosition(p),
 			Refuse(InvalidOrder, `%s%% of the %s %s held rounds down to nothing. Sell more, or send quantity "all".`,
 				p.Percent, held.Quantity.Grouped(), p.Symbol.Coin()))
 	}

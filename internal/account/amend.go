@@ -50,17 +50,17 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	p := others.propose(o, quote, live.Book)
 	p.given = Request{LimitPrice: change.LimitPrice, StopPrice: change.StopPrice}.prices()
 	if o.IsExit() && !p.rests {
-		return nil, Exits{TakeProfit: o.LimitPrice}.checkLevels(exitBasis{market: p.price})
+		return nil, Exits{TakeProfit: o.LimitPrice}.checkLevels(exitBasis{side: o.Side, market: p.price})
 	}
-	if refusal := cmp.Or(others.checkAllowed(o.Request, o.Terms), others.admit(p, live)); refusal != nil {
+	if refusal := cmp.Or(others.checkAllowed(p.sized(), o.Terms), others.admit(p, live)); refusal != nil {
 		return nil, refusal
 	}
 	if !p.rests {
 		// Like any other trade, it must come after the day's start.
 		d.measure(d.liveMoment(live, in.Terms, in.Now), true)
-		return d.fill(Filled{Order: o, Time: in.Now, MarketData: p.data, Trade: p.trade}, nil), nil
+		return d.fill(Filled{Order: p.Order, Time: in.Now, MarketData: p.data, Trade: p.trade}, nil), nil
 	}
-	if !change.resizes() && !r.All && !d.IncreasesExposure(r.Request) {
+	if !change.resizes() && !r.All && r.OnlyCloses() {
 		// It was checked as cut to what is held, but goes on covering what it did.
 		p.Request, p.quantity = p.Sized(r.Size), r.Size
 	}
@@ -82,8 +82,8 @@ func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
 	case r.Trails() && !change.StopPrice.IsZero() && r.Side.worse(change.StopPrice, r.StopPrice):
 		return Refuse(InvalidOrder, "Order %d is a trailing stop, now at %s, and only moves towards the market. "+
 			"To give it more room, set the position's exits again.", r.ID, r.StopPrice.Grouped())
-	case s.IncreasesExposure(r.Request) && (change.All || !change.Percent.IsZero()):
-		return Refuse(InvalidOrder, "Order %d (%s) is a buy, so its quantity must be a number of coins.",
+	case !s.Positions[r.Symbol].isClosedBy(r.Side) && (change.All || !change.Percent.IsZero()):
+		return Refuse(InvalidOrder, "Order %d (%s) closes nothing, so its quantity must be a number of coins.",
 			r.ID, r.Request)
 	}
 	return nil

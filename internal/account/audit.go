@@ -20,7 +20,7 @@ const maxAuditedCoins = 10_000
 func (s State) Audit(event Event) error {
 	switch e := event.(type) {
 	case Opened:
-		return e.Replay.wellFormed()
+		return e.Replay.wellFormed(cmp.Or(e.Market, Spot))
 	case Filled:
 		return s.auditFill(e)
 	case Placed:
@@ -35,6 +35,8 @@ func (s State) Audit(event Event) error {
 			return err
 		}
 		return rules2{}.auditTrailed(s, e)
+	case Funded:
+		return e.wellFormed()
 	case Cancelled:
 		if r, open := s.Resting(e.ID); open && !sameJSON(r, e.Resting) {
 			return differsFromPlaced(r)
@@ -68,6 +70,9 @@ func (s State) auditFill(f Filled) error {
 	if err := cmp.Or(f.Order.wellFormed(), f.wellFormed(f.Order.Side)); err != nil {
 		return err
 	}
+	if (f.Rules == 3) != (s.Market == Perps) {
+		return fmt.Errorf("it names rules %d, which are not those of a %s account", f.Rules, s.Market)
+	}
 	if len(s.Traded) > maxAuditedCoins {
 		return fmt.Errorf("its run has traded over %d coins", maxAuditedCoins)
 	}
@@ -83,7 +88,7 @@ func (s State) auditFill(f Filled) error {
 	}
 	return errors.Join(
 		agree("quantity", f.Quantity, worked.Quantity), agree("price", f.Price, worked.Price),
-		agree("notional", f.Notional, worked.Notional), agree("fee", f.Fee, its.fee(f.Order, worked)))
+		agree("notional", f.Notional, worked.Notional), agree("fee", f.Fee, s.fee(f.Order, worked)))
 }
 
 func (s State) auditPlaced(e Placed) error {
@@ -92,6 +97,8 @@ func (s State) auditPlaced(e Placed) error {
 		return err
 	case !e.Amended.IsZero():
 		return errors.New("it places an order that has already been amended")
+	case s.Market == Perps:
+		return rules3{}.auditPlaced(s, e)
 	// The entry names no rules, so its format decides. No journal of rules 1 alone has a drawdown.
 	case e.Format() == 1 && s.Drawdown == nil:
 		return rules1{}.auditPlaced(s, e)

@@ -14,8 +14,8 @@ const NearlyCurrent = 10 * time.Minute
 // fewCoins is how many held coins it is always worth looking up the past prices of.
 const fewCoins = 5
 
-// A candleTrack runs the resting orders through the candles of their coins. Each coin
-// is scanned by itself, and the candles that may fill an order are played in order of time.
+// A candleTrack runs the resting orders and the perpetuals through the candles of their coins. Each
+// coin is scanned by itself, and the candles and fundings that change the books are played in order of time.
 type candleTrack struct {
 	Progress
 	history History
@@ -41,9 +41,9 @@ func (t *candleTrack) scan(d *draft, symbol Symbol) {
 }
 
 func (t *candleTrack) isKnownAt(s *State, at time.Time) bool {
-	return !slices.ContainsFunc(s.Open, func(r Resting) bool {
-		coin := t.Coins[r.Symbol]
-		return coin.Due == nil && !coin.Through.After(at) && !t.isAside(r.Symbol)
+	return !slices.ContainsFunc(s.Watched(), func(symbol Symbol) bool {
+		coin := t.Coins[symbol]
+		return !coin.IsDue() && !coin.Through.After(at) && !t.isAside(symbol)
 	})
 }
 
@@ -54,11 +54,22 @@ func (t *candleTrack) isAside(symbol Symbol) bool {
 
 func (t *candleTrack) next() (at time.Time, ok bool) {
 	for _, coin := range t.Coins {
-		if coin.Due != nil && (!ok || coin.Due.Time.Before(at)) {
-			at, ok = coin.Due.Time, true
+		if coin.IsDue() && (!ok || coin.Through.Before(at)) {
+			at, ok = coin.Through, true
 		}
 	}
 	return at, ok
+}
+
+// coinsDueAt lists the coins that have a candle or a funding to play at a time, in alphabetical order.
+func (t *candleTrack) coinsDueAt(at time.Time) (symbols []Symbol) {
+	for symbol, coin := range t.Coins {
+		if coin.IsDue() && coin.Through.Equal(at) {
+			symbols = append(symbols, symbol)
+		}
+	}
+	slices.Sort(symbols)
+	return symbols
 }
 
 // dueAt returns a coin's candle if that is to be played at a time.
@@ -71,7 +82,8 @@ func (t *candleTrack) dueAt(symbol Symbol, at time.Time) *SourcedCandle {
 
 // needs also takes into the progress what the history has of those prices.
 func (t *candleTrack) needs(s *State, at time.Time) Needs {
-	if !t.isMeasured(s, at) {
+	hasCandle := func(symbol Symbol) bool { return t.dueAt(symbol, at) != nil }
+	if !slices.ContainsFunc(t.coinsDueAt(at), hasCandle) || !t.isMeasured(s, at) {
 		return Needs{}
 	}
 	for _, symbol := range t.Opens.Lacks(s.Held(), at) {
@@ -124,20 +136,23 @@ func (t *candleTrack) isMeasured(s *State, at time.Time) bool {
 		}
 	}
 	// A day that is over costs a request for each coin held, and can stop nothing but a waiting buy.
-	adds := func(r Resting) bool { return s.IncreasesExposure(r.Request) }
 	return len(s.Positions) <= fewCoins || dateOf(at) >= dateOf(t.history.Now) ||
-		!t.terms.MaxDrawdownPct.IsZero() || slices.ContainsFunc(s.Open, adds)
+		!t.terms.MaxDrawdownPct.IsZero() || slices.ContainsFunc(s.Open, s.WouldAdd)
 }
 
 func (t *candleTrack) play(d *draft, at time.Time) {
 	m := moment{time: at, terms: t.terms, marks: Marks{}, midnight: t.Midnight}
 	m.passesUnmeasured = !t.isMeasured(&d.State, at)
 	maps.Copy(m.marks, t.Opens.at(at))
-	var played []Symbol
-	for _, symbol := range slices.Sorted(maps.Keys(t.Coins)) {
+	played := t.coinsDueAt(at)
+	for _, symbol := range played {
 		if due := t.dueAt(symbol, at); due != nil {
 			d.walkCandle(symbol, due, m)
-			played = append(played, symbol)
+		}
+	}
+	for _, symbol := range played {
+		if funding := t.Coins[symbol].Funding; funding != nil && d.Positions[symbol].owes(*funding) {
+			d.record(d.funded(symbol, *funding))
 		}
 	}
 	for _, symbol := range played {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -42,6 +43,9 @@ type Decision struct {
 func Screen(s State, r Request, in Inputs) (Decision, bool) {
 	var refusal *Refusal
 	switch earlier, duplicate := in.Earlier, in.Duplicate; {
+	case r.Symbol.Market() != s.Market:
+		refusal = Refuse(UnsupportedSymbol, "%s is not traded on a %s account. The account was replaced just now, "+
+			"so nothing was done. Read its portfolio before you send the order again.", r.Symbol, s.Market)
 	case earlier != nil && earlier.placedKey() == r.Key():
 		return Decision{Retry: true}, true
 	case earlier != nil:
@@ -53,11 +57,17 @@ func Screen(s State, r Request, in Inputs) (Decision, bool) {
 		refusal = Refuse(PossibleDuplicate, "The same order (%s) was accepted %.0f s ago as order %d, "+
 			"so this one was not placed. If you do want a second one, send it with a fresh client_order_id, or %s.",
 			r, duplicate.Age.Seconds(), duplicate.OrderID, later)
+	case s.Market == Perps && slices.ContainsFunc(s.Open, func(open Resting) bool { return open.Symbol == r.Symbol }):
+		// Settling may yet give it a position to close.
 	default:
-		refusal = cmp.Or(
-			s.checkKillSwitch(r, in.Now), s.checkAllowed(r, in.Terms), s.checkOrdersToday(r, in.Terms, in.Now))
+		refusal = s.checkMayAdd(r, in.Terms, in.Now)
 	}
 	return Decision{Refusal: refusal}, refusal != nil
+}
+
+// checkMayAdd refuses a new order that adds exposure, whatever its size, while the owner's limits allow none.
+func (s State) checkMayAdd(r Request, terms Terms, now time.Time) *Refusal {
+	return cmp.Or(s.checkKillSwitch(r, now), s.checkAllowed(r, terms), s.checkOrdersToday(r, terms, now))
 }
 
 // Decide makes every check of an order, in the documented order, and prices it.
@@ -96,7 +106,8 @@ func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	}
 	d.measure(d.liveMoment(prices, o.Terms, o.Placed), true)
 	p := d.propose(o, quote, prices.Book)
-	if refusal := d.admit(p, prices); refusal != nil {
+	// Only now is it known whether the order flips a position.
+	if refusal := cmp.Or(d.checkMayAdd(p.sized(), o.Terms, o.Placed), d.admit(p, prices)); refusal != nil {
 		return nil, refusal
 	}
 	if p.rests {
@@ -104,5 +115,5 @@ func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 		d.record(placed)
 		return placed, nil
 	}
-	return d.fill(Filled{Order: o, Time: o.Placed, MarketData: p.data, Trade: p.trade}, nil), nil
+	return d.fill(Filled{Order: p.Order, Time: o.Placed, MarketData: p.data, Trade: p.trade}, nil), nil
 }

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -22,13 +23,23 @@ type Opened struct {
 	Time    time.Time    `json:"time"`
 	Balance money.Amount `json:"balance"`
 	Replay  *Replay      `json:"replay,omitempty"`
+	// Market is empty for Spot.
+	Market Market `json:"market,omitempty"`
+}
+
+// Open returns the first event of an account. The replay is nil for one on the live market.
+func Open(m Market, balance money.Amount, replay *Replay, now time.Time) Opened {
+	if m == Spot {
+		m = "" // Older versions then read it.
+	}
+	return Opened{Time: now, Balance: balance, Replay: replay, Market: m}
 }
 
 // Kind implements Event.
 func (Opened) Kind() string { return "opened" }
 
 func (e Opened) apply(s *State) error { //nolint:unparam // Event requires the error.
-	s.Market, s.Replay = Spot, e.Replay
+	s.Market, s.Replay = cmp.Or(e.Market, Spot), e.Replay
 	s.startRun(e.Time, e.Balance)
 	return nil
 }
@@ -58,8 +69,8 @@ func (s *State) startRun(at time.Time, balance money.Amount) {
 	s.MovedSeq = s.Seq
 }
 
-// WrittenOff is the owner closing a position at zero, so that its whole cost is
-// a realized loss.
+// WrittenOff is the owner closing a position for nothing. Its Cost, which for
+// a perpetual is its margin, is a realized loss.
 type WrittenOff struct {
 	Symbol   Symbol       `json:"symbol"`
 	Quantity money.Amount `json:"quantity"`
@@ -75,9 +86,10 @@ func (e WrittenOff) apply(s *State) error {
 		return errors.New("it writes off a coin that is not held")
 	}
 	delete(s.Positions, e.Symbol)
-	s.Realized = s.Realized.Sub(position.Cost)
+	lost := s.Market.Stake(position)
+	s.Realized = s.Realized.Sub(lost)
 	s.MovedSeq = s.Seq
-	return errors.Join(agree("quantity", e.Quantity, position.Quantity), agree("cost", e.Cost, position.Cost))
+	return errors.Join(agree("quantity", e.Quantity, position.Quantity), agree("cost", e.Cost, lost))
 }
 
 // agree compares a figure that an event states with the one worked out for it.

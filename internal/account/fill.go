@@ -27,6 +27,28 @@ type Filled struct {
 	Realized money.Amount `json:"realized_pnl"`
 	// Cash is the balance after the fill.
 	Cash money.Amount `json:"cash"`
+	// Closes is the part of a perpetual's quantity that closed a position, and Leaves the position afterwards.
+	Closes money.Amount `json:"closes,omitzero"`
+	Leaves Stance       `json:"leaves,omitzero"`
+}
+
+// Opens is the part of the quantity that opened a position or added to one.
+func (f Filled) Opens() money.Amount {
+	if f.Order.OnlyCloses() {
+		return money.Zero
+	}
+	return f.Quantity.Sub(f.Closes)
+}
+
+// PricedFrom is that of the MarketData, but "mark" or "mark_candle" for a liquidation that was found on those.
+func (f Filled) PricedFrom() string {
+	switch {
+	case f.Order.Liquidation && f.Candle == nil:
+		return "mark"
+	case f.Order.Liquidation && f.Candle.Mark != nil:
+		return "mark_candle"
+	}
+	return f.MarketData.PricedFrom()
 }
 
 // MarketData is what priced a fill: a quote or a candle. A walk of
@@ -81,7 +103,7 @@ func (Filled) Kind() string { return "filled" }
 func (f Filled) Standing() (Order, Status) { return f.Order, StatusFilled }
 
 func (f Filled) apply(s *State) error {
-	booked, err := s.book(f)
+	booked, err := s.book(f.Order, f.Trade, f.Fee)
 	if err != nil {
 		return err
 	}
@@ -89,21 +111,36 @@ func (f Filled) apply(s *State) error {
 		return errors.New("it needs one quote or one candle")
 	}
 	if !s.close(f.Order.ID) {
-		if err := s.takeOrder(f.Order); err != nil {
+		if err := s.takeOrder(f.Order, f.Quantity); err != nil {
 			return err
 		}
 	}
 
 	symbol, position := f.Order.Symbol, booked.position
-	s.noteFlow(f, booked.cashFlow, position.Quantity.Sub(s.Positions[symbol].Quantity))
-	position.Source, position.Price = f.Origin().Source, f.Price
+	s.noteFlow(symbol, f.Time, booked.cashFlow, position.Quantity.Sub(s.Positions[symbol].Quantity))
+	position.noteFill(f)
 	s.Positions[symbol] = position
 	if position.Quantity.IsZero() {
 		delete(s.Positions, symbol)
 	}
 	s.Cash, s.Realized, s.Fees = s.Cash.Add(booked.cashFlow), s.Realized.Add(booked.realized), s.Fees.Add(f.Fee)
 	s.count(f)
-	return errors.Join(agree("cash", f.Cash, s.Cash), agree("realized_pnl", f.Realized, booked.realized))
+	if !f.Leaves.equal(position.Stance()) {
+		return fmt.Errorf("the position that it leaves is recorded as %v but works out to %v", f.Leaves, position.Stance())
+	}
+	return errors.Join(agree("cash", f.Cash, s.Cash), agree("realized_pnl", f.Realized, booked.realized),
+		agree("closes", f.Closes, booked.closes))
+}
+
+// noteFill keeps what a position remembers of a fill. A perpetual stays with the venue that opened it.
+func (p *Position) noteFill(f Filled) {
+	isPerpetual := f.Order.Symbol.Market() == Perps
+	if p.Price = f.Price; !isPerpetual || p.Source == "" {
+		p.Source = f.Origin().Source
+	}
+	if isPerpetual && f.Opens().IsPositive() && f.Time.After(p.Since) {
+		p.Since = f.Time
+	}
 }
 
 // count keeps what the state remembers of a fill besides its money.
@@ -128,20 +165,24 @@ func (s *State) count(f Filled) {
 	}
 }
 
-// takeOrder counts a new order, which must have the next id.
-func (s *State) takeOrder(o Order) error {
+// takeOrder counts a new order of some quantity, which must have the next id.
+func (s *State) takeOrder(o Order, quantity money.Amount) error {
+	if o.Symbol.Market() != s.Market {
+		return fmt.Errorf("it trades %s on a %s account", o.Symbol, s.Market)
+	}
 	s.LastOrderID++
 	if o.ID != s.LastOrderID {
 		return fmt.Errorf("it is about order %d, which is neither open nor the next, %d", o.ID, s.LastOrderID)
 	}
-	s.countOrder(o)
+	s.countOrder(o, quantity)
 	return nil
 }
 
 // complete works out the figures that follow from a fill's trade.
 func (s State) complete(f Filled) Filled {
-	f.Rules, f.Fee = s.oldestRules(f), currentRules.fee(f.Order, f.Trade)
-	booked, _ := s.book(f) // Applying the fill meets the same error.
+	f.Rules, f.Fee = s.oldestRules(f), s.fee(f.Order, f.Trade)
+	booked, _ := s.book(f.Order, f.Trade, f.Fee) // Applying the fill meets the same error.
 	f.Cash, f.Realized = s.Cash.Add(booked.cashFlow), booked.realized
+	f.Closes, f.Leaves = booked.closes, booked.position.Stance()
 	return f
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // NewestFormat is the highest format of an entry that this attest can read.
-const NewestFormat = 2
+const NewestFormat = 3
 
 // ErrNewer marks stored data that only a later version of attest understands.
 // Reading past what is unknown could take a leveraged trade for a plain one.
@@ -23,22 +23,27 @@ var ErrNewer = errors.New("a newer attest is needed to read it")
 // it uses. So a journal that uses nothing new stays readable by older versions.
 
 // Format implements Event.
-func (Opened) Format() int { return 1 }
+func (e Opened) Format() int { return e.Market.format() }
 
 // Format implements Event.
 func (Reset) Format() int { return 1 }
 
 // Format implements Event.
-func (e Filled) Format() int { return formatFor(e.Rules > 1 || e.Order.format() > 1) }
+func (e Filled) Format() int {
+	if e.Rules > 2 || e.hasMarks() {
+		return 3
+	}
+	return max(formatFor(e.Rules > 1), e.Order.format())
+}
 
 // Format implements Event.
-func (e Placed) Format() int { return formatFor(!e.Mark.IsZero() || e.format() > 1) }
+func (e Placed) Format() int { return max(formatFor(!e.Mark.IsZero()), e.format()) }
 
 // Format implements Event.
 func (e Cancelled) Format() int { return e.format() }
 
 // Format implements Event.
-func (WrittenOff) Format() int { return 1 }
+func (e WrittenOff) Format() int { return e.Symbol.Market().format() }
 
 // Format implements Event.
 func (e DayStarted) Format() int { return formatFor(e.Basis != "" || len(e.Marks) > 0) }
@@ -50,10 +55,15 @@ func (Tripped) Format() int { return 1 }
 func (Resumed) Format() int { return 1 }
 
 // Format implements Event.
-func (Amended) Format() int { return 2 }
+func (e Amended) Format() int { return max(2, e.format()) }
 
 // Format implements Event.
-func (Trailed) Format() int { return 2 }
+func (e Trailed) Format() int {
+	if e.hasMarks() {
+		return 3
+	}
+	return 2
+}
 
 // Format implements Event.
 func (Peaked) Format() int { return 2 }
@@ -61,9 +71,26 @@ func (Peaked) Format() int { return 2 }
 // Format implements Event.
 func (DrawdownTripped) Format() int { return 2 }
 
-func (r Resting) format() int { return formatFor(len(r.RestOfCandle) > 0 || r.Order.format() > 1) }
+// Format implements Event.
+func (Funded) Format() int { return 3 }
+
+func (m Market) format() int {
+	if m == Perps {
+		return 3
+	}
+	return 1
+}
+
+func (m MarketData) hasMarks() bool {
+	return m.Quote != nil && !m.Quote.Mark.IsZero() || m.Candle != nil && m.Candle.Mark != nil
+}
+
+func (r Resting) format() int { return max(formatFor(len(r.RestOfCandle) > 0), r.Order.format()) }
 
 func (o Order) format() int {
+	if o.Symbol.Market() == Perps {
+		return 3
+	}
 	limits := o.Terms.OptionalLimits
 	amounts := []money.Amount{
 		o.Percent, o.TrailsByPct, o.StopLossPct, o.TakeProfitPct, o.TrailPct,
@@ -97,17 +124,27 @@ func checkKnownValues(event Event) error {
 		return fmt.Errorf("it follows version %d of the rules, and this attest knows version %d, so %w",
 			fill.Rules, RulesVersion, ErrNewer)
 	}
+	if opened, ok := event.(Opened); ok && opened.Market != "" && opened.Market != Perps {
+		return fmt.Errorf("it has the unknown market %.20q, so %w", opened.Market, ErrNewer)
+	}
 	storedBases := []DayBasis{"", AtMidnight, AtFirstMeasurement}
 	if day, ok := event.(DayStarted); ok && !slices.Contains(storedBases, day.Basis) {
 		return fmt.Errorf("it has the unknown basis %.20q, so %w", day.Basis, ErrNewer)
 	}
 	if ofOrder, ok := event.(OrderEvent); ok {
 		order, _ := ofOrder.Standing()
+		if order.Symbol.Market() == Spot && order.usesMargin() {
+			return fmt.Errorf("it trades a spot pair on margin, so %w", ErrNewer)
+		}
 		if model := order.Terms.FillModel; model != "" && model != TopOfBook && model != WalkBook {
 			return fmt.Errorf("it has the unknown fill model %.20q, so %w", model, ErrNewer)
 		}
 	}
 	return nil
+}
+
+func (o Order) usesMargin() bool {
+	return !o.Leverage.IsZero() || o.ReduceOnly || o.Liquidation || !o.MarginTerms.IsZero()
 }
 
 func decodeKind(kind string, data []byte) (Event, error) {
@@ -138,6 +175,8 @@ func decodeKind(kind string, data []byte) (Event, error) {
 		return decode[Peaked](data)
 	case DrawdownTripped{}.Kind():
 		return decode[DrawdownTripped](data)
+	case Funded{}.Kind():
+		return decode[Funded](data)
 	}
 	return nil, fmt.Errorf("it is of the unknown kind %.40q, so %w", kind, ErrNewer)
 }

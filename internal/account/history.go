@@ -44,7 +44,9 @@ func (n Needs) Any() bool { return len(n.Opens)+len(n.Closes) > 0 }
 
 // NeedsSettling reports whether the passing of time can change the books. While it
 // cannot, no call settles. A server finds such accounts by ledger.NeedingSettling.
-func (s State) NeedsSettling() bool { return len(s.Open) > 0 }
+func (s State) NeedsSettling() bool {
+	return len(s.Open) > 0 || s.Market == Perps && len(s.Positions) > 0
+}
 
 // SettleHistory is what the market's past does to the books, as far as the history
 // reaches. The progress is as ProgressFrom returned it.

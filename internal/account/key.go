@@ -27,11 +27,14 @@ func (r Request) Key() string {
 	for _, named := range [...]namedAmount{
 		{"limit", r.LimitPrice}, {"stop", r.StopPrice}, {"stop-loss", r.StopLoss}, {"take-profit", r.TakeProfit},
 		{"stop-loss %", r.StopLossPct}, {"take-profit %", r.TakeProfitPct},
-		{"trail %", r.TrailPct}, {"trails by %", r.TrailsByPct},
+		{"trail %", r.TrailPct}, {"trails by %", r.TrailsByPct}, {"leverage", r.Leverage},
 	} {
 		if !named.amount.IsZero() {
 			clauses = append(clauses, named.name+" "+named.amount.Grouped())
 		}
+	}
+	if r.ReduceOnly && !r.isShare() {
+		clauses = append(clauses, "reduce only")
 	}
 	if r.GTC {
 		clauses = append(clauses, "until cancelled")

@@ -30,11 +30,12 @@ func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
 	}
 	m.setsNoPeak = m.wild || live.Unsettled != nil
 	for i := range s.Open {
-		// What a stop has probably sold did not fall on to the live price.
+		// What a stop has probably closed did not go on to the live price.
 		r := &s.Open[i]
 		mark, marked := m.marks[r.Symbol]
-		if marked && slices.Contains(live.Unsettled, r.Symbol) && !s.IncreasesExposure(r.Request) && r.IsStop() {
-			m.marks[r.Symbol] = money.Max(mark, r.StopPrice)
+		isPassed := marked && r.IsStop() && r.triggersAt(mark)
+		if isPassed && slices.Contains(live.Unsettled, r.Symbol) && s.Positions[r.Symbol].isClosedBy(r.Side) {
+			m.marks[r.Symbol] = r.StopPrice
 		}
 	}
 	return m
@@ -52,8 +53,7 @@ func (d *draft) measure(m moment, forOrder bool) (known bool) {
 		return false
 	}
 	if d.measureDrawdown(m, value.Equity) || d.measureDailyLoss(m, value.Equity) {
-		addsRisk := func(r Resting) bool { return d.IncreasesExposure(r.Request) }
-		d.record(d.cancel(m.time, "the kill switch tripped", addsRisk)...)
+		d.record(d.cancel(m.time, "the kill switch tripped", d.WouldAdd)...)
 	}
 	return true
 }
@@ -94,8 +94,9 @@ func (s State) checkKillSwitch(r Request, now time.Time) *Refusal {
 	if s.Drawdown != nil {
 		until = "the owner lifts it"
 	}
-	return Refuse(KillSwitch, "The kill switch is on: %s. Buys are refused until %s. Sells still work.",
-		s.TripReason(now), until)
+	words := s.Market.Wording()
+	return Refuse(KillSwitch, "The kill switch is on: %s. %s are refused until %s. %s still work.",
+		s.TripReason(now), Capitalized(words.Adding), until, Capitalized(words.Reducing))
 }
 
 // Tripped records that the day's loss reached the limit.

@@ -40,19 +40,20 @@ func (s State) withLargest(p proposal, refusal *Refusal) *Refusal {
 
 // largestQuantity is the most that every limit, the cash, the position and the book allow.
 func (s State) largestQuantity(p proposal) money.Amount {
-	largest := p.quantity
-	atMost := func(quantity money.Amount) { largest = money.Max(money.Zero, money.Min(largest, quantity)) }
-	if s.isSizeLimited(p) {
-		atMost(p.Terms.MaxOrderNotional.DivDown(p.price, QuantityDecimals))
+	held, largest := s.Positions[p.Symbol], money.Min(p.quantity, p.trade.Quantity)
+	if p.opens.IsZero() {
+		return money.Min(money.Min(largest, held.Quantity), p.Terms.MaxOrderNotional.DivDown(p.price, QuantityDecimals))
 	}
-	atMost(p.trade.Quantity)
-	if !s.IncreasesExposure(p.Request) {
-		atMost(s.Positions[p.Symbol].Quantity)
-		return largest
+	closes, cash, room := p.quantity.Sub(p.opens), s.FreeCash(), p.Terms.MaxOrderNotional
+	if closes.IsPositive() {
+		closing := tradeAt(closes, p.trade.Price)
+		closed, _ := s.book(p.Order, closing, s.fee(p.Order, closing))
+		cash = cash.Add(closed.cashFlow)
 	}
-	atMost(currentRules.affordable(p.Order, s.FreeCash(), p.price, p.levels))
 	if limit := p.Terms.MaxPositionNotional; !limit.IsZero() {
-		atMost(limit.Sub(s.exposure(p.Symbol, p.mark())).DivDown(p.price, QuantityDecimals))
+		room = money.Min(room, money.Max(money.Zero, limit.Sub(s.exposure(p.Request, p.mark()))))
 	}
-	return largest
+	opens := money.Min(
+		room.DivDown(p.price, QuantityDecimals), currentRules.affordable(held, p.Order, cash, p.price, p.levels))
+	return money.Min(largest, closes.Add(opens))
 }

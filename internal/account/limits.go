@@ -8,15 +8,16 @@ import (
 	"attest/internal/money"
 )
 
-// This file holds the owner's limits on new orders. None but the size limit ever
-// refuses an order that only reduces a position.
+// This file holds the owner's limits on new orders. None but a spot account's size limit
+// ever refuses an order that only reduces a position.
 
 // maxNamedCoins is how many allowed coins a refusal lists.
 const maxNamedCoins = 20
 
 func (s State) checkAllowed(r Request, terms Terms) *Refusal {
 	allowed := terms.AllowedSymbols
-	if allowed == nil || slices.Contains(allowed, r.Symbol) || !s.IncreasesExposure(r) {
+	isItsCoin := func(symbol Symbol) bool { return symbol.Coin() == r.Symbol.Coin() }
+	if allowed == nil || slices.ContainsFunc(allowed, isItsCoin) || !s.IncreasesExposure(r) {
 		return nil
 	}
 	coins := Coins(allowed[:min(len(allowed), maxNamedCoins)])
@@ -25,6 +26,10 @@ func (s State) checkAllowed(r Request, terms Terms) *Refusal {
 		coins = []string{"no coin at present"}
 	case len(allowed) > maxNamedCoins:
 		coins = append(coins, "and the others in the portfolio's limits")
+	}
+	if s.Market == Perps {
+		return Refuse(SymbolNotAllowed, "The owner does not allow a position in %s. The account may trade %s. "+
+			"Whatever it holds can still be closed.", r.Symbol.Coin(), strings.Join(coins, ", "))
 	}
 	return Refuse(SymbolNotAllowed, "The owner does not allow buying %s. The account may buy %s. "+
 		"Whatever it holds can still be sold.", r.Symbol.Coin(), strings.Join(coins, ", "))
@@ -44,8 +49,8 @@ func (s State) OrdersToday(now time.Time) int64 {
 	return s.Entries.Count
 }
 
-func (s *State) countOrder(o Order) {
-	if s.IncreasesExposure(o.Request) {
+func (s *State) countOrder(o Order, quantity money.Amount) {
+	if s.IncreasesExposure(o.Sized(quantity)) {
 		s.Entries = DayCount{Date: max(dateOf(o.Placed), s.Entries.Date), Count: s.OrdersToday(o.Placed) + 1}
 	}
 }
@@ -55,51 +60,75 @@ func (s State) checkOrdersToday(r Request, terms Terms, now time.Time) *Refusal 
 	if limit == 0 || !s.IncreasesExposure(r) || s.OrdersToday(now) < limit {
 		return nil
 	}
-	return Refuse(TooManyOrdersToday, "The owner's limit on buy orders in one UTC day is %d, and today's count is %d. "+
-		"Buy again after midnight UTC. Sells, amendments and exits still work.", limit, s.OrdersToday(now))
+	words := s.Market.Wording()
+	return Refuse(TooManyOrdersToday, "The owner's limit on %s in one UTC day is %d, and today's count is %d. "+
+		"It starts again at midnight UTC. %s, amendments and exits still work.",
+		words.Counted, limit, s.OrdersToday(now), Capitalized(words.Reducing))
 }
 
-// isSizeLimited lets a whole position be closed, and one of any size be protected.
-func (s State) isSizeLimited(p proposal) bool {
-	return s.IncreasesExposure(p.Request) || !p.All && !p.whole && !p.rests && !p.Terms.MaxOrderExemptsSells
-}
-
-func (s State) checkSizeLimit(p proposal) *Refusal {
-	if !s.isSizeLimited(p) || !p.value().Above(p.Terms.MaxOrderNotional) {
-		return nil
+// limitedValue is as much of an order as the size limit counts. A whole position may
+// be closed, one of any size be protected, and any part of a perpetual's be closed.
+func (s State) limitedValue(p proposal) money.Amount {
+	if s.Market == Spot && !p.All && !p.whole && !p.rests && !p.Terms.MaxOrderExemptsSells {
+		return p.value()
 	}
-	value, limit := apart(p.value(), p.Terms.MaxOrderNotional)
-	refusal := s.withLargest(p, Refuse(OrderTooLarge,
-		"The order comes to %s %s, above the owner's limit of %s %s for one order.",
-		value, s.Currency(), limit, s.Currency()))
-	if !s.IncreasesExposure(p.Request) {
-		refusal.Reason += ` A sell of quantity "all" is exempt from the limit.`
-	}
-	return refusal
+	return p.openedValue()
 }
 
-// exposure is a position's value at a mark, plus the orders that wait to add to it.
-func (s State) exposure(symbol Symbol, mark money.Amount) money.Amount {
-	total := s.Positions[symbol].Quantity.Mul(mark)
-	for i := range s.Open {
-		if r := &s.Open[i]; r.Symbol == symbol && s.IncreasesExposure(r.Request) {
-			total = total.Add(r.Size.Mul(r.OwnPrice()))
+// checkSize holds an order to the limits on its size and on the position, with its coin at a mark.
+func (s State) checkSize(p proposal, mark money.Amount) *Refusal {
+	currency := s.Currency()
+	if limited := s.limitedValue(p); limited.Above(p.Terms.MaxOrderNotional) {
+		value, limit := apart(limited, p.Terms.MaxOrderNotional)
+		verb := "comes to"
+		if limited.Below(p.value()) {
+			verb = "closes the position and then opens"
 		}
+		return Refuse(OrderTooLarge, "The order %s %s %s, above the owner's limit of %s %s for one order.",
+			verb, value, currency, limit, currency)
 	}
-	return total
-}
-
-func (s State) checkPositionLimit(p proposal) *Refusal {
-	if p.Terms.MaxPositionNotional.IsZero() || !s.IncreasesExposure(p.Request) {
+	if p.Terms.MaxPositionNotional.IsZero() || p.opens.IsZero() {
 		return nil
 	}
-	after := s.exposure(p.Symbol, p.mark()).Add(p.value())
+	after := s.exposure(p.Request, mark).Add(p.openedValue())
 	if !after.Above(p.Terms.MaxPositionNotional) {
 		return nil
 	}
 	value, limit := apart(after, p.Terms.MaxPositionNotional)
-	return s.withLargest(p, Refuse(PositionTooLarge,
-		"With this order, the %s held and waiting to be bought would come to %s %s, "+
-			"above the owner's limit of %s %s for one coin.",
-		p.Symbol.Coin(), value, s.Currency(), limit, s.Currency()))
+	waiting := "bought"
+	if p.Side == Sell {
+		waiting = "sold short"
+	}
+	return Refuse(PositionTooLarge, "With this order, the %s held and waiting to be %s would come to %s %s, "+
+		"above the owner's limit of %s %s for one coin.", p.Symbol.Coin(), waiting, value, currency, limit, currency)
+}
+
+// checkSizeOfNew is checkSize for an order that is being sent, which is told what would pass.
+func (s State) checkSizeOfNew(p proposal) *Refusal {
+	refusal := s.checkSize(p, p.mark())
+	if refusal == nil {
+		return nil
+	}
+	refusal = s.withLargest(p, refusal)
+	switch {
+	case p.opens.IsZero():
+		refusal.Reason += ` A sell of quantity "all" is exempt from the limit.`
+	case s.Market == Perps:
+		refusal.Reason += " Limits count the notional, not the margin."
+	}
+	return refusal
+}
+
+// exposure is what a request would add to: the position at a mark, if that is on its
+// side, and the orders that wait to add on that side.
+func (s State) exposure(adding Request, mark money.Amount) (total money.Amount) {
+	if held := s.Positions[adding.Symbol]; !held.isClosedBy(adding.Side) {
+		total = held.Quantity.Mul(mark)
+	}
+	for i := range s.Open {
+		if r := &s.Open[i]; r.Symbol == adding.Symbol && r.Side == adding.Side {
+			total = total.Add(s.opening(r.Request, r.Size).Mul(r.OwnPrice()))
+		}
+	}
+	return total
 }

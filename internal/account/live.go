@@ -22,7 +22,8 @@ func afterLivePrices(s State, in Inputs) (*draft, Prices) {
 	return d, live
 }
 
-// meetQuotes fills every order that live prices reach, including exits that those fills place.
+// meetQuotes fills every order that live prices reach, including exits that those fills place,
+// and liquidates what they do not save.
 func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	// A replay's quote is the close of a candle that has had its turn.
 	if !d.NeedsSettling() || d.Replay != nil {
@@ -35,9 +36,19 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 			break
 		}
 		tried[r.ID] = true
-		d.trigger(r, trade, MarketData{Quote: new(quotes[r.Symbol])}, nil, m)
+		quote := quotes[r.Symbol]
+		if d.isLiquidatedBy(r.Symbol, quote) && d.Positions[r.Symbol].Stance().IsLiquidatedAt(trade.Price) {
+			d.liquidate(r.Symbol, MarketData{Quote: &quote}, m)
+		}
+		d.trigger(r, trade, MarketData{Quote: &quote}, nil, m)
 	}
-	d.trailQuotes(live.without(live.Unsettled), now)
+	settled := live.without(live.Unsettled)
+	for _, symbol := range d.perpetuals() {
+		if quote := settled[symbol]; d.isLiquidatedBy(symbol, quote) {
+			d.liquidate(symbol, MarketData{Quote: &quote}, m)
+		}
+	}
+	d.trailQuotes(settled, now)
 }
 
 // without returns the quotes of all but some coins.
@@ -90,18 +101,21 @@ func (s *State) nextReached(quotes map[Symbol]Quote, tried map[int64]bool) (next
 // forbids that. In a candle, rest is the path from the order to the close.
 func (d *draft) trigger(r Resting, trade Trade, data MarketData, rest Path, m moment) (filled bool) {
 	lossIsKnown := d.measure(m, true)
-	cost := d.cashNeeded(r.Order, trade)
+	cost, isMarked := d.cashNeeded(r.Order, trade), data.Quote == nil || data.Quote.markFor(r.Symbol).IsPositive()
+	barred := d.whyNotOpen(r, trade, m)
 	switch _, open := d.findOpen(r.ID); {
 	case !open:
-		// The measurement tripped the switch.
-	case !lossIsKnown && d.IncreasesExposure(r.Request):
+		// The measurement tripped the switch, or a liquidation came first.
+	case (!lossIsKnown || !isMarked) && d.WouldAdd(r):
 		// It goes on resting.
+	case barred != "":
+		d.record(d.cancel(m.time, barred, WithID(r.ID))...)
 	case cost.Above(d.FreeCash().Add(r.Reserved)):
 		reason := fmt.Sprintf("it triggered at %s, where it would cost %s %s, more than was free to spend",
 			trade.Price.Price(), cost.Cents(), d.Currency())
 		d.record(d.cancel(m.time, reason, WithID(r.ID))...)
 	default:
-		d.fill(Filled{Order: r.Order, Time: m.time, MarketData: data, Trade: trade}, rest)
+		d.fill(Filled{Order: r.Order, Time: d.fillTime(r.Symbol, data, m.time), MarketData: data, Trade: trade}, rest)
 		return true
 	}
 	return false

@@ -1,6 +1,10 @@
 package account
 
-import "attest/internal/money"
+import (
+	"strings"
+
+	"attest/internal/money"
+)
 
 // A Market is the kind of instrument that an account trades. An account has one
 // for life, and with it one currency.
@@ -27,48 +31,94 @@ type Currency string
 // Currency returns the currency of the market's accounts.
 func (m Market) Currency() Currency { return m.mechanics().currency() }
 
-// mechanics are all that differs between markets in the books. The rest of the
-// package asks them, and compares an order's side only to choose a price.
+// Wording names a market's kinds of order, in the plural.
+type Wording struct {
+	// Adding orders are those that the limits hold up. Reducing ones pass.
+	Adding, Reducing string
+	// Counted is a shorter name for Adding, to follow a number or an adjective.
+	Counted string
+}
+
+// Capitalized makes some words fit to begin a sentence.
+func Capitalized(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
+
+// Wording returns the market's words for its orders.
+func (m Market) Wording() Wording { return m.mechanics().wording() }
+
+// mechanics are what differs between markets in the books.
 type mechanics interface {
 	currency() Currency
+	wording() Wording
 	// increasesExposure reports whether a request opens a position or adds to one.
 	increasesExposure(held Position, r Request) bool
 	// checkPosition refuses a quantity that the position does not allow.
 	checkPosition(held Position, r Request, quantity money.Amount) *Refusal
+	// charge is the fee that a trade pays.
+	charge(held Position, o Order, trade Trade) money.Amount
 	// reserve is the cash that must be free for a trade, and that a resting order holds back.
-	reserve(held Position, r Request, trade Trade, fee money.Amount) money.Amount
+	reserve(held Position, o Order, trade Trade, fee money.Amount) money.Amount
 	// book works out what a trade does to the position and to cash.
-	book(held Position, r Request, trade Trade, fee money.Amount) (booking, error)
-	// mark is the price of a quote that positions are valued at.
+	book(held Position, o Order, trade Trade, fee money.Amount) (booking, error)
+	// mark is the price of a quote that positions are valued at, or zero if it has none.
 	mark(Quote) money.Amount
 	// value is what a position adds to equity at a mark.
 	value(held Position, mark money.Amount) money.Amount
+	// stake is the cash that is tied up in a position. Its unrealized P&L is its value less that.
+	stake(held Position) money.Amount
 }
 
-// Spot is the only market so far.
-func (Market) mechanics() mechanics { return spot{} }
+func (m Market) mechanics() mechanics {
+	if m == Perps {
+		return perps{}
+	}
+	return spot{}
+}
 
 // A booking is what a trade does to the books.
 type booking struct {
 	position Position
 	// cashFlow is negative for what is paid.
 	cashFlow, realized money.Amount
+	// closes is the quantity that it takes off a perpetual's position.
+	closes money.Amount
 }
 
 // Currency returns the account's currency.
 func (s State) Currency() Currency { return s.Market.Currency() }
 
-// IncreasesExposure reports whether a request would put more at risk. The kill
-// switch stops such an order, and never one that only reduces a position.
+// Stake is the cash that is tied up in a position: a coin's cost, or a perpetual's margin.
+func (m Market) Stake(held Position) money.Amount { return m.mechanics().stake(held) }
+
+// IncreasesExposure reports whether a request would put more at risk. The kill switch stops such
+// an order, and never one that only reduces a position. Whether an order flips a position is known
+// only from its quantity, so a request for a notional should be Sized first.
 func (s State) IncreasesExposure(r Request) bool {
 	return s.Market.mechanics().increasesExposure(s.Positions[r.Symbol], r)
 }
 
-// cashNeeded is what an order must have free to make a trade, its fee included.
-func (s State) cashNeeded(o Order, trade Trade) money.Amount {
-	return s.Market.mechanics().reserve(s.Positions[o.Symbol], o.Request, trade, currentRules.fee(o, trade))
+// WouldAdd is IncreasesExposure for an open order.
+func (s State) WouldAdd(r Resting) bool { return s.IncreasesExposure(r.Sized(r.Size)) }
+
+// opening is the part of a request's quantity that opens a position or adds to one.
+func (s State) opening(r Request, quantity money.Amount) money.Amount {
+	switch held := s.Positions[r.Symbol]; {
+	case !s.IncreasesExposure(r.Sized(quantity)):
+		return money.Zero
+	case held.isClosedBy(r.Side):
+		return quantity.Sub(held.Quantity)
+	}
+	return quantity
 }
 
-func (s State) book(f Filled) (booking, error) {
-	return s.Market.mechanics().book(s.Positions[f.Order.Symbol], f.Order.Request, f.Trade, f.Fee)
+func (s State) fee(o Order, trade Trade) money.Amount {
+	return s.Market.mechanics().charge(s.Positions[o.Symbol], o, trade)
+}
+
+// cashNeeded is what an order must have free to make a trade, its fee included.
+func (s State) cashNeeded(o Order, trade Trade) money.Amount {
+	return s.Market.mechanics().reserve(s.Positions[o.Symbol], o, trade, s.fee(o, trade))
+}
+
+func (s State) book(o Order, trade Trade, fee money.Amount) (booking, error) {
+	return s.Market.mechanics().book(s.Positions[o.Symbol], o, trade, fee)
 }

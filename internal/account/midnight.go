@@ -13,20 +13,33 @@ type DayFlows struct {
 	Date       string                  `json:"date"`
 	Cash       money.Amount            `json:"cash"`
 	Quantities map[Symbol]money.Amount `json:"quantities"`
+	// Before holds each perpetual that has changed as it was, since its value depends on more than its quantity.
+	Before map[Symbol]Position `json:"before,omitempty"`
 }
 
-// noteFlow is called before a fill changes the books by so much cash and coin.
-func (s *State) noteFlow(f Filled, cash, quantity money.Amount) {
-	date := dateOf(f.Time)
+// noteFlow is called before a fill or a funding changes a position, and the books by so much cash and coin.
+func (s *State) noteFlow(symbol Symbol, at time.Time, cash, quantity money.Amount) {
+	date := dateOf(at)
+	_, isKept := s.Flows.Before[symbol]
+	if isKept {
+		date = max(date, s.Flows.Date) // Putting the position back undoes this too, whatever its date.
+	}
 	if date <= s.Day.Date || date < s.Flows.Date {
 		return
 	}
 	flows := DayFlows{Date: date, Cash: cash, Quantities: map[Symbol]money.Amount{}}
 	if date == s.Flows.Date {
-		flows.Cash = cash.Add(s.Flows.Cash)
+		flows.Cash, flows.Before = cash.Add(s.Flows.Cash), s.Flows.Before
 		maps.Copy(flows.Quantities, s.Flows.Quantities)
 	}
-	flows.Quantities[f.Order.Symbol] = flows.Quantities[f.Order.Symbol].Add(quantity)
+	switch _, isKept = flows.Before[symbol]; {
+	case s.Market != Perps:
+		flows.Quantities[symbol] = flows.Quantities[symbol].Add(quantity)
+	case !isKept:
+		before := map[Symbol]Position{symbol: s.Positions[symbol]}
+		maps.Copy(before, flows.Before)
+		flows.Before = before
+	}
 	s.Flows = flows
 }
 
@@ -38,7 +51,7 @@ func (s State) awaitsMidnight(day Day) bool {
 // isAsAtMidnight is awaitsMidnight for books that no fill has changed since.
 func (s State) isAsAtMidnight(day Day) bool { return s.awaitsMidnight(day) && s.Flows.Date < day.Date }
 
-// atMidnight returns the cash and the quantities held as a day that awaitsMidnight began.
+// atMidnight returns the cash and the positions as a day that awaitsMidnight began.
 func (s State) atMidnight(day Day) State {
 	if s.Flows.Date != day.Date {
 		return s
@@ -46,10 +59,9 @@ func (s State) atMidnight(day Day) State {
 	s.Cash, s.Positions = s.Cash.Sub(s.Flows.Cash), maps.Clone(s.Positions)
 	for symbol, moved := range s.Flows.Quantities {
 		s.Positions[symbol] = Position{Quantity: s.Positions[symbol].Quantity.Sub(moved)}
-		if !s.Positions[symbol].Quantity.IsPositive() {
-			delete(s.Positions, symbol)
-		}
 	}
+	maps.Copy(s.Positions, s.Flows.Before)
+	maps.DeleteFunc(s.Positions, func(_ Symbol, held Position) bool { return !held.Quantity.IsPositive() })
 	return s
 }
 

@@ -28,10 +28,13 @@ type Request struct {
 	StopPrice money.Amount `json:"stop_price,omitzero"`
 	// TrailsByPct makes that stop follow the best price.
 	TrailsByPct money.Amount `json:"trails_by_pct,omitzero"`
-	// Exits are what a buy places when it fills.
+	// Exits are what it places for the position that it opens or adds to.
 	Exits
-	ClientOrderID string `json:"client_order_id,omitempty"`
-	Note          string `json:"note,omitempty"`
+	// Leverage and ReduceOnly are a perpetual's.
+	Leverage      money.Amount `json:"leverage,omitzero"`
+	ReduceOnly    bool         `json:"reduce_only,omitempty"`
+	ClientOrderID string       `json:"client_order_id,omitempty"`
+	Note          string       `json:"note,omitempty"`
 	// Group is a label that several orders may share, such as Kraken's userref.
 	Group string `json:"group,omitempty"`
 }
@@ -52,6 +55,9 @@ func (r Request) String() string {
 	default:
 		fmt.Fprintf(&text, "%s %s %s of %s", r.Side, r.Notional.Grouped(), r.Symbol.Currency(), r.Symbol.Coin())
 	}
+	if !r.Leverage.IsZero() {
+		fmt.Fprintf(&text, " at %sx", r.Leverage)
+	}
 	for _, named := range r.prices() {
 		fmt.Fprintf(&text, ", %s %s", named.name, named.amount.Grouped())
 	}
@@ -60,6 +66,9 @@ func (r Request) String() string {
 		namedAmount{"trailing stop", r.TrailPct}, namedAmount{"take-profit", r.TakeProfitPct},
 	) {
 		fmt.Fprintf(&text, ", %s %s%%", named.name, named.amount)
+	}
+	if r.ReduceOnly && !r.isShare() {
+		text.WriteString(", reduce only")
 	}
 	if r.GTC {
 		text.WriteString(", until cancelled")
@@ -89,8 +98,20 @@ func (r Request) IsStop() bool { return !r.StopPrice.IsZero() }
 // Trails reports whether the request is a stop that follows the price.
 func (r Request) Trails() bool { return !r.TrailsByPct.IsZero() }
 
+// isShare reports whether the request's size is all or a part of the position.
+func (r Request) isShare() bool { return r.All || !r.Percent.IsZero() }
+
+// OnlyCloses reports whether the request can never open a position, whatever is held.
+func (r Request) OnlyCloses() bool {
+	if r.Symbol.Market() == Perps {
+		return r.ReduceOnly || r.isShare()
+	}
+	return r.Side == Sell
+}
+
 // Sized returns the request with a quantity in place of whatever size it has.
 func (r Request) Sized(quantity money.Amount) Request {
+	r.ReduceOnly = r.Symbol.Market() == Perps && r.OnlyCloses()
 	r.Quantity, r.Notional, r.Percent, r.All, r.AllCash = quantity, money.Zero, money.Zero, false, false
 	return r
 }
@@ -101,13 +122,24 @@ type Order struct {
 	Request
 	Terms  Terms     `json:"terms"`
 	Placed time.Time `json:"placed"`
-	// Parent is the buy that this order is a stop-loss or take-profit of.
+	// Parent is the entry that this order is a stop-loss or take-profit of.
 	Parent int64 `json:"parent,omitempty"`
 	// Pair is the id of the first of the exits that were set together on a position.
 	Pair int64 `json:"pair,omitempty"`
 	// Amended is when the order was last changed, and PlacedAs its Key before the first change.
-	Amended  time.Time `json:"amended,omitzero"`
-	PlacedAs string    `json:"placed_as,omitempty"`
+	Amended     time.Time   `json:"amended,omitzero"`
+	PlacedAs    string      `json:"placed_as,omitempty"`
+	MarginTerms MarginTerms `json:"margin_terms,omitzero"`
+	// Liquidation is set if the order is the venue's, and not the agent's.
+	Liquidation bool `json:"liquidation,omitempty"`
+}
+
+// String is that of the request, but a liquidation had none.
+func (o Order) String() string {
+	if o.Liquidation {
+		return fmt.Sprintf("liquidation of the %s %s", o.Symbol.Coin(), o.Side.Opposite().Direction())
+	}
+	return o.Request.String()
 }
 
 // IsExit reports whether the order is a stop-loss or take-profit, whose fill cancels the other.

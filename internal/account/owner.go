@@ -28,5 +28,5 @@ func WriteOff(s State, symbol Symbol, now time.Time) []Event {
 		return nil
 	}
 	cancels := s.cancel(now, "the owner wrote the coin off", func(r Resting) bool { return r.Symbol == symbol })
-	return append(cancels, WrittenOff{Symbol: symbol, Quantity: position.Quantity, Cost: position.Cost})
+	return append(cancels, WrittenOff{Symbol: symbol, Quantity: position.Quantity, Cost: s.Market.Stake(position)})
 }

@@ -28,20 +28,32 @@ type Trouble struct {
 	Unlisted bool `json:"unlisted,omitempty"`
 }
 
-// CoinProgress is how far the orders on one coin have come.
+// CoinProgress is how far one coin has come.
 type CoinProgress struct {
 	// Through is where settling resumes. No earlier candle has anything left to do.
 	Through time.Time `json:"through"`
-	// Due is the candle that comes next, if it may fill an order. It waits until the other coins have come as far.
+	// Due is the candle that comes next, if it may bring a fill. It waits until the other coins have come as far.
 	Due *SourcedCandle `json:"due,omitempty"`
+	// Funding is the funding that comes next, after any Due. Both have their turn at Through.
+	Funding *FundingRate `json:"funding,omitempty"`
 	// MinutesUntil is the end of an hour that may have reached an order, and so has to be read by the minute.
 	MinutesUntil time.Time `json:"minutes_until,omitzero"`
 }
 
-// ProgressFrom returns the progress with an item for each coin that has a resting order, and for
-// no other. Nothing matters to a coin before its oldest order, or before settled.
+// IsDue reports whether the coin has come to something that waits for its turn.
+func (c CoinProgress) IsDue() bool { return c.Due != nil || c.Funding != nil }
+
+// ProgressFrom returns the progress with an item for each coin that is Watched, and for no other.
+// Nothing matters to a coin before its oldest order or its position's last change, or before settled.
 func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
 	oldest := map[Symbol]time.Time{}
+	for _, symbol := range s.perpetuals() {
+		// A funding has its turn with the candle that closes at its time.
+		oldest[symbol] = s.Positions[symbol].Since.Add(time.Millisecond - s.CandleLength())
+		if s.Replay == nil {
+			oldest[symbol] = s.Positions[symbol].Since.Truncate(time.Minute)
+		}
+	}
 	for i := range s.Open {
 		r := &s.Open[i]
 		if from, seen := oldest[r.Symbol]; !seen || r.watchesFrom().Before(from) {

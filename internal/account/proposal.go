@@ -20,6 +20,8 @@ type proposal struct {
 	// price is what the order is sized at: the touch, or its own price if it rests.
 	price    money.Amount
 	quantity money.Amount
+	// opens is the part of the quantity that opens a position or adds to one.
+	opens money.Amount
 	// whole is set if the quantity is all of the position.
 	whole bool
 	// trade is the fill or, if the order rests, the one that it expects.
@@ -45,8 +47,13 @@ func (s State) propose(o Order, quote Quote, book *Book) proposal {
 	} else {
 		p.trade, p.data.Levels = currentRules.tradeAtOnce(o, p.quantity, touch, p.levels)
 	}
+	p.opens = s.opening(o.Request, p.quantity)
+	p.MarginTerms = s.marginTerms(p)
 	return p
 }
+
+// sized is the request with the quantity that it has come to.
+func (p proposal) sized() Request { return p.Sized(p.quantity) }
 
 // sent is when the order was placed or, if it is being amended, when that is.
 func (p proposal) sent() time.Time {
@@ -59,8 +66,11 @@ func (p proposal) sent() time.Time {
 // value is the order's size in money, before slippage.
 func (p proposal) value() money.Amount { return p.quantity.Mul(p.price) }
 
+// openedValue is the part of that which adds exposure.
+func (p proposal) openedValue() money.Amount { return p.opens.Mul(p.price) }
+
 // mark is the price that a position in the order's coin is valued at.
-func (p proposal) mark() money.Amount { return p.Symbol.Market().mechanics().mark(*p.data.Quote) }
+func (p proposal) mark() money.Amount { return p.data.Quote.markFor(p.Symbol) }
 
 // places is how many more of the account's open orders it would take up.
 func (p proposal) places() int {

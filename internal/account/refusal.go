@@ -19,6 +19,7 @@ const (
 	Settling              Code = "settling"
 	NoQuote               Code = "no_quote"
 	RiskUnknown           Code = "risk_unknown"
+	LeverageTooHigh       Code = "leverage_too_high"
 	LimitNotMarketable    Code = "limit_not_marketable"
 	BelowMinimum          Code = "below_minimum"
 	OrderTooLarge         Code = "order_too_large"

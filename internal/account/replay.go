@@ -18,6 +18,14 @@ type Replay struct {
 // Interval is the length of each candle.
 func (r Replay) Interval() time.Duration { return time.Duration(r.IntervalSeconds) * time.Second }
 
+// Market is that of the account, and of all its symbols.
+func (r Replay) Market() Market {
+	if len(r.Symbols) == 0 {
+		return Spot
+	}
+	return r.Symbols[0].Market()
+}
+
 // Coins names the coins that have candles.
 func (r Replay) Coins() []string {
 	coins := make([]string, len(r.Symbols))

@@ -12,9 +12,11 @@ import (
 // A Resting order waits for the market to reach its price.
 type Resting struct {
 	Order `json:"order"`
-	// Size is the quantity that it trades. It is zero for a sell of all.
+	// Size is the quantity that it trades. It is zero for an order for all of a position.
 	Size money.Amount `json:"size,omitzero"`
-	// Reserved is the cash that a buy holds back.
+	// Opens is the part of that which a perpetual's order was admitted to open.
+	Opens money.Amount `json:"opens,omitzero"`
+	// Reserved is the cash that it holds back.
 	Reserved money.Amount `json:"reserved,omitzero"`
 	// Source is the exchange whose quote it was placed against.
 	Source string `json:"source"`
@@ -38,12 +40,15 @@ func (s State) resting(o Order, quantity money.Amount, source string) Resting {
 	if !o.All {
 		r.Size = quantity
 	}
+	if s.Market == Perps {
+		r.Opens = s.opening(o.Request, quantity)
+	}
 	r.Reserved = s.cashNeeded(o, currentRules.expectedTrade(o, quantity))
 	return r
 }
 
 // AsItStands returns the request of an open order with the quantity that it would trade
-// now: a sell is cut to what is held. A sell of all stays one.
+// now: one that only closes is cut to what is held. One for all of it stays so.
 func (s State) AsItStands(r Resting) Request {
 	if r.All {
 		return r.Request
@@ -78,8 +83,18 @@ func (s State) ReservedCash() (reserved money.Amount) {
 // FreeCash is the cash that can be spent.
 func (s State) FreeCash() money.Amount { return s.Cash.Sub(s.ReservedCash()) }
 
-// Watched lists the symbols that have a resting order, in alphabetical order.
-func (s State) Watched() (symbols []Symbol) {
+// perpetuals lists the positions that pay funding and can be liquidated, in alphabetical order.
+func (s State) perpetuals() []Symbol {
+	if s.Market != Perps {
+		return nil
+	}
+	return s.Held()
+}
+
+// Watched lists the symbols that time can act on, in alphabetical order: those
+// that have a resting order, and the perpetuals held.
+func (s State) Watched() []Symbol {
+	symbols := s.perpetuals()
 	for i := range s.Open {
 		symbols = append(symbols, s.Open[i].Symbol)
 	}
@@ -143,15 +158,15 @@ type Placed struct {
 // placed returns the event of an admitted order that rests.
 func (s State) placed(p proposal) Placed {
 	e := Placed{Resting: s.resting(p.Order, p.quantity, p.data.Quote.Source)}
-	if s.needsMark(p.Order) {
+	if s.needsMark(p.Order, p.quantity) {
 		e.Mark = p.mark()
 	}
 	return e
 }
 
-func (s State) needsMark(o Order) bool {
+func (s State) needsMark(o Order, quantity money.Amount) bool {
 	_, held := s.Positions[o.Symbol]
-	return held && !o.Terms.MaxPositionNotional.IsZero() && s.IncreasesExposure(o.Request)
+	return held && !o.Terms.MaxPositionNotional.IsZero() && s.IncreasesExposure(o.Sized(quantity))
 }
 
 // Kind implements Event.
@@ -162,7 +177,7 @@ func (e Placed) Standing() (Order, Status) { return e.Order, StatusOpen }
 
 func (e Placed) apply(s *State) error {
 	s.Open = append(s.Open, e.Resting)
-	return s.takeOrder(e.Order)
+	return s.takeOrder(e.Order, e.Size)
 }
 
 // Cancelled is a resting order ending without a trade.

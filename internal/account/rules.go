@@ -1,13 +1,11 @@
 package account
 
-import "attest/internal/money"
-
 // RulesVersion is the version of the rules that new fills follow.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // currentRules size and price every new fill. The checks that admit a new order
 // are no part of them: those are in admit.go, and may change in any release.
-var currentRules rules2
+var currentRules rules3
 
 // rules are one released version of how fills are worked out. A version never
 // changes, so that honest history passes every later audit. A change to the
@@ -16,7 +14,6 @@ type rules interface {
 	// rework returns the trade that a stored fill's order and prices give on the
 	// books before it, or why it could not have filled.
 	rework(s State, f Filled) (Trade, error)
-	fee(o Order, trade Trade) money.Amount
 }
 
 func rulesOf(version int) (r rules, known bool) {
@@ -25,6 +22,8 @@ func rulesOf(version int) (r rules, known bool) {
 		return rules1{}, true
 	case 2:
 		return rules2{}, true
+	case 3:
+		return rules3{}, true
 	}
 	return nil, false
 }
@@ -32,6 +31,9 @@ func rulesOf(version int) (r rules, known bool) {
 // oldestRules is the version that a new fill names: the first that gives the same
 // trade. So an account that uses nothing new stays readable by older versions.
 func (s State) oldestRules(f Filled) int {
+	if s.Market == Perps {
+		return 3
+	}
 	r, rested := s.Resting(f.Order.ID)
 	if f.Order.format() > 1 || r.format() > 1 {
 		return 2

@@ -100,10 +100,7 @@ func (v rules1) priceAtQuote(r *Resting, touch money.Amount) (price money.Amount
 }
 
 func (v rules1) priceInCandle(r *Resting, candle *Candle) (price money.Amount, reached bool) {
-	best, worst := candle.Low, candle.High
-	if r.Side == Sell {
-		best, worst = worst, best
-	}
+	best, worst := r.Side.extremes(candle)
 	switch {
 	case !r.IsStop():
 		// A trade at exactly the limit may have gone to an order ahead in the queue.

@@ -113,7 +113,7 @@ func (rules1) auditSize(f Filled, quantity money.Amount, whole bool) *Refusal {
 // were all there.
 func (v rules1) auditMeans(s State, o Order, quantity money.Amount, trade Trade) *Refusal {
 	held := s.Positions[o.Symbol]
-	needed := s.Market.mechanics().reserve(held, o.Request, trade, v.fee(o, trade))
+	needed := s.Market.mechanics().reserve(held, o, trade, v.fee(o, trade))
 	switch exits := o.ExitCount(); {
 	case o.Side == Sell && (held.Quantity.IsZero() || quantity.Above(held.Quantity)):
 		return Refuse(InsufficientPosition, "it sells %s while %s is held", quantity, held.Quantity)
@@ -136,6 +136,6 @@ func (v rules1) auditPlaced(s State, e Placed) error {
 		return errors.New("it rests without a price or a size")
 	}
 	trade := v.expectedTrade(e.Order, e.Size)
-	reserved := s.Market.mechanics().reserve(s.Positions[e.Symbol], e.Request, trade, v.fee(e.Order, trade))
+	reserved := s.Market.mechanics().reserve(s.Positions[e.Symbol], e.Order, trade, v.fee(e.Order, trade))
 	return agree("reserved", e.Reserved, reserved)
 }

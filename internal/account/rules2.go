@@ -59,9 +59,9 @@ func (v rules2) tradeResting(s *State, r *Resting, data MarketData) (trade Trade
 	return v.tradeOf(s, r, price), true
 }
 
-// tradeOf is what a resting order trades at a price. One that reduces a position is cut to what is held.
+// tradeOf is what a resting order trades at a price. One that only closes is cut to what is held.
 func (rules2) tradeOf(s *State, r *Resting, price money.Amount) Trade {
-	if held := s.Positions[r.Symbol].Quantity; !s.IncreasesExposure(r.Request) && (r.All || held.Below(r.Size)) {
+	if held := s.Positions[r.Symbol].Quantity; r.OnlyCloses() && (r.All || held.Below(r.Size)) {
 		return tradeAt(held, price)
 	}
 	return tradeAt(r.Size, price)

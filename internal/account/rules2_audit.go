@@ -67,7 +67,7 @@ func (v rules2) reworkAtOnce(s State, f Filled, sent time.Time) (Trade, error) {
 
 // auditLimits holds an order of some value to the owner's limits, with its coin at a mark.
 func (rules2) auditLimits(s State, o Order, value, mark money.Amount) *Refusal {
-	limits, after := o.Terms, s.exposure(o.Symbol, mark).Add(value)
+	limits, after := o.Terms, s.exposure(o.Request, mark).Add(value)
 	switch {
 	case !s.IncreasesExposure(o.Request):
 	case limits.AllowedSymbols != nil && !slices.Contains(limits.AllowedSymbols, o.Symbol):
@@ -88,7 +88,7 @@ func (v rules2) auditPlaced(s State, e Placed) error {
 	if s.IncreasesExposure(e.Request) && s.IsTripped(e.From) {
 		return errors.New("it places a buy while the kill switch is on")
 	}
-	if s.needsMark(e.Order) != e.Mark.IsPositive() {
+	if s.needsMark(e.Order, e.Size) != e.Mark.IsPositive() {
 		return errors.New("it must have a mark exactly when a limit on the position counts what is held")
 	}
 	return cmp.Or(v.rules1.auditPlaced(s, e),
@@ -101,6 +101,9 @@ func (v rules2) auditAmended(s State, e Amended) error {
 		!e.From.Equal(s.takesOverFrom(r, e.Amended)) {
 		return fmt.Errorf("it is no amendment of order %d as that stood", e.ID)
 	}
+	if s.Market == Perps {
+		return rules3{}.auditPlaced(s.without(e.ID), e.Placed)
+	}
 	return v.auditPlaced(s.without(e.ID), e.Placed)
 }
 
@@ -111,7 +114,8 @@ func (rules2) amends(o, was Order) bool {
 		return false
 	}
 	was.Request = Amendment{o.LimitPrice, o.StopPrice, o.Quantity, o.Percent, o.All}.appliedTo(was.Request)
-	was.Terms, was.Amended, was.PlacedAs = o.Terms, o.Amended, o.PlacedAs
+	was.Terms, was.MarginTerms, was.Amended, was.PlacedAs = o.Terms, o.MarginTerms, o.Amended, o.PlacedAs
+	was.ReduceOnly = was.ReduceOnly || o.ReduceOnly
 	return sameJSON(o, was)
 }
 
@@ -125,8 +129,8 @@ func (rules2) auditTrailed(s State, e Trailed) error {
 		e.RestOfCandle.isRestOf(&candle.Candle):
 		best = e.RestOfCandle[0]
 	}
-	if !r.isMovedBy(best) {
+	if best.IsZero() || !r.isMovedBy(best) {
 		return fmt.Errorf("its %s does not move the stop of order %d", e.PricedFrom(), e.OrderID)
 	}
-	return agree("stop_price", e.StopPrice, trailingStop(best, r.TrailsByPct))
+	return agree("stop_price", e.StopPrice, r.stopBehind(best))
 }

@@ -5,26 +5,27 @@ import (
 	"time"
 )
 
-// A scan takes one coin through the candles at hand, up to the first that may fill an order.
-// It need not wait for other coins, since all that it does on the way is to raise trailing stops.
+// A scan takes one coin through the candles at hand, up to the first that may fill an order or liquidate,
+// or to a funding. It need not wait for other coins, since all that it does on the way is to tighten trailing stops.
 type scan struct {
 	*draft
 	CoinProgress
 	symbol Symbol
 	// orders holds the places of the coin's orders among the open ones.
 	orders []int
+	hazard hazard
 	// missing counts the minutes passed that had no candle.
 	missing int
 }
 
 func (d *draft) scan(symbol Symbol, progress CoinProgress, history History) *scan {
-	s := &scan{draft: d, CoinProgress: progress, symbol: symbol}
+	s := &scan{draft: d, CoinProgress: progress, symbol: symbol, hazard: d.hazardOf(symbol)}
 	for i := range d.Open {
 		if d.Open[i].Symbol == symbol {
 			s.orders = append(s.orders, i)
 		}
 	}
-	for s.Due == nil {
+	for !s.IsDue() {
 		switch minutes, hours := history.Pages[symbol], history.Hours[symbol]; {
 		case minutes.covers(s.Through):
 			s.readMinutes(minutes)
@@ -41,59 +42,108 @@ func (s *scan) anyOrder(test func(*Resting) bool) bool {
 	return slices.ContainsFunc(s.orders, func(i int) bool { return test(&s.Open[i]) })
 }
 
+// nextFunding returns a page's first funding whose turn lies from a time on and before the page's end.
+func (s *scan) nextFunding(page Page, from time.Time) (funding *FundingRate, turn time.Time) {
+	for i := range page.Funding {
+		if turn := s.turnOf(page.Funding[i]); !turn.Before(from) && turn.Before(page.Through) {
+			return &page.Funding[i], turn
+		}
+	}
+	return nil, page.Through
+}
+
+// owedFunding is nextFunding for one that the position has to pay.
+func (s *scan) owedFunding(page Page) (funding *FundingRate, turn time.Time) {
+	funding, turn = s.nextFunding(page, s.Through)
+	for funding != nil && !s.Positions[s.symbol].owes(*funding) {
+		funding, turn = s.nextFunding(page, turn.Add(time.Millisecond))
+	}
+	return funding, turn
+}
+
 func (s *scan) readMinutes(page Page) {
 	from, candles, read := s.Through, page.Since(s.Through), 0
-	for s.Through = page.Through; read < len(candles); read++ {
+	s.Funding, s.Through = s.owedFunding(page)
+	for ; read < len(candles) && !candles[read].Time.After(s.Through); read++ {
 		candle := &candles[read]
-		if s.anyOrder(func(r *Resting) bool { return s.mayFillIn(r, candle) }) {
-			s.Through, s.Due = candle.Time, &SourcedCandle{*candle, page.Origin}
+		if s.hazard.strikesIn(candle) || s.anyOrder(func(r *Resting) bool { return s.mayFillIn(r, candle) }) {
+			s.Through, s.Due, s.Funding = candle.Time, &SourcedCandle{*candle, page.Origin}, nil
+			// The candle may open the position that pays at its close.
+			if funding, turn := s.nextFunding(page, candle.Time); turn.Equal(candle.Time) {
+				s.Funding = funding
+			}
 			break
 		}
-		s.raiseStops(candle, page.Origin)
+		s.tightenStops(candle, page.Origin)
 	}
-	if s.Replay == nil && s.orders != nil {
-		s.missing += max(0, int(s.Through.Sub(from)/time.Minute)-read)
+	if s.Replay == nil && !page.Coarse && (s.orders != nil || !s.hazard.IsZero()) {
+		passed := s.Through.Sub(from)
+		if s.Due == nil && s.Funding != nil {
+			passed += time.Minute
+		}
+		s.missing += max(0, int(passed/time.Minute)-read)
 	}
 }
 
 // readHours stops at an hour that has to be read by the minute. So has one that is not in the page.
 func (s *scan) readHours(page Page) {
-	candles := page.Since(s.Through.Truncate(time.Hour))
+	// An hour whose last minute has had its turn is over.
+	candles := page.Since(s.Through.Add(time.Minute - 1).Truncate(time.Hour))
+	funding, turn := s.owedFunding(page)
 	for i := range candles {
 		hour, end := &candles[i], candles[i].Time.Add(time.Hour)
+		isFunded := funding != nil && turn.Before(end)
 		switch {
-		case hour.Time.After(s.Through):
+		case hour.Time.Sub(s.Through) >= time.Minute:
 			s.MinutesUntil = hour.Time
 			return
-		case s.anyOrder(func(r *Resting) bool { return end.After(r.watchesFrom()) && r.needsMinutesOf(hour) }):
-			s.MinutesUntil = end
+		case isFunded && !funding.Time.Equal(end), end.After(s.hazard.from) && s.hazard.isInRangeOf(hour),
+			s.anyOrder(func(r *Resting) bool { return end.After(r.watchesFrom()) && r.needsMinutesOf(hour) }):
+			s.Through, s.MinutesUntil = latest(s.Through, hour.Time), end
 			return
 		}
-		s.raiseStops(hour, page.Origin)
+		s.tightenStops(hour, page.Origin)
+		if isFunded {
+			s.Through, s.Funding = turn, funding
+			return
+		}
 		s.Through = end
+	}
+	if page.Through.Sub(s.Through) < time.Minute {
+		s.Through = page.Through
 	}
 	s.MinutesUntil = page.Through
 }
 
-// needsMinutesOf reports whether an hour's range may have filled an order, or holds a high that
-// would raise it but may have come before it was placed.
+// needsMinutesOf reports whether an hour's range may have filled an order, or holds a price that
+// would tighten it but may have come before it was placed.
 func (r *Resting) needsMinutesOf(hour *Candle) bool {
-	return hour.traded() && (r.isInRangeOf(hour) || hour.Time.Before(r.Placed) && r.isMovedBy(hour.High))
+	return hour.traded() && (r.isInRangeOf(hour) || hour.Time.Before(r.Placed) && r.isMovedIn(hour))
 }
 
-// raiseStops takes the trailing stops through a candle that fills nothing.
-func (s *scan) raiseStops(candle *Candle, origin Origin) {
-	if s.anyOrder(func(r *Resting) bool { return r.follows(candle) && r.isMovedBy(candle.High) }) {
+// tightenStops takes the trailing stops through a candle that fills nothing.
+func (s *scan) tightenStops(candle *Candle, origin Origin) {
+	if s.anyOrder(func(r *Resting) bool { return r.follows(candle) && r.isMovedIn(candle) }) {
 		s.walkCandle(s.symbol, &SourcedCandle{*candle, origin}, moment{})
 	}
 }
 
 // mayFillIn reports whether some path through a candle could fill an order. It errs towards yes.
 func (s *State) mayFillIn(r *Resting, candle *Candle) bool {
-	return currentRules.counts(s, r, candle) && r.isInRangeOf(candle)
+	return r.isInRangeOf(candle) && currentRules.counts(s, r, candle)
 }
 
 func (r *Resting) isInRangeOf(candle *Candle) bool {
-	_, reached := currentRules.priceInCandle(r, candle)
-	return reached || r.Trails() && !candle.Low.Above(trailingStop(candle.High, r.TrailsByPct))
+	if _, reached := currentRules.priceInCandle(r, candle); reached || !r.Trails() {
+		return reached
+	}
+	best, worst := r.Side.extremes(candle)
+	return !r.Side.worse(r.stopBehind(best), worst)
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

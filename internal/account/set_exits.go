@@ -16,14 +16,14 @@ func SetExits(s State, symbol Symbol, exits Exits, in Inputs) ([]Event, *Refusal
 func (d *draft) setExits(symbol Symbol, exits Exits, in Inputs, live Prices) *Refusal {
 	if _, held := d.Positions[symbol]; !held {
 		return Refuse(InsufficientPosition, "The account holds no %s, so there is no position to set exits on. "+
-			"To give a new position exits, send them with its buy.", symbol.Coin())
+			"To give a new position exits, send them with the order that opens it.", symbol.Coin())
 	}
 	quote, quoted := live.Quotes[symbol]
 	if !quoted {
 		return d.RefuseUnquoted(symbol, live)
 	}
-	closing := Request{Symbol: symbol, Side: Sell, All: true}
-	basis := exitBasis{entry: quote.Touch(closing.Side), market: quote.Touch(closing.Side)}
+	closing := Request{Symbol: symbol, Side: d.Positions[symbol].ClosingSide(), All: true}
+	basis := exitBasis{side: closing.Side, entry: quote.Touch(closing.Side), market: quote.Touch(closing.Side)}
 	if live.Book != nil {
 		basis.tick = live.Book.Rules.Tick
 	}

@@ -11,7 +11,8 @@ const (
 	Sell Side = "sell"
 )
 
-func (side Side) opposite() Side {
+// Opposite returns the other side.
+func (side Side) Opposite() Side {
 	if side == Buy {
 		return Sell
 	}
@@ -24,6 +25,22 @@ func (side Side) worse(a, b money.Amount) bool {
 		return a.Above(b)
 	}
 	return a.Below(b)
+}
+
+// against signs a percentage so that it moves a price to where trading on this side is worse.
+func (side Side) against(percent money.Amount) money.Amount {
+	if side == Sell {
+		return percent.Neg()
+	}
+	return percent
+}
+
+// extremes returns the best and the worst price that a candle offers this side.
+func (side Side) extremes(candle *Candle) (best, worst money.Amount) {
+	if side == Sell {
+		return candle.High, candle.Low
+	}
+	return candle.Low, candle.High
 }
 
 // Touch is the price that an order meets: the ask for a buy, the bid for a sell.

@@ -15,6 +15,10 @@ type spot struct{}
 
 func (spot) currency() Currency { return USDT }
 
+func (spot) wording() Wording {
+	return Wording{Adding: "buys", Reducing: "sells", Counted: "buy orders"}
+}
+
 func (spot) increasesExposure(_ Position, r Request) bool { return r.Side == Buy }
 
 func (spot) checkPosition(held Position, r Request, quantity money.Amount) *Refusal {
@@ -23,7 +27,7 @@ func (spot) checkPosition(held Position, r Request, quantity money.Amount) *Refu
 		return nil
 	case held.Quantity.IsZero():
 		return Refuse(InsufficientPosition, "The account holds no %s, and short selling is not possible. "+
-			"Check the portfolio for what can be sold.", r.Symbol.Coin())
+			"Check the portfolio for what can be sold. %s", r.Symbol.Coin(), HowToGetPerps)
 	case quantity.Above(held.Quantity):
 		return Refuse(InsufficientPosition, "The order would sell %s %s, but the account holds %s. "+
 			`Sell no more than that, or send quantity "all".`,
@@ -32,28 +36,26 @@ func (spot) checkPosition(held Position, r Request, quantity money.Amount) *Refu
 	return nil
 }
 
-func (spot) reserve(_ Position, r Request, trade Trade, fee money.Amount) money.Amount {
-	if r.Side == Sell {
+func (spot) charge(_ Position, o Order, trade Trade) money.Amount { return currentRules.fee(o, trade) }
+
+func (spot) reserve(_ Position, o Order, trade Trade, fee money.Amount) money.Amount {
+	if o.Side == Sell {
 		return money.Zero
 	}
 	return trade.Notional.Add(fee)
 }
 
-func (spot) book(held Position, r Request, trade Trade, fee money.Amount) (booking, error) {
-	oversells := r.Side != Buy && trade.Quantity.Above(held.Quantity)
+func (spot) book(held Position, o Order, trade Trade, fee money.Amount) (booking, error) {
+	oversells := o.Side != Buy && trade.Quantity.Above(held.Quantity)
 	if oversells || !trade.Quantity.IsPositive() {
-		return booking{}, fmt.Errorf("it trades %s %s while %s is held", trade.Quantity, r.Symbol, held.Quantity)
+		return booking{}, fmt.Errorf("it trades %s %s while %s is held", trade.Quantity, o.Symbol, held.Quantity)
 	}
-	if r.Side == Buy {
+	if o.Side == Buy {
 		paid := trade.Notional.Add(fee)
 		held.Quantity, held.Cost = held.Quantity.Add(trade.Quantity), held.Cost.Add(paid)
 		return booking{position: held, cashFlow: paid.Neg()}, nil
 	}
-	released := held.Cost
-	if trade.Quantity.Below(held.Quantity) {
-		released = held.Cost.Mul(trade.Quantity).DivDown(held.Quantity, ratioDecimals)
-	}
-	received := trade.Notional.Sub(fee)
+	released, received := held.shareOf(held.Cost, trade.Quantity), trade.Notional.Sub(fee)
 	held.Quantity, held.Cost = held.Quantity.Sub(trade.Quantity), held.Cost.Sub(released)
 	return booking{position: held, cashFlow: received, realized: received.Sub(released)}, nil
 }
@@ -62,3 +64,5 @@ func (spot) book(held Position, r Request, trade Trade, fee money.Amount) (booki
 func (spot) mark(q Quote) money.Amount { return q.Bid }
 
 func (spot) value(held Position, mark money.Amount) money.Amount { return held.Quantity.Mul(mark) }
+
+func (spot) stake(held Position) money.Amount { return held.Cost }

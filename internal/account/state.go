@@ -18,7 +18,7 @@ import (
 
 // StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
 // a field is added or changes its meaning, and an older cache is then folded again.
-const StateVersion = 3
+const StateVersion = 4
 
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
@@ -58,6 +58,7 @@ type Run struct {
 	Cash            money.Amount        `json:"cash"`
 	Realized        money.Amount        `json:"realized_pnl"`
 	Fees            money.Amount        `json:"fees"`
+	FundingPaid     money.Amount        `json:"funding_paid,omitzero"`
 	Buys            int64               `json:"buys"`
 	Sells           int64               `json:"sells"`
 	Positions       map[Symbol]Position `json:"positions"`
@@ -80,15 +81,6 @@ type Run struct {
 	UnofficialHost string `json:"unofficial_host,omitempty"`
 }
 
-// A Position is what is held of one instrument. Its cost includes the fees paid to buy it.
-type Position struct {
-	Quantity money.Amount `json:"quantity"`
-	Cost     money.Amount `json:"cost"`
-	// Source and Price are those of the coin's last fill.
-	Source string       `json:"source"`
-	Price  money.Amount `json:"price"`
-}
-
 // Traded is when a coin was last traded.
 type Traded struct {
 	// Buy and Sell are the Seq of the last fill on each side, or 0.
@@ -105,9 +97,6 @@ func (t Traded) Last(side Side) int64 {
 	}
 	return t.Sell
 }
-
-// AverageCost is what one unit of the position cost.
-func (p Position) AverageCost() money.Amount { return p.Cost.DivNearest(p.Quantity, ratioDecimals) }
 
 // Held lists the symbols of the open positions in alphabetical order.
 func (s State) Held() []Symbol { return slices.Sorted(maps.Keys(s.Positions)) }
@@ -135,7 +124,7 @@ func (s *State) Apply(event Event) error {
 	return s.Check()
 }
 
-// Check reports books that do not balance. Cash and the cost of the positions
+// Check reports books that do not balance. Cash and the stakes in the positions
 // must add up to the starting balance and the realized P&L, which is why
 // equity − starting balance = realized + unrealized at any prices.
 func (s State) Check() error {
@@ -147,7 +136,7 @@ func (s State) Check() error {
 		if !position.Quantity.IsPositive() || position.Cost.IsNegative() {
 			return fmt.Errorf("%s has quantity %s and cost %s", symbol, position.Quantity, position.Cost)
 		}
-		assets = assets.Add(position.Cost)
+		assets = assets.Add(s.Market.Stake(position))
 	}
 	if earned := s.StartingBalance.Add(s.Realized); !assets.Equal(earned) {
 		return fmt.Errorf("cash and costs come to %s, but starting balance and realized P&L to %s", assets, earned)

@@ -27,6 +27,8 @@ type Terms struct {
 	// DayStart is AtMidnight or AtFirstOrder. It is not stored with an order, since
 	// each day's start says how it was measured.
 	DayStart DayBasis `json:"-"`
+	// MaxLeverage and a replay's MaintenanceBps are stored in the MarginTerms of the orders that they bear on.
+	MaxLeverage, MaintenanceBps money.Amount `json:"-"`
 }
 
 // OptionalLimits are those that are off until the owner sets them. A zero is off.

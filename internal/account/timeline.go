@@ -3,7 +3,7 @@ package account
 import "time"
 
 // A track is one kind of thing that happens to an account as time passes, oldest
-// first. Candles are the only track so far.
+// first. Candles are the only track so far, and funding rides on them.
 type track interface {
 	// isKnownAt reports whether the track has found all its happenings up to a time, and at it.
 	isKnownAt(s *State, at time.Time) bool

@@ -7,37 +7,51 @@ import (
 	"attest/internal/money"
 )
 
-// trailingStop is where a stop lies that trails a price by a percentage.
-func trailingStop(best, percent money.Amount) money.Amount { return movedBy(best, percent.Neg()) }
-
-// isMovedBy reports whether a price would raise a trailing stop.
-func (r Request) isMovedBy(price money.Amount) bool {
-	return r.Trails() && trailingStop(price, r.TrailsByPct).Above(r.StopPrice)
+// trailingStop is where a stop of this side lies that trails a price by a percentage.
+func (side Side) trailingStop(best, percent money.Amount) money.Amount {
+	return movedBy(best, side.against(percent))
 }
 
-// follows reports whether a candle's high is one that a trailing stop follows. It
+// stopBehind is where a trailing stop would lie if a price were the best so far.
+func (r Request) stopBehind(best money.Amount) money.Amount {
+	return r.Side.trailingStop(best, r.TrailsByPct)
+}
+
+// isMovedBy reports whether a price would tighten a trailing stop.
+func (r Request) isMovedBy(price money.Amount) bool {
+	return r.Trails() && r.Side.worse(r.StopPrice, r.stopBehind(price))
+}
+
+// isMovedIn is isMovedBy for a candle's best price: its high for a long's stop, and its low for a short's.
+func (r Request) isMovedIn(candle *Candle) bool {
+	best, _ := r.Side.extremes(candle)
+	return r.isMovedBy(best)
+}
+
+// follows reports whether a candle is one that a trailing stop follows. It
 // does even if the candle began too early to fill the order as that now stands.
 func (r *Resting) follows(candle *Candle) bool {
 	return r.Trails() && candle.traded() && !candle.Time.Before(r.Placed)
 }
 
-// trailQuotes raises the trailing stops that live prices have moved.
+// trailQuotes tightens the trailing stops that live prices have moved.
 func (d *draft) trailQuotes(quotes map[Symbol]Quote, now time.Time) {
 	for _, r := range d.Open {
 		quote, quoted := quotes[r.Symbol]
 		if quoted && r.isMovedBy(quote.Touch(r.Side)) && !d.isWild(r.Symbol, quote) {
-			stop := trailingStop(quote.Touch(r.Side), r.TrailsByPct)
+			stop := r.stopBehind(quote.Touch(r.Side))
 			d.record(Trailed{OrderID: r.ID, StopPrice: stop, Time: now, MarketData: MarketData{Quote: &quote}})
 		}
 	}
 }
 
-// trailCandle raises the trailing stops of a coin as its path turns down, at the start of rest.
+// trailCandle tightens the trailing stops of a coin that its path turns against, at the start of rest.
 func (d *draft) trailCandle(symbol Symbol, candle *SourcedCandle, rest Path) {
 	for _, r := range d.Open {
-		if r.Symbol == symbol && r.follows(&candle.Candle) && r.isMovedBy(rest[0]) {
+		turns := len(rest) == 1 || r.Side.worse(rest[1], rest[0])
+		if r.Symbol == symbol && turns && r.follows(&candle.Candle) && r.isMovedBy(rest[0]) {
 			d.record(Trailed{
-				OrderID: r.ID, StopPrice: trailingStop(rest[0], r.TrailsByPct), Time: candle.Time,
+				OrderID: r.ID, StopPrice: r.stopBehind(rest[0]), Time: candle.Time,
 				MarketData: MarketData{Candle: candle}, RestOfCandle: rest,
 			})
 		}

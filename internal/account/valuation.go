@@ -16,10 +16,15 @@ type Marks map[Symbol]money.Amount
 func (p Prices) Marks() Marks {
 	marks := make(Marks, len(p.Quotes))
 	for symbol, quote := range p.Quotes {
-		marks[symbol] = symbol.Market().mechanics().mark(quote)
+		if mark := quote.markFor(symbol); !mark.IsZero() {
+			marks[symbol] = mark
+		}
 	}
 	return marks
 }
+
+// markFor is zero if the quote cannot value a position.
+func (q Quote) markFor(symbol Symbol) money.Amount { return symbol.Market().mechanics().mark(q) }
 
 // ofHeld returns just those marks that the positions are valued by.
 func (s State) ofHeld(marks Marks) Marks {
@@ -46,17 +51,27 @@ func (p Prices) Warnings() (warnings []string) {
 	return warnings
 }
 
-// isWild reports whether a quote that nothing confirms is several times what the coin last traded at. It
-// marks and fills like any other, but what lasts, a peak or a raised stop, is not built on it.
+// isWild reports whether a quote that nothing confirms would multiply the gain since the coin last traded.
+// It marks and fills like any other, but what lasts, a peak or a raised stop, is not built on it.
 func (s State) isWild(symbol Symbol, quote Quote) bool {
 	held, isHeld := s.Positions[symbol]
-	return isHeld && quote.Warning != "" && quote.Bid.Above(held.Price.Mul(money.Int(wildFactor)))
+	switch factor := money.Int(wildFactor); {
+	case !isHeld || quote.Warning == "":
+		return false
+	case held.Short:
+		return quote.Ask.Mul(factor).Below(held.Price)
+	default:
+		return quote.Bid.Above(held.Price.Mul(factor))
+	}
 }
 
 const wildFactor = 3
 
-// Why gives the reason that a symbol has no quote.
+// Why gives the reason that a symbol has no quote, or no mark.
 func (p Prices) Why(symbol Symbol) string {
+	if quote, quoted := p.Quotes[symbol]; quoted {
+		return "only " + quote.Source + " answers, and a position is marked by the venue that opened it"
+	}
 	if reason, asked := p.Missing[symbol]; asked {
 		return reason
 	}
@@ -79,10 +94,10 @@ func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
 	return live
 }
 
-// Unquoted lists the positions that the prices lack a quote for, in alphabetical order.
+// Unquoted lists the positions that the prices lack a mark for, in alphabetical order.
 func (s State) Unquoted(prices Prices) (unquoted []Symbol) {
 	for symbol := range s.Positions {
-		if _, quoted := prices.Quotes[symbol]; !quoted {
+		if prices.Quotes[symbol].markFor(symbol).IsZero() {
 			unquoted = append(unquoted, symbol)
 		}
 	}
@@ -100,7 +115,7 @@ type PositionValue struct {
 func (s State) ValuePosition(symbol Symbol, mark money.Amount) PositionValue {
 	held := s.Positions[symbol]
 	value := s.Market.mechanics().value(held, mark)
-	return PositionValue{Value: value, Unrealized: value.Sub(held.Cost)}
+	return PositionValue{Value: value, Unrealized: value.Sub(s.Market.Stake(held))}
 }
 
 // A Valuation is what an account is worth at some marks.

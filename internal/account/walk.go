@@ -8,7 +8,7 @@ import (
 	"attest/internal/money"
 )
 
-// walkCandle takes one coin's orders along the path through a candle. If there are
+// walkCandle takes one coin's orders, and a perpetual's position, along the path through a candle. If there are
 // two paths it takes the one that leaves the account worse off at the close.
 func (d *draft) walkCandle(symbol Symbol, candle *SourcedCandle, m moment) {
 	var worst *walk
@@ -39,12 +39,16 @@ func (w *walk) along(path Path) {
 	for next, end := range path {
 		for {
 			met, found := w.firstMet(price, end)
+			if w.liquidationComesFirst(met, found, path, next) {
+				w.liquidate(w.symbol, MarketData{Candle: w.candle}, w.moment)
+				continue
+			}
 			if !found {
 				break
 			}
 			price, w.tried[met.order.ID] = met.at, true
-			if w.IncreasesExposure(met.order.Request) {
-				// The fall from the open to a buy may be what takes the account past its limit.
+			if w.WouldAdd(met.order) {
+				// The move from the open to an entry may be what takes the account past its limit.
 				w.measure(w.moment, true)
 				w.moment.marks[w.symbol] = price
 			}
@@ -54,10 +58,24 @@ func (w *walk) along(path Path) {
 			}
 		}
 		price = end
-		if risesOn := next+1 < len(path) && path[next+1].Above(end); !risesOn {
-			w.trailCandle(w.symbol, w.candle, path[next:])
-		}
+		w.trailCandle(w.symbol, w.candle, path[next:])
 	}
+}
+
+// liquidationComesFirst reports whether the position is liquidated before an order is met, or
+// with none to meet, on the way to the path's next point.
+func (w *walk) liquidationComesFirst(met meeting, found bool, path Path, next int) bool {
+	hazard, last := w.hazardOf(w.symbol), next
+	if !hazard.strikesIn(&w.candle.Candle) {
+		return false
+	}
+	if found {
+		if !hazard.IsLiquidatedAt(met.at) && !hazard.IsLiquidatedAt(met.trade.Price) {
+			return false
+		}
+		last = len(path) - 1 // Such a fill saves the position from nothing that is still to come.
+	}
+	return slices.ContainsFunc(w.candle.marksAt(path, next, last), hazard.IsLiquidatedAt)
 }
 
 func (w *walk) worthAtClose() money.Amount {

@@ -31,10 +31,10 @@ func (o Order) wellFormed() error {
 	}, money.Amount.IsNegative)
 	overWhole := slices.ContainsFunc([]money.Amount{o.Percent, o.TrailsByPct, o.StopLossPct, o.TrailPct},
 		money.Int(100).Below)
-	trailsAsStop := !o.Trails() || o.IsStop() && o.Side == Sell
+	trailsAsStop := !o.Trails() || o.IsStop() && o.OnlyCloses()
 	printable := !strings.ContainsFunc(o.ClientOrderID+o.Group, unicode.IsControl)
 	named := o.Symbol.wellFormed() && !slices.ContainsFunc(terms.AllowedSymbols, isMalformed)
-	if negative || overWhole || !o.hasOneSize() || !trailsAsStop || !printable || !named {
+	if negative || overWhole || !o.hasOneSize() || !trailsAsStop || !printable || !named || !o.hasSoundMargin() {
 		return errors.New("its order is malformed")
 	}
 	return nil
@@ -48,8 +48,25 @@ func (r Request) hasOneSize() bool {
 			sizes++
 		}
 	}
-	ofPosition := r.All || !r.Percent.IsZero()
-	return sizes == 1 && (r.Side == Buy && !ofPosition || r.Side == Sell && !r.AllCash)
+	if r.Symbol.Market() == Perps {
+		return sizes == 1 && (r.Side == Buy || r.Side == Sell)
+	}
+	return sizes == 1 && (r.Side == Buy && !r.isShare() || r.Side == Sell && !r.AllCash)
+}
+
+// hasSoundMargin reports whether what the margin's formulas divide by is above zero.
+func (o Order) hasSoundMargin() bool {
+	one, maintenance := money.Int(1), o.MarginTerms.Maintenance
+	isLeverage := func(leverage money.Amount) bool { return leverage.IsZero() || !leverage.Below(one) }
+	return isLeverage(o.Leverage) && isLeverage(o.MarginTerms.Leverage) &&
+		!maintenance.Rate.IsNegative() && maintenance.Rate.Below(one) && !maintenance.Deduction.IsNegative()
+}
+
+func (e Funded) wellFormed() error {
+	if !e.Mark.IsPositive() || !e.Rate.Abs().Below(money.Int(1)) {
+		return errors.New("its mark or its rate is malformed")
+	}
+	return nil
 }
 
 func (e Placed) wellFormed() error {
@@ -66,16 +83,17 @@ func (s Symbol) wellFormed() bool {
 	const tickerCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	coin := s.Coin()
 	isTicker := strings.Trim(coin, tickerCharacters) == ""
-	return coin != "" && s == SpotSymbol(coin) && len(coin) <= maxStoredName && isTicker
+	return coin != "" && s == s.Market().Symbol(coin) && len(coin) <= maxStoredName && isTicker
 }
 
 func (m MarketData) wellFormed(side Side) error {
 	var sound bool
 	switch candle, quote := m.Candle, m.Quote; {
 	case candle != nil && quote == nil:
-		sound = candle.Low.IsPositive() && candle.Open.IsPositive() && !candle.High.Below(candle.Low)
+		sound = candle.Low.IsPositive() && candle.Open.IsPositive() && !candle.High.Below(candle.Low) &&
+			candle.marks().Low.IsPositive() && !candle.marks().High.Below(candle.marks().Low)
 	case quote != nil && candle == nil:
-		sound = quote.Bid.IsPositive() && !quote.Ask.Below(quote.Bid)
+		sound = quote.Bid.IsPositive() && !quote.Ask.Below(quote.Bid) && !quote.Mark.IsNegative()
 	}
 	for i, level := range m.Levels {
 		inOrder := i == 0 || !side.worse(m.Levels[i-1].Price, level.Price)
@@ -95,9 +113,10 @@ func (o Origin) wellFormed() error {
 	return nil
 }
 
-func (r *Replay) wellFormed() error {
+func (r *Replay) wellFormed(m Market) error {
+	isForeign := func(s Symbol) bool { return isMalformed(s) || s.Market() != m }
 	if r != nil && (r.IntervalSeconds < 1 || r.IntervalSeconds > maxReplayInterval || !isName(r.Recording) ||
-		slices.ContainsFunc(r.Symbols, isMalformed)) {
+		slices.ContainsFunc(r.Symbols, isForeign)) {
 		return errors.New("its replay is malformed")
 	}
 	return nil
