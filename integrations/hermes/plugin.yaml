@@ -90,6 +90,14 @@ config_schema:
     type: str
     default: https://api.kraken.com
     description: Base URL of Kraken (an http(s) URL)
+  maintenance_margin_bps:
+    type: number
+    default: 50
+    description: The share of its notional at which a perpetual is liquidated in a replay, in hundredths of a percent (0 to 5000)
+  market:
+    type: str
+    default: spot
+    description: What a new account trades; never changes an existing account (spot, perps)
   max_daily_loss:
     type: number
     default: 500
@@ -97,6 +105,10 @@ config_schema:
   max_drawdown_pct:
     type: number
     description: Fall from the run's highest equity, in percent, that trips the kill switch until the owner lifts it (above 0, to 100, or off)
+  max_leverage:
+    type: number
+    default: 10
+    description: Highest leverage of a perpetual's position (1 to 1000)
   max_order_exempts_sells:
     type: bool
     default: false

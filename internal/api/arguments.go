@@ -26,13 +26,15 @@ type Arguments struct {
 	refusal *account.Refusal
 	// Ignored holds the arguments of a read that it does not know, by name.
 	Ignored map[string]string
+	// Market gives that of the account, which symbols are read for. Read sets it to spot.
+	Market func() account.Market
 }
 
 // Read takes in a call's arguments. An operation that writes refuses one that it
 // does not know, since dropping it could change the meaning. Others only warn of it.
 func (op Operation) Read(raw json.RawMessage) (a *Arguments, warnings []string) {
 	a = &Arguments{values: map[string]string{}, invalid: cmp.Or(op.invalid, account.InvalidArgument)}
-	a.Ignored = map[string]string{}
+	a.Ignored, a.Market = map[string]string{}, func() account.Market { return account.Spot }
 	var fields map[string]json.RawMessage
 	if len(raw) > MaxArgumentBytes {
 		a.Fail("The arguments are larger than the limit of 8 MiB.")

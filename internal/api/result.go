@@ -20,6 +20,8 @@ type Common struct {
 	Summary string `json:"summary"`
 	// Account is empty for the default account.
 	Account string `json:"account,omitempty"`
+	// Market is empty for a spot account.
+	Market account.Market `json:"market,omitempty"`
 	// DemoFeed is empty while that setting is off.
 	DemoFeed market.DemoMode `json:"demo_feed,omitempty"`
 	// Imported is set for an account that was restored from an export.
@@ -38,7 +40,7 @@ type ReplayClock struct {
 	Finished bool `json:"finished"`
 }
 
-// Settling says how far the resting orders have come, and why no further.
+// Settling says how far the resting orders and perpetuals have come, and why no further.
 type Settling struct {
 	Through time.Time `json:"through"`
 	Reason  string    `json:"reason"`
@@ -50,7 +52,7 @@ type Settling struct {
 func (c *Common) Shared() *Common { return c }
 
 // Currency is what the result's sums are counted in.
-func (c *Common) Currency() account.Currency { return account.Spot.Currency() }
+func (c *Common) Currency() account.Currency { return c.Market.Currency() }
 
 const statusRejected = "rejected"
 

@@ -10,7 +10,7 @@ import (
 // A Portfolio is the answer of get_portfolio: all that the status page shows.
 type Portfolio struct {
 	Cash money.Amount `json:"cash"`
-	// ReservedCash is the part of Cash that open buys hold back.
+	// ReservedCash is the part of Cash that open orders hold back.
 	ReservedCash    money.Amount  `json:"reserved_cash"`
 	Equity          *money.Amount `json:"equity"`
 	StartingBalance money.Amount  `json:"starting_balance"`
@@ -26,7 +26,7 @@ type Portfolio struct {
 	Common
 }
 
-// A Position is a coin held, marked at the bid if there is one.
+// A Position is a coin held, marked at the bid if there is one, or a perpetual.
 type Position struct {
 	Symbol        account.Symbol `json:"symbol"`
 	Quantity      money.Amount   `json:"quantity"`
@@ -35,6 +35,19 @@ type Position struct {
 	Mark          *money.Amount  `json:"mark"`
 	Value         *money.Amount  `json:"value"`
 	UnrealizedPnL *money.Amount  `json:"unrealized_pnl"`
+	*Perpetual
+}
+
+// Perpetual is what only a perpetual's position has.
+type Perpetual struct {
+	Side             account.Direction `json:"side"`
+	EntryPrice       money.Amount      `json:"entry_price"`
+	Leverage         money.Amount      `json:"leverage"`
+	Margin           money.Amount      `json:"margin"`
+	LiquidationPrice money.Amount      `json:"liquidation_price"`
+	// FundingPaid is negative if more was received.
+	FundingPaid money.Amount `json:"funding_paid"`
+	Source      string       `json:"source"`
 }
 
 // A RecentFill reminds an agent of a trade. It leaves out the cash of that
@@ -48,6 +61,7 @@ type RecentFill struct {
 	Fee         money.Amount `json:"fee"`
 	RealizedPnL money.Amount `json:"realized_pnl"`
 	Note        string       `json:"note,omitempty"`
+	Liquidation bool         `json:"liquidation,omitempty"`
 }
 
 // Limits are the owner's limits. One that is off is null.
@@ -60,12 +74,14 @@ type Limits struct {
 	AllowedSymbols       []account.Symbol `json:"allowed_symbols"`
 	MaxOrdersPerDay      *int64           `json:"max_orders_per_day"`
 	MaxDrawdownPct       *money.Amount    `json:"max_drawdown_pct"`
-	// OrdersToday and PeakEquity are what the last two are held against, and are absent while those are off.
+	// MaxLeverage is absent on a spot account.
+	MaxLeverage money.Amount `json:"max_leverage,omitzero"`
+	// OrdersToday and PeakEquity are what two of those are held against, and are absent while they are off.
 	OrdersToday *int64        `json:"orders_today,omitempty"`
 	PeakEquity  *money.Amount `json:"peak_equity,omitempty"`
 }
 
-// KillSwitch says whether buys are stopped, and why.
+// KillSwitch says whether orders that add exposure are stopped, and why.
 type KillSwitch struct {
 	Tripped bool    `json:"tripped"`
 	Reason  *string `json:"reason"`
@@ -87,10 +103,12 @@ type Performance struct {
 	TotalPnL      *money.Amount `json:"total_pnl"`
 	ReturnPct     *money.Amount `json:"return_pct"`
 	Fees          money.Amount  `json:"fees"`
-	Trades        int64         `json:"trades"`
-	Buys          int64         `json:"buys"`
-	Sells         int64         `json:"sells"`
-	Today         Today         `json:"today"`
+	// FundingPaid is a part of RealizedPnL, and is absent on a spot account.
+	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
+	Trades      int64         `json:"trades"`
+	Buys        int64         `json:"buys"`
+	Sells       int64         `json:"sells"`
+	Today       Today         `json:"today"`
 }
 
 // Today is the UTC day as the kill switch sees it.

@@ -35,7 +35,15 @@ type Order struct {
 	StopLossPct   money.Amount `json:"stop_loss_pct,omitzero"`
 	TakeProfitPct money.Amount `json:"take_profit_pct,omitzero"`
 	// TrailPct is that of a trailing stop, or of the one that a buy will place.
-	TrailPct      money.Amount `json:"trail_pct,omitzero"`
+	TrailPct   money.Amount `json:"trail_pct,omitzero"`
+	ReduceOnly bool         `json:"reduce_only,omitempty"`
+	// Leverage and LiquidationPrice are those of the perpetual's position that the order leaves, or would.
+	Leverage         money.Amount  `json:"leverage,omitzero"`
+	LiquidationPrice *money.Amount `json:"liquidation_price,omitempty"`
+	// Closed is the part of a perpetual's fill that closed a position. The rest opened one, or added to it.
+	Closed money.Amount `json:"closed_quantity,omitzero"`
+	// Liquidation is set if the fill is one, and no order of the agent's.
+	Liquidation   bool         `json:"liquidation,omitempty"`
 	ReservedCash  money.Amount `json:"reserved_cash,omitzero"`
 	ParentOrderID string       `json:"parent_order_id,omitempty"`
 	// LinkedOrderID is the other exit, which this one's fill would cancel.
@@ -62,7 +70,9 @@ type Exits struct {
 	Symbol account.Symbol `json:"symbol"`
 	// Quantity is what is held now.
 	Quantity money.Amount `json:"quantity"`
-	Exits    []Order      `json:"exits"`
+	// LiquidationPrice is that of a perpetual's position.
+	LiquidationPrice *money.Amount `json:"liquidation_price,omitempty"`
+	Exits            []Order       `json:"exits"`
 	// Replaced are the orders that were cancelled for them.
 	Replaced []Order `json:"replaced"`
 	Common

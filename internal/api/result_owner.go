@@ -3,6 +3,7 @@ package api
 import (
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/money"
 )
 
@@ -23,15 +24,16 @@ type Accounts struct {
 
 // An AccountLine is what can be said of an account without prices.
 type AccountLine struct {
-	Name            string       `json:"name"`
-	Run             int          `json:"run"`
-	Started         time.Time    `json:"started"`
-	StartingBalance money.Amount `json:"starting_balance"`
-	Cash            money.Amount `json:"cash"`
-	Positions       int          `json:"positions"`
-	Trades          int64        `json:"trades"`
-	Replay          bool         `json:"replay"`
-	Imported        bool         `json:"imported"`
+	Name            string         `json:"name"`
+	Market          account.Market `json:"market"`
+	Run             int            `json:"run"`
+	Started         time.Time      `json:"started"`
+	StartingBalance money.Amount   `json:"starting_balance"`
+	Cash            money.Amount   `json:"cash"`
+	Positions       int            `json:"positions"`
+	Trades          int64          `json:"trades"`
+	Replay          bool           `json:"replay"`
+	Imported        bool           `json:"imported"`
 }
 
 // Restored is the answer of an import.

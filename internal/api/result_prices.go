@@ -17,6 +17,10 @@ type Quote struct {
 	Source     string         `json:"source"`
 	Time       time.Time      `json:"time"`
 	AgeSeconds float64        `json:"age_seconds"`
+	// The rest is a perpetual's. FundingRate is the forecast for FundingTime.
+	Mark        money.Amount  `json:"mark,omitzero"`
+	FundingRate *money.Amount `json:"funding_rate,omitempty"`
+	FundingTime time.Time     `json:"funding_time,omitzero"`
 }
 
 // A QuoteResult is the answer of get_quote: one quote, or Quotes for a list.

@@ -1,5 +1,7 @@
 package api
 
+import "attest/internal/account"
+
 // hostOperations are those that an agent's host calls for it.
 func hostOperations() []Operation {
 	return []Operation{{
@@ -44,6 +46,8 @@ func ownerOperations() []Operation {
 		Params: []Param{
 			{Name: "name", Type: Text, Required: true, Description: "The new account's name."},
 			balanceParam("balance"),
+			{Name: "market", Type: Text, Choices: account.MarketNames(),
+				Description: "What it trades. The default is the setting market."},
 		},
 	}, {
 		Name: "list_accounts", Role: Owner, Description: "List the ledger's accounts.",

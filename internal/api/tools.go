@@ -29,8 +29,12 @@ func tools() []Operation {
 		Description: "Buy or sell crypto on the paper trading account. It is priced live, risk-checked and " +
 			"booked; no real money moves. Use it to trade, invest in bitcoin or any coin, or close a position. " +
 			`Give quantity or notional. Only status "filled" is a trade: "open" is waiting, "rejected" did nothing.`,
-		Params:   ticketParams(),
-		Unlisted: []Param{{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"}},
+		Params: ticketParams(),
+		// The last two are listed on a perps account. A spot account refuses them, and says how to get one.
+		Unlisted: []Param{
+			{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"},
+			{Name: "leverage"}, {Name: "reduce_only", aliases: []string{"reduceOnly"}},
+		},
 	}, {
 		Name: "get_quote", Role: Viewer, Tool: true,
 		Description: "Get the live price (bid and ask) of a crypto coin. In USDT. Never guess a price or rate.",

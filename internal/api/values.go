@@ -111,7 +111,7 @@ func (a *Arguments) Symbol() account.Symbol {
 
 // ParseSymbol reads a symbol that is a part of some argument.
 func (a *Arguments) ParseSymbol(text string) account.Symbol {
-	symbol, err := market.ParseSymbol(text)
+	symbol, err := market.ParseSymbolOf(a.Market(), text)
 	if err != nil {
 		a.Refuse(account.Refuse(account.UnsupportedSymbol, "%v", err))
 	}

@@ -72,7 +72,7 @@ func trade(t testing.TB, folder home.Folder, fills int) {
 	books, err := ledger.OpenSQLite(t.Context(), folder.Ledger(), time.Now)
 	must(t, err)
 	defer books.Close()
-	must(t, books.Create(t.Context(), "default", money.Int(1e9)))
+	must(t, books.Create(t.Context(), "default", account.Spot, money.Int(1e9)))
 	in := account.Inputs{
 		Terms:  settings.Parse(nil, "").Terms,
 		Prices: account.Prices{Quotes: map[account.Symbol]account.Quote{}},

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -39,7 +40,8 @@ func (d Desk) Advance(ctx context.Context, length time.Duration, byOwner bool) (
 		step.Orders, err = ordersAfter(tx, step.Before.State.Seq)
 		return err
 	})
-	v.books.RestingFills = nil // They are among the step's orders.
+	// The fills are among the step's orders, but a liquidation must not be overlooked there.
+	v.books.RestingFills = slices.DeleteFunc(v.books.RestingFills, func(f account.Filled) bool { return !f.Order.Liquidation })
 	return step, v.books, err
 }
 

@@ -61,11 +61,12 @@ func (b Behind) Furthest() Lag {
 	return slices.MinFunc(b.Coins, func(x, y Lag) int { return x.Through.Compare(y.Through) })
 }
 
-// among leaves out the coins that no longer have an open order, and so nothing to catch up with.
-func (b Behind) among(open []account.Resting) Behind {
-	b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), func(lag Lag) bool {
-		return !slices.ContainsFunc(open, func(r account.Resting) bool { return r.Symbol == lag.Symbol })
-	})
+// among leaves out the coins that are no longer watched, and so have nothing to catch up with.
+func (b Behind) among(s account.State) Behind {
+	if len(b.Coins) > 0 {
+		watched := s.Watched()
+		b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), func(l Lag) bool { return !slices.Contains(watched, l.Symbol) })
+	}
 	b.OutOfDate = b.OutOfDate && len(b.Coins) > 0
 	return b
 }
@@ -88,7 +89,7 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 	}
 	scope := "Other coins can still be traded."
 	if b.Behind.OutOfDate {
-		scope = "Until then nothing can be bought, but a coin that is not behind can be sold."
+		scope = "Until then no position can be opened or added to, but one that is not behind can be closed."
 	}
 	if !isBehind {
 		lag = b.Behind.Furthest()
@@ -96,13 +97,21 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 	remedy := "Call again: each call settles further."
 	if lag.Failure != nil {
 		remedy = "Try again " + b.State.WhenToRetry("shortly") +
-			". If this lasts, tell the owner, who can cancel such an order at a terminal."
+			". If this lasts, tell the owner, who can " + ownersRemedy(b.State, lag.Symbol) + " at a terminal."
 	}
 	return account.Refuse(account.Settling, "%s settled only up to %s (%s), so nothing was done. %s %s",
 		NameOrders(b.State, lag.Symbol), lag.Through.Format(time.RFC3339), lag.Reason(), remedy, scope)
 }
 
-// NameOrders begins a sentence about a coin's open orders: "Order 2 (sell 1 SOL, stop 95) is".
+func ownersRemedy(s account.State, symbol account.Symbol) string {
+	if _, held := s.Positions[symbol]; held && s.Market == account.Perps {
+		return "write off a delisted contract"
+	}
+	return "cancel such an order"
+}
+
+// NameOrders begins a sentence about a coin's open orders: "Order 2 (sell 1 SOL, stop 95) is". With
+// none, it is about a perpetual's position.
 func NameOrders(s account.State, symbol account.Symbol) string {
 	var ids []string
 	var last account.Resting
@@ -110,6 +119,9 @@ func NameOrders(s account.State, symbol account.Symbol) string {
 		if r.Symbol == symbol {
 			ids, last = append(ids, strconv.FormatInt(r.ID, 10)), r
 		}
+	}
+	if len(ids) == 0 {
+		return "The position in " + symbol.Coin() + " is"
 	}
 	if len(ids) == 1 {
 		return "Order " + ids[0] + " (" + last.String() + ") is"

@@ -34,7 +34,7 @@ type Books struct {
 	// Now is the ledger's clock at the moment of the snapshot.
 	Now    time.Time
 	Behind Behind
-	// RestingFills are the fills of resting orders that the call stored.
+	// RestingFills are the fills of resting orders, and the liquidations, that the call stored.
 	RestingFills []account.Filled
 	// Doubts holds the warning of each price that was used though no other source could confirm it.
 	Doubts []string

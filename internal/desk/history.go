@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -16,6 +17,8 @@ const settleBudget = 6 * time.Second
 
 // retryWait is how much of that goes to the coins that failed in an earlier call.
 const retryWait = 2500 * time.Millisecond
+
+var errWaitsItsTurn = errors.New("it waits for another coin's last candle")
 
 // budget bounds the time that is spent on candles. A replay's cost no network, and have no bound.
 func (v *visit) budget(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -81,7 +84,7 @@ type settler struct {
 
 func newSettler(v *visit, urgent account.Symbol) *settler {
 	s := &settler{
-		visit: v, urgent: urgent, interval: time.Minute, began: v.books.Now,
+		visit: v, urgent: urgent, interval: v.books.State.CandleLength(), began: v.books.Now,
 		finished: map[account.Symbol]bool{}, lacksHours: map[account.Symbol]bool{},
 		failures: map[account.Symbol]error{},
 		history: account.History{
@@ -94,9 +97,6 @@ func newSettler(v *visit, urgent account.Symbol) *settler {
 		if hasDue(v.books.Progress()) || slices.Contains(v.books.State.Watched(), symbol) {
 			s.history.Aside[symbol] = trouble
 		}
-	}
-	if replay := v.books.State.Replay; replay != nil {
-		s.interval = replay.Interval()
 	}
 	return s
 }
@@ -112,16 +112,19 @@ func (s *settler) until() time.Time {
 
 // lags reports whether a coin has a finished candle that it has not been through.
 func (s *settler) lags(coin account.CoinProgress) bool {
-	next := coin.Through
 	if s.books.State.Replay == nil {
-		next = next.Add(time.Minute - 1).Truncate(time.Minute)
+		return lagsAt(coin, s.began)
 	}
-	return next.Before(s.until())
+	return coin.Through.Before(s.until())
+}
+
+// lagsAt is lags for a live account at a time.
+func lagsAt(coin account.CoinProgress, now time.Time) bool {
+	return coin.Through.Add(time.Minute - 1).Truncate(time.Minute).Before(now.Truncate(time.Minute))
 }
 
 func hasDue(progress account.Progress) bool {
-	isDue := func(coin account.CoinProgress) bool { return coin.Due != nil }
-	return slices.ContainsFunc(slices.Collect(maps.Values(progress.Coins)), isDue)
+	return slices.ContainsFunc(slices.Collect(maps.Values(progress.Coins)), account.CoinProgress.IsDue)
 }
 
 func (s *settler) commit(tx *ledger.Tx) error {
@@ -151,6 +154,9 @@ func (s *settler) behind(cutShort bool) (behind Behind) {
 	coins := s.books.Progress().Coins
 	for _, symbol := range slices.Sorted(maps.Keys(coins)) {
 		failure := s.failureOf(symbol)
+		if failure == nil && !cutShort && s.books.State.Market == account.Perps && coins[symbol].IsDue() {
+			failure = errWaitsItsTurn // An order must not get ahead of a funding or a liquidation.
+		}
 		if !s.lags(coins[symbol]) || failure == nil && (s.finished[symbol] || !cutShort) {
 			continue
 		}

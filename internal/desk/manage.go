@@ -71,7 +71,7 @@ func (d Desk) SetExits(ctx context.Context, symbol account.Symbol, exits account
 		}
 		return err
 	}
-	refusal, err := v.whenSettled(ctx, account.Request{Symbol: symbol, Side: account.Sell}, set)
+	refusal, err := v.whenSettled(ctx, account.Request{Symbol: symbol, Side: account.Sell, All: true}, set)
 	if refusal != nil {
 		change = Change{Refusal: refusal}
 	}

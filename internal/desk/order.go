@@ -63,7 +63,7 @@ func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err
 		if err := ctx.Err(); err != nil {
 			return err // A caller who has left trades nothing.
 		}
-		if tx.State.NeedsSettling() || tx.State.Replay != nil {
+		if len(tx.State.Open) > 0 || tx.State.Replay != nil || hasCandlesToSettle(tx) {
 			return errFetchAgain
 		}
 		pinned := v.market()
@@ -77,6 +77,18 @@ func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err
 		return err
 	})
 	return outcome, err
+}
+
+func hasCandlesToSettle(tx *ledger.Tx) bool {
+	if !tx.State.NeedsSettling() {
+		return false
+	}
+	for _, coin := range tx.Progress().Coins {
+		if lagsAt(coin, tx.Now) {
+			return true
+		}
+	}
+	return false
 }
 
 // place makes the checks that need no price, settles, fetches and then decides.

@@ -52,7 +52,7 @@ func (s *settler) nextCandles() (requests []request) {
 		return cmp.Or(coins[a].Through.Compare(coins[b].Through), cmp.Compare(a, b))
 	}
 	for _, symbol := range slices.SortedFunc(maps.Keys(coins), oldestFirst) {
-		if coin := coins[symbol]; coin.Due == nil && s.lags(coin) {
+		if coin := coins[symbol]; !coin.IsDue() && s.lags(coin) {
 			requests = append(requests, request{symbol, s.wantOf(symbol, coin), coin.Through})
 		}
 	}
@@ -175,6 +175,9 @@ func (s *settler) ask(ctx context.Context, pinned market.Pinned, r request, span
 		return a
 	case wantHours:
 		interval, r.from, to = time.Hour, r.from.Truncate(time.Hour), s.until().Truncate(time.Hour)
+	}
+	if r.wants != wantOpen {
+		pinned = pinned.ToSettle()
 	}
 	a.page, a.err = pinned.Page(ctx, r.symbol, interval, r.from, to)
 	a.page.From = r.from

@@ -15,8 +15,8 @@ type Priced struct {
 	Prices account.Prices
 }
 
-// Settle brings the account up to the present: its resting orders meet the candles
-// not yet seen, and then the live prices. If none is waiting, it fetches nothing.
+// Settle brings the account up to the present: its resting orders and perpetuals meet the
+// candles not yet seen, and then the live prices. If it has neither, it fetches nothing.
 func (d Desk) Settle(ctx context.Context) (Books, error) {
 	v := d.visit()
 	err := v.settle(ctx, "")

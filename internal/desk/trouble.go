@@ -78,7 +78,7 @@ func (s *settler) othersAnswer(ctx context.Context, pinned market.Pinned) bool {
 
 func (s *settler) majorThatHasNotFailed() []account.Symbol {
 	for _, coin := range []string{"BTC", "ETH"} {
-		if symbol := account.SpotSymbol(coin); s.failureOf(symbol) == nil {
+		if symbol := s.books.State.Market.Symbol(coin); s.failureOf(symbol) == nil {
 			return []account.Symbol{symbol}
 		}
 	}

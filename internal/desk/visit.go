@@ -57,7 +57,7 @@ func (v *visit) transact(ctx context.Context, access access, work func(*ledger.T
 	if !errors.Is(err, ledger.ErrNoAccount) || !mayOpen {
 		return err
 	}
-	err = v.Ledger.Create(ctx, v.Account, v.Settings.StartingBalance)
+	err = v.Ledger.Create(ctx, v.Account, v.Settings.NewMarket, v.Settings.StartingBalance)
 	if err != nil && !errors.Is(err, ledger.ErrAccountExists) {
 		return err
 	}
@@ -75,14 +75,14 @@ func (v *visit) attempt(ctx context.Context, access access, work func(*ledger.Tx
 	if err != nil {
 		return err
 	}
-	// An order rested if it is older than this transaction, or is an exit.
-	rested := func(o account.Order) bool { return o.ID <= v.books.State.LastOrderID || o.IsExit() }
+	// An order rested if it is older than this transaction, or is an exit. A liquidation is such news too.
+	rested := func(o account.Order) bool { return o.ID <= v.books.State.LastOrderID || o.IsExit() || o.Liquidation }
 	for _, event := range done.Appended {
 		if fill, ok := event.(account.Filled); ok && rested(fill.Order) {
 			v.books.RestingFills = append(v.books.RestingFills, fill)
 		}
 	}
 	v.books.Snapshot, v.books.Now = done.Snapshot, done.Now
-	v.books.Behind = v.books.Behind.among(done.State.Open)
+	v.books.Behind = v.books.Behind.among(done.State)
 	return nil
 }

@@ -10,10 +10,10 @@ import (
 	"attest/internal/money"
 )
 
-// Create opens a new account with a starting balance.
-func (l *Ledger) Create(ctx context.Context, name string, balance money.Amount) error {
+// Create opens a new account on a market, with a starting balance.
+func (l *Ledger) Create(ctx context.Context, name string, market account.Market, balance money.Amount) error {
 	return l.create(ctx, name, "", func(tx *Tx) error {
-		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance})
+		_, err := tx.Append(account.Open(market, balance, nil, tx.Now))
 		return err
 	})
 }
@@ -27,7 +27,7 @@ func (l *Ledger) CreateReplay(
 			return err
 		}
 		tx.SetClock(start)
-		_, err := tx.Append(account.Opened{Time: tx.Now, Balance: balance, Replay: &replay})
+		_, err := tx.Append(account.Open(replay.Market(), balance, &replay, tx.Now))
 		return err
 	})
 }
@@ -104,6 +104,16 @@ func (l *Ledger) AsStored(ctx context.Context, name string) (snapshot Snapshot, 
 	return snapshot, now, err
 }
 
+// MarketOf returns an account's market, from memory if the account has been read before. That
+// is wrong only if it has been deleted and opened anew since, and only until it is read again.
+func (l *Ledger) MarketOf(ctx context.Context, name string) (market account.Market, isOpen bool) {
+	snapshot, known := l.memos.last(name)
+	if !known {
+		snapshot, _, _ = l.AsStored(ctx, name) // Whoever goes on to use the account meets the error.
+	}
+	return cmp.Or(snapshot.State.Market, account.Spot), snapshot.State.Seq > 0
+}
+
 // Accounts lists every account by name, each AsStored. It fails if any of them cannot be read.
 func (l *Ledger) Accounts(ctx context.Context) ([]Snapshot, error) {
 	accounts, unreadable, err := l.ReadableAccounts(ctx)
@@ -143,11 +153,14 @@ func (l *Ledger) ReadableAccounts(ctx context.Context) (accounts []Snapshot, unr
 	return accounts, unreadable, nil
 }
 
-// NeedingSettling lists the accounts whose state NeedsSettling. It asks an index and not each
-// state, so whatever comes to make an account need settling must be found by this query too.
+// NeedingSettling lists the accounts whose state NeedsSettling. It decodes
+// no state, so whatever comes to make an account need settling must be found by this query too.
 func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
+	// No note can match a pattern, since its quotes are escaped.
+	const query = `SELECT account FROM orders WHERE status = 'open' UNION
+		SELECT name FROM accounts WHERE state LIKE '%"market":"perps"%' AND state NOT LIKE '%"positions":{}%'`
 	err = l.read(ctx, func(c conn) error {
-		names, err = queryColumn[string](c, `SELECT DISTINCT account FROM orders WHERE status = 'open'`)
+		names, err = queryColumn[string](c, query)
 		return err
 	})
 	return names, err

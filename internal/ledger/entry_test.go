@@ -31,7 +31,7 @@ func TestEntriesAreWrittenAsPinned(t *testing.T) {
 	for _, want := range pinned {
 		s.now = want.Time
 		if opened, first := want.Event.(account.Opened); first {
-			must(t, l.Create(t.Context(), want.Account, opened.Balance))
+			must(t, l.Create(t.Context(), want.Account, account.Spot, opened.Balance))
 		} else {
 			must(t, l.Update(t.Context(), want.Account, func(tx *Tx) error {
 				_, err := tx.Append(want.Event)

@@ -43,7 +43,7 @@ func (s *store) open() *Ledger {
 func (s *store) funded() *Ledger {
 	s.t.Helper()
 	l := s.open()
-	must(s.t, l.Create(s.t.Context(), testAccount, money.Int(1000)))
+	must(s.t, l.Create(s.t.Context(), testAccount, account.Spot, money.Int(1000)))
 	return l
 }
 

@@ -28,7 +28,7 @@ func TestRacingCreatorsMakeOneAccount(t *testing.T) {
 				if err != nil {
 					return err
 				}
-				if err = l.Create(t.Context(), testAccount, money.Int(1000)); err == nil {
+				if err = l.Create(t.Context(), testAccount, account.Spot, money.Int(1000)); err == nil {
 					created.Add(1)
 				} else if errors.Is(err, ErrAccountExists) {
 					err = nil
@@ -147,7 +147,7 @@ func TestAccountsAreApart(t *testing.T) {
 	if err := l.Update(t.Context(), "other", buying("a")); !errors.Is(err, ErrNoAccount) {
 		t.Errorf("before it exists: %v", err)
 	}
-	must(t, l.Create(t.Context(), "other", money.Int(50)))
+	must(t, l.Create(t.Context(), "other", account.Spot, money.Int(50)))
 	for _, name := range []string{testAccount, "other"} {
 		must(t, l.Update(t.Context(), name, buying("a")))
 	}

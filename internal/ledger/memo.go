@@ -30,6 +30,14 @@ func (m *memos) parse(row accountRow) (Snapshot, error) {
 	return snapshot, err
 }
 
+// last returns the account as it was last parsed or written, which it may no longer be.
+func (m *memos) last(name string) (Snapshot, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	known, found := m.byName[name]
+	return known.snapshot, found
+}
+
 func (m *memos) keep(row accountRow, snapshot Snapshot) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"attest/internal/account"
 	"attest/internal/money"
 	"attest/internal/test/testkit"
 )
@@ -145,7 +146,7 @@ func TestPostgres(t *testing.T) {
 
 	t.Run("a write locks only its own account", func(t *testing.T) {
 		l := funded(t)
-		must(t, l.Create(t.Context(), "other", money.Int(1000)))
+		must(t, l.Create(t.Context(), "other", account.Spot, money.Int(1000)))
 		updateOther := func(*Tx) error { return l.Update(t.Context(), "other", buying("a")) }
 		must(t, l.Update(t.Context(), testAccount, updateOther))
 	})

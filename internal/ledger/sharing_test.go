@@ -76,7 +76,7 @@ func TestADeletedAccountLeavesNothingToItsName(t *testing.T) {
 	if n := countRows(t, l, "tokens WHERE revoked = 0 AND role = 'owner' OR revoked > 0 AND role = 'agent'"); n != 2 {
 		t.Error("the agent's token is in force, or the owner's is not")
 	}
-	must(t, l.Create(ctx, testAccount, money.Int(1000)))
+	must(t, l.Create(ctx, testAccount, account.Spot, money.Int(1000)))
 	if err := l.DeleteReplay(ctx, testAccount); !errors.Is(err, ErrNotReplay) {
 		t.Errorf("deleting a live account: %v", err)
 	}

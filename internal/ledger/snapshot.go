@@ -17,7 +17,7 @@ type Snapshot struct {
 	Notes    Notes
 }
 
-// Progress says how far settling has come with each coin that has a resting order.
+// Progress says how far settling has come with each coin that is watched.
 func (s Snapshot) Progress() account.Progress {
 	return s.State.ProgressFrom(s.Notes.Ahead, s.Notes.Settled)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/money"
 )
 
@@ -17,7 +18,7 @@ func TestAFailureInABatchUndoesOnlyItself(t *testing.T) {
 	l, err := OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "attest.db"), time.Now)
 	must(t, err)
 	defer l.Close()
-	must(t, l.Create(t.Context(), testAccount, money.Int(1000)))
+	must(t, l.Create(t.Context(), testAccount, account.Spot, money.Int(1000)))
 
 	// With the writer's connection taken, all the writes queue up for one batch.
 	pool := l.engine.(*sqliteEngine).sqlitePool

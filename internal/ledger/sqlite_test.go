@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/money"
 )
 
@@ -21,7 +22,7 @@ func ledgerFile(t *testing.T, statements string) []byte {
 	path := filepath.Join(t.TempDir(), "attest.db")
 	l, err := OpenSQLite(t.Context(), path, time.Now)
 	must(t, err)
-	must(t, errors.Join(l.Create(t.Context(), testAccount, money.Int(1000)), l.Close()))
+	must(t, errors.Join(l.Create(t.Context(), testAccount, account.Spot, money.Int(1000)), l.Close()))
 	return databaseFile(t, path, statements)
 }
 
@@ -85,7 +86,7 @@ func TestAnUpdateIsSyncedEvenAfterANote(t *testing.T) {
 	l, err := OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "attest.db"), time.Now)
 	must(t, err)
 	defer l.Close()
-	must(t, l.Create(t.Context(), testAccount, money.Int(1000)))
+	must(t, l.Create(t.Context(), testAccount, account.Spot, money.Int(1000)))
 	expect := func(want int) func(*Tx) error {
 		return func(tx *Tx) error {
 			var level int

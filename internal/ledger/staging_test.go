@@ -17,7 +17,7 @@ func entriesToRestore(t *testing.T, clientID func(i int) string) (entries []Entr
 	t.Helper()
 	s := newStore(t)
 	source, ten := s.open(), money.Int(10)
-	must(t, source.Create(t.Context(), testAccount, money.Int(1e6)))
+	must(t, source.Create(t.Context(), testAccount, account.Spot, money.Int(1e6)))
 	resting := oneSOL("resting")
 	resting.LimitPrice, resting.GTC = money.Int(1), true
 	must(t, source.Update(t.Context(), testAccount, func(tx *Tx) error {
@@ -100,7 +100,7 @@ func TestALongRestore(t *testing.T) {
 	t.Run("is hidden, and holds no lock between its transactions", func(t *testing.T) {
 		s := newStore(t)
 		other := s.open()
-		must(t, other.Create(t.Context(), "other", money.Int(1000)))
+		must(t, other.Create(t.Context(), "other", account.Spot, money.Int(1000)))
 		must(t, restoreWith(t, s.open(), entries, func() {
 			must(t, other.Update(t.Context(), "other", buying("a")))
 			_, verifying := other.Cached(t.Context(), testAccount)
@@ -137,7 +137,7 @@ func TestALongRestore(t *testing.T) {
 	t.Run("is cleared only once it has fallen silent", func(t *testing.T) {
 		s := newStore(t)
 		l := s.open()
-		must(t, l.Create(t.Context(), "a", money.Int(1000)))
+		must(t, l.Create(t.Context(), "a", account.Spot, money.Int(1000)))
 		killRestore(t, l, entries)
 		must(t, l.ClearAbandoned(t.Context()))
 		expectRows(t, l, 1+2*stagedEntries, 2*stagedEntries-2)
@@ -163,7 +163,7 @@ func TestALongRestore(t *testing.T) {
 
 	t.Run("loses to an account of its name in another case", func(t *testing.T) {
 		l := newStore(t).open()
-		err := restoreWith(t, l, entries, func() { must(t, l.Create(t.Context(), "MAIN", money.Int(1000))) })
+		err := restoreWith(t, l, entries, func() { must(t, l.Create(t.Context(), "MAIN", account.Spot, money.Int(1000))) })
 		if expectRows(t, l, 1, 0); !errors.Is(err, ErrAccountExists) {
 			t.Errorf("got %v", err)
 		}

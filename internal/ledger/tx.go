@@ -109,7 +109,7 @@ func (tx *Tx) NoteProgress(progress account.Progress) {
 	// Most often a coin is no further than Settled and its own orders show anyway.
 	plain := tx.State.ProgressFrom(account.Progress{}, tx.Notes.Settled).Coins
 	maps.DeleteFunc(progress.Coins, func(symbol account.Symbol, coin account.CoinProgress) bool {
-		return coin.Due == nil && !coin.Through.After(plain[symbol].Through) && !coin.MinutesUntil.After(coin.Through)
+		return !coin.IsDue() && !coin.Through.After(plain[symbol].Through) && !coin.MinutesUntil.After(coin.Through)
 	})
 	tx.Notes.Ahead, tx.changed = progress, true
 }

@@ -35,10 +35,26 @@ type Provider interface {
 type Pinned struct {
 	provider Provider
 	pins     map[account.Symbol]Pair
+	// toSettle and withForecast go into every Pair of a perpetual.
+	toSettle, withForecast bool
 }
 
 // NewPinned returns a provider with no coin pinned yet.
-func NewPinned(provider Provider) Pinned { return Pinned{provider, map[account.Symbol]Pair{}} }
+func NewPinned(provider Provider) Pinned {
+	return Pinned{provider: provider, pins: map[account.Symbol]Pair{}}
+}
+
+// ToSettle returns the provider with perpetuals' candles that come with their marks and funding.
+func (p Pinned) ToSettle() Pinned {
+	p.toSettle = true
+	return p
+}
+
+// WithForecast returns the provider with perpetuals' quotes that come with their next funding.
+func (p Pinned) WithForecast() Pinned {
+	p.withForecast = true
+	return p
+}
 
 // Pin ties a coin to a venue and a price, in place of any earlier pin.
 func (p Pinned) Pin(symbol account.Symbol, venue string, price money.Amount) {
@@ -54,10 +70,11 @@ func (p Pinned) ToFill(symbol account.Symbol) {
 
 // Pair returns a symbol with its pin, if it has one.
 func (p Pinned) Pair(symbol account.Symbol) Pair {
-	if pair, pinned := p.pins[symbol]; pinned {
-		return pair
+	pair := p.pins[symbol]
+	if pair.Symbol = symbol; symbol.Market() == account.Perps {
+		pair.ToSettle, pair.WithForecast = p.toSettle, p.withForecast
 	}
-	return Pair{Symbol: symbol}
+	return pair
 }
 
 // Pairs returns the Pair of each symbol.

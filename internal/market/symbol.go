@@ -38,6 +38,18 @@ var (
 // refusal, remedy included.
 func ParseSymbol(text string) (account.Symbol, error) { return ParseSymbolOf(account.Spot, text) }
 
+// ParseCoin returns the spot pair of a coin that is spelt as on any market.
+func ParseCoin(text string) (account.Symbol, error) {
+	symbol, err := ParseSymbol(text)
+	if errors.Is(err, errDerivative) {
+		symbol, err = ParseSymbolOf(account.Perps, text)
+	}
+	if err != nil {
+		return "", err
+	}
+	return account.SpotSymbol(symbol.Coin()), nil
+}
+
 // ParseSymbolOf is ParseSymbol for any market. A perpetual may also be BTC-PERP, BTC-USDT-SWAP,
 // BTC/USDT:USDT or BTCUSDT.P. The error for a name such as 1000PEPE wraps a *Bundle.
 func ParseSymbolOf(m account.Market, text string) (account.Symbol, error) {

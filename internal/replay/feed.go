@@ -46,6 +46,9 @@ func (f Feed) quote(ctx context.Context, symbol account.Symbol) (quote account.Q
 	err = f.scan(ctx, symbol, f.Now.Add(-2*f.Interval()+time.Millisecond), func(row *candlefile.Row) bool {
 		price := row.Close.Amount()
 		quote = account.Quote{Bid: price, Ask: price, Time: f.Now, Origin: origin()}
+		if symbol.Market() == account.Perps {
+			quote.Mark = price
+		}
 		return false
 	})
 	if err == nil && quote.Bid.IsZero() {

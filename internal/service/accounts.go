@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
+	"attest/internal/settings"
 )
 
 const maxAccountNameLength = 64
@@ -19,8 +21,8 @@ func listAccounts(ctx context.Context, c call) (reply, error) {
 	for _, snapshot := range snapshots {
 		s := snapshot.State
 		result.Accounts = append(result.Accounts, api.AccountLine{
-			Name: snapshot.Name, Run: s.Number, Started: s.Started, StartingBalance: s.StartingBalance, Cash: s.Cash,
-			Positions: len(s.Positions), Trades: s.Buys + s.Sells,
+			Name: snapshot.Name, Market: cmp.Or(s.Market, account.Spot), Run: s.Number, Started: s.Started,
+			StartingBalance: s.StartingBalance, Cash: s.Cash, Positions: len(s.Positions), Trades: s.Buys + s.Sells,
 			Replay: s.Replay != nil, Imported: !snapshot.Notes.Imported.IsZero(),
 		})
 	}
@@ -41,15 +43,29 @@ func warnOfUnreadable(accounts []ledger.Unreadable) (warnings []string) {
 func createAccount(ctx context.Context, c call) (reply, error) {
 	name := c.args.Text("name")
 	c.args.Refuse(checkAccountName(name, account.InvalidArgument))
-	balance, refusal := c.startingBalance("balance", c.service.Settings(name))
+	config := c.service.Settings(name)
+	market := c.newMarket(config)
+	balance, refusal := c.startingBalance("balance", config)
 	if refusal != nil {
 		return rejected(refusal), nil
 	}
-	err := c.desk.Ledger.Create(ctx, name, balance)
+	err := c.desk.Ledger.Create(ctx, name, market, balance)
 	if errors.Is(err, ledger.ErrAccountExists) {
 		return rejected(refuseTakenName(name)), nil
 	}
-	return reply{result: done("Opened account %s with %s %s.", name, balance.Cents(), account.Spot.Currency())}, err
+	return reply{result: done("Opened %s %s with %s %s.", kindOf(market), name, balance.Cents(), market.Currency())}, err
+}
+
+// newMarket reads the market of a new account.
+func (c call) newMarket(config *settings.Settings) account.Market {
+	return cmp.Or(account.Market(c.args.Choice("market", account.MarketNames()...)), config.NewMarket)
+}
+
+func kindOf(market account.Market) string {
+	if market == account.Spot {
+		return "account"
+	}
+	return string(market) + " account"
 }
 
 func refuseTakenName(name string) *account.Refusal {

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"attest/internal/api"
@@ -62,5 +63,8 @@ func describeStep(step desk.Step, books desk.Books) *api.Advanced {
 	}
 	fills := after.Buys + after.Sells - before.Buys - before.Sells
 	result.Common = summarize("%s; orders filled on the way: %d, open now: %d.", clock, fills, len(after.Open))
+	if paid := after.FundingPaid.Sub(before.FundingPaid); !paid.IsZero() {
+		result.Summary += fmt.Sprintf(" Net funding paid on the way: %s %s.", visible(paid), after.Currency())
+	}
 	return result
 }

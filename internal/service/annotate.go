@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/desk"
 	"attest/internal/market"
@@ -27,6 +28,9 @@ func (c call) annotate(ctx context.Context, r reply) {
 	if books.IsZero() {
 		books = c.desk.ReadIfOpen(ctx)
 	}
+	if books.State.Market != account.Spot {
+		common.Market = books.State.Market
+	}
 	common.Imported = !books.Notes.Imported.IsZero()
 	if replay := books.State.Replay; replay != nil {
 		common.ReplayClock = &api.ReplayClock{Replay: true, Now: books.Now, Finished: !books.Now.Before(replay.End)}
@@ -43,7 +47,8 @@ func (c call) annotate(ctx context.Context, r reply) {
 	}
 	ofAccount := accountWarnings(books, config, common.Summary)
 	common.Warnings = append([]string{},
-		slices.Concat(c.correction(ctx, books), r.warnings, config.Warnings, ofAccount)...)
+		slices.Concat(c.correction(ctx, books), r.warnings, config.Warnings, ofAccount,
+			warnOfCollateral(books, r.result))...)
 }
 
 // correction returns the warning, if one is due, that tells the model of its last wrong reply.
@@ -65,14 +70,7 @@ func accountWarnings(books desk.Books, config *settings.Settings, summary string
 		warn("%s", behind)
 	}
 	warnings = append(warnings, books.Doubts...)
-	unannounced := max(0, len(books.RestingFills)-maxAnnounced)
-	for _, fill := range books.RestingFills[unannounced:] {
-		warn("Open order %d (%s) filled at %s %s on %s.",
-			fill.Order.ID, fill.Order, fill.Price.Price(), books.State.Currency(), stamp(fill.Time))
-	}
-	if unannounced > 0 {
-		warn("%d more open orders filled before those. List the orders to see them.", unannounced)
-	}
+	warnings = append(warnings, announceFills(books.RestingFills)...)
 	for _, symbol := range slices.Sorted(maps.Keys(books.MissingMinutes)) {
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.",
 			books.MissingMinutes[symbol], symbol)
@@ -88,6 +86,26 @@ func accountWarnings(books desk.Books, config *settings.Settings, summary string
 		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.", stamp(books.HeadTime))
 	}
 	return warnings
+}
+
+// announceFills tells of the latest few fills that happened by themselves, and of every liquidation.
+func announceFills(fills []account.Filled) (news []string) {
+	unannounced := 0
+	for i, fill := range fills {
+		switch {
+		case fill.Order.Liquidation:
+			news = append(news, tellLiquidation(fill))
+		case i < len(fills)-maxAnnounced:
+			unannounced++
+		default:
+			news = append(news, fmt.Sprintf("Open order %d (%s) filled at %s %s on %s.",
+				fill.Order.ID, fill.Order, fill.Price.Price(), fill.Order.Symbol.Currency(), stamp(fill.Time)))
+		}
+	}
+	if unannounced > 0 {
+		news = append(news, fmt.Sprintf("%d more open orders filled before those. List the orders to see them.", unannounced))
+	}
+	return news
 }
 
 func behindWarning(books desk.Books, summary string) string {

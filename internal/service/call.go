@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"attest/internal/account"
@@ -90,6 +91,7 @@ func (s *Service) CallWith(
 	}
 	c := s.newCall(store, config, request)
 	args, warnings := op.Read(request.Arguments)
+	args.Market = sync.OnceValue(func() account.Market { return c.market(ctx) })
 	c.args, c.byOwner, c.isTool = args, op.Role == api.Owner, op.Tool
 
 	r, err := handlers[op.Name](ctx, c)
@@ -104,6 +106,14 @@ func (s *Service) CallWith(
 	}
 	c.annotate(ctx, r)
 	return api.Encode(r.result)
+}
+
+// market is the account's or, if that is yet to open, the one that it will have.
+func (c call) market(ctx context.Context) account.Market {
+	if market, isOpen := c.desk.Ledger.MarketOf(ctx, c.desk.Account); isOpen {
+		return market
+	}
+	return c.desk.Settings.NewMarket
 }
 
 func (c call) refuseMissingAccount() *account.Refusal {

@@ -2,6 +2,7 @@ package service
 
 import (
 	"fmt"
+	"slices"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -15,6 +16,12 @@ func describeLimits(books desk.Books, terms account.Terms) api.Limits {
 		MaxOrderNotional: terms.MaxOrderNotional, MaxOrderExemptsSells: terms.MaxOrderExemptsSells,
 		MaxDailyLoss: terms.MaxDailyLoss, DayStart: terms.DayStart, AllowedSymbols: terms.AllowedSymbols,
 		MaxPositionNotional: unlessZero(terms.MaxPositionNotional), MaxDrawdownPct: unlessZero(terms.MaxDrawdownPct),
+	}
+	if s.Market == account.Perps {
+		limits.MaxLeverage, limits.AllowedSymbols = terms.MaxLeverage, slices.Clone(terms.AllowedSymbols)
+		for i, symbol := range limits.AllowedSymbols {
+			limits.AllowedSymbols[i] = s.Market.Symbol(symbol.Coin())
+		}
 	}
 	if terms.MaxOrdersPerDay != 0 {
 		limits.MaxOrdersPerDay, limits.OrdersToday = &terms.MaxOrdersPerDay, new(s.OrdersToday(books.Now))

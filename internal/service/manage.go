@@ -19,8 +19,8 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 		LimitPrice: c.args.Positive("limit_price"), StopPrice: c.args.Positive("stop_price"),
 		Quantity: size.quantity, Percent: size.percent, All: size.all,
 	}
-	switch side := c.args.Choice("side", "buy", "sell"); {
-	case side != "" && side != string(order.Side):
+	switch side := readSide(c.args); {
+	case side != "" && side != order.Side:
 		c.args.Fail("Order %d (%s) cannot become a %s. Cancel it, and place another.", order.ID, order, side)
 	case c.args.Has("quantity") && !size.isGiven():
 		c.args.Fail("quantity must be above zero. Leave it out to keep it, or cancel the order.")
@@ -51,7 +51,7 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 		result.Common = summarize("No trade yet: order %d is changed (%s) and waits for its price.",
 			order.ID, result.Request)
 	}
-	return reply{result: result, books: books}, nil
+	return reply{result, books, warnOfLateStop(*outcome.Order, books.State)}, nil
 }
 
 func setExits(ctx context.Context, c call) (reply, error) {
@@ -78,7 +78,11 @@ func setExits(ctx context.Context, c call) (reply, error) {
 	if len(result.Replaced) > 0 {
 		result.Summary += fmt.Sprintf(" That cancelled %s.", nameOrders(result.Replaced))
 	}
-	return reply{result: result, books: books}, nil
+	stance := books.State.Positions[symbol].Stance()
+	if !stance.IsZero() {
+		result.LiquidationPrice = &stance.LiquidationPrice
+	}
+	return reply{result, books, warnOfStopsBeyond(stance, books.State.StopsOf(symbol))}, nil
 }
 
 // nameOrders lists the first few of some orders in words.

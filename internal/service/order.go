@@ -38,6 +38,9 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 	}
 	warnings := slices.Concat(
 		warnOfEqual(outcome.Equals, ticket.DryRun), warnOfOtherStops(outcome, books.State), warnLateStart(books))
+	if books.State.Market == account.Perps && !outcome.Retried {
+		warnings = append(warnings, warnOfLateStop(*outcome.Order, books.State)...)
+	}
 	return reply{orderResult(outcome, books.State, ticket.DryRun), books, warnings}, nil
 }
 

@@ -36,7 +36,11 @@ func describeOrder(entry ledger.OrderEntry, s account.State) api.Order {
 	if r, open := s.Resting(entry.Order.ID); open && entry.Status == account.StatusOpen && entry.Hash != "" {
 		return describeOpen(r, s)
 	}
-	return describeEntry(entry)
+	order := describeEntry(entry)
+	if preview, waits := entry.Event.(account.Placed); waits && entry.Hash == "" && s.WouldAdd(preview.Resting) {
+		withStance(&order, s.WouldLeave(preview.Resting))
+	}
+	return order
 }
 
 func describeOpen(r account.Resting, s account.State) api.Order {
@@ -47,6 +51,9 @@ func describeOpen(r account.Resting, s account.State) api.Order {
 	}
 	if r.Notional.IsZero() || !order.Quantity.Equal(r.Size) {
 		order.Request = s.AsItStands(r).String()
+	}
+	if s.Market == account.Perps && s.WouldAdd(r) {
+		withStance(&order, s.WouldLeave(r))
 	}
 	if other, linked := s.OtherExit(r.Order); linked {
 		order.LinkedOrderID = orderID(other.ID)
@@ -61,6 +68,7 @@ func describeEntry(entry ledger.OrderEntry) api.Order {
 		LimitPrice: o.LimitPrice, StopPrice: o.StopPrice, StopLoss: o.StopLoss, TakeProfit: o.TakeProfit,
 		StopLossPct: o.StopLossPct, TakeProfitPct: o.TakeProfitPct, TrailPct: money.Max(o.TrailPct, o.TrailsByPct),
 		Request: o.String(), ClientOrderID: o.ClientOrderID, Note: o.Note,
+		ReduceOnly: o.Symbol.Market() == account.Perps && o.OnlyCloses(), Leverage: o.Leverage, Liquidation: o.Liquidation,
 	}
 	if o.Parent != 0 {
 		order.ParentOrderID = orderID(o.Parent)
@@ -75,7 +83,8 @@ func describeEntry(entry ledger.OrderEntry) api.Order {
 	case account.Filled:
 		order.Quantity, order.Price, order.Notional = &e.Quantity, &e.Price, &e.Notional
 		order.Fee, order.RealizedPnL, order.Cash = &e.Fee, &e.Realized, &e.Cash
-		order.Time, order.PricedFrom = e.Time, e.PricedFrom()
+		order.Time, order.PricedFrom, order.Closed = e.Time, e.PricedFrom(), e.Closes
+		withStance(&order, e.Leaves)
 		if e.Quote != nil {
 			order.Quote = new(describeQuote(o.Symbol, *e.Quote, e.Time))
 		}
@@ -111,6 +120,9 @@ func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
 	switch {
 	case outcome.Retried:
 		return summarize("No new trade: this repeats order %d (%s), which is already %s.", o.ID, o, status)
+	case dryRun && filled && !fill.Leaves.IsZero():
+		return summarize("Preview only, nothing was traded: this would %s %s, and leave the account %s.",
+			o.Side, describeTrade(fill), describeStance(fill.Leaves, o.Symbol.Coin()))
 	case dryRun && filled:
 		return summarize("Preview only, nothing was traded: this would %s %s.", o.Side, describeTrade(fill))
 	case dryRun:
@@ -119,6 +131,8 @@ func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
 		return summarize("No trade yet: order %d (%s) is open and waits for its price.", o.ID, o)
 	case status == account.StatusCancelled:
 		return summarize("Order %d (%s) is cancelled.", o.ID, o)
+	case o.Symbol.Market() == account.Perps:
+		return summarizePerpFill(fill)
 	case o.Side == account.Buy:
 		return summarize("Bought %s; cash is now %s %s.", describeTrade(fill), fill.Cash.Cents(), currency)
 	}

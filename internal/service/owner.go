@@ -49,7 +49,7 @@ func writeOff(ctx context.Context, c call) (reply, error) {
 		return reply{result: api.Reject(refusal), books: books}, err
 	}
 	result := done("Wrote off %s %s, a loss of %s %s on that position.",
-		position.Quantity.Grouped(), symbol.Coin(), position.Cost.Cents(), books.State.Currency())
+		position.Quantity.Grouped(), symbol.Coin(), books.State.Market.Stake(position).Cents(), books.State.Currency())
 	return reply{result: result, books: books}, err
 }
 

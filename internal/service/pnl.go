@@ -46,6 +46,9 @@ func (c call) performance(priced desk.Priced) (p api.Performance, equity *money.
 			MaxLoss: c.desk.Settings.Terms.MaxDailyLoss,
 		},
 	}
+	if s.Market == account.Perps {
+		p.FundingPaid = &s.FundingPaid
+	}
 	value, unmarked := s.Value(priced.Prices.Marks())
 	if unmarked != nil {
 		return p, nil

@@ -50,6 +50,7 @@ func describePositions(priced desk.Priced) []api.Position {
 	for _, symbol := range priced.State.Held() {
 		held := priced.State.Positions[symbol]
 		position := api.Position{Symbol: symbol, Quantity: held.Quantity, Cost: held.Cost, AvgCost: held.AverageCost()}
+		position.Perpetual = describePerpetual(held)
 		if mark, marked := marks[symbol]; marked {
 			worth := priced.State.ValuePosition(symbol, mark)
 			position.Mark, position.Value, position.UnrealizedPnL = &mark, &worth.Value, &worth.Unrealized
@@ -65,6 +66,7 @@ func describeRecent(fills []account.Filled) []api.RecentFill {
 		recent[i] = api.RecentFill{
 			OrderID: orderID(fill.Order.ID), Time: fill.Time, Symbol: fill.Order.Symbol, Side: fill.Order.Side,
 			Trade: fill.Trade, Fee: fill.Fee, RealizedPnL: fill.Realized, Note: fill.Order.Note,
+			Liquidation: fill.Order.Liquidation,
 		}
 	}
 	return recent

@@ -25,7 +25,7 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	prices := c.desk.Market(books).Quotes(ctx, symbols)
+	prices := c.desk.Market(books).WithForecast().Quotes(ctx, symbols)
 	if len(prices.Quotes) == 0 {
 		refusal := books.State.RefuseUnquoted(symbols[0], prices)
 		return reply{api.Reject(refusal), books, warnUnquoted(symbols[1:], prices)}, nil
@@ -49,6 +49,7 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 		result.Quote, result.Quotes = &q, nil
 		result.Common = summarize("%s is bid at %s and offered at %s %s on %s.",
 			q.Symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Symbol.Currency(), q.Source)
+		result.Summary += describeMark(q)
 	}
 	books.Doubts = slices.Compact(slices.Sorted(slices.Values(append(prices.Warnings(), books.Doubts...))))
 	return reply{result, books, warnUnquoted(result.Unquoted, prices)}, nil
@@ -81,5 +82,21 @@ func warnUnquoted(symbols []account.Symbol, prices account.Prices) (warnings []s
 
 func describeQuote(symbol account.Symbol, q account.Quote, now time.Time) api.Quote {
 	age := float64(max(0, now.Sub(q.Time).Milliseconds())) / 1000
-	return api.Quote{Symbol: symbol, Bid: q.Bid, Ask: q.Ask, Source: q.Source, Time: q.Time, AgeSeconds: age}
+	quote := api.Quote{Symbol: symbol, Bid: q.Bid, Ask: q.Ask, Source: q.Source, Time: q.Time, AgeSeconds: age}
+	if quote.Mark = q.Mark; q.Funding != nil {
+		quote.FundingRate, quote.FundingTime = &q.Funding.Rate, q.Funding.Time
+	}
+	return quote
+}
+
+// describeMark is a sentence to add about a perpetual's quote, or is empty.
+func describeMark(q api.Quote) string {
+	switch {
+	case q.Mark.IsZero():
+		return ""
+	case q.FundingRate == nil:
+		return fmt.Sprintf(" Its mark is %s.", q.Mark.Price())
+	}
+	return fmt.Sprintf(" Its mark is %s, and the funding at %s is expected to be %s%%; longs pay a positive rate.",
+		q.Mark.Price(), stamp(q.FundingTime), q.FundingRate.Shift(2).RoundNearest(6))
 }

@@ -30,7 +30,9 @@ type ReplayFile struct {
 type NewReplay struct {
 	// Balance is empty for the setting starting_balance.
 	Name, Balance string
-	Files         []ReplayFile
+	// Market is empty for the setting market.
+	Market string
+	Files  []ReplayFile
 	// From is zero to start at the close of the first candle, and To to end at that of the last.
 	From, To   time.Time
 	AgentClock bool
@@ -59,7 +61,9 @@ func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *a
 	c := s.newCall(store, s.Settings(spec.Name), api.Request{Account: spec.Name})
 	// The name and the balance are checked as those of any new account are.
 	op, _ := api.Lookup("create_account")
-	c.args, _ = op.Read(c.request.With(op.Name, api.Args{"name": spec.Name, "balance": spec.Balance}).Arguments)
+	given := api.Args{"name": spec.Name, "balance": spec.Balance, "market": spec.Market}
+	c.args, _ = op.Read(c.request.With(op.Name, given).Arguments)
+	c.args.Market = func() account.Market { return c.newMarket(c.desk.Settings) }
 	c.args.Refuse(checkAccountName(spec.Name, account.InvalidArgument))
 	files := readReplayFiles(c.args, spec.Files)
 	if spec.Blind && c.desk.Settings.Terms.AllowedSymbols != nil {
@@ -113,8 +117,8 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 	if refusal != nil {
 		return rejected(refusal), nil
 	}
-	result := done("Opened replay account %s with %s %s, on %d candles of %s from %s to %s.",
-		spec.Name, r.Balance.Cents(), account.Spot.Currency(), r.Candles,
+	result := done("Opened replay %s %s with %s %s, on %d candles of %s from %s to %s.",
+		kindOf(r.Market()), spec.Name, r.Balance.Cents(), r.Market().Currency(), r.Candles,
 		candlefile.Span(r.Interval()), stamp(r.First), stamp(r.End))
 	if end.Before(r.End) {
 		result.Summary += " Its clock stops at " + stamp(end) + "."

@@ -18,7 +18,7 @@ const (
 
 func readTicket(a *api.Arguments) desk.Ticket {
 	r := account.Request{
-		Side:          account.Side(a.Choice("side", "buy", "sell")),
+		Side:          readSide(a),
 		Symbol:        a.Symbol(),
 		LimitPrice:    a.Positive("limit_price"),
 		StopPrice:     a.Positive("stop_price"),
@@ -27,14 +27,15 @@ func readTicket(a *api.Arguments) desk.Ticket {
 		Note:          cut(a.Text("note"), maxNoteLength),
 		Group:         a.ID("order_group", maxClientIDLength),
 	}
+	readMargin(a, &r)
 	readSize(a, &r)
 	r.GTC = a.Choice("time_in_force", "ioc", "gtc") == "gtc" && !r.LimitPrice.IsZero()
 	switch {
 	case r.IsStop() && !r.LimitPrice.IsZero():
 		a.Fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
-	case r.Side == account.Sell && r.ExitCount() > 0:
-		a.Fail("stop_loss, take_profit and trail_pct go on a buy. To protect a coin that is already held, " +
-			"use set_exits (`attest set-exits` at the command line).")
+	case r.OnlyCloses() && r.ExitCount() > 0:
+		a.Fail("stop_loss, take_profit and trail_pct go on %s. To protect a coin that is already held, "+
+			"use set_exits (`attest set-exits` at the command line).", a.Market().Wording().Adding)
 	}
 	checkType(a, r)
 	return desk.Ticket{Request: r, DryRun: a.Flag("dry_run")}
@@ -56,6 +57,14 @@ func checkType(a *api.Arguments, r account.Request) {
 }
 
 func readExits(a *api.Arguments) (exits account.Exits) {
+	if a.Market() == account.Perps {
+		// Which way an exit lies follows from the position's side, whatever sign its percentage has.
+		for _, name := range []string{"stop_loss", "take_profit", "trail_pct"} {
+			if a.IsPercent(name) {
+				a.Respell(name, strings.TrimPrefix(strings.TrimPrefix(a.Text(name), "+"), "-"))
+			}
+		}
+	}
 	if a.IsPercent("stop_loss") {
 		exits.StopLossPct = readFall(a, "stop_loss")
 	} else {
@@ -137,6 +146,8 @@ func readSize(a *api.Arguments, r *account.Request) {
 		a.Fail("Give quantity (coins) or notional (%s), not both.", currency)
 	case !coins.isGiven() && !hasNotional:
 		a.Fail("Give a size above zero: quantity (coins) or notional (%s).", currency)
+	case a.Market() == account.Perps:
+		coins = sizePerpetual(a, r, coins, share)
 	case r.Side == account.Sell && share.isGiven():
 		coins = share
 	case r.Side == account.Sell:

@@ -23,6 +23,8 @@ func limits() []Setting {
 			onOrOff(func(s *Settings, on bool) { s.Terms.MaxOrderExemptsSells = on })},
 		{"max_position_notional", "", "Most USDT in one coin, its waiting buys included",
 			optional(positive, "1e18", func(s *Settings, n money.Amount) { s.Terms.MaxPositionNotional = n })},
+		{"max_leverage", "10", "Highest leverage of a perpetual's position",
+			between("1", "1000", func(s *Settings, n money.Amount) { s.Terms.MaxLeverage = n })},
 		{"allowed_symbols", "", "The only coins that may be bought",
 			Value{List, fmt.Sprintf("a list of up to %d coins, or off", maxAllowedSymbols), storeAllowedSymbols}},
 		{"max_orders_per_day", "", "Most buy orders that are accepted in one UTC day",
@@ -69,7 +71,7 @@ func storeAllowedSymbols(s *Settings, node *yaml.Node) error {
 		listed, problem = nil, caveat("is not a list of coins, so none may be bought")
 	}
 	for _, word := range listed {
-		switch symbol, err := market.ParseSymbol(word); {
+		switch symbol, err := market.ParseCoin(word); {
 		case err != nil:
 			problem = caveat(fmt.Sprintf("has an item that allows nothing: %v", err))
 		case slices.Contains(allowed, symbol):

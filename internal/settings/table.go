@@ -18,6 +18,8 @@ import (
 // Settings are the owner's choices for one account. They are shared between
 // calls, so nobody changes them.
 type Settings struct {
+	// NewMarket and StartingBalance are those of an account that is opened now.
+	NewMarket       account.Market
 	StartingBalance money.Amount
 	Terms           account.Terms
 	DedupeWindow    time.Duration
@@ -90,6 +92,8 @@ func Table() []Setting {
 
 func trading() []Setting {
 	return []Setting{
+		{"market", string(account.Spot), "What a new account trades; never changes an existing account",
+			oneOf(account.MarketNames(), func(s *Settings, name string) { s.NewMarket = account.Market(name) })},
 		{"starting_balance", "10000", "USDT for a new account and for a reset; never changes an existing account",
 			positive("1e12", func(s *Settings, n money.Amount) { s.StartingBalance = n })},
 		{"fee_bps", "10", "Fee on each fill, in hundredths of a percent",
@@ -101,6 +105,9 @@ func trading() []Setting {
 			oneOf([]string{"top", "book"}, func(s *Settings, model string) {
 				s.Terms.FillModel = account.FillModel(model)
 			})},
+		{"maintenance_margin_bps", "50",
+			"The share of its notional at which a perpetual is liquidated in a replay, in hundredths of a percent",
+			between("0", "5000", func(s *Settings, n money.Amount) { s.Terms.MaintenanceBps = n })},
 		{"dedupe_window_seconds", "10",
 			"How long an equal order from the same session counts as a duplicate; 0 turns that off",
 			between("0", "3600", func(s *Settings, n money.Amount) { s.DedupeWindow = seconds(n) })},

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/door/view"
 )
@@ -27,16 +30,20 @@ func (a *app) createAccountCommand() *cobra.Command {
 		Short: "Open a new account",
 		Args:  arguments(1, 1),
 		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum\n" +
+			"  attest accounts create desk --market perps\n" +
 			"  attest accounts create crash --replay BTC=candles.csv --from 2021-02-22",
 	}
 	balance := command.Flags().String("balance", "",
 		"`amount` of USDT to start with (default: the setting starting_balance)")
+	market := command.Flags().String("market", "",
+		"`name` of what it trades: "+strings.Join(account.MarketNames(), " or ")+" (default: the setting market)")
 	replay := addReplayFlags(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if replay.given() {
-			return a.createReplay(c.Context(), args[0], *balance, replay)
+			return a.createReplay(c.Context(), args[0], *balance, *market, replay)
 		}
-		return show(c.Context(), a, "create_account", api.Args{"name": args[0], "balance": balance}, view.Style.Done)
+		given := api.Args{"name": args[0], "balance": balance, "market": market}
+		return show(c.Context(), a, "create_account", given, view.Style.Done)
 	}
 	return command
 }

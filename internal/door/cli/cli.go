@@ -114,7 +114,7 @@ type group struct {
 func (a *app) groups() []group {
 	return []group{
 		{"Trade", []*cobra.Command{
-			a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(),
+			a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(), a.shortCommand(),
 			a.ordersCommand(), a.amendCommand(), a.setExitsCommand(), a.cancelCommand(), a.candlesCommand(),
 		}},
 		{"Judge the result", []*cobra.Command{

@@ -39,7 +39,7 @@ func (a *app) setExitsCommand() *cobra.Command {
 		Short:   "Give a position a stop-loss, take-profit or trailing stop",
 		Example: "  attest set-exits BTC --stop-loss 60000 --take-profit 10%\n  attest set-exits ETH --trail 5",
 		Args:    arguments(1, 1),
-		Long: "Replace every open sell of a coin with one linked pair of exits for the whole position.\n" +
+		Long: "Replace every open order that would reduce a position with one linked pair of exits for all of it.\n" +
 			"A percentage is measured from the present price.",
 	}
 	given := api.Args{}
@@ -57,10 +57,10 @@ func (a *app) setExitsCommand() *cobra.Command {
 // exitFlags adds the flags of the exits, each with a help text that begins with when.
 func exitFlags(command *cobra.Command, given api.Args, when string) {
 	flags := command.Flags()
-	sell := when + "sell if the market "
-	given["stop_loss"] = flags.String("stop-loss", "", sell+"falls to this `price` (or by a share, as in 5%)")
-	given["take_profit"] = flags.String("take-profit", "", sell+"rises to this `price` (or by a share, as in 10%)")
-	given["trail_pct"] = flags.String("trail", "", sell+"falls this `percent` from its highest since")
+	given["stop_loss"] = flags.String("stop-loss", "", when+"close at a loss at this `price` (or a share away, as in 5%)")
+	given["take_profit"] = flags.String("take-profit", "",
+		when+"close at a profit at this `price` (or a share away, as in 10%)")
+	given["trail_pct"] = flags.String("trail", "", when+"close if the market turns this `percent` from its best since")
 }
 
 func (a *app) cancelCommand() *cobra.Command {

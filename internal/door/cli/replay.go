@@ -90,7 +90,7 @@ func parseReplayFiles(given []string) (files []service.ReplayFile, err error) {
 	return files, nil
 }
 
-func (a *app) createReplay(ctx context.Context, name, balance string, flags *replayFlags) error {
+func (a *app) createReplay(ctx context.Context, name, balance, market string, flags *replayFlags) error {
 	spec, err := flags.parse()
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (a *app) createReplay(ctx context.Context, name, balance string, flags *rep
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	progress := a.progress("Importing candles")
-	spec.Name, spec.Balance, spec.Progress = name, balance, progress.update
+	spec.Name, spec.Balance, spec.Market, spec.Progress = name, balance, market, progress.update
 	opened, rejection, err := local.CreateReplay(ctx, spec)
 	progress.finish()
 	switch {

@@ -52,8 +52,13 @@ func (a *app) buyCommand() *cobra.Command {
 }
 
 func (a *app) sellCommand() *cobra.Command {
-	return a.orderCommand("sell", "Sell a coin that the account holds",
+	return a.orderCommand("sell", "Sell a coin that the account holds, or a perpetual",
 		"  attest sell ETH --usd 100 --dry-run\n  attest sell BTC all --stop 60000")
+}
+
+func (a *app) shortCommand() *cobra.Command {
+	return a.orderCommand("short", "Go short on a perps account",
+		"  attest short ETH --usd 900 --leverage 5 --stop-loss 3%\n  attest buy ETH all")
 }
 
 func (a *app) orderCommand(side, short, example string) *cobra.Command {
@@ -73,14 +78,17 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 		"client_order_id": flags.String("id", "", "your own `id` for the order; repeating it never trades twice"),
 		"note":            flags.String("note", "", "`text` to keep with the order"),
 		"dry_run":         flags.Bool("dry-run", false, "show what would happen and store nothing"),
+		"leverage":        flags.String("leverage", "", "a perpetual's leverage, as a `number` (default: the position's, or 1)"),
 	}
-	if side == "buy" {
-		exitFlags(command, given, "once bought, ")
-	}
+	exitFlags(command, given, "once filled, ")
+	reduceOnly := flags.Bool("reduce-only", false, "only close a perpetual's position, and never open one")
 	gtc := flags.Bool("gtc", false, "let a limit order wait until it fills or is cancelled")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if *gtc {
 			given["time_in_force"] = "gtc"
+		}
+		if *reduceOnly {
+			given["reduce_only"] = true
 		}
 		if hasQuantity := len(args) == 2; hasQuantity == flags.Changed("usd") {
 			return usagef("give one size: a quantity, as in `attest %[1]s BTC 0.01`, "+

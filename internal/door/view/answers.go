@@ -80,6 +80,9 @@ func (s Style) Accounts(r *api.Accounts) string {
 		if a.Replay {
 			kind = "replay"
 		}
+		if a.Market == account.Perps {
+			kind += " " + string(a.Market)
+		}
 		if a.Imported {
 			kind += ", imported"
 		}

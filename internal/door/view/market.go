@@ -9,8 +9,14 @@ func (s Style) Quote(r *api.QuoteResult) string {
 		quotes = []api.Quote{*r.Quote}
 	}
 	for _, q := range quotes {
-		p.line("%s: bid %s, ask %s (%s, %.1f s old)",
-			q.Symbol, q.Bid.Grouped(), q.Ask.Grouped(), Printable(q.Source), q.AgeSeconds)
+		prices := "bid " + q.Bid.Grouped() + ", ask " + q.Ask.Grouped()
+		if !q.Mark.IsZero() {
+			prices += ", mark " + q.Mark.Grouped()
+		}
+		p.line("%s: %s (%s, %.1f s old)", q.Symbol, prices, Printable(q.Source), q.AgeSeconds)
+		if q.FundingRate != nil {
+			p.line("  next funding: %s%% at %s", q.FundingRate.Shift(2).RoundNearest(6), timestamp(q.FundingTime))
+		}
 	}
 	return p.end()
 }

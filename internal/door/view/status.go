@@ -19,7 +19,7 @@ func (s Style) Status(r *api.Portfolio) string {
 	p.heading(r.Performance)
 	p.line("cash: %s", p.sum(&r.Cash))
 	if !r.ReservedCash.IsZero() {
-		p.line("  of which reserved for open buys: %s", p.sum(&r.ReservedCash))
+		p.line("  of which reserved for open orders: %s", p.sum(&r.ReservedCash))
 	}
 	p.positions(r.Positions)
 	if len(r.OpenOrders) > 0 {
@@ -53,6 +53,9 @@ func (s Style) PnL(r *api.PnL) string {
 
 func (p *page) heading(r api.Performance) {
 	title := "attest paper account"
+	if p.common.Market != "" {
+		title = "attest paper " + string(p.common.Market) + " account"
+	}
 	if p.common.Account != "" {
 		title += fmt.Sprintf(" %q", p.common.Account)
 	}
@@ -65,6 +68,9 @@ func (p *page) heading(r api.Performance) {
 func (p *page) markedAt() string {
 	if p.common.ReplayClock != nil {
 		return "replay close"
+	}
+	if p.common.Market == account.Perps {
+		return "live mark"
 	}
 	return "live bid"
 }
@@ -82,8 +88,22 @@ func (p *page) positions(positions []api.Position) {
 			marked = fmt.Sprintf("mark %s (%s), value %s, unrealized %s",
 				held.Mark.Price(), p.markedAt(), held.Value.Cents(), unrealized)
 		}
-		p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
+		if held.Perpetual == nil {
+			p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
+			continue
+		}
+		p.line("  %s: %s %s @ avg %s, %s", held.Symbol, held.Side, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
+		p.margin(held.Perpetual)
 	}
+}
+
+func (p *page) margin(held *api.Perpetual) {
+	liquidation := "none"
+	if !held.LiquidationPrice.IsZero() {
+		liquidation = held.LiquidationPrice.Price()
+	}
+	p.line("    leverage %sx, margin %s, liquidation price %s, funding paid %s",
+		held.Leverage, held.Margin.Cents(), liquidation, held.FundingPaid.Cents())
 }
 
 func (p *page) performance(r api.Performance) {
@@ -95,12 +115,17 @@ func (p *page) performance(r api.Performance) {
 	p.line("unrealized P&L: %s", p.signed(r.UnrealizedPnL, p.sum(r.UnrealizedPnL)))
 	p.line("total P&L: %s", p.signed(r.TotalPnL, total))
 	p.line("fees paid: %s", p.sum(&r.Fees))
+	if r.FundingPaid != nil {
+		p.line("funding paid: %s", p.sum(r.FundingPaid))
+	}
 	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
 }
 
 func (p *page) limits(l api.Limits) {
 	p.line("limits: max order %s, max daily loss %s", p.sum(&l.MaxOrderNotional), p.sum(&l.MaxDailyLoss))
-	if l.MaxOrderExemptsSells {
+	if !l.MaxLeverage.IsZero() {
+		p.line("  max leverage: %sx", l.MaxLeverage)
+	} else if l.MaxOrderExemptsSells {
 		p.line("  sells of any size pass")
 	}
 	if l.MaxPositionNotional != nil {
@@ -110,7 +135,7 @@ func (p *page) limits(l api.Limits) {
 		p.line("  coins allowed: %s", cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
 	}
 	if l.MaxOrdersPerDay != nil {
-		p.line("  max buy orders a day: %d (%d so far)", *l.MaxOrdersPerDay, *l.OrdersToday)
+		p.line("  max %s a day: %d (%d so far)", p.common.Market.Wording().Counted, *l.MaxOrdersPerDay, *l.OrdersToday)
 	}
 	if l.MaxDrawdownPct != nil {
 		p.line("  max drawdown: %s%% from the peak (%s)", l.MaxDrawdownPct, p.sum(l.PeakEquity))
@@ -139,7 +164,7 @@ func (p *page) paperMode(mode api.PaperMode) {
 func (p *page) killSwitch(k api.KillSwitch, t api.Today) {
 	state := "off"
 	if k.Tripped {
-		state = p.Bad("TRIPPED") + ", so buys are refused: " + *k.Reason
+		state = p.Bad("TRIPPED") + ", so " + p.common.Market.Wording().Adding + " are refused: " + *k.Reason
 	}
 	if t.Resumes > 0 {
 		state += fmt.Sprintf(" (%s by the owner today)", counted(int64(t.Resumes), "resume"))
