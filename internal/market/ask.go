@@ -32,27 +32,41 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 		func(ctx context.Context, symbols []account.Symbol, overdue func()) quoteResults {
 			ctx, cancel := withDeadline(ctx)
 			defer cancel()
-			asked := f.now()
-			results := f.ask(ctx, v, symbols, overdue)
-			f.freshenQuiet(ctx, v, results, asked, overdue)
+			ask := f.askFresh
+			if v.perps != nil {
+				ask = f.askMarked
+			}
+			results := ask(ctx, v, symbols, overdue)
 			f.keep(v, results)
 			return results
 		}))
 	return results
 }
 
+// askFresh is ask, with the top of its book in place of each ticker that is too old.
+func (f *Feed) askFresh(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+	asked := f.now()
+	results := f.ask(ctx, v, symbols, overdue)
+	f.freshenQuiet(ctx, v, results, asked, overdue)
+	return results
+}
+
 // ask gets a result for every symbol, in one request if the source allows it.
 func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
+	alone := func(symbol account.Symbol) result[account.Quote] {
+		return f.ask(ctx, v, []account.Symbol{symbol}, overdue)[symbol]
+	}
+	if v.SingleTickers && len(symbols) > 1 {
+		return askEach(symbols, alone)
+	}
 	var tickers map[account.Symbol]Ticker
-	err := v.send(ctx, v.Pace.Interval, overdue, func() (err error) {
+	err := v.send(ctx, v.Pace.Turns(1), overdue, func() (err error) {
 		tickers, err = v.source.Tickers(ctx, symbols)
 		return err
 	})
 	if err != nil && KindOf(err) == NoSuchPair && len(symbols) > 1 {
 		// One unknown pair must not spoil the answer for the others.
-		return askEach(symbols, func(symbol account.Symbol) result[account.Quote] {
-			return f.ask(ctx, v, []account.Symbol{symbol}, overdue)[symbol]
-		})
+		return askEach(symbols, alone)
 	}
 	arrived := f.now()
 	results := make(quoteResults, len(symbols))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"attest/internal/account"
 	"attest/internal/money"
@@ -12,6 +13,7 @@ import (
 // Book fetches a pair's order book, which is never reused, with the rules of the
 // source that gave it. The error holds each source's reason for giving none.
 func (f *Feed) Book(ctx context.Context, pair Pair) (account.Book, error) {
+	f = f.Of(pair.Symbol.Market())
 	f.cache.refresh(f.now)
 	ask := func(ctx context.Context, v *venue, _ []*inquiry, overdue func()) offers {
 		r := result[offer]{value: offer{from: v}}
@@ -36,15 +38,24 @@ func (f *Feed) askBook(ctx context.Context, v *venue, symbol account.Symbol, ove
 	if err != nil {
 		return account.Book{}, err
 	}
+	var mark result[Mark]
+	var group sync.WaitGroup
+	if v.perps != nil {
+		group.Go(func() { mark = v.askMarks(ctx, []account.Symbol{symbol}, overdue)[symbol] })
+	}
 	var depth Depth
-	err = v.send(ctx, v.Pace.turns(v.Pace.DepthCost), overdue, func() (err error) {
+	err = v.send(ctx, v.Pace.Turns(v.Pace.DepthCost), overdue, func() (err error) {
 		depth, err = v.source.Depth(ctx, symbol)
 		return err
 	})
+	group.Wait()
 	if err != nil {
 		return account.Book{}, err
 	}
 	book, err := f.readBook(v, depth)
+	if err == nil && v.perps != nil {
+		book.Quote, err = f.withMark(book.Quote, mark)
+	}
 	book.Rules = rules
 	return book, err
 }

@@ -34,8 +34,8 @@ type Cache struct {
 	dir     string
 	leader  *Cache // set in a follower
 	flights flights
-	// statusRequests lets orders that come together share a question about their pair.
-	statusRequests singleflight.Group
+	// asides lets orders that come together share a question about their pair.
+	asides singleflight.Group
 
 	mu      sync.RWMutex // never held during I/O
 	records records
@@ -95,12 +95,37 @@ func (c *Cache) pair(key string, symbol account.Symbol) keptPair {
 	return keptPair{}
 }
 
+// A keptPerp is what memory holds about a perpetual besides that.
+type keptPerp struct {
+	contract keptContract
+	tiers    keptTiers
+	lull     lull
+}
+
+func (c *Cache) contract(key string, symbol account.Symbol) keptPerp {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if r := c.records[key]; r != nil {
+		return keptPerp{r.Contracts[symbol], r.Tiers[symbol], r.Lulls[symbol]}
+	}
+	return keptPerp{}
+}
+
+func (c *Cache) backlog(key string, toll Toll) span {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if r := c.records[key]; r != nil {
+		return r.backlog(toll)
+	}
+	return span{}
+}
+
 // record returns what memory holds about a source, apart from its pairs.
 func (c *Cache) record(key string) record {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if r := c.records[key]; r != nil {
-		return record{Pause: r.Pause, RetryAfter: r.RetryAfter, Backlog: r.Backlog}
+		return record{Pause: r.Pause, RetryAfter: r.RetryAfter}
 	}
 	return record{}
 }
@@ -179,15 +204,17 @@ func readRecords(path string) (data []byte, stored records) {
 	}
 	for _, r := range stored {
 		if r != nil {
-			maps.DeleteFunc(r.Quotes, func(_ account.Symbol, kept keptQuote) bool {
+			maps.DeleteFunc(r.Quotes, func(symbol account.Symbol, kept keptQuote) bool {
 				ticker := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}
 				_, err := ticker.quote(kept.Quote.Origin, kept.Start)
-				return err != nil
+				return err != nil || symbol.Market() == account.Perps && !isPrice(kept.Quote.Mark)
 			})
 			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool {
 				return checkRules(kept.Rules) != nil
 			})
 			maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
+			maps.DeleteFunc(r.Contracts, func(_ account.Symbol, kept keptContract) bool { return !kept.isSound() })
+			maps.DeleteFunc(r.Tiers, func(_ account.Symbol, kept keptTiers) bool { return !areSound(kept.Tiers) })
 		}
 	}
 	return data, stored

@@ -30,6 +30,10 @@ func (q CandleQuery) Published(clock time.Time) time.Time {
 func (f *Feed) Candles(
 	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
 ) (account.Page, error) {
+	f = f.Of(pair.Symbol.Market())
+	if pair.ToSettle && f.market == account.Perps {
+		return f.candlesToSettle(ctx, pair, interval, from, to)
+	}
 	return f.candles(ctx, pair, interval, from, to, pager{page: f.page})
 }
 
@@ -109,9 +113,13 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 // candleVenues puts a pinned coin's own venue first.
 func (f *Feed) candleVenues(pair Pair) []*venue {
 	if i := slices.IndexFunc(f.venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
-		return slices.Concat(f.venues[i:i+1], f.venues[:i], f.venues[i+1:])
+		return toFront(f.venues, i)
 	}
 	return f.venues
+}
+
+func toFront(venues []*venue, i int) []*venue {
+	return slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
 }
 
 // agreedGap returns the shortest blank, if every source that lists the coin gave one.
@@ -131,6 +139,12 @@ func agreedGap(venues []*venue, symbol account.Symbol, causes map[*venue]error) 
 // page reads one source's candles from the start of the query. A source that pages
 // backwards may cut a reply short at that end, and is then asked for the rest.
 func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (account.Page, error) {
+	if query.toSettle {
+		return v.pageToSettle(ctx, query)
+	}
+	if err := v.learnName(ctx, query.Symbol, overdue); err != nil {
+		return account.Page{}, err
+	}
 	batch, err := v.batch(ctx, query, overdue)
 	if err != nil {
 		return account.Page{}, err
@@ -158,20 +172,30 @@ func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (ac
 	return page, nil
 }
 
-// batch makes one request, and keeps the finished candles that were asked for.
-func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (batch Batch, err error) {
-	line := v.historyLine
-	if query.isRecent() {
-		line = v.recentLine
+// sendForCandles makes one request when there is a turn to spare.
+func (v *venue) sendForCandles(ctx context.Context, query CandleQuery, overdue func()) (batch Batch, err error) {
+	request := func(ctx context.Context) (err error) {
+		batch, err = v.source.Candles(ctx, query)
+		return err
 	}
 	deadline := withDeadline
 	if query.forHistory {
 		deadline = context.WithCancel
 	}
-	err = v.sendPatiently(ctx, line, overdue, deadline, func(ctx context.Context) (err error) {
-		batch, err = v.source.Candles(ctx, query)
-		return err
-	})
+	switch rows := int(query.To.Sub(query.From) / query.Interval); {
+	case query.OfMark:
+		err = v.sendSpare(ctx, v.perps.Toll(ForMarkCandles, rows), request)
+	case v.perps != nil:
+		err = v.sendPatiently(ctx, v.perps.Toll(ForCandles, rows), query.isRecent(), overdue, deadline, request)
+	default:
+		err = v.sendPatiently(ctx, v.Pace.Turns(1), query.isRecent(), overdue, deadline, request)
+	}
+	return batch, err
+}
+
+// batch makes one request, and keeps the finished candles that were asked for.
+func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (Batch, error) {
+	batch, err := v.sendForCandles(ctx, query, overdue)
 	if err != nil {
 		return Batch{}, err
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"attest/internal/account"
 )
 
 // A DemoMode makes the feed fail on purpose, to show what attest then does.
@@ -24,6 +26,8 @@ const demoAge = time.Minute
 type Config struct {
 	// Sources are asked in this order.
 	Sources []Source
+	// PerpSources are those of perpetuals.
+	PerpSources []PerpSource
 	// MaxAge is the age past which a quote is refused. CacheFor is how long after
 	// its arrival a quote is reused. At zero, recent candles are not reused either.
 	MaxAge, CacheFor time.Duration
@@ -36,6 +40,9 @@ type Config struct {
 
 // A Feed gets quotes, books and candles from its sources. It is safe for concurrent use.
 type Feed struct {
+	// A feed's venues are of one market. That of spot passes perpetuals on to perps.
+	market           account.Market
+	perps            *Feed
 	venues           []*venue
 	maxAge, cacheFor time.Duration
 	demo             DemoMode
@@ -55,18 +62,54 @@ func NewFeed(config Config) *Feed {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	// UTC also drops the monotonic reading, which stands still while a laptop sleeps.
-	now := func() time.Time { return config.Now().UTC() }
-	f := &Feed{maxAge: config.MaxAge, cacheFor: config.CacheFor, demo: config.Demo, cache: config.Cache, now: now}
+	f := newFeed(config, account.Spot)
 	for _, source := range config.Sources {
-		info := source.Info()
-		f.venues = append(f.venues, &venue{
-			source: source, Info: info, key: info.Source + " " + info.BaseURL,
-			cache: f.cache, now: now, switchedOff: f.demo == DemoDown,
-			recentLine: make(line, 1), historyLine: make(line, 1), mergedLine: make(line, 1),
-		})
+		v := f.addVenue(source)
+		v.source = source
+	}
+	f.perps = newFeed(config, account.Perps)
+	for _, source := range config.PerpSources {
+		v := f.perps.addVenue(source)
+		v.source, v.perps, v.Traits = coinwise{source, v}, source, source.Traits()
+		v.contracts.whole, v.marks.whole = v.WholeLists, v.WholeLists
 	}
 	return f
+}
+
+func newFeed(config Config, market account.Market) *Feed {
+	// UTC also drops the monotonic reading, which stands still while a laptop sleeps.
+	now := func() time.Time { return config.Now().UTC() }
+	return &Feed{
+		market: market, maxAge: config.MaxAge, cacheFor: config.CacheFor, demo: config.Demo, cache: config.Cache, now: now,
+	}
+}
+
+// addVenue gives an exchange the same key in every market, so that they share its rate limit and pauses.
+func (f *Feed) addVenue(source priceSource) *venue {
+	info := source.Info()
+	v := &venue{
+		Info: info, key: info.Source + " " + info.BaseURL,
+		cache: f.cache, cacheFor: f.cacheFor, now: f.now, switchedOff: f.demo == DemoDown,
+	}
+	v.top, _ = source.(TopReader)
+	f.venues = append(f.venues, v)
+	return v
+}
+
+// Of returns the feed of a market's sources. Only Probe and History need it: the other methods go by the symbol.
+func (f *Feed) Of(market account.Market) *Feed {
+	if market == account.Perps && f.perps != nil {
+		return f.perps
+	}
+	return f
+}
+
+// venueNamed returns nil if the feed has no such source.
+func (f *Feed) venueNamed(source string) *venue {
+	if i := slices.IndexFunc(f.venues, func(v *venue) bool { return v.Source == source }); i >= 0 {
+		return f.venues[i]
+	}
+	return nil
 }
 
 // inAskingOrder puts the paused sources last, where they are asked only if no
@@ -84,11 +127,13 @@ func inAskingOrder(venues []*venue) []*venue {
 }
 
 // failure sums up why no source answered. Its kind is the one that they share, or Down.
-func (f *Feed) failure(causes map[*venue]error) error {
-	failure := &Failure{Kind: Down, Reason: f.explain(causes)}
+func (f *Feed) failure(causes map[*venue]error) error { return failureOf(f.venues, causes) }
+
+func failureOf(venues []*venue, causes map[*venue]error) error {
+	failure := &Failure{Kind: Down, Reason: explain(venues, causes)}
 	all := errors.Join(slices.Collect(maps.Values(causes))...)
 	failure.CutShort = errors.Is(all, errCancelled) && !errors.Is(all, errDeadline)
-	for i, v := range f.venues {
+	for i, v := range venues {
 		if kind := KindOf(causes[v]); i == 0 {
 			failure.Kind = kind
 		} else if kind != failure.Kind {
@@ -99,12 +144,12 @@ func (f *Feed) failure(causes map[*venue]error) error {
 	return failure
 }
 
-func (f *Feed) explain(causes map[*venue]error) string {
-	if len(f.venues) == 0 {
+func explain(venues []*venue, causes map[*venue]error) string {
+	if len(venues) == 0 {
 		return "no price source is configured"
 	}
-	clauses := make([]string, len(f.venues))
-	for i, v := range f.venues {
+	clauses := make([]string, len(venues))
+	for i, v := range venues {
 		clauses[i] = v.Source + ": " + causes[v].Error()
 	}
 	return strings.Join(clauses, "; ")

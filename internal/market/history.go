@@ -3,7 +3,6 @@ package market
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -24,7 +23,7 @@ var errHistoryDeadline = errors.New("no answer within 10s")
 
 // CandleSources names the sources in the order of preference for a pair's candles.
 func (f *Feed) CandleSources(pair Pair) (names []string) {
-	for _, v := range f.candleVenues(pair) {
+	for _, v := range f.Of(pair.Symbol.Market()).candleVenues(pair) {
 		names = append(names, v.Source)
 	}
 	return names
@@ -41,11 +40,8 @@ type History struct {
 	firstQuery CandleQuery
 }
 
-// History returns the history at one of the CandleSources.
-func (f *Feed) History(source string) *History {
-	i := slices.IndexFunc(f.venues, func(v *venue) bool { return v.Source == source })
-	return &History{Feed: f, venue: f.venues[i]}
-}
+// History returns the history at one of the CandleSources, on the feed Of the coin's market.
+func (f *Feed) History(source string) *History { return &History{Feed: f, venue: f.venueNamed(source)} }
 
 // Candles is the feed's, in pages of as few requests as may be. A time that the source no longer keeps is empty.
 func (h *History) Candles(

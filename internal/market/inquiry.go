@@ -74,17 +74,19 @@ func (q *inquiry) hear(o offer) {
 // confirmedBy returns the first doubted offer that a later one agrees with, or nil.
 func (q *inquiry) confirmedBy(later offer) *offer {
 	for i, o := range q.doubted {
-		if isWithin(agreementPercent, o.Bid, later.Bid) && isWithin(agreementPercent, o.Ask, later.Ask) {
+		if isWithin(agreementPercent, o.Bid, later.Bid) && isWithin(agreementPercent, o.Ask, later.Ask) &&
+			isWithin(agreementPercent, o.Mark, later.Mark) {
 			return &q.doubted[i]
 		}
 	}
 	return nil
 }
 
-// jumpedFrom returns a last accepted price that either side of an offer is too far from.
+// jumpedFrom returns a last accepted price that either side of an offer, or its mark, is too far from.
 func (q *inquiry) jumpedFrom(o offer) (last money.Amount, jumped bool) {
 	for _, last := range [...]money.Amount{q.remembered.Bid, q.LastPrice} {
-		if last.IsPositive() && (!isWithin(jumpPercent, o.Bid, last) || !isWithin(jumpPercent, o.Ask, last)) {
+		isFar := func(price money.Amount) bool { return !price.IsZero() && !isWithin(jumpPercent, price, last) }
+		if last.IsPositive() && (isFar(o.Bid) || isFar(o.Ask) || isFar(o.Mark)) {
 			return last, true
 		}
 	}
@@ -131,4 +133,10 @@ func (q *inquiry) disagreement() error {
 		"within %d%%; %s", jumpPercent, last.Price(), agreementPercent, strings.Join(figures, "; "))
 }
 
-func (o offer) sides() string { return fmt.Sprintf("bid %s, ask %s", o.Bid.Price(), o.Ask.Price()) }
+func (o offer) sides() string {
+	sides := fmt.Sprintf("bid %s, ask %s", o.Bid.Price(), o.Ask.Price())
+	if o.Mark.IsPositive() {
+		sides += ", mark " + o.Mark.Price()
+	}
+	return sides
+}

@@ -28,7 +28,7 @@ func (t Ticker) quote(origin account.Origin, arrived time.Time) (account.Quote, 
 	if t.Time.IsZero() {
 		t.Time = arrived
 	}
-	quote := account.Quote{Bid: bid, Ask: ask, Time: t.Time.UTC().Truncate(time.Millisecond), Origin: origin}
+	quote := account.Quote{Bid: bid, Ask: ask, Time: inMillis(t.Time), Origin: origin}
 	switch {
 	case bid.Above(ask):
 		return account.Quote{}, unusable("broken quote (bid %s is above ask %s)", bid, ask)
@@ -37,6 +37,8 @@ func (t Ticker) quote(origin account.Origin, arrived time.Time) (account.Quote, 
 	}
 	return quote, nil
 }
+
+func inMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
 func parsePrice(side, text string) (money.Amount, error) {
 	price, err := money.Parse(text)

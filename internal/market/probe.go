@@ -35,7 +35,7 @@ func (f *Feed) Probe(ctx context.Context) []Probe {
 
 func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 	p := Probe{Origin: v.Origin}
-	btc := account.SpotSymbol("BTC")
+	btc := f.market.Symbol("BTC")
 	var tickers map[account.Symbol]Ticker
 	p.Latency, p.Err = v.timed(ctx, func(ctx context.Context) (err error) {
 		tickers, err = v.source.Tickers(ctx, []account.Symbol{btc})
@@ -46,6 +46,10 @@ func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 	}
 	if p.Quote, p.Err = f.read(v, tickers, btc, f.now()); p.Err == nil {
 		p.Err = checkAge(p.Quote.Time, f.now(), f.maxAge)
+	}
+
+	if p.Err == nil && v.perps != nil {
+		p.Quote, p.Err = f.withMark(p.Quote, v.askMarks(ctx, []account.Symbol{btc}, func() {})[btc])
 	}
 
 	var theirs, ours time.Time
@@ -64,7 +68,7 @@ func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 func (v *venue) timed(ctx context.Context, request func(context.Context) error) (took time.Duration, err error) {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	err = v.send(ctx, v.Pace.Interval, func() {}, func() error {
+	err = v.send(ctx, v.Pace.Turns(1), func() {}, func() error {
 		defer func(sent time.Time) { took = v.now().Sub(sent) }(v.now())
 		return request(ctx)
 	})

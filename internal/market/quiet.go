@@ -14,16 +14,15 @@ func (f *Feed) freshenQuiet(ctx context.Context, v *venue, results quoteResults,
 		// A ticker stamped since it was asked for is not quiet but slow, as the book would be.
 		return stampedBefore(Earliest(f.now().Add(-age), asked.Truncate(time.Millisecond)), results)
 	}
-	reader, hasTop := v.source.(TopReader)
-	if !hasTop || f.demo == DemoStale || len(olderThan(f.maxAge)) == 0 {
+	if v.top == nil || f.demo == DemoStale || len(olderThan(f.maxAge)) == 0 {
 		return
 	}
 	// Tickers that are nearly stale would go stale while the books are awaited.
 	quiet := olderThan(max(f.maxAge-sourceDeadline, f.maxAge/2))
 	tops := askEach(quiet, func(symbol account.Symbol) (top result[account.Book]) {
 		var depth Depth
-		top.err = v.send(ctx, cmp.Or(v.Pace.TopInterval, v.Pace.Interval), overdue, func() (err error) {
-			depth, err = reader.Top(ctx, symbol)
+		top.err = v.send(ctx, v.Pace.toll(cmp.Or(v.Pace.TopInterval, v.Pace.Interval)), overdue, func() (err error) {
+			depth, err = v.top.Top(ctx, symbol)
 			return err
 		})
 		if top.err == nil {

@@ -10,6 +10,7 @@ import (
 
 // Quotes answers every pair with a quote, or with the reason that it has none.
 func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
+	f = f.ofPairs(pairs)
 	prices := account.Prices{
 		Quotes:  make(map[account.Symbol]account.Quote, len(pairs)),
 		Missing: map[account.Symbol]string{},
@@ -29,8 +30,17 @@ func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
 // reports whether it had them all. A jump that no cached quote settles is not at hand,
 // and nor is a pair to fill that is not known to be trading.
 func (f *Feed) AtHand(pairs ...Pair) (account.Prices, bool) {
+	f = f.ofPairs(pairs)
 	prices := account.Prices{Quotes: make(map[account.Symbol]account.Quote, len(pairs))}
 	return prices, len(f.takeCached(distinct(pairs), prices)) == 0
+}
+
+// ofPairs returns the feed for some pairs, which are all of one market.
+func (f *Feed) ofPairs(pairs []Pair) *Feed {
+	if len(pairs) == 0 {
+		return f
+	}
+	return f.Of(pairs[0].Symbol.Market())
 }
 
 // distinct keeps one pair per symbol, with the strictest checks of any that was given.
@@ -41,11 +51,11 @@ func distinct(pairs []Pair) []Pair {
 	bySymbol := make(map[account.Symbol]Pair, len(pairs))
 	for _, pair := range pairs {
 		kept := bySymbol[pair.Symbol]
-		toFill := kept.ToFill || pair.ToFill
+		toFill, withForecast := kept.ToFill || pair.ToFill, kept.WithForecast || pair.WithForecast
 		if kept.Venue == "" {
 			kept = pair
 		}
-		kept.ToFill = toFill
+		kept.ToFill, kept.WithForecast = toFill, withForecast
 		bySymbol[pair.Symbol] = kept
 	}
 	return slices.Collect(maps.Values(bySymbol))
@@ -65,6 +75,9 @@ func (f *Feed) takeCached(pairs []Pair, prices account.Prices) (open []Pair) {
 
 // fromMemory holds an inquiry among the cached quotes alone.
 func (f *Feed) fromMemory(pair Pair) (account.Quote, bool) {
+	if f.market == account.Perps {
+		return f.perpFromMemory(pair)
+	}
 	q := f.inquire(pair)
 	for _, v := range f.venues {
 		cached, found := f.cached(v, pair.Symbol)
@@ -91,7 +104,11 @@ func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices account.Prices) {
 	for i, pair := range pairs {
 		inquiries[i] = f.inquire(pair)
 	}
-	f.resolve(ctx, inquiries, f.askQuotes)
+	if f.market == account.Perps {
+		f.resolveByVenue(ctx, inquiries, f.askQuotes)
+	} else {
+		f.resolve(ctx, inquiries, f.askQuotes)
+	}
 	f.remember(inquiries)
 	for _, q := range inquiries {
 		if book, err := f.conclude(q); err != nil {
@@ -100,6 +117,7 @@ func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices account.Prices) {
 			prices.Quotes[q.Symbol] = book.Quote
 		}
 	}
+	f.addForecasts(ctx, pairs, prices.Quotes)
 }
 
 // askQuotes gets one venue's quotes, with one request for all that the cache cannot answer.

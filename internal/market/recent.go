@@ -20,7 +20,12 @@ const (
 // which settle the same minutes cost a source one request between them.
 type recentCandles struct {
 	mu    sync.Mutex
-	pairs map[flightKey]*recentPair
+	pairs map[recentKey]*recentPair
+}
+
+type recentKey struct {
+	flightKey
+	toSettle bool
 }
 
 // A recentPair is what one source last said of one pair.
@@ -53,7 +58,7 @@ func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, over
 	r := &f.recent
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	pair := r.pair(flightKey{v.key, query.Symbol})
+	pair := r.pair(recentKey{flightKey{v.key, query.Symbol}, query.toSettle})
 	for {
 		switch request := pair.request; {
 		case !query.From.Before(pair.from) && query.From.Before(pair.page.Through):
@@ -93,10 +98,10 @@ func (f *Feed) refresh(
 	return cutPage(page, query.From, query.To), err
 }
 
-func (r *recentCandles) pair(key flightKey) *recentPair {
+func (r *recentCandles) pair(key recentKey) *recentPair {
 	if r.pairs[key] == nil {
 		if r.pairs == nil || len(r.pairs) >= maxRecentPairs {
-			r.pairs = map[flightKey]*recentPair{}
+			r.pairs = map[recentKey]*recentPair{}
 		}
 		r.pairs[key] = new(recentPair)
 	}
@@ -128,15 +133,20 @@ func (p *recentPair) extend(query CandleQuery, page account.Page) {
 	} else if oldest := query.To.Add(-recentSpan); p.from.Before(oldest) {
 		p.from = oldest
 	}
-	page.Candles = append(cutPage(p.page, p.from, query.From).Candles, page.Candles...)
+	kept := cutPage(p.page, p.from, query.From)
+	page.Candles, page.Funding = append(kept.Candles, page.Candles...), append(kept.Funding, page.Funding...)
 	p.page = page
 }
 
-// cutPage returns a copy of the part of a page that opens in [from, to).
+// cutPage returns a copy of the part of a page that opens in [from, to). A funding goes with the minute before it.
 func cutPage(page account.Page, from, to time.Time) account.Page {
 	page.Through = Earliest(page.Through, to)
 	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool {
 		return c.Time.Before(from) || !c.Time.Before(to)
+	})
+	page.Funding = slices.DeleteFunc(slices.Clone(page.Funding), func(f account.FundingRate) bool {
+		minute := f.Time.Add(-time.Minute)
+		return minute.Before(from) || !minute.Before(to)
 	})
 	return page
 }

@@ -81,10 +81,33 @@ type record struct {
 	Statuses   map[account.Symbol]keptStatus    `json:"statuses,omitempty"`
 	Quotes     map[account.Symbol]keptQuote     `json:"quotes,omitempty"`
 	Rules      map[account.Symbol]keptRules     `json:"rules,omitempty"`
+	Contracts  map[account.Symbol]keptContract  `json:"contracts,omitempty"`
+	Tiers      map[account.Symbol]keptTiers     `json:"tiers,omitempty"`
+	Lulls      map[account.Symbol]lull          `json:"lulls,omitempty"`
 	Pause      pause                            `json:"pause,omitzero"`
 	RetryAfter span                             `json:"retry_after,omitzero"`
 	// Backlog is how long the requests made so far take at the source's pace.
 	Backlog span `json:"backlog,omitzero"`
+	// Backlogs are the same for the endpoints that have a limit to themselves.
+	Backlogs map[string]span `json:"backlogs,omitempty"`
+}
+
+func (r *record) backlog(toll Toll) span {
+	if toll.Limit == "" {
+		return r.Backlog
+	}
+	return r.Backlogs[toll.Limit]
+}
+
+func (r *record) setBacklog(toll Toll, backlog span) {
+	switch {
+	case toll.Limit == "":
+		r.Backlog = backlog
+	case r.Backlogs == nil:
+		r.Backlogs = map[string]span{toll.Limit: backlog}
+	default:
+		r.Backlogs[toll.Limit] = backlog
+	}
 }
 
 func (r record) checkRetryAfter(now time.Time) error {
@@ -106,35 +129,50 @@ func (r *record) bar(now time.Time, retryAfter time.Duration) {
 
 // expire drops what no longer holds and reports whether anything is left.
 func (r *record) expire(now time.Time) bool {
-	maps.DeleteFunc(r.Quotes, func(_ account.Symbol, quote keptQuote) bool { return !quote.covers(now) })
-	maps.DeleteFunc(r.Rules, func(_ account.Symbol, rules keptRules) bool { return !rules.covers(now) })
-	maps.DeleteFunc(r.Statuses, func(_ account.Symbol, status keptStatus) bool { return !status.covers(now) })
-	maps.DeleteFunc(r.Accepted, func(_ account.Symbol, price acceptedPrice) bool { return !price.covers(now) })
+	left := dropExpired(r.Quotes, now) + dropExpired(r.Rules, now) + dropExpired(r.Statuses, now) +
+		dropExpired(r.Accepted, now) + dropExpired(r.Contracts, now) + dropExpired(r.Tiers, now) +
+		dropExpired(r.Lulls, now)
 	if !r.Pause.covers(now) {
 		r.Pause = pause{}
 	}
 	r.RetryAfter, r.Backlog = r.RetryAfter.owed(now), r.Backlog.owed(paceClock())
-	return len(r.Quotes) > 0 || len(r.Rules) > 0 || len(r.Statuses) > 0 || len(r.Accepted) > 0 ||
-		r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
+	for limit, backlog := range r.Backlogs {
+		if r.Backlogs[limit] = backlog.owed(paceClock()); r.Backlogs[limit].Length == 0 {
+			delete(r.Backlogs, limit)
+		}
+	}
+	return left > 0 || len(r.Backlogs) > 0 || r.Pause.Length > 0 || r.RetryAfter.Length > 0 || r.Backlog.Length > 0
+}
+
+// dropExpired returns how many entries are left.
+func dropExpired[Entry interface{ covers(time.Time) bool }](kept map[account.Symbol]Entry, now time.Time) int {
+	maps.DeleteFunc(kept, func(_ account.Symbol, entry Entry) bool { return !entry.covers(now) })
+	return len(kept)
+}
+
+func keepAll[Entry interface{ start() time.Time }](kept *map[account.Symbol]Entry, more map[account.Symbol]Entry) {
+	for symbol, entry := range more {
+		keep(kept, symbol, entry)
+	}
 }
 
 // merge adds what another process knows.
 func (r *record) merge(other *record) {
-	for symbol, quote := range other.Quotes {
-		keep(&r.Quotes, symbol, quote)
-	}
-	for symbol, rules := range other.Rules {
-		keep(&r.Rules, symbol, rules)
-	}
-	for symbol, status := range other.Statuses {
-		keep(&r.Statuses, symbol, status)
-	}
+	keepAll(&r.Quotes, other.Quotes)
+	keepAll(&r.Rules, other.Rules)
+	keepAll(&r.Statuses, other.Statuses)
+	keepAll(&r.Contracts, other.Contracts)
+	keepAll(&r.Tiers, other.Tiers)
+	keepAll(&r.Lulls, other.Lulls)
 	r.accept(other.Accepted)
 	if !other.Pause.Start.Before(r.Pause.Start) {
 		r.Pause = other.Pause
 	}
 	r.RetryAfter = lastToEnd(r.RetryAfter, other.RetryAfter)
 	r.Backlog = lastToEnd(r.Backlog, other.Backlog)
+	for limit, backlog := range other.Backlogs {
+		r.setBacklog(Toll{Limit: limit}, lastToEnd(r.Backlogs[limit], backlog))
+	}
 }
 
 // records holds a record for each source, by its name and base URL.

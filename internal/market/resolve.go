@@ -19,6 +19,7 @@ var errAlreadyAsked = errors.New("already asked")
 
 // resolve races the venues for an offer on each pair, and then races the remaining
 // ones for another wherever a price has jumped, until it is settled or none is left.
+// Perpetuals that are resolved together have the same Venue.
 func (f *Feed) resolve(ctx context.Context, open []*inquiry, ask offerer) {
 	for len(open) > 0 {
 		// A race's losers may still be running in the next round, so they read copies.
@@ -26,7 +27,7 @@ func (f *Feed) resolve(ctx context.Context, open []*inquiry, ask offerer) {
 		for _, q := range open {
 			asked[q.Symbol] = q.clone()
 		}
-		heard, causes := race(ctx, inAskingOrder(f.venues), slices.Collect(maps.Keys(asked)),
+		heard, causes := race(ctx, f.quoteVenues(open[0].Pair), slices.Collect(maps.Keys(asked)),
 			func(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) offers {
 				inquiries := make([]*inquiry, len(symbols))
 				for i, symbol := range symbols {
@@ -55,6 +56,9 @@ func (f *Feed) goodOffers(ctx context.Context, v *venue, inquiries []*inquiry, a
 	if len(inquiries) == 0 {
 		return results
 	}
+	if v.ownsPosition(inquiries[0].Pair) && !v.paused() {
+		overdue = func() {} // Its mark is worth all of its time.
+	}
 	askCtx := ctx
 	if len(inquiries[0].doubted) > 0 && v.paused() {
 		// There is a quote to go on with, so a source that was just silent must not hold it up.
@@ -77,7 +81,11 @@ func (f *Feed) goodOffers(ctx context.Context, v *venue, inquiries []*inquiry, a
 	}
 	// The status comes last, so that nothing that goes wrong with it can cost the quote.
 	maps.Copy(results, askEach(toFill, func(symbol account.Symbol) result[offer] {
-		return result[offer]{results[symbol].value, v.checkTrading(ctx, symbol)}
+		r := result[offer]{results[symbol].value, v.checkTrading(ctx, symbol)}
+		if r.err == nil && v.perps != nil && !v.isStandIn(inquiries[0].Pair) {
+			r.value.Tiers = v.tiers(ctx, symbol)
+		}
+		return r
 	}))
 	return results
 }
@@ -86,14 +94,14 @@ func (f *Feed) goodOffers(ctx context.Context, v *venue, inquiries []*inquiry, a
 func (f *Feed) conclude(q *inquiry) (account.Book, error) {
 	switch {
 	case q.agreed != nil:
-		return q.agreed.Book, nil
+		return q.agreed.bookFor(q.Pair), nil
 	case len(q.doubted) == 0:
 		return account.Book{}, f.failure(q.causes)
 	case len(q.doubted) > 1:
 		return account.Book{}, q.disagreement()
 	}
 	// Refusing it could trap someone in a real crash.
-	book := q.doubted[0].Book
+	book := q.doubted[0].bookFor(q.Pair)
 	book.Warning = q.warning()
 	return book, nil
 }

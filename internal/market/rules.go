@@ -30,7 +30,7 @@ func (s keptStatus) err() error {
 	if s.Halt == "" {
 		return nil
 	}
-	return halted(s.Halt)
+	return Halted(s.Halt)
 }
 
 // status returns the status in memory, or the zero value if it has expired.
@@ -47,9 +47,9 @@ func (v *venue) checkTrading(ctx context.Context, symbol account.Symbol) error {
 	if status := v.status(symbol); status.Length > 0 {
 		return status.err()
 	}
-	answered := v.cache.statusRequests.DoChan(v.key+" "+string(symbol), func() (any, error) {
+	answered := v.cache.asides.DoChan(v.key+" "+string(symbol), func() (any, error) {
 		// Others may be waiting for the answer when this caller gives up.
-		return nil, v.sendAside(context.WithoutCancel(ctx), v.Pace.turns(v.Pace.RulesCost),
+		return nil, v.sendAside(context.WithoutCancel(ctx), v.Pace.Turns(v.Pace.RulesCost), patience,
 			func(ctx context.Context) error {
 				_, err := v.readRules(ctx, symbol)
 				return err
@@ -68,7 +68,7 @@ func (v *venue) rules(ctx context.Context, symbol account.Symbol, overdue func()
 	if kept := v.cache.pair(v.key, symbol).rules; kept.covers(v.now()) {
 		return kept.Rules, nil
 	}
-	err = v.send(ctx, v.Pace.turns(v.Pace.RulesCost), overdue, func() (err error) {
+	err = v.send(ctx, v.Pace.Turns(v.Pace.RulesCost), overdue, func() (err error) {
 		rules, err = v.readRules(ctx, symbol)
 		return err
 	})
@@ -81,6 +81,11 @@ func (v *venue) readRules(ctx context.Context, symbol account.Symbol) (account.P
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return rules, errCancelled // which says nothing about the source
 	}
+	return rules, v.keepRules(symbol, rules, err)
+}
+
+// keepRules caches what a request for rules brought, and returns why they cannot be used.
+func (v *venue) keepRules(symbol account.Symbol, rules account.PairRules, err error) error {
 	status := keptStatus{Trading: err == nil}
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Halted {
 		status.Halt = failure.Reason
@@ -95,7 +100,7 @@ func (v *venue) readRules(ctx context.Context, symbol account.Symbol) (account.P
 			keep(&r.Rules, symbol, keptRules{span{now, rulesFor}, rules})
 		}
 	})
-	return rules, err
+	return err
 }
 
 func checkRules(rules account.PairRules) error {

@@ -17,6 +17,13 @@ import (
 // A Source is one place that prices come from. A call sends at most one request
 // and judges nothing: deadlines, pacing and validation are the Feed's.
 type Source interface {
+	priceSource
+	// Rules fails with NotTrading if the pair is listed but does not trade.
+	Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error)
+}
+
+// A priceSource is what the sources of all markets have in common.
+type priceSource interface {
 	// Info describes the source, without I/O.
 	Info() Info
 	// Tickers leaves out the pairs that the source does not list. A source that
@@ -24,8 +31,6 @@ type Source interface {
 	Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]Ticker, error)
 	// Depth reads as much of a pair's order book as is reasonable in one request.
 	Depth(ctx context.Context, symbol account.Symbol) (Depth, error)
-	// Rules fails with NotTrading if the pair is listed but does not trade.
-	Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error)
 	// Candles reads as much of a stretch of history as one request gives.
 	Candles(ctx context.Context, query CandleQuery) (Batch, error)
 	// Time reads the source's clock.
@@ -70,8 +75,20 @@ type Pace struct {
 	TopInterval time.Duration
 }
 
-// turns is the time that a request uses up if it counts as n, and as one at least.
-func (p Pace) turns(n int) time.Duration { return time.Duration(max(1, n)) * p.Interval }
+// A Toll is what one request takes from a rate limit.
+type Toll struct {
+	// Limit names a limit that an endpoint has to itself. It is empty for the source's Pace.
+	Limit string
+	// Cost is the time that the request uses up, and Allowance how much of that may be used at once.
+	Cost, Allowance time.Duration
+}
+
+// Turns is the toll of a request that counts as n, and as one at least.
+func (p Pace) Turns(n int) Toll { return p.toll(time.Duration(max(1, n)) * p.Interval) }
+
+func (p Pace) toll(cost time.Duration) Toll {
+	return Toll{Cost: cost, Allowance: time.Duration(p.Burst) * p.Interval}
+}
 
 // A Ticker is a pair's best bid and ask as the source wrote them.
 type Ticker struct {
@@ -97,9 +114,13 @@ type CandleQuery struct {
 	From, To time.Time
 	// Now is this machine's time, which is not before To.
 	Now time.Time
+	// OfMark asks a PerpSource for the candles of the mark, which have no volume.
+	OfMark bool
 
 	// forHistory is set by a History, which has its own deadline and no other source to turn to.
 	forHistory bool
+	// toSettle asks for a perpetual's marks and funding too. From and To are then any whole minutes.
+	toSettle bool
 }
 
 // A Batch is one reply to a CandleQuery.
@@ -152,10 +173,11 @@ func NotTrading(state string) error {
 	if state == "" {
 		return unusable("broken reply (the pair has no state)")
 	}
-	return halted(fmt.Sprintf("not trading (its state is %q)", Excerpt(state)))
+	return Halted(fmt.Sprintf("not trading (its state is %q)", Excerpt(state)))
 }
 
-func halted(reason string) error { return &Failure{Kind: Unusable, Reason: reason, Halted: true} }
+// Halted returns the failure of a pair on which no order can fill.
+func Halted(reason string) error { return &Failure{Kind: Unusable, Reason: reason, Halted: true} }
 
 // KindOf classifies an error. Whatever is not a Failure counts as Down.
 func KindOf(err error) Kind {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
+
+	"attest/internal/account"
 )
 
 const (
@@ -29,25 +32,31 @@ var (
 )
 
 // A venue is a source with its rate limit and pauses. Every request, whatever it asks
-// for, goes through send, sendPatiently or sendAside.
+// for, goes through send, sendPatiently, sendAside or sendSpare.
 type venue struct {
 	Info
 	source      Source
-	key         string // in the cache
+	top         TopReader // nil if the source is none
+	key         string    // in the cache
 	cache       *Cache
 	now         func() time.Time
 	switchedOff bool
-	// Those who want the last minutes do not stand behind one who is catching up.
-	recentLine, historyLine line
-	// The fronts of those two take turns. If they raced, one could lose many times running.
-	mergedLine line
+	cacheFor    time.Duration
+	// lines holds the *lines of each of the source's limits.
+	lines sync.Map
+
+	// The rest is set at a venue of perpetuals.
+	perps PerpSource
+	Traits
+	contracts memo[map[account.Symbol]Contract]
+	marks     memo[map[account.Symbol]Mark]
+	forecasts memo[Schedule]
 }
 
-// send makes one request when the source's pace and Retry-After allow. Its cost is
-// how much of the pace it uses up. It calls overdue if the turn or the answer is slow
-// in coming. The caller bounds ctx by sourceDeadline.
-func (v *venue) send(ctx context.Context, cost time.Duration, overdue func(), request func() error) error {
-	if err := v.awaitTurn(ctx, cost, maxQueue, overdue); err != nil {
+// send makes one request when the source's pace and Retry-After allow. It calls overdue
+// if the turn or the answer is slow in coming. The caller bounds ctx by sourceDeadline.
+func (v *venue) send(ctx context.Context, toll Toll, overdue func(), request func() error) error {
+	if err := v.awaitTurn(ctx, toll, maxQueue, overdue); err != nil {
 		return err
 	}
 	return v.observe(ctx, overdue, request)
@@ -56,11 +65,11 @@ func (v *venue) send(ctx context.Context, cost time.Duration, overdue func(), re
 // sendPatiently waits for a spare turn as long as ctx lasts, and only then starts the source's
 // deadline. It never joins the queue, so a quote waits for one such request at most.
 func (v *venue) sendPatiently(
-	ctx context.Context, line line, overdue func(),
+	ctx context.Context, toll Toll, recent bool, overdue func(),
 	deadline func(context.Context) (context.Context, context.CancelFunc), request func(context.Context) error,
 ) error {
 	outOfTurns := time.AfterFunc(turnPatience, overdue)
-	err := v.awaitSpareTurn(ctx, line)
+	err := v.awaitSpareTurn(ctx, toll, recent)
 	outOfTurns.Stop()
 	if err != nil {
 		return err
@@ -72,13 +81,34 @@ func (v *venue) sendPatiently(
 
 // sendAside makes a request that the caller can do without. It waits little for its turn
 // and for the answer, and a failure pauses nothing, though a Retry-After is obeyed.
-func (v *venue) sendAside(ctx context.Context, cost time.Duration, request func(context.Context) error) error {
-	if err := v.awaitTurn(ctx, cost, patience, func() {}); err != nil {
+func (v *venue) sendAside(
+	ctx context.Context, toll Toll, answerIn time.Duration, request func(context.Context) error,
+) error {
+	if err := v.awaitTurn(ctx, toll, patience, func() {}); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, answerIn)
 	defer cancel()
-	err := request(ctx)
+	return v.obey(request(ctx))
+}
+
+// sendSpare waits for a spare turn like sendPatiently. It is for a perpetual's marks and funding,
+// whose endpoints say nothing about the source's quotes, so a failure pauses nothing.
+func (v *venue) sendSpare(ctx context.Context, toll Toll, request func(context.Context) error) error {
+	if err := v.awaitSpareTurn(ctx, toll, true); err != nil {
+		return err
+	}
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	err := v.obey(request(ctx))
+	if err != nil && ctx.Err() != nil {
+		return unanswered(ctx)
+	}
+	return err
+}
+
+// obey notes the Retry-After of a failure, which it returns.
+func (v *venue) obey(err error) error {
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.RetryAfter > 0 {
 		v.update(func(r *record, now time.Time) { r.bar(now, failure.RetryAfter) })
 	}

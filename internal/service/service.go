@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,13 +26,18 @@ type World struct {
 	Now func() time.Time
 	// Source returns the source of that name.
 	Source func(name string, s settings.Market) market.Source
-	Cache  *market.Cache
+	// PerpSource is the same for perpetuals. A world without it has none.
+	PerpSource func(name string, s settings.Market) market.PerpSource
+	Cache      *market.Cache
 }
 
 // RealWorld has the machine's clock, the exchanges, and the home's market cache.
 func RealWorld(folder home.Folder) World {
 	source := func(name string, s settings.Market) market.Source { return exchanges.Named(name).New(s.URLs[name]) }
-	return World{Now: time.Now, Source: source, Cache: market.OpenCache(folder.Cache())}
+	perpSource := func(name string, s settings.Market) market.PerpSource {
+		return exchanges.PerpNamed(name).New(s.URLs[name])
+	}
+	return World{Now: time.Now, Source: source, PerpSource: perpSource, Cache: market.OpenCache(folder.Cache())}
 }
 
 // A Service is the api.Caller that does the work itself, on the ledger and settings
@@ -114,7 +120,7 @@ func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (sto
 // A feedKey is the settings that a feed depends on. Accounts that agree on them
 // share a feed, and so its requests.
 type feedKey struct {
-	// sources has the name and URL of each.
+	// sources has the name and URL of each, spot's and then those of perpetuals.
 	sources          string
 	maxAge, cacheFor time.Duration
 	demo             market.DemoMode
@@ -123,7 +129,7 @@ type feedKey struct {
 // Feed returns the market as some settings describe it.
 func (s *Service) Feed(config *settings.Settings) *market.Feed {
 	var sources []string
-	for _, name := range config.Sources {
+	for _, name := range slices.Concat(config.Sources, []string{"and"}, config.PerpSources) {
 		sources = append(sources, name, config.URLs[name])
 	}
 	key := feedKey{strings.Join(sources, " "), config.Terms.MaxQuoteAge(), config.QuoteCache, config.DemoFeed}
@@ -135,6 +141,11 @@ func (s *Service) Feed(config *settings.Settings) *market.Feed {
 		}
 		for _, name := range config.Sources {
 			feed.Sources = append(feed.Sources, s.world.Source(name, config.Market))
+		}
+		if s.world.PerpSource != nil {
+			for _, name := range config.PerpSources {
+				feed.PerpSources = append(feed.PerpSources, s.world.PerpSource(name, config.Market))
+			}
 		}
 		s.feeds[key] = market.NewFeed(feed)
 	}

@@ -46,6 +46,8 @@ type Settings struct {
 // Market holds the settings that say where prices come from.
 type Market struct {
 	Sources []string
+	// PerpSources are the venues of perpetuals.
+	PerpSources []string
 	// URLs holds the base URL of every exchange, by its name.
 	URLs       map[string]string
 	QuoteCache time.Duration
@@ -122,14 +124,26 @@ func prices() []Setting {
 			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},
 		{"sources", strings.Join(exchanges.Names(), ", "), "The exchanges to ask, in order",
 			listOf(exchanges.Names(), func(s *Settings, names []string) { s.Sources = names })},
+		{"perp_sources", strings.Join(exchanges.PerpNames(), ", "),
+			"The venues to ask about perpetuals, in order; sources does not apply to them",
+			listOf(exchanges.PerpNames(), func(s *Settings, names []string) { s.PerpSources = names })},
 	}
 	for _, exchange := range exchanges.All() {
-		table = append(table, Setting{exchange.Name + "_url", exchange.DefaultURL, "Base URL of " + exchange.Title,
-			webAddress(func(s *Settings, url string) { s.URLs[exchange.Name] = url })})
+		table = append(table, baseURL(exchange.Name, exchange.Title, exchange.DefaultURL))
+	}
+	for _, exchange := range exchanges.Perps() {
+		if !slices.Contains(exchanges.Names(), exchange.Name) {
+			table = append(table, baseURL(exchange.Name, exchange.Title, exchange.DefaultURL))
+		}
 	}
 	return append(table, Setting{"demo_feed", "off",
 		"Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing",
 		oneOf([]string{"off", "stale", "down"}, func(s *Settings, mode string) { s.DemoFeed = market.DemoMode(mode) })})
+}
+
+func baseURL(name, title, defaultURL string) Setting {
+	return Setting{name + "_url", defaultURL, "Base URL of " + title,
+		webAddress(func(s *Settings, url string) { s.URLs[name] = url })}
 }
 
 func seconds(n money.Amount) time.Duration { return time.Duration(n.Shift(9).Int64()) }

@@ -27,6 +27,8 @@ type Sandbox struct {
 	Service *service.Service
 	// Exchanges stand in for the sources of the same names.
 	Exchanges map[string]*synthetic.Source
+	// Venues do so for the sources of perpetuals. They share nothing with Exchanges.
+	Venues map[string]*synthetic.Perps
 
 	unixMilli atomic.Int64
 	// cacheFolder is empty while each service has a market cache of its own.
@@ -44,6 +46,7 @@ func New(start time.Time) (*Sandbox, error) {
 	for _, name := range settings.Parse(nil, "").Sources {
 		s.Exchanges[name] = synthetic.New(name, s.Now)
 	}
+	s.Venues = newVenues(s.Now)
 	s.Service = s.NewService()
 	return s, s.Configure()
 }
@@ -52,9 +55,10 @@ func New(start time.Time) (*Sandbox, error) {
 // would have. The caller closes it.
 func (s *Sandbox) NewService() *service.Service {
 	return service.New(s.Home, service.World{
-		Now:    s.Now,
-		Cache:  market.OpenCache(s.cacheFolder),
-		Source: func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
+		Now:        s.Now,
+		Cache:      market.OpenCache(s.cacheFolder),
+		Source:     func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
+		PerpSource: func(name string, _ settings.Market) market.PerpSource { return s.Venues[name] },
 	})
 }
 
@@ -111,6 +115,9 @@ func (s *Sandbox) Delist(coin string) {
 func (s *Sandbox) Requests() (n int) {
 	for _, exchange := range s.Exchanges {
 		n += exchange.Requests()
+	}
+	for _, venue := range s.Venues {
+		n += venue.Requests()
 	}
 	return n
 }

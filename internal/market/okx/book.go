@@ -30,25 +30,32 @@ func (c client) book(ctx context.Context, symbol account.Symbol, levels string) 
 	return market.Depth{Bids: rows[0].Bids, Asks: rows[0].Asks, Time: stamp}, err
 }
 
+// An instrument is what the listings of both markets have.
+type instrument struct {
+	ID          string `json:"instId"`
+	State       string `json:"state"`
+	Tick        string `json:"tickSz"`
+	Lot         string `json:"lotSz"`
+	MinQuantity string `json:"minSz"`
+}
+
+func (row instrument) rules() (account.PairRules, error) {
+	if row.State != "live" {
+		return account.PairRules{}, market.NotTrading(row.State)
+	}
+	return rest.Rules(row.Tick, row.Lot, row.MinQuantity, "")
+}
+
 func (c client) Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error) {
-	rows, err := get[struct {
-		ID          string `json:"instId"`
-		State       string `json:"state"`
-		Tick        string `json:"tickSz"`
-		Lot         string `json:"lotSz"`
-		MinQuantity string `json:"minSz"`
-	}](ctx, c, "/public/instruments", url.Values{"instType": {"SPOT"}, "instId": {pairID(symbol)}})
+	rows, err := get[instrument](ctx, c, "/public/instruments",
+		url.Values{"instType": {"SPOT"}, "instId": {pairID(symbol)}})
 	if err != nil {
 		return account.PairRules{}, err
 	}
 	for _, row := range rows {
-		if row.ID != pairID(symbol) {
-			continue
+		if row.ID == pairID(symbol) {
+			return row.rules()
 		}
-		if row.State != "live" {
-			return account.PairRules{}, market.NotTrading(row.State)
-		}
-		return rest.Rules(row.Tick, row.Lot, row.MinQuantity, "")
 	}
 	return account.PairRules{}, market.Unlisted()
 }

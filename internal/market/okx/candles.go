@@ -12,27 +12,38 @@ import (
 	"attest/internal/market/rest"
 )
 
-const (
-	pageSize      = 300
-	volumeColumn  = 5
-	confirmColumn = 8
-)
+// A series is one kind of candles: its endpoint, the rows in a reply, and two of their columns.
+type series struct {
+	endpoint                    string
+	pageSize                    int
+	volumeColumn, confirmColumn int
+}
 
-// Candles asks for a window of one page. OKX fills a reply from the newest end,
-// so it vouches for nothing before its oldest row.
+func (s series) window(q market.CandleQuery) time.Duration {
+	return time.Duration(s.pageSize) * q.Interval
+}
+
+// isLive reports whether the live endpoint will do. It silently ends 1,440 candles
+// back, and leaving it well before that allows for a wrong clock.
+func (s series) isLive(q market.CandleQuery) bool { return q.Now.Sub(q.From) <= s.window(q) }
+
 func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch, error) {
-	window := pageSize * q.Interval
-	batch := market.Batch{Start: q.From, End: q.From.Add(min(window, q.To.Sub(q.From)))}
-	// The live endpoint silently ends 1,440 candles back. Leaving it well before
-	// that allows for a wrong clock.
-	path := "/api/v5/market/history-candles"
-	if q.Now.Sub(q.From) <= window {
-		path = "/api/v5/market/candles"
+	s := series{endpoint: "candles", pageSize: 300, volumeColumn: 5, confirmColumn: 8}
+	return c.candles(ctx, s, s.isLive(q), q)
+}
+
+// candles asks for a window of one page. OKX fills a reply from the newest end,
+// so it vouches for nothing before its oldest row.
+func (c client) candles(ctx context.Context, s series, live bool, q market.CandleQuery) (market.Batch, error) {
+	batch := market.Batch{Start: q.From, End: q.From.Add(min(s.window(q), q.To.Sub(q.From)))}
+	path := "/api/v5/market/history-" + s.endpoint
+	if live {
+		path = "/api/v5/market/" + s.endpoint
 	}
 	var reply envelope[rest.CandleRow]
 	var err error
 	batch.Clock, err = c.GetDated(ctx, path, url.Values{
-		"instId": {pairID(q.Symbol)}, "bar": {bar(q.Interval)}, "limit": {strconv.Itoa(pageSize)},
+		"instId": {pairID(q.Symbol)}, "bar": {bar(q.Interval)}, "limit": {strconv.Itoa(s.pageSize)},
 		// "before" gives newer rows and "after" older ones, neither including its own time.
 		"before": {rest.Millis(q.From.Add(-time.Millisecond))}, "after": {rest.Millis(batch.End)},
 	}, &reply)
@@ -43,7 +54,7 @@ func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch
 		return market.Batch{}, rest.Malformed()
 	}
 	slices.Reverse(reply.Data)
-	batch.Candles, err = rest.Candles(reply.Data, time.Millisecond, volumeColumn)
+	batch.Candles, err = rest.Candles(reply.Data, time.Millisecond, s.volumeColumn)
 	if err != nil || len(batch.Candles) == 0 {
 		return batch, err
 	}
@@ -52,10 +63,10 @@ func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch
 		return market.Batch{}, rest.Broken("candles of another time than was asked for")
 	}
 	for i, row := range reply.Data {
-		if row[confirmColumn] == "" {
+		if row[s.confirmColumn] == "" {
 			return market.Batch{}, rest.Broken("a candle does not say whether it is finished")
 		}
-		if opens := batch.Candles[i].Time; row[confirmColumn] != "1" && opens.Before(batch.End) {
+		if opens := batch.Candles[i].Time; row[s.confirmColumn] != "1" && opens.Before(batch.End) {
 			batch.End = opens
 		}
 	}

@@ -1,4 +1,4 @@
-// Package okx reads OKX's public spot market.
+// Package okx reads OKX's public spot market and its swaps.
 package okx
 
 import (
@@ -23,10 +23,16 @@ func Exchange() market.Exchange {
 	}
 }
 
-type client struct{ rest.Client }
+// A client reads what both markets have, in one of them.
+type client struct {
+	rest.Client
+	market account.Market
+}
 
 // New returns the source at a base URL, without I/O.
-func New(baseURL string) market.Source {
+func New(baseURL string) market.Source { return newClient(baseURL, account.Spot) }
+
+func newClient(baseURL string, m account.Market) client {
 	return client{rest.New(rest.API{
 		Name: name,
 		Hosts: []string{
@@ -36,12 +42,12 @@ func New(baseURL string) market.Source {
 		// In any 2 s, OKX allows 20 requests for tickers and 40 for books.
 		Pace:    market.Pace{Interval: 200 * time.Millisecond, Burst: 10, TopInterval: 100 * time.Millisecond},
 		Failure: failure,
-	}, baseURL)}
+	}, baseURL), m}
 }
 
 // Tickers asks for all pairs when it needs several, since OKX takes no list.
 func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Ticker, error) {
-	path, query := "/market/tickers", url.Values{"instType": {"SPOT"}}
+	path, query := "/market/tickers", url.Values{"instType": {c.instrumentType()}}
 	if len(symbols) == 1 {
 		path, query = "/market/ticker", url.Values{"instId": {pairID(symbols[0])}}
 	}
@@ -56,9 +62,9 @@ func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[acco
 	}
 	tickers := make(map[account.Symbol]market.Ticker, len(rows))
 	for _, row := range rows {
-		if coin, found := strings.CutSuffix(row.ID, "-USDT"); found {
+		if symbol, found := c.symbolOf(row.ID); found {
 			stamp, err := parseStamp(row.Stamp)
-			tickers[account.SpotSymbol(coin)] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
+			tickers[symbol] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
 		}
 	}
 	return tickers, nil
@@ -74,7 +80,26 @@ func (c client) Time(ctx context.Context) (time.Time, error) {
 	return parseStamp(rows[0].Stamp)
 }
 
-func pairID(symbol account.Symbol) string { return symbol.Coin() + "-USDT" }
+func (c client) instrumentType() string {
+	if c.market == account.Perps {
+		return "SWAP"
+	}
+	return "SPOT"
+}
+
+func idSuffix(m account.Market) string {
+	if m == account.Perps {
+		return "-USDT-SWAP"
+	}
+	return "-USDT"
+}
+
+func pairID(symbol account.Symbol) string { return symbol.Coin() + idSuffix(symbol.Market()) }
+
+func (c client) symbolOf(id string) (symbol account.Symbol, found bool) {
+	coin, found := strings.CutSuffix(id, idSuffix(c.market))
+	return c.market.Symbol(coin), found
+}
 
 type envelope[Row any] struct {
 	Code string `json:"code"`

@@ -1,8 +1,9 @@
 // Package rest is the HTTP that the exchanges' clients have in common: a keyless
-// GET whose every way of going wrong becomes a market.Failure.
+// request whose every way of going wrong becomes a market.Failure.
 package rest
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -96,6 +97,26 @@ func (c Client) GetDated(ctx context.Context, path string, query url.Values, rep
 		return time.Time{}, down("bad base URL", err)
 	}
 	request.URL.RawQuery = query.Encode()
+	return c.do(request, reply)
+}
+
+// PostDated is GetDated for a question that is sent as JSON.
+func (c Client) PostDated(ctx context.Context, path string, question, reply any) (time.Time, error) {
+	body, err := json.Marshal(question)
+	if err != nil {
+		return time.Time{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.baseURL+path, bytes.NewReader(body))
+	if err != nil {
+		return time.Time{}, down("bad base URL", err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	// An empty key is not sent, but has the request repeated like a GET if its idle connection was closed.
+	request.Header["Idempotency-Key"] = nil
+	return c.do(request, reply)
+}
+
+func (c Client) do(request *http.Request, reply any) (time.Time, error) {
 	request.Header.Set("User-Agent", "attest/"+version.Number)
 	request.Header.Set("Accept", "application/json")
 	response, err := httpClient().Do(request)

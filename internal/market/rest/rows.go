@@ -11,9 +11,12 @@ import (
 	"attest/internal/money"
 )
 
-// A CandleRow is a candle as all three exchanges write it: opening time, open,
+// A CandleRow is a candle as most exchanges write it: opening time, open,
 // high, low and close, and then columns of their own.
 type CandleRow [9]json.Number
+
+// NoVolume is the volume's column in rows that have none.
+const NoVolume = -1
 
 // Candles reads rows whose times count the given unit, with the volume in the given column.
 func Candles(rows []CandleRow, unit time.Duration, volume int) ([]account.Candle, error) {
@@ -25,9 +28,12 @@ func Candles(rows []CandleRow, unit time.Duration, volume int) ([]account.Candle
 		}
 		c := &candles[i]
 		c.Time = time.UnixMilli(int64(opens) * unit.Milliseconds()).UTC()
-		texts := [...]json.Number{row[1], row[2], row[3], row[4], row[volume]}
+		texts := [...]json.Number{row[1], row[2], row[3], row[4], "0"}
+		if volume != NoVolume {
+			texts[4] = row[volume]
+		}
 		for j, field := range [...]*money.Amount{&c.Open, &c.High, &c.Low, &c.Close, &c.Volume} {
-			if *field, err = amount(texts[j].String()); err != nil {
+			if *field, err = Amount(texts[j].String()); err != nil {
 				return nil, err
 			}
 		}
@@ -42,14 +48,15 @@ func Rules(tick, lot, minQuantity, minNotional string) (rules account.PairRules,
 		if texts[i] == "" {
 			continue
 		}
-		if *field, err = amount(texts[i]); err != nil {
+		if *field, err = Amount(texts[i]); err != nil {
 			return account.PairRules{}, err
 		}
 	}
 	return rules, nil
 }
 
-func amount(text string) (money.Amount, error) {
+// Amount reads a number in a reply.
+func Amount(text string) (money.Amount, error) {
 	number, err := money.Parse(text)
 	if err != nil {
 		return money.Zero, Broken(fmt.Sprintf("%q %v", market.Excerpt(text), err))

@@ -14,8 +14,11 @@ import (
 func (s *Source) AddCandles(coin string, candles ...account.Candle) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	symbol := account.SpotSymbol(coin)
-	minutes := s.minutes[symbol]
+	symbol := s.market.Symbol(coin)
+	s.minutes[symbol] = withCandles(s.minutes[symbol], candles)
+}
+
+func withCandles(minutes, candles []account.Candle) []account.Candle {
 	for _, c := range candles {
 		if i, found := search(minutes, c.Time); found {
 			minutes[i] = c
@@ -23,7 +26,7 @@ func (s *Source) AddCandles(coin string, candles ...account.Candle) {
 			minutes = slices.Insert(minutes, i, c)
 		}
 	}
-	s.minutes[symbol] = minutes
+	return minutes
 }
 
 // SetPageSize sets the most candles in one reply, which is 1,000 at first.
@@ -44,7 +47,7 @@ func (s *Source) FailCandlesAfter(n int) {
 func (s *Source) FailCandlesOf(coin string, fail bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.candlesFail[account.SpotSymbol(coin)] = fail
+	s.candlesFail[s.market.Symbol(coin)] = fail
 }
 
 // FailLongCandles makes every request for candles longer than a minute fail.
@@ -55,7 +58,7 @@ func (s *Source) FailLongCandles() {
 }
 
 // HangCandlesOf leaves the requests for one coin's candles unanswered.
-func (s *Source) HangCandlesOf(coin string) { s.hung.Store(account.SpotSymbol(coin)) }
+func (s *Source) HangCandlesOf(coin string) { s.hung.Store(s.market.Symbol(coin)) }
 
 // CandleRequests counts the requests for candles so far, failed ones included.
 func (s *Source) CandleRequests() int {
@@ -66,6 +69,12 @@ func (s *Source) CandleRequests() int {
 
 // Candles returns the oldest finished candles that were asked for.
 func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.Batch, error) {
+	return s.candlesOf(ctx, s.minutes, query)
+}
+
+func (s *Source) candlesOf(
+	ctx context.Context, history map[account.Symbol][]account.Candle, query market.CandleQuery,
+) (market.Batch, error) {
 	now, err := s.Time(ctx)
 	if s.hung.Load() == query.Symbol {
 		<-ctx.Done()
@@ -82,7 +91,8 @@ func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.
 	case s.pagesLeft > 0:
 		s.pagesLeft--
 	}
-	minutes, hasHistory := s.minutes[query.Symbol]
+	minutes := history[query.Symbol]
+	_, hasHistory := s.minutes[query.Symbol]
 	if _, quoted := s.books[query.Symbol]; !quoted && !hasHistory {
 		return market.Batch{}, market.Unlisted()
 	}

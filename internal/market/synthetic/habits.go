@@ -52,7 +52,7 @@ func (s *Source) arrive(ctx context.Context) error {
 	return nil
 }
 
-// ownLimit marks a request for the top of a book, which a real exchange counts against a wider limit.
+// ownLimit marks a request that a real exchange counts against another limit, such as for the top of a book.
 type ownLimit struct{}
 
 func (s *Source) admit(counts bool) (delay time.Duration, admitted bool) {

@@ -14,8 +14,9 @@ import (
 
 // A Source is a market.Source that sends nothing. It is safe for concurrent use.
 type Source struct {
-	name string
-	now  func() time.Time
+	name   string
+	market account.Market
+	now    func() time.Time
 
 	mu       sync.Mutex
 	books    map[account.Symbol]market.Depth
@@ -44,7 +45,7 @@ type Source struct {
 // New returns a source that lists no coin yet and stamps its quotes by now.
 func New(name string, now func() time.Time) *Source {
 	return &Source{
-		name: name, now: now, pageSize: 1000, pagesLeft: -1,
+		name: name, market: account.Spot, now: now, pageSize: 1000, pagesLeft: -1,
 		books:       map[account.Symbol]market.Depth{},
 		rules:       map[account.Symbol]account.PairRules{},
 		halted:      map[account.Symbol]bool{},
@@ -66,7 +67,7 @@ func (s *Source) Set(coin, bid, ask string) {
 func (s *Source) SetBook(coin string, bids, asks [][2]string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.books[account.SpotSymbol(coin)] = market.Depth{Bids: bids, Asks: asks}
+	s.books[s.market.Symbol(coin)] = market.Depth{Bids: bids, Asks: asks}
 }
 
 // SetRules gives a coin steps and minimums, of which it has none at first. A feed
@@ -74,7 +75,7 @@ func (s *Source) SetBook(coin string, bids, asks [][2]string) {
 func (s *Source) SetRules(coin string, rules account.PairRules) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.rules[account.SpotSymbol(coin)] = rules
+	s.rules[s.market.Symbol(coin)] = rules
 }
 
 // Halt stops or resumes trading in a coin. Only its rules show that: its ticker and
@@ -82,22 +83,22 @@ func (s *Source) SetRules(coin string, rules account.PairRules) {
 func (s *Source) Halt(coin string, halted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.halted[account.SpotSymbol(coin)] = halted
+	s.halted[s.market.Symbol(coin)] = halted
 }
 
 // SetQuiet makes a coin's ticker that much older than its book.
 func (s *Source) SetQuiet(coin string, quietFor time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.quietFor[account.SpotSymbol(coin)] = quietFor
+	s.quietFor[s.market.Symbol(coin)] = quietFor
 }
 
 // Delist removes a coin and its candles.
 func (s *Source) Delist(coin string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.books, account.SpotSymbol(coin))
-	delete(s.minutes, account.SpotSymbol(coin))
+	delete(s.books, s.market.Symbol(coin))
+	delete(s.minutes, s.market.Symbol(coin))
 }
 
 // Fail takes the source down or brings it back.

@@ -13,7 +13,7 @@ import (
 	"attest/internal/market/markettest"
 )
 
-// A Home is a temporary home folder whose three sources are all one exchange on
+// A Home is a temporary home folder whose sources are all one exchange on
 // loopback. attest paces its requests there as it would a real exchange's.
 type Home struct {
 	Path     string
@@ -57,7 +57,7 @@ func newHome(t testing.TB, host string, settings []string) *Home {
 func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
 	text := strings.Join(settings, "\n") + "\n"
-	for _, name := range exchanges.Names() {
+	for _, name := range append(exchanges.Names(), "hyperliquid") {
 		text += name + "_url: " + h.url + "\n"
 	}
 	if !strings.Contains(text, "quote_cache_seconds") {
