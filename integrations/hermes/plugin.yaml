@@ -71,6 +71,10 @@ config_schema:
     type: str
     default: top
     description: 'How an order is priced: top adds slippage to the best price, book walks the exchange''s order book (top, book)'
+  hyperliquid_url:
+    type: str
+    default: https://api.hyperliquid.xyz
+    description: Base URL of Hyperliquid (an http(s) URL)
   intercept_args:
     type: dict
     description: 'That tool''s name for each of attest''s arguments, such as symbol: order.ticker (attest''s name: the tool''s name)'
@@ -142,6 +146,12 @@ config_schema:
     type: bool
     default: true
     description: false lets guarded tools run for real, unrecorded (true, false)
+  perp_sources:
+    type: list
+    default:
+      - okx
+      - hyperliquid
+    description: The venues to ask about perpetuals, in order; sources does not apply to them (a list of okx, hyperliquid)
   quote_cache_seconds:
     type: number
     default: 2

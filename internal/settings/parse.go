@@ -34,6 +34,7 @@ func Parse(text []byte, accountName string) *Settings {
 			s.Warnings = append(s.Warnings, s.locate(warning, pair, accountName))
 		}
 	}
+	s.chooseSources()
 	if s.FromHermes && s.Broken != nil {
 		s.Broken = withoutLines(s.Broken)
 	}

@@ -123,9 +123,9 @@ func prices() []Setting {
 		{"quote_cache_seconds", "2", "How long a quote is reused",
 			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},
 		{"sources", strings.Join(exchanges.Names(), ", "), "The exchanges to ask, in order",
-			listOf(exchanges.Names(), func(s *Settings, names []string) { s.Sources = names })},
-		{"perp_sources", strings.Join(exchanges.PerpNames(), ", "),
-			"The venues to ask about perpetuals, in order; sources does not apply to them",
+			listOf(sourceNames(), func(s *Settings, names []string) { s.Sources = names })},
+		{"perp_sources", "",
+			"The venues of perpetuals, in order; okx and then hyperliquid, unless sources or okx_url narrows that",
 			listOf(exchanges.PerpNames(), func(s *Settings, names []string) { s.PerpSources = names })},
 	}
 	for _, exchange := range exchanges.All() {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,8 @@ func newHome(t testing.TB, host string, settings []string) *Home {
 func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
 	text := strings.Join(settings, "\n") + "\n"
-	for _, name := range append(exchanges.Names(), "hyperliquid") {
+	names := slices.Concat(exchanges.Names(), exchanges.PerpNames())
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		text += name + "_url: " + h.url + "\n"
 	}
 	if !strings.Contains(text, "quote_cache_seconds") {
