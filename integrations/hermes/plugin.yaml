@@ -148,10 +148,7 @@ config_schema:
     description: false lets guarded tools run for real, unrecorded (true, false)
   perp_sources:
     type: list
-    default:
-      - okx
-      - hyperliquid
-    description: The venues to ask about perpetuals, in order; sources does not apply to them (a list of okx, hyperliquid)
+    description: The venues of perpetuals, in order; okx and then hyperliquid, unless sources or okx_url narrows that (a list of okx, hyperliquid)
   quote_cache_seconds:
     type: number
     default: 2
@@ -172,7 +169,7 @@ config_schema:
       - okx
       - kraken
       - binance
-    description: The exchanges to ask, in order (a list of okx, kraken, binance)
+    description: The exchanges to ask, in order (a list of okx, kraken, binance, hyperliquid)
   starting_balance:
     type: number
     default: 10000
