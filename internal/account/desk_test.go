@@ -73,7 +73,9 @@ func (d *desk) useBook(rules account.PairRules) {
 // refusal's code. It returns the reason of a refusal.
 func (d *desk) order(text, want string) (reason string) {
 	d.t.Helper()
-	decision := account.Decide(d.State, request(text), d.Inputs)
+	r := request(text)
+	r.Symbol = d.Market.Symbol(r.Symbol.Coin())
+	decision := account.Decide(d.State, r, d.Inputs)
 	d.store(decision.Events...)
 	var got string
 	if decision.Refusal != nil {
@@ -93,7 +95,7 @@ func request(text string) account.Request {
 	r := account.Request{Symbol: sol, Side: account.Side(words[0])}
 	amounts := map[string]*money.Amount{
 		"usd": &r.Notional, "limit": &r.LimitPrice, "stop": &r.StopPrice, "loss": &r.StopLoss, "profit": &r.TakeProfit,
-		"trail": &r.TrailPct,
+		"trail": &r.TrailPct, "x": &r.Leverage,
 	}
 	for _, word := range words[1:] {
 		switch name, value, named := strings.Cut(word, "="); {
@@ -103,6 +105,8 @@ func request(text string) account.Request {
 			r.All = true
 		case word == "gtc":
 			r.GTC = true
+		case word == "reduce":
+			r.ReduceOnly = true
 		case word == "ETH":
 			r.Symbol = eth
 		default:

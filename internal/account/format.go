@@ -85,20 +85,26 @@ func (m MarketData) hasMarks() bool {
 	return m.Quote != nil && !m.Quote.Mark.IsZero() || m.Candle != nil && m.Candle.Mark != nil
 }
 
-func (r Resting) format() int { return max(formatFor(len(r.RestOfCandle) > 0), r.Order.format()) }
+func (r Resting) format() int {
+	if !r.Opens.IsZero() {
+		return 3
+	}
+	return max(formatFor(len(r.RestOfCandle) > 0), r.Order.format())
+}
 
 func (o Order) format() int {
-	if o.Symbol.Market() == Perps {
+	if o.Symbol.Market() == Perps || o.usesMargin() {
 		return 3
 	}
 	limits := o.Terms.OptionalLimits
-	amounts := []money.Amount{
-		o.Percent, o.TrailsByPct, o.StopLossPct, o.TakeProfitPct, o.TrailPct,
-		limits.MaxPositionNotional, limits.MaxDrawdownPct,
-	}
-	return formatFor(slices.ContainsFunc(amounts, func(a money.Amount) bool { return !a.IsZero() }) ||
+	return formatFor(anyIsSet(o.Percent, o.TrailsByPct, o.StopLossPct, o.TakeProfitPct, o.TrailPct) ||
+		anyIsSet(limits.MaxPositionNotional, limits.MaxDrawdownPct) ||
 		o.AllCash || o.Group != "" || o.Pair != 0 || !o.Amended.IsZero() || o.PlacedAs != "" ||
 		limits.AllowedSymbols != nil || limits.MaxOrdersPerDay != 0 || limits.MaxOrderExemptsSells)
+}
+
+func anyIsSet(amounts ...money.Amount) bool {
+	return slices.ContainsFunc(amounts, func(a money.Amount) bool { return !a.IsZero() })
 }
 
 func formatFor(usesFormat2 bool) int {
@@ -144,7 +150,9 @@ func checkKnownValues(event Event) error {
 }
 
 func (o Order) usesMargin() bool {
-	return !o.Leverage.IsZero() || o.ReduceOnly || o.Liquidation || !o.MarginTerms.IsZero()
+	terms := o.MarginTerms
+	return o.ReduceOnly || o.Liquidation ||
+		anyIsSet(o.Leverage, terms.Leverage, terms.MaxLeverage, terms.Maintenance.Rate, terms.Maintenance.Deduction)
 }
 
 func decodeKind(kind string, data []byte) (Event, error) {

@@ -63,7 +63,7 @@ func TestEventsChangeOnlyWithTheNewestFormat(t *testing.T) {
 		}
 	}
 	for _, event := range []account.Event{
-		account.Amended{}, account.Trailed{}, account.Peaked{}, account.DrawdownTripped{},
+		account.Amended{}, account.Trailed{}, account.Peaked{}, account.DrawdownTripped{}, account.Funded{},
 	} {
 		shapes.WriteString(shape(event.Kind(), reflect.TypeOf(event)))
 	}
