@@ -9,6 +9,8 @@ type Replay struct {
 	Recording       string   `json:"recording"`
 	Symbols         []Symbol `json:"symbols"`
 	IntervalSeconds int64    `json:"interval_seconds"`
+	// Unfunded lists the perpetuals that came with no funding file, and so pay none.
+	Unfunded []Symbol `json:"unfunded,omitempty"`
 	// End is where the account's clock stops: at the latest, the close of the last candle.
 	End time.Time `json:"end"`
 	// AgentClock lets the agent move the clock, as the owner can.

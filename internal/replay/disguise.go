@@ -63,9 +63,10 @@ func DisguiseOf(ctx context.Context, books *ledger.Ledger, recording string) (d 
 func Blind(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, Disguise, error) {
 	d := Disguise{Weeks: leastWeeks + rand.IntN(mostWeeks-leastWeeks+1), Coins: map[account.Symbol]Mask{}}
 	shown := im
-	shown.Symbols, shown.Periods = madeUpSymbols(len(im.Symbols)), map[account.Symbol]Period{}
+	shown.Symbols, shown.Periods = madeUpSymbols(im.Market(), len(im.Symbols)), map[account.Symbol]Period{}
+	shown.Unfunded = nil
 	shown.First, shown.End = im.First.Add(d.Shift()), im.End.Add(d.Shift())
-	for i, symbol := range benchmarkFirst(im.Symbols) {
+	for i, symbol := range benchmarkFirst(im.Replay) {
 		mask, err := newMask(ctx, Feed{books, im.Replay, im.End}, symbol)
 		if err != nil {
 			return im, d, err
@@ -73,6 +74,9 @@ func Blind(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, Di
 		period := im.Periods[symbol]
 		d.Coins[shown.Symbols[i]] = mask
 		shown.Periods[shown.Symbols[i]] = Period{period.From.Add(d.Shift()), period.To.Add(d.Shift())}
+		if slices.Contains(im.Unfunded, symbol) {
+			shown.Unfunded = append(shown.Unfunded, shown.Symbols[i])
+		}
 	}
 	secret, err := json.Marshal(d)
 	if err == nil {
@@ -82,21 +86,22 @@ func Blind(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, Di
 }
 
 // benchmarkFirst keeps a report's benchmark the same coin: that is BTC or, where there is none, the first.
-func benchmarkFirst(symbols []account.Symbol) []account.Symbol {
-	if i := slices.Index(symbols, account.SpotSymbol("BTC")); i > 0 {
+func benchmarkFirst(r account.Replay) []account.Symbol {
+	symbols := r.Symbols
+	if i := slices.Index(symbols, r.Market().Symbol("BTC")); i > 0 {
 		return slices.Concat(symbols[i:i+1], symbols[:i], symbols[i+1:])
 	}
 	return symbols
 }
 
 // madeUpSymbols returns tickers, in order, that can be read aloud and are neither words nor known coins.
-func madeUpSymbols(count int) (symbols []account.Symbol) {
+func madeUpSymbols(m account.Market, count int) (symbols []account.Symbol) {
 	for len(symbols) < count {
 		var coin []byte
 		for _, letters := range []string{"JVXZ", "AEIOU", "BDFGKLMNPRT", "AEIOU", "JQVZ"} {
 			coin = append(coin, letters[rand.IntN(len(letters))])
 		}
-		symbol := account.SpotSymbol(string(coin))
+		symbol := m.Symbol(string(coin))
 		if !market.IsKnownCoin(string(coin)) && !slices.Contains(symbols, symbol) {
 			symbols = append(symbols, symbol)
 		}

@@ -33,7 +33,11 @@ func origin() account.Origin { return account.Origin{Source: "replay"} }
 func (f Feed) Quotes(ctx context.Context, pairs []market.Pair) account.Prices {
 	prices := account.Prices{Quotes: map[account.Symbol]account.Quote{}, Missing: map[account.Symbol]string{}}
 	for _, pair := range pairs {
-		if quote, err := f.quote(ctx, pair.Symbol); err != nil {
+		quote, err := f.quote(ctx, pair.Symbol)
+		if err == nil && pair.WithForecast {
+			quote.Funding, err = f.forecast(ctx, pair.Symbol)
+		}
+		if err != nil {
 			prices.Missing[pair.Symbol] = "replay: " + err.Error()
 		} else {
 			prices.Quotes[pair.Symbol] = quote
@@ -88,6 +92,9 @@ func (f Feed) Candles(
 		})
 		return true
 	})
+	if err == nil && pair.ToSettle {
+		page.Funding, err = f.fundingIn(ctx, pair.Symbol, from.Add(interval), page.Through.Add(interval))
+	}
 	return page, err
 }
 
@@ -105,23 +112,33 @@ func (f Feed) opening(row *candlefile.Row, interval time.Duration) time.Time {
 // scan visits a pair's candles from a time on, while visit returns true. It is
 // the only way to the stored candles, and stops at the first that has not closed.
 func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, visit func(*candlefile.Row) bool) error {
-	if !slices.Contains(f.Symbols, symbol) {
-		return fmt.Errorf("this account has candles of %s only", strings.Join(f.Coins(), ", "))
-	}
-	disguise, stored, err := DisguiseOf(ctx, f.Ledger, f.Recording)
+	s, err := f.seriesOf(ctx, symbol)
 	if err != nil {
 		return err
 	}
-	mask, isBlind := disguise.Coins[symbol]
-	shift := int64(disguise.Shift() / time.Second)
 	lastFinished := f.Now.Unix() - f.IntervalSeconds
-	var shown candlefile.Row // The stored row is the start of the next one's time, so it must stay as it is.
-	return scanStored(ctx, f.Ledger, stored, cmp.Or(mask.Real, symbol), from.Add(-disguise.Shift()),
-		func(row *candlefile.Row) bool {
-			shown = *row
-			if shown.Time += shift; isBlind {
-				mask.apply(&shown)
-			}
-			return shown.Time <= lastFinished && visit(&shown)
-		})
+	return scanStored(ctx, f.Ledger, s.recording, s.Real, from.Add(-s.shift), func(row *candlefile.Row) bool {
+		if row.Time += int64(s.shift / time.Second); s.isBlind {
+			s.apply(row)
+		}
+		return row.Time <= lastFinished && visit(row)
+	})
+}
+
+// A series says where a pair's figures are stored, and how a blind account disguises them.
+type series struct {
+	Mask
+	recording string
+	shift     time.Duration
+	isBlind   bool
+}
+
+func (f Feed) seriesOf(ctx context.Context, symbol account.Symbol) (series, error) {
+	if !slices.Contains(f.Symbols, symbol) {
+		return series{}, fmt.Errorf("this account has candles of %s only", strings.Join(f.Coins(), ", "))
+	}
+	disguise, stored, err := DisguiseOf(ctx, f.Ledger, f.Recording)
+	mask, isBlind := disguise.Coins[symbol]
+	mask.Real = cmp.Or(mask.Real, symbol)
+	return series{mask, stored, disguise.Shift(), isBlind}, err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -22,11 +23,14 @@ const (
 	batchBlocks = 64
 )
 
-// A File is a file of one pair's candles. A pair may have several, one after
+// A File is a file of one pair's candles or funding. A pair may have several, one after
 // the other in time.
 type File struct {
-	Symbol account.Symbol
-	Path   string
+	Symbol    account.Symbol
+	Path      string
+	IsFunding bool
+	// Zeros is 3 if the candles count in lots of a thousand coins.
+	Zeros int8
 }
 
 // Imported describes files that have been stored.
@@ -44,15 +48,26 @@ type Imported struct {
 // A Period runs from the close of a first candle to that of a last.
 type Period struct{ From, To time.Time }
 
+// Clip returns the part that lies within another period. If there is none, it ends before it starts.
+func (p Period) Clip(within Period) Period {
+	return Period{market.Latest(p.From, within.From), market.Earliest(p.To, within.To)}
+}
+
 // Import copies files into the ledger. A file that will not do is a
 // *candlefile.Error, and after any error nothing is left behind. Progress, which
 // may be nil, is told how far the import has come.
 func Import(
 	ctx context.Context, books *ledger.Ledger, files []File, progress func(done, total int64),
 ) (Imported, error) {
-	imported, err := importBeside(ctx, books, files, time.Time{}, progress)
+	// Funding is quick to read, so a fault in it is found before the candles have been waited for.
+	rates, err := readFunding(ctx, slices.DeleteFunc(slices.Clone(files), func(f File) bool { return !f.IsFunding }))
+	if err != nil {
+		return Imported{}, err
+	}
+	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.IsFunding })
+	imported, err := importBeside(ctx, books, files, rates, time.Time{}, progress)
 	if winter, ok := errors.AsType[winterLater](err); ok {
-		return importBeside(ctx, books, files, winter.opening, progress)
+		return importBeside(ctx, books, files, rates, winter.opening, progress)
 	}
 	return imported, err
 }
@@ -65,7 +80,8 @@ func (winterLater) Error() string { return "the days of a later file open an hou
 
 // importBeside keeps days in step with one that opens at beside, or if that is zero, with the first file's.
 func importBeside(
-	ctx context.Context, books *ledger.Ledger, files []File, beside time.Time, progress func(done, total int64),
+	ctx context.Context, books *ledger.Ledger, files []File, rates funding, beside time.Time,
+	progress func(done, total int64),
 ) (Imported, error) {
 	id, err := books.StartRecording(ctx)
 	if err != nil {
@@ -76,13 +92,20 @@ func importBeside(
 		beside:   beside,
 		Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}},
 	}
+	if err := im.addAll(ctx, files, rates, progress); err != nil {
+		return Imported{}, errors.Join(err, books.DropUnclaimed(context.WithoutCancel(ctx), id))
+	}
+	return im.Imported, nil
+}
+
+func (im *importer) addAll(ctx context.Context, files []File, rates funding, progress func(done, total int64)) error {
 	for i, file := range files {
 		if err := im.add(ctx, file, share(progress, i, len(files))); err != nil {
-			return Imported{}, errors.Join(err, books.DropUnclaimed(context.WithoutCancel(ctx), id))
+			return err
 		}
 	}
 	im.Symbols = slices.Sorted(maps.Keys(im.Periods))
-	return im.Imported, nil
+	return im.addFunding(ctx, rates)
 }
 
 // share gives the ith of n files an equal part of the progress.
@@ -112,7 +135,7 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}
 	source.Beside = cmp.Or(im.beside, im.First)
 	summary, err := source.Read(ctx, func(row candlefile.Row) error {
-		im.rows = append(im.rows, row)
+		im.rows = append(im.rows, file.perCoin(row))
 		if len(im.rows) == blockCandles {
 			im.closeBlock(file.Symbol)
 		}
@@ -182,9 +205,29 @@ func (im *importer) admit(file addedFile) error {
 	return nil
 }
 
-func (f addedFile) warnings() (warnings []string) {
-	for _, change := range f.Changes {
+// perCoin turns a candle of lots into one of single coins.
+func (f File) perCoin(row candlefile.Row) candlefile.Row {
+	for _, price := range []*candlefile.Number{&row.Open, &row.High, &row.Low, &row.Close} {
+		price.Exponent -= f.Zeros
+	}
+	if row.Volume.Digits != 0 {
+		row.Volume.Exponent += f.Zeros
+	}
+	return row
+}
+
+func (f File) wordChanges(changes []string) (warnings []string) {
+	for _, change := range changes {
 		warnings = append(warnings, f.Path+": "+change+".")
+	}
+	return warnings
+}
+
+func (f addedFile) warnings() []string {
+	warnings := f.wordChanges(f.Changes)
+	if f.Zeros > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s counts in lots of 1%s %s, so its prices and volumes were "+
+			"converted to single coins. Trade it as %[3]s.", f.Path, strings.Repeat("0", int(f.Zeros)), f.Symbol.Coin()))
 	}
 	switch {
 	case f.TickVolume:

@@ -23,7 +23,7 @@ func days(t *testing.T, firstPrice int, openings ...string) File {
 	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return File{btc.Symbol, path}
+	return File{Symbol: btc.Symbol, Path: path}
 }
 
 func TestDaysAcrossDaylightSavingAreQuotedOnceClosedAndWithoutAGap(t *testing.T) {

@@ -39,7 +39,7 @@ func file(t *testing.T, symbol account.Symbol, list ...int) File {
 	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return File{symbol, path}
+	return File{Symbol: symbol, Path: path}
 }
 
 func newLedger(t *testing.T) *ledger.Ledger {
@@ -131,7 +131,7 @@ func TestFilesThatDoNotFitTogetherAreRefused(t *testing.T) {
 		"other moments":  {file(t, btc.Symbol, 0, 5), file(t, "ETHUSDT", 1, 6)},
 		"overlap":        {file(t, btc.Symbol, 0, 1, 2), file(t, btc.Symbol, 1, 2)},
 		"fewer than two": {file(t, btc.Symbol, 0, 1), file(t, "ETHUSDT", 0)},
-		"Check its name": {{btc.Symbol, filepath.Join(t.TempDir(), "missing.csv")}},
+		"Check its name": {{Symbol: btc.Symbol, Path: filepath.Join(t.TempDir(), "missing.csv")}},
 	} {
 		_, err := Import(t.Context(), newLedger(t), files, nil)
 		refusal, ok := errors.AsType[*candlefile.Error](err)

@@ -19,25 +19,52 @@ func scanStored(
 	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
 	visit func(*candlefile.Row) bool,
 ) error {
-	for goesOn := true; goesOn; {
-		block, err := books.BlockFrom(ctx, recording, symbol, from)
+	return scanBlocks(ctx, books, recording, symbol, from, func(block string, from int64) (last int64, _ bool, _ error) {
+		goesOn := true
+		err := decode(block, func(row *candlefile.Row) bool {
+			last = row.Time
+			goesOn = last < from || visit(row)
+			return goesOn
+		})
+		return last, goesOn, err
+	})
+}
+
+// scanRates is scanStored for a pair's funding.
+func scanRates(
+	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
+	visit func(*storedRate) bool,
+) error {
+	key := fundingKey(symbol)
+	return scanBlocks(ctx, books, recording, key, from, func(block string, from int64) (last int64, _ bool, _ error) {
+		goesOn := true
+		err := decodeRates(block, func(rate *storedRate) bool {
+			last = rate.Time
+			goesOn = last < from || visit(rate)
+			return goesOn
+		})
+		return last, goesOn, err
+	})
+}
+
+// scanBlocks passes read each block that reaches a time, with the first whole second from that time on.
+func scanBlocks(
+	ctx context.Context, books *ledger.Ledger, recording string, key account.Symbol, from time.Time,
+	read func(block string, from int64) (last int64, goesOn bool, err error),
+) error {
+	for second := from.Add(time.Second - 1).Unix(); ; {
+		block, err := books.BlockFrom(ctx, recording, key, time.Unix(second, 0))
 		if err != nil {
 			return err
 		} else if block == "" {
-			return checkStored(ctx, books, recording, symbol)
+			return checkStored(ctx, books, recording, key)
 		}
-		var last int64
-		err = decode(block, func(row *candlefile.Row) bool {
-			last = row.Time
-			goesOn = time.Unix(row.Time, 0).Before(from) || visit(row)
-			return goesOn
-		})
-		if err != nil {
+		last, goesOn, err := read(block, second)
+		if err != nil || !goesOn {
 			return err
 		}
-		from = time.Unix(last+1, 0)
+		second = last + 1
 	}
-	return nil
 }
 
 func checkStored(ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol) error {

@@ -48,7 +48,7 @@ func (c call) annotate(ctx context.Context, r reply) {
 	ofAccount := accountWarnings(books, config, common.Summary)
 	common.Warnings = append([]string{},
 		slices.Concat(c.correction(ctx, books), r.warnings, config.Warnings, ofAccount,
-			warnOfCollateral(books, r.result))...)
+			warnOfCollateral(books, r.result), warnOfUnfunded(books.State, r.result))...)
 }
 
 // correction returns the warning, if one is due, that tells the model of its last wrong reply.

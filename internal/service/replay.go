@@ -18,21 +18,14 @@ import (
 	"attest/internal/replay/candlefile"
 )
 
-const maxReplayFiles = 1000
-
-// A ReplayFile is a file of candles, and its coin as the owner typed it.
-type ReplayFile struct {
-	Coin string `json:"coin"`
-	Path string `json:"path"`
-}
-
 // A NewReplay describes a replay account to open.
 type NewReplay struct {
 	// Balance is empty for the setting starting_balance.
 	Name, Balance string
 	// Market is empty for the setting market.
 	Market string
-	Files  []ReplayFile
+	// Files are of candles, and Funding of perpetuals' rates.
+	Files, Funding []ReplayFile
 	// From is zero to start at the close of the first candle, and To to end at that of the last.
 	From, To   time.Time
 	AgentClock bool
@@ -65,7 +58,7 @@ func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *a
 	c.args, _ = op.Read(c.request.With(op.Name, given).Arguments)
 	c.args.Market = func() account.Market { return c.newMarket(c.desk.Settings) }
 	c.args.Refuse(checkAccountName(spec.Name, account.InvalidArgument))
-	files := readReplayFiles(c.args, spec.Files)
+	files := readReplayFiles(c.args, spec)
 	if spec.Blind && c.desk.Settings.Terms.AllowedSymbols != nil {
 		c.args.Fail("The setting allowed_symbols would refuse every buy of a blind replay's made-up coins. " +
 			"Remove it, or use another --home.")
@@ -127,12 +120,16 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 		result.Summary += " It is blind: those dates are made up, like its prices and its coins, " +
 			strings.Join(r.Coins(), ", ") + "."
 	}
+	ofFunding, err := r.WarnOfFunding(ctx, c.desk.Ledger, replay.Period{From: start, To: end})
+	if err != nil {
+		return reply{}, err
+	}
 	r.End, r.AgentClock = end, spec.AgentClock
-	err := c.desk.Ledger.CreateReplay(ctx, spec.Name, r.Balance, r.Replay, start)
+	err = c.desk.Ledger.CreateReplay(ctx, spec.Name, r.Balance, r.Replay, start)
 	if errors.Is(err, ledger.ErrAccountExists) {
 		return rejected(refuseTakenName(spec.Name)), nil
 	}
-	return reply{result: result, warnings: slices.Concat(r.Warnings, warnShortCoins(r.Imported, start))}, err
+	return reply{result: result, warnings: slices.Concat(r.Warnings, warnShortCoins(r.Imported, start), ofFunding)}, err
 }
 
 // Span returns when a clock starts and stops, given real dates that may be zero.
@@ -150,16 +147,6 @@ func (r Recording) Span(from, to time.Time) (start, end time.Time, _ *account.Re
 			"since it starts at %s. Choose a later time. No account was opened.", stamp(end), stamp(start))
 	}
 	return start.Add(shift), end.Add(shift), nil
-}
-
-func readReplayFiles(a *api.Arguments, given []ReplayFile) (files []replay.File) {
-	if len(given) == 0 || len(given) > maxReplayFiles {
-		a.Fail("A replay account takes from 1 to %d files of candles.", maxReplayFiles)
-	}
-	for _, file := range given {
-		files = append(files, replay.File{Symbol: a.ParseSymbol(file.Coin), Path: file.Path})
-	}
-	return files
 }
 
 // warnShortCoins names the coins whose candles do not span the whole replay.

@@ -42,11 +42,13 @@ func advancedText(s view.Style, r *api.Advanced) string {
 	return text
 }
 
+const fundingHelp = "a file of a perpetual's funding rates, given as `COIN=FILE`; repeat it for more files"
+
 const blindHelp = "give the coins made-up names, prices and dates, so that a model cannot trade on its memory"
 
 // replayFlags are the flags of "accounts create" that make a replay account.
 type replayFlags struct {
-	files             []string
+	files, funding    []string
 	from, to          timeFlag
 	agentClock, blind bool
 }
@@ -55,6 +57,7 @@ func addReplayFlags(command *cobra.Command) *replayFlags {
 	f, flags := new(replayFlags), command.Flags()
 	flags.StringArrayVar(&f.files, "replay", nil,
 		"trade on the candles in a file, given as `COIN=FILE`; repeat it for more files")
+	flags.StringArrayVar(&f.funding, "funding", nil, fundingHelp)
 	flags.Var(&f.from, "from",
 		"`time` at which the replay's clock starts, in UTC (default: the close of the first candle)")
 	flags.Var(&f.to, "to", "`time` at which it stops, in UTC (default: the close of the last candle)")
@@ -64,28 +67,31 @@ func addReplayFlags(command *cobra.Command) *replayFlags {
 }
 
 func (f *replayFlags) given() bool {
-	return f.files != nil || !f.from.IsZero() || !f.to.IsZero() || f.agentClock || f.blind
+	return f.files != nil || f.funding != nil || !f.from.IsZero() || !f.to.IsZero() || f.agentClock || f.blind
 }
 
 func (f *replayFlags) parse() (spec service.NewReplay, err error) {
 	if f.files == nil {
-		return spec, usagef("--from, --to, --blind and --agent-clock are for a replay account: add --replay COIN=FILE")
+		return spec, usagef("--from, --to, --funding, --blind and --agent-clock are for a replay account: " +
+			"add --replay COIN=FILE")
 	}
-	spec.Files, err = parseReplayFiles(f.files)
+	if spec.Files, err = parseReplayFiles("--replay", f.files); err == nil {
+		spec.Funding, err = parseReplayFiles("--funding", f.funding)
+	}
 	spec.From, spec.To, spec.AgentClock, spec.Blind = f.from.Time, f.to.Time, f.agentClock, f.blind
 	return spec, err
 }
 
-func parseReplayFiles(given []string) (files []service.ReplayFile, err error) {
+func parseReplayFiles(flag string, given []string) (files []service.ReplayFile, err error) {
 	for _, file := range given {
 		coin, path, _ := strings.Cut(file, "=")
 		if coin == "" || path == "" {
-			return nil, usagef("--replay takes a coin and a file, such as BTC=candles.csv, not %.80q", file)
+			return nil, usagef("%s takes a coin and a file, such as BTC=btc.csv, not %.80q", flag, file)
 		}
 		if path, err = home.ExpandTilde(path); err != nil {
 			return nil, err
 		}
-		files = append(files, service.ReplayFile{Coin: strings.ToUpper(coin), Path: path})
+		files = append(files, service.ReplayFile{Coin: coin, Path: path})
 	}
 	return files, nil
 }

@@ -76,7 +76,7 @@ func (f *trialFlags) check(c *cobra.Command) (err error) {
 		return usagef("--jobs takes 1 to %d", trial.MaxJobs)
 	}
 	f.choices.Length, f.choices.Step = f.length.Duration, f.step.Duration
-	f.choices.Files, err = parseReplayFiles(f.files)
+	f.choices.Files, err = parseReplayFiles("--replay", f.files)
 	for i := 0; i < len(f.choices.Files) && err == nil; i++ {
 		// The trial may be taken up again from another folder.
 		f.choices.Files[i].Path, err = filepath.Abs(f.choices.Files[i].Path)

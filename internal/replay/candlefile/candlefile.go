@@ -4,6 +4,7 @@
 //
 // The text is parsed once (gather.go, row.go) into a spool. From there the rows are
 // sorted, left one to a time (repeats.go) and put on the grid of their interval (grid.go).
+// A file of funding rates (funding.go) is opened and spelled as one of candles is.
 package candlefile
 
 import (
@@ -85,23 +86,37 @@ type File struct {
 // Read calls each with every candle, oldest first and whole intervals apart. A refusal
 // is an *Error, and may come after the last candle. An error from each ends the
 // reading and is returned as it is.
-func (f File) Read(ctx context.Context, each func(Row) error) (Summary, error) {
-	source, err := openSource(f.Path)
-	var summary Summary
+func (f File) Read(ctx context.Context, each func(Row) error) (summary Summary, err error) {
+	err = readSource(f.Path, hints{coin: f.Coin}, func(s *source, hints hints) (err error) {
+		summary, err = f.read(ctx, s, hints, each)
+		return err
+	})
+	if errors.As(err, new(*Error)) {
+		if _, _, asFunding := ReadFunding(ctx, f.Path); asFunding == nil {
+			err = &Error{Path: f.Path, Reason: "this is a file of funding rates, not of candles. Give it to --funding"}
+		}
+	}
+	return summary, err
+}
+
+// readSource opens a file for read, which may have to run twice, and gives a refusal its place.
+func readSource(path string, hints hints, read func(*source, hints) error) error {
+	source, err := openSource(path)
 	if err == nil {
 		defer source.close()
-		summary, err = f.read(ctx, source, hints{coin: f.Coin}, each)
+		err = read(source, hints)
 	}
 	if errors.Is(err, errRoundedLater) {
-		summary, err = f.read(ctx, source, hints{coin: f.Coin, avoidUnix: true}, each)
+		hints.avoidUnix = true
+		err = read(source, hints)
 	}
 	if refusal, ok := errors.AsType[*Error](err); ok {
-		refusal.Path = f.Path
+		refusal.Path = path
 		if source != nil {
 			refusal.unit = source.unit
 		}
 	}
-	return summary, err
+	return err
 }
 
 func (f File) read(ctx context.Context, source *source, hints hints, each func(Row) error) (Summary, error) {

@@ -74,13 +74,16 @@ func findTurnover(header []string, numbers []int) []int {
 // findTime returns the columns of the opening time, or nil. Of several it takes
 // the most exact whose value in the first row is a time, which passes over Unix
 // times that a spreadsheet has rounded when a date stands beside them.
-func findTime(header, first []string, avoidUnix bool) timeColumns {
+func findTime(header, first []string, hints hints) timeColumns {
 	var choices []timeColumns
 	dateNames := []string{"date", "opendate", "day", "tradedate", "dtyyyymmdd", "dtyymmdd"}
 	mostExactFirst := []string{
 		"opentime", "timeopen", "starttime", "opentimestamp", "unix", "unixtime", "unixtimestamp",
 		"epoch", "timestamp", "datetime", "ts", "t", "time", "opendate", "date", "day", "tradedate", "dtyyyymmdd",
 		"dtyymmdd", "begin",
+	}
+	if hints.ofRates {
+		mostExactFirst = slices.Concat(fundingTimeNames, mostExactFirst)
 	}
 	for _, column := range columnsNamed(header, mostExactFirst...) {
 		choices = append(choices, timeColumns{column})
@@ -117,7 +120,7 @@ func findTime(header, first []string, avoidUnix bool) timeColumns {
 		var row cells
 		row.time, row.clock = c.pick(first)
 		_, isUnix := parseCount(row.time)
-		return isTime(row.timeText(withSeconds)) && (!avoidUnix || !isUnix)
+		return isTime(row.timeText(withSeconds)) && (!hints.avoidUnix || !isUnix)
 	})
 	return choices[max(readable, 0)]
 }

@@ -49,20 +49,14 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 			return g.finish(reader.closingTimes)
 		case !isFlaw:
 			return err
-		case !hints.avoidUnix && t.header != nil && isRounded(c.time):
-			return errRoundedLater
 		}
-		g.tally.noteFlaw(skipped, f)
+		if err := reader.skip(f, hints.mayAvoidUnix(t, &c)); err != nil {
+			return err
+		}
 		if e.lost = true; e.line == f.line && e.Time != 0 {
 			if err := g.keep(&e); err != nil {
 				return err
 			}
-		}
-		if reader.badTimes > maxBadTimes {
-			return refuse(f.line, "%s. %s. The limit is %d such rows", f.reason, f.remedy, maxBadTimes)
-		}
-		if g.tally.flaws > mostFlaws {
-			return g.tally.refusal(mostFlaws)
 		}
 	}
 	return ctx.Err()

@@ -15,6 +15,8 @@ var (
 	jsonObjects = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 )
 
+const secondList = "more follows the end of the list. Give each list a file of its own"
+
 const jsonForm = "attest reads JSON as Freqtrade writes it: [[time, open, high, low, close, volume], ...]"
 
 // jsonRecords reads a list of lists. Its lines are the positions in that list.
@@ -76,19 +78,21 @@ func (j *jsonRecords) end() error {
 	}
 	_, err := j.decoder.Token()
 	if err == nil {
-		return refuse(j.count, "more follows the end of the list. Give each list a file of its own")
+		return refuse(j.count, secondList)
 	} else if errors.Is(err, io.EOF) {
 		return err
 	}
 	return j.explain(err)
 }
 
-func (j *jsonRecords) explain(err error) error {
+func (j *jsonRecords) explain(err error) error { return explainJSON(err, j.count, "candles", jsonForm) }
+
+func explainJSON(err error, position int, rows, remedy string) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return refuse(j.count, "the file ends before its list does. Download it again")
+		return refuse(position, "the file ends before its list does. Download it again")
 	}
 	if errors.As(err, new(*json.SyntaxError)) || errors.As(err, new(*json.UnmarshalTypeError)) {
-		return refuse(j.count, "this is not a list of candles (%v). %s", err, jsonForm)
+		return refuse(position, "this is not a list of %s (%v). %s", rows, err, remedy)
 	}
 	return err
 }

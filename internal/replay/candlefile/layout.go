@@ -15,11 +15,33 @@ var numberNames = [...]string{"open", "high", "low", "close", "volume"}
 
 const prices = 4
 
+const separators = ",;\t|"
+
 // hints choose between columns that could each serve.
 type hints struct {
 	coin string
 	// avoidUnix is set once a spreadsheet is found to have rounded some of the Unix times.
 	avoidUnix bool
+	// ofRates is set for a file of funding rates.
+	ofRates bool
+}
+
+// mayAvoidUnix reports a rounded Unix time in a table that may have its times in another column too.
+func (h hints) mayAvoidUnix(t *table, c *cells) bool {
+	return !h.avoidUnix && t.header != nil && isRounded(c.time)
+}
+
+// A wording is what refusals call the parts of one kind of file.
+type wording struct {
+	rows, time string
+	numbers    []string
+}
+
+func (h hints) wording() wording {
+	if h.ofRates {
+		return wording{"rates", "the time", slices.Repeat([]string{"rate"}, prices)}
+	}
+	return wording{"candles", "the opening time", numberNames[:]}
 }
 
 // A layout says where in a file the parts of a candle are.
@@ -39,9 +61,12 @@ type layout struct {
 }
 
 // isHeader reports whether a row is another header, as in files that were joined end to end.
-func (l *layout) isHeader(record []string) bool {
+func (l *layout) isHeader(record []string, ofRates bool) bool {
 	if open := l.numbers[0]; l.header == nil || open >= len(record) || startsWithDigit(record[open]) {
 		return false
+	}
+	if ofRates {
+		return findRate(record) != nil
 	}
 	_, missing := findNumbers(record, "")
 	return missing == nil
@@ -72,7 +97,7 @@ func findLayout(lines []string, hints hints) (*layout, error) {
 	// badHeader is the refusal of a line that resembles a header but cannot be used.
 	var badHeader error
 	for i, line := range lines {
-		separators := ",;\t|"
+		separators := separators
 		if strings.HasPrefix(line, "<") {
 			separators += " " // MetaStock's headings cannot be taken for the words of a title.
 		}
@@ -98,9 +123,6 @@ func findLayout(lines []string, hints hints) (*layout, error) {
 				return withoutHeader(record, separator, i)
 			}
 		}
-	}
-	if strings.TrimSpace(strings.Join(lines, "")) == "" {
-		return nil, refuse(0, "the file is empty. Export or download it again")
 	}
 	return nil, cmp.Or(badHeader, refuse(1, "no candles were found in the first %d lines, which begin %.40q. "+
 		"attest reads CSV with the columns time, open, high, low, close and volume",
@@ -163,10 +185,11 @@ func hasBareClock(record []string) bool {
 // completeFromHeader finds the first candle under the header, past any rows of
 // units or tickers, and lets it show which column holds the time.
 func (l *layout) completeFromHeader(lines []string, at int, hints hints) error {
+	words := hints.wording()
 	for i, column := range l.numbers {
 		if name := columnName(l.header[column]); len(columnsNamed(l.header, name)) > 1 {
 			return refuse(at+1, "more than one column is named %.40q, so the %s is ambiguous. "+
-				"Delete or rename all but one", l.header[column], numberNames[i])
+				"Delete or rename all but one", l.header[column], words.numbers[i])
 		}
 	}
 	for i := at + 1; i < len(lines); i++ {
@@ -181,13 +204,13 @@ func (l *layout) completeFromHeader(lines []string, at int, hints hints) error {
 		if i+1 < len(lines) {
 			borrowTimeOfDay(record, split(lines[i+1], l.separator))
 		}
-		if l.time = findTime(l.header, record, hints.avoidUnix); l.time == nil {
-			return refuse(at+1, "the header %.100q names no column for the opening time. "+
-				"Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]))
+		if l.time = findTime(l.header, record, hints); l.time == nil {
+			return refuse(at+1, "the header %.100q names no column for %s. "+
+				"Name it time, and give it in UTC or with an offset", strings.TrimSpace(lines[at]), words.time)
 		}
 		if column, ok := findUnreadTime(l.header, record, l.time); ok {
-			return refuse(at+1, "the column %.40q changes when a candle opened, and attest does not read it. "+
-				"Give the whole time in one column named time, in UTC or with an offset", l.header[column])
+			return refuse(at+1, "the column %.40q changes %s, and attest does not read it. "+
+				"Give the whole time in one column named time, in UTC or with an offset", l.header[column], words.time)
 		}
 		l.widest = len(l.header)
 		l.narrowest = max(min(usedWidth(l.header), len(record)), slices.Max(l.numbers)+1, slices.Max(l.time)+1)
@@ -197,7 +220,7 @@ func (l *layout) completeFromHeader(lines []string, at int, hints hints) error {
 		return refuse(l.above+1, "a quotation mark is out of place, or a cell runs over several lines. "+
 			"Mend it, or delete the row")
 	}
-	return refuse(at+1, "there are no candles under the header. Export or download the file again")
+	return refuse(at+1, "there are no %s under the header. Export or download the file again", words.rows)
 }
 
 // borrowTimeOfDay keeps a blank in the first row from hiding that the file has a column for the time of day.

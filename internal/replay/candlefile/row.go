@@ -56,18 +56,41 @@ func (r *rowReader) read(c *cells, e *entry) error {
 	return nil
 }
 
-func (r *rowReader) readTime(c *cells, e *entry) error {
+// skip leaves out a flawed row, unless that is one too many or the file can be read again in a better way.
+func (r *rowReader) skip(f *flaw, mayAvoidUnix bool) error {
+	if mayAvoidUnix {
+		return errRoundedLater
+	}
+	r.tally.noteFlaw(skipped, f)
+	if r.badTimes > maxBadTimes {
+		return refuse(f.line, "%s. %s. The limit is %d such rows", f.reason, f.remedy, maxBadTimes)
+	}
+	if r.tally.flaws > mostFlaws {
+		return r.tally.refusal(mostFlaws)
+	}
+	return nil
+}
+
+func (r *rowReader) parseTime(c *cells) (time.Time, error) {
 	text := c.timeText(r.clockDigits)
 	t, err := r.dates.parse(text)
 	switch {
 	case err != nil && isTime(text), err == nil && !r.orderKnown && needsOrder(text):
 		// Rows that fit both spellings may have been misread, so this is more than one row's flaw.
-		return refuse(c.line, "the time %.40q is not spelled like those above it. "+
+		return t, refuse(c.line, "the time %.40q is not spelled like those above it. "+
 			"Write all dates with the year first, like 2024-01-31", text)
 	case err != nil:
 		r.badTimes++
 		reason, remedy, _ := strings.Cut(err.Error(), ". ")
-		return flawed(c.line, remedy, "the time %.40q %s", text, reason)
+		return t, flawed(c.line, remedy, "the time %.40q %s", text, reason)
+	}
+	return t, nil
+}
+
+func (r *rowReader) readTime(c *cells, e *entry) error {
+	t, err := r.parseTime(c)
+	if err != nil {
+		return err
 	}
 	e.Time, e.roundedUp = t.Unix(), t.Nanosecond() != 0
 	if e.roundedUp {
@@ -75,7 +98,7 @@ func (r *rowReader) readTime(c *cells, e *entry) error {
 	}
 	if time.Duration(t.Nanosecond()) >= time.Second-time.Millisecond {
 		if r.closingTimes.rows++; r.closingTimes.rows == 1 {
-			r.closingTimes.line, r.closingTimes.reason = c.line, text
+			r.closingTimes.line, r.closingTimes.reason = c.line, c.timeText(r.clockDigits)
 		}
 	}
 	return nil

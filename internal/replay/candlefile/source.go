@@ -29,7 +29,7 @@ func openSource(name string) (*source, error) {
 		return nil, unreadable(err)
 	}
 	if !info.Mode().IsRegular() {
-		return nil, refuse(0, "this is a folder or a pipe. Name a file of candles")
+		return nil, refuse(0, "this is a folder or a pipe. Name a file")
 	}
 	if info.Size() > maxBytes {
 		return nil, tooLarge()
@@ -73,7 +73,7 @@ func (s *source) enterZip() error {
 		}
 	}
 	if len(files) != 1 {
-		return refuse(0, "the zip holds %d files, not one. Unpack it, and name the files of candles", len(files))
+		return refuse(0, "the zip holds %d files, not one. Unpack it, and name each file", len(files))
 	}
 	unpacked := files[0].UncompressedSize64
 	if unpacked > maxBytes {
@@ -117,7 +117,7 @@ func tooLarge() error {
 
 func tooPacked() error {
 	return refuse(0, "the file unpacks to over %d times its size, which is the limit. "+
-		"If it does hold candles, unpack it first", maxPacking)
+		"If that is right, unpack it first", maxPacking)
 }
 
 func unreadable(err error) error {

@@ -140,6 +140,9 @@ func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
 	dates, marks := newDateReadings(), &readings[byte, Number]{
 		open: []byte{'.', ','}, read: func(mark byte, text string) (Number, error) { return parseVolume(text, mark) },
 	}
+	if hints.ofRates {
+		marks.open = marks.open[:1] // A rate has no thousands, so either mark is its decimal one.
+	}
 	var (
 		c               cells
 		clocks          clockReadings

@@ -21,6 +21,8 @@ type table struct {
 	guard   *rowGuard
 	// line is where the last row began.
 	line int
+	// ofRates is set if the rows are funding rates.
+	ofRates bool
 }
 
 // records are the rows of one format.
@@ -50,9 +52,13 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, unreadable(err)
 	}
-	if jsonObjects.Match(head) {
+	switch {
+	case hints.ofRates && (jsonObjects.Match(head) || jsonRows.Match(head)):
+		s.unit = "entry"
+		return openRatesJSON(&rowGuard{Reader: text}, hints)
+	case jsonObjects.Match(head):
 		return nil, refuse(0, "this JSON is made of objects. %s", jsonForm)
-	} else if jsonRows.Match(head) {
+	case jsonRows.Match(head):
 		s.unit = "candle"
 		return openJSON(&rowGuard{Reader: text})
 	}
@@ -62,7 +68,14 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		newline = "\r"
 	}
 	lines := strings.SplitAfter(string(head), newline)
-	found, err := findLayout(lines[:min(len(lines), maxLinesAbove)], hints)
+	if lines = lines[:min(len(lines), maxLinesAbove)]; strings.TrimSpace(strings.Join(lines, "")) == "" {
+		return nil, refuse(0, "the file is empty. Export or download it again")
+	}
+	find := findLayout
+	if hints.ofRates {
+		find = findRatesLayout
+	}
+	found, err := find(lines, hints)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +83,7 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		return nil, unreadable(err)
 	}
 	rows := csvRecords{newCSV(guard, found.separator), found.above}
-	return &table{layout: found, records: rows, guard: guard, line: found.above}, nil
+	return &table{layout: found, records: rows, guard: guard, line: found.above, ofRates: hints.ofRates}, nil
 }
 
 type csvRecords struct {
@@ -114,7 +127,7 @@ func (t *table) next(c *cells) error {
 		switch {
 		case width == 0:
 			continue
-		case t.isHeader(record):
+		case t.isHeader(record, t.ofRates):
 			if err := t.checkHeader(record, line); err != nil {
 				return err
 			}
@@ -126,7 +139,7 @@ func (t *table) next(c *cells) error {
 			return flawed(line, fmt.Sprintf("A number with %q inside needs quotes around it", t.separator),
 				"the row has %d columns, not %d", width, t.widest)
 		}
-		if t.pick(record, c); c.isGap() {
+		if t.pick(record, c); c.isGap() && !t.ofRates {
 			continue
 		}
 		if len(t.time) > 1 && c.clock == "" {

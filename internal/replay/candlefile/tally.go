@@ -41,6 +41,7 @@ const (
 	mended
 	sorted
 	repeated
+	copied
 	moved
 	displaced
 	swapped
@@ -53,6 +54,7 @@ var changeWording = [changes]string{
 	mended:    "mended %s with a flaw",
 	sorted:    "sorted %s out of order",
 	repeated:  "dropped %s with a repeated time and the same or nearly the same prices",
+	copied:    "dropped %s that repeated another",
 	moved:     "moved %s later, to open in step with the other candles",
 	displaced: "skipped %s out of step and overlapping another candle",
 	swapped:   "swapped back the two volumes of %s",
