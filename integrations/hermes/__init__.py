@@ -9,7 +9,7 @@ import logging
 from functools import partial
 from typing import Any
 
-from .contract import COMMAND_HINT, INSTRUCTIONS, TOOLS, Context
+from .contract import COMMAND_HINT, Context
 from .plugin import Plugin
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,8 @@ def _add_middleware(ctx: Context, plugin: Plugin) -> None:
 
 
 def _add_tools(ctx: Context, plugin: Plugin) -> None:
-    for name, schema in TOOLS.items():
+    for schema in plugin.offer["tools"]:
+        name = schema["name"]
         ctx.register_tool(name=name, toolset="attest", schema=schema, handler=partial(plugin.run_tool, name))
 
 
@@ -69,8 +70,8 @@ def _add_command(ctx: Context, plugin: Plugin) -> None:
     ctx.register_command("attest", plugin.run_command, description="The paper trading account", args_hint=COMMAND_HINT)
 
 
-def _add_prompt(ctx: Context, _: Plugin) -> None:
-    ctx.register_system_prompt_section("attest", INSTRUCTIONS)
+def _add_prompt(ctx: Context, plugin: Plugin) -> None:
+    ctx.register_system_prompt_section("attest", plugin.offer["instructions"])
 
 
 def _demo_broker_order(_args: object = None, **_: Any) -> str:

@@ -60,13 +60,14 @@ def find(chosen: str, home: Path) -> str:
     raise BinaryError(f"the attest binary was not found. {_HOW_TO_INSTALL}")
 
 
-def ask(program: str, home: Path, request: dict[str, object]) -> Reply:
-    """Runs the binary once."""
+def ask(program: str, home: Path, request: dict[str, object], deadline: float | None = None) -> Reply:
+    """Runs the binary once, for at most the given or the usual number of seconds."""
+    deadline = deadline or DEADLINE_SECONDS
     line = encode({"protocol": PROTOCOL, "release": RELEASE, **request}).encode(errors="replace")
-    replies, in_time = _run([program, "hermes", "--home", str(home)], line)
+    replies, in_time = _run([program, "hermes", "--home", str(home)], line, deadline)
     last = replies[-1] if replies else {}
     if "placing" in last or not (replies or in_time):
-        cause = "it stopped before it answered" if in_time else f"it gave no answer in {DEADLINE_SECONDS:g} s"
+        cause = "it stopped before it answered" if in_time else f"it gave no answer in {deadline:g} s"
         if last.get("placing") == "":
             raise LostChangeError(cause)
         raise LostAnswerError(cause, str(last.get("placing", "")))
@@ -80,7 +81,7 @@ def ask(program: str, home: Path, request: dict[str, object]) -> Reply:
     return Reply(last["text"], str(last.get("message", "")), last.get("pass") is True)
 
 
-def _run(command: list[str], request: bytes) -> tuple[list[dict[str, Any]], bool]:
+def _run(command: list[str], request: bytes, deadline: float) -> tuple[list[dict[str, Any]], bool]:
     """Returns the well-formed replies, and whether the program ended before the deadline."""
     process = subprocess.Popen(
         command,
@@ -93,7 +94,7 @@ def _run(command: list[str], request: bytes) -> tuple[list[dict[str, Any]], bool
     # A thread does the talking, so that the deadline holds whatever keeps the pipes open.
     talker = threading.Thread(target=_talk, args=(process, request, replies), daemon=True)
     talker.start()
-    talker.join(DEADLINE_SECONDS)
+    talker.join(deadline)
     in_time = not talker.is_alive()
     process.kill()
     return list(replies), in_time

@@ -10,12 +10,13 @@ _TABLES = json.loads(Path(__file__).with_name("contract.json").read_bytes())
 
 PROTOCOL: int = _TABLES["protocol"]
 RELEASE: str = _TABLES["release"]
-INSTRUCTIONS: str = _TABLES["instructions"]
 COMMAND_HINT: str = _TABLES["command_hint"]
 SETTINGS: list[str] = _TABLES["settings"]
 SHELL_ARGUMENTS: dict[str, list[str]] = _TABLES["shell_arguments"]
 PROGRAM_NAMES: list[list[str]] = _TABLES["program_names"]
-TOOLS: dict[str, dict[str, Any]] = {tool["name"]: tool for tool in _TABLES["tools"]}
+# By market: the instructions and the tools that a model is given.
+OFFERS: dict[str, dict[str, Any]] = _TABLES["offers"]
+TOOLS: set[str] = {tool["name"] for tool in OFFERS["spot"]["tools"]}
 
 
 class Context(Protocol):

@@ -7,17 +7,23 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from functools import cached_property
 from typing import Any
 
 from . import binary, failures, mirror
 from .binary import BinaryError, LostAnswerError, LostChangeError, Reply
-from .contract import SETTINGS, Context, find_home
+from .contract import OFFERS, SETTINGS, Context, find_home
 from .steady import SteadySettings
 from .tasks import Tasks
-from .values import encode, text_of
+from .values import encode, is_empty, text_of
 from .watch import Watch
 
 log = logging.getLogger(__name__)
+
+# Without one of these or a ledger, the account will open as a spot account.
+_MAY_MEAN_ANOTHER_MARKET = "market", "accounts", "server_url", "database_url"
+# Hermes drops a plugin, and so its guard, that takes 10 s to register.
+_MARKET_DEADLINE_SECONDS = 3.0
 
 
 class Plugin:
@@ -29,6 +35,17 @@ class Plugin:
         self.tasks = Tasks()
         # The call that the middleware is letting through, which the hook need not judge again.
         self._passing: ContextVar[tuple[object, object] | None] = ContextVar("attest_passing", default=None)
+
+    @cached_property
+    def offer(self) -> dict[str, Any]:
+        """The instructions and tools for the account's market, or for spot if that cannot be found out."""
+        try:
+            is_set = any(not is_empty(self._settings.get(key)) for key in _MAY_MEAN_ANOTHER_MARKET)
+            if is_set or (find_home() / "attest.db").exists():
+                return OFFERS[self._ask("market", {}, _MARKET_DEADLINE_SECONDS).text]
+        except Exception as cause:
+            log.debug("attest could not tell the account's market: %s", cause)
+        return OFFERS["spot"]
 
     def around_tool(self, tool_name: str, args: object, next_call: Callable[[object], object], **ids: Any) -> object:
         """The middleware: a guarded call gets attest's answer as its normal result."""
@@ -110,7 +127,7 @@ class Plugin:
             raise BinaryError("its answer was empty")
         return reply
 
-    def _ask(self, kind: str, ids: dict[str, Any], **details: object) -> Reply:
+    def _ask(self, kind: str, ids: dict[str, Any], deadline: float | None = None, /, **details: object) -> Reply:
         home = find_home()
         self._settings.refresh()
         setting = self._settings.get
@@ -121,7 +138,7 @@ class Plugin:
         session = text_of(ids.get("session_id"))
         who = {"account": text_of(setting("account")), "session": session, "parents": self.tasks.parents_of(session)}
         request = {"kind": kind, **who, **details}
-        return binary.ask(binary.find(text_of(setting("binary")), home), home, request)
+        return binary.ask(binary.find(text_of(setting("binary")), home), home, request, deadline)
 
 
 def _retry_id(tool: str, args: object, ids: dict[str, Any]) -> str:

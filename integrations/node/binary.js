@@ -12,6 +12,7 @@ export const DEADLINE_MS = 25_000;
  * @property {string} [reason] For the model.
  * @property {string} [systemMessage] For the user.
  * @property {{additionalContext?: string}} [hookSpecificOutput]
+ * @property {string} [instructions] In place of those of the setup.
  */
 
 /**

@@ -64,8 +64,8 @@ function addClaimCheck(api) {
   api.on(
     "before_prompt_build",
     async (_, context) => {
-      const { hookSpecificOutput } = await tell("UserPromptSubmit", context);
-      return { appendSystemContext: setup.instructions, prependContext: hookSpecificOutput?.additionalContext };
+      const { hookSpecificOutput, instructions = setup.instructions } = await tell("UserPromptSubmit", context);
+      return { appendSystemContext: instructions, prependContext: hookSpecificOutput?.additionalContext };
     },
     patient,
   );

@@ -6,7 +6,7 @@
  * @property {string[]} flags Choose the home and the account.
  * @property {Record<string, string>} env Is laid over the host's own environment.
  * @property {string[]} tools The names of attest's tools.
- * @property {string} instructions Tell the model how to use them.
+ * @property {string} instructions Tell the model how to use them, unless the binary has others for the account's market.
  * @property {string} guardFailure Is what the model reads if the binary gives no answer.
  */
 

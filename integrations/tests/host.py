@@ -45,6 +45,7 @@ class Profile:
 
     def restart(self):
         self.tools, self.hooks, self.middleware, self.commands, self.prompt = {}, {}, {}, {}, {}
+        self.schemas = {}
         serving.set(self)
         self.shim = load_shim(self.plugin)
         self.shim.register(self)
@@ -53,7 +54,7 @@ class Profile:
         return self.settings.get(key, default)
 
     def register_tool(self, name, toolset, schema, handler):
-        self.tools[name] = handler
+        self.tools[name], self.schemas[name] = handler, schema
 
     def register_hook(self, name, callback):
         self.hooks[name] = callback

@@ -71,6 +71,35 @@ class Tools(Case):
         self.assertEqual(self.hermes.result("demo_broker_order", BUY)["status"], "filled")
 
 
+class Markets(Case):
+    def offers_perps(self):
+        self.hermes.restart()
+        has_leverage = "leverage" in self.hermes.schemas["paper_order"]["parameters"]["properties"]
+        self.assertEqual(has_leverage, "perpetual" in self.hermes.prompt["attest"])
+        return has_leverage
+
+    def test_the_setting_decides_until_the_account_is_open(self):
+        self.assertFalse(self.offers_perps())
+        self.hermes.settings["market"] = "perps"
+        self.assertTrue(self.offers_perps())
+        self.hermes.call("get_pnl", {})
+        self.hermes.settings["market"] = "spot"
+        self.assertTrue(self.offers_perps())
+
+    def test_a_named_account_has_its_own_market(self):
+        create = [BINARY, "accounts", "create", "desk", "--market", "perps"]
+        subprocess.run(create, env=self.hermes.env, check=True, capture_output=True)
+        self.assertFalse(self.offers_perps())
+        self.hermes.settings["account"] = "desk"
+        self.assertTrue(self.offers_perps())
+
+    def test_a_binary_that_hangs_leaves_the_tools_and_the_guard(self):
+        self.hermes.settings["market"] = "perps"
+        self.use_script("exec sleep 60")
+        self.assertFalse(self.offers_perps())
+        self.assertIn("pre_tool_call", self.hermes.hooks)
+
+
 class Mirror(Case):
     def test_it_is_written_only_when_the_settings_change(self):
         config = self.hermes.home / "config.yaml"

@@ -16,6 +16,8 @@ type Operation struct {
 	// Description is what a model reads. Some hosts show only its first 60 characters.
 	Description string
 	Params      []Param
+	// PerpsOnly are more Params on a perps account. A spot account refuses them, and says how to get one.
+	PerpsOnly []Param
 	// Unlisted are arguments that it takes, but that no schema offers.
 	Unlisted []Param
 	// Role is the least that a caller must be.
@@ -41,6 +43,8 @@ type Param struct {
 	Description string
 	Choices     []string
 
+	// perpsChoices are more Choices on a perps account.
+	perpsChoices []string
 	// aliases are other names that models give it.
 	aliases []string
 	// orElse names the arguments that will do in place of a required one.

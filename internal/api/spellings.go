@@ -11,7 +11,7 @@ import (
 
 // param finds the argument that a name stands for.
 func (op Operation) param(name string) (Param, bool) {
-	all := slices.Concat(op.Params, op.Unlisted)
+	all := slices.Concat(op.Params, op.PerpsOnly, op.Unlisted)
 	i := slices.IndexFunc(all, func(p Param) bool { return p.Name == name || slices.Contains(p.aliases, name) })
 	if i < 0 {
 		return Param{}, false

@@ -6,7 +6,7 @@ func ticketParams() []Param {
 	return slices.Concat([]Param{
 		symbolParam(),
 		{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, aliases: []string{"action"},
-			Description: "Either buy or sell."},
+			perpsChoices: []string{"long", "short"}, Description: "Either buy or sell."},
 		{Name: "quantity", Type: Amount, aliases: []string{"qty"},
 			Description: `In coins. A sell may use "all" or "50%".`},
 		{Name: "notional", Type: Amount,
@@ -22,6 +22,13 @@ func ticketParams() []Param {
 			Description: "Your own id. Resending it never trades twice."},
 		{Name: "dry_run", Type: Flag, Description: "Only preview."},
 	})
+}
+
+func marginParams() []Param {
+	return []Param{
+		{Name: "leverage", Type: Amount, Description: "Such as 5. Default: the position's, else 1."},
+		{Name: "reduce_only", Type: Flag, aliases: []string{"reduceOnly"}, Description: "Only close, never open or flip."},
+	}
 }
 
 // exitParams describes the exits by where they apply, and by what a percentage is measured from.

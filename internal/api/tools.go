@@ -6,13 +6,14 @@ import (
 	"attest/internal/account"
 )
 
-// Instructions tells a model how to behave with attest's tools. Codex cuts it at about
-// 250 characters, so the two rules that matter most come first.
-const Instructions = "A paper trading account, with no real money. " +
+// Instructions tells a model how to behave with a spot account's tools.
+const Instructions = conduct + "attest keeps the account: spot crypto against USDT, at live prices."
+
+// Codex cuts the instructions at about 250 characters, so the two rules that matter most come first.
+const conduct = "A paper trading account, with no real money. " +
 	"Call get_portfolio or get_pnl before you state a balance, holding or profit; never estimate or reuse one. " +
 	`Trade with paper_order, and report a trade only if its status is "filled". ` +
-	"If an order is rejected, pass on the reason and do not work around the owner's limits. " +
-	"attest keeps the account: spot crypto against USDT, at live prices."
+	"If an order is rejected, pass on the reason and do not work around the owner's limits. "
 
 const (
 	// MaxCandles is the most candles that one call returns.
@@ -29,12 +30,8 @@ func tools() []Operation {
 		Description: "Buy or sell crypto on the paper trading account. It is priced live, risk-checked and " +
 			"booked; no real money moves. Use it to trade, invest in bitcoin or any coin, or close a position. " +
 			`Give quantity or notional. Only status "filled" is a trade: "open" is waiting, "rejected" did nothing.`,
-		Params: ticketParams(),
-		// The last two are listed on a perps account. A spot account refuses them, and says how to get one.
-		Unlisted: []Param{
-			{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"},
-			{Name: "leverage"}, {Name: "reduce_only", aliases: []string{"reduceOnly"}},
-		},
+		Params: ticketParams(), PerpsOnly: marginParams(),
+		Unlisted: []Param{{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"}},
 	}, {
 		Name: "get_quote", Role: Viewer, Tool: true,
 		Description: "Get the live price (bid and ask) of a crypto coin. In USDT. Never guess a price or rate.",

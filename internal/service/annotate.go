@@ -28,7 +28,7 @@ func (c call) annotate(ctx context.Context, r reply) {
 	if books.IsZero() {
 		books = c.desk.ReadIfOpen(ctx)
 	}
-	if books.State.Market != account.Spot {
+	if market := books.State.Market; market != account.Spot && market != "" {
 		common.Market = books.State.Market
 	}
 	common.Imported = !books.Notes.Imported.IsZero()

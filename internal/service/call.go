@@ -91,6 +91,9 @@ func (s *Service) CallWith(
 	}
 	c := s.newCall(store, config, request)
 	args, warnings := op.Read(request.Arguments)
+	if args.Refusal() != nil { // It names and describes arguments, and so has to be in the words of this market.
+		args, warnings = op.On(c.market(ctx)).Read(request.Arguments)
+	}
 	args.Market = sync.OnceValue(func() account.Market { return c.market(ctx) })
 	c.args, c.byOwner, c.isTool = args, op.Role == api.Owner, op.Tool
 

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"attest/internal/account"
 	"attest/internal/api"
 )
 
@@ -15,5 +16,9 @@ func listTools(ctx context.Context, c call) (reply, error) {
 		}
 	}
 	result.Common = summarize("Tools for this account: %d.", len(result.Tools))
+	// The list is asked for before an account's first call, which is what opens it.
+	if market := c.args.Market(); market != account.Spot {
+		result.Market = market
+	}
 	return reply{result: result, books: books}, nil
 }

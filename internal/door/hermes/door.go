@@ -34,7 +34,7 @@ type request struct {
 	Protocol int `json:"protocol"`
 	// Release is the version of attest that the shim came from.
 	Release string `json:"release"`
-	// Kind is "tool", "guard", "command" or "reply".
+	// Kind is "tool", "guard", "command", "reply" or "market".
 	Kind    string `json:"kind"`
 	Account string `json:"account"`
 	Session string `json:"session"`
@@ -57,7 +57,7 @@ type reply struct {
 	Placing *string `json:"placing,omitempty"`
 	// Pass lets a tool of a guarded server run.
 	Pass bool `json:"pass,omitempty"`
-	// Text is a tool's result, a command's output, or the notes for a reply.
+	// Text is a tool's result, a command's output, the notes for a reply, or the account's market.
 	Text string `json:"text"`
 	// Message is Text reworded for the hook, whose output Hermes shows as an error.
 	Message string `json:"message,omitempty"`
@@ -100,6 +100,8 @@ func (d Door) answer(ctx context.Context, r request) reply {
 		return reply{Text: slash.Run(ctx, d.Caller, r.who(), r.Text, d.warnings(r))}
 	case "reply":
 		return d.checkReply(ctx, r)
+	case "market":
+		return reply{Text: string(api.MarketToDescribe(ctx, d.Caller, r.who()))}
 	}
 	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
 }

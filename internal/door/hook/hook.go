@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/home"
 	"attest/internal/settings"
@@ -52,7 +54,7 @@ type Door struct {
 	// Home and Settings are this machine's, wherever the Caller keeps the ledger.
 	Home     home.Folder
 	Settings func(account string) *settings.Settings
-	// Caller is called only when there is a reply to check or a call to simulate.
+	// Caller is called only when there is a reply to check, a call to simulate or a turn to instruct.
 	Caller func() (api.Caller, error)
 	Who    api.Request
 	// Close ends what Caller has opened. Run calls it once the work is over, however late.
@@ -122,11 +124,25 @@ func (d Door) answer(ctx context.Context, e event) (*Answer, error) {
 	case e.Session == "":
 		return nil, errors.New("the event has no session_id")
 	case e.Name == d.Host.StartOfTurn:
-		return d.remind(e), nil
+		return d.startOfTurn(ctx, e), nil
 	case e.Name == d.Host.EndOfTurn:
 		return d.endOfTurn(ctx, e)
 	}
 	return d.afterTool(e)
+}
+
+// startOfTurn reminds the model. The shim has a spot account's instructions, and is given any others.
+func (d Door) startOfTurn(ctx context.Context, e event) *Answer {
+	market := account.Spot
+	if caller, err := d.Caller(); err == nil {
+		market = api.MarketToDescribe(ctx, caller, d.Who)
+	}
+	answer := d.remind(e)
+	if market != account.Spot {
+		answer = cmp.Or(answer, &Answer{})
+		answer.Instructions = api.InstructionsOn(market)
+	}
+	return answer
 }
 
 func (d Door) afterTool(e event) (*Answer, error) {

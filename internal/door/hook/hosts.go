@@ -72,6 +72,8 @@ type Answer struct {
 	// SystemMessage is shown to the user.
 	SystemMessage string    `json:"systemMessage,omitempty"`
 	ForModel      *Addition `json:"hookSpecificOutput,omitempty"`
+	// Instructions are for the system prompt of a host that does not show a server's own.
+	Instructions string `json:"instructions,omitempty"`
 }
 
 // An Addition is what the host gives the model: Text beside a tool's result, or Reason in its place.

@@ -10,19 +10,19 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
 )
 
 // A model reads the list on every request. 3.5 bytes a token is a cautious rate for JSON.
 func TestTheToolListStaysUnder2000Tokens(t *testing.T) {
-	var tools []*mcp.Tool
-	for _, op := range api.Tools() {
-		tools = append(tools, Tool(op))
-	}
-	list, err := api.Encode(tools)
-	if t.Logf("%d bytes", len(list)); err != nil || len(list) >= 7000 {
-		t.Errorf("the list has %d bytes (%v)", len(list), err)
+	// A perps account's list has two more arguments, and may be a twentieth longer.
+	for market, limit := range map[account.Market]int{account.Spot: 7000, account.Perps: 7350} {
+		list, err := api.Encode(listTools(api.ToolsOn(market)))
+		if t.Logf("%s: %d bytes", market, len(list)); err != nil || len(list) >= limit {
+			t.Errorf("the list for %s has %d bytes (%v)", market, len(list), err)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -24,10 +25,7 @@ func Always(who api.Request) Identity {
 func New(caller api.Caller, identify Identity) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "attest", Title: "attest paper trading", Version: version.Number},
-		&mcp.ServerOptions{
-			Instructions: api.Instructions,
-			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-		},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
 	for _, op := range api.Tools() {
 		server.AddTool(Tool(op), Handler(op, caller, identify))
@@ -35,23 +33,31 @@ func New(caller api.Caller, identify Identity) *mcp.Server {
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
-			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				useful := Useful(ctx, caller, identify(request))
-				list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(tool *mcp.Tool) bool {
-					return !useful(tool.Name)
-				})
+			if err != nil {
+				return result, err
 			}
-			return result, err
+			instructions := func() string { return api.InstructionsOn(api.MarketToDescribe(ctx, caller, identify(request))) }
+			switch result := result.(type) {
+			case *mcp.InitializeResult:
+				result.Instructions = instructions()
+			case *mcp.DiscoverResult:
+				result.Instructions = instructions()
+			case *mcp.ListToolsResult:
+				result.Tools = listTools(api.Offered(ctx, caller, identify(request)))
+			}
+			return result, nil
 		}
 	})
 	return server
 }
 
-// Useful returns a test of whether a tool is worth listing for an account. If that cannot be
-// found out, every tool is listed, and calling one tells the model what is wrong.
-func Useful(ctx context.Context, caller api.Caller, who api.Request) func(name string) bool {
-	names, _, err := api.Ask[api.ToolNames](ctx, caller, who.With("list_tools", nil))
-	return func(name string) bool { return err != nil || names == nil || slices.Contains(names.Tools, name) }
+// listTools puts the tools in order of name, as the SDK would.
+func listTools(offered []api.Operation) (tools []*mcp.Tool) {
+	for _, op := range offered {
+		tools = append(tools, Tool(op))
+	}
+	slices.SortFunc(tools, func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) })
+	return tools
 }
 
 // Tool describes an operation to an MCP client.

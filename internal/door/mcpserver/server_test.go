@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,7 +13,14 @@ import (
 
 func play(t *testing.T, scenario func(*sandbox.Script, *mcp.ClientSession)) {
 	t.Helper()
+	playAfter(t, func(*sandbox.Script) {}, scenario)
+}
+
+// playAfter prepares the sandbox before the client connects.
+func playAfter(t *testing.T, prepare func(*sandbox.Script), scenario func(*sandbox.Script, *mcp.ClientSession)) {
+	t.Helper()
 	if err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		prepare(s)
 		near, far := mcp.NewInMemoryTransports()
 		_, err := New(s, Always(s.Who)).Connect(t.Context(), far, nil)
 		s.Must(err)
@@ -65,4 +73,35 @@ func TestTheOwnersOperationsAreOutOfReach(t *testing.T) {
 			s.Expect(err != nil, "%s could be called", name)
 		}
 	})
+}
+
+func TestTheListAndTheInstructionsFollowTheAccountsMarket(t *testing.T) {
+	for name, c := range map[string]struct {
+		prepare func(*sandbox.Script)
+		isPerps bool
+	}{
+		"spot":        {func(*sandbox.Script) {}, false},
+		"yet to open": {func(s *sandbox.Script) { s.Settings("market: perps") }, true},
+		"open as spot": {func(s *sandbox.Script) {
+			s.Portfolio()
+			s.Settings("market: perps")
+		}, false},
+		"named": {func(s *sandbox.Script) {
+			s.Do("create_account", `"name": "desk", "market": "perps"`)
+			s.Who.Account = "desk"
+		}, true},
+	} {
+		playAfter(t, c.prepare, func(s *sandbox.Script, client *mcp.ClientSession) {
+			list, err := client.ListTools(s.Context, nil)
+			s.Must(err)
+			text, _ := json.Marshal(list)
+			for _, words := range []string{`"leverage":`, `"reduce_only":`, `["buy","sell","long","short"]`, "funding"} {
+				s.Expect(strings.Contains(string(text), words) == c.isPerps, "%s: %s is wrong in %s", name, words, text)
+			}
+			instructions := client.InitializeResult().Instructions
+			s.Expect(strings.Contains(instructions, "perpetual") == c.isPerps, "%s: %s", name, instructions)
+			answer, _ := call(s, client, "paper_order", `{"lever": 5}`)
+			s.Expect(strings.Contains(answer.Field("reason"), "leverage") == c.isPerps, "%s: %s", name, answer.JSON)
+		})
+	}
 }

@@ -16,6 +16,7 @@ const ownPrefix = "attest_"
 
 // instructions leaves out those of a broker that is slow to start.
 func (p Proxy) instructions(ctx context.Context, broker *broker) string {
+	own := api.InstructionsOn(api.MarketToDescribe(ctx, p.Caller, p.Who))
 	ctx, cancel := within(ctx, p.waits.greeting)
 	defer cancel()
 	var brokers string
@@ -23,7 +24,7 @@ func (p Proxy) instructions(ctx context.Context, broker *broker) string {
 		brokers = broker.instructions
 	}
 	const paperMode = " This broker is in paper mode: no order reaches it, and any balance is attest's."
-	return strings.TrimSpace(withOwnNames(api.Instructions) + paperMode + "\n\n" + brokers)
+	return strings.TrimSpace(withOwnNames(own) + paperMode + "\n\n" + brokers)
 }
 
 // withOwnNames spells attest's tools in a text as the proxy lists them.
@@ -43,12 +44,12 @@ func ownTool(op api.Operation) *mcp.Tool {
 // listTools returns attest's own tools, and those of the broker's that the preset allows.
 func (p Proxy) listTools(ctx context.Context, offered []json.RawMessage) []*mcp.Tool {
 	var tools []*mcp.Tool
-	taken, useful := map[string]bool{}, mcpserver.Useful(ctx, p.Caller, p.Who)
-	for _, op := range api.Tools() {
-		taken[ownPrefix+op.Name] = true
-		if useful(op.Name) {
-			tools = append(tools, ownTool(op))
-		}
+	for _, op := range api.Offered(ctx, p.Caller, p.Who) {
+		tools = append(tools, ownTool(op))
+	}
+	taken := map[string]bool{}
+	for _, name := range api.NamesOfTools() {
+		taken[ownPrefix+name] = true
 	}
 	for _, text := range offered {
 		if tool := p.present(text); tool != nil && !taken[tool.Name] {

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/door/remote"
 	"attest/internal/version"
@@ -10,15 +11,17 @@ import (
 
 type object = map[string]any
 
-func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
-	document, _ := api.Encode(openAPI()) // Plain data always encodes.
+func serveOpenAPI(w http.ResponseWriter, r *http.Request) {
+	market := api.MarketToDescribe(r.Context(), visitOf(r.Context()).bearer, who(r))
+	document, _ := api.Encode(openAPI(market)) // Plain data always encodes.
 	writeJSON(w, http.StatusOK, document)
 }
 
-// openAPI describes the table of operations.
-func openAPI() object {
+// openAPI describes the table of operations, as an account of some market offers them.
+func openAPI(market account.Market) object {
 	paths := object{}
 	for _, op := range api.Table() {
+		op = op.On(market)
 		schema := op.Schema(api.TextOrNumber())
 		paths["/v1/"+op.Name] = object{
 			"parameters": []object{reference("parameters/account"), reference("parameters/session")},

@@ -69,7 +69,7 @@ func (a answer) check(tool word) error {
 func ArgumentsOf(operation string) []string {
 	op, _ := api.Lookup(operation)
 	names := op.ParamNames()
-	for _, param := range op.Unlisted {
+	for _, param := range slices.Concat(op.PerpsOnly, op.Unlisted) {
 		names = append(names, param.Name)
 	}
 	return slices.Sorted(slices.Values(names))

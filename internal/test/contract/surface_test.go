@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/account"
 	"attest/internal/alerts"
 	"attest/internal/api"
 	"attest/internal/diagnose/doctor"
@@ -95,7 +96,7 @@ func operations(t *testing.T) (lines []string) {
 		if op.Tool {
 			lines = append(lines, "tool "+op.Name)
 		}
-		for _, param := range op.Params {
+		for _, param := range op.On(account.Perps).Params {
 			lines = append(lines, fmt.Sprintf("argument %s %s %s", op.Name, param.Name, param.Type))
 			if !param.Required {
 				lines = append(lines, fmt.Sprintf("argument %s %s is optional", op.Name, param.Name))

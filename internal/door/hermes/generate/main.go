@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/door/hermes"
 	"attest/internal/door/slash"
@@ -53,12 +54,17 @@ type contract struct {
 	Comment        string              `json:"comment"`
 	Protocol       int                 `json:"protocol"`
 	Release        string              `json:"release"`
-	Instructions   string              `json:"instructions"`
 	CommandHint    string              `json:"command_hint"`
 	Settings       []string            `json:"settings"`
 	ShellArguments map[string][]string `json:"shell_arguments"`
 	ProgramNames   [][]string          `json:"program_names"`
-	Tools          []tool              `json:"tools"`
+	Offers         map[string]offer    `json:"offers"`
+}
+
+// An offer is what a model is given on an account of one market.
+type offer struct {
+	Instructions string `json:"instructions"`
+	Tools        []tool `json:"tools"`
 }
 
 type tool struct {
@@ -72,7 +78,7 @@ func newContract() contract {
 		Comment:        "Written by `go generate ./...`. Do not edit.",
 		Protocol:       hermes.Protocol,
 		Release:        version.Number,
-		Instructions:   api.Instructions,
+		Offers:         map[string]offer{},
 		CommandHint:    slash.Hint(),
 		ShellArguments: guard.ShellArguments(),
 	}
@@ -82,9 +88,17 @@ func newContract() contract {
 	for _, setting := range settings.Table() {
 		c.Settings = append(c.Settings, setting.Key)
 	}
-	for _, op := range api.Tools() {
-		// Amounts stay untyped: Hermes would turn a number's text into a float, and refuse a number for a string.
-		c.Tools = append(c.Tools, tool{op.Name, op.Description, op.Schema(api.Property{})})
+	for _, market := range account.MarketNames() {
+		c.Offers[market] = newOffer(account.Market(market))
 	}
 	return c
+}
+
+func newOffer(market account.Market) offer {
+	o := offer{Instructions: api.InstructionsOn(market)}
+	for _, op := range api.ToolsOn(market) {
+		// Amounts stay untyped: Hermes would turn a number's text into a float, and refuse a number for a string.
+		o.Tools = append(o.Tools, tool{op.Name, op.Description, op.Schema(api.Property{})})
+	}
+	return o
 }
