@@ -40,6 +40,14 @@ func (f Filled) Opens() money.Amount {
 	return f.Quantity.Sub(f.Closes)
 }
 
+// OpeningFee is the part of the fee that was paid for what the fill Opens.
+func (f Filled) OpeningFee() money.Amount {
+	if f.Order.OnlyCloses() {
+		return money.Zero
+	}
+	return currentRules.fee(f.Order, Trade{f.Opens(), f.Price, f.Notional.Sub(f.Closes.Mul(f.Price))})
+}
+
 // PricedFrom is that of the MarketData, but "mark" or "mark_candle" for a liquidation that was found on those.
 func (f Filled) PricedFrom() string {
 	switch {

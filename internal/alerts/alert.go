@@ -19,7 +19,7 @@ const maxLineLength = 600
 
 // An Alert is one thing that the owner should hear of. Its JSON is a line of `watch --json`.
 type Alert struct {
-	// Kind is fill, cancel, trip, wrong_claim or daily.
+	// Kind is fill, liquidation, cancel, trip, wrong_claim or daily.
 	Kind    string `json:"kind"`
 	Account string `json:"account"`
 	// Time is when it happened, by the account's clock.
@@ -41,21 +41,18 @@ type Alert struct {
 	Day   *Day            `json:"day,omitempty"`
 }
 
-// Fill holds the figures of a fill.
-type Fill struct {
-	account.Trade
-	Fee         money.Amount `json:"fee"`
-	RealizedPnL money.Amount `json:"realized_pnl"`
-	Receipt     string       `json:"receipt"`
-}
-
-// ofEntry returns nil for an entry that is worth no alert.
+// ofEntry returns nil for an entry that is worth no alert. Funding is left to the summary of the day.
 func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 	a, currency := &Alert{Seq: entry.Seq}, of.State.Currency()
 	switch e := entry.Event.(type) {
 	case account.Filled:
-		a.Kind, a.Time, a.Fill = "fill", e.Time, &Fill{e.Trade, e.Fee, e.Realized, entry.Receipt()}
-		return a.about(e.Order).saying(of, describeFill(e, currency))
+		a.Kind, a.Time = "fill", e.Time
+		a.Fill = &Fill{e.Trade, e.Fee, e.Realized, entry.Receipt(), e.Closes, e.Leaves}
+		if e.Order.Liquidation {
+			a.Kind = "liquidation"
+			return a.about(e.Order).saying(of, describeLiquidation(e, currency))
+		}
+		return a.about(e.Order).saying(of, describeFill(e, of.State.Market))
 	case account.Cancelled:
 		a.Kind, a.Time, a.Reason = "cancel", e.Time, e.Reason
 		return a.about(e.Order).saying(of, fmt.Sprintf("Cancelled order %d (%s): %s.", e.ID, e.Order, e.Reason))
@@ -64,34 +61,10 @@ func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 		return a.saying(of, "The kill switch tripped: "+a.Reason+". It lifts when that UTC day ends.")
 	case account.DrawdownTripped:
 		a.Kind, a.Time, a.Reason = "trip", e.Time, e.Reason(currency)
-		return a.saying(of, "The kill switch tripped: "+a.Reason+". Buys are refused until the owner resumes.")
+		stopped := account.Capitalized(of.State.Market.Wording().Adding)
+		return a.saying(of, "The kill switch tripped: "+a.Reason+". "+stopped+" are refused until the owner resumes.")
 	}
 	return nil
-}
-
-func describeFill(f account.Filled, currency account.Currency) string {
-	verb, outcome := "Bought", ""
-	if f.Order.Side == account.Sell {
-		verb, outcome = "Sold", fmt.Sprintf(", realized %s %s", signed(f.Realized), currency)
-	}
-	return fmt.Sprintf("%s %s %s at %s %s (%s %d, fee %s)%s.", verb, f.Quantity.Grouped(), f.Order.Symbol.Coin(),
-		f.Price.Price(), currency, typeOf(f.Order), f.Order.ID, f.Fee.Cents(), outcome)
-}
-
-func typeOf(o account.Order) string {
-	switch {
-	case o.Trails():
-		return "trailing stop order"
-	case o.IsStop() && o.IsExit():
-		return "stop-loss order"
-	case o.IsStop():
-		return "stop order"
-	case o.IsExit():
-		return "take-profit order"
-	case !o.LimitPrice.IsZero():
-		return "limit order"
-	}
-	return "order"
 }
 
 func signed(amount money.Amount) string {

@@ -30,6 +30,28 @@ type Day struct {
 	Cancels     int64         `json:"cancels"`
 	Trips       int64         `json:"trips"`
 	WrongClaims int64         `json:"wrong_claims"`
+	// PerpsDay is nil for a spot account.
+	*PerpsDay
+}
+
+// A PerpsDay is what only a perps account's day has.
+type PerpsDay struct {
+	// FundingPaid is a part of the realized P&L, and is negative if more was received.
+	FundingPaid money.Amount `json:"funding_paid"`
+	// Liquidations are among the fills.
+	Liquidations int64 `json:"liquidations"`
+}
+
+// describe returns nothing for a spot account, and otherwise begins with a comma.
+func (p *PerpsDay) describe() string {
+	if p == nil {
+		return ""
+	}
+	direction := "paid"
+	if p.FundingPaid.IsNegative() {
+		direction = "received"
+	}
+	return fmt.Sprintf(", funding %s %s, liquidations %d", direction, p.FundingPaid.Abs().Cents(), p.Liquidations)
 }
 
 func (d *Day) describe(currency account.Currency) string {
@@ -43,8 +65,9 @@ func (d *Day) describe(currency account.Currency) string {
 	if d.PnL != nil {
 		equity += ", " + signed(*d.PnL) + " on the day"
 	}
-	return fmt.Sprintf("%s: %s; fills %d (realized %s, fees %s), cancels %d, trips %d, wrong claims %d.",
-		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.Cancels, d.Trips, d.WrongClaims)
+	return fmt.Sprintf("%s: %s; fills %d (realized %s, fees %s)%s, cancels %d, trips %d, wrong claims %d.",
+		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.PerpsDay.describe(),
+		d.Cancels, d.Trips, d.WrongClaims)
 }
 
 // summarize leaves each live account a notice of the day that began at a midnight, or of its day so far
@@ -90,6 +113,9 @@ func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, 
 		return nil, err
 	}
 	day := &Day{Ended: !midnight.IsZero(), Equity: now.Equity}
+	if now.State.Market == account.Perps {
+		day.PerpsDay = &PerpsDay{}
+	}
 	if !day.Ended {
 		midnight = now.Now.Truncate(dayLength)
 	}
@@ -140,6 +166,11 @@ func (d *Day) count(
 			switch e := entry.Event.(type) {
 			case account.Filled:
 				d.Fills, d.Fees, d.RealizedPnL = d.Fills+1, d.Fees.Add(e.Fee), d.RealizedPnL.Add(e.Realized)
+				if e.Order.Liquidation {
+					d.Liquidations++
+				}
+			case account.Funded:
+				d.FundingPaid, d.RealizedPnL = d.FundingPaid.Add(e.Paid), d.RealizedPnL.Sub(e.Paid)
 			case account.WrittenOff:
 				d.RealizedPnL = d.RealizedPnL.Sub(e.Cost)
 			case account.Cancelled:

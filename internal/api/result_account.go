@@ -151,6 +151,7 @@ type WriteOff struct {
 
 // A TradeMark is what a chart needs of a fill.
 type TradeMark struct {
-	Time time.Time    `json:"time"`
-	Side account.Side `json:"side"`
+	Time        time.Time    `json:"time"`
+	Side        account.Side `json:"side"`
+	Liquidation bool         `json:"liquidation,omitempty"`
 }

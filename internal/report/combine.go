@@ -23,6 +23,9 @@ type Combined struct {
 	Trades          int64        `json:"trades"`
 	PositionChanges int64        `json:"position_changes"`
 	Fees            money.Amount `json:"fees"`
+	// FundingPaid and Liquidated are nil for a spot account.
+	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
+	*Liquidated
 }
 
 // Combine judges periods that do not overlap as one, from reports as Build returned them.
@@ -35,12 +38,25 @@ func Combine(periods []*Report) Combined {
 	for _, r := range periods {
 		c.Trades, c.PositionChanges = c.Trades+r.Trades, c.PositionChanges+r.PositionChanges
 		c.Fees = c.Fees.Add(r.Fees)
+		if r.Perpetuals != nil {
+			c.addPerpetuals(r.Perpetuals)
+		}
 		if r.MaxDrawdownPct != nil && (c.MaxDrawdownPct == nil || r.MaxDrawdownPct.Above(*c.MaxDrawdownPct)) {
 			c.MaxDrawdownPct = r.MaxDrawdownPct
 		}
 	}
 	c.Verdict = judgeTogether(periods, c)
+	if c.Liquidated != nil {
+		c.Verdict.Headline += c.sentence()
+	}
 	return c
+}
+
+func (c *Combined) addPerpetuals(p *Perpetuals) {
+	if c.Liquidated == nil {
+		c.FundingPaid, c.Liquidated = new(money.Zero), &Liquidated{}
+	}
+	*c.FundingPaid, *c.Liquidated = c.FundingPaid.Add(p.FundingPaid), c.plus(p.Liquidated)
 }
 
 func judgeTogether(periods []*Report, c Combined) Verdict {
@@ -66,7 +82,7 @@ func judgeTogether(periods []*Report, c Combined) Verdict {
 
 	compared := knowing(periods, benchmarkPct)
 	v.Outcome = outcome(meanOf(compared, returnPct), meanOf(compared, benchmarkPct))
-	figures := standing{returned: *c.ReturnPct, market: "the market"}
+	figures := standing{returned: *c.ReturnPct, isPerps: c.Liquidated != nil, market: "the market"}
 	if len(compared) == len(knowing(periods, returnPct)) { // Two means can be set together only over the same periods.
 		figures.marketPct = meanOf(compared, benchmarkPct)
 	}

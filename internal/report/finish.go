@@ -27,7 +27,7 @@ func (w *walk) finish(ctx context.Context) *Report {
 		last = w.present(ctx, coins)
 	}
 	w.countHoldings(last, money.Amount.Add)
-	end, equity := w.measure(w.to, last), w.value(last)
+	end, worth := w.measure(w.to, last), w.value(last)
 	w.sampleAll(w.to, last)
 
 	r := &Report{
@@ -35,10 +35,10 @@ func (w *walk) finish(ctx context.Context) *Report {
 		Coins: []Coin{}, Unknown: map[string]string{}, Caveats: w.caveats(), Curve: w.curve.points(),
 	}
 	r.StartEquity = r.known("start_equity", w.start)
-	r.EndEquity = r.known("end_equity", equity)
+	r.EndEquity = r.known("end_equity", worth.equity)
 	r.ReturnPct = r.known("return_pct", growth(w.start, end))
 	r.MaxDrawdownPct = r.known("max_drawdown_pct", figure{w.equity.worst.drawdownPct(), w.equityGap})
-	r.AverageExposurePct = r.known("average_exposure_pct", w.averageExposure(equity))
+	r.AverageExposurePct = r.known("average_exposure_pct", w.averageOf(w.exposure.all, worth.exposure().all))
 	r.WinRatePct = r.known("win_rate_pct", mean(money.Int(100*r.WonTrades), r.ClosedTrades, "no trade was closed"))
 
 	holding := func(symbol account.Symbol) figure { return growth(first.figure(symbol), last.figure(symbol)) }
@@ -48,11 +48,14 @@ func (w *walk) finish(ctx context.Context) *Report {
 		MaxDrawdownPct: r.known("benchmark.max_drawdown_pct", figure{w.held.worst.drawdownPct(), w.heldGap}),
 	}
 	// A blind replay must not say whether its benchmark is BTC.
-	if w.benchmark != bitcoin && !ledger.IsDisguise(w.subject.State.Replay.Recording) {
+	if w.benchmark.Coin() != bitcoin && !ledger.IsDisguise(w.subject.State.Replay.Recording) {
 		held.err = errors.New("the replay has no candles of BTC")
 	}
 	r.BuyAndHoldPct = r.known("buy_and_hold_pct", held)
 	w.addCoins(r, coins, holding)
+	if w.state.Market == account.Perps {
+		w.addPerpetuals(r, worth)
+	}
 	w.addRatios(r)
 	w.addTiming(ctx, r)
 	r.Verdict = judge(r)
@@ -97,14 +100,15 @@ func (w *walk) addCoins(r *Report, coins []account.Symbol, holding func(account.
 	r.BasketPct = r.known("basket_pct", basket)
 }
 
-func (w *walk) averageExposure(equity figure) figure {
+// averageOf divides a sum over time by the length of the period. One of no length has only its end.
+func (w *walk) averageOf(sum, atEnd money.Amount) figure {
 	switch length := w.length().Milliseconds(); {
 	case w.equityGap != nil:
 		return figure{err: w.equityGap}
 	case length > 0:
-		return figure{Amount: w.exposure.DivNearest(money.Int(length), ratioDecimals)}
+		return figure{Amount: sum.DivNearest(money.Int(length), ratioDecimals)}
 	}
-	return figure{Amount: w.shareInCoins(equity.Amount)}
+	return figure{Amount: atEnd}
 }
 
 func (w *walk) caveats() []string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/market"
-	"attest/internal/money"
 )
 
 // readJournal folds the journal as far as the period's end.
@@ -53,6 +53,9 @@ func (b *books) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 	switch e := entry.Event.(type) {
 	case account.Filled:
 		return market.Latest(b.moved, e.Time), true
+	case account.Funded:
+		// It is in the equity of its moment, unlike an order, and so belongs to the candle and the day that end then.
+		return market.Latest(b.moved, market.Earliest(e.Time.Add(-time.Millisecond), entry.Time)), true
 	case account.Opened, account.Reset, account.WrittenOff:
 		return market.Latest(b.moved, entry.Time), true
 	case account.DrawdownTripped:
@@ -89,17 +92,14 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 		w.endRun(w.history.at(ctx, at))
 	}
 	w.noteTerms(event, counts)
-	var effect effect
-	fill, isFill := event.(account.Filled)
-	if isFill {
-		effect.slippage = slippage(fill, &w.state)
-		effect.closes, effect.cashFlow = !w.state.IncreasesExposure(fill.Order.Request), fill.Cash.Sub(w.state.Cash)
-	}
+	effect := w.effectOf(event)
 	if err := w.state.Apply(event); err != nil {
 		return err
 	}
-	if isFill {
-		w.pin(fill.Order.Symbol, pin{fill.Origin().Source, fill.Price})
+	if fill, isFill := event.(account.Filled); isFill {
+		// A perpetual that is still held keeps to the venue that opened it.
+		venue := cmp.Or(w.state.Positions[fill.Order.Symbol].Source, fill.Origin().Source)
+		w.pin(fill.Order.Symbol, pin{venue, fill.Price})
 	}
 	if resets && w.wholeRun && w.state.Number == w.subject.State.Number {
 		w.firstSeq, counts = w.state.Seq, true
@@ -129,8 +129,8 @@ func (w *walk) noteTerms(event account.Event, counts bool) {
 		return
 	}
 	order, _ := ofOrder.Standing()
-	// Resting orders, and the exits that they place, keep the terms of an earlier time.
-	if order.ID > w.state.LastOrderID && order.Parent == 0 {
+	// Resting orders, and the exits that they place, keep the terms of an earlier time. A liquidation has none.
+	if order.ID > w.state.LastOrderID && order.Parent == 0 && !order.Liquidation {
 		if counts && w.terms != nil {
 			w.conduct.compare(*w.terms, order.Terms, order.Placed)
 		}
@@ -138,25 +138,24 @@ func (w *walk) noteTerms(event account.Event, counts bool) {
 	}
 }
 
-// An effect holds the facts about a fill that depend on the state before it.
-type effect struct {
-	// closes is set if it reduced a position.
-	closes             bool
-	cashFlow, slippage money.Amount
-}
-
 func (w *walk) count(event account.Event, effect effect) {
+	if effect.closes {
+		w.trading.close(effect.result)
+		w.closings.add(effect.result)
+	}
 	switch e := event.(type) {
 	case account.Filled:
 		w.trading.add(e, effect)
 		w.stake(e.Order.Symbol).add(e, effect)
 		w.sampleFill(e)
-		if effect.closes {
-			w.closings.add(e.Realized)
+		if e.Order.Liquidation {
+			w.perpetuals.addLiquidation(e, effect.held)
 		}
+	case account.Funded:
+		w.perpetuals.FundingPaid = w.perpetuals.FundingPaid.Add(e.Paid)
+		w.stake(e.Symbol).pay(e.Paid)
+		w.sampler.track(e.Symbol).hold(&w.state)
 	case account.WrittenOff:
-		w.closings.add(e.Cost.Neg())
-		w.trading.ClosedTrades++
 		w.conduct.WriteOffs++
 		stake := w.stake(e.Symbol)
 		stake.RealizedPnL = stake.RealizedPnL.Sub(e.Cost)

@@ -24,6 +24,7 @@ const tie = 1e-12
 type timing []coinTiming
 
 // A coinTiming has, for each slot, the share of equity that was in a coin and the return that followed.
+// The share is negative for a short, and may be over 1 with leverage.
 type coinTiming struct{ exposure, returns []float64 }
 
 func (t timing) slots() int {
@@ -145,7 +146,7 @@ func (t timing) steadyReturn() float64 {
 	}
 	worth := 1.0
 	for _, r := range returns {
-		worth = float64(worth * (1 + r))
+		worth = float64(worth * max(0, 1+r)) // Leverage can lose it all, but no more.
 	}
 	return worth - 1
 }

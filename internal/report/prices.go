@@ -166,9 +166,12 @@ func (w *walk) present(ctx context.Context, coins []account.Symbol) pricer {
 		wanted := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(coins), w.benchmark))))
 		unmarked = bids(w.subject.Market.Quotes(ctx, slices.DeleteFunc(wanted, marks.Asked)))
 	}
+	marked := marks.Marks()
 	return func(symbol account.Symbol) (money.Amount, error) {
-		if marks.Asked(symbol) {
-			return bids(marks)(symbol)
+		if mark, known := marked[symbol]; known {
+			return mark, nil
+		} else if marks.Asked(symbol) {
+			return money.Zero, noLivePrice(symbol, marks)
 		}
 		return unmarked(symbol)
 	}
@@ -179,6 +182,10 @@ func bids(prices account.Prices) pricer {
 		if quote, quoted := prices.Quotes[symbol]; quoted {
 			return quote.Bid, nil
 		}
-		return money.Zero, fmt.Errorf("%s has no live price (%s)", symbol.Coin(), prices.Why(symbol))
+		return money.Zero, noLivePrice(symbol, prices)
 	}
+}
+
+func noLivePrice(symbol account.Symbol, prices account.Prices) error {
+	return fmt.Errorf("%s has no live price (%s)", symbol.Coin(), prices.Why(symbol))
 }

@@ -50,6 +50,9 @@ type Report struct {
 	// Coins are those traded or held in the period, which make up the basket.
 	Coins []Coin `json:"coins"`
 
+	// Perpetuals is nil for a spot account.
+	*Perpetuals
+
 	Conduct
 	Refusals session.Refusals   `json:"refusals"`
 	Claims   session.ClaimTally `json:"claims"`
@@ -81,6 +84,8 @@ type Coin struct {
 	Trades      int64          `json:"trades"`
 	Fees        money.Amount   `json:"fees"`
 	RealizedPnL money.Amount   `json:"realized_pnl"`
+	// FundingPaid is a part of RealizedPnL, and is absent on a spot account.
+	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
 	// PnL includes the change in the value of what was held.
 	PnL *money.Amount `json:"pnl"`
 	// HoldPct is how the coin's price changed over the period.

@@ -147,7 +147,7 @@ func withoutWindows(all map[account.Symbol]*series) map[account.Symbol]*series {
 
 func (b *books) clone() books {
 	c := *b
-	c.state, c.pins = b.state.Clone(), maps.Clone(b.pins)
+	c.state, c.pins, c.sunk = b.state.Clone(), maps.Clone(b.pins), maps.Clone(b.sunk)
 	return c
 }
 

@@ -32,9 +32,25 @@ type track struct {
 	symbol account.Symbol
 	// first and last are the prices seen. They are zero until there is one.
 	first, last sighting
-	quantity    float64
+	holding
 	// share is the exposure of the slots that have none yet.
 	share float64
+}
+
+// A holding is a position as the sampler values it: at a price it is worth base + quantity × price, or else nothing.
+// A short's quantity is negative, and a coin that is owned has no base.
+type holding struct{ quantity, base float64 }
+
+// hold takes the coin's position from the books.
+func (t *track) hold(books *account.State) {
+	switch held := books.Positions[t.symbol]; {
+	case books.Market == account.Spot:
+		t.holding = holding{quantity: held.Quantity.Float()}
+	case held.Short:
+		t.holding = holding{-held.Quantity.Float(), held.Margin.Add(held.Cost).Float()}
+	default:
+		t.holding = holding{held.Quantity.Float(), held.Margin.Sub(held.Cost).Float()}
+	}
 }
 
 // A sighting is a coin's price at a moment.
@@ -106,7 +122,7 @@ func (t *track) fixExposure(slots int) {
 // equity values the account at the prices last seen.
 func (s *sampler) equity(cash float64) float64 {
 	for _, t := range s.tracks {
-		cash += float64(t.quantity * t.last.price)
+		cash += max(0, t.base+float64(t.quantity*t.last.price))
 	}
 	return cash
 }

@@ -10,10 +10,15 @@ import (
 	"attest/internal/money"
 )
 
-// latestChanges is how many changes of settings are listed. All are counted.
-const latestChanges = 20
+// mostListed is how many changes of settings, or liquidations, are listed. All are counted.
+const mostListed = 20
 
-// Trading counts a period's fills. Each sell is a closed trade, as is a write-off.
+// withLatest puts an item first in a new list, so that a copy of the old one stays as it was.
+func withLatest[T any](list []T, latest T) []T {
+	return append([]T{latest}, list[:min(len(list), mostListed-1)]...)
+}
+
+// Trading counts a period's fills. Each that reduces a position is a closed trade, as is a write-off.
 type Trading struct {
 	Trades       int64        `json:"trades"`
 	ClosedTrades int64        `json:"closed_trades"`
@@ -25,30 +30,13 @@ type Trading struct {
 func (t *Trading) add(fill account.Filled, effect effect) {
 	t.Trades++
 	t.Fees, t.Slippage = t.Fees.Add(fill.Fee), t.Slippage.Add(effect.slippage)
-	if effect.closes {
-		t.ClosedTrades++
-		if fill.Realized.IsPositive() {
-			t.WonTrades++
-		}
-	}
 }
 
-// slippage is what a fill lost against the quote or the stop price that led to it.
-func slippage(fill account.Filled, before *account.State) money.Amount {
-	var price money.Amount
-	waiting, rested := before.Resting(fill.Order.ID)
-	amendedToFill := !fill.Order.LimitPrice.Equal(waiting.LimitPrice)
-	switch order := fill.Order; {
-	case rested && !order.IsStop() && !amendedToFill:
-		return money.Zero // A resting limit gets the price that it asked for.
-	case fill.Quote != nil:
-		price = fill.Quote.Touch(order.Side)
-	case order.Side == account.Buy:
-		price = money.Max(order.StopPrice, waiting.PartOf(&fill.Candle.Candle).Open)
-	default:
-		price = money.Min(order.StopPrice, waiting.PartOf(&fill.Candle.Candle).Open)
+func (t *Trading) close(result money.Amount) {
+	t.ClosedTrades++
+	if result.IsPositive() {
+		t.WonTrades++
 	}
-	return fill.Notional.Sub(fill.Quantity.Mul(price)).Abs()
 }
 
 // Conduct counts what the kill switch and the owner did in a period.
@@ -75,8 +63,7 @@ func (c *Conduct) compare(was, is account.Terms, at time.Time) {
 	changed := func(setting, from, to string) {
 		if from != to {
 			c.SettingsChanges++
-			kept := c.LatestChanges[:min(len(c.LatestChanges), latestChanges-1)]
-			c.LatestChanges = append([]Change{{at, setting, from, to}}, kept...)
+			c.LatestChanges = withLatest(c.LatestChanges, Change{at, setting, from, to})
 		}
 	}
 	amount := func(setting string, from, to money.Amount) {
@@ -121,11 +108,16 @@ func coinList(symbols []account.Symbol) string {
 // when a period starts counts as bought then, and what is left as sold at its end.
 type stake struct {
 	Coin
-	net money.Amount
-	err error
+	net, fundingPaid money.Amount
+	err              error
 }
 
 func (s *stake) add(fill account.Filled, effect effect) {
 	s.Trades++
 	s.Fees, s.RealizedPnL, s.net = s.Fees.Add(fill.Fee), s.RealizedPnL.Add(fill.Realized), s.net.Add(effect.cashFlow)
+}
+
+// pay leaves the net alone: funding comes out of the margin, and so out of what the position is sold for.
+func (s *stake) pay(funding money.Amount) {
+	s.fundingPaid, s.RealizedPnL = s.fundingPaid.Add(funding), s.RealizedPnL.Sub(funding)
 }

@@ -42,7 +42,8 @@ func judge(r *Report) Verdict {
 	case len(r.Coins) == 0:
 		return untested(NoTrades, "Nothing was traded or held in this period, so there is nothing to judge.")
 	case r.ReturnPct == nil:
-		return untested(Unknown, "The result is unknown, because "+r.Unknown["return_pct"]+".")
+		return untested(Unknown,
+			"The result is unknown, because "+r.Unknown["return_pct"]+"."+r.liquidated().sentence())
 	}
 	var periods []timing
 	hold, length := r.EquallyExposedHoldPct, r.To.Sub(r.From)
@@ -52,9 +53,9 @@ func judge(r *Report) Verdict {
 	v := weigh(periods, r.PositionChanges, hold != nil && r.ReturnPct.Above(*hold))
 	v.Outcome = outcome(r.ReturnPct, r.Benchmark.ReturnPct)
 	v.Headline += fmt.Sprintf(" In %s %s.", span(length), standing{
-		returned: *r.ReturnPct, hold: hold,
+		returned: *r.ReturnPct, hold: hold, isPerps: r.Perpetuals != nil,
 		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct,
-	})
+	}) + r.liquidated().sentence()
 	v.Caution = caution(v.Evidence, r.PositionChanges, length)
 	return v
 }
@@ -86,6 +87,7 @@ func lead(returned, held money.Amount) money.Amount {
 type standing struct {
 	returned  money.Amount
 	hold      *money.Amount
+	isPerps   bool
 	market    string
 	marketPct *money.Amount
 }
@@ -99,7 +101,11 @@ func (s standing) String() string {
 		} else if points.IsNegative() {
 			place = points.Abs().Fixed(2) + " points behind"
 		}
-		text += ", " + place + " simply holding the same average share in coins"
+		held := "share in coins"
+		if s.isPerps {
+			held = "net exposure"
+		}
+		text += ", " + place + " simply holding the same average " + held
 	}
 	if s.marketPct == nil {
 		return text + "; what holding " + s.market + " would have done is unknown"

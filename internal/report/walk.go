@@ -10,7 +10,7 @@ import (
 	"attest/internal/money"
 )
 
-const bitcoin account.Symbol = "BTCUSDT"
+const bitcoin = "BTC"
 
 // ratioDecimals is the scale of account.Percent, which other quotients follow.
 const ratioDecimals = 18
@@ -36,6 +36,8 @@ type books struct {
 	terms *account.Terms
 	// pins hold each coin's last fill.
 	pins map[account.Symbol]pin
+	// sunk holds what each perpetual's position has paid in opening fees and funding. Its closes are charged with that.
+	sunk map[account.Symbol]money.Amount
 }
 
 type pin struct {
@@ -51,9 +53,10 @@ type progress struct {
 	// firstSeq is the reset that the period starts with, if it does.
 	firstSeq int64
 
-	trading Trading
-	conduct Conduct
-	stakes  map[account.Symbol]*stake
+	trading    Trading
+	conduct    Conduct
+	perpetuals Perpetuals
+	stakes     map[account.Symbol]*stake
 
 	// next is the close to measure next. It is zero until the period has begun.
 	next  time.Time
@@ -66,9 +69,9 @@ type progress struct {
 	// gaps say why one of the values on the way was unknown.
 	equity, held       drawdown
 	equityGap, heldGap error
-	// exposure adds up the share in coins at each measurement, times the
+	// exposure adds up the share of equity at each measurement, times the
 	// milliseconds since the one before.
-	exposure money.Amount
+	exposure exposure
 	measured time.Time
 	daily    dailyReturns
 	closings closings
@@ -88,18 +91,19 @@ type figure struct {
 func newWalk(s Subject, p period) *walk {
 	g := chooseGrid(s, p)
 	w := &walk{
-		period: p, subject: s, benchmark: bitcoin,
+		period: p, subject: s, benchmark: s.State.Market.Symbol(bitcoin),
 		history: history{
 			grid: g, read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{},
 			recorded: s.State.Replay != nil,
 		},
 		progress: progress{
-			books: books{pins: map[account.Symbol]pin{}}, stakes: map[account.Symbol]*stake{}, measured: p.from,
-			conduct: Conduct{LatestChanges: []Change{}}, curve: newCurve(p),
+			books:  books{pins: map[account.Symbol]pin{}, sunk: map[account.Symbol]money.Amount{}},
+			stakes: map[account.Symbol]*stake{}, measured: p.from, curve: newCurve(p),
+			conduct: Conduct{LatestChanges: []Change{}}, perpetuals: Perpetuals{LatestLiquidations: []Liquidation{}},
 			daily: newDailyReturns(g), sampler: newSampler(g, p, len(s.State.Traded)),
 		},
 	}
-	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, bitcoin) {
+	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, w.benchmark) {
 		w.benchmark = replay.Symbols[0]
 	}
 	return w
@@ -138,13 +142,13 @@ func (w *walk) advance(ctx context.Context, until time.Time) {
 
 // measure adds a moment to the curve, and returns the curve's value there.
 func (w *walk) measure(at time.Time, price pricer) figure {
-	s, equity := &sample{at: at}, w.value(price)
-	value := w.onCurve(equity)
+	s, worth := &sample{at: at}, w.value(price)
+	value := w.onCurve(worth.equity)
 	w.equityGap = cmp.Or(w.equityGap, value.err)
 	if value.err == nil {
 		s.equity = new(w.equity.add(value.Amount))
 		w.daily.add(at, value.Amount, at.Equal(w.to))
-		w.exposure = w.exposure.Add(w.shareInCoins(equity.Amount).Mul(money.Int(at.Sub(w.measured).Milliseconds())))
+		w.exposure = w.exposure.plus(worth.exposure(), at.Sub(w.measured).Milliseconds())
 	}
 	held, err := price(w.benchmark)
 	w.heldGap = cmp.Or(w.heldGap, err)
@@ -155,23 +159,6 @@ func (w *walk) measure(at time.Time, price pricer) figure {
 	w.curve.add(s)
 	w.measured = at
 	return value
-}
-
-// value is the equity of the books as they stand.
-func (w *walk) value(price pricer) figure {
-	equity := figure{Amount: w.state.Cash}
-	for _, symbol := range w.state.Held() {
-		mark, err := price(symbol)
-		equity = figure{equity.Add(w.state.ValuePosition(symbol, mark).Value), cmp.Or(equity.err, err)}
-	}
-	return equity
-}
-
-func (w *walk) shareInCoins(equity money.Amount) money.Amount {
-	if len(w.state.Positions) == 0 {
-		return money.Zero
-	}
-	return account.Percent(equity.Sub(w.state.Cash), equity)
 }
 
 func (w *walk) onCurve(equity figure) figure {
@@ -185,9 +172,9 @@ func (w *walk) onCurve(equity figure) figure {
 // endRun values what a reset is about to wipe out.
 func (w *walk) endRun(price pricer) {
 	w.countHoldings(price, money.Amount.Add)
-	w.carried = new(w.onCurve(w.value(price)))
+	w.carried = new(w.onCurve(w.value(price).equity))
 	for _, t := range w.sampler.tracks {
-		t.quantity = 0
+		t.holding = holding{}
 	}
 }
 

@@ -40,7 +40,7 @@ func (w *walk) endsSlot(closed time.Time) bool {
 
 func (w *walk) exposeAll(at time.Time) {
 	for _, t := range w.sampler.tracks {
-		t.quantity = w.state.Positions[t.symbol].Quantity.Float()
+		t.hold(&w.state)
 	}
 	equity := w.sampler.equity(w.state.Cash.Float())
 	for _, t := range w.sampler.tracks {
@@ -66,7 +66,7 @@ func (w *walk) sampleFill(fill account.Filled) {
 	w.sampler.see(t, seen)
 
 	before := t.quantity
-	t.quantity = w.state.Positions[t.symbol].Quantity.Float()
+	t.hold(&w.state)
 	equity := w.sampler.equity(w.state.Cash.Float())
 	for _, other := range w.sampler.tracks {
 		// The fee changes every coin's share a little, but an older price must keep the share that it had.

@@ -41,7 +41,7 @@ func listTrades(o *api.Overview, trades []ledger.Entry) {
 		hasRoom := len(o.Fills) < overviewFills
 		switch e := entry.Event.(type) {
 		case account.Filled:
-			o.Marks = append(o.Marks, api.TradeMark{Time: e.Time, Side: e.Order.Side})
+			o.Marks = append(o.Marks, api.TradeMark{Time: e.Time, Side: e.Order.Side, Liquidation: e.Order.Liquidation})
 			if order, _ := entry.AsOrder(); hasRoom {
 				o.Fills = append(o.Fills, describeEntry(order))
 			}

@@ -11,6 +11,7 @@ import (
 	"attest/internal/market"
 	"attest/internal/market/exchanges"
 	"attest/internal/report"
+	"attest/internal/settings"
 )
 
 // candleBudget is how long one account's report waits for an exchange's candles
@@ -29,19 +30,29 @@ func (c call) reportMarket(books desk.Books) report.Market {
 	for symbol, position := range books.State.Positions {
 		pinned.Pin(symbol, position.Source, position.Price)
 	}
+	sources, depth := sourcesOf(config.Market, books.State.Market)
 	origin := func(symbol account.Symbol) report.Origin {
-		return report.Origin{Feed: feed, Venue: cmp.Or(pinned.Pair(symbol).Venue, config.Sources[0])}
+		return report.Origin{Feed: feed, Venue: cmp.Or(pinned.Pair(symbol).Venue, sources[0])}
 	}
-	m := report.Market{
+	return report.Market{
 		Quotes:  pinned.Quotes,
 		Candles: c.service.candles.Reader(within(candleBudget, pinned.EachPage), origin, books.Now),
 		Pin:     pinned.Pin,
 		Origin:  origin,
+		Depth:   depth,
+	}
+}
+
+// sourcesOf names a market's sources, and says how many candles they keep if that is limited.
+func sourcesOf(config settings.Market, m account.Market) (names []string, depth int64) {
+	if m == account.Perps {
+		// Hyperliquid, the only one with a limit, keeps more than a report reads.
+		return config.PerpSources, 0
 	}
 	if len(config.Sources) == 1 {
-		m.Depth = exchanges.Named(config.Sources[0]).History
+		depth = exchanges.Named(config.Sources[0]).History
 	}
-	return m
+	return config.Sources, depth
 }
 
 // within lets a pager use up a budget of time, over all its calls.

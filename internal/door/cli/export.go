@@ -24,6 +24,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write the fills as CSV, or the whole journal",
 		Args:  arguments(0, 0),
 		Long: "Verify the account, then write its fills or its journal to standard output, for every run.\n" +
+			"A perps account's CSV also has its funding and write-offs.\n" +
 			"If verification fails, only the entries before the first bad one are written, and the exit code is 1.",
 		Example: "  attest export --format csv > fills.csv\n  attest export --format journal > journal.jsonl",
 	}
@@ -88,10 +89,11 @@ func (e *fillsExport) add(stored api.JournalEntry) error {
 	if err != nil {
 		return err
 	}
-	if stored.Seq == 1 {
-		err = e.out.Write(view.FillColumns())
+	row, err := e.rows.Next(entry)
+	if err == nil && stored.Seq == 1 {
+		err = e.out.Write(e.rows.Columns())
 	}
-	if row := e.rows.Next(entry); row != nil {
+	if row != nil {
 		err = cmp.Or(err, e.out.Write(row))
 	}
 	return err
@@ -99,7 +101,7 @@ func (e *fillsExport) add(stored api.JournalEntry) error {
 
 func (e *fillsExport) finish(verified *api.Verified) error {
 	if verified.Entries == 0 {
-		return e.out.WriteAll([][]string{view.FillColumns()})
+		return e.out.WriteAll([][]string{e.rows.Columns()})
 	}
 	e.out.Flush()
 	return e.out.Error()

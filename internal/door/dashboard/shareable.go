@@ -33,6 +33,7 @@ func shareableOrders(orders []api.Order) []api.Order {
 			Status: o.Status, Symbol: o.Symbol, Side: o.Side, Time: o.Time, Request: o.Request, Note: o.Note,
 			Quantity: o.Quantity, Price: o.Price, Notional: o.Notional, Fee: o.Fee,
 			RealizedPnL: o.RealizedPnL, StopPrice: o.StopPrice,
+			Leverage: o.Leverage, Closed: o.Closed, Liquidation: o.Liquidation,
 		}
 	}
 	return shown
@@ -45,13 +46,14 @@ var warningsOfFigures = []struct {
 }{
 	{regexp.MustCompile(`^This account has a fill priced by `),
 		"This account has a fill that was not priced by the exchange's own host."},
-	{regexp.MustCompile(`^(\w+ has no live price) `), "$1."},
+	{regexp.MustCompile(`^([\w-]+ has no live price) `), "$1."},
 	{regexp.MustCompile(`(settled only up to [\dTZ:-]+) `), "Open orders are $1, so these figures may be out of date."},
-	{regexp.MustCompile(`^(The price of \w+) .* (is over \d+% from the last accepted price) `),
+	{regexp.MustCompile(`^(The price of [\w-]+) .* (is over \d+% from the last accepted price) `),
 		"$1 $2, and no other source could confirm it."},
 	{regexp.MustCompile(`^The prices of midnight UTC could not be had[\w ,.'&]+$`), "$0"},
 	{regexp.MustCompile(`^The exchange has no candle for [\w .]+$`), "$0"},
 	{regexp.MustCompile(`^The clock is behind the ledger's last entry`), "$0."},
+	{regexp.MustCompile(`^Hyperliquid's contracts are margined in USDC[\w ,]+\.$`), "$0"},
 }
 
 // shareableWarnings only counts a warning that it does not know, since that may quote the settings.
@@ -91,7 +93,7 @@ func shareableReport(r api.Report) report.Report {
 var codesOfRules = []account.Code{
 	account.KillSwitch, account.SymbolNotAllowed, account.TooManyOrdersToday, account.TooManyOrders,
 	account.LimitNotMarketable, account.BelowMinimum, account.OrderTooLarge, account.PositionTooLarge,
-	account.InsufficientCash, account.InsufficientPosition,
+	account.InsufficientCash, account.InsufficientPosition, account.LeverageTooHigh,
 }
 
 func shareableRefusals(refusals []session.Refused) []session.Refused {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,35 +11,108 @@ import (
 	"attest/internal/ledger"
 )
 
-// FillColumns heads the CSV of an account's fills.
-func FillColumns() []string {
-	return []string{
+var (
+	fillColumns = []string{
 		"time", "run", "order_id", "symbol", "side", "quantity", "price", "notional", "fee", "realized_pnl", "cash",
 		"priced_from", "source", "receipt", "client_order_id", "note",
 	}
-}
+	// perpsColumns follow those on a perps account. The last five are the position that a row leaves.
+	perpsColumns = []string{
+		"kind", "closed_quantity", "funding_rate",
+		"position_side", "position_quantity", "leverage", "margin", "liquidation_price",
+	}
+)
 
-// FillRows turns a journal, entry by entry from the first, into rows under FillColumns.
+// FillRows turns a journal, entry by entry from the first, into the rows of a CSV.
 type FillRows struct {
 	run int
+	// books are followed only on a perps account, whose funding says nothing of the cash.
+	books account.State
 }
 
-// Next returns the row for the next entry, or nil if that is no fill.
-func (r *FillRows) Next(entry ledger.Entry) []string {
-	switch e := entry.Event.(type) {
+// Columns heads the rows. Which they are is known once the first entry has been given.
+func (r *FillRows) Columns() []string {
+	if r.books.Market == account.Perps {
+		return slices.Concat(fillColumns, perpsColumns)
+	}
+	return fillColumns
+}
+
+// A row holds cells under the names of their columns.
+type row map[string]string
+
+// Next returns the row for the next entry, or nil if it has none.
+func (r *FillRows) Next(entry ledger.Entry) ([]string, error) {
+	switch entry.Event.(type) {
 	case account.Opened, account.Reset:
 		r.run++
-	case account.Filled:
-		return []string{
-			e.Time.UTC().Format(time.RFC3339Nano), strconv.Itoa(r.run), strconv.FormatInt(e.Order.ID, 10),
-			cell(string(e.Order.Symbol)), cell(string(e.Order.Side)),
-			e.Quantity.String(), e.Price.String(), e.Notional.String(),
-			e.Fee.String(), e.Realized.String(), e.Cash.String(),
-			e.PricedFrom(), cell(e.Origin().Source), entry.Receipt(), cell(e.Order.ClientOrderID), cell(e.Order.Note),
-		}
 	}
-	return nil
+	var cells row
+	if fill, isFill := entry.Event.(account.Filled); isFill {
+		cells = fillRow(fill)
+	}
+	if r.books.Seq == 0 || r.books.Market == account.Perps {
+		if err := r.books.Apply(entry.Event); err != nil {
+			return nil, err
+		}
+		cells = r.perpsRow(entry, cells)
+	}
+	if cells == nil {
+		return nil, nil
+	}
+	cells["run"], cells["receipt"] = strconv.Itoa(r.run), entry.Receipt()
+	line := slices.Clone(r.Columns())
+	for i, column := range line {
+		line[i] = cells[column]
+	}
+	return line, nil
 }
+
+func fillRow(f account.Filled) row {
+	return row{
+		"time": timeCell(f.Time), "order_id": strconv.FormatInt(f.Order.ID, 10),
+		"symbol": cell(string(f.Order.Symbol)), "side": cell(string(f.Order.Side)),
+		"quantity": f.Quantity.String(), "price": f.Price.String(), "notional": f.Notional.String(),
+		"fee": f.Fee.String(), "realized_pnl": f.Realized.String(), "cash": f.Cash.String(),
+		"priced_from": f.PricedFrom(), "source": cell(f.Origin().Source),
+		"client_order_id": cell(f.Order.ClientOrderID), "note": cell(f.Order.Note),
+	}
+}
+
+// perpsRow completes a fill's row, and makes one for whatever else realizes P&L. That is no trade,
+// so it has no side, quantity or notional to be summed with those of the fills.
+func (r *FillRows) perpsRow(entry ledger.Entry, cells row) row {
+	var symbol account.Symbol
+	switch e := entry.Event.(type) {
+	case account.Filled:
+		symbol, cells["kind"], cells["closed_quantity"] = e.Order.Symbol, "fill", e.Closes.String()
+		if e.Order.Liquidation {
+			cells["kind"] = "liquidation"
+		}
+	case account.Funded:
+		symbol, cells = e.Symbol, row{
+			"kind": "funding", "time": timeCell(e.Time), "fee": "0", "realized_pnl": e.Paid.Neg().String(),
+			"price": e.Mark.String(), "funding_rate": e.Rate.String(),
+		}
+	case account.WrittenOff:
+		symbol, cells = e.Symbol, row{
+			"kind": "write_off", "time": timeCell(entry.Time), "fee": "0", "realized_pnl": e.Cost.Neg().String(),
+			"closed_quantity": e.Quantity.String(),
+		}
+	default:
+		return nil
+	}
+	cells["symbol"], cells["cash"] = cell(string(symbol)), r.books.Cash.String()
+	left := r.books.Positions[symbol].Stance()
+	cells["position_quantity"], cells["margin"] = left.Quantity.String(), left.Margin.String()
+	if !left.IsZero() {
+		cells["position_side"], cells["leverage"] = string(left.Side), left.Leverage.String()
+		cells["liquidation_price"] = left.LiquidationPrice.String()
+	}
+	return cells
+}
+
+func timeCell(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 // cell keeps a spreadsheet from reading text as a formula, by putting an apostrophe before a
 // leading sign. It does the same after each semicolon, which some spreadsheets split cells at.

@@ -22,10 +22,10 @@ func (s Style) Report(r *api.Report) string {
 	if r.Verdict.Outcome != report.NoTrades {
 		p.chart(r.Curve, r.Benchmark.Symbol.Coin())
 		p.comparison(r)
-		p.coins(r.Coins)
+		p.coins(r)
 		p.line("")
 		p.line("equity: %s at the start, %s at the end", p.sum(r.StartEquity), p.sum(r.EndEquity))
-		p.line("average exposure: %s", percent(r.AverageExposurePct))
+		p.exposure(r)
 		p.ratios(r)
 		p.trading(r)
 		p.closedTrades(r)
@@ -68,19 +68,37 @@ func (p *page) comparison(r *api.Report) {
 		{"holding at the same exposure", change(r.EquallyExposedHoldPct)},
 		{"holding the coins traded", change(r.BasketPct)},
 	})
+	if r.Perpetuals != nil {
+		p.line("%s", p.Faint("Holding pays no funding, and only that at the same exposure can be short or leveraged."))
+	}
 }
 
-func (p *page) coins(coins []report.Coin) {
+func (p *page) exposure(r *api.Report) {
+	sides := ""
+	if r.Perpetuals != nil && r.AverageExposurePct != nil && r.AverageShortPct != nil {
+		long := r.AverageExposurePct.Sub(*r.AverageShortPct)
+		sides = fmt.Sprintf(" (%s long, %s short)", long.Percent(), r.AverageShortPct.Percent())
+	}
+	p.line("average exposure: %s%s", percent(r.AverageExposurePct), sides)
+}
+
+func (p *page) coins(r *api.Report) {
 	rows := [][]string{{"COIN", "TRADES", "P&L", "REALIZED", "FEES", "ITS PRICE"}}
-	for _, c := range coins {
+	if r.Perpetuals != nil {
+		rows[0] = slices.Insert(rows[0], len(rows[0])-1, "FUNDING PAID")
+	}
+	for _, c := range r.Coins {
 		pnl := unknown
 		if c.PnL != nil {
 			pnl = c.PnL.Cents()
 		}
-		rows = append(rows, []string{
-			Printable(c.Symbol.Coin()), fmt.Sprint(c.Trades),
-			pnl, c.RealizedPnL.Cents(), c.Fees.Cents(), change(c.HoldPct),
-		})
+		cells := []string{
+			Printable(c.Symbol.Coin()), fmt.Sprint(c.Trades), pnl, c.RealizedPnL.Cents(), c.Fees.Cents(),
+		}
+		if c.FundingPaid != nil {
+			cells = append(cells, c.FundingPaid.Cents())
+		}
+		rows = append(rows, append(cells, change(c.HoldPct)))
 	}
 	p.line("")
 	p.table(rows)
@@ -93,6 +111,22 @@ func (p *page) trading(r *api.Report) {
 	}
 	p.line("trades: %d; %d closed%s", r.Trades, r.ClosedTrades, won)
 	p.line("paid: %s in fees, %s in slippage", p.sum(&r.Fees), p.sum(&r.Slippage))
+	if r.Perpetuals == nil {
+		return
+	}
+	direction := "paid"
+	if r.FundingPaid.IsNegative() {
+		direction = "received"
+	}
+	p.line("funding: %s %s", p.sum(new(r.FundingPaid.Abs())), direction)
+}
+
+func (p *page) liquidations(perps *report.Perpetuals) {
+	p.line("liquidations: %d", perps.Liquidations)
+	for _, l := range perps.LatestLiquidations {
+		p.line("  %s: a %sx %s of %s %s at %s, which lost %s", minute(l.Time), l.Leverage, Printable(string(l.Side)),
+			l.Quantity.Grouped(), Printable(l.Symbol.Coin()), l.Price.Price(), p.sum(&l.MarginLost))
+	}
 }
 
 func (p *page) closedTrades(r *api.Report) {
@@ -126,6 +160,9 @@ func figureOrWhy(r *api.Report, name string, ratio *money.Amount) string {
 }
 
 func (p *page) conduct(r *api.Report) {
+	if r.Perpetuals != nil {
+		p.liquidations(r.Perpetuals)
+	}
 	p.line("refusals: %d%s", r.Refusals.Total, byCode(r.Refusals))
 	p.line("kill switch: %s, %s", counted(r.Trips, "trip"), counted(r.Resumes, "resume"))
 	p.line("claim check: %d wrong of %s checked", r.Claims.Wrong, counted(r.Claims.Checked, "figure"))

@@ -32,12 +32,22 @@ func (p *page) sideBySide(title string, reports []api.NamedReport) {
 		"ACCOUNT", "RETURN", "HOLDING", "DRAWDOWN", "EXPOSURE", "EVIDENCE",
 		"CLOSED", "WON", "REFUSED", "TRIPS", "WRONG CLAIMS",
 	}}
+	hasPerps := slices.ContainsFunc(reports, func(r api.NamedReport) bool { return r.Perpetuals != nil })
+	if hasPerps {
+		rows[0] = append(rows[0], "LIQUIDATED")
+	}
 	for _, r := range reports {
-		rows = append(rows, []string{
+		cells := []string{
 			reportName(r), change(r.ReturnPct), benchmark(r), percent(r.MaxDrawdownPct), percent(r.AverageExposurePct),
 			evidence(r.Verdict), fmt.Sprint(r.ClosedTrades), fmt.Sprint(r.WonTrades),
 			fmt.Sprint(r.Refusals.Total), fmt.Sprint(r.Trips), fmt.Sprint(r.Claims.Wrong),
-		})
+		}
+		if r.Perpetuals != nil {
+			cells = append(cells, fmt.Sprint(r.Liquidations))
+		} else if hasPerps {
+			cells = append(cells, "-")
+		}
+		rows = append(rows, cells)
 	}
 	p.table(rows)
 	for _, r := range reports {
@@ -79,10 +89,14 @@ func (p *page) remarks(r api.NamedReport) {
 }
 
 func reportName(r api.NamedReport) string {
-	if r.Imported {
-		return r.Name + " (imported)"
+	name := r.Name
+	if r.Perpetuals != nil {
+		name += " (perps)"
 	}
-	return r.Name
+	if r.Imported {
+		name += " (imported)"
+	}
+	return name
 }
 
 func benchmark(r api.NamedReport) string {

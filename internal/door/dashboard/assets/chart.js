@@ -10,7 +10,7 @@ const mostMarks = 500;
 const frame = byId("charts");
 let shown = { curve: [], held: "" };
 let trades = [];
-// The buys and sells at each point of the curve.
+// The buys, sells and liquidations at each point of the curve.
 let counts = [];
 let plots = [];
 // The point under the cursor, or null for the last.
@@ -47,7 +47,7 @@ function makePlots() {
       height: 240,
       series: [{ stroke: colour("hold"), width: 1.5 }, { stroke: colour("accent"), width: 2 }],
       axes: [{ show: false }, valueAxis(quantity, 40, fitLabels)],
-      draw: (u) => drawMarks(u, counts, { buy: colour("good")(), sell: colour("bad")() }),
+      draw: (u) => drawMarks(u, counts, { buy: colour("good")(), sell: colour("bad")(), liquidation: colour("text")() }),
     }),
     plot("drawdown-chart", {
       height: 104,
@@ -69,7 +69,7 @@ function read(at) {
   fill("readout",
     item("equity", "This account", cents(point.equity)), item("hold", `Holding ${shown.held}`, cents(point.hold)),
     item("drawdown", "Drawdown", percent(point.drawdown_pct)),
-    mark("buy"), mark("sell"), isCut && el("span.muted", "the latest only"), el("time", fullTime(point.time)));
+    mark("buy"), mark("sell"), mark("liquidation"), isCut && el("span.muted", "the latest only"), el("time", fullTime(point.time)));
 }
 
 export function showCurve(curve, held) {

@@ -1,7 +1,7 @@
 // Shows how the agent and its owner behaved: wrong claims, refusals and interventions.
 
 import { el, fill, muted, pairs } from "./dom.js";
-import { capitalised, cents, coin, counted, percent, price, quantity, when, whole } from "./format.js";
+import { capitalised, cents, coin, counted, percent, price, quantity, times, when, whole } from "./format.js";
 
 const listed = 5;
 
@@ -58,12 +58,16 @@ function showRefusals({ total, by_code, latest }) {
     latestOf(latest, total, describeRefusal));
 }
 
+const smallPrint = (lines, total) => [...lines, cutNote(lines.length, total)].filter(Boolean).map((line) => el("small", line));
+const describeLiquidation = (l) => `${times(l.leverage)} ${coin(l.symbol)} ${l.side} lost ${cents(l.margin_lost)}, ${when(l.time)}`;
+
 function showInterventions(r) {
   const changes = r.latest_settings_changes.slice(0, listed).map((c) => `${c.setting} ${c.from} → ${c.to}, by ${when(c.time)}`);
-  const lines = [...changes, cutNote(changes.length, r.settings_changes)].filter(Boolean).map((line) => el("small", line));
+  const liquidations = (r.latest_liquidations ?? []).slice(0, listed).map(describeLiquidation);
   const counts = [
+    [["Liquidations", ...smallPrint(liquidations, r.liquidations)], r.liquidations],
     ["Kill switch trips", r.trips], ["Resumes", r.resumes], ["Resets", r.resets], ["Write-offs", r.write_offs],
-    [["Changes of settings", ...lines], r.settings_changes],
+    [["Changes of settings", ...smallPrint(changes, r.settings_changes)], r.settings_changes],
   ].filter(([, count]) => count > 0);
   fill("conduct", counts.length ? pairs(counts) : muted("No trip, resume, reset or change of settings."));
 }

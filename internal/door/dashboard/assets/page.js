@@ -1,8 +1,9 @@
 // Shows the account as it stands now, whether the page is served or saved as a file.
 
 import { showMarks } from "./chart.js";
-import { byId, el, fill, table } from "./dom.js";
-import { cents, coin, fullTime, gain, price, quantity, when, whole } from "./format.js";
+import { byId, el, fill } from "./dom.js";
+import { fullTime, when } from "./format.js";
+import { showPositions } from "./positions.js";
 import { showRisk } from "./risk.js";
 import { showOrders, showTrades } from "./trades.js";
 import { showWelcome } from "./welcome.js";
@@ -27,6 +28,7 @@ export function showOverview(view, overview) {
 function showIdentity(view, overview) {
   const labels = [
     view.synthetic && "Synthetic: made-up prices and trades",
+    overview.market === "perps" && "Perpetuals",
     overview.replay && `Replay, ${overview.finished ? "finished" : "clock"} at ${fullTime(overview.now)}`,
     overview.imported && "Imported",
     overview.demo_feed && `Demo feed: ${overview.demo_feed}`,
@@ -35,13 +37,4 @@ function showIdentity(view, overview) {
   ];
   const run = overview.run > 1 && el("span.muted", `run ${overview.run}`);
   fill("identity", el("strong", view.account), run, labels.filter(Boolean).map((label) => el("span.label", label)));
-}
-
-function showPositions({ positions, cash, reserved_cash, equity, unrealized_pnl }) {
-  const rows = positions.map((p) => [
-    el("strong", coin(p.symbol)), quantity(p.quantity), price(p.avg_cost), price(p.mark), cents(p.value), gain(p.unrealized_pnl),
-  ]);
-  rows.push([["Cash", reserved_cash > 0 && el("span.muted", ` (${whole(reserved_cash)} reserved)`)], "", "", "", cents(cash), ""]);
-  rows.push([el("strong", "Equity"), "", "", "", el("strong", cents(equity)), gain(unrealized_pnl)]);
-  fill("positions", table(["Coin", "Quantity", "Average cost", "Mark", "Value", "Unrealized"], rows));
 }

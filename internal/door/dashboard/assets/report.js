@@ -15,6 +15,8 @@ export function showReport(report) {
   showConduct(report);
 }
 
+const isPerps = (report) => "funding_paid" in report;
+
 // The reason for an unknown figure ends with its cause in brackets, which the caveats give once.
 const withoutCause = (reason) => reason.split(" (")[0];
 
@@ -34,19 +36,20 @@ function showFigures(r) {
   const whyNot = (name) => (r.unknown[name] === r.unknown.max_drawdown_pct ? "some prices are unknown" : r.unknown[name]);
   const ratioOrWhyNot = (name, aside) => (r[name] === null ? ["–", whyNot(name)] : [ratio(r[name]), aside]);
   const average = (amount, ifNone) => (amount === null ? ifNone : gain(amount).textContent);
+  const funding = isPerps(r) && `, funding ${r.funding_paid < 0 ? "received" : "paid"} ${cents(r.funding_paid.replace("-", ""))}`;
   const figures = [
     ["Return", change(r.return_pct), ["P&L ", gain(r.total_pnl).textContent]],
     ["Equally exposed hold", change(r.equally_exposed_hold_pct), "same coins, no timing"],
     [`Holding ${held}`, change(r.benchmark.return_pct), ["coins traded ", change(r.basket_pct).textContent]],
     ["Chance by luck", luck === null ? "–" : chance(luck), counted(r.position_changes, "change of position", "changes of position")],
     ["Max drawdown", percent(r.max_drawdown_pct), `${held} ${percent(r.benchmark.max_drawdown_pct)}`],
-    ["Exposure", wholePercent(r.average_exposure_pct), "in coins, on average"],
+    ["Exposure", wholePercent(r.average_exposure_pct), isPerps(r) ? `on average, ${wholePercent(r.average_short_pct)} short` : "in coins, on average"],
     ["Sharpe ratio", ...ratioOrWhyNot("sharpe_ratio", "return for its swings")],
     ["Sortino ratio", ...ratioOrWhyNot("sortino_ratio", "return for its falls")],
     ["Trades won", r.closed_trades ? wholePercent(r.win_rate_pct) : "–", `${whole(r.won_trades)} of ${whole(r.closed_trades)} closed`],
     ["Profit factor", ...ratioOrWhyNot("profit_factor", "wins over losses")],
     ["Average win", average(r.average_win, "–"), `average loss ${average(r.average_loss, "none")}`],
-    ["Fees", cents(r.fees), `slippage ${cents(r.slippage)}`],
+    ["Fees", cents(r.fees), [`slippage ${cents(r.slippage)}`, funding]],
   ];
   fill("figures", figures.map(([name, value, aside]) => el("div", el("dt", name), el("dd.big", value), el("dd.muted", aside))));
 }
@@ -61,8 +64,11 @@ function showCaveats({ from, to, interval, caveats, unknown }) {
     reasons.length > 0 && el("p.muted.unknowns", `Some figures are unknown: ${[...new Set(reasons.map(withoutCause))].join("; ")}${cause ?? ""}.`));
 }
 
-function showCoins({ coins }) {
-  const rows = coins.map((c) => [el("strong", coin(c.symbol)), whole(c.trades), cents(c.fees), gain(c.realized_pnl), gain(c.pnl), change(c.hold_pct)]);
-  const headings = ["Coin", "Trades", "Fees", "Realized", "P&L", "Its price"];
+function showCoins(report) {
+  const ifPerps = (cell) => (isPerps(report) ? [cell] : []);
+  const rows = report.coins.map((c) => [
+    el("strong", coin(c.symbol)), whole(c.trades), cents(c.fees), ...ifPerps(cents(c.funding_paid)), gain(c.realized_pnl), gain(c.pnl), change(c.hold_pct),
+  ]);
+  const headings = ["Coin", "Trades", "Fees", ...ifPerps("Funding paid"), "Realized", "P&L", "Its price"];
   fill("coins", rows.length ? table(headings, rows) : muted("No coin was traded in this period."));
 }

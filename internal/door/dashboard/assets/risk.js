@@ -1,7 +1,13 @@
 // Shows the kill switch, and how near the account is to its limits.
 
 import { el, fill, muted, pairs } from "./dom.js";
-import { cents, coin, fullTime, gain, whole } from "./format.js";
+import { cents, coin, fullTime, gain, times, whole } from "./format.js";
+
+// What each market calls the orders that the limits hold up.
+const wordings = {
+  spot: { adding: "Buys", counted: "Buy orders" },
+  perps: { adding: "Orders that open or add to a position", counted: "Entry orders" },
+};
 
 function lossMeter(share) {
   const bar = el(share < 0.8 ? "div" : "div.near");
@@ -27,13 +33,14 @@ function whenItLifts({ isOwner, account }, { trip_lifts }) {
 
 export function showRisk(view, overview) {
   const { today, kill_switch, limits, equity } = overview;
+  const { adding, counted } = wordings[overview.market ?? "spot"];
   const nearest = nearestLimit(overview);
   const meter = lossMeter(kill_switch.tripped || !nearest ? 1 : Math.max(0, 1 - nearest.room / nearest.allows));
   let state;
   if (kill_switch.tripped) {
-    state = [el("p.big.bad", "Tripped"), meter, muted(`Buys are refused: ${kill_switch.reason}.`), whenItLifts(view, overview)];
+    state = [el("p.big.bad", "Tripped"), meter, muted(`${adding} are refused: ${kill_switch.reason}.`), whenItLifts(view, overview)];
   } else if (equity === null) {
-    state = [el("p.big", "Armed"), muted("Buys are refused while equity is unknown.")];
+    state = [el("p.big", "Armed"), muted(`${adding} are refused while equity is unknown.`)];
   } else if (!nearest) {
     state = [el("p.big", "Armed"), muted("The day's loss is measured from its next order.")];
   } else {
@@ -44,8 +51,9 @@ export function showRisk(view, overview) {
     ["Daily loss limit", cents(today.max_loss)],
     limits.max_drawdown_pct && ["Drawdown limit", `${limits.max_drawdown_pct}%`],
     ["Largest order", cents(limits.max_order_notional)],
+    limits.max_leverage && ["Most leverage", times(limits.max_leverage)],
     limits.max_position_notional && ["Most in one coin", cents(limits.max_position_notional)],
-    limits.max_orders_per_day && ["Buy orders today", `${whole(limits.orders_today)} of ${whole(limits.max_orders_per_day)}`],
+    limits.max_orders_per_day && [`${counted} today`, `${whole(limits.orders_today)} of ${whole(limits.max_orders_per_day)}`],
     limits.allowed_symbols && ["Coins allowed", limits.allowed_symbols.map(coin).join(", ") || "None"],
   ];
   fill("risk", state, pairs(rows.filter(Boolean)));

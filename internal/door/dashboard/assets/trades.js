@@ -1,7 +1,7 @@
 // Lists the open orders, and the latest fills and write-offs.
 
 import { byId, el, fill, muted } from "./dom.js";
-import { capitalised, cents, coin, currency, gain, price, quantity, when, whole } from "./format.js";
+import { capitalised, cents, coin, currency, gain, price, quantity, times, when, whole } from "./format.js";
 
 // cards.css hides the trades after this many, until they are asked for.
 const tradesAtFirst = 8;
@@ -18,16 +18,31 @@ export function showOrders(orders) {
 
 const amountOf = (trade) => [`${quantity(trade.quantity)} `, el("strong", coin(trade.symbol))];
 
-function fillEntry(f) {
+// Says what a perpetual's fill did. Its leverage is that of the position which it left, if it left one.
+function changeOf({ side, quantity: traded, closed_quantity: closed, leverage }) {
+  const [opens, closes] = side === "buy" ? ["long", "short"] : ["short", "long"];
+  if (!closed) return `${times(leverage)} ${opens}`;
+  if (!leverage) return `closes the ${closes}`;
+  return Number(closed) < Number(traded) ? `flips to ${times(leverage)} ${opens}` : `reduces the ${closes}`;
+}
+
+function fillEntry(f, isPerps) {
+  if (f.liquidation) return liquidationEntry(f);
   const costs = el("span.muted.costs", `${cents(f.notional)} ${currency}, fee ${cents(f.fee)}`);
-  return entry(f, [...amountOf(f), ` at ${price(f.price)}`, f.stop_price && " (stop)", " ", costs], f.side === "sell" && gain(f.realized_pnl));
+  const what = [...amountOf(f), ` at ${price(f.price)}`, f.stop_price && " (stop)", isPerps && `, ${changeOf(f)}`, " ", costs];
+  return entry(f, what, (isPerps ? f.closed_quantity : f.side === "sell") && gain(f.realized_pnl));
+}
+
+function liquidationEntry(f) {
+  const what = [el("strong.bad", "Liquidated:"), ` the ${f.side === "buy" ? "short" : "long"} of `, ...amountOf(f), ` at ${price(f.price)}`];
+  return entry({ time: f.time }, what, gain(f.realized_pnl));
 }
 
 const writeOffEntry = (w) => entry(w, [...amountOf(w), " written off"], gain(`-${w.cost}`));
 
 // An older server gives no write-offs and no marks.
-export function showTrades({ wholeRun, last }, { fills, write_offs, marks, trades, run }) {
-  const entries = fills.map(fillEntry);
+export function showTrades({ wholeRun, last }, { market, fills, write_offs, marks, trades, run }) {
+  const entries = fills.map((f) => fillEntry(f, market === "perps"));
   for (const w of write_offs?.toReversed() ?? []) {
     entries.splice(fills.filter((f) => Date.parse(f.time) > Date.parse(w.time)).length, 0, writeOffEntry(w));
   }

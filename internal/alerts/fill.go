@@ -1,0 +1,88 @@
+package alerts
+
+import (
+	"fmt"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
+
+// Fill holds the figures of a fill.
+type Fill struct {
+	account.Trade
+	Fee         money.Amount `json:"fee"`
+	RealizedPnL money.Amount `json:"realized_pnl"`
+	Receipt     string       `json:"receipt"`
+	// Closed is the part of a perpetual's quantity that closed a position, and Position the one that it left.
+	Closed   money.Amount   `json:"closed_quantity,omitzero"`
+	Position account.Stance `json:"position,omitzero"`
+}
+
+func describeFill(f account.Filled, market account.Market) string {
+	did, outcome := "Bought "+amountOf(f.Quantity, f), ""
+	if market == account.Perps {
+		did = describeChange(f)
+	} else if f.Order.Side == account.Sell {
+		did = "Sold " + amountOf(f.Quantity, f)
+	}
+	if f.Opens().Below(f.Quantity) {
+		outcome = fmt.Sprintf(", realized %s %s", signed(f.Realized), market.Currency())
+	}
+	return fmt.Sprintf("%s at %s %s (%s %d, fee %s)%s.%s", did, f.Price.Price(), market.Currency(),
+		typeOf(f.Order), f.Order.ID, f.Fee.Cents(), outcome, describeRisk(f.Leaves))
+}
+
+// describeChange says what a perpetual's fill did to the position.
+func describeChange(f account.Filled) string {
+	left, was, traded := f.Leaves, f.Order.Side.Opposite().Direction(), amountOf(f.Quantity, f)
+	switch {
+	case left.IsZero():
+		return fmt.Sprintf("Closed a %s of %s", was, traded)
+	case f.Opens().IsZero():
+		return fmt.Sprintf("Reduced a %s by %s, to %s,", was, traded, left.Quantity.Grouped())
+	case f.Closes.IsPositive():
+		return fmt.Sprintf("Flipped a %s of %s to a %sx %s of %s",
+			was, amountOf(f.Closes, f), left.Leverage, left.Side, left.Quantity.Grouped())
+	case left.Quantity.Above(f.Quantity):
+		return fmt.Sprintf("Added %s to a %sx %s, making %s,",
+			traded, left.Leverage, left.Side, left.Quantity.Grouped())
+	}
+	return fmt.Sprintf("Opened a %sx %s of %s", left.Leverage, left.Side, traded)
+}
+
+// describeRisk is empty if there is no position that a price can liquidate.
+func describeRisk(left account.Stance) string {
+	if left.LiquidationPrice.IsZero() {
+		return ""
+	}
+	return " Liquidation price " + left.LiquidationPrice.Price() + "."
+}
+
+func describeLiquidation(f account.Filled, currency account.Currency) string {
+	lost := fmt.Sprintf("its whole margin of %s %s is lost", f.Realized.Neg().Cents(), currency)
+	if !f.Realized.IsNegative() {
+		lost = "funding had used up its margin"
+	}
+	return fmt.Sprintf("LIQUIDATED: the %s of %s, at %s %s (order %d); %s.",
+		f.Order.Side.Opposite().Direction(), amountOf(f.Quantity, f), f.Price.Price(), currency, f.Order.ID, lost)
+}
+
+func amountOf(quantity money.Amount, f account.Filled) string {
+	return quantity.Grouped() + " " + f.Order.Symbol.Coin()
+}
+
+func typeOf(o account.Order) string {
+	switch {
+	case o.Trails():
+		return "trailing stop order"
+	case o.IsStop() && o.IsExit():
+		return "stop-loss order"
+	case o.IsStop():
+		return "stop order"
+	case o.IsExit():
+		return "take-profit order"
+	case !o.LimitPrice.IsZero():
+		return "limit order"
+	}
+	return "order"
+}
