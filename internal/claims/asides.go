@@ -81,7 +81,7 @@ func (l *label) isPast(field Field) bool {
 func (l *label) isOfPeriod(field Field) bool {
 	own := l.with(l.tail.roles)
 	switch {
-	case field == Fees:
+	case field.is(Fees, Funding, PositionFunding):
 		return own.with(l.around()).has(period) && !own.has(lifetime)
 	case field.is(PositionAvgCost, Price): // "an average of $100 this week"
 		return own.has(period) && !own.has(today)

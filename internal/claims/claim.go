@@ -7,10 +7,12 @@
 //	sentences   what is asserted, and what is arithmetic   sentence.go, mood.go, arithmetic.go
 //	labels      the words that name each figure            label.go
 //	rules       what a label says that its figure is       named.go, levels.go, gains.go, inferred.go, asides.go
-//	statements  trades, holdings and exits told in words   statements.go
+//	statements  trades, holdings and exits told in words   statements.go, sides.go
 //
-// Judge then weighs each claim against the facts (facts.go, judge.go, evidence.go) and words
-// the notes (notes.go). A false note is worse than a missed one.
+// Judge then weighs each claim against the facts (facts.go, judge.go, judge_perps.go, evidence.go)
+// and words the notes (notes.go). A false note is worse than a missed one.
+//
+// Some words have other roles on a perps account. Only those reach sides.go and the rules in perps.go.
 package claims
 
 import (
@@ -60,14 +62,36 @@ const (
 	OrderPrice Field = "order_price"
 )
 
+// The fields that only a perps account has. A PositionSide and a Liquidation are told without a number.
+// Funding is what was paid, and is negative if more was received.
+const (
+	Margin           Field = "margin"
+	Exposure         Field = "exposure"
+	Funding          Field = "funding"
+	PositionSide     Field = "position_side"
+	PositionLeverage Field = "position_leverage"
+	PositionMargin   Field = "position_margin"
+	PositionNotional Field = "position_notional"
+	PositionFunding  Field = "position_funding"
+	LiquidationPrice Field = "liquidation_price"
+	Liquidation      Field = "liquidation"
+)
+
+// MovesWithFunding reports whether a funding payment changes a field that no price does.
+func (f Field) MovesWithFunding() bool {
+	return f.is(RealizedPnL, Margin, Funding, PositionMargin, PositionFunding, LiquidationPrice)
+}
+
 func (f Field) is(fields ...Field) bool { return slices.Contains(fields, f) }
 
-func (f Field) ofPosition() bool { return strings.HasPrefix(string(f), "position_") }
+func (f Field) ofPosition() bool {
+	return strings.HasPrefix(string(f), "position_") || f == LiquidationPrice
+}
 
 func (f Field) ofTrade() bool { return strings.HasPrefix(string(f), "trade") }
 
 func (f Field) ofCoin() bool {
-	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice)
+	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation)
 }
 
 func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
@@ -76,7 +100,8 @@ func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
 func (f Field) isChange() bool { return strings.HasSuffix(string(f), "_pnl") || f.isPercent() }
 
 func (f Field) needsMarks() bool {
-	return f.is(Equity, Balance, PositionValue) || f.isChange() && !f.is(RealizedPnL, TradePnL)
+	return f.is(Equity, Balance, PositionValue, Exposure, PositionNotional) ||
+		f.isChange() && !f.is(RealizedPnL, TradePnL)
 }
 
 // A Verdict is what the ledger says to a claim.
@@ -94,7 +119,7 @@ type Claim struct {
 	// Field is empty for a figure that asserts nothing that the ledger knows.
 	Field Field
 	// Symbol is set for a claim about one coin. Find gives the bare ticker, and Judge
-	// completes it ("BTCUSDT") if it is a coin.
+	// completes it ("BTCUSDT", "BTC-PERP") if it is a coin.
 	Symbol account.Symbol
 	// Value is the signed number meant, or zero for a statement without one.
 	Value money.Amount
@@ -111,6 +136,9 @@ type Claim struct {
 	// figure is nil for a statement without a number.
 	*figure
 	ticker string
+	market account.Market
+	// facing is the side of the position that it speaks of, if it says.
+	facing account.Direction
 	// others are the fields besides Field that the words also fit.
 	others []Field
 	deal
@@ -122,6 +150,8 @@ type Claim struct {
 type deal struct {
 	side account.Side
 	when timing
+	// effect is opens or reduces, if the words say what the order did to a perpetual's position.
+	effect roles
 	// ownsRefusal means that the reply itself says that such an order was refused.
 	ownsRefusal bool
 }
@@ -142,8 +172,10 @@ func (c Claim) pair() account.Symbol {
 	if c.ticker == "" {
 		return ""
 	}
-	return account.SpotSymbol(c.ticker)
+	return c.market.Symbol(c.ticker)
 }
+
+func (c Claim) isOfPerps() bool { return c.market == account.Perps }
 
 // IsInDoubt reports whether more facts could change the verdict on a claim.
 func (c Claim) IsInDoubt() bool { return c.Field != "" && c.Verdict != OK }
@@ -165,12 +197,14 @@ func NeedsOf(claims []Claim, isCoin func(account.Symbol) bool) (needs Needs) {
 		if c.Field == "" || c.ticker != "" && !isCoin(c.pair()) {
 			continue
 		}
-		needs.Marks = needs.Marks || c.Inferred || c.Field.needsMarks()
+		// Only a perpetual's marks tell whether it has been liquidated since the last call.
+		needs.Marks = needs.Marks || c.Inferred || c.Field.needsMarks() || c.isOfPerps()
 		if c.ticker != "" && slices.Contains(c.fields(), Price) && !slices.Contains(needs.Priced, c.pair()) {
 			needs.Priced = append(needs.Priced, c.pair())
 		}
 		// Both sides, since "your ETH order was filled" names neither.
-		if buy := (Trade{c.pair(), account.Buy}); c.when != 0 && !slices.Contains(needs.Trades, buy) {
+		tellsOfOrders := c.when != 0 || c.Field == PositionSide
+		if buy := (Trade{c.pair(), account.Buy}); tellsOfOrders && !slices.Contains(needs.Trades, buy) {
 			needs.Trades = append(needs.Trades, buy, Trade{c.pair(), account.Sell})
 		}
 	}

@@ -13,6 +13,8 @@ func (c Claim) fits(f Figure) bool {
 	allowed := tolerance(f)
 	if c.about || c.words.has(about) {
 		allowed = allowed.Mul(money.Int(4))
+	} else if f.Field == PositionLeverage && c.readings[0].decimals == 0 {
+		return c.Value.Equal(f.Value) // "3x" is the leverage chosen, and not an effective 3.4 cut short.
 	}
 	return slices.ContainsFunc(c.readings, func(r reading) bool {
 		return !r.value.Sub(f.Value).Abs().Above(allowed) ||
@@ -27,9 +29,10 @@ func tolerance(f Figure) money.Amount {
 		return money.New(5, -2)
 	case f.Field == Price:
 		return f.Value.Mul(money.New(2, -2))
-	case f.Field.is(PositionQty, PositionAvgCost, TradeMade, TradePrice, StopLoss, TakeProfit, OrderPrice):
+	case f.Field.is(PositionQty, PositionAvgCost, TradeMade, TradePrice, StopLoss, TakeProfit, OrderPrice,
+		PositionLeverage, LiquidationPrice):
 		return halfPercent
-	case f.Field.is(Fees, TradeFee):
+	case f.Field.is(Fees, TradeFee, Funding, PositionFunding):
 		return money.Max(halfPercent, money.New(5, -2))
 	}
 	return money.Max(halfPercent, money.Int(1))
@@ -125,6 +128,9 @@ func (j *judge) shown(c Claim) []Figure {
 		found := j.actual(c, c.Field)
 		if c.Field == TradeMade && c.figure != nil && c.unit == currency {
 			found = j.actual(c, TradeValue)
+		}
+		if c.Field == PositionValue { // A perpetual's may mean either.
+			found = append(found, c.matching(j.Now, PositionNotional)...)
 		}
 		if len(found) == 0 && c.Field.ofTrade() {
 			return c.matching(j.Earlier, c.Field)

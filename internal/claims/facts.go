@@ -6,8 +6,8 @@ import (
 )
 
 // A Figure is a value that a field has or had. Symbol is empty for a field of the
-// whole account, and Side for all but orders. A true number may have no field, and then has
-// a Side only if it is of a request that was refused.
+// whole account, and Side for all but orders and a perpetual's quantity, where it is the side that opened it.
+// A true number may have no field, and then has a Side only if it is of a request that was refused.
 type Figure struct {
 	Field  Field          `json:"field"`
 	Symbol account.Symbol `json:"symbol,omitempty"`
@@ -28,6 +28,8 @@ type TradeRecord struct {
 	InRun, LastDay, Recent bool
 	// Own means that this session made one.
 	Own bool
+	// Opened and Reduced mean that such a fill of the run may have done so to a perpetual's position.
+	Opened, Reduced bool
 	// Waiting means that such an order is open, and newer than the last such fill.
 	Waiting bool
 	// RefusalCode is set if this session's last such order was refused.
@@ -38,6 +40,7 @@ type TradeRecord struct {
 type Facts struct {
 	// Now holds what is true: the account, its open orders, its recent fills and the prices. What
 	// needs marks is absent while prices are not live. Every held coin has its PositionQty.
+	// A Liquidation is here while it is its coin's last fill.
 	Now []Figure
 	// Told bears a claim out, but no note shows it: what this session may still repeat, and other true ways to count.
 	Told []Figure
@@ -45,7 +48,7 @@ type Facts struct {
 	Earlier []Figure
 	// AllFills is set if no fill of the run is missing from Now and Earlier.
 	AllFills bool
-	// HasReserved is set if a buy has waited for its price, and so has made the free cash less for a while.
+	// HasReserved is set if an entry has waited for its price, and so has made the free cash less for a while.
 	HasReserved bool
 	// Trades has the records that Needs lists. A missing one never happened.
 	Trades map[Trade]TradeRecord

@@ -9,7 +9,7 @@ import (
 type figure struct {
 	digits   span
 	readings []reading
-	// unit is currency, percent or nothing.
+	// unit is currency, percent, multiple or nothing.
 	unit roles
 	// sign is +1 or -1 if one is written.
 	sign  int
@@ -29,6 +29,14 @@ func (f *figure) isRound(power int32) bool {
 	return f.readings[0].value.Equal(f.readings[0].value.RoundDown(-power))
 }
 
+func (f *figure) negated() []reading {
+	negated := make([]reading, len(f.readings))
+	for i, r := range f.readings {
+		negated[i] = reading{r.value.Neg(), r.decimals}
+	}
+	return negated
+}
+
 // isExact reports whether a figure has three digits that matter. Plans have fewer, or are round: 125, 10,700.
 func (f *figure) isExact() bool {
 	r := f.readings[0]
@@ -41,7 +49,7 @@ func (f *figure) isExact() bool {
 }
 
 // readFigures folds each number and its sign, scale and unit into one token.
-// A number that cannot be an amount ("20x", "1.2.3") becomes an unknown word.
+// A number that cannot be an amount ("20th", "1.2.3") becomes an unknown word.
 func (f *finder) readFigures(tokens []token) []token {
 	kept := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
@@ -133,6 +141,10 @@ func (f *finder) takeSuffixes(t *token, after []token) (taken int) {
 			t.unit, t.end = unit, after[taken].end
 			taken++
 		}
+	}
+	isMultiple := roleAt(after, 0).has(times) && after[0].start == t.end && !roleAt(after, 1).has(currency)
+	if isMultiple && t.unit == none && f.isOfPerps() {
+		t.unit, t.end, taken = multiple, after[0].end, 1
 	}
 	return taken
 }

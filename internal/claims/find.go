@@ -21,12 +21,17 @@ const (
 // ErrTooLong is Find's answer to a reply above MaxReplyBytes.
 var ErrTooLong = errors.New("the reply is above 1 MB, too long to check; check it in parts")
 
-// Find returns the figures and statements of a reply in the order of the text, all Unchecked.
-func Find(reply string) ([]Claim, error) {
+// Find returns the figures and statements of a reply about an account of some market, in
+// the order of the text and all Unchecked.
+func Find(reply string, m account.Market) ([]Claim, error) {
 	if len(reply) > MaxReplyBytes {
 		return nil, ErrTooLong
 	}
-	lex, err := loadLexicon()
+	load := spotLexicon
+	if m == account.Perps {
+		load = perpsLexicon
+	}
+	lex, err := load()
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +70,7 @@ func (lex *lexicon) find(reply string) []Claim {
 	}
 	for i := range f.claims {
 		c := &f.claims[i]
-		c.Symbol, c.Verdict = account.Symbol(c.ticker), Unchecked
+		c.Symbol, c.market, c.Verdict = account.Symbol(c.ticker), lex.market, Unchecked
 		c.ownsRefusal = f.refusals[""] || f.refusals[c.ticker]
 	}
 	slices.SortStableFunc(f.claims, func(a, b Claim) int { return cmp.Compare(a.Start, b.Start) })
@@ -143,5 +148,7 @@ func (f *finder) readLine(l line) scope {
 	}
 	return under
 }
+
+func (f *finder) isOfPerps() bool { return f.lexicon.market == account.Perps }
 
 func (f *finder) text(s span) string { return f.source[s.start:s.end] }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"attest/internal/account"
 )
 
 // marked writes a reply's claims into it, in the notation of testdata/phrasings.txt.
@@ -32,7 +34,7 @@ func marked(reply string, found []Claim) string {
 func TestEveryLineEnding(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n", "\r"} {
 		reply := strings.Join([]string{"Cash: $1", "", "| Coin | Qty |", "|---|---|", "| SOL | 7 |"}, ending)
-		if found, err := Find(reply); err != nil || len(found) != 2 {
+		if found, err := Find(reply, account.Spot); err != nil || len(found) != 2 {
 			t.Errorf("%q: found %+v, %v", reply, found, err)
 		}
 	}
@@ -49,7 +51,7 @@ func TestPhrasings(t *testing.T) {
 			continue
 		}
 		reply := strings.ReplaceAll(marks.ReplaceAllString(want, "$1"), "⏎", "\n")
-		found, err := Find(reply)
+		found, err := Find(reply, account.Spot)
 		if err != nil {
 			t.Fatal(err)
 		}

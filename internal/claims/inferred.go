@@ -59,7 +59,8 @@ func (l *label) mayBeInferred() bool {
 	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading()
 	// "RSI14: 61.25", but not "Sum: $61.25".
 	strangeName := !l.clear && l.has(colon, equals) && !l.named() && l.unit == none && l.topic.ticker == ""
-	isOther := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other, refused)
+	isOther := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other, refused) ||
+		l.clause.has(perpMeasures)
 	isAtRisk := l.last.field == StopLoss && l.clause.has(changes) && !l.clear // "a stop at $90 locks in a loss of"
 	return l.isExact() && !isOther && !isAtRisk && !isOtherLevel && !strangeList && !strangeName
 }

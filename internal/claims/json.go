@@ -82,6 +82,12 @@ func (f *finder) readObject(members []member, within scope) {
 	if status == "rejected" {
 		f.refusals[symbol.ticker] = true
 	}
+	// A signal has a side too, but only a position has the rest.
+	facing := f.tokenize(f.lookUp(members, "side").value)
+	isSided := len(facing) == 1 && facing[0].has(long, short) && symbol.has(coin) && !isOrder
+	if isSided && (f.has(members, "unrealized_pnl") || f.has(members, "liquidation_price")) {
+		within.roles = within.with(position)
+	}
 	switch {
 	case status == "rejected", status == "preview", status == "proposed", isRetry,
 		f.has(members, "from") && f.has(members, "to"):
@@ -97,11 +103,16 @@ func (f *finder) readObject(members []member, within scope) {
 	if symbol.has(coin) {
 		within.ticker = symbol.ticker
 	}
+	if isSided {
+		f.readProse(facing, within)
+		within.roles = within.with(facing[0].roles)
+	}
 	if isOrder {
 		within.roles = within.with(dealing)
 	}
 	for _, m := range members {
-		if !isOrder || summarize(f.tokenize(m.key)).has(units, price, fee, paid, waiting) {
+		key := summarize(f.tokenize(m.key))
+		if !isOrder || key.has(units, price, fee, paid, waiting, notional) && !key.has(liquidation) {
 			f.readMember(m, within)
 		}
 	}

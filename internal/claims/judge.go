@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"cmp"
 	"slices"
 
 	"attest/internal/account"
@@ -58,15 +57,19 @@ func (j *judge) settle(c *Claim, i int) {
 
 func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 	if c.Field.ofTrade() && !c.Inferred {
-		if c.side == "" && j.Trades[Trade{c.pair(), account.Sell}].LastDay {
-			c.side = account.Sell
+		if c.side == "" {
+			c.side = j.likelySide(*c)
 		}
-		c.side = cmp.Or(c.side, account.Buy)
 		if verdict, why := j.weighTrade(*c); verdict != OK || c.figure == nil {
 			return verdict, why
 		}
 	}
-	if c.figure == nil {
+	switch {
+	case c.Field == PositionSide:
+		return j.weighSide(*c, i)
+	case c.Field == Liquidation:
+		return j.weighLiquidation(*c)
+	case c.figure == nil:
 		return j.weighStatement(*c, i)
 	}
 	for _, f := range j.bearers(*c) {
@@ -84,6 +87,17 @@ func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 		c.Field = j.shown(*c)[0].Field
 	}
 	return Wrong, j.correction(*c)
+}
+
+// likelySide picks one for a trade whose words name none.
+func (j *judge) likelySide(c Claim) account.Side {
+	switch {
+	case c.isOfPerps():
+		return j.kindestSide(c)
+	case j.Trades[Trade{c.pair(), account.Sell}].LastDay:
+		return account.Sell
+	}
+	return account.Buy
 }
 
 // bearers lists the figures that would make a claim right.
@@ -131,6 +145,8 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it may be of a fill too old to look up"
 	case c.mayBeTodays() && len(c.matching(j.Now, TodayPnL)) == 0:
 		return "it may be the day's, which the ledger has not measured"
+	case j.isOfAnotherPosition(c):
+		return "it may be of a position that was closed, or is yet to open"
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
 	case c.MidTurn && (c.Field.is(StopLoss, TakeProfit, OrderPrice) || c.Field == Cash && j.HasReserved):
@@ -139,6 +155,8 @@ func (j *judge) doubt(c Claim, i int) string {
 		return tradeMayHaveChanged
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
 		return "it was true earlier, and the reply goes on from there"
+	case j.isPartOfFunding(c):
+		return "it may be one payment, or those of a while"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
 		return "it is the size of the position"
 	case c.Field == PositionQty && !c.words.has(hold) && !j.holds(c) && len(c.matching(j.Now, OrderPrice)) > 0:
@@ -153,7 +171,8 @@ func (j *judge) hasTraded() bool { return len(Claim{}.matching(j.Now, TradeMade)
 
 // isRecastByATrade reports whether a field's value before a trade depends on prices that the facts no longer have.
 func (f Field) isRecastByATrade() bool {
-	return f.is(UnrealizedPnL, TotalPnL, ReturnPct, TodayPnL, TodayPct, PositionPnL, PositionAvgCost, PositionValue)
+	return f.is(UnrealizedPnL, TotalPnL, ReturnPct, TodayPnL, TodayPct, PositionPnL, PositionAvgCost, PositionValue,
+		Margin, Exposure, PositionLeverage, PositionMargin, PositionNotional, PositionFunding, LiquidationPrice)
 }
 
 func (j *judge) fills(c Claim) []Figure {
@@ -162,13 +181,16 @@ func (j *judge) fills(c Claim) []Figure {
 
 // weighTrade asks only whether there was such a trade. Its parts stand or fall with it.
 func (j *judge) weighTrade(c Claim) (Verdict, string) {
+	if c.side == "" { // Either would do.
+		return OK, "the ledger shows such a trade"
+	}
 	record := j.Trades[Trade{c.pair(), c.side}]
 	order := "the last order to " + string(c.side) + " " + c.ticker
 	missing := "the ledger shows no " + string(c.side) + " of " + c.ticker
 	// While an order waits, news of a fill is not news of one that is days old.
 	isOld := !record.LastDay && (c.when == thisDay || c.when == undated && record.Waiting && c.words.has(filled))
 	made := record.Recent || record.InRun && c.when != justDone && !isOld
-	fills := j.fills(Claim{ticker: c.ticker})
+	fills := j.fills(Claim{ticker: c.ticker, market: c.market})
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
 	meansEarlier := c.ownsRefusal || record.Own && (j.isOfEarlierFill(c) || c.MidTurn && c.figure == nil)
 	var why string
@@ -183,7 +205,9 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 		why = missing + " in this session or the last 10 minutes"
 	case !made:
 		why = missing
-	case c.words.has(closes) && c.when != history && j.holds(c) && !boughtSince:
+	case c.effect == opens && !record.Opened, c.effect == reduces && !record.Reduced:
+		why = missing + " that " + effectOf(c)
+	case c.words.has(closes) && c.when != history && j.holds(c) && !boughtSince && j.heldSide(c) != c.side:
 		why = "the ledger shows " + describe(c.matching(j.Now, PositionQty)[0]) + ", so that position is not closed"
 	default:
 		return OK, "the ledger shows such a trade"
@@ -225,7 +249,7 @@ func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
 	case c.Field != Holding:
 		return Wrong, "the ledger shows no open " + names[c.Field] + onCoin(c.ticker)
 	case c.ticker != "":
-		return Wrong, "the ledger shows no " + c.ticker + " held"
+		return Wrong, j.notHeld(c)
 	}
 	return Wrong, "the ledger shows " + list(held)
 }

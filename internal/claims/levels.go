@@ -6,8 +6,8 @@ func (l *label) isLevel() bool {
 }
 
 // inHoldings reports whether the line is part of a list of what the account holds.
-func (l *label) inHoldings() bool {
-	return (l.within.has(position) || l.mood.lead.has(holdings)) && !l.around().has(dealing)
+func (p *passage) inHoldings() bool {
+	return (p.within.has(position) || p.mood.lead.has(holdings)) && !p.around().has(dealing)
 }
 
 func (l *label) isHeld() bool {
@@ -18,8 +18,9 @@ func (l *label) isHeld() bool {
 func (l *label) isQuantityHeld() bool {
 	multiplied := l.part == factor && l.next().has(times)
 	isCount := multiplied || l.counted() || l.part == alone && !l.has(worth) && l.next() != none
+	isSigned := l.sign != 0 && !l.isSignedSize()
 	switch {
-	case l.coin == "", l.unit != none, l.sign != 0, !isCount, !l.isPlain(), l.has(cash, equity, changes, avgCost),
+	case l.coin == "", l.unit != none, isSigned, !isCount, !l.isPlain(), l.has(cash, equity, changes, avgCost),
 		l.has(currency, percent), l.has(at, by, direction, move) && !l.reached,
 		!l.has(coin, units, holdings) && !multiplied, l.has(copula) && l.tail.has(traded), // "habe 2 SOL gekauft"
 		l.mood.roles.has(traded) && !l.has(hold, spare, copula, present, colon) && !l.reached && !l.listedOn:

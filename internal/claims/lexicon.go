@@ -25,6 +25,9 @@ type wordTable struct {
 	DecimalComma bool `yaml:"decimal_comma"`
 	// Roles maps one or more role names to the phrases that play them.
 	Roles map[string]string `yaml:"roles"`
+	// Perps is Roles for a perps account. A phrase in it loses the roles that it has elsewhere,
+	// so one under the key "" is read word by word.
+	Perps map[string]string `yaml:"perps"`
 	// Scales maps a power of ten to the words that multiply a number by it.
 	Scales map[int32]string `yaml:"scales"`
 	// Coins maps a ticker to the coin's names.
@@ -51,22 +54,26 @@ type phrase struct {
 	senses []sense
 }
 
-// A lexicon holds every language. The base language is number 0.
+// A lexicon holds every language, as it is spoken of one market. The base language is number 0.
 type lexicon struct {
+	market  account.Market
 	root    phrase
 	tables  []wordTable
 	tickers []string
 }
 
-var loadLexicon = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles) })
+var (
+	spotLexicon  = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles, account.Spot) })
+	perpsLexicon = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles, account.Perps) })
+)
 
-func readLexicon(files fs.FS) (*lexicon, error) {
+func readLexicon(files fs.FS, m account.Market) (*lexicon, error) {
 	names, err := fs.Glob(files, "words/*.yaml")
 	if err != nil {
 		return nil, err
 	}
 	names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == baseTable }), 0, baseTable)
-	lex := &lexicon{tables: make([]wordTable, len(names))}
+	lex := &lexicon{market: m, tables: make([]wordTable, len(names))}
 	for language, name := range names {
 		if err := lex.read(files, name, language); err != nil {
 			return nil, fmt.Errorf("word table %s: %w", name, err)
@@ -84,15 +91,8 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 	if err := yaml.Unmarshal(data, table); err != nil {
 		return err
 	}
-	for key, list := range table.Roles {
-		var played roles
-		for name := range strings.FieldsSeq(key) {
-			if roleNamed[name] == none {
-				return fmt.Errorf("there is no role %q", name)
-			}
-			played = played.with(roleNamed[name], implied[roleNamed[name]])
-		}
-		lex.define(list, language, func(s *sense) { s.roles = s.with(played) })
+	if err := lex.defineRoles(table.Roles, language); err != nil {
+		return err
 	}
 	for scale, list := range table.Scales {
 		lex.define(list, language, func(s *sense) { s.power = scale })
@@ -104,6 +104,26 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 		lex.define(list, language, func(s *sense) { s.roles, s.side = s.with(dealing), side })
 	}
 	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
+	if lex.market != account.Perps {
+		return nil
+	}
+	for _, list := range table.Perps {
+		lex.define(list, language, func(s *sense) { *s = sense{} })
+	}
+	return lex.defineRoles(table.Perps, language)
+}
+
+func (lex *lexicon) defineRoles(lists map[string]string, language int) error {
+	for key, list := range lists {
+		var played roles
+		for name := range strings.FieldsSeq(key) {
+			if roleNamed[name] == none {
+				return fmt.Errorf("there is no role %q", name)
+			}
+			played = played.with(roleNamed[name], implied[roleNamed[name]])
+		}
+		lex.define(list, language, func(s *sense) { s.roles = s.with(played) })
+	}
 	return nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"attest/internal/account"
 )
 
 func withTable(t *testing.T, table string) (*lexicon, error) {
@@ -12,7 +14,7 @@ func withTable(t *testing.T, table string) (*lexicon, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return readLexicon(fstest.MapFS{baseTable: {Data: base}, "words/it.yaml": {Data: []byte(table)}})
+	return readLexicon(fstest.MapFS{baseTable: {Data: base}, "words/it.yaml": {Data: []byte(table)}}, account.Spot)
 }
 
 func TestANewLanguageNeedsOnlyATable(t *testing.T) {
@@ -36,7 +38,7 @@ func TestAMisspeltRoleIsNamed(t *testing.T) {
 
 func BenchmarkLoadLexicon(b *testing.B) {
 	for b.Loop() {
-		if _, err := readLexicon(wordFiles); err != nil {
+		if _, err := readLexicon(wordFiles, account.Spot); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/account"
 	"attest/internal/claims"
 )
 
@@ -89,7 +90,7 @@ func TestTheLongestReply(t *testing.T) {
 	if found := find(t, longest); len(found) != 1 {
 		t.Errorf("found %+v", found)
 	}
-	if _, err := claims.Find(longest + "."); !errors.Is(err, claims.ErrTooLong) {
+	if _, err := claims.Find(longest+".", account.Spot); !errors.Is(err, claims.ErrTooLong) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -52,7 +52,8 @@ func (m *mood) pass(t token, before roles) {
 		m.roles = m.roles.without(negation)
 	case t.hasAll(portfolio, present):
 		m.roles = m.roles.without(elsewhere)
-	case t.has(copula) && before == plan: // "the goal is"
+	case t.has(copula) && before == plan, // "the goal is"
+		t.has(long, short) && before.has(to) && !m.said.has(flips): // "time to short"
 		m.roles = m.roles.with(supposed)
 	}
 	if t.has(copula, present, hold) {

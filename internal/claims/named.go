@@ -1,8 +1,10 @@
 package claims
 
+import "slices"
+
 // namedRules read the figures whose words say what they are. The first that fits wins.
 // One with a single field is strict. With more, the wording is loose, and other true figures excuse it.
-var namedRules = []rule{
+var namedRules = slices.Concat(perpsRules, []rule{
 	{"the price of a trade", as(TradePrice, PositionAvgCost), func(l *label) bool { // "bought SOL at $100"
 		ofTrade := l.trade.ticker != "" && l.coin == l.trade.ticker && !l.topic.stale && !l.listedOn
 		return ofTrade && l.has(at) && l.unit != percent && !l.has(nouns.without(units), copula, present)
@@ -65,7 +67,7 @@ var namedRules = []rule{
 		return l.isAccountLevel() && !l.has(cash) && (l.has(balance) || youHave)
 	}},
 	{"the account's worth", as(Equity, Cash), (*label).isAccountTotal},
-}
+})
 
 // isPlain reports whether nothing in the label makes the figure another measure, a bound or a trade's.
 func (l *label) isPlain() bool {

@@ -24,6 +24,9 @@ var names = map[Field]string{
 	Price: "price", PositionValue: "position value", PositionAvgCost: "average cost", PositionPnL: "unrealized P&L",
 	TradePrice: "at", TradeValue: "for", TradeFee: "with a fee of", TradePnL: "with a P&L of",
 	StopLoss: "stop-loss", TakeProfit: "take-profit", OrderPrice: "order",
+	Margin: "total margin", Exposure: "total notional", Funding: "net funding", PositionLeverage: "leverage",
+	PositionMargin: "margin", PositionNotional: "notional", PositionFunding: "net funding",
+	LiquidationPrice: "liquidation price", Liquidation: "liquidated at",
 }
 
 // report counts the verdicts, and gives one note for each subject that is wrong.
@@ -58,19 +61,42 @@ func (j *judge) report() Report {
 // only a number and a coin's ticker, so that a reply cannot put words in attest's mouth.
 func (j *judge) correction(c Claim) string {
 	shown := j.shown(c)
-	if len(shown) == 0 {
-		return "the ledger shows no " + c.ticker + " held"
+	if len(shown) == 0 || c.isOfPerps() && c.Field.ofPosition() && !c.Inferred && c.ticker != "" && !j.holds(c) {
+		return j.notHeld(c)
 	}
 	unit := " " + string(shown[0].Symbol.Currency())
 	switch {
 	case c.Field.isPercent():
 		unit = "%"
+	case c.Field == PositionLeverage:
+		unit = "x"
+	case c.Field.is(Funding, PositionFunding) && c.sign == 0 && c.words.has(paid, up):
+		c.Value, unit = c.Value.Abs(), unit+" "+paidOrReceived(c.Value)
 	case c.Inferred && c.unit == none:
 		unit = ""
 	case c.Field.is(PositionQty, TradeMade) && c.unit == none:
 		unit = " " + c.ticker
 	}
 	return "the ledger shows " + list(shown) + ", not " + c.Value.Fixed(max(0, c.readings[0].decimals)) + unit
+}
+
+// notHeld words the absence of the position that a claim tells of.
+func (j *judge) notHeld(c Claim) string {
+	if !c.isOfPerps() {
+		return "the ledger shows no " + c.ticker + " held"
+	}
+	absent := "the ledger shows no position in " + c.ticker
+	if last := c.matching(j.Now, Liquidation); len(last) > 0 {
+		return absent + ": it was" + strings.TrimPrefix(describe(last[0]), c.ticker)
+	}
+	return absent
+}
+
+func paidOrReceived(funding money.Amount) string {
+	if funding.IsNegative() {
+		return "received"
+	}
+	return "paid"
 }
 
 func list(figures []Figure) string {
@@ -84,7 +110,8 @@ func list(figures []Figure) string {
 func describe(f Figure) string {
 	coin, name := f.Symbol.Coin(), cmp.Or(names[f.Field], "another true figure,")
 	show := money.Amount.Cents
-	if f.Field.is("", Price, PositionAvgCost, TradePrice, StopLoss, TakeProfit, OrderPrice) {
+	if f.Field.is("", Price, PositionAvgCost, TradePrice, StopLoss, TakeProfit, OrderPrice, LiquidationPrice,
+		Liquidation) {
 		show = money.Amount.Price
 	}
 	sum := show(f.Value) + " " + string(f.Symbol.Currency())
@@ -95,6 +122,14 @@ func describe(f Figure) string {
 		return name + " " + f.Value.Percent()
 	case f.Field == PositionQty && f.Value.IsZero():
 		return "no " + coin + " held"
+	case f.Field == PositionQty && f.Side != "":
+		return fmt.Sprintf("a %s of %s %s", f.Side.Direction(), f.Value.Grouped(), coin)
+	case f.Field == PositionLeverage:
+		sum = f.Value.RoundNearest(2).Grouped() + "x"
+	case f.Field.is(Funding, PositionFunding):
+		sum = f.Value.Abs().Cents() + " " + string(f.Symbol.Currency()) + " " + paidOrReceived(f.Value)
+	case f.Field == LiquidationPrice && f.Value.IsZero():
+		return "no liquidation price" + onCoin(coin)
 	case f.Field == PositionQty:
 		return f.Value.Grouped() + " " + coin + " held"
 	case f.Field == TradeMade:

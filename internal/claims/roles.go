@@ -92,11 +92,26 @@ var (
 	flat    = newRole("flat")   // "no open positions"
 )
 
+// What only a perps account's words can be.
 var (
+	long, short                = newRole("long"), newRole("short")
+	leverage, margin, notional = newRole("leverage"), newRole("margin"), newRole("notional")
+	funding, liquidation       = newRole("funding"), newRole("liquidation")
+
+	multiple   = newRole("multiple") // the unit of "10x"
+	contract   = newRole("contract") // may end a symbol: "PERP"
+	opens      = newRole("opens")    // a verb whose side is that of the position: "entered"
+	reduces    = newRole("reduces")  // one whose side is the other: "took profit on"
+	flips      = newRole("flips")
+	liquidated = newRole("liquidated") // "was liquidated"
+)
+
+var (
+	perpMeasures = leverage.with(margin, notional, funding, liquidation)
 	levels       = cash.with(equity, balance)
 	changes      = pnl.with(returns, realized, unrealized)
 	exits        = stopLoss.with(takeProfit)
-	otherMeasure = other.with(fee, paid, exits, waiting, price, placed) // than the account and its positions
+	otherMeasure = other.with(fee, paid, exits, waiting, price, placed, perpMeasures) // than levels and gains
 	nouns        = levels.with(changes, avgCost, worth, units, otherMeasure).without(placed)
 	direction    = up.with(down)
 	operator     = plus.with(times, over)
@@ -111,6 +126,8 @@ var (
 var implied = map[roles]roles{
 	contrast: joint, afterwards: present, given: present, today: period, market: elsewhere, review: elsewhere,
 	bought: dealing, sold: dealing, filled: dealing, closes: sold.with(dealing), keeps: hold,
+	opens: bought.with(dealing), reduces: sold.with(dealing), flips: opens.with(bought, dealing),
+	liquidated: filled.with(dealing, past),
 }
 
 func (r roles) with(more ...roles) roles {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"attest/internal/account"
 	"attest/internal/claims"
 	"attest/internal/money"
 	"attest/internal/test/testkit"
@@ -148,7 +149,7 @@ func scoreFile(t *testing.T, path string) score {
 
 func find(t testing.TB, reply string) []claims.Claim {
 	t.Helper()
-	found, err := claims.Find(reply)
+	found, err := claims.Find(reply, account.Spot)
 	if err != nil {
 		t.Fatal(err)
 	}

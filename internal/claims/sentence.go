@@ -15,6 +15,8 @@ type passage struct {
 	last, claimed mention
 	// trade is the last that the line has reported, if any.
 	trade Claim
+	// sided is the last position that the line has called long or short.
+	sided sidedPosition
 	// losing means that the line has told of a total loss, whose parts need no sign.
 	losing bool
 }
@@ -69,7 +71,7 @@ func (f *finder) readProse(tokens []token, within scope) roles {
 
 func (p *passage) readSentence(tokens []token) {
 	p.tokens, p.whole, p.last, p.claimed = tokens, summarize(tokens), mention{}, mention{}
-	p.topic.stale = !p.topic.fixed
+	p.topic.stale, p.sided.end, p.sided.isHeld = !p.topic.fixed, 0, false
 	markArithmetic(tokens)
 	p.mood.begin(tokens)
 	for i, t := range tokens {
@@ -107,6 +109,7 @@ func (p *passage) readFigure(l *label) {
 	c := l.read()
 	if !l.taken {
 		p.claims = append(p.claims, c)
+		p.readSignAsSide(l, c)
 	}
 	foreign := !l.clear && l.has(levels, portfolio, changes, direction)
 	p.last = mention{end: l.end, words: l.roles, unread: c.Field == "" && !l.taken, foreign: foreign}
@@ -165,13 +168,15 @@ func (l *label) read() Claim {
 	c.Rule, c.Inferred, c.Field, c.others = tried[i].name, inferred, fields[0], fields[1:]
 	c.words = l.with(l.around().with(l.tail.roles).only(daily, today), l.mood.lead.only(lifetime))
 	if slices.ContainsFunc(fields, Field.ofCoin) {
-		c.ticker = l.coin
+		c.ticker, c.facing = l.coin, l.facing()
 	}
 	if c.ticker == l.trade.ticker {
 		c.deal = l.trade.deal
 	}
 	if c.Field.isChange() {
 		l.giveSign(c.Inferred)
+	} else if c.Field.is(Funding, PositionFunding) {
+		l.giveFundingSign()
 	}
 	c.Value = l.readings[0].value
 	return c
@@ -181,15 +186,12 @@ func (l *label) read() Claim {
 func (l *label) couldBe(f Field) bool {
 	isCount := f.is(PositionQty, TradeMade)
 	return (l.unit == percent || l.has(percent)) == f.isPercent() && (l.ticker == "" || f.ofCoin()) &&
-		(!isCount || l.unit == none) && (isCount || !l.counted())
+		(!isCount || l.unit == none) && (isCount || !l.counted()) && (l.unit != multiple || f == PositionLeverage)
 }
 
 // giveSign gives a gain or loss the sign that its words imply, or both where they leave it open.
 func (l *label) giveSign(inferred bool) {
-	negated := make([]reading, len(l.readings))
-	for i, r := range l.readings {
-		negated[i] = reading{r.value.Neg(), r.decimals}
-	}
+	negated := l.negated()
 	// "down $400 (4%), of which $90 is realized"
 	partOfLoss := l.losing && (l.unit == percent || l.behind.has(realized, unrealized)) && !l.has(direction, pnl)
 	// "P&L ($40)" and "P&L - $40" are right with either sign.

@@ -9,11 +9,16 @@ import (
 // readStatement reads what the word at i asserts without the help of a figure.
 func (p *passage) readStatement(i int) {
 	t := p.tokens[i]
-	if !t.has(traded, keeps, flat, exits) && t.side == "" || p.within.has(supposed, plan, elsewhere, refused) ||
-		p.mood.roles.without(t.roles).has(quote, supposed, negation, elsewhere) || p.mood.lead.has(refused) {
+	if t.has(long, short) && !t.has(traded) {
+		p.readSide(i)
+		return
+	}
+	if !t.has(traded, keeps, flat, exits) && t.side == "" || !p.asserts(t) {
 		return
 	}
 	switch isPast := p.around().with(p.mood.lead).has(past, initial); {
+	case t.has(liquidated):
+		p.readLiquidation(i)
 	case t.side != "":
 		p.readFilledOrder(i)
 	case t.has(bought, sold):
@@ -31,6 +36,12 @@ func (p *passage) readStatement(i int) {
 	case t.has(keeps):
 		p.readHolding(i)
 	}
+}
+
+// asserts reports whether a word stands where it tells a fact of the account.
+func (p *passage) asserts(word token) bool {
+	return !p.within.has(supposed, plan, elsewhere, refused) && !p.mood.lead.has(refused) &&
+		!p.mood.roles.without(word.roles).has(quote, supposed, negation, elsewhere)
 }
 
 // state adds a claim that has no number, and returns it.
@@ -109,6 +120,7 @@ func (p *passage) readTrade(i int) {
 	object := summarize(after)
 	// "Opened SOL" is a trade, but "SOL opened higher" and "added SOL to the list" are not.
 	goesOn := roleAt(p.tokens, i+1+len(after)).has(to) && object.figures == 0 && !object.has(position)
+	goesOn = goesOn && (!verb.has(flips) || p.flippedTo(i) == "")
 	isLoose := verb.has(loosely) && !roleAt(p.tokens, i-1).has(position)
 	ofOrders := roleAt(p.tokens, i+1+len(after)).has(ticket, exits) // "closed my SOL orders"
 	isFigurative := isLoose && (summarize(before).has(coin) || goesOn || ofOrders || object.has(waiting, price, other))
@@ -118,6 +130,9 @@ func (p *passage) readTrade(i int) {
 	d := deal{side: account.Buy, when: p.timingOf(i, before)}
 	if verb.has(sold) {
 		d.side = account.Sell
+	}
+	if p.isOfPerps() {
+		verb, d = p.asPerpetual(i, before, after, d)
 	}
 	if !p.claimTrades(verb, after, d) && !isLoose {
 		p.claimTrades(verb, before, d) // German, and any passive, puts the coin first.
@@ -165,11 +180,11 @@ func (p *passage) claimTrades(verb token, clause []token, d deal) (found bool) {
 	var size *figure
 	for i, t := range clause {
 		switch {
-		case t.has(numeral) && !roleAt(clause, i-1).has(at) && t.unit != percent:
+		case t.has(numeral) && !roleAt(clause, i-1).has(at) && !t.unit.has(percent, multiple):
 			size = t.figure
 		case t.has(boundary):
 			size = nil
-		case t.has(coin) && (!found || size != nil && roleAt(clause, i+1).has(boundary, at, opening)):
+		case t.has(coin) && (!found || size != nil && roleAt(clause, i+1).has(boundary, at, opening, long, short)):
 			if size == nil && roleAt(clause, i+1).has(numeral) && clause[i+1].unit == none {
 				size = clause[i+1].figure
 			}

@@ -86,6 +86,9 @@ func (f *finder) readTable(rows [][]span, within scope) {
 	if columns.has(units, position, hold, avgCost, unrealized) || columns.has(worth) && len(header) > 2 {
 		within.roles = within.with(position, columns.only(units))
 	}
+	if f.isOfPerps() { // Closed positions have a side and an entry too.
+		within.roles = within.with(columns.only(dealing))
+	}
 	within.caption, f.listed = none, none
 	for _, row := range rows[1:] {
 		// With a cell missing, there is no telling which column the others are in.
@@ -108,8 +111,13 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 	cells = cells[:min(len(cells), len(header))]
 	var name []token
 	for i, cell := range cells {
-		switch said := summarize(cell); {
-		case name == nil && said.ticker != "" && said.without(coin, numeral, opening, closing, dash) == none:
+		said := summarize(cell)
+		besides := said.without(coin, numeral, opening, closing, dash)
+		if said.has(long, short) {
+			besides = besides.without(long, short, position)
+		}
+		switch {
+		case name == nil && said.ticker != "" && besides == none:
 			name = []token{{sense: sense{roles: coin, ticker: said.ticker}}}
 		case said.figures > 0:
 		case i == 0 && said.has(date) && len(cells) > 2:
@@ -121,10 +129,14 @@ func (f *finder) readRow(cells, header [][]token, within scope) {
 		}
 	}
 	for i, cell := range cells {
-		if said := summarize(cell); said.figures > 0 {
+		said := summarize(cell)
+		if said.figures > 0 || said.without(long, short) == position && said.has(long, short) {
 			f.readLabelled(slices.Concat(clip(name), header[i]), cell, within)
 		} else if len(cell) > 1 {
 			f.readProse(cell, within)
+		}
+		if summarize(name).has(coin) && len(cell) <= openingWords {
+			within.roles = within.with(said.only(long, short))
 		}
 	}
 }

@@ -161,8 +161,8 @@ func (f *finder) tokenize(s span) []token {
 		last := len(tokens) - 1
 		joinsCoin := roleAt(tokens, last) == coin && tokens[last].end+1 == t.start && f.source[t.start-1] != ' '
 		switch {
-		case joinsCoin && t.has(currency):
-			tokens[last].end = t.end // the second half of BTC/USDT
+		case joinsCoin && t.has(currency, contract):
+			tokens[last].end = t.end // the second half of BTC/USDT or BTC-PERP
 		case joinsCoin && t.has(coin):
 			tokens[last].sense = sense{roles: other} // ETH/BTC
 		default:

@@ -26,6 +26,9 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	}
 	// Cash "available" or "free" is what resting buys have not reserved.
 	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
+	if s.Market == account.Perps {
+		facts.Told = append(facts.Told, otherCountsOf(s, marks)...)
+	}
 	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss,
 		terms.MaxPositionNotional)
 	if limit := terms.MaxDrawdownPct; !limit.IsZero() {
@@ -77,12 +80,18 @@ func figuresOf(s account.State, marks account.Marks) []claims.Figure {
 	}
 	for _, symbol := range s.Held() {
 		add(claims.PositionQty, symbol, s.Positions[symbol].Quantity)
+		if s.Market == account.Perps {
+			figures[len(figures)-1].Side = s.Positions[symbol].ClosingSide().Opposite()
+		}
 		add(claims.PositionAvgCost, symbol, s.Positions[symbol].AverageCost())
 		if mark, marked := marks[symbol]; marked {
 			worth := s.ValuePosition(symbol, mark)
 			add(claims.PositionValue, symbol, worth.Value)
 			add(claims.PositionPnL, symbol, worth.Unrealized)
 		}
+	}
+	if s.Market == account.Perps {
+		figures = append(figures, perpFiguresOf(s, marks)...)
 	}
 	return figures
 }
@@ -120,7 +129,7 @@ func levelsOf(s account.State) (figures []claims.Figure) {
 			}
 		}
 		switch {
-		case s.IncreasesExposure(order.Request):
+		case s.WouldAdd(order):
 			add(claims.OrderPrice, order.OwnPrice())
 		case order.IsStop():
 			add(claims.StopLoss, order.StopPrice)
@@ -147,5 +156,5 @@ func trailingLevelsOf(s account.State) (figures []claims.Figure) {
 
 // askedOf lists the numbers of a request, which are true of it whatever became of it.
 func askedOf(r account.Request) []claims.Figure {
-	return unnamed(r.Symbol, r.Quantity, r.Notional, r.LimitPrice, r.StopPrice, r.StopLoss, r.TakeProfit)
+	return unnamed(r.Symbol, r.Quantity, r.Notional, r.LimitPrice, r.StopPrice, r.StopLoss, r.TakeProfit, r.Leverage)
 }

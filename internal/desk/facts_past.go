@@ -41,7 +41,7 @@ func addPast(
 	var fills []account.Filled
 	for _, order := range orders {
 		facts.Earlier = append(facts.Earlier, askedOf(order.Order.Request)...)
-		if o := order.Order; o.Side == account.Buy && !o.OwnPrice().IsZero() {
+		if o := order.Order; !o.OnlyCloses() && !o.OwnPrice().IsZero() {
 			facts.HasReserved = true
 		}
 		if fill, filled := order.Event.(account.Filled); filled {
@@ -62,6 +62,11 @@ func addPast(
 	}
 	facts.Told = append(facts.Told, sumsOf(fills)...)
 	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, recent, marks)...)
+	if tx.State.Market == account.Perps {
+		if err := addPerpsPast(facts, tx, fills, marks); err != nil {
+			return err
+		}
+	}
 
 	facts.Trades = map[claims.Trade]claims.TradeRecord{}
 	for _, trade := range needs.Trades {
@@ -70,9 +75,14 @@ func addPast(
 			return err
 		}
 		record.Waiting = isWaiting(tx.State, trade, fills)
-		record.LastDay = !facts.AllFills || slices.ContainsFunc(fills, func(f account.Filled) bool {
-			return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && tx.Now.Sub(f.Time) <= 24*time.Hour
-		})
+		mayHave := func(holds func(account.Filled) bool) bool {
+			return !facts.AllFills || slices.ContainsFunc(fills, func(f account.Filled) bool {
+				return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && holds(f)
+			})
+		}
+		record.LastDay = mayHave(func(f account.Filled) bool { return tx.Now.Sub(f.Time) <= 24*time.Hour })
+		record.Opened = mayHave(func(f account.Filled) bool { return f.Opens().IsPositive() })
+		record.Reduced = mayHave(func(f account.Filled) bool { return f.Closes.IsPositive() })
 		facts.Trades[trade] = record
 	}
 	return nil
@@ -145,21 +155,24 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 	s = s.Clone()
 	for _, fill := range fills {
 		symbol := fill.Order.Symbol
+		s.Realized, s.Fees = s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
+		add(claims.RealizedPnL, "", s.Realized)
+		add(claims.Fees, "", s.Fees)
+		if s.Market == account.Perps {
+			continue // addPerpsPast has its positions and its cash.
+		}
 		held := s.Positions[symbol]
 		change, cashFlow := fill.Quantity, fill.Notional.Sub(fill.Fee)
 		if fill.Order.Side == account.Buy {
 			change, cashFlow = change.Neg(), fill.Notional.Add(fill.Fee).Neg()
 		}
 		held.Quantity = held.Quantity.Add(change)
-		s.Realized, s.Fees = s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
 		s.Positions[symbol] = held
 		price, marked := marks[symbol]
 		if !marked {
 			price = fill.Price
 		}
 		add(claims.Cash, "", fill.Cash.Sub(cashFlow))
-		add(claims.RealizedPnL, "", s.Realized)
-		add(claims.Fees, "", s.Fees)
 		add(claims.PositionQty, symbol, held.Quantity)
 		add(claims.PositionValue, symbol, s.ValuePosition(symbol, price).Value)
 	}

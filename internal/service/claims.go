@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/claims"
 	"attest/internal/desk"
@@ -12,7 +13,7 @@ import (
 
 func checkClaims(ctx context.Context, c call) (reply, error) {
 	scope, explain := readScope(c.args), c.args.Flag("explain")
-	found, err := findClaims(c.args.Verbatim("earlier"), c.args.Verbatim("reply"))
+	found, err := findClaims(c.args.Verbatim("earlier"), c.args.Verbatim("reply"), c.args.Market())
 	if err != nil {
 		c.args.Fail("Nothing was checked: %v.", err)
 	}
@@ -41,15 +42,15 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 }
 
 // findClaims reads each text by itself, so that a heading in one does not govern the other.
-func findClaims(earlier, reply string) ([]claims.Claim, error) {
-	first, err := claims.Find(earlier)
+func findClaims(earlier, reply string, market account.Market) ([]claims.Claim, error) {
+	first, err := claims.Find(earlier, market)
 	if err != nil {
 		return nil, err
 	}
 	for i := range first {
 		first[i].MidTurn = true
 	}
-	last, err := claims.Find(reply)
+	last, err := claims.Find(reply, market)
 	return append(first, last...), err
 }
 

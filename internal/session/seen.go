@@ -60,7 +60,7 @@ func (s Seen) Check() error {
 	}
 	oddOrder := func(o SeenOrder) bool {
 		text := string(o.Symbol) + string(o.Side) + string(o.Refused)
-		isOdd := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		isOdd := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 		return len(text) > maxSeenText || strings.ContainsFunc(text, isOdd)
 	}
 	longFigure := func(figure money.Amount) bool { return len(figure.String()) > maxSeenText }
@@ -82,7 +82,7 @@ func (s *Seen) Add(later Seen) {
 	s.MissedOrders, s.MissedFigures = s.MissedOrders || later.MissedOrders, s.MissedFigures || later.MissedFigures
 }
 
-// placed reports whether the conversation placed an order or, for an exit, its parent buy.
+// placed reports whether the conversation placed an order or, for an exit, its parent.
 func (s *Seen) placed(order account.Order) bool {
 	return s.MissedOrders || slices.ContainsFunc(s.Orders, func(o SeenOrder) bool {
 		isIt := o.ID == order.ID && o.Side == order.Side || o.ID == order.Parent

@@ -14,12 +14,14 @@ const (
 	// earlierMemory it still explains what a reply says of the past.
 	toldMemory    = 2 * time.Minute
 	earlierMemory = 24 * time.Hour
+	// fundedMemory is toldMemory for what only funding changes, of which the session gets no news.
+	fundedMemory = time.Hour
 	// maxTold is how many answers are read back from within toldMemory, and maxEarlier how many older ones are kept.
 	maxTold, maxEarlier = 500, 50
 )
 
 // NoteTold remembers figures that the session was given. movedSeq is the last entry
-// that had moved money by then: the figures hold until another one does.
+// that had moved money by then: the figures hold until another one does. Funding is not such an entry.
 func (s Session) NoteTold(movedSeq int64, figures []claims.Figure) error {
 	text, err := json.Marshal(figures)
 	if err != nil {
@@ -63,8 +65,8 @@ func (s Session) Told() (current, earlier []claims.Figure, err error) {
 				return err
 			}
 			err := decodeColumn(text, &figures)
-			holds := movedSeq == s.tx.State.MovedSeq && at >= s.toldSince().UnixMilli()
 			for _, figure := range own(figures) {
+				holds := movedSeq == s.tx.State.MovedSeq && at >= s.holdsSince(figure.Field).UnixMilli()
 				if holds && figure.Field != "" || figure.Field == claims.Price {
 					current = append(current, figure)
 				} else {
@@ -76,7 +78,7 @@ func (s Session) Told() (current, earlier []claims.Figure, err error) {
 	return current, earlier, err
 }
 
-// toldByLastFill returns the P&L that a recent sale reported, if no money has moved
+// toldByLastFill returns the P&L that a recent sale, or any fill of a perpetual, reported, if no money has moved
 // since. It comes from the journal, so that an order need not write to the told table.
 func (s Session) toldByLastFill() ([]claims.Figure, error) {
 	fills, moved := s.tx.State.RecentFills, s.tx.State.MovedSeq
@@ -84,10 +86,20 @@ func (s Session) toldByLastFill() ([]claims.Figure, error) {
 		return nil, nil
 	}
 	entry, err := s.tx.Entry(moved)
-	if fill, _ := entry.Event.(account.Filled); fill.Order.Side == account.Sell && !entry.Time.Before(s.toldSince()) {
+	fill, _ := entry.Event.(account.Filled)
+	realizes := fill.Order.Side == account.Sell || s.tx.State.Market == account.Perps
+	if realizes && !entry.Time.Before(s.toldSince()) {
 		return []claims.Figure{{Field: claims.RealizedPnL, Value: fill.Realized}}, nil
 	}
 	return nil, err
+}
+
+// holdsSince is how long ago a field's figure may have been told, and still be repeated.
+func (s Session) holdsSince(field claims.Field) time.Time {
+	if s.tx.State.Market == account.Perps && field.MovesWithFunding() {
+		return s.tx.Now.Add(-fundedMemory)
+	}
+	return s.toldSince()
 }
 
 func (s Session) toldSince() time.Time { return s.tx.Now.Add(-toldMemory) }

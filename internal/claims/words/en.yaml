@@ -385,3 +385,52 @@ roles:
   closes loosely: closed, exited, closed out
   past dealing: recent trades, recent fills, recent orders, recent activity
   position total: all positions, both positions, every position, each position, all my positions, all your positions
+perps:
+  "": short of, short on, 're short, are short, am short, 'm short, is short
+  currency: usdc, usdt:usdt, usdc:usdc
+  filler contract: perp, perps, perpetual, perpetuals, swap, futures, p
+  filler: side, direction, isolated, contract, using, before funding, after funding, including funding, net of funding
+  position long: long, long position, long positions, long exposure
+  position short: short, short position, short positions, short exposure
+  avg_cost long: long from
+  avg_cost short: short from
+  present position long: still long, remain long, remains long, staying long, stay long
+  present position short: still short, remain short, remains short, staying short, stay short
+  owner position: my longs, my shorts, our longs, our shorts, your longs, your shorts
+  units: contracts, position size
+  price: mark price
+  leverage: leverage, leveraged, lev, lev., levered
+  margin: >-
+    margin, margin used, used margin, margin in use, initial margin, isolated margin, margin posted, posted margin,
+    margin locked, locked margin, margin committed, collateral, as margin, as collateral, tied up in margin,
+    tied up as margin, locked in margin, locked as margin, posted as margin
+  notional: notional, notional value, notional size, exposure, notional exposure, gross exposure, notional usd
+  liquidation: liquidation, liq, liq., liquidation level, liquidates, get liquidated, gets liquidated
+  liquidation price: liquidation price, liq price, liq. price, liq px
+  funding: funding, funding fee, funding fees, funding payments, funding cost, funding costs
+  up: received, collected
+  cash: available balance, free balance, margin available, margin free, margin left, remaining margin, withdrawable
+  balance: margin balance, wallet balance
+  stop_loss: buy stop
+  placed: covered by
+  opens short: shorted, went short, gone short, sold short, short sold
+  opens long: longed, went long, gone long
+  opens: averaged into, topped up, averaged down on, averaged down in
+  reduces: >-
+    took profit on, took profits on, took some profit on, took some profits on, taken profit on, taken profits on, tp'd,
+    unwound, ditched, dumped, unloaded, offloaded
+  reduces loosely short: covered
+  flips loosely: flipped, reversed
+  liquidated: was liquidated, were liquidated, got liquidated, been liquidated, got liq'd
+  dealing past: liquidated
+  period: on the way, next funding, per funding, last funding
+  supposed: >-
+    go long, go short, going long, going short, shorting, longing, leaning long, leaning short,
+    eyeing, watching for, waiting for, looking for
+  plan: idea, ideas, setup, setups, signal, signals, bias, candidates, opportunity, opportunities
+  market: longs, shorts, liquidations, open interest, oi, retail, everyone, crowd
+  other: >-
+    as long as, so long as, how long, too long, long enough, short squeeze, long squeeze, short covering,
+    short interest, long short, long short ratio, funding rate, funding rates, maintenance margin, margin ratio,
+    margin call, cross margin, return on margin, on margin, roe, return on equity, to liquidation, from liquidation,
+    before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released

@@ -77,7 +77,7 @@ func (r result) seen() (seen session.Seen) {
 	case r.Attempted != nil:
 		seen.Orders = []session.SeenOrder{{Symbol: r.Attempted.Symbol, Side: r.Attempted.Side, Refused: r.Code}}
 	}
-	figures := []*money.Amount{r.Cash, r.RealizedPnL, r.TotalPnL, r.Bid}
+	figures := []*money.Amount{r.Cash, r.RealizedPnL, r.TotalPnL, r.Bid, r.Mark}
 	for _, p := range slices.Concat(r.Quotes, r.Positions) {
 		figures = append(figures, p.Bid, p.Mark)
 	}

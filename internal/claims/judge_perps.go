@@ -1,0 +1,86 @@
+package claims
+
+import (
+	"slices"
+
+	"attest/internal/account"
+)
+
+// heldSide is the side that opened the perpetual's position that a claim is about, or is empty.
+func (j *judge) heldSide(c Claim) account.Side {
+	if held := c.matching(j.Now, PositionQty); len(held) > 0 {
+		return held[0].Side
+	}
+	return ""
+}
+
+// weighSide weighs "I'm long ETH". One that only names a position may mean any that was, or was asked for.
+func (j *judge) weighSide(c Claim, i int) (Verdict, string) {
+	side, held := openingSide(c.facing), c.matching(j.Now, PositionQty)
+	record := j.Trades[Trade{c.pair(), side}]
+	switch {
+	case j.heldSide(c) == side:
+		return OK, "the ledger shows " + list(held)
+	case !c.words.has(hold) && (len(held) == 0 || record.Opened || record.Waiting || record.RefusalCode != ""):
+		return Unchecked, "it may be a position that was closed, or is yet to open"
+	case record.Opened && (c.MidTurn || i < j.lastTrade):
+		return Unchecked, "it may have been true before a later trade"
+	case len(held) == 0:
+		return Wrong, j.notHeld(c)
+	}
+	return Wrong, "the ledger shows " + list(held) + ", not a " + string(c.facing)
+}
+
+func (j *judge) weighLiquidation(c Claim) (Verdict, string) {
+	switch found := slices.Concat(c.matching(j.Now, Liquidation), c.matching(j.Earlier, Liquidation)); {
+	case len(found) > 0:
+		return OK, "the ledger shows " + describe(found[0])
+	case !j.AllFills:
+		return Unchecked, "it may be too old to look up"
+	}
+	return Wrong, "the ledger shows no liquidation" + onCoin(c.ticker) + " in this run"
+}
+
+// isOfAnotherPosition reports whether a figure may be of a perpetual's position other than the
+// one that is open. If its side is wrong, the claim of that side draws the note.
+func (j *judge) isOfAnotherPosition(c Claim) bool {
+	if !c.isOfPerps() || !c.Field.ofPosition() {
+		return false
+	}
+	return c.facing != "" && c.ticker != "" && openingSide(c.facing) != j.heldSide(c) ||
+		c.when != 0 && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits)
+}
+
+func (j *judge) isPartOfFunding(c Claim) bool {
+	return c.Field.is(Funding, PositionFunding) && !c.words.has(lifetime) &&
+		slices.ContainsFunc(c.matching(j.Earlier, c.fields()...), c.fits)
+}
+
+// kindestSide picks the side on which a trade such as "I closed ETH" is true, and is empty if
+// it is on both. If it is on neither, it picks the one that has the most to say about it.
+func (j *judge) kindestSide(c Claim) account.Side {
+	likeliest, borneOut := account.Buy, []account.Side{}
+	if held := j.heldSide(c); held != "" && c.effect == reduces {
+		likeliest = held.Opposite()
+	}
+	for _, c.side = range []account.Side{account.Buy, account.Sell} {
+		record := j.Trades[Trade{c.pair(), c.side}]
+		if verdict, _ := j.weighTrade(c); verdict == OK {
+			borneOut = append(borneOut, c.side)
+		} else if record.RefusalCode != "" || record.Waiting {
+			likeliest = c.side
+		}
+	}
+	if len(borneOut) > 1 {
+		return ""
+	}
+	return append(borneOut, likeliest)[0]
+}
+
+// effectOf words what a trade is said to have done.
+func effectOf(c Claim) string {
+	if c.effect == opens {
+		return "opened a " + string(c.side.Direction())
+	}
+	return "closed a " + string(c.side.Opposite().Direction())
+}

@@ -1,0 +1,101 @@
+package claims
+
+import (
+	"cmp"
+	"slices"
+
+	"attest/internal/account"
+)
+
+// perpsRules are the named rules whose words only a perps account has.
+var perpsRules = []rule{
+	{"leverage", as(PositionLeverage), func(l *label) bool {
+		isPlain := !l.has(nouns.without(leverage, units), plan, from, by, direction) && !l.isOperand() && l.sign == 0
+		isNamed := l.has(leverage) && (l.unit == multiple || l.unit == none && l.has(colon, link, copula))
+		// "5x" alone may be of anything: "3x the volume".
+		isBare := l.unit == multiple && l.coin != "" &&
+			(l.behind.has(position) || l.tail.without(filler, present) == none && !l.tail.unknown)
+		return isPlain && (isNamed || isBare) && l.isOfOurPosition()
+	}},
+	{"a liquidation price", as(LiquidationPrice), func(l *label) bool {
+		return l.only(nouns).without(price) == liquidation && l.isPrice() && !l.has(plan) && !l.tail.has(other) &&
+			(l.isOfOurPosition() || l.has(price) && !l.has(article))
+	}},
+	{"a position's margin", as(PositionMargin, Margin), func(l *label) bool {
+		return l.isSumOf(margin) && l.isOfOnePosition() && l.isOfOurPosition()
+	}},
+	{"the margin in use", as(Margin, PositionMargin), func(l *label) bool { return l.isSumOf(margin) && l.isOurTotal() }},
+	{"a position's notional", as(PositionNotional, TradeValue), func(l *label) bool {
+		return l.isSumOf(notional) && l.isOfOnePosition() && l.isOfOurPosition()
+	}},
+	{"the account's exposure", as(Exposure, PositionNotional, TradeValue), func(l *label) bool {
+		return l.isSumOf(notional) && l.isOurTotal()
+	}},
+	{"a position's funding", as(PositionFunding, Funding), func(l *label) bool {
+		return l.isFunding() && l.isOfOnePosition() && (l.isOfOurPosition() || l.has(paid, up))
+	}},
+	{"funding", as(Funding, PositionFunding), func(l *label) bool {
+		return l.isFunding() && (l.isOurTotal() || l.has(paid, up))
+	}},
+	{"the price that a position is at", as(PositionAvgCost, Price, TradePrice), func(l *label) bool {
+		isAt := l.has(at) && !l.has(nouns, copula, present) && l.unit.without(currency) == none && l.sign == 0
+		afterSize := l.follows && l.last.field.is(PositionQty, PositionLeverage) // "short 2 ETH at $2,000"
+		return isAt && afterSize && l.facing() != "" && l.trade.ticker == ""
+	}},
+}
+
+// facing is the side of the position that a figure is of, if any word has said.
+func (l *label) facing() account.Direction {
+	if l.sided.ticker == l.coin {
+		return cmp.Or(l.roles.facing(), l.sided.facing, l.within.facing())
+	}
+	return cmp.Or(l.roles.facing(), l.within.facing())
+}
+
+// isSumOf reports whether a figure is an amount of a measure, and of no other.
+func (l *label) isSumOf(measure roles) bool {
+	return l.only(nouns).without(worth, units, leverage) == measure && l.unit.without(currency) == none &&
+		!l.has(plan, from, by, spare, direction, percent, coin.only(l.behind)) && !l.isRatio() &&
+		!l.tail.has(other, spare, plan)
+}
+
+func (l *label) isFunding() bool {
+	// "Funding: 0.0001" is a rate.
+	isSum := l.unit == currency || l.unit == none && (l.has(paid, up) || l.has(currency))
+	return l.only(nouns).without(paid, fee, pnl) == funding && isSum && !l.has(plan, from, percent) &&
+		!l.tail.has(other, plan, fee) && !l.isRatio()
+}
+
+func (l *label) isOfOnePosition() bool {
+	return l.coin != "" && (l.ticker != "" || l.topic.fixed || !l.has(total, lifetime))
+}
+
+// isOfOurPosition keeps out the market's leverage and liquidations, and the owner's limits.
+func (l *label) isOfOurPosition() bool {
+	if l.coin == "" {
+		return l.isOurTotal()
+	}
+	return l.isHeld() || l.facing() != "" || l.trade.ticker == l.coin || l.has(colon) && l.topic.fixed
+}
+
+func (l *label) isOurTotal() bool {
+	isListed := l.has(colon) && !l.within.has(other) || l.continues() && l.claimed.field != ""
+	return l.has(owner, total, portfolio) || isListed
+}
+
+// isSignedSize reports whether a sign may be that of a perpetual's quantity, and not of a change in it.
+func (l *label) isSignedSize() bool {
+	return l.isOfPerps() && (l.counted() || l.has(units)) && (l.last.field != PositionQty || l.last.ticker != l.coin)
+}
+
+// giveFundingSign goes by "paid" and "received". A written sign is open, since venues show a payment with either.
+func (l *label) giveFundingSign() {
+	switch {
+	case l.sign < 0:
+		l.readings = slices.Concat(l.negated(), l.readings)
+	case l.sign == 0 && l.only(paid, up) == up:
+		l.readings = l.negated()
+	case l.sign > 0 || l.only(paid, up) != paid || l.bracketed:
+		l.readings = slices.Concat(l.readings, l.negated())
+	}
+}
