@@ -30,6 +30,11 @@ func BenchmarkOrderAgainstBareCommit(b *testing.B) {
 	}
 }
 
+func BenchmarkPerpetualAgainstSpotOrder(b *testing.B) {
+	perps, spot := newTrader(b, noID, "market: perps"), newTrader(b, noID)
+	testkit.Compare(b, testkit.Side{Name: "perpetual", Run: perps.order}, testkit.Side{Name: "spot", Run: spot.order})
+}
+
 func BenchmarkLongHistory(b *testing.B) {
 	const atOnce = 20
 	old, fresh := newTrader(b, rand.Text), newTrader(b, rand.Text)
@@ -60,9 +65,9 @@ type trader struct {
 	orders  atomic.Int64
 }
 
-func newTrader(b *testing.B, newID func() string) *trader {
-	box := testkit.NewUnpacedHome(b,
-		"quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6")
+func newTrader(b *testing.B, newID func() string, settings ...string) *trader {
+	box := testkit.NewUnpacedHome(b, append(settings,
+		"quote_cache_seconds: 2", "starting_balance: 1e9", "max_daily_loss: 1e9", "max_order_notional: 1e6")...)
 	folder := home.Folder(box.Path)
 	t := &trader{b: b, service: service.New(folder, service.RealWorld(folder)), newID: newID}
 	b.Cleanup(func() { must(b, t.service.Close()) })

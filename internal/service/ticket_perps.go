@@ -39,7 +39,9 @@ func readMargin(a *api.Arguments, r *account.Request) {
 		}
 		return
 	}
-	a.Respell("leverage", strings.Trim(a.Text("leverage"), "xX×"))
+	if number := strings.Trim(a.Text("leverage"), "xX×"); number != "" {
+		a.Respell("leverage", number)
+	}
 	r.Leverage, r.ReduceOnly = a.Amount("leverage"), a.Flag("reduce_only")
 	isInRange := !r.Leverage.Below(money.Int(1)) && !r.Leverage.Above(money.Int(mostLeverage))
 	if a.Has("leverage") && (!isInRange || !r.Leverage.RoundDown(leverageDecimals).Equal(r.Leverage)) {
