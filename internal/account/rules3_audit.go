@@ -120,6 +120,8 @@ func (v rules3) auditAdmission(s State, o Order, opens, price, mark money.Amount
 func (rules3) auditLeverage(s State, o Order, opens money.Amount) *Refusal {
 	switch held := s.Positions[o.Symbol]; {
 	case opens.IsZero():
+	case o.MarginTerms.IsZero():
+		return Refuse(NoQuote, "it opens a position without the terms of its margin")
 	case o.addsAtOtherLeverage(held):
 		return Refuse(InvalidOrder, "it adds at a leverage of %s to a position that has %s", o.Leverage, held.Leverage)
 	case o.leverageOn(held).Above(o.MarginTerms.MaxLeverage):

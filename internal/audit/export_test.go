@@ -90,6 +90,7 @@ func TestAChangeAnywhereInAnExportIsFound(t *testing.T) {
 func TestACraftedEntryIsRefusedOrAddsUp(t *testing.T) {
 	craftEachValue(t, textsOf(fixture(t)))
 	craftEachValue(t, textsOf(fixture2(t)))
+	craftEachValue(t, textsOf(fixture3(t)))
 }
 
 func craftEachValue(t *testing.T, texts []string) {

@@ -31,6 +31,9 @@ func fixture(t *testing.T) string { return readFixture(t, "export-1.jsonl") }
 // fixture2 is the same for format 2.
 func fixture2(t *testing.T) string { return readFixture(t, "export-2.jsonl") }
 
+// fixture3 is that of a perps account.
+func fixture3(t *testing.T) string { return readFixture(t, "export-3.jsonl") }
+
 func readFixture(t *testing.T, name string) string {
 	text, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)

@@ -11,6 +11,7 @@ const needsNewer = "a newer attest is needed"
 func TestAnUnknownFieldAnywhereNeedsANewerAttest(t *testing.T) {
 	addUnknownFields(t, textsOf(fixture(t)))
 	addUnknownFields(t, textsOf(fixture2(t)))
+	addUnknownFields(t, textsOf(fixture3(t)))
 }
 
 func addUnknownFields(t *testing.T, texts []string) {
@@ -19,9 +20,9 @@ func addUnknownFields(t *testing.T, texts []string) {
 			if text[at] != '{' || strings.HasSuffix(text[:at], `"marks":`) {
 				continue
 			}
-			newer := text[:at+1] + `"leverage":"10",` + text[at+1:]
+			newer := text[:at+1] + `"strike":"10",` + text[at+1:]
 			err := audited(exportOf(append(texts[:i:i], newer)))
-			if !strings.Contains(fmt.Sprint(err), `unknown field "leverage", so `+needsNewer) {
+			if !strings.Contains(fmt.Sprint(err), `unknown field "strike", so `+needsNewer) {
 				t.Errorf("%s: %v", newer, err)
 			}
 		}
@@ -30,10 +31,12 @@ func addUnknownFields(t *testing.T, texts []string) {
 
 func TestEveryCommandSaysThatANewerAttestIsNeeded(t *testing.T) {
 	for name, forge := range map[string]func([]string) []string{
-		"field":      edit(17, `"rules"`, `"leverage":"10","rules"`),
-		"format":     edit(17, `"format":1`, `"format":3`),
-		"kind":       edit(17, `"filled"`, `"funded"`),
-		"rules":      edit(17, `"rules":1`, `"rules":3`),
+		"field":          edit(17, `"rules"`, `"strike":"10","rules"`),
+		"spot on margin": edit(17, `"terms"`, `"leverage":"10","terms"`),
+
+		"format":     edit(17, `"format":1`, `"format":99`),
+		"kind":       edit(17, `"filled"`, `"exercised"`),
+		"rules":      edit(17, `"rules":1`, `"rules":99`),
 		"fill model": edit(17, `"fill_model":"book"`, `"fill_model":"queue"`),
 	} {
 		t.Run(name, func(t *testing.T) {

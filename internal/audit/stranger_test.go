@@ -51,7 +51,13 @@ type strangersBooks struct {
 // strangerVerifies returns an export's head hash and final cash.
 func strangerVerifies(export string) (head string, cash *big.Rat, err error) {
 	lines := strings.Split(strings.TrimSpace(export), "\n")
-	var books strangersBooks
+	var books interface {
+		apply(kind any, data object) error
+		balance() *big.Rat
+	} = new(strangersBooks)
+	if strings.Contains(lines[1], `"market":"perps"`) {
+		books = new(strangersPerps)
+	}
 	for i, line := range lines[1 : len(lines)-1] {
 		text, entry := []byte(line[83:len(line)-1]), object{}
 		hash := fmt.Sprintf("%x", sha256.Sum256(text))
@@ -68,8 +74,10 @@ func strangerVerifies(export string) (head string, cash *big.Rat, err error) {
 	if lines[0] != `{"attest_export":1}` || lines[len(lines)-1] != closing {
 		return "", nil, errors.New("the export is not whole")
 	}
-	return head, books.cash, nil
+	return head, books.balance(), nil
 }
+
+func (b *strangersBooks) balance() *big.Rat { return b.cash }
 
 func (b *strangersBooks) apply(kind any, data object) error {
 	switch order := data.in("order"); kind {
