@@ -48,6 +48,8 @@ type Candles struct {
 	KeptFrom time.Time `json:"kept_from,omitzero"`
 	// Sources answers list_sources, in the order of preference.
 	Sources []string `json:"sources,omitempty"`
+	// Funding answers the argument funding, oldest first.
+	Funding []account.FundingRate `json:"funding,omitempty"`
 	Common
 }
 
@@ -67,6 +69,9 @@ type Downloaded struct {
 	// Added counts the new rows, and Last is the time of the file's last row.
 	Added int       `json:"added"`
 	Last  time.Time `json:"last"`
+	// FundingRates counts the rates in FundingFile, if one was asked for.
+	FundingFile  string `json:"funding_file,omitempty"`
+	FundingRates int    `json:"funding_rates,omitempty"`
 	Common
 }
 

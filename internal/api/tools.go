@@ -93,7 +93,7 @@ func tools() []Operation {
 			{Name: "to", Type: Text, Description: "End time, exclusive."},
 		},
 		// A download lists the sources, and then asks one of them for page after page.
-		Unlisted: []Param{{Name: "source"}, {Name: "list_sources"}},
+		Unlisted: []Param{{Name: "source"}, {Name: "list_sources"}, {Name: "market"}, {Name: "funding"}},
 	}, {
 		Name: "advance_time", Role: Agent, Tool: true, Writes: true, NeedsAgentClock: true,
 		Description: "Move the clock of a replay (backtest) account forward. " +

@@ -54,7 +54,7 @@ func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time
 	if isLate && v.Announces {
 		group.Go(func() { schedule = v.schedule(ctx, query.Symbol) })
 	}
-	rates, err := v.rates(ctx, query.Symbol, query.From.Add(time.Minute), end.Add(time.Minute), fundingLookBack)
+	rates, err := v.rates(ctx, query.Symbol, query.From.Add(time.Minute), end.Add(time.Minute))
 	group.Wait()
 	if err != nil {
 		if nothingDue || schedule.lull(query.Now).holds(query.From, end, query.Now) {
@@ -152,14 +152,14 @@ func (v *venue) keepLull(query CandleQuery, rates []account.FundingRate, due tim
 }
 
 // rates reads every rate that was settled in [from, to), oldest first, and those that come
-// with them from up to lookBack earlier.
+// with them from a little earlier.
 func (v *venue) rates(
-	ctx context.Context, symbol account.Symbol, from, to time.Time, lookBack time.Duration,
+	ctx context.Context, symbol account.Symbol, from, to time.Time,
 ) (rates []account.FundingRate, err error) {
 	if err := v.learnName(ctx, symbol, func() {}); err != nil {
 		return nil, err
 	}
-	for start, end := from.Add(-lookBack), to; start.Before(end) && end.After(from); {
+	for start, end := from.Add(-fundingLookBack), to; start.Before(end) && end.After(from); {
 		batch, err := v.fundingBatch(ctx, symbol, start, end)
 		if err != nil {
 			return nil, err

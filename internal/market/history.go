@@ -3,6 +3,7 @@ package market
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -17,6 +18,9 @@ const (
 	scoutInterval = 4 * time.Hour
 	scoutPages    = 5
 	scoutDeadline = 3 * time.Second
+
+	// fundingPage is about one request of hourly rates.
+	fundingPage = 20 * day
 )
 
 var errHistoryDeadline = errors.New("no answer within 10s")
@@ -72,6 +76,21 @@ func (h *History) page(ctx context.Context, pair Pair, query CandleQuery) (accou
 		h.first, h.firstQuery = page, query
 	}
 	return page, err
+}
+
+// Funding returns the first page of a perpetual's rates that were settled in [from, to), and
+// where the next page starts, which is zero if there is none.
+func (h *History) Funding(
+	ctx context.Context, symbol account.Symbol, from, to time.Time,
+) (rates []account.FundingRate, next time.Time, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, historyDeadline, errHistoryDeadline)
+	defer cancel()
+	from, to = roundUp(from, time.Minute), roundUp(Earliest(to, h.now()), time.Minute)
+	if to.Sub(from) > fundingPage {
+		to, next = from.Add(fundingPage), from.Add(fundingPage)
+	}
+	rates, err = h.venue.rates(ctx, symbol, from, to)
+	return slices.DeleteFunc(rates, func(r account.FundingRate) bool { return r.Time.Before(from) }), next, err
 }
 
 // Horizon is the time of the source's oldest candle, if it was asked for older ones than it keeps.

@@ -34,11 +34,12 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 	if q.replay != nil && !c.args.Has("interval") {
 		q.interval = q.replay.Interval()
 	}
+	fundingEnd := cmp.Or(q.to, books.Now)
 	if unfinished := books.Now.Add(time.Millisecond - q.interval); q.to.IsZero() || q.to.After(unfinished) {
 		q.to = unfinished
 	}
-	q.feed = c.service.Feed(c.desk.Settings)
-	if refusal := cmp.Or(q.refuseUnmakeable(), q.refuseUnknownSource()); refusal != nil {
+	q.feed = c.service.Feed(c.desk.Settings).Of(q.symbol.Market())
+	if refusal := cmp.Or(q.refuseUnmakeable(), q.refuseUnknownSource(), q.refuseFunding()); refusal != nil {
 		return reply{result: api.Reject(refusal), books: books}, nil
 	}
 	if q.listsSources {
@@ -48,14 +49,20 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 		// Old prices say nothing about which coin it is, so the account's pin does not apply.
 		q = q.onlyFrom(q.source, market.Pair{Symbol: q.symbol})
 	}
-	result, err := q.answer(ctx)
+	answer := q.answer
+	if q.wantsFunding {
+		answer = func(ctx context.Context) (*api.Candles, error) { return q.fundingPage(ctx, fundingEnd) }
+	}
+	result, err := answer(ctx)
 	if err != nil {
 		return reply{result: q.rejection(err, books.State.WhenToRetry("shortly")), books: books}, ctx.Err()
 	}
 	if len(result.Candles) == 0 && q.history == nil && q.replay == nil {
 		result = q.fromAnotherSource(ctx, result)
 	}
-	result.Summarize()
+	if !q.wantsFunding {
+		result.Summarize()
+	}
 	return reply{result: result, books: books, warnings: result.Warnings}, nil
 }
 
@@ -90,6 +97,7 @@ type candleRequest struct {
 	// source is empty if any will do.
 	source       string
 	listsSources bool
+	wantsFunding bool
 
 	market market.Pinned
 	replay *account.Replay
@@ -99,6 +107,7 @@ type candleRequest struct {
 }
 
 func readCandleRequest(args *api.Arguments) (q candleRequest) {
+	readMarket(args)
 	q.symbol, q.limit = args.Symbol(), int(args.Count("limit", api.DefaultCandles, api.MaxCandles))
 	var err error
 	if q.interval, err = market.ParseInterval(cmp.Or(args.Text("interval"), "1h")); err != nil {
@@ -112,6 +121,7 @@ func readCandleRequest(args *api.Arguments) (q candleRequest) {
 	}
 	q.from, q.to = args.Period()
 	q.source, q.listsSources = strings.ToLower(args.Text("source")), args.Flag("list_sources")
+	q.wantsFunding = args.Flag("funding")
 	return q
 }
 

@@ -12,12 +12,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"attest/internal/desk"
 	"attest/internal/door/view"
 	"attest/internal/guard"
-	"attest/internal/market"
 	"attest/internal/service"
 	"attest/internal/settings"
 )
@@ -56,10 +54,8 @@ func Examine(ctx context.Context, local *service.Service, accountName string) Re
 	case config.ServerURL != "":
 		findings = append(findings, examineServer(ctx, local, config.Hosting, accountName)...)
 	default:
-		findings = append(findings, examineLedger(ctx, local, config, cmp.Or(accountName, desk.DefaultAccount))...)
-		probes := local.Feed(config).Probe(ctx)
-		findings = append(findings, examineSources(probes, config)...)
-		findings = append(findings, examineClock(probes, config.Terms.MaxQuoteAge()))
+		ofLedger, accounts := examineLedger(ctx, local, config, cmp.Or(accountName, desk.DefaultAccount))
+		findings = slices.Concat(findings, ofLedger, examinePrices(ctx, local.Feed(config), config, accounts))
 	}
 	findings = append(findings, examineBrokers(local.Home(), config)...)
 	return Report{Healthy: !hasProblem(findings), Findings: findings}
@@ -115,51 +111,4 @@ func examineSettings(path string, config *settings.Settings) (findings []Finding
 		return []Finding{{"settings", OK, "the defaults; to change them, create " + path, ""}}
 	}
 	return []Finding{{"settings", OK, path, ""}}
-}
-
-func examineSources(probes []market.Probe, config *settings.Settings) (findings []Finding) {
-	failure := Problem
-	if slices.ContainsFunc(probes, func(p market.Probe) bool { return p.Err == nil }) {
-		failure = Warning
-	}
-	for _, p := range probes {
-		name := p.Origin.Source
-		detail := fmt.Sprintf("%s bids %s for BTC (%d ms)",
-			p.Origin.Host, p.Quote.Bid.Price(), p.Latency.Milliseconds())
-		finding := Finding{name, OK, detail, ""}
-		switch {
-		case p.Err != nil && config.DemoFeed != market.DemoOff:
-			finding = Finding{name, failure, p.Err.Error(), "Set demo_feed to off."}
-		case p.Err != nil:
-			remedy := fmt.Sprintf("Check the network, HTTPS_PROXY and %s_url, or take %[1]s out of sources.", name)
-			finding = Finding{name, failure, p.Err.Error(), remedy}
-		case p.Origin.Unofficial:
-			finding.Level = Warning
-			finding.Remedy = fmt.Sprintf(
-				"That is not the exchange's own host, and fills will say so. Remove %s_url to use its own.", name)
-		}
-		findings = append(findings, finding)
-	}
-	return findings
-}
-
-// tolerableOffset allows for latency, and for a source that gives whole seconds.
-const tolerableOffset = 2 * time.Second
-
-func examineClock(probes []market.Probe, maxQuoteAge time.Duration) Finding {
-	i := slices.IndexFunc(probes, func(p market.Probe) bool { return p.HasClock })
-	if i < 0 {
-		return Finding{"clock", Warning, "no source told its time", "Run this again once a source answers."}
-	}
-	offset := probes[i].ClockOffset.Abs()
-	detail := fmt.Sprintf("%s away from %s", offset.Round(time.Millisecond), probes[i].Origin.Source)
-	finding := Finding{"clock", OK, detail, ""}
-	if offset > tolerableOffset {
-		finding.Level = Warning
-		finding.Remedy = "Turn on this machine's time synchronisation: a quote's age is judged by its clock."
-		if offset > maxQuoteAge {
-			finding.Level = Problem
-		}
-	}
-	return finding
 }

@@ -18,10 +18,9 @@ import (
 
 func examineLedger(
 	ctx context.Context, local *service.Service, config *settings.Settings, accountName string,
-) []Finding {
+) (findings []Finding, accounts []ledger.Snapshot) {
 	path := local.Home().Ledger()
-	findings := []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
-	var accounts []ledger.Snapshot
+	findings = []Finding{{"ledger", OK, "none yet; it will be made on first use", ""}}
 	_, err := os.Stat(path)
 	hasFile := !errors.Is(err, fs.ErrNotExist)
 	if hasFile || config.DatabaseURL != "" {
@@ -30,7 +29,7 @@ func examineLedger(
 			accounts, err = books.Accounts(ctx)
 		}
 		if err != nil {
-			return []Finding{{"ledger", Problem, err.Error(), ""}} // The ledger's errors carry their remedy.
+			return []Finding{{"ledger", Problem, err.Error(), ""}}, nil // The ledger's errors carry their remedy.
 		}
 		place := cmp.Or(databaseName(config.DatabaseURL), path)
 		findings = examineDates(ctx, books, accounts, accountName)
@@ -67,7 +66,7 @@ func examineLedger(
 			})
 		}
 	}
-	return findings
+	return findings, accounts
 }
 
 // writableLedger opens the ledger, and fails if it takes no write or is damaged.

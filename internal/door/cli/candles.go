@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -10,12 +12,13 @@ import (
 	"attest/internal/api"
 	"attest/internal/door/cli/download"
 	"attest/internal/door/view"
+	"attest/internal/market"
 )
 
 type candleFlags struct {
-	symbol, interval, limit, source, out string
-	period                               *period
-	asCSV                                bool
+	symbol, interval, limit, source, out, funding string
+	period                                        *period
+	asCSV                                         bool
 }
 
 func (a *app) candlesCommand() *cobra.Command {
@@ -24,7 +27,8 @@ func (a *app) candlesCommand() *cobra.Command {
 		Short: "Show or download a coin's price history",
 		Args:  arguments(1, 1),
 		Example: "  attest candles BTC --interval 1d\n" +
-			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --out btc.csv",
+			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --out btc.csv\n" +
+			"  attest candles BTC-PERP --interval 1m --from 2026-01-01 --out btc.csv --funding btc-funding.csv",
 	}
 	var f candleFlags
 	flags := command.Flags()
@@ -35,22 +39,46 @@ func (a *app) candlesCommand() *cobra.Command {
 	flags.BoolVar(&f.asCSV, "csv", false, "write CSV that a replay account can read")
 	flags.StringVar(&f.out, "out", "", "write CSV to this `file`, or go on after its last row")
 	flags.StringVar(&f.source, "source", "", "`name` of the only exchange to ask, such as binance")
+	flags.StringVar(&f.funding, "funding", "", "take the coin's perpetual, and write its funding rates to this `file`")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		f.symbol = args[0]
 		switch {
 		case f.asCSV && a.jsonFlag:
 			return usagef("give --csv or --json, not both")
+		case f.funding != "" && isSamePath(f.funding, f.out):
+			return usagef("give --funding another file than --out")
 		case f.out != "" || !f.period.from.IsZero():
 			return a.downloadCandles(c.Context(), f)
+		case f.funding != "":
+			return usagef("--funding needs --from, or an --out to go on with")
 		}
 		return a.latestCandles(c.Context(), f)
 	}
 	return command
 }
 
+func isSamePath(a, b string) bool {
+	a, aErr := filepath.Abs(a)
+	b, bErr := filepath.Abs(b)
+	return aErr == nil && bErr == nil && a == b
+}
+
+// market is perps if the command can only mean a perpetual, and otherwise empty for the account's own.
+func (f candleFlags) market() account.Market {
+	_, asSpot := market.ParseSymbol(f.symbol)
+	_, asPerp := market.ParseSymbolOf(account.Perps, f.symbol)
+	if f.funding != "" || asSpot != nil && (asPerp == nil || errors.As(asPerp, new(*market.Bundle))) {
+		return account.Perps
+	}
+	return ""
+}
+
 // latestCandles shows the last candles of a period, which take one call.
 func (a *app) latestCandles(ctx context.Context, f candleFlags) error {
 	given := api.Args{"symbol": f.symbol, "interval": f.interval, "limit": f.limit, "source": f.source}
+	if m := f.market(); m != "" {
+		given["market"] = m
+	}
 	f.period.addTo(given)
 	_, result, err := ask[api.Candles](ctx, a, "get_candles", given)
 	switch {

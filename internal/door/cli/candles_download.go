@@ -26,6 +26,7 @@ func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
 	bar := a.progress(label)
 	d := &download.Download{
 		Symbol: f.symbol, Interval: f.interval, Limit: f.limit, Source: f.source,
+		Market: f.market(), WithFunding: f.funding != "",
 		From: f.period.from.Time, To: f.period.to.Time,
 		Ask: func(ctx context.Context, args api.Args) (*api.Candles, *api.Rejection, error) {
 			_, page, rejection, err := call[api.Candles](ctx, a, "get_candles", args)
@@ -38,15 +39,16 @@ func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
 		},
 		Progress: func(done, total int64) { bar.update(done, total) },
 	}
+	funding := fundingDownload{path: f.funding}
 	run, report := a.listCandles, a.reportListed
 	if f.out != "" {
-		run, report = f.saveCandles, func(d *download.Download) error { return a.reportSaved(d, f.out) }
+		run, report = f.saveCandles, func(d *download.Download) error { return a.reportSaved(d, f.out, funding) }
 	} else if f.asCSV {
 		run, report = a.streamCandles, a.reportStreamed
 	}
 	err := d.Open(ctx)
 	if err == nil {
-		err = run(ctx, d)
+		err = funding.after(ctx, d, run)
 	}
 	bar.finish()
 
@@ -63,7 +65,37 @@ func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
 	} else if err != nil {
 		return err
 	}
+	if f.funding != "" && f.out == "" {
+		fmt.Fprintln(a.stderr, view.Printable(funding.summary()))
+	}
 	return report(d)
+}
+
+// A fundingDownload is what --funding asks for, if its path is set.
+type fundingDownload struct {
+	path  string
+	rates int
+}
+
+// after runs the download of the candles and then its own. A file that is unfit stops both before they start.
+func (f *fundingDownload) after(
+	ctx context.Context, d *download.Download, candles func(context.Context, *download.Download) error,
+) error {
+	if f.path == "" {
+		return candles(ctx, d)
+	}
+	file, err := download.OpenFundingFile(f.path)
+	if err == nil {
+		err = candles(ctx, d)
+	}
+	if err == nil {
+		f.rates, err = d.SaveFunding(ctx, file)
+	}
+	return err
+}
+
+func (f *fundingDownload) summary() string {
+	return fmt.Sprintf("Funding rates in %s: %d.", f.path, f.rates)
 }
 
 func (f candleFlags) howToGoOn(stopped *download.Stopped, source string) string {
@@ -131,7 +163,7 @@ func (f candleFlags) saveCandles(ctx context.Context, d *download.Download) erro
 	return err
 }
 
-func (a *app) reportSaved(d *download.Download, path string) error {
+func (a *app) reportSaved(d *download.Download, path string, funding fundingDownload) error {
 	result := &api.Downloaded{
 		Symbol: d.Result.Symbol, Interval: d.Result.Interval, Source: d.Result.Source,
 		File: path, Added: d.Count, Last: d.Last, Common: d.Result.Common,
@@ -140,6 +172,10 @@ func (a *app) reportSaved(d *download.Download, path string) error {
 	result.Summary = fmt.Sprintf("Added %s to %s, up to that of %s.", downloaded(d), path, last)
 	if d.Count == 0 {
 		result.Summary = fmt.Sprintf("There is nothing to add to %s, whose last candle is that of %s.", path, last)
+	}
+	if funding.path != "" {
+		result.FundingFile, result.FundingRates = funding.path, funding.rates
+		result.Summary += " " + funding.summary()
 	}
 	return a.print(result, func(s view.Style) string { return s.Downloaded(result) })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/market"
 )
@@ -27,6 +28,9 @@ type cursor struct {
 	next time.Time
 	// keptFrom is set if the source keeps no candles as old as the period's start.
 	keptFrom time.Time
+	// fundingThrough is set if the cursor gathers rates, up to and including that time, in place of candles.
+	fundingThrough time.Time
+	rates          []account.FundingRate
 	// failed is set once the source is given up.
 	failed bool
 	trouble
@@ -43,11 +47,16 @@ type trouble struct {
 
 // advance asks once for a cursor's next page, after any wait that is owed. A source's failure is noted in the cursor.
 func (d *Download) advance(ctx context.Context, c *cursor) error {
-	d.showProgress(c.next)
+	args := d.arguments(c.source, c.next)
+	if c.fundingThrough.IsZero() {
+		d.showProgress(c.next)
+	} else {
+		args["funding"], args["to"], args["limit"] = true, c.fundingThrough.Add(time.Minute), 1
+	}
 	if err := d.wait(ctx, c); err != nil {
 		return err
 	}
-	page, rejection, err := d.Ask(ctx, d.arguments(c.source, c.next))
+	page, rejection, err := d.Ask(ctx, args)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -61,7 +70,7 @@ func (d *Download) advance(ctx context.Context, c *cursor) error {
 		c.fail("keeps no candles from before "+market.Stamp(page.KeptFrom)+", so some would be missing", 0)
 	default:
 		c.ready, c.next, c.trouble = page.Candles, page.Next, trouble{}
-		c.keptFrom = cmp.Or(page.KeptFrom, c.keptFrom)
+		c.keptFrom, c.rates = cmp.Or(page.KeptFrom, c.keptFrom), append(c.rates, page.Funding...)
 		d.notePage(page)
 	}
 	return nil

@@ -4,6 +4,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/market"
 )
@@ -19,6 +21,10 @@ import (
 type Download struct {
 	// These are as the user wrote them. An empty Interval is the account's default, and an empty Limit is none.
 	Symbol, Interval, Limit string
+	// Market is empty for the account's own.
+	Market account.Market
+	// WithFunding is set if SaveFunding is to follow.
+	WithFunding bool
 	// Source is empty to choose the one whose candles begin earliest.
 	Source string
 	// To is zero for the present.
@@ -41,6 +47,9 @@ type Download struct {
 	interval time.Duration
 	limit    int
 	gaps     gaps
+	// first is the time of the first candle. If the download continues a file, that is the file's.
+	first     time.Time
+	continues bool
 }
 
 // A Refused is a download that the account turned down, such as one with a bad interval.
@@ -52,6 +61,9 @@ func (r Refused) Error() string { return r.Reason }
 func (d *Download) Open(ctx context.Context) error {
 	args := d.arguments(d.Source, d.From)
 	args["list_sources"] = true
+	if d.WithFunding {
+		args["funding"] = true
+	}
 	if d.Limit != "" {
 		args["limit"], d.limit = d.Limit, readLimit(d.Limit)
 	}
@@ -90,7 +102,7 @@ func (d *Download) Run(ctx context.Context, use func([]api.Candle) error) error 
 		if !d.Last.IsZero() && c.source != d.Result.Source {
 			d.warn("The source changes from %s to %s at %s.", d.Result.Source, c.source, market.Stamp(c.ready[0].Time))
 		}
-		d.Result.Source = c.source
+		d.Result.Source, d.first = c.source, cmp.Or(d.first, c.ready[0].Time)
 	}
 	defer d.warnOfGaps()
 	for {
@@ -119,6 +131,9 @@ func (d *Download) Run(ctx context.Context, use func([]api.Candle) error) error 
 
 func (d *Download) arguments(source string, from time.Time) api.Args {
 	args := api.Args{"symbol": d.Symbol, "interval": d.Interval, "source": source, "limit": d.pageSize()}
+	if d.Market != "" {
+		args["market"] = d.Market
+	}
 	for name, t := range map[string]time.Time{"from": from, "to": d.To} {
 		if !t.IsZero() {
 			args[name] = t

@@ -35,6 +35,7 @@ func (d *Download) continueAfter(f *File) error {
 		d.warn("The file begins at %s, and rows are only added at its end.", market.Stamp(f.First))
 	}
 	d.Last, d.From, d.Result.Source = f.Last, next, f.Source
+	d.first, d.continues = f.First, true
 	d.Source = cmp.Or(d.Source, f.Source)
 	return nil
 }
