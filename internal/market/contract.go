@@ -20,6 +20,8 @@ type Contract struct {
 	Size money.Amount `json:"size"`
 	// Zeros is 3 if prices and candles' volumes count in thousands of coins.
 	Zeros int32 `json:"zeros,omitempty"`
+	// MaxLeverage caps that of every tier, unless it is zero.
+	MaxLeverage money.Amount `json:"max_leverage,omitzero"`
 
 	// Rules and Tiers are in the venue's units. Tiers is nil if they take a request of their own.
 	Rules account.PairRules `json:"-"`
@@ -83,6 +85,9 @@ func (c Contract) tiers(listed []account.Tier) []account.Tier {
 	tiers := slices.Clone(listed)
 	for i := range tiers {
 		tiers[i].MaxQuantity = tiers[i].MaxQuantity.Mul(c.Size)
+		if c.MaxLeverage.IsPositive() {
+			tiers[i].MaxLeverage = money.Min(tiers[i].MaxLeverage, c.MaxLeverage)
+		}
 	}
 	return tiers
 }

@@ -1,9 +1,9 @@
 package market
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,8 +13,6 @@ import (
 const (
 	// fundingWait is how long a rate that is due holds up settling. After that it counts as never coming.
 	fundingWait = 10 * time.Minute
-	// fundingLookBack reaches two rates back, to show the interval.
-	fundingLookBack = 17 * time.Hour
 	// lullFor is how long a venue's word on its next funding may spare a request.
 	lullFor = 15 * time.Minute
 )
@@ -30,7 +28,8 @@ func (l lull) holds(from, end, now time.Time) bool {
 	return l.covers(now) && !from.Before(l.After) && end.Before(l.Until)
 }
 
-// settledFunding has every rate that falls due after the start of a query, up to and including through.
+// settledFunding has every rate that falls due after the start of a query, up to and including
+// through. It may have others too.
 type settledFunding struct {
 	rates   []account.FundingRate
 	through time.Time
@@ -49,12 +48,16 @@ func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time
 		return settledFunding{through: end}, nil
 	}
 	isLate := query.Now.Sub(end) < fundingWait
+	last := end
+	if isLate {
+		last = query.Now.Truncate(time.Minute) // A lull is told from all the rates so far.
+	}
 	var schedule Schedule
 	var group sync.WaitGroup
 	if isLate && v.Announces {
 		group.Go(func() { schedule = v.schedule(ctx, query.Symbol) })
 	}
-	rates, err := v.rates(ctx, query.Symbol, query.From.Add(time.Minute), end.Add(time.Minute))
+	rates, err := v.rates(ctx, query.Symbol, query.From.Add(time.Minute), last.Add(time.Minute))
 	group.Wait()
 	if err != nil {
 		if nothingDue || schedule.lull(query.Now).holds(query.From, end, query.Now) {
@@ -70,11 +73,28 @@ func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time
 	funding := settledFunding{rates: rates, through: end}
 	due := firstDue(rates, append(schedule.times(rates, query.Now), known.Until), query)
 	if !due.IsZero() && !due.After(end) {
-		funding.through = due.Add(-time.Minute)
-		funding.wait = unusable("the funding of %s UTC is not published yet", due.Format("15:04"))
+		funding.through, funding.wait = due.Add(-time.Minute), unpublished(due)
 	}
 	v.keepLull(query, rates, due)
 	return funding, nil
+}
+
+// checkNothingOwed is for minutes whose candles are not published yet. That does no harm
+// unless a funding has fallen due in them, which an order must not get ahead of.
+func (v *venue) checkNothingOwed(ctx context.Context, query CandleQuery) error {
+	known := v.cache.contract(v.key, query.Symbol).lull
+	if query.Interval != time.Minute || known.holds(query.From, query.To, query.Now) {
+		return nil
+	}
+	funding, err := v.fundingToSettle(ctx, query, query.To)
+	if owed := cutPage(account.Page{Funding: funding.rates}, query.From, query.To).Funding; len(owed) > 0 {
+		return unpublished(owed[0].Time)
+	}
+	return cmp.Or(err, funding.wait)
+}
+
+func unpublished(due time.Time) error {
+	return unusable("the funding of %s UTC is not published yet", due.UTC().Format("15:04"))
 }
 
 // schedule returns the zero value if the venue does not answer. Its past rates then show what is due.
@@ -149,56 +169,4 @@ func (v *venue) keepLull(query CandleQuery, rates []account.FundingRate, due tim
 	v.update(func(r *record, now time.Time) {
 		keep(&r.Lulls, query.Symbol, lull{span{now, lullFor}, Latest(lastTime(rates), query.From), due})
 	})
-}
-
-// rates reads every rate that was settled in [from, to), oldest first, and those that come
-// with them from a little earlier.
-func (v *venue) rates(
-	ctx context.Context, symbol account.Symbol, from, to time.Time,
-) (rates []account.FundingRate, err error) {
-	if err := v.learnName(ctx, symbol, func() {}); err != nil {
-		return nil, err
-	}
-	for start, end := from.Add(-fundingLookBack), to; start.Before(end) && end.After(from); {
-		batch, err := v.fundingBatch(ctx, symbol, start, end)
-		if err != nil {
-			return nil, err
-		}
-		rates = append(rates, batch.Rates...)
-		switch {
-		case batch.Start.After(start) && batch.Start.Before(end):
-			end = batch.Start
-		case batch.End.After(start) && batch.End.Before(end):
-			start = batch.End
-		default:
-			start = end
-		}
-	}
-	slices.SortStableFunc(rates, func(a, b account.FundingRate) int { return a.Time.Compare(b.Time) })
-	return slices.CompactFunc(rates, func(a, b account.FundingRate) bool { return a.Time.Equal(b.Time) }), nil
-}
-
-// fundingBatch makes one request, and keeps the rates that were asked for.
-func (v *venue) fundingBatch(
-	ctx context.Context, symbol account.Symbol, from, to time.Time,
-) (batch FundingBatch, err error) {
-	likelyRows := int(to.Sub(from) / time.Hour)
-	err = v.sendSpare(ctx, v.perps.Toll(ForFunding, likelyRows), func(ctx context.Context) (err error) {
-		batch, err = v.perps.Funding(ctx, v.contract(symbol).Listed, from, to)
-		return err
-	})
-	if err != nil {
-		return FundingBatch{}, err
-	}
-	batch.Rates = slices.DeleteFunc(batch.Rates, func(r account.FundingRate) bool {
-		return r.Time.Before(from) || !r.Time.Before(to)
-	})
-	for i, r := range batch.Rates {
-		if !isRate(r.Rate) {
-			return FundingBatch{}, unusable("broken funding (%s at %s is not a rate)",
-				Excerpt(r.Rate.String()), Stamp(r.Time))
-		}
-		batch.Rates[i].Time = fundingTime(r.Time)
-	}
-	return batch, nil
 }

@@ -23,11 +23,13 @@ type answer[V any] struct {
 	result[V]
 	overdue context.Context // ends when the source is overdue
 	done    chan struct{}
-	// kept is set, under the memo's lock, if the request has succeeded.
-	kept *span
+	cancel  context.CancelFunc
+	// These need the memo's lock. kept is set once the request has succeeded.
+	waiters int
+	kept    *span
 }
 
-// get returns the answer about some symbols. No single caller can cancel the request.
+// get returns the answer about some symbols. The request runs while anyone waits for it.
 func (m *memo[V]) get(
 	ctx context.Context, v *venue, symbols []account.Symbol, overdue func(),
 	fetch func(ctx context.Context, overdue func()) (V, error),
@@ -40,6 +42,7 @@ func (m *memo[V]) get(
 		key = fmt.Sprint(symbols)
 	}
 	a := m.join(v, key, fetch)
+	defer m.leave(key, a)
 	defer context.AfterFunc(a.overdue, overdue)()
 	select {
 	case <-a.done:
@@ -59,17 +62,17 @@ func (m *memo[V]) join(v *venue, key string, fetch func(context.Context, func())
 		}
 	}
 	if a := m.answers[key]; a != nil {
+		a.waiters++
 		return a
 	}
 	overdue, markOverdue := context.WithCancel(context.Background())
-	a := &answer[V]{overdue: overdue, done: make(chan struct{})}
+	ctx, cancel := withDeadline(context.Background())
+	a := &answer[V]{overdue: overdue, done: make(chan struct{}), cancel: cancel, waiters: 1}
 	if m.answers == nil {
 		m.answers = map[string]*answer[V]{}
 	}
 	m.answers[key] = a
 	go func() {
-		ctx, cancel := withDeadline(context.Background())
-		defer cancel()
 		a.value, a.err = fetch(ctx, markOverdue)
 		m.finish(key, a, v.now(), v.cacheFor)
 	}()
@@ -82,7 +85,25 @@ func (m *memo[V]) finish(key string, a *answer[V], now time.Time, keepFor time.D
 	if a.err == nil {
 		a.kept = &span{now, keepFor}
 	} else {
-		delete(m.answers, key)
+		m.forget(key, a)
 	}
 	close(a.done)
+}
+
+func (m *memo[V]) leave(key string, a *answer[V]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if a.waiters--; a.waiters > 0 {
+		return
+	}
+	if a.cancel(); a.kept == nil {
+		m.forget(key, a)
+	}
+}
+
+// forget needs mu. The key may have a newer answer by now.
+func (m *memo[V]) forget(key string, a *answer[V]) {
+	if m.answers[key] == a {
+		delete(m.answers, key)
+	}
 }

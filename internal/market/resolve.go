@@ -56,7 +56,7 @@ func (f *Feed) goodOffers(ctx context.Context, v *venue, inquiries []*inquiry, a
 	if len(inquiries) == 0 {
 		return results
 	}
-	if v.ownsPosition(inquiries[0].Pair) && !v.paused() {
+	if v.ownsPosition(inquiries[0].Pair) {
 		overdue = func() {} // Its mark is worth all of its time.
 	}
 	askCtx := ctx

@@ -5,21 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"attest/internal/account"
 )
 
-const (
-	// reachMargin is how many of a venue's oldest candles are not counted on, as clocks differ.
-	reachMargin = 5
-	// closeLookBack is how far before a funding its last close is looked for, outside the page.
-	closeLookBack = 100 * time.Minute
-	// maxCloseLookUps ends a page whose fundings keep needing a request each.
-	maxCloseLookUps = 4
-)
+// reachMargin is how many of a venue's oldest candles are not counted on, as clocks differ.
+const reachMargin = 5
 
 // candlesToSettle is Candles for a perpetual's own venue alone, with the marks and the funding.
 func (f *Feed) candlesToSettle(
@@ -70,8 +63,11 @@ func (f *Feed) settlingVenue(pair Pair) (*venue, error) {
 // pageToSettle reads the candles, marks and funding of a stretch of whole minutes, as far as all three are known.
 func (v *venue) pageToSettle(ctx context.Context, query CandleQuery) (account.Page, error) {
 	page, candles, err := v.finestPage(ctx, query)
-	if err != nil || !page.Through.After(query.From) {
+	if err != nil {
 		return page, err
+	}
+	if !page.Through.After(query.From) {
+		return page, v.checkNothingOwed(ctx, query)
 	}
 	candles.To = page.Through
 	page.Through = Earliest(page.Through, query.To)
@@ -86,10 +82,13 @@ func (v *venue) pageToSettle(ctx context.Context, query CandleQuery) (account.Pa
 	}
 	marked.Funding = funding.value.rates
 	marked = endPage(marked, query.From, funding.value.through, candles.Interval)
-	if !marked.Through.After(query.From) {
+	switch {
+	case marked.Through.After(query.From):
+		return v.priceFunding(ctx, marked, query.From, candles)
+	case funding.value.wait != nil:
 		return marked, funding.value.wait
 	}
-	return v.priceFunding(ctx, marked, query.From, candles)
+	return marked, v.checkNothingOwed(ctx, query)
 }
 
 // endPage cuts a page short, without leaving a part of a candle on either side of the cut.
@@ -137,106 +136,4 @@ func (v *venue) oldestKept(query CandleQuery) time.Time {
 		return time.Time{}
 	}
 	return query.Now.Truncate(query.Interval).Add(-time.Duration(v.Reach-reachMargin) * query.Interval)
-}
-
-// withMarks gives a page of trade candles the mark's. It ends the page where those are not to be had yet.
-func (v *venue) withMarks(ctx context.Context, page account.Page, query CandleQuery) (account.Page, error) {
-	if !v.MarkCandles {
-		return page, nil
-	}
-	start := query.From
-	for query.OfMark = true; query.From.Before(query.To); {
-		marks, err := v.page(ctx, query, func() {})
-		switch {
-		case isForGood(err):
-			return page, nil // The trade candles are all that there will ever be.
-		case err != nil && query.From.Equal(start):
-			return account.Page{}, fmt.Errorf("for the mark's candles: %w", err)
-		case err != nil || !marks.Through.After(query.From):
-			return cutPage(page, time.Time{}, query.From), nil
-		}
-		page.Candles, query.From = addMarks(page.Candles, marks.Candles), marks.Through
-	}
-	return page, nil
-}
-
-// isForGood reports whether asking again would bring the same failure.
-func isForGood(err error) bool {
-	failure, known := errors.AsType[*Failure](err)
-	return known && failure.RetryAfter == 0 && (failure.Lasting || failure.Kind == NoSuchPair || failure.Kind == Unusable)
-}
-
-// addMarks attaches mark candles to trade candles. Where nothing traded, a flat candle without volume carries the mark.
-func addMarks(trades, marks []account.Candle) []account.Candle {
-	for _, m := range marks {
-		i, traded := slices.BinarySearchFunc(trades, m.Time, func(c account.Candle, t time.Time) int {
-			return c.Time.Compare(t)
-		})
-		if !traded {
-			flat := account.Candle{Time: m.Time, Open: m.Close, High: m.Close, Low: m.Close, Close: m.Close}
-			trades = slices.Insert(trades, i, flat)
-		}
-		trades[i].Mark = &account.MarkCandle{Open: m.Open, High: m.High, Low: m.Low, Close: m.Close}
-	}
-	return trades
-}
-
-// priceFunding gives each funding of a page the last close at its time. That must not depend on where
-// the page begins or on the length of its candles, so the minutes before it are read if need be.
-func (v *venue) priceFunding(
-	ctx context.Context, page account.Page, from time.Time, candles CandleQuery,
-) (account.Page, error) {
-	lookUps := 0
-	for i, funding := range page.Funding {
-		last, found := lastClosed(page.Candles, candles.Interval, funding.Time)
-		minutes := CandleQuery{
-			Symbol: candles.Symbol, Interval: time.Minute, Now: candles.Now,
-			From: funding.Time.Add(-closeLookBack), To: funding.Time,
-		}
-		onTheGrid := funding.Time.Truncate(candles.Interval).Equal(funding.Time)
-		if (!found || !onTheGrid) && !minutes.From.Before(v.oldestKept(minutes)) {
-			shorter := endPage(page, from, funding.Time.Add(-time.Minute), candles.Interval)
-			if lookUps++; lookUps > maxCloseLookUps && shorter.Through.After(from) {
-				return shorter, nil
-			}
-			before, err := v.markedMinutes(ctx, minutes)
-			if err != nil {
-				return account.Page{}, err
-			}
-			if len(before) > 0 {
-				last = before[len(before)-1]
-			}
-		}
-		if page.Funding[i].Mark = last.Close; last.Mark != nil {
-			page.Funding[i].Mark = last.Mark.Close
-		}
-	}
-	return page, nil
-}
-
-// lastClosed returns the last of some candles that had closed at a time.
-func lastClosed(candles []account.Candle, interval time.Duration, at time.Time) (last account.Candle, found bool) {
-	for _, candle := range slices.Backward(candles) {
-		if !candle.Time.Add(interval).After(at) {
-			return candle, true
-		}
-	}
-	return last, false
-}
-
-// markedMinutes reads all the minutes of a short stretch that have been published, with their marks.
-func (v *venue) markedMinutes(ctx context.Context, query CandleQuery) (minutes []account.Candle, err error) {
-	for query.From.Before(query.To) {
-		page, err := v.page(ctx, query, func() {})
-		if err == nil {
-			read := query
-			read.To = page.Through
-			page, err = v.withMarks(ctx, page, read)
-		}
-		if err != nil || !page.Through.After(query.From) {
-			return minutes, err
-		}
-		minutes, query.From = append(minutes, page.Candles...), page.Through
-	}
-	return minutes, nil
 }

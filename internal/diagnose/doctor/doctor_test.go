@@ -97,6 +97,19 @@ func TestSourcesAreAProblemOnlyIfNoneAnswers(t *testing.T) {
 	expect(t, Problem, "Set demo_feed to off", func(s *sandbox.Script) { s.Settings("demo_feed: down") })
 }
 
+func TestTheVenuesOfPerpetualsAreProbedOnceTheyAreUsed(t *testing.T) {
+	expect(t, Problem, "out of perp_sources", func(s *sandbox.Script) { s.Settings("market: perps") })
+	openPerps := func(s *sandbox.Script) {
+		s.PricePerp("BTC", "7", "8", "")
+		s.Do("create_account", `"name": "desk", "market": "perps"`).Has("status=done")
+	}
+	expect(t, OK, "bids 7.00 for BTC-PERP", openPerps)
+	expect(t, Warning, "hyperliquid_url", func(s *sandbox.Script) {
+		openPerps(s)
+		s.Venues["hyperliquid"].SetMark("BTC", "0")
+	})
+}
+
 func TestAClockThatIsOff(t *testing.T) {
 	for level, offset := range map[Level]time.Duration{Warning: 5 * time.Second, Problem: time.Minute} {
 		expect(t, level, "time synchronisation", func(s *sandbox.Script) {

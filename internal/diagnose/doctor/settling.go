@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/desk"
 	"attest/internal/ledger"
 	"attest/internal/service"
@@ -40,10 +41,17 @@ func examineSettling(
 				fmt.Sprintf("account %s: %s stuck at %s (%s), so %s cannot be traded", a.Name,
 					desk.NameOrders(books.State, lag.Symbol), lag.Through.Format(time.RFC3339), lag.Reason(),
 					lag.Symbol.Coin()),
-				fmt.Sprintf("If the source is down, wait or add another to sources. If the coin is gone, run "+
-					"`attest cancel --all --symbol %s --account %s` at a terminal.", lag.Symbol.Coin(), a.Name),
+				howToSettle(a.Name, lag.Symbol),
 			})
 		}
 	}
 	return findings
+}
+
+func howToSettle(accountName string, symbol account.Symbol) string {
+	if symbol.Market() == account.Perps {
+		return "Only the venue that it was traded on will do. Check that perp_sources has it, and wait for it to answer."
+	}
+	return fmt.Sprintf("If the source is down, wait or add another to sources. If the coin is gone, run "+
+		"`attest cancel --all --symbol %s --account %s` at a terminal.", symbol.Coin(), accountName)
 }

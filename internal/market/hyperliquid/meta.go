@@ -71,7 +71,7 @@ func (c client) Contracts(ctx context.Context, _ account.Symbol) (map[account.Sy
 		// Where a coin has moved into or out of a bundle, the contract that trades is the one meant.
 		if _, taken := contracts[symbol]; !taken || !a.Delisted {
 			contracts[symbol] = market.Contract{
-				Listed: a.symbol(), Size: money.New(1, zeros), Zeros: zeros,
+				Listed: a.symbol(), Size: money.New(1, zeros), Zeros: zeros, MaxLeverage: money.Int(a.MaxLeverage),
 				Rules: a.rules(), Tiers: m.tiers(a), Err: a.err(),
 			}
 		}
@@ -139,9 +139,6 @@ func (m meta) tiers(a asset) (tiers []account.Tier) {
 		if i > 0 {
 			tiers[i-1].MaxNotional = step.Floor
 			deduction = deduction.Add(step.Floor.Mul(rate.Sub(lastRate)))
-		}
-		if a.MaxLeverage > 0 {
-			leverage = money.Min(leverage, money.Int(a.MaxLeverage))
 		}
 		tiers = append(tiers,
 			account.Tier{MaxLeverage: leverage, Maintenance: account.Maintenance{Rate: rate, Deduction: deduction}})

@@ -71,7 +71,7 @@ func (r request) klines(p pair) (status int, body any) {
 	if err != nil || !slices.Contains(market.Intervals(), r.FormValue("interval")) {
 		return http.StatusBadRequest, object{"code": -1120, "msg": "Invalid interval."}
 	}
-	candles := between(r.candles(p, interval), r.number("startTime", 0), r.number("endTime", math.MaxInt64))
+	candles := between(r.candles(p.minutes, interval), r.number("startTime", 0), r.number("endTime", math.MaxInt64))
 	n := min(r.pageSize, r.count("limit", 500, 1000))
 	if r.FormValue("startTime") == "" {
 		candles = last(candles, n)

@@ -1,5 +1,5 @@
-// Package markettest stands in for OKX, Kraken and Binance on loopback. Only
-// tests import it.
+// Package markettest stands in for OKX, Kraken, Binance and Hyperliquid on loopback.
+// Only tests import it.
 package markettest
 
 import (
@@ -16,19 +16,24 @@ import (
 	"attest/internal/account"
 )
 
-// An Exchange answers all three exchanges' requests from one set of books and
+// An Exchange answers all the exchanges' requests from one set of books and
 // candles. It is safe for concurrent use.
 type Exchange struct {
-	// URL is the base URL for any of the three.
+	// URL is the base URL for any of them.
 	URL string
 
 	mu       sync.Mutex
 	listing  listing
+	perps    map[string]Perp
 	fault    http.HandlerFunc
 	delay    time.Duration
 	requests int
 	pageSize int
 	now      func() time.Time
+
+	limited  bool
+	arrivals []arrival
+	refused  int
 }
 
 // A pair's slices are replaced and never changed, so a copy is a snapshot.
@@ -53,7 +58,7 @@ type listing map[string]pair
 // Start returns an exchange that lists no coin yet and stops with the test.
 func Start(t testing.TB) *Exchange {
 	t.Helper()
-	e := &Exchange{listing: listing{}, pageSize: math.MaxInt, now: time.Now}
+	e := &Exchange{listing: listing{}, perps: map[string]Perp{}, pageSize: math.MaxInt, now: time.Now}
 	server := httptest.NewServer(e)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -65,7 +70,6 @@ func Start(t testing.TB) *Exchange {
 
 // Set lists a coin at a bid and an ask, which need not be valid.
 func (e *Exchange) Set(coin, bid, ask string) {
-	const deep = "1000000000000"
 	e.SetBook(coin, [][2]string{{bid, deep}}, [][2]string{{ask, deep}})
 }
 
@@ -148,7 +152,7 @@ func (e *Exchange) locked(do func()) {
 func (e *Exchange) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	e.requests++
-	asked := request{r, maps.Clone(e.listing), e.now(), e.pageSize}
+	asked := request{Request: r, listing: maps.Clone(e.listing), perps: maps.Clone(e.perps), now: e.now(), pageSize: e.pageSize}
 	fault, delay := e.fault, e.delay
 	e.mu.Unlock()
 
@@ -157,7 +161,13 @@ func (e *Exchange) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fault(w, r)
 		return
 	}
+	asked.question = readQuestion(r)
 	status, body := asked.answer()
+	e.locked(func() {
+		if !e.admit(asked) {
+			status, body = http.StatusTooManyRequests, object{"code": "50011", "msg": "Too Many Requests"}
+		}
+	})
 	w.Header().Set("Date", asked.now.UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)

@@ -43,7 +43,7 @@ func (r request) kraken(endpoint string) (status int, body any) {
 // krakenCandles gives at most the latest 720 rows, which end with the unfinished one.
 func (r request) krakenCandles(p pair) (rows [][]any, lastFinished int64) {
 	interval := time.Duration(r.number("interval", 1)) * time.Minute
-	candles, current := r.candles(p, interval), r.now.Truncate(interval)
+	candles, current := r.candles(p.minutes, interval), r.now.Truncate(interval)
 	if n := len(candles); n > 0 && candles[n-1].Time.Before(current) {
 		price := candles[n-1].Close
 		candles = append(candles, account.Candle{Time: current, Open: price, High: price, Low: price, Close: price})

@@ -38,17 +38,21 @@ func (r request) okx(endpoint string) (status int, body any) {
 		state := p.state("live", "suspend")
 		rows = append(rows, object{"instId": id, "state": state, "tickSz": tick, "lotSz": lot, "minSz": lot})
 	case "market/candles":
-		return r.okxCandles(p, 1440)
+		return r.okxCandles(p.minutes, 1440, 300, spotVolumes)
 	case "market/history-candles":
-		return r.okxCandles(p, math.MaxInt)
+		return r.okxCandles(p.minutes, math.MaxInt, 300, spotVolumes)
 	default:
 		return http.StatusNotFound, object{}
 	}
 	return http.StatusOK, object{"code": "0", "data": rows}
 }
 
+func spotVolumes(c account.Candle) []any { return []any{c.Volume, "0", "0"} }
+
 // okxCandles gives the newest rows strictly between the cursors, newest first.
-func (r request) okxCandles(p pair, reach int) (status int, body any) {
+func (r request) okxCandles(
+	minutes []account.Candle, reach int, most int64, volumes func(account.Candle) []any,
+) (status int, body any) {
 	interval, known := map[string]time.Duration{
 		"1m": time.Minute, "5m": 5 * time.Minute, "15m": 15 * time.Minute, "30m": 30 * time.Minute,
 		"1H": time.Hour, "4H": 4 * time.Hour, "1Dutc": 24 * time.Hour,
@@ -57,11 +61,12 @@ func (r request) okxCandles(p pair, reach int) (status int, body any) {
 		return http.StatusBadRequest, object{"code": "51000", "msg": "Parameter bar error"}
 	}
 	from, to := r.number("before", -1)+1, r.number("after", math.MaxInt64)-1
-	candles := between(last(r.candles(p, interval), reach), from, to)
+	candles := between(last(r.candles(minutes, interval), reach), from, to)
 	rows := []any{}
-	for _, c := range slices.Backward(last(candles, min(r.pageSize, r.count("limit", 100, 300)))) {
+	for _, c := range slices.Backward(last(candles, min(r.pageSize, r.count("limit", 100, most)))) {
 		opens := fmt.Sprint(c.Time.UnixMilli())
-		rows = append(rows, []any{opens, c.Open, c.High, c.Low, c.Close, c.Volume, "0", "0", r.confirm(c, interval)})
+		row := append([]any{opens, c.Open, c.High, c.Low, c.Close}, volumes(c)...)
+		rows = append(rows, append(row, r.confirm(c, interval)))
 	}
 	return http.StatusOK, object{"code": "0", "data": rows}
 }

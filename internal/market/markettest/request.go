@@ -13,6 +13,7 @@ import (
 
 const (
 	tick = "0.000000000001"
+	deep = "1000000000000"
 	lot  = "0.00000001"
 )
 
@@ -22,12 +23,19 @@ type object = map[string]any
 type request struct {
 	*http.Request
 	listing  listing
+	perps    map[string]Perp
+	question question
 	now      time.Time
 	pageSize int
 }
 
 func (r request) answer() (status int, body any) {
-	if endpoint, found := strings.CutPrefix(r.URL.Path, "/api/v5/"); found {
+	if r.URL.Path == "/info" {
+		return r.hyperliquid()
+	}
+	if endpoint, found := strings.CutPrefix(r.URL.Path, "/api/v5/"); found && r.isForSwaps() {
+		return r.okxSwaps(endpoint)
+	} else if found {
 		return r.okx(endpoint)
 	}
 	if endpoint, found := strings.CutPrefix(r.URL.Path, "/0/public/"); found {
@@ -50,8 +58,8 @@ func (r request) count(name string, otherwise, most int64) int {
 }
 
 // candles returns those that have opened, oldest first.
-func (r request) candles(p pair, interval time.Duration) []account.Candle {
-	return market.Aggregate(between(p.minutes, 0, r.now.UnixMilli()), interval)
+func (r request) candles(minutes []account.Candle, interval time.Duration) []account.Candle {
+	return market.Aggregate(between(minutes, 0, r.now.UnixMilli()), interval)
 }
 
 // between returns the candles that open from one millisecond to another, both included.

@@ -18,6 +18,7 @@ type swapRow struct {
 	SettledIn  string `json:"settleCcy"`
 	Value      string `json:"ctVal"`
 	ValueIn    string `json:"ctValCcy"`
+	Leverage   string `json:"lever"`
 	Multiplier string `json:"ctMult"`
 }
 
@@ -34,7 +35,8 @@ func (s swaps) Contracts(ctx context.Context, symbol account.Symbol) (map[accoun
 
 func (row swapRow) contract(symbol account.Symbol) market.Contract {
 	contract := market.Contract{Listed: symbol}
-	if row.Type != "linear" || row.SettledIn != string(account.USDT) || row.ValueIn != symbol.Coin() {
+	isOfCoin := row.ValueIn == "" || row.ValueIn == symbol.Coin()
+	if row.Type != "linear" || row.SettledIn != string(account.USDT) || !isOfCoin {
 		contract.Err = market.Halted("not a contract on " + symbol.Coin() + " that is margined in USDT")
 		if row.State != "live" { // An announced swap may have no terms yet.
 			contract.Err = market.NotTrading(row.State)
@@ -44,6 +46,7 @@ func (row swapRow) contract(symbol account.Symbol) market.Contract {
 	value, _ := money.Parse(row.Value) // The feed refuses a contract without a size.
 	multiplier, _ := money.Parse(cmp.Or(row.Multiplier, "1"))
 	contract.Size = value.Mul(multiplier)
+	contract.MaxLeverage, _ = money.Parse(row.Leverage) // Without it, the tiers' own hold.
 	contract.Rules, contract.Err = row.rules()
 	return contract
 }

@@ -25,7 +25,7 @@ type Home struct {
 }
 
 // NewHome returns a home with the given lines in its config.yaml. Its exchange
-// has BTC at 49,990 / 50,000 and SOL at 100.
+// has BTC at 49,990 / 50,000 and SOL at 100, as pairs and as perpetuals.
 func NewHome(t testing.TB, settings ...string) *Home {
 	t.Helper()
 	return newHome(t, pacedHost, settings)
@@ -49,6 +49,8 @@ func newHome(t testing.TB, host string, settings []string) *Home {
 	h.url = strings.Replace(h.Exchange.URL, loopbackHost, host, 1)
 	h.Exchange.Set("BTC", "49990", "50000")
 	h.Exchange.Set("SOL", "100", "100")
+	h.Exchange.SetPerp("BTC", markettest.Perp{Bid: "49990", Ask: "50000", Mark: "49995"})
+	h.Exchange.SetPerp("SOL", markettest.Perp{Bid: "100", Ask: "100", Mark: "100", ContractSize: "1"})
 	h.Configure(settings...)
 	return h
 }
