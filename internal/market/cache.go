@@ -214,7 +214,6 @@ func readRecords(path string) (data []byte, stored records) {
 			})
 			maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
 			maps.DeleteFunc(r.Contracts, func(_ account.Symbol, kept keptContract) bool { return !kept.isSound() })
-			maps.DeleteFunc(r.Tiers, func(_ account.Symbol, kept keptTiers) bool { return !areSound(kept.Tiers) })
 		}
 	}
 	return data, stored

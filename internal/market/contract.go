@@ -136,9 +136,7 @@ func (v *venue) keepContract(symbol account.Symbol, contracts map[account.Symbol
 	}
 	v.update(func(r *record, now time.Time) {
 		keep(&r.Contracts, symbol, keptContract{span{now, contractFor}, contract})
-		if tiers := contract.tiers(contract.Tiers); areSound(tiers) {
-			keep(&r.Tiers, symbol, keptTiers{span{now, tiersFor}, tiers})
-		}
+		r.keepTiers(symbol, contract.tiers(contract.Tiers), now)
 	})
 	return contract, nil
 }

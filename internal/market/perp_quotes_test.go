@@ -1,8 +1,12 @@
 package market_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -146,6 +150,23 @@ func TestAnOrderOnACachedPerpetualCostsNoRequestInAnyProcess(t *testing.T) {
 		v.startCaching()
 		equal(t, fmt.Sprint(v.quoteOf(pair)), fmt.Sprint(first))
 		equal(t, v.requests(), requests)
+	}
+}
+
+func TestDamagedTiersInTheCacheAreReadAgain(t *testing.T) {
+	v, pair, dir := newVenues(t, "12:00"), toFill(perp("BTC", "okx")), t.TempDir()
+	tiers := func() string {
+		v.config.Cache = market.OpenCache(dir)
+		v.startCaching()
+		return fmt.Sprint(v.quoteOf(pair).Tiers)
+	}
+	want, path := tiers(), filepath.Join(dir, "market.json")
+	for _, damage := range []string{" 4 0 ", " x 0 ", " "} {
+		text, err := os.ReadFile(path)
+		contains(t, string(text), " 0.004 0 ")
+		text = bytes.Replace(text, []byte(" 0.004 0 "), []byte(damage), 1)
+		equal(t, errors.Join(err, os.WriteFile(path, text, 0o600)), nil)
+		equal(t, tiers(), want)
 	}
 }
 

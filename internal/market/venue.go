@@ -51,6 +51,7 @@ type venue struct {
 	contracts memo[map[account.Symbol]Contract]
 	marks     memo[map[account.Symbol]Mark]
 	forecasts memo[Schedule]
+	readTiers sync.Map // by symbol
 }
 
 // send makes one request when the source's pace and Retry-After allow. It calls overdue

@@ -100,7 +100,7 @@ func TestSourcesAreAProblemOnlyIfNoneAnswers(t *testing.T) {
 func TestTheVenuesOfPerpetualsAreProbedOnceTheyAreUsed(t *testing.T) {
 	expect(t, Problem, "out of perp_sources", func(s *sandbox.Script) { s.Settings("market: perps") })
 	openPerps := func(s *sandbox.Script) {
-		s.PricePerp("BTC", "7", "8", "")
+		s.PricePerp("BTC", "7", "7", "")
 		s.Do("create_account", `"name": "desk", "market": "perps"`).Has("status=done")
 	}
 	expect(t, OK, "bids 7.00 for BTC-PERP", openPerps)

@@ -57,7 +57,7 @@ func expectFileToEnd(t *testing.T, path, want string) {
 	}
 }
 
-func expectWords(t *testing.T, exit testkit.Exit, code int, words string) {
+func expectExit(t *testing.T, exit testkit.Exit, code int, words string) {
 	t.Helper()
 	if exit.Code != code || !strings.Contains(strings.Join(strings.Fields(exit.Stdout+exit.Stderr), " "), words) {
 		t.Errorf("want exit %d with %q, got %+v", code, words, exit)
@@ -68,10 +68,10 @@ func TestDownloadAPerpetualWithItsFunding(t *testing.T) {
 	t.Parallel()
 	for _, source := range []string{"okx", "hyperliquid"} {
 		h := newPerpHistory(t, 10)
-		expectWords(t, h.download("PEPE-PERP", 8, "--source", source), 0, "rates.csv: 2.")
+		expectExit(t, h.download("PEPE-PERP", 8, "--source", source), 0, "rates.csv: 2.")
 		// The venue has forgotten the first rate by the time that the download goes on.
 		h.Exchange.ChangePerp("PEPE", func(p *markettest.Perp) { p.Funding = p.Funding[1:] })
-		expectWords(t, h.download("PEPE", 24), 0, "Added 16 1h candles of PEPE from "+source)
+		expectExit(t, h.download("PEPE", 24), 0, "Added 16 1h candles of PEPE from "+source)
 		expectFileToEnd(t, h.candles, h.hour(23)+",0.00001,0.00001,0.00001,0.00001,20000000,PEPE-PERP,1h,"+source+"\n")
 		expectFileToEnd(t, h.funding, fmt.Sprintf("time,rate\n%s,-0.0008\n%s,0\n%s,0.0008\n%s,0.0016\n",
 			h.hour(0), h.hour(8), h.hour(16), h.hour(24)))
@@ -81,7 +81,7 @@ func TestDownloadAPerpetualWithItsFunding(t *testing.T) {
 func TestDownloadWarnsOfFundingThatIsGone(t *testing.T) {
 	t.Parallel()
 	h := newPerpHistory(t, 120)
-	expectWords(t, h.download("PEPE", 24), 0, "okx has no funding rates between "+h.hour(0)+" and "+h.hour(24))
+	expectExit(t, h.download("PEPE", 24), 0, "okx has no funding rates between "+h.hour(0)+" and "+h.hour(24))
 }
 
 func TestDownloadLeavesOtherRatesAlone(t *testing.T) {
@@ -96,11 +96,11 @@ func TestDownloadLeavesOtherRatesAlone(t *testing.T) {
 		if err := os.WriteFile(h.funding, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		expectWords(t, h.download("PEPE", 24), 2, words)
+		expectExit(t, h.download("PEPE", 24), 2, words)
 		expectFileToEnd(t, h.funding, text)
 	}
-	expectWords(t, h.Run("candles", "PEPE", "--funding", h.funding), 2, "--funding needs --from")
-	expectWords(t, h.Run("candles", "PEPE", "--funding", h.funding, "--out", h.funding), 2, "another file")
+	expectExit(t, h.Run("candles", "PEPE", "--funding", h.funding), 2, "--funding needs --from")
+	expectExit(t, h.Run("candles", "PEPE", "--funding", h.funding, "--out", h.funding), 2, "another file")
 }
 
 func TestCandlesOfAPerpetual(t *testing.T) {
@@ -109,9 +109,9 @@ func TestCandlesOfAPerpetual(t *testing.T) {
 	last := func(args ...string) testkit.Exit {
 		return h.Run(append([]string{"candles", "--to", h.hour(24), "--json"}, args...)...)
 	}
-	expectWords(t, last("PEPE-USDT-SWAP"), 0, `"symbol": "PEPE-PERP"`)
-	expectWords(t, last("PEPE"), 1, "no candles for PEPEUSDT")
-	expectWords(t, last("1000PEPE-PERP"), 1, "use PEPE")
-	expectWords(t, h.Run("accounts", "create", "desk", "--market", "perps"), 0, "desk")
-	expectWords(t, last("PEPE", "--account", "desk"), 0, `"symbol": "PEPE-PERP"`)
+	expectExit(t, last("PEPE-USDT-SWAP"), 0, `"symbol": "PEPE-PERP"`)
+	expectExit(t, last("PEPE"), 1, "no candles for PEPEUSDT")
+	expectExit(t, last("1000PEPE-PERP"), 1, "use PEPE")
+	expectExit(t, h.Run("accounts", "create", "desk", "--market", "perps"), 0, "desk")
+	expectExit(t, last("PEPE", "--account", "desk"), 0, `"symbol": "PEPE-PERP"`)
 }
