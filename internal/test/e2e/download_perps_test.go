@@ -57,13 +57,6 @@ func expectFileToEnd(t *testing.T, path, want string) {
 	}
 }
 
-func expectExit(t *testing.T, exit testkit.Exit, code int, words string) {
-	t.Helper()
-	if exit.Code != code || !strings.Contains(strings.Join(strings.Fields(exit.Stdout+exit.Stderr), " "), words) {
-		t.Errorf("want exit %d with %q, got %+v", code, words, exit)
-	}
-}
-
 func TestDownloadAPerpetualWithItsFunding(t *testing.T) {
 	t.Parallel()
 	for _, source := range []string{"okx", "hyperliquid"} {
