@@ -80,7 +80,8 @@ func newFeed(config Config, market account.Market) *Feed {
 	// UTC also drops the monotonic reading, which stands still while a laptop sleeps.
 	now := func() time.Time { return config.Now().UTC() }
 	return &Feed{
-		market: market, maxAge: config.MaxAge, cacheFor: config.CacheFor, demo: config.Demo, cache: config.Cache, now: now,
+		market: market, maxAge: config.MaxAge, cacheFor: config.CacheFor,
+		demo: config.Demo, cache: config.Cache, now: now,
 	}
 }
 

@@ -24,7 +24,7 @@ func (v *venue) withMarks(ctx context.Context, page account.Page, query CandleQu
 		case err != nil && query.From.Equal(start):
 			return account.Page{}, fmt.Errorf("for the mark's candles: %w", err)
 		case err != nil || !marks.Through.After(query.From):
-			return cutPage(page, time.Time{}, query.From), nil
+			return cutPage(page, time.Time{}, query.From), nil //nolint:nilerr // The next page meets the fault.
 		}
 		page.Candles, query.From = addMarks(page.Candles, marks.Candles), marks.Through
 	}
@@ -34,7 +34,8 @@ func (v *venue) withMarks(ctx context.Context, page account.Page, query CandleQu
 // isForGood reports whether asking again would bring the same failure.
 func isForGood(err error) bool {
 	failure, known := errors.AsType[*Failure](err)
-	return known && failure.RetryAfter == 0 && (failure.Lasting || failure.Kind == NoSuchPair || failure.Kind == Unusable)
+	return known && failure.RetryAfter == 0 &&
+		(failure.Lasting || failure.Kind == NoSuchPair || failure.Kind == Unusable)
 }
 
 // addMarks attaches mark candles to trade candles. Where nothing traded, a flat candle without volume carries the mark.

@@ -37,9 +37,10 @@ func (v *venue) askMarks(
 	ctx context.Context, symbols []account.Symbol, overdue func(),
 ) map[account.Symbol]result[Mark] {
 	ask := func(listed []account.Symbol) (map[account.Symbol]Mark, error) {
-		return v.marks.get(ctx, v, listed, overdue, func(ctx context.Context, overdue func()) (map[account.Symbol]Mark, error) {
-			return v.readMarks(ctx, listed, overdue)
-		})
+		return v.marks.get(ctx, v, listed, overdue,
+			func(ctx context.Context, overdue func()) (map[account.Symbol]Mark, error) {
+				return v.readMarks(ctx, listed, overdue)
+			})
 	}
 	marks, err := byListedName(v, symbols, ask, func(c Contract, mark Mark) Mark {
 		mark.Price = c.price(mark.Price)

@@ -58,8 +58,9 @@ func TestACrowdOfCoinsSettlesWithinThePace(t *testing.T) {
 			config.PerpSources = []market.PerpSource{venue}
 			feed := market.NewFeed(config)
 			for i := range 15 {
-				venue.AddCandles(fmt.Sprint("COIN", i), rising(start, start.Add(time.Hour), 1)...)
-				venue.AddFunding(fmt.Sprint("COIN", i), every(time.Hour, start.Add(-time.Hour), start.Add(time.Hour))...)
+				coin := fmt.Sprint("COIN", i)
+				venue.AddCandles(coin, rising(start, start.Add(time.Hour), 1)...)
+				venue.AddFunding(coin, every(time.Hour, start.Add(-time.Hour), start.Add(time.Hour))...)
 			}
 			settleMinute := func(n time.Duration) time.Duration {
 				time.Sleep(time.Until(start.Add((n + 1) * time.Minute)))

@@ -81,13 +81,15 @@ func TestSizesAndPricesAreForSingleCoins(t *testing.T) {
 	v := newVenues(t, "12:00")
 	price := money.MustParse("0.00001")
 	v.list("PEPE", markettest.Perp{
-		Bid: "0.00001", Ask: "0.0000101", Mark: "0.00001005", Depth: "50000000", ContractSize: "10000000", Bundled: true,
+		Bid: "0.00001", Ask: "0.0000101", Mark: "0.00001005", Depth: "50000000",
+		ContractSize: "10000000", Bundled: true,
 		Minutes: []account.Candle{
 			{Time: today("11:00"), Open: price, High: price, Low: price, Close: price, Volume: money.Int(30_000_000)},
 		},
 	})
 	for venue, want := range map[string]string{
-		"okx":         "{0.000000000001 100000 100000 0} [{1000000000000 0 100 {0.004 0}} {10000000000000000000 0 50 {0.01 0}}]",
+		"okx": "{0.000000000001 100000 100000 0} " +
+			"[{1000000000000 0 100 {0.004 0}} {10000000000000000000 0 50 {0.01 0}}]",
 		"hyperliquid": "{0.0000001 10 0 10} [{0 1000000 40 {0.0125 0}} {0 0 20 {0.025 12500}}]",
 	} {
 		equal(t, v.quote(perp("PEPE", venue)), venue+" 0.00001 0.0000101 0.00001005")

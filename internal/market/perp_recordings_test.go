@@ -103,7 +103,8 @@ func TestRecordedSwapHistory(t *testing.T) {
 	equal(t, fmt.Sprint(page.Candles[1].Volume, *page.Candles[1].Mark), "10.5401 {24324.1 24347.6 24321.7 24341.4}")
 
 	history := perpFeedAt(1785801700000, source).Of(account.Perps).History("okx")
-	rates, _, err := history.Funding(t.Context(), pair.Symbol, time.UnixMilli(1785744000001), time.UnixMilli(1785801700000))
+	from = time.UnixMilli(1785744000001)
+	rates, _, err := history.Funding(t.Context(), pair.Symbol, from, from.Add(24*time.Hour))
 	equal(t, fmt.Sprint(rates, err), "[{2026-08-03 16:00:00 +0000 UTC 0.0000093903184464 0} "+
 		"{2026-08-04 00:00:00 +0000 UTC 0.000020744694233 0}] <nil>")
 }
@@ -115,7 +116,8 @@ func TestRecordedHyperliquid(t *testing.T) {
 	})
 	book, err := perpFeedAt(1790358575700, source).Book(t.Context(), perp("BTC", ""))
 	equal(t, fmt.Sprint(book.Bids[0], book.Asks[0], book.Rules, book.Tiers, book.Mark, err),
-		"{83767 6.87634} {83768 0.30543} {0.1 0.00001 0 10} [{0 150000000 40 {0.0125 0}} {0 0 20 {0.025 1875000}}] 113080 <nil>")
+		"{83767 6.87634} {83768 0.30543} {0.1 0.00001 0 10} "+
+			"[{0 150000000 40 {0.0125 0}} {0 0 20 {0.025 1875000}}] 113080 <nil>")
 
 	contracts, _ := source.Contracts(t.Context(), "BTC-PERP")
 	equal(t, fmt.Sprint(contracts["PEPE-PERP"].Listed, " ", contracts["KAS-PERP"].Listed), "kPEPE-PERP KAS-PERP")
@@ -129,13 +131,15 @@ func TestRecordedHyperliquid(t *testing.T) {
 	equal(t, fmt.Sprint(marks["MATIC-PERP"].Err), `not trading (its state is "delisted")`)
 
 	from := time.UnixMilli(1781992560000)
-	page, err := perpFeedAt(1781993730000, source).Candles(t.Context(), perp("BTC", ""), time.Minute, from, from.Add(time.Hour))
+	feed := perpFeedAt(1781993730000, source)
+	page, err := feed.Candles(t.Context(), perp("BTC", ""), time.Minute, from, from.Add(time.Hour))
 	if err != nil || len(page.Candles) != 19 {
 		t.Fatal(page, err)
 	}
 	equal(t, fmt.Sprint(page.Candles[0].Time.Equal(from), page.Candles[18].Close), "true 64106")
 
 	history := perpFeedAt(1790359300000, source).Of(account.Perps).History("hyperliquid")
-	rates, _, err := history.Funding(t.Context(), "BTC-PERP", time.UnixMilli(1790359200000), time.UnixMilli(1790359300000))
+	from = time.UnixMilli(1790359200000)
+	rates, _, err := history.Funding(t.Context(), "BTC-PERP", from, from.Add(time.Hour))
 	equal(t, fmt.Sprint(rates, err), "[{2026-09-25 18:00:00 +0000 UTC 0.0000125 0}] <nil>")
 }

@@ -23,7 +23,7 @@ func (f *Feed) candlesToSettle(
 		return account.Page{Through: from}, err
 	}
 	if SourceInterval(interval) != interval {
-		return account.Page{Through: from}, fmt.Errorf("there are no candles of %s to settle by", IntervalName(interval))
+		return account.Page{Through: from}, fmt.Errorf("there are no %s candles to settle by", IntervalName(interval))
 	}
 	now := f.now()
 	query := CandleQuery{

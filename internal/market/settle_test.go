@@ -18,7 +18,8 @@ func morning(t *testing.T, clock string) *venues {
 	t.Helper()
 	v := newVenues(t, clock)
 	v.changeBTC(func(p *markettest.Perp) {
-		p.Minutes, p.MarkMinutes = rising(today("00:00"), today("13:00"), 1000), rising(today("00:00"), today("13:00"), 5000)
+		p.Minutes = rising(today("00:00"), today("13:00"), 1000)
+		p.MarkMinutes = rising(today("00:00"), today("13:00"), 5000)
 		p.Funding = every(4*time.Hour, today("00:00"), today("16:00"))
 	})
 	return v

@@ -13,13 +13,16 @@ import (
 
 // onRealClients gives a scenario a perps account that is long 1 ETH from 100 at 10 times, at half a minute
 // past noon. The venue's real client talks to a stand-in, whose price stays at 100 for ten days.
-func onRealClients(t *testing.T, venue string, edit func(noon time.Time, eth *markettest.Perp), then func(*sandbox.Script)) {
+func onRealClients(
+	t *testing.T, venue string, edit func(noon time.Time, eth *markettest.Perp), then func(*sandbox.Script),
+) {
 	t.Helper()
 	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		exchange, eth := markettest.Start(t), markettest.Perp{Bid: "100", Ask: "100", Mark: "100"}
 		for minute := range 10 * 24 * 60 {
 			p, opens := money.Int(100), s.Now().Add(time.Duration(minute)*time.Minute)
-			eth.Minutes = append(eth.Minutes, account.Candle{Time: opens, Open: p, High: p, Low: p, Close: p, Volume: p})
+			eth.Minutes = append(eth.Minutes,
+				account.Candle{Time: opens, Open: p, High: p, Low: p, Close: p, Volume: p})
 		}
 		eth.MarkMinutes = eth.Minutes
 		edit(s.Now(), &eth)
@@ -44,7 +47,8 @@ func TestAWeekAwayFindsTheFundingAndTheCrashAtEitherVenue(t *testing.T) {
 	crash := func(noon time.Time, eth *markettest.Perp) {
 		eth.Minutes[24*60+7].Low = money.Int(50)
 		for hours := time.Duration(4); hours < 200; hours += 8 {
-			eth.Funding = append(eth.Funding, account.FundingRate{Time: noon.Add(hours * time.Hour), Rate: money.New(1, -3)})
+			eth.Funding = append(eth.Funding,
+				account.FundingRate{Time: noon.Add(hours * time.Hour), Rate: money.New(1, -3)})
 		}
 	}
 	for _, venue := range []string{"okx", "hyperliquid"} {
@@ -59,7 +63,8 @@ func TestAWeekAwayFindsTheFundingAndTheCrashAtEitherVenue(t *testing.T) {
 func TestACloseDoesNotGetAheadOfAFunding(t *testing.T) {
 	late := func(noon time.Time, eth *markettest.Perp) {
 		for _, after := range []time.Duration{-2 * time.Hour, -time.Hour, 0} {
-			eth.Funding = append(eth.Funding, account.FundingRate{Time: noon.Add(after + time.Minute), Rate: money.New(1, -3)})
+			eth.Funding = append(eth.Funding,
+				account.FundingRate{Time: noon.Add(after + time.Minute), Rate: money.New(1, -3)})
 		}
 		eth.FundingLag = 20 * time.Second
 	}

@@ -50,7 +50,7 @@ func examineSettling(
 
 func howToSettle(accountName string, symbol account.Symbol) string {
 	if symbol.Market() == account.Perps {
-		return "Only the venue that it was traded on will do. Check that perp_sources has it, and wait for it to answer."
+		return "Only the venue that opened it will do. Check that perp_sources has it, and wait for it to answer."
 	}
 	return fmt.Sprintf("If the source is down, wait or add another to sources. If the coin is gone, run "+
 		"`attest cancel --all --symbol %s --account %s` at a terminal.", symbol.Coin(), accountName)

@@ -152,7 +152,9 @@ func (e *Exchange) locked(do func()) {
 func (e *Exchange) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	e.requests++
-	asked := request{Request: r, listing: maps.Clone(e.listing), perps: maps.Clone(e.perps), now: e.now(), pageSize: e.pageSize}
+	asked := request{
+		Request: r, listing: maps.Clone(e.listing), perps: maps.Clone(e.perps), now: e.now(), pageSize: e.pageSize,
+	}
 	fault, delay := e.fault, e.delay
 	e.mu.Unlock()
 

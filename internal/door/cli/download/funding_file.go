@@ -72,21 +72,22 @@ func parseRate(line string) (rate account.FundingRate, isRate bool) {
 // overlap, and must overlap unless they go with candles that are being continued.
 func (f *FundingFile) save(rates []account.FundingRate, continues bool) error {
 	byTime := func(a, b account.FundingRate) int { return a.Time.Compare(b.Time) }
+	others := unfit("%s holds the rates of another contract, venue or period; choose a new file", f.path)
 	agrees := continues || len(f.rates) == 0
 	all := slices.Clone(rates)
 	for _, old := range f.rates {
 		i, found := slices.BinarySearchFunc(rates, old, byTime)
-		if found && rates[i].Rate.Equal(old.Rate) {
+		switch {
+		case found && rates[i].Rate.Equal(old.Rate):
 			agrees = true
-		} else if found || 0 < i && i < len(rates) {
-			agrees = false
-			break
-		} else {
+		case found || 0 < i && i < len(rates):
+			return others
+		default:
 			all = append(all, old)
 		}
 	}
 	if !agrees {
-		return unfit("%s holds the rates of another contract, venue or period; choose a new file", f.path)
+		return others
 	}
 	slices.SortFunc(all, byTime)
 	f.rates = all
