@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"attest/internal/money"
 )
@@ -62,7 +63,7 @@ func (p proposal) checkEntry() *Refusal {
 		return Refuse(InvalidOrder, "stop_price %s would trigger at once, as the market is at %s. "+
 			"A stop sell goes below the market and a stop buy above it. To trade now, leave stop_price out.",
 			p.StopPrice.Grouped(), touch.Grouped())
-	case p.rests && !p.IsStop() && !p.GTC:
+	case p.rests && p.isImmediate() && !p.IsQueued():
 		return Refuse(LimitNotMarketable, "A %s limit of %s does not reach the market, which is at %s. "+
 			`Move the limit, leave it out, or send time_in_force "gtc" to let the order wait.`,
 			p.Side, p.LimitPrice.Grouped(), touch.Grouped())
@@ -78,7 +79,7 @@ func (p proposal) checkExits() *Refusal {
 	closing := p.Side.Opposite()
 	basis := exitBasis{closing, p.trade.Price, p.data.Quote.Touch(closing), p.data.PairRules.Tick}
 	if p.rests {
-		basis.market = p.OwnPrice()
+		basis.market = p.price
 	} else if !p.trade.Quantity.IsPositive() {
 		basis.entry = p.price // A later check refuses it for its size.
 	}
@@ -171,6 +172,10 @@ func (s State) checkShare(p proposal) *Refusal {
 
 // RefuseUnquoted explains why there is no price for a symbol.
 func (s State) RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
+	if s.Market != Stocks && slices.Contains(prices.Unlisted, symbol) {
+		return Refuse(NoQuote, "No source lists %s (%s). Check the symbol; do not guess a price. This account "+
+			"trades crypto. %s", symbol, prices.Why(symbol), HowToGetStocks)
+	}
 	return Refuse(NoQuote, "There is no live price for %s (%s). Check the symbol, or try again %s; "+
 		"do not guess a price.", symbol, prices.Why(symbol), s.WhenToRetry("shortly"))
 }

@@ -42,14 +42,15 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 	o.Terms, o.Amended, o.PlacedAs = in.Terms, in.Now, r.placedKey()
 	o.Terms.FeeBps, o.Terms.SlippageBps = r.Terms.FeeBps, r.Terms.SlippageBps
 	quote, quoted := live.Quotes[o.Symbol]
-	if !quoted {
+	if !quoted || quote.Basis == LastTrade {
 		return nil, d.RefuseUnquoted(o.Symbol, live)
 	}
 
+	o = d.scheduled(o, quote, in)
 	others := d.without(r.ID)
 	p := others.propose(o, quote, live.Book)
 	p.given = Request{LimitPrice: change.LimitPrice, StopPrice: change.StopPrice}.prices()
-	if o.IsExit() && !p.rests {
+	if o.IsExit() && (!p.rests || o.IsQueued()) {
 		return nil, Exits{TakeProfit: o.LimitPrice}.checkLevels(exitBasis{side: o.Side, market: p.price})
 	}
 	if refusal := cmp.Or(others.checkAllowed(p.sized(), o.Terms), others.admit(p, live)); refusal != nil {
@@ -73,6 +74,9 @@ func (d *draft) amend(r Resting, change Amendment, in Inputs, live Prices) (Orde
 // checkAmendment refuses a change that does not suit the kind of order.
 func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
 	switch {
+	case r.OwnPrice().IsZero() && (!change.LimitPrice.IsZero() || !change.StopPrice.IsZero()):
+		return Refuse(InvalidOrder, "Order %d (%s) is a market order that waits for the open, so it has no price "+
+			"to change. Cancel it, and place another.", r.ID, r.Request)
 	case r.IsStop() && !change.LimitPrice.IsZero():
 		return Refuse(InvalidOrder, "Order %d (%s) is a stop, so it has no limit_price. Send stop_price to move it.",
 			r.ID, r.Request)
@@ -83,8 +87,8 @@ func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
 		return Refuse(InvalidOrder, "Order %d is a trailing stop, now at %s, and only moves towards the market. "+
 			"To give it more room, set the position's exits again.", r.ID, r.StopPrice.Grouped())
 	case !s.Positions[r.Symbol].isClosedBy(r.Side) && (change.All || !change.Percent.IsZero()):
-		return Refuse(InvalidOrder, "Order %d (%s) closes nothing, so its quantity must be a number of coins.",
-			r.ID, r.Request)
+		return Refuse(InvalidOrder, "Order %d (%s) closes nothing, so its quantity must be a number of %s.",
+			r.ID, r.Request, s.Market.Wording().Units)
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ const NearlyCurrent = 10 * time.Minute
 // fewCoins is how many held coins it is always worth looking up the past prices of.
 const fewCoins = 5
 
-// A candleTrack runs the resting orders and the perpetuals through the candles of their coins. Each
-// coin is scanned by itself, and the candles and fundings that change the books are played in order of time.
+// A candleTrack runs the resting orders and the positions through the candles of their coins. Each
+// coin is scanned by itself, and whatever changes the books is played in order of time.
 type candleTrack struct {
 	Progress
 	history History
@@ -61,7 +61,7 @@ func (t *candleTrack) next() (at time.Time, ok bool) {
 	return at, ok
 }
 
-// coinsDueAt lists the coins that have a candle or a funding to play at a time, in alphabetical order.
+// coinsDueAt lists the coins that have something to play at a time, in alphabetical order.
 func (t *candleTrack) coinsDueAt(at time.Time) (symbols []Symbol) {
 	for symbol, coin := range t.Coins {
 		if coin.IsDue() && coin.Through.Equal(at) {
@@ -144,8 +144,19 @@ func (t *candleTrack) play(d *draft, at time.Time) {
 	m := moment{time: at, terms: t.terms, marks: Marks{}, midnight: t.Midnight}
 	m.passesUnmeasured = !t.isMeasured(&d.State, at)
 	maps.Copy(m.marks, t.Opens.at(at))
+	if d.Market == Stocks {
+		// Many a stock has minutes without a trade, and no order should wait for another's.
+		_, unmarked := d.Value(m.marks)
+		m.passesUnmeasured = m.passesUnmeasured || unmarked != nil
+	}
 	played := t.coinsDueAt(at)
 	for _, symbol := range played {
+		if t.Coins[symbol].Lapse {
+			d.lapse(symbol, at.Add(time.Millisecond))
+		}
+		if action := t.Coins[symbol].Action; action != nil {
+			d.takeAction(symbol, *action)
+		}
 		if due := t.dueAt(symbol, at); due != nil {
 			d.walkCandle(symbol, due, m)
 		}

@@ -13,6 +13,8 @@ type Inputs struct {
 	Now    time.Time
 	Terms  Terms
 	Prices Prices
+	// Calendar bears only on a stocks account.
+	Calendar Calendar
 	// Earlier is the order of this run that has the request's client_order_id.
 	Earlier *Order
 	// Duplicate is an equal request that the duplicate guard still remembers.
@@ -79,7 +81,8 @@ func Decide(s State, r Request, in Inputs) Decision {
 	d := draft{State: s.Clone()}
 	live := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
 	d.meetQuotes(live, in.Terms, in.Now)
-	accepted, refusal := d.place(Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}, live)
+	o := Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}
+	accepted, refusal := d.place(d.scheduled(o, live.Quotes[r.Symbol], in), live)
 	return Decision{Events: d.events, Accepted: accepted, Refusal: refusal}
 }
 
@@ -101,7 +104,7 @@ func (d *draft) record(events ...Event) {
 // place admits an order, and then fills it or lets it rest.
 func (d *draft) place(o Order, prices Prices) (OrderEvent, *Refusal) {
 	quote, quoted := prices.Quotes[o.Symbol]
-	if !quoted {
+	if !quoted || quote.Basis == LastTrade && o.TradesAt.IsZero() {
 		return nil, d.RefuseUnquoted(o.Symbol, prices)
 	}
 	d.measure(d.liveMoment(prices, o.Terms, o.Placed), true)

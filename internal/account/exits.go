@@ -60,7 +60,7 @@ func (e Exits) levels(basis exitBasis) (stop, target money.Amount) {
 // ExpectedExits returns where a waiting order's stop and target will lie if it fills at its own price.
 func (r Resting) ExpectedExits() (stop, target money.Amount) {
 	entry := currentRules.expectedTrade(r.Order, r.Size).Price
-	return r.levels(exitBasis{side: r.Side.Opposite(), entry: entry, market: r.OwnPrice()})
+	return r.levels(exitBasis{side: r.Side.Opposite(), entry: entry, market: r.SizingPrice()})
 }
 
 // ExitLevels returns about where a fill's stop and target were placed, and exactly if a quote priced it.

@@ -142,11 +142,11 @@ func (f Filled) apply(s *State) error {
 
 // noteFill keeps what a position remembers of a fill. A perpetual stays with the venue that opened it.
 func (p *Position) noteFill(f Filled) {
-	isPerpetual := f.Order.Symbol.Market() == Perps
-	if p.Price = f.Price; !isPerpetual || p.Source == "" {
+	market := f.Order.Symbol.Market()
+	if p.Price = f.Price; market != Perps || p.Source == "" {
 		p.Source = f.Origin().Source
 	}
-	if isPerpetual && f.Opens().IsPositive() && f.Time.After(p.Since) {
+	if (market == Stocks || market == Perps && f.Opens().IsPositive()) && f.Time.After(p.Since) {
 		p.Since = f.Time
 	}
 }

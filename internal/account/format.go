@@ -2,6 +2,7 @@ package account
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 )
 
 // NewestFormat is the highest format of an entry that this attest can read.
-const NewestFormat = 3
+const NewestFormat = 4
 
 // ErrNewer marks stored data that only a later version of attest understands.
 // Reading past what is unknown could take a leveraged trade for a plain one.
@@ -30,10 +31,7 @@ func (Reset) Format() int { return 1 }
 
 // Format implements Event.
 func (e Filled) Format() int {
-	if e.Rules > 2 || e.hasMarks() {
-		return 3
-	}
-	return max(formatFor(e.Rules > 1), e.Order.format())
+	return max(e.Rules, e.format(), e.Order.format())
 }
 
 // Format implements Event.
@@ -58,12 +56,7 @@ func (Resumed) Format() int { return 1 }
 func (e Amended) Format() int { return max(2, e.format()) }
 
 // Format implements Event.
-func (e Trailed) Format() int {
-	if e.hasMarks() {
-		return 3
-	}
-	return 2
-}
+func (e Trailed) Format() int { return max(2, e.format()) }
 
 // Format implements Event.
 func (Peaked) Format() int { return 2 }
@@ -74,15 +67,23 @@ func (DrawdownTripped) Format() int { return 2 }
 // Format implements Event.
 func (Funded) Format() int { return 3 }
 
-func (m Market) format() int {
-	if m == Perps {
+// Format implements Event.
+func (Split) Format() int { return 4 }
+
+// Format implements Event.
+func (Dividend) Format() int { return 4 }
+
+// So far each version of the rules has come with the format of the same number.
+func (m Market) format() int { return max(1, m.rules()) }
+
+func (m MarketData) format() int {
+	switch {
+	case m.Quote != nil && m.Quote.Basis != "", m.Candle != nil && m.Candle.OpensSession:
+		return 4
+	case m.Quote != nil && !m.Quote.Mark.IsZero(), m.Candle != nil && m.Candle.Mark != nil:
 		return 3
 	}
 	return 1
-}
-
-func (m MarketData) hasMarks() bool {
-	return m.Quote != nil && !m.Quote.Mark.IsZero() || m.Candle != nil && m.Candle.Mark != nil
 }
 
 func (r Resting) format() int {
@@ -93,7 +94,10 @@ func (r Resting) format() int {
 }
 
 func (o Order) format() int {
-	if o.Symbol.Market() == Perps || o.usesMargin() {
+	switch market := o.Symbol.Market(); {
+	case market == Stocks || o.keepsHours():
+		return 4
+	case market == Perps || o.usesMargin():
 		return 3
 	}
 	limits := o.Terms.OptionalLimits
@@ -130,7 +134,7 @@ func checkKnownValues(event Event) error {
 		return fmt.Errorf("it follows version %d of the rules, and this attest knows version %d, so %w",
 			fill.Rules, RulesVersion, ErrNewer)
 	}
-	if opened, ok := event.(Opened); ok && opened.Market != "" && opened.Market != Perps {
+	if opened, ok := event.(Opened); ok && opened.Market != "" && opened.Market.rules() == 0 {
 		return fmt.Errorf("it has the unknown market %.20q, so %w", opened.Market, ErrNewer)
 	}
 	storedBases := []DayBasis{"", AtMidnight, AtFirstMeasurement}
@@ -139,14 +143,18 @@ func checkKnownValues(event Event) error {
 	}
 	if ofOrder, ok := event.(OrderEvent); ok {
 		order, _ := ofOrder.Standing()
-		if order.Symbol.Market() == Spot && order.usesMargin() {
-			return fmt.Errorf("it trades a spot pair on margin, so %w", ErrNewer)
+		if m := order.Symbol.Market(); m != Perps && order.usesMargin() || m != Stocks && order.keepsHours() {
+			return fmt.Errorf("its order has terms that the %s market lacks, so %w", m, ErrNewer)
 		}
 		if model := order.Terms.FillModel; model != "" && model != TopOfBook && model != WalkBook {
 			return fmt.Errorf("it has the unknown fill model %.20q, so %w", model, ErrNewer)
 		}
 	}
 	return nil
+}
+
+func (o Order) keepsHours() bool {
+	return o.ForTheDay || o.IsQueued() || !cmp.Or(o.TradesAt, o.PricedAt, o.Expires).IsZero()
 }
 
 func (o Order) usesMargin() bool {
@@ -185,6 +193,10 @@ func decodeKind(kind string, data []byte) (Event, error) {
 		return decode[DrawdownTripped](data)
 	case Funded{}.Kind():
 		return decode[Funded](data)
+	case Split{}.Kind():
+		return decode[Split](data)
+	case Dividend{}.Kind():
+		return decode[Dividend](data)
 	}
 	return nil, fmt.Errorf("it is of the unknown kind %.40q, so %w", kind, ErrNewer)
 }

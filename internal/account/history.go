@@ -9,6 +9,8 @@ type History struct {
 	// Pages hold the candles that fill orders: minutes, or those of a replay. Hours hold
 	// coarser ones, which can show that a stretch reached no order.
 	Pages, Hours map[Symbol]Page
+	// Actions hold pages with no candles, for the stocks that have no order to fill.
+	Actions map[Symbol]Page
 	// Lookups hold candles that were fetched only for their opens.
 	Lookups map[Symbol]Page
 	// Midnight holds the last closes of a day.
@@ -45,7 +47,7 @@ func (n Needs) Any() bool { return len(n.Opens)+len(n.Closes) > 0 }
 // NeedsSettling reports whether the passing of time can change the books. While it
 // cannot, no call settles. A server finds such accounts by ledger.NeedingSettling.
 func (s State) NeedsSettling() bool {
-	return len(s.Open) > 0 || s.Market == Perps && len(s.Positions) > 0
+	return len(s.Open) > 0 || s.Market != Spot && len(s.Positions) > 0
 }
 
 // SettleHistory is what the market's past does to the books, as far as the history

@@ -36,7 +36,9 @@ func (r Request) Key() string {
 	if r.ReduceOnly && !r.isShare() {
 		clauses = append(clauses, "reduce only")
 	}
-	if r.GTC {
+	if r.ForTheDay {
+		clauses = append(clauses, "for the day")
+	} else if r.GTC {
 		clauses = append(clauses, "until cancelled")
 	}
 	return strings.Join(clauses, ", ")

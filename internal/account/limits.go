@@ -100,7 +100,8 @@ func (s State) checkSize(p proposal, mark money.Amount) *Refusal {
 		waiting = "sold short"
 	}
 	return Refuse(PositionTooLarge, "With this order, the %s held and waiting to be %s would come to %s %s, "+
-		"above the owner's limit of %s %s for one coin.", p.Symbol.Coin(), waiting, value, currency, limit, currency)
+		"above the owner's limit of %s %s for one %s.",
+		p.Symbol.Coin(), waiting, value, currency, limit, currency, s.Market.Wording().Asset)
 }
 
 // checkSizeOfNew is checkSize for an order that is being sent, which is told what would pass.
@@ -127,7 +128,7 @@ func (s State) exposure(adding Request, mark money.Amount) (total money.Amount) 
 	}
 	for i := range s.Open {
 		if r := &s.Open[i]; r.Symbol == adding.Symbol && r.Side == adding.Side {
-			total = total.Add(s.opening(r.Request, r.Size).Mul(r.OwnPrice()))
+			total = total.Add(s.opening(r.Request, r.Size).Mul(r.SizingPrice()))
 		}
 	}
 	return total

@@ -26,7 +26,7 @@ func afterLivePrices(s State, in Inputs) (*draft, Prices) {
 // and liquidates what they do not save.
 func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	// A replay's quote is the close of a candle that has had its turn.
-	if !d.NeedsSettling() || d.Replay != nil {
+	if !d.NeedsSettling() || d.Replay != nil || d.Market == Stocks && !(Calendar{}).IsOpen(now) {
 		return
 	}
 	m, quotes, tried := d.liveMoment(live, terms, now), live.without(live.MarkOnly), map[int64]bool{}
@@ -42,8 +42,13 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 		}
 		d.trigger(r, trade, MarketData{Quote: &quote}, nil, m)
 	}
+	for _, r := range d.queued() {
+		if quote, quoted := quotes[r.Symbol]; quoted && quote.Basis == "" {
+			d.cancelMissed(r, quote.Touch(r.Side), now)
+		}
+	}
 	settled := live.without(live.Unsettled)
-	for _, symbol := range d.perpetuals() {
+	for _, symbol := range d.changingPositions() {
 		if quote := settled[symbol]; d.isLiquidatedBy(symbol, quote) {
 			d.liquidate(symbol, MarketData{Quote: &quote}, m)
 		}

@@ -16,14 +16,20 @@ const (
 	Spot Market = "spot"
 	// Perps is perpetual futures with isolated margin in USDT.
 	Perps Market = "perps"
+	// Stocks is US shares and ETFs, bought outright for USD.
+	Stocks Market = "stocks"
 )
 
 // MarketNames lists the markets as settings and arguments spell them.
-func MarketNames() []string { return []string{string(Spot), string(Perps)} }
+func MarketNames() []string { return []string{string(Spot), string(Perps), string(Stocks)} }
 
 // HowToGetPerps ends the refusal of what only a perps account can do.
 const HowToGetPerps = "For shorts and leverage, the owner can open a perps account: " +
 	"`attest accounts create NAME --market perps`."
+
+// HowToGetStocks ends the refusal of a ticker that may be a stock's.
+const HowToGetStocks = "For US stocks and ETFs, the owner can open a stocks account: " +
+	"`attest accounts create NAME --market stocks`."
 
 // A Currency is what an account's cash, prices and limits are counted in.
 type Currency string
@@ -31,12 +37,14 @@ type Currency string
 // Currency returns the currency of the market's accounts.
 func (m Market) Currency() Currency { return m.mechanics().currency() }
 
-// Wording names a market's kinds of order, in the plural.
+// Wording names a market's kinds of order, in the plural, and what they trade.
 type Wording struct {
 	// Adding orders are those that the limits hold up. Reducing ones pass.
 	Adding, Reducing string
 	// Counted is a shorter name for Adding, to follow a number or an adjective.
 	Counted string
+	// Asset is what one symbol names, and Units what its quantity counts.
+	Asset, Units string
 }
 
 // Capitalized makes some words fit to begin a sentence.
@@ -68,8 +76,11 @@ type mechanics interface {
 }
 
 func (m Market) mechanics() mechanics {
-	if m == Perps {
+	switch m {
+	case Perps:
 		return perps{}
+	case Stocks:
+		return stocks{}
 	}
 	return spot{}
 }

@@ -13,11 +13,11 @@ type DayFlows struct {
 	Date       string                  `json:"date"`
 	Cash       money.Amount            `json:"cash"`
 	Quantities map[Symbol]money.Amount `json:"quantities"`
-	// Before holds each perpetual that has changed as it was, since its value depends on more than its quantity.
+	// Before holds each perpetual or stock that has changed as it was, since more than trades change those.
 	Before map[Symbol]Position `json:"before,omitempty"`
 }
 
-// noteFlow is called before a fill or a funding changes a position, and the books by so much cash and coin.
+// noteFlow is called before an event changes a position, and the books by so much cash and coin.
 func (s *State) noteFlow(symbol Symbol, at time.Time, cash, quantity money.Amount) {
 	date := dateOf(at)
 	_, isKept := s.Flows.Before[symbol]
@@ -33,7 +33,7 @@ func (s *State) noteFlow(symbol Symbol, at time.Time, cash, quantity money.Amoun
 		maps.Copy(flows.Quantities, s.Flows.Quantities)
 	}
 	switch _, isKept = flows.Before[symbol]; {
-	case s.Market != Perps:
+	case s.Market == Spot:
 		flows.Quantities[symbol] = flows.Quantities[symbol].Add(quantity)
 	case !isKept:
 		before := map[Symbol]Position{symbol: s.Positions[symbol]}

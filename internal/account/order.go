@@ -24,6 +24,8 @@ type Request struct {
 	LimitPrice money.Amount `json:"limit_price,omitzero"`
 	// GTC lets a limit order rest when it is not marketable.
 	GTC bool `json:"gtc,omitempty"`
+	// ForTheDay makes a stock's order lapse at the close, if it is still waiting.
+	ForTheDay bool `json:"for_the_day,omitempty"`
 	// StopPrice makes a stop-market order, which has no limit.
 	StopPrice money.Amount `json:"stop_price,omitzero"`
 	// TrailsByPct makes that stop follow the best price.
@@ -70,7 +72,9 @@ func (r Request) String() string {
 	if r.ReduceOnly && !r.isShare() {
 		text.WriteString(", reduce only")
 	}
-	if r.GTC {
+	if r.ForTheDay {
+		text.WriteString(", for the day")
+	} else if r.GTC {
 		text.WriteString(", until cancelled")
 	}
 	return text.String()
@@ -132,6 +136,14 @@ type Order struct {
 	MarginTerms MarginTerms `json:"margin_terms,omitzero"`
 	// Liquidation is set if the order is the venue's, and not the agent's.
 	Liquidation bool `json:"liquidation,omitempty"`
+	// TradesAt is the next open, if the order was sent to a shut stock market. QueuedAt is set
+	// if it would not have waited otherwise, and is the price that it was sized at.
+	TradesAt time.Time    `json:"trades_at,omitzero"`
+	QueuedAt money.Amount `json:"queued_at,omitzero"`
+	// PricedAt is the time of its prices, if those are of the last close or have been through a split.
+	PricedAt time.Time `json:"priced_at,omitzero"`
+	// Expires is the close at which an order ForTheDay lapses.
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // String is that of the request, but a liquidation had none.

@@ -16,14 +16,19 @@ type Position struct {
 	Source string       `json:"source"`
 	Price  money.Amount `json:"price"`
 
-	// The rest is set only for a perpetual.
+	// Since is when a perpetual last grew or paid funding, and so got its liquidation price, or a stock was last traded.
+	Since time.Time `json:"since,omitzero"`
+
+	// These are set only for a perpetual.
 	Short       bool         `json:"short,omitempty"`
 	Leverage    money.Amount `json:"leverage,omitzero"`
 	Margin      money.Amount `json:"margin,omitzero"`
 	Maintenance Maintenance  `json:"maintenance,omitzero"`
 	FundingPaid money.Amount `json:"funding_paid,omitzero"`
-	// Since is when it last grew or paid funding, and so got its liquidation price.
-	Since time.Time `json:"since,omitzero"`
+
+	// These are the ex-dates that a stock has last been through.
+	LastSplit    time.Time `json:"last_split,omitzero"`
+	LastDividend time.Time `json:"last_dividend,omitzero"`
 }
 
 // A Direction is the way that a position gains.

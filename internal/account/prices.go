@@ -26,6 +26,8 @@ type Quote struct {
 	Origin
 	// Warning is set for a price that has jumped, and that no other source could confirm.
 	Warning string `json:"-"`
+	// Basis is set if the bid and ask are only a stock's last price.
+	Basis PriceBasis `json:"basis,omitempty"`
 	// Tiers are set if an order of a perpetual is to fill at the quote.
 	Tiers []Tier `json:"-"`
 	// Funding is the forecast of a perpetual's next funding, if that was asked for and could be had.
@@ -37,6 +39,8 @@ type Quote struct {
 type Prices struct {
 	Quotes  map[Symbol]Quote
 	Missing map[Symbol]string
+	// Unlisted holds those of Missing that no source lists.
+	Unlisted []Symbol
 	// MarkOnly lists the coins whose quotes value a position but fill no resting order: no source is
 	// trading them, or their orders have candles to go through first.
 	MarkOnly []Symbol
@@ -82,6 +86,8 @@ type Candle struct {
 	Volume money.Amount `json:"volume"`
 	// NoVolume is set when the source gives none. The candle then counts as traded.
 	NoVolume bool `json:"no_volume,omitempty"`
+	// OpensSession is set for a stock's first candle of a day.
+	OpensSession bool `json:"opens_session,omitempty"`
 	// Mark is set in a perpetual's candles for settling, if its venue has the mark's history.
 	Mark *MarkCandle `json:"mark,omitempty"`
 }
@@ -97,6 +103,9 @@ type Page struct {
 	// Funding is set in a perpetual's page for settling, oldest first. It has at least each settled
 	// rate that falls due one minute, or one candle of a replay, after a time that the page covers.
 	Funding []FundingRate
+	// Actions is set in a stock's page for settling, oldest first. It has at least those
+	// whose Time lies after From and no later than Through. Earlier ones may have been missed.
+	Actions []CorporateAction
 	// Coarse is set if longer candles stand in for minutes that the venue no longer has.
 	Coarse bool
 	Origin

@@ -36,23 +36,24 @@ type CoinProgress struct {
 	Due *SourcedCandle `json:"due,omitempty"`
 	// Funding is the funding that comes next, after any Due. Both have their turn at Through.
 	Funding *FundingRate `json:"funding,omitempty"`
+	// Action is a stock's split or dividend, and Lapse is set if day orders end. Their turn is just before their time.
+	Action *CorporateAction `json:"action,omitempty"`
+	Lapse  bool             `json:"lapse,omitempty"`
 	// MinutesUntil is the end of an hour that may have reached an order, and so has to be read by the minute.
 	MinutesUntil time.Time `json:"minutes_until,omitzero"`
 }
 
 // IsDue reports whether the coin has come to something that waits for its turn.
-func (c CoinProgress) IsDue() bool { return c.Due != nil || c.Funding != nil }
+func (c CoinProgress) IsDue() bool {
+	return c.Due != nil || c.Funding != nil || c.Action != nil || c.Lapse
+}
 
 // ProgressFrom returns the progress with an item for each coin that is Watched, and for no other.
 // Nothing matters to a coin before its oldest order or its position's last change, or before settled.
 func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
 	oldest := map[Symbol]time.Time{}
-	for _, symbol := range s.perpetuals() {
-		// A funding has its turn with the candle that closes at its time.
-		oldest[symbol] = s.Positions[symbol].Since.Add(time.Millisecond - s.CandleLength())
-		if s.Replay == nil {
-			oldest[symbol] = s.Positions[symbol].Since.Truncate(time.Minute)
-		}
+	for _, symbol := range s.changingPositions() {
+		oldest[symbol] = s.watchesFrom(s.Positions[symbol])
 	}
 	for i := range s.Open {
 		r := &s.Open[i]
@@ -73,13 +74,29 @@ func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
 	return p
 }
 
-// watchesFrom is the first time that matters to an order. A trailing stop follows
-// even the candles that can no longer fill it.
-func (r *Resting) watchesFrom() time.Time {
-	if r.Trails() && r.Placed.Before(r.From) {
-		return r.Placed
+// watchesFrom is the first time that matters to a position. For a perpetual's, that is the candle
+// under way, since a funding has its turn with the candle that closes at its time.
+func (s State) watchesFrom(held Position) time.Time {
+	switch {
+	case s.Market == Stocks:
+		return held.Since
+	case s.Replay == nil:
+		return held.Since.Truncate(time.Minute)
 	}
-	return r.From
+	return held.Since.Add(time.Millisecond - s.CandleLength())
+}
+
+// watchesFrom is the first time that matters to an order. A trailing stop follows
+// even the candles that can no longer fill it, and a split may come between an order's prices and its placing.
+func (r *Resting) watchesFrom() time.Time {
+	from := r.From
+	if r.Trails() && r.Placed.Before(from) {
+		from = r.Placed
+	}
+	if !r.PricedAt.IsZero() && r.PricedAt.Before(from) {
+		from = r.PricedAt
+	}
+	return from
 }
 
 // Through is the time that every coin has come to. It is zero if there is none.

@@ -31,13 +31,14 @@ type proposal struct {
 func (s State) propose(o Order, quote Quote, book *Book) proposal {
 	touch := quote.Touch(o.Side)
 	p := proposal{
-		Order: o, given: o.prices(), data: MarketData{Quote: &quote}, book: book, rests: o.restsAt(touch), price: touch,
+		Order: o, given: o.prices(), data: MarketData{Quote: &quote}, book: book, price: touch,
+		rests: o.restsAt(touch) || o.IsQueued(),
 	}
 	if book != nil {
 		p.data.PairRules = book.Rules
 	}
 	if p.rests {
-		p.price = o.OwnPrice()
+		p.price = o.SizingPrice()
 	} else if book != nil {
 		p.levels = book.against(o.Side)
 	}

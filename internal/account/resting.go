@@ -48,9 +48,9 @@ func (s State) resting(o Order, quantity money.Amount, source string) Resting {
 }
 
 // AsItStands returns the request of an open order with the quantity that it would trade
-// now: one that only closes is cut to what is held. One for all of it stays so.
+// now: one that only closes is cut to what is held. One for all of it, or that is sized at the open, stays so.
 func (s State) AsItStands(r Resting) Request {
-	if r.All {
+	if r.All || r.isSizedAtOpen() {
 		return r.Request
 	}
 	return r.Sized(s.SizeNow(r))
@@ -83,18 +83,19 @@ func (s State) ReservedCash() (reserved money.Amount) {
 // FreeCash is the cash that can be spent.
 func (s State) FreeCash() money.Amount { return s.Cash.Sub(s.ReservedCash()) }
 
-// perpetuals lists the positions that pay funding and can be liquidated, in alphabetical order.
-func (s State) perpetuals() []Symbol {
-	if s.Market != Perps {
+// changingPositions lists those that time alone can change, in alphabetical order: by funding and
+// liquidation, or by splits and dividends.
+func (s State) changingPositions() []Symbol {
+	if s.Market == Spot {
 		return nil
 	}
 	return s.Held()
 }
 
 // Watched lists the symbols that time can act on, in alphabetical order: those
-// that have a resting order, and the perpetuals held.
+// that have a resting order, and the perpetuals or stocks held.
 func (s State) Watched() []Symbol {
-	symbols := s.perpetuals()
+	symbols := s.changingPositions()
 	for i := range s.Open {
 		symbols = append(symbols, s.Open[i].Symbol)
 	}

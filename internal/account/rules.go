@@ -1,11 +1,11 @@
 package account
 
 // RulesVersion is the version of the rules that new fills follow.
-const RulesVersion = 3
+const RulesVersion = 4
 
 // currentRules size and price every new fill. The checks that admit a new order
 // are no part of them: those are in admit.go, and may change in any release.
-var currentRules rules3
+var currentRules rules4
 
 // rules are one released version of how fills are worked out. A version never
 // changes, so that honest history passes every later audit. A change to the
@@ -24,15 +24,28 @@ func rulesOf(version int) (r rules, known bool) {
 		return rules2{}, true
 	case 3:
 		return rules3{}, true
+	case 4:
+		return rules4{}, true
 	}
 	return nil, false
+}
+
+// rules is the version that brought a market. It is 0 for spot, whose fills name 1 or 2.
+func (m Market) rules() int {
+	switch m {
+	case Perps:
+		return 3
+	case Stocks:
+		return 4
+	}
+	return 0
 }
 
 // oldestRules is the version that a new fill names: the first that gives the same
 // trade. So an account that uses nothing new stays readable by older versions.
 func (s State) oldestRules(f Filled) int {
-	if s.Market == Perps {
-		return 3
+	if s.Market != Spot {
+		return s.Market.rules()
 	}
 	r, rested := s.Resting(f.Order.ID)
 	if f.Order.format() > 1 || r.format() > 1 {

@@ -64,7 +64,7 @@ func (v rules1) tradeAtOnce(o Order, quantity, touch money.Amount, levels []Leve
 // expectedTrade is what a resting order would trade at its own price. Its cash is
 // reserved for that.
 func (v rules1) expectedTrade(o Order, quantity money.Amount) Trade {
-	return tradeAt(quantity, v.slipped(o, o.OwnPrice()))
+	return tradeAt(quantity, v.slipped(o, o.SizingPrice()))
 }
 
 // tradeResting returns what a resting order trades at a quote or in a candle, if

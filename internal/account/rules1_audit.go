@@ -132,7 +132,7 @@ func (v rules1) auditPlaced(s State, e Placed) error {
 	if len(s.Open) >= rules1MaxOpenOrders {
 		return fmt.Errorf("it makes over %d orders rest", rules1MaxOpenOrders)
 	}
-	if !e.OwnPrice().IsPositive() || !e.All && !e.Size.IsPositive() {
+	if !e.SizingPrice().IsPositive() || !e.All && !e.Size.IsPositive() {
 		return errors.New("it rests without a price or a size")
 	}
 	trade := v.expectedTrade(e.Order, e.Size)

@@ -30,14 +30,20 @@ func (v rules2) rework(s State, f Filled) (Trade, error) {
 
 func (v rules2) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 	trade, reached := v.tradeResting(&s, &r, f.MarketData)
+	return trade, s.auditReached(f, r, reached)
+}
+
+// auditReached checks the time and the path of a resting order's fill, given whether its prices reach the order.
+func (s State) auditReached(f Filled, r Resting, reached bool) error {
 	if candle := f.Candle; candle != nil {
 		seenInPart := r.RestOfCandle != nil && candle.Time.Equal(r.From)
-		reached = reached && f.Time.Equal(candle.Time) && (!seenInPart || r.RestOfCandle.isRestOf(&candle.Candle))
+		reached = reached && f.Time.Equal(s.fillTime(r.Symbol, f.MarketData, candle.Time)) &&
+			(!seenInPart || r.RestOfCandle.isRestOf(&candle.Candle))
 	}
 	if !reached || f.Levels != nil {
-		return Trade{}, fmt.Errorf("its %s does not fill order %d (%s)", f.PricedFrom(), r.ID, r.Request)
+		return fmt.Errorf("its %s does not fill order %d (%s)", f.PricedFrom(), r.ID, r.Request)
 	}
-	return trade, nil
+	return nil
 }
 
 // reworkAtOnce works out an order that filled as it was sent: placed, or amended.
@@ -92,7 +98,7 @@ func (v rules2) auditPlaced(s State, e Placed) error {
 		return errors.New("it must have a mark exactly when a limit on the position counts what is held")
 	}
 	return cmp.Or(v.rules1.auditPlaced(s, e),
-		shouldHaveBeenRefused(v.auditLimits(s, e.Order, e.Size.Mul(e.OwnPrice()), e.Mark)))
+		shouldHaveBeenRefused(v.auditLimits(s, e.Order, e.Size.Mul(e.SizingPrice()), e.Mark)))
 }
 
 func (v rules2) auditAmended(s State, e Amended) error {
@@ -115,6 +121,7 @@ func (rules2) amends(o, was Order) bool {
 	}
 	was.Request = Amendment{o.LimitPrice, o.StopPrice, o.Quantity, o.Percent, o.All}.appliedTo(was.Request)
 	was.Terms, was.MarginTerms, was.Amended, was.PlacedAs = o.Terms, o.MarginTerms, o.Amended, o.PlacedAs
+	was.TradesAt, was.PricedAt, was.QueuedAt = o.TradesAt, o.PricedAt, o.QueuedAt
 	was.ReduceOnly = was.ReduceOnly || o.ReduceOnly
 	return sameJSON(o, was)
 }
@@ -123,7 +130,7 @@ func (rules2) auditTrailed(s State, e Trailed) error {
 	r, _ := s.Resting(e.OrderID) // Applying it finds an order that is not open.
 	var best money.Amount
 	switch candle := e.Candle; {
-	case candle == nil && e.RestOfCandle == nil:
+	case candle == nil && e.RestOfCandle == nil && e.Quote.Basis == "":
 		best = e.Quote.Touch(r.Side)
 	case candle != nil && e.Time.Equal(candle.Time) && r.follows(&candle.Candle) &&
 		e.RestOfCandle.isRestOf(&candle.Candle):

@@ -51,13 +51,8 @@ func (rules3) reworkLiquidation(s State, f Filled) (Trade, error) {
 
 func (v rules3) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 	trade, reached := v.tradeResting(&s, &r, f.MarketData)
-	if candle := f.Candle; candle != nil {
-		seenInPart := r.RestOfCandle != nil && candle.Time.Equal(r.From)
-		reached = reached && f.Time.Equal(s.fillTime(r.Symbol, f.MarketData, candle.Time)) &&
-			(!seenInPart || r.RestOfCandle.isRestOf(&candle.Candle))
-	}
-	if !reached || f.Levels != nil {
-		return Trade{}, fmt.Errorf("its %s does not fill order %d (%s)", f.PricedFrom(), r.ID, r.Request)
+	if err := s.auditReached(f, r, reached); err != nil {
+		return Trade{}, err
 	}
 	opens := s.opening(r.Request, trade.Quantity)
 	broken := v.auditLeverage(s, r.Order, opens)

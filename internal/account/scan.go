@@ -6,7 +6,7 @@ import (
 )
 
 // A scan takes one coin through the candles at hand, up to the first that may fill an order or liquidate,
-// or to a funding. It need not wait for other coins, since all that it does on the way is to tighten trailing stops.
+// or to a funding, a split, a dividend or a lapse. It need not wait for other coins, since all that it does on the way is to tighten trailing stops.
 type scan struct {
 	*draft
 	CoinProgress
@@ -27,6 +27,8 @@ func (d *draft) scan(symbol Symbol, progress CoinProgress, history History) *sca
 	}
 	for !s.IsDue() {
 		switch minutes, hours := history.Pages[symbol], history.Hours[symbol]; {
+		case s.orders == nil && history.Actions[symbol].covers(s.Through):
+			s.readMinutes(history.Actions[symbol])
 		case minutes.covers(s.Through):
 			s.readMinutes(minutes)
 		case hours.covers(s.Through) && !s.Through.Before(s.MinutesUntil):
@@ -61,13 +63,38 @@ func (s *scan) owedFunding(page Page) (funding *FundingRate, turn time.Time) {
 	return funding, turn
 }
 
+// stopForCalendar goes to the end of a stock's page, or to the first lapse or corporate action before that.
+func (s *scan) stopForCalendar(page Page) {
+	from := s.Through
+	s.Through = page.Through
+	// What was missed has its turn at once.
+	turnOf := func(t time.Time) time.Time { return latest(t, from).Add(-time.Millisecond) }
+	for _, i := range s.orders {
+		if expires := s.Open[i].Expires; !expires.IsZero() && turnOf(expires).Before(s.Through) {
+			s.Through, s.Lapse = turnOf(expires), true
+		}
+	}
+	for i, action := range page.Actions {
+		if turnOf(action.Time).Before(s.Through) && s.isChangedBy(s.symbol, action) {
+			s.Through, s.Lapse, s.Action = turnOf(action.Time), false, &page.Actions[i]
+			return
+		}
+	}
+}
+
 func (s *scan) readMinutes(page Page) {
 	from, candles, read := s.Through, page.Since(s.Through), 0
-	s.Funding, s.Through = s.owedFunding(page)
+	if s.Market == Stocks {
+		s.stopForCalendar(page)
+	} else {
+		s.Funding, s.Through = s.owedFunding(page)
+	}
 	for ; read < len(candles) && !candles[read].Time.After(s.Through); read++ {
 		candle := &candles[read]
 		if s.hazard.strikesIn(candle) || s.anyOrder(func(r *Resting) bool { return s.mayFillIn(r, candle) }) {
-			s.Through, s.Due, s.Funding = candle.Time, &SourcedCandle{*candle, page.Origin}, nil
+			s.CoinProgress = CoinProgress{
+				Through: candle.Time, Due: &SourcedCandle{*candle, page.Origin}, MinutesUntil: s.MinutesUntil,
+			}
 			// The candle may open the position that pays at its close.
 			if funding, turn := s.nextFunding(page, candle.Time); turn.Equal(candle.Time) {
 				s.Funding = funding
@@ -76,7 +103,7 @@ func (s *scan) readMinutes(page Page) {
 		}
 		s.tightenStops(candle, page.Origin)
 	}
-	if s.Replay == nil && !page.Coarse && (s.orders != nil || !s.hazard.IsZero()) {
+	if s.Replay == nil && s.Market != Stocks && !page.Coarse && (s.orders != nil || !s.hazard.IsZero()) {
 		passed := s.Through.Sub(from)
 		if s.Due == nil && s.Funding != nil {
 			passed += time.Minute
@@ -130,7 +157,7 @@ func (s *scan) tightenStops(candle *Candle, origin Origin) {
 
 // mayFillIn reports whether some path through a candle could fill an order. It errs towards yes.
 func (s *State) mayFillIn(r *Resting, candle *Candle) bool {
-	return r.isInRangeOf(candle) && currentRules.counts(s, r, candle)
+	return (r.isInRangeOf(candle) || r.IsQueued() && r.isImmediate()) && currentRules.counts(s, r, candle)
 }
 
 func (r *Resting) isInRangeOf(candle *Candle) bool {

@@ -44,7 +44,7 @@ func (d *draft) setExits(symbol Symbol, exits Exits, in Inputs, live Prices) *Re
 	pair := d.LastOrderID + 1
 	for _, exit := range exits.exitRequests(closing, basis) {
 		o := Order{ID: d.LastOrderID + 1, Request: exit, Terms: in.Terms, Placed: in.Now, Pair: pair}
-		r := d.resting(o, d.Positions[symbol].Quantity, quote.Source)
+		r := d.resting(d.scheduled(o, quote, in), d.Positions[symbol].Quantity, quote.Source)
 		r.From = from
 		d.record(Placed{Resting: r})
 	}

@@ -18,7 +18,7 @@ import (
 
 // StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
 // a field is added or changes its meaning, and an older cache is then folded again.
-const StateVersion = 4
+const StateVersion = 5
 
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
@@ -59,6 +59,7 @@ type Run struct {
 	Realized        money.Amount        `json:"realized_pnl"`
 	Fees            money.Amount        `json:"fees"`
 	FundingPaid     money.Amount        `json:"funding_paid,omitzero"`
+	Dividends       money.Amount        `json:"dividends,omitzero"`
 	Buys            int64               `json:"buys"`
 	Sells           int64               `json:"sells"`
 	Positions       map[Symbol]Position `json:"positions"`

@@ -1,9 +1,12 @@
 package account
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // A Symbol names an instrument in its one stored spelling, which tells its market:
-// BTCUSDT is that coin's spot pair for ever, and BTC-PERP its perpetual.
+// BTCUSDT is that coin's spot pair for ever, BTC-PERP its perpetual, and a bare BTC a stock.
 type Symbol string
 
 const perpSuffix = "-PERP"
@@ -11,20 +14,26 @@ const perpSuffix = "-PERP"
 // SpotSymbol returns the symbol of an upper-case coin's spot pair.
 func SpotSymbol(coin string) Symbol { return Spot.Symbol(coin) }
 
-// Symbol returns the market's instrument for an upper-case coin.
+// Symbol returns the market's instrument for an upper-case coin or ticker.
 func (m Market) Symbol(coin string) Symbol { return Symbol(coin + m.suffix()) }
 
 func (m Market) suffix() string {
-	if m == Perps {
+	switch m {
+	case Perps:
 		return perpSuffix
+	case Stocks:
+		return ""
 	}
 	return string(USDT)
 }
 
 // Market returns the market that the instrument trades on.
 func (s Symbol) Market() Market {
-	if strings.HasSuffix(string(s), perpSuffix) {
+	switch {
+	case strings.HasSuffix(string(s), perpSuffix):
 		return Perps
+	case s != "" && unicode.IsUpper(rune(s[0])) && !strings.HasSuffix(string(s), string(USDT)):
+		return Stocks
 	}
 	return Spot
 }

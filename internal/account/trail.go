@@ -38,7 +38,7 @@ func (r *Resting) follows(candle *Candle) bool {
 func (d *draft) trailQuotes(quotes map[Symbol]Quote, now time.Time) {
 	for _, r := range d.Open {
 		quote, quoted := quotes[r.Symbol]
-		if quoted && r.isMovedBy(quote.Touch(r.Side)) && !d.isWild(r.Symbol, quote) {
+		if quoted && quote.Basis == "" && r.isMovedBy(quote.Touch(r.Side)) && !d.isWild(r.Symbol, quote) {
 			stop := r.stopBehind(quote.Touch(r.Side))
 			d.record(Trailed{OrderID: r.ID, StopPrice: stop, Time: now, MarketData: MarketData{Quote: &quote}})
 		}

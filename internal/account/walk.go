@@ -38,7 +38,7 @@ func (w *walk) along(path Path) {
 	price := path[0]
 	for next, end := range path {
 		for {
-			met, found := w.firstMet(price, end)
+			met, found := w.firstMet(price, end, next == 0)
 			if w.liquidationComesFirst(met, found, path, next) {
 				w.liquidate(w.symbol, MarketData{Candle: w.candle}, w.moment)
 				continue
@@ -57,7 +57,9 @@ func (w *walk) along(path Path) {
 				w.moment.marks[w.symbol] = price
 			}
 		}
-		price = end
+		if price = end; next == 0 {
+			w.cancelMissedOpen()
+		}
 		w.trailCandle(w.symbol, w.candle, path[next:])
 	}
 }
@@ -78,6 +80,14 @@ func (w *walk) liquidationComesFirst(met meeting, found bool, path Path, next in
 	return slices.ContainsFunc(w.candle.marksAt(path, next, last), hazard.IsLiquidatedAt)
 }
 
+func (w *walk) cancelMissedOpen() {
+	for _, r := range w.queued() {
+		if r.Symbol == w.symbol && currentRules.counts(&w.State, &r, &w.candle.Candle) {
+			w.cancelMissed(r, w.candle.Open, w.candle.Time)
+		}
+	}
+}
+
 func (w *walk) worthAtClose() money.Amount {
 	return w.Cash.Add(w.ValuePosition(w.symbol, w.candle.Close).Value)
 }
@@ -90,7 +100,7 @@ type meeting struct {
 }
 
 // firstMet finds the order that the price meets first on its way from one point to another.
-func (w *walk) firstMet(from, to money.Amount) (first meeting, found bool) {
+func (w *walk) firstMet(from, to money.Amount, atOpen bool) (first meeting, found bool) {
 	var meetings []meeting
 	start, leg := Path{from}.asCandle(), Path{from, to}.asCandle()
 	for i := range w.Open {
@@ -98,6 +108,7 @@ func (w *walk) firstMet(from, to money.Amount) (first meeting, found bool) {
 		if r.Symbol != w.symbol || w.tried[r.ID] || !currentRules.counts(&w.State, r, &w.candle.Candle) {
 			continue
 		}
+		start.OpensSession = atOpen && r.PartOf(&w.candle.Candle).OpensSession
 		if price, reached := currentRules.priceInCandle(r, start); reached {
 			meetings = append(meetings, meeting{*r, from, currentRules.tradeOf(&w.State, r, price)})
 		} else if price, reached := currentRules.priceInCandle(r, leg); reached {
@@ -117,6 +128,7 @@ func (w *walk) firstMet(from, to money.Amount) (first meeting, found bool) {
 }
 
 // gap is how far the price has jumped past the order. The furthest would have been met first.
+// A market order that waited for the open has no price, and so comes before them all.
 func (m meeting) gap() money.Amount { return m.at.Sub(m.order.OwnPrice()).Abs() }
 
 // rank puts a stop before a limit at the same price, which the path has to go through and not just reach.

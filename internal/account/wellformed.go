@@ -24,7 +24,7 @@ const (
 func (o Order) wellFormed() error {
 	terms := o.Terms
 	negative := slices.ContainsFunc([]money.Amount{
-		o.Quantity, o.Notional, o.Percent, o.LimitPrice, o.StopPrice, o.TrailsByPct,
+		o.Quantity, o.Notional, o.Percent, o.LimitPrice, o.StopPrice, o.TrailsByPct, o.QueuedAt,
 		o.StopLoss, o.TakeProfit, o.StopLossPct, o.TakeProfitPct, o.TrailPct,
 		terms.FeeBps, terms.SlippageBps, terms.MaxPositionNotional, terms.MaxDrawdownPct,
 		money.Int(terms.MaxOrdersPerDay),
@@ -82,8 +82,11 @@ func isMalformed(s Symbol) bool { return !s.wellFormed() }
 func (s Symbol) wellFormed() bool {
 	const tickerCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	coin := s.Coin()
+	if s.Market() == Stocks {
+		coin = strings.Replace(coin, ".", "", 1) // It may have a class, as BRK.B does.
+	}
 	isTicker := strings.Trim(coin, tickerCharacters) == ""
-	return coin != "" && s == s.Market().Symbol(coin) && len(coin) <= maxStoredName && isTicker
+	return coin != "" && s == s.Market().Symbol(s.Coin()) && len(coin) <= maxStoredName && isTicker
 }
 
 func (m MarketData) wellFormed(side Side) error {

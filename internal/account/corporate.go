@@ -1,0 +1,165 @@
+package account
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"attest/internal/money"
+)
+
+// A CorporateAction is what a stock does at the open of an ex-date: a split, a dividend, or both.
+type CorporateAction struct {
+	Time  time.Time `json:"time"`
+	Split Ratio     `json:"split,omitzero"`
+	// Dividend is paid for each share, as that is after the split.
+	Dividend money.Amount `json:"dividend,omitzero"`
+}
+
+// A Ratio is how many new shares a split gives for how many old ones.
+type Ratio struct {
+	New money.Amount `json:"new"`
+	Old money.Amount `json:"old"`
+}
+
+// IsZero reports whether there is no split.
+func (r Ratio) IsZero() bool { return r.New.IsZero() && r.Old.IsZero() }
+
+// Quantity is what some old shares become.
+func (r Ratio) Quantity(old money.Amount) money.Amount {
+	return old.Mul(r.New).DivDown(r.Old, QuantityDecimals)
+}
+
+// Price is what an old share's price becomes. One that is set stays above zero.
+func (r Ratio) Price(old money.Amount) money.Amount {
+	if old.IsZero() {
+		return old
+	}
+	return money.Max(old.Mul(r.Old).DivDown(r.New, QuantityDecimals), money.New(1, -QuantityDecimals))
+}
+
+// isSplitAt reports whether a position is yet to take a split of some time.
+func (p Position) isSplitAt(t time.Time) bool {
+	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastSplit)
+}
+
+// earnsAt reports whether a position is yet to be paid a dividend of some time. After a later split its quantity is another.
+func (p Position) earnsAt(t time.Time) bool {
+	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastDividend) && !t.Before(p.LastSplit)
+}
+
+// isSplitAt reports whether an order's prices are from before a split.
+func (r *Resting) isSplitAt(symbol Symbol, t time.Time) bool {
+	return r.Symbol == symbol && t.After(cmp.Or(r.PricedAt, r.Amended, r.Placed))
+}
+
+func (s *State) takesSplit(symbol Symbol, t time.Time) bool {
+	isOld := func(r Resting) bool { return r.isSplitAt(symbol, t) }
+	return s.Positions[symbol].isSplitAt(t) || slices.ContainsFunc(s.Open, isOld)
+}
+
+// isChangedBy reports whether an action has anything left to do to the books.
+func (s *State) isChangedBy(symbol Symbol, action CorporateAction) bool {
+	return !action.Split.IsZero() && s.takesSplit(symbol, action.Time) ||
+		action.Dividend.IsPositive() && s.Positions[symbol].earnsAt(action.Time)
+}
+
+func (d *draft) takeAction(symbol Symbol, action CorporateAction) {
+	at, ratio := action.Time, action.Split
+	if !ratio.IsZero() && d.takesSplit(symbol, at) {
+		split := d.split(symbol, at, ratio)
+		_, held := d.Positions[symbol]
+		d.record(d.cancel(at, "a split left it nothing to trade", func(r Resting) bool {
+			isDust := !r.All && ratio.Quantity(r.Size).IsZero()
+			return r.isSplitAt(symbol, at) && (isDust || held && split.Quantity.IsZero() && r.OnlyCloses())
+		})...)
+		if d.takesSplit(symbol, at) {
+			d.record(split)
+		}
+	}
+	if held := d.Positions[symbol]; action.Dividend.IsPositive() && held.earnsAt(at) {
+		amount := held.Quantity.Mul(action.Dividend)
+		d.record(Dividend{symbol, at, action.Dividend, held.Quantity, amount, d.Cash.Add(amount)})
+	}
+}
+
+// Split is a stock's shares being divided or joined. It rescales the position and the open orders.
+type Split struct {
+	Symbol Symbol    `json:"symbol"`
+	Time   time.Time `json:"time"`
+	Ratio
+	// Before and Quantity are what is held before and after it.
+	Before   money.Amount `json:"before"`
+	Quantity money.Amount `json:"quantity"`
+}
+
+// Kind implements Event.
+func (Split) Kind() string { return "split" }
+
+func (s State) split(symbol Symbol, at time.Time, ratio Ratio) Split {
+	held := s.Positions[symbol]
+	split := Split{symbol, at, ratio, held.Quantity, held.Quantity}
+	if held.isSplitAt(at) {
+		split.Quantity = ratio.Quantity(held.Quantity)
+	}
+	return split
+}
+
+func (e Split) apply(s *State) error {
+	if s.Market != Stocks || !e.New.IsPositive() || !e.Old.IsPositive() || !s.takesSplit(e.Symbol, e.Time) {
+		return fmt.Errorf("it is no split that the books are yet to take, at %s", e.Time.Format(time.RFC3339))
+	}
+	worked := s.split(e.Symbol, e.Time, e.Ratio)
+	if held := s.Positions[e.Symbol]; held.isSplitAt(e.Time) {
+		s.noteFlow(e.Symbol, e.Time, money.Zero, money.Zero)
+		held.Quantity, held.Price, held.LastSplit = worked.Quantity, e.Price(held.Price), e.Time
+		if s.Positions[e.Symbol] = held; held.Quantity.IsZero() {
+			delete(s.Positions, e.Symbol)
+			s.Realized = s.Realized.Sub(held.Cost)
+		}
+	}
+	for i := range s.Open {
+		if r := &s.Open[i]; r.isSplitAt(e.Symbol, e.Time) {
+			r.rescale(e)
+		}
+	}
+	return errors.Join(agree("before", e.Before, worked.Before), agree("quantity", e.Quantity, worked.Quantity))
+}
+
+func (r *Resting) rescale(e Split) {
+	r.PlacedAs, r.PricedAt, r.RestOfCandle = r.placedKey(), e.Time, nil
+	r.Size, r.Order.Quantity = e.Ratio.Quantity(r.Size), e.Ratio.Quantity(r.Order.Quantity)
+	for _, price := range []*money.Amount{&r.LimitPrice, &r.StopPrice, &r.StopLoss, &r.TakeProfit, &r.QueuedAt} {
+		*price = e.Price(*price)
+	}
+}
+
+// Dividend is a stock paying those who held it before the open of its ex-date.
+type Dividend struct {
+	Symbol   Symbol       `json:"symbol"`
+	Time     time.Time    `json:"time"`
+	Rate     money.Amount `json:"rate"`
+	Quantity money.Amount `json:"quantity"`
+	Amount   money.Amount `json:"amount"`
+	// Cash is the balance afterwards.
+	Cash money.Amount `json:"cash"`
+}
+
+// Kind implements Event.
+func (Dividend) Kind() string { return "dividend" }
+
+func (e Dividend) apply(s *State) error {
+	held := s.Positions[e.Symbol]
+	if s.Market != Stocks || !e.Rate.IsPositive() || !held.earnsAt(e.Time) {
+		return fmt.Errorf("it is no dividend that a position is yet to be paid, at %s", e.Time.Format(time.RFC3339))
+	}
+	amount := held.Quantity.Mul(e.Rate)
+	s.noteFlow(e.Symbol, e.Time, amount, money.Zero)
+	held.LastDividend = e.Time
+	s.Positions[e.Symbol] = held
+	s.Cash, s.Realized, s.Dividends = s.Cash.Add(amount), s.Realized.Add(amount), s.Dividends.Add(amount)
+	return errors.Join(
+		agree("quantity", e.Quantity, held.Quantity), agree("amount", e.Amount, amount), agree("cash", e.Cash, s.Cash))
+}
