@@ -105,6 +105,10 @@ func request(text string) account.Request {
 			r.All = true
 		case word == "gtc":
 			r.GTC = true
+		case word == "cash":
+			r.AllCash = true
+		case word == "day":
+			r.ForTheDay = true
 		case word == "reduce":
 			r.ReduceOnly = true
 		case word == "ETH":

@@ -64,6 +64,7 @@ func TestEventsChangeOnlyWithTheNewestFormat(t *testing.T) {
 	}
 	for _, event := range []account.Event{
 		account.Amended{}, account.Trailed{}, account.Peaked{}, account.DrawdownTripped{}, account.Funded{},
+		account.Split{}, account.Dividend{},
 	} {
 		shapes.WriteString(shape(event.Kind(), reflect.TypeOf(event)))
 	}

@@ -16,7 +16,7 @@ type spot struct{}
 func (spot) currency() Currency { return USDT }
 
 func (spot) wording() Wording {
-	return Wording{Adding: "buys", Reducing: "sells", Counted: "buy orders"}
+	return Wording{Adding: "buys", Reducing: "sells", Counted: "buy orders", Asset: "coin", Units: "coins"}
 }
 
 func (spot) increasesExposure(_ Position, r Request) bool { return r.Side == Buy }

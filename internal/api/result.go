@@ -22,6 +22,9 @@ type Common struct {
 	Account string `json:"account,omitempty"`
 	// Market is empty for a spot account.
 	Market account.Market `json:"market,omitempty"`
+	// CurrencyName and Hours are a stocks account's. The others count in USDT, and never close.
+	CurrencyName account.Currency `json:"currency,omitempty"`
+	*Hours
 	// DemoFeed is empty while that setting is off.
 	DemoFeed market.DemoMode `json:"demo_feed,omitempty"`
 	// Imported is set for an account that was restored from an export.
@@ -30,6 +33,13 @@ type Common struct {
 	// Settling is set while the resting orders have not caught up with the market.
 	Settling *Settling `json:"settling,omitempty"`
 	Warnings []string  `json:"warnings"`
+}
+
+// Hours say whether the stock market is open, and when that changes.
+type Hours struct {
+	Open      bool      `json:"market_open"`
+	NextOpen  time.Time `json:"next_open,omitzero"`
+	NextClose time.Time `json:"next_close,omitzero"`
 }
 
 // A ReplayClock is in every result of a replay account.

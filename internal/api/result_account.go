@@ -35,6 +35,8 @@ type Position struct {
 	Mark          *money.Amount  `json:"mark"`
 	Value         *money.Amount  `json:"value"`
 	UnrealizedPnL *money.Amount  `json:"unrealized_pnl"`
+	// PriceBasis is set if a stock's mark is not its bid.
+	PriceBasis account.PriceBasis `json:"price_basis,omitempty"`
 	*Perpetual
 }
 
@@ -105,10 +107,12 @@ type Performance struct {
 	Fees          money.Amount  `json:"fees"`
 	// FundingPaid is a part of RealizedPnL, and is absent on a spot account.
 	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
-	Trades      int64         `json:"trades"`
-	Buys        int64         `json:"buys"`
-	Sells       int64         `json:"sells"`
-	Today       Today         `json:"today"`
+	// Dividends is likewise a stocks account's.
+	Dividends *money.Amount `json:"dividends,omitempty"`
+	Trades    int64         `json:"trades"`
+	Buys      int64         `json:"buys"`
+	Sells     int64         `json:"sells"`
+	Today     Today         `json:"today"`
 }
 
 // Today is the UTC day as the kill switch sees it.

@@ -35,8 +35,11 @@ type Order struct {
 	StopLossPct   money.Amount `json:"stop_loss_pct,omitzero"`
 	TakeProfitPct money.Amount `json:"take_profit_pct,omitzero"`
 	// TrailPct is that of a trailing stop, or of the one that a buy will place.
-	TrailPct   money.Amount `json:"trail_pct,omitzero"`
-	ReduceOnly bool         `json:"reduce_only,omitempty"`
+	TrailPct money.Amount `json:"trail_pct,omitzero"`
+	// TradesAt is the first open after a stock's order was sent to a closed market, and ExpiresAt the end of a day order.
+	TradesAt   time.Time `json:"trades_at,omitzero"`
+	ExpiresAt  time.Time `json:"expires_at,omitzero"`
+	ReduceOnly bool      `json:"reduce_only,omitempty"`
 	// Leverage and LiquidationPrice are those of the perpetual's position that the order leaves, or would.
 	Leverage         money.Amount  `json:"leverage,omitzero"`
 	LiquidationPrice *money.Amount `json:"liquidation_price,omitempty"`

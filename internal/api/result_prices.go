@@ -17,6 +17,8 @@ type Quote struct {
 	Source     string         `json:"source"`
 	Time       time.Time      `json:"time"`
 	AgeSeconds float64        `json:"age_seconds"`
+	// PriceBasis is set if the bid and ask are only a stock's last price.
+	PriceBasis account.PriceBasis `json:"price_basis,omitempty"`
 	// The rest is a perpetual's. FundingRate is the forecast for FundingTime.
 	Mark        money.Amount  `json:"mark,omitzero"`
 	FundingRate *money.Amount `json:"funding_rate,omitempty"`

@@ -104,14 +104,14 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 }
 
 func ownersRemedy(s account.State, symbol account.Symbol) string {
-	if _, held := s.Positions[symbol]; held && s.Market == account.Perps {
-		return "write off a delisted contract"
+	if _, held := s.Positions[symbol]; held && s.Market != account.Spot {
+		return "write off a position that is delisted"
 	}
 	return "cancel such an order"
 }
 
 // NameOrders begins a sentence about a coin's open orders: "Order 2 (sell 1 SOL, stop 95) is". With
-// none, it is about a perpetual's position.
+// none, it is about the position.
 func NameOrders(s account.State, symbol account.Symbol) string {
 	var ids []string
 	var last account.Resting

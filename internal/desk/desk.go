@@ -22,9 +22,11 @@ type Desk struct {
 	Feed   *market.Feed
 	// Recording returns the market of a replay account as of its clock.
 	Recording func(account.Replay, time.Time) market.Provider
-	Settings  *settings.Settings
-	Account   string
-	Session   string
+	// Calendar returns the stock market's hours by a replay's clock.
+	Calendar func(context.Context, account.Replay) account.Calendar
+	Settings *settings.Settings
+	Account  string
+	Session  string
 }
 
 // Books are an account as a call left it, and what settling did on the way.
@@ -36,6 +38,8 @@ type Books struct {
 	Behind Behind
 	// RestingFills are the fills of resting orders, and the liquidations, that the call stored.
 	RestingFills []account.Filled
+	// Actions are the splits and dividends that it stored.
+	Actions []account.Event
 	// Doubts holds the warning of each price that was used though no other source could confirm it.
 	Doubts []string
 	// MissingMinutes counts the minutes that settling passed because the exchange has no candle for them.

@@ -89,7 +89,8 @@ func newSettler(v *visit, urgent account.Symbol) *settler {
 		failures: map[account.Symbol]error{},
 		history: account.History{
 			Pages: map[account.Symbol]account.Page{}, Hours: map[account.Symbol]account.Page{},
-			Lookups: map[account.Symbol]account.Page{}, Aside: map[account.Symbol]account.Trouble{}, Now: v.books.Now,
+			Actions: map[account.Symbol]account.Page{}, Lookups: map[account.Symbol]account.Page{},
+			Aside: map[account.Symbol]account.Trouble{}, Now: v.books.Now,
 		},
 	}
 	for symbol, trouble := range v.books.Notes.Ahead.Aside {
@@ -104,8 +105,11 @@ func newSettler(v *visit, urgent account.Symbol) *settler {
 // until is the time before which a candle must open to be settled. On a replay
 // it follows the clock, which someone else may move meanwhile.
 func (s *settler) until() time.Time {
-	if s.books.State.Replay == nil {
+	switch {
+	case s.books.State.Replay == nil:
 		return s.began.Truncate(time.Minute)
+	case s.books.State.Market == account.Stocks:
+		return s.books.Now // The bell cuts a candle short, so only the recording knows which have closed.
 	}
 	return s.books.Now.Add(time.Millisecond - s.interval)
 }
@@ -154,8 +158,8 @@ func (s *settler) behind(cutShort bool) (behind Behind) {
 	coins := s.books.Progress().Coins
 	for _, symbol := range slices.Sorted(maps.Keys(coins)) {
 		failure := s.failureOf(symbol)
-		if failure == nil && !cutShort && s.books.State.Market == account.Perps && coins[symbol].IsDue() {
-			failure = errWaitsItsTurn // An order must not get ahead of a funding or a liquidation.
+		if failure == nil && !cutShort && s.books.State.Market != account.Spot && coins[symbol].IsDue() {
+			failure = errWaitsItsTurn // An order must not get ahead of a funding, a liquidation or a split.
 		}
 		if !s.lags(coins[symbol]) || failure == nil && (s.finished[symbol] || !cutShort) {
 			continue

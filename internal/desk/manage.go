@@ -105,5 +105,5 @@ func (v *visit) whenSettled(ctx context.Context, r account.Request, work pricedW
 }
 
 func (v *visit) inputs(tx *ledger.Tx, prices account.Prices) account.Inputs {
-	return account.Inputs{Now: tx.Now, Terms: v.terms(), Prices: prices}
+	return account.Inputs{Now: tx.Now, Terms: v.terms(), Prices: prices, Calendar: v.calendar}
 }

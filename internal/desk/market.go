@@ -16,7 +16,7 @@ func (d Desk) Market(books Books) market.Pinned {
 	pinned := market.NewPinned(d.provider(books))
 	// A later pin wins: the oldest order's over a newer one's, and a position's over both.
 	for _, order := range slices.Backward(books.State.Open) {
-		pinned.Pin(order.Symbol, order.Source, order.OwnPrice())
+		pinned.Pin(order.Symbol, order.Source, order.SizingPrice())
 	}
 	for symbol, position := range books.State.Positions {
 		pinned.Pin(symbol, position.Source, position.Price)

@@ -59,13 +59,12 @@ func (v *visit) lacksMidnight(prices account.Prices) bool {
 func (v *visit) lastClose(
 	ctx context.Context, pinned market.Pinned, coin account.Symbol, at time.Time,
 ) (last money.Amount, err error) {
+	if coin.Market() == account.Stocks {
+		return v.lastStockClose(ctx, pinned, coin, at)
+	}
 	lookBack := func(interval, span time.Duration) {
 		to := at.Add(time.Millisecond - interval)
-		err = pinned.EachPage(ctx, coin, interval, to.Add(-span), to, func(page account.Page) {
-			if n := len(page.Candles); n > 0 {
-				last = page.Candles[n-1].Close
-			}
-		})
+		last, err = closeWithin(ctx, pinned, coin, interval, to.Add(-span), to)
 	}
 	if replay := v.books.State.Replay; replay != nil {
 		if lookBack(replay.Interval(), replay.Interval()); err == nil && last.IsZero() {
@@ -80,5 +79,17 @@ func (v *visit) lastClose(
 			return last, hoursErr
 		}
 	}
+	return last, err
+}
+
+// closeWithin returns the close of the last candle that opens in [from, to), or zero.
+func closeWithin(
+	ctx context.Context, pinned market.Pinned, coin account.Symbol, interval time.Duration, from, to time.Time,
+) (last money.Amount, err error) {
+	err = pinned.EachPage(ctx, coin, interval, from, to, func(page account.Page) {
+		if n := len(page.Candles); n > 0 {
+			last = page.Candles[n-1].Close
+		}
+	})
 	return last, err
 }

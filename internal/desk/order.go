@@ -55,6 +55,9 @@ func (d Desk) Place(ctx context.Context, t Ticket) (Outcome, Books, error) {
 // placeAtHand goes straight to the transaction when there is nothing to fetch,
 // as on a busy server. Otherwise it does nothing, and returns errFetchAgain.
 func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err error) {
+	if t.Symbol.Market() == account.Stocks {
+		return outcome, errFetchAgain // Whether its price may be used depends on the hour.
+	}
 	_, quoted := v.Feed.AtHand(market.Pair{Symbol: t.Symbol, ToFill: true})
 	if !quoted || t.DryRun || v.Settings.Terms.FillModel != account.TopOfBook {
 		return outcome, errFetchAgain

@@ -27,7 +27,7 @@ var (
 
 // terms are those of the settings, but a recording has no book to walk.
 func (v *visit) terms() account.Terms {
-	terms := v.Settings.Terms
+	terms := v.Settings.TermsOn(v.books.State.Market)
 	if v.books.State.Replay != nil {
 		terms.FillModel = account.TopOfBook
 	}
@@ -41,6 +41,8 @@ func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Price
 	prices := v.quotes(ctx, pinned, ordered)
 	prices.MarkOnly, prices.Unsettled = v.books.Behind.Symbols(), v.books.Behind.Symbols()
 	prices.Premature = v.books.Behind.OutOfDate
+	v.calendar = v.CalendarOf(ctx, v.books)
+	v.holdBackStocks(&prices)
 	v.checkHalts(ctx, pinned, &prices, ordered)
 	v.addMidnight(ctx, &prices)
 	return prices
@@ -73,6 +75,9 @@ func (v *visit) quotes(ctx context.Context, pinned market.Pinned, ordered accoun
 	prices := account.Prices{Quotes: map[account.Symbol]account.Quote{}, Missing: map[account.Symbol]string{}}
 	if book, err := v.Feed.Book(ctx, pinned.Pair(ordered)); err != nil {
 		prices.Missing[ordered] = err.Error()
+		if market.KindOf(err) == market.NoSuchPair {
+			prices.Unlisted = []account.Symbol{ordered}
+		}
 	} else {
 		prices.Quotes[ordered], prices.Book = book.Quote, &book
 	}
@@ -97,7 +102,7 @@ func (v *visit) withPrices(ctx context.Context, access access, ordered account.S
 			if tx.State.Replay != nil && !tx.Now.Equal(asOf) {
 				return errClockMoved
 			}
-			live := fetched.Live(tx.Now, v.Settings.Terms.MaxQuoteAge())
+			live := fetched.Live(tx.Now, v.terms().MaxQuoteAge())
 			someAged := len(live.Quotes) < len(fetched.Quotes)
 			someNew := slices.ContainsFunc(tx.State.Followed(), func(s account.Symbol) bool { return !live.Asked(s) })
 			if fetches < maxFetches && (someAged || someNew || v.lacksMidnight(live)) {

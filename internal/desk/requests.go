@@ -40,6 +40,7 @@ type want int
 
 const (
 	wantMinutes want = iota // or the candles of a replay, whatever their length
+	wantActions             // a stock's splits and dividends alone
 	wantHours
 	wantOpen
 	wantLastClose
@@ -97,6 +98,12 @@ func (s *settler) nextRound() (round []request) {
 func (s *settler) isFar(from time.Time) bool { return s.until().Sub(from) > minutesInAPage*time.Minute }
 
 func (s *settler) wantOf(symbol account.Symbol, coin account.CoinProgress) want {
+	if symbol.Market() == account.Stocks {
+		if slices.ContainsFunc(s.books.State.Open, func(r account.Resting) bool { return r.Symbol == symbol }) {
+			return wantMinutes // One page has weeks of them, and a session does not begin on the hour.
+		}
+		return wantActions
+	}
 	mustReadMinutes := s.books.State.Replay != nil || s.lacksHours[symbol] || coin.Through.Before(coin.MinutesUntil)
 	if s.isFar(coin.Through) && !mustReadMinutes {
 		return wantHours
@@ -173,6 +180,8 @@ func (s *settler) ask(ctx context.Context, pinned market.Pinned, r request, span
 	case wantLastClose:
 		a.lastClose, a.err = s.lastClose(ctx, pinned, r.symbol, r.from)
 		return a
+	case wantActions:
+		pinned, to = pinned.ActionsOnly(), s.until()
 	case wantHours:
 		interval, r.from, to = time.Hour, r.from.Truncate(time.Hour), s.until().Truncate(time.Hour)
 	}
@@ -190,6 +199,8 @@ func (s *settler) keep(r request, a answer) {
 		s.history.Midnight = s.history.Midnight.With(r.symbol, r.from, a.lastClose)
 	case !a.page.Through.After(r.from):
 		s.finished[r.symbol] = true
+	case r.wants == wantActions:
+		s.history.Actions[r.symbol] = a.page
 	case r.wants == wantHours:
 		s.history.Hours[r.symbol] = a.page
 	case r.wants == wantOpen:

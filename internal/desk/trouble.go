@@ -77,7 +77,11 @@ func (s *settler) othersAnswer(ctx context.Context, pinned market.Pinned) bool {
 }
 
 func (s *settler) majorThatHasNotFailed() []account.Symbol {
-	for _, coin := range []string{"BTC", "ETH"} {
+	majors := []string{"BTC", "ETH"}
+	if s.books.State.Market == account.Stocks {
+		majors = []string{"SPY", "AAPL"}
+	}
+	for _, coin := range majors {
 		if symbol := s.books.State.Market.Symbol(coin); s.failureOf(symbol) == nil {
 			return []account.Symbol{symbol}
 		}

@@ -14,6 +14,8 @@ type visit struct {
 	books Books
 	// midnight holds the closes that were looked up to start the day.
 	midnight account.PastPrices
+	// calendar is set once prices have been fetched.
+	calendar account.Calendar
 }
 
 func (d Desk) visit() *visit { return &visit{Desk: d} }
@@ -78,8 +80,13 @@ func (v *visit) attempt(ctx context.Context, access access, work func(*ledger.Tx
 	// An order rested if it is older than this transaction, or is an exit. A liquidation is such news too.
 	rested := func(o account.Order) bool { return o.ID <= v.books.State.LastOrderID || o.IsExit() || o.Liquidation }
 	for _, event := range done.Appended {
-		if fill, ok := event.(account.Filled); ok && rested(fill.Order) {
-			v.books.RestingFills = append(v.books.RestingFills, fill)
+		switch e := event.(type) {
+		case account.Filled:
+			if rested(e.Order) {
+				v.books.RestingFills = append(v.books.RestingFills, e)
+			}
+		case account.Split, account.Dividend:
+			v.books.Actions = append(v.books.Actions, e)
 		}
 	}
 	v.books.Snapshot, v.books.Now = done.Snapshot, done.Now

@@ -158,7 +158,8 @@ func (l *Ledger) ReadableAccounts(ctx context.Context) (accounts []Snapshot, unr
 func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
 	// No note can match a pattern, since its quotes are escaped.
 	const query = `SELECT account FROM orders WHERE status = 'open' UNION
-		SELECT name FROM accounts WHERE state LIKE '%"market":"perps"%' AND state NOT LIKE '%"positions":{}%'`
+		SELECT name FROM accounts WHERE state NOT LIKE '%"positions":{}%'
+		AND (state LIKE '%"market":"perps"%' OR state LIKE '%"market":"stocks"%')`
 	err = l.read(ctx, func(c conn) error {
 		names, err = queryColumn[string](c, query)
 		return err

@@ -65,6 +65,10 @@ func (tx *Tx) write(entry Entry) error {
 		return fmt.Errorf(misfit, entry.Seq, entry.Event.Kind(), err)
 	}
 	tx.Head, tx.HeadTime, tx.changed = entry.Hash, entry.Time, true
+	if split, is := entry.Event.(account.Split); is {
+		// Beside its old price, the stock would seem to have jumped.
+		tx.NoteMarks(account.Marks{split.Symbol: split.Price(tx.Notes.Marks[split.Symbol])})
+	}
 	const insert = `INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`
 	err := tx.Exec(insert, tx.Name, entry.Seq, entry.Hash, entry.Text)
 	if event, ofOrder := entry.Event.(account.OrderEvent); ofOrder && err == nil {
@@ -121,7 +125,7 @@ func (tx *Tx) NoteMidnight(closes account.PastPrices) { tx.Notes.Midnight, tx.ch
 func (tx *Tx) NoteMarks(marks account.Marks) {
 	kept := account.Marks{}
 	for _, symbol := range tx.State.Followed() {
-		if mark, ok := marks[symbol]; ok {
+		if mark := marks[symbol]; !mark.IsZero() {
 			kept[symbol] = mark
 		} else if mark, ok := tx.Notes.Marks[symbol]; ok {
 			kept[symbol] = mark

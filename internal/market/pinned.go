@@ -17,8 +17,9 @@ type Pair struct {
 	LastPrice money.Amount
 	// ToFill is set if an order is to fill at the price, so that a halted pair will not do.
 	ToFill bool
-	// ToSettle is set if a perpetual's candles are to come with their marks and funding.
-	ToSettle bool
+	// ToSettle is set if a perpetual's candles are to come with their marks and funding, or a stock's with
+	// its corporate actions. With ActionsOnly, those are all that is wanted, and the page may cover any length of time.
+	ToSettle, ActionsOnly bool
 	// WithForecast is set if a perpetual's quote is to come with its next funding.
 	WithForecast bool
 }
@@ -35,8 +36,8 @@ type Provider interface {
 type Pinned struct {
 	provider Provider
 	pins     map[account.Symbol]Pair
-	// toSettle and withForecast go into every Pair of a perpetual.
-	toSettle, withForecast bool
+	// These go into every Pair of a perpetual or a stock.
+	toSettle, actionsOnly, withForecast bool
 }
 
 // NewPinned returns a provider with no coin pinned yet.
@@ -47,6 +48,12 @@ func NewPinned(provider Provider) Pinned {
 // ToSettle returns the provider with perpetuals' candles that come with their marks and funding.
 func (p Pinned) ToSettle() Pinned {
 	p.toSettle = true
+	return p
+}
+
+// ActionsOnly returns the provider with stocks' pages that have their corporate actions, and no candles.
+func (p Pinned) ActionsOnly() Pinned {
+	p.toSettle, p.actionsOnly = true, true
 	return p
 }
 
@@ -71,8 +78,8 @@ func (p Pinned) ToFill(symbol account.Symbol) {
 // Pair returns a symbol with its pin, if it has one.
 func (p Pinned) Pair(symbol account.Symbol) Pair {
 	pair := p.pins[symbol]
-	if pair.Symbol = symbol; symbol.Market() == account.Perps {
-		pair.ToSettle, pair.WithForecast = p.toSettle, p.withForecast
+	if pair.Symbol = symbol; symbol.Market() != account.Spot {
+		pair.ToSettle, pair.WithForecast, pair.ActionsOnly = p.toSettle, p.withForecast, p.actionsOnly
 	}
 	return pair
 }

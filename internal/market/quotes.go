@@ -21,7 +21,7 @@ func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
 		open = f.takeCached(open, prices)
 	}
 	if len(open) > 0 {
-		f.fetch(ctx, open, prices)
+		f.fetch(ctx, open, &prices)
 	}
 	return prices
 }
@@ -99,7 +99,7 @@ func (f *Feed) cached(v *venue, symbol account.Symbol) (offer, bool) {
 	return offer{v, account.Book{Quote: kept.Quote}}, reusable
 }
 
-func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices account.Prices) {
+func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices *account.Prices) {
 	inquiries := make([]*inquiry, len(pairs))
 	for i, pair := range pairs {
 		inquiries[i] = f.inquire(pair)
@@ -113,6 +113,9 @@ func (f *Feed) fetch(ctx context.Context, pairs []Pair, prices account.Prices) {
 	for _, q := range inquiries {
 		if book, err := f.conclude(q); err != nil {
 			prices.Missing[q.Symbol] = err.Error()
+			if KindOf(err) == NoSuchPair {
+				prices.Unlisted = append(prices.Unlisted, q.Symbol)
+			}
 		} else {
 			prices.Quotes[q.Symbol] = book.Quote
 		}

@@ -54,8 +54,11 @@ func ParseCoin(text string) (account.Symbol, error) {
 // BTC/USDT:USDT or BTCUSDT.P. The error for a name such as 1000PEPE wraps a *Bundle.
 func ParseSymbolOf(m account.Market, text string) (account.Symbol, error) {
 	parse := parseCoin
-	if m == account.Perps {
+	switch m {
+	case account.Perps:
 		parse = parseContract
+	case account.Stocks:
+		parse = parseTicker
 	}
 	text = strings.TrimSpace(text)
 	coin, err := parse(text)

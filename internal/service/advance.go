@@ -66,5 +66,8 @@ func describeStep(step desk.Step, books desk.Books) *api.Advanced {
 	if paid := after.FundingPaid.Sub(before.FundingPaid); !paid.IsZero() {
 		result.Summary += fmt.Sprintf(" Net funding paid on the way: %s %s.", visible(paid), after.Currency())
 	}
+	if received := after.Dividends.Sub(before.Dividends); !received.IsZero() {
+		result.Summary += fmt.Sprintf(" Dividends on the way: %s %s.", visible(received), after.Currency())
+	}
 	return result
 }

@@ -31,6 +31,9 @@ func (c call) annotate(ctx context.Context, r reply) {
 	if market := books.State.Market; market != account.Spot && market != "" {
 		common.Market = books.State.Market
 	}
+	if common.Market == account.Stocks {
+		common.CurrencyName, common.Hours = common.Currency(), describeHours(c.desk.CalendarOf(ctx, books), books.Now)
+	}
 	common.Imported = !books.Notes.Imported.IsZero()
 	if replay := books.State.Replay; replay != nil {
 		common.ReplayClock = &api.ReplayClock{Replay: true, Now: books.Now, Finished: !books.Now.Before(replay.End)}
@@ -70,6 +73,7 @@ func accountWarnings(books desk.Books, config *settings.Settings, summary string
 		warn("%s", behind)
 	}
 	warnings = append(warnings, books.Doubts...)
+	warnings = append(warnings, announceActions(books.Actions)...)
 	warnings = append(warnings, announceFills(books.RestingFills)...)
 	for _, symbol := range slices.Sorted(maps.Keys(books.MissingMinutes)) {
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.",

@@ -53,6 +53,11 @@ func (s *Service) newCall(store *ledger.Ledger, config *settings.Settings, reque
 		Recording: func(r account.Replay, now time.Time) market.Provider {
 			return replay.Feed{Ledger: store, Replay: r, Now: now}
 		},
+		Calendar: func(ctx context.Context, r account.Replay) account.Calendar {
+			// A disguise that cannot be read leaves the account without prices too.
+			disguise, _, _ := replay.DisguiseOf(ctx, store, r.Recording)
+			return account.Calendar{Shift: disguise.Shift()}
+		},
 	}}
 }
 

@@ -47,6 +47,9 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 	switch {
 	case outcome.Retried:
 		result.Common = summarize("Nothing changed: order %d is already as asked (%s).", order.ID, result.Request)
+	case result.Status == account.StatusOpen && !result.TradesAt.IsZero():
+		result.Common = summarize("No trade yet: order %d is changed (%s) and %s.",
+			order.ID, result.Request, tellWait(outcome.Order.Order))
 	case result.Status == account.StatusOpen:
 		result.Common = summarize("No trade yet: order %d is changed (%s) and waits for its price.",
 			order.ID, result.Request)

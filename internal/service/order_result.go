@@ -73,6 +73,9 @@ func describeEntry(entry ledger.OrderEntry) api.Order {
 	if o.Parent != 0 {
 		order.ParentOrderID = orderID(o.Parent)
 	}
+	if entry.Status == account.StatusOpen {
+		order.TradesAt, order.ExpiresAt = o.TradesAt, o.Expires
+	}
 	switch e := entry.Event.(type) {
 	case account.Placed:
 		order.Quantity, order.ReservedCash = restingSize(e.Resting), e.Reserved
@@ -125,8 +128,12 @@ func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
 			o.Side, describeTrade(fill), describeStance(fill.Leaves, o.Symbol.Coin()))
 	case dryRun && filled:
 		return summarize("Preview only, nothing was traded: this would %s %s.", o.Side, describeTrade(fill))
+	case dryRun && !o.TradesAt.IsZero():
+		return summarize("Preview only, nothing was placed: this would be an open order (%s) that %s.", o, tellWait(o))
 	case dryRun:
 		return summarize("Preview only, nothing was placed: this would wait as an open order (%s).", o)
+	case status == account.StatusOpen && !o.TradesAt.IsZero():
+		return summarize("No trade yet: there is no trading now, so order %d (%s) is open and %s.", o.ID, o, tellWait(o))
 	case status == account.StatusOpen:
 		return summarize("No trade yet: order %d (%s) is open and waits for its price.", o.ID, o)
 	case status == account.StatusCancelled:

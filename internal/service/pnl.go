@@ -46,8 +46,11 @@ func (c call) performance(priced desk.Priced) (p api.Performance, equity *money.
 			MaxLoss: c.desk.Settings.Terms.MaxDailyLoss,
 		},
 	}
-	if s.Market == account.Perps {
+	switch s.Market {
+	case account.Perps:
 		p.FundingPaid = &s.FundingPaid
+	case account.Stocks:
+		p.Dividends = &s.Dividends
 	}
 	value, unmarked := s.Value(priced.Prices.Marks())
 	if unmarked != nil {

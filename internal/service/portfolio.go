@@ -21,7 +21,7 @@ func getPortfolio(ctx context.Context, c call) (reply, error) {
 }
 
 func (c call) portfolio(ctx context.Context, priced desk.Priced) (p *api.Portfolio, guardWarnings []string, err error) {
-	s, terms := priced.State, c.desk.Settings.Terms
+	s, terms := priced.State, c.desk.Settings.TermsOn(priced.State.Market)
 	fills, err := c.desk.RecentFills(ctx, priced.Books)
 	p = &api.Portfolio{
 		Cash: s.Cash, ReservedCash: s.ReservedCash(), StartingBalance: s.StartingBalance,
@@ -50,7 +50,7 @@ func describePositions(priced desk.Priced) []api.Position {
 	for _, symbol := range priced.State.Held() {
 		held := priced.State.Positions[symbol]
 		position := api.Position{Symbol: symbol, Quantity: held.Quantity, Cost: held.Cost, AvgCost: held.AverageCost()}
-		position.Perpetual = describePerpetual(held)
+		position.Perpetual, position.PriceBasis = describePerpetual(held), priced.Prices.Quotes[symbol].Basis
 		if mark, marked := marks[symbol]; marked {
 			worth := priced.State.ValuePosition(symbol, mark)
 			position.Mark, position.Value, position.UnrealizedPnL = &mark, &worth.Value, &worth.Unrealized

@@ -16,7 +16,7 @@ const maxQuotedSymbols = 100
 func getQuote(ctx context.Context, c call) (reply, error) {
 	symbols := readSymbols(c.args)
 	if symbols == nil {
-		c.args.Fail("symbol names no coin. Give a ticker such as BTC.")
+		c.args.Fail("symbol names no %s. Give its ticker.", c.args.Market().Wording().Asset)
 	}
 	if refusal := c.refuseUnready(); refusal != nil {
 		return rejected(refusal), nil
@@ -44,15 +44,27 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 			result.Unquoted = append(result.Unquoted, symbol)
 		}
 	}
-	result.Common = summarize("Quoted %d of %d coins.", len(result.Quotes), len(symbols))
+	result.Common = summarize("Quoted %d of %d %ss.", len(result.Quotes), len(symbols), books.State.Market.Wording().Asset)
 	if q := result.Quotes[0]; !strings.Contains(c.args.Text("symbol"), ",") {
 		result.Quote, result.Quotes = &q, nil
-		result.Common = summarize("%s is bid at %s and offered at %s %s on %s.",
-			q.Symbol.Coin(), q.Bid.Price(), q.Ask.Price(), q.Symbol.Currency(), q.Source)
-		result.Summary += describeMark(q)
+		result.Common = summarizeQuote(q)
 	}
 	books.Doubts = slices.Compact(slices.Sorted(slices.Values(append(prices.Warnings(), books.Doubts...))))
 	return reply{result, books, warnUnquoted(result.Unquoted, prices)}, nil
+}
+
+func summarizeQuote(q api.Quote) api.Common {
+	switch coin, currency := q.Symbol.Coin(), q.Symbol.Currency(); q.PriceBasis {
+	case account.LastClose:
+		return summarize("%s last closed at %s %s on %s. An order sent now waits for the open.",
+			coin, q.Bid.Price(), currency, q.Source)
+	case account.LastTrade:
+		return summarize("%s last traded at %s %s on %s, and has no bid and ask to fill at now.",
+			coin, q.Bid.Price(), currency, q.Source)
+	default:
+		return summarize("%s is bid at %s and offered at %s %s on %s.%s",
+			coin, q.Bid.Price(), q.Ask.Price(), currency, q.Source, describeMark(q))
+	}
 }
 
 func readSymbols(a *api.Arguments) (symbols []account.Symbol) {
@@ -83,7 +95,7 @@ func warnUnquoted(symbols []account.Symbol, prices account.Prices) (warnings []s
 func describeQuote(symbol account.Symbol, q account.Quote, now time.Time) api.Quote {
 	age := float64(max(0, now.Sub(q.Time).Milliseconds())) / 1000
 	quote := api.Quote{Symbol: symbol, Bid: q.Bid, Ask: q.Ask, Source: q.Source, Time: q.Time, AgeSeconds: age}
-	if quote.Mark = q.Mark; q.Funding != nil {
+	if quote.Mark, quote.PriceBasis = q.Mark, q.Basis; q.Funding != nil {
 		quote.FundingRate, quote.FundingTime = &q.Funding.Rate, q.Funding.Time
 	}
 	return quote

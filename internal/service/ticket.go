@@ -29,7 +29,7 @@ func readTicket(a *api.Arguments) desk.Ticket {
 	}
 	readMargin(a, &r)
 	readSize(a, &r)
-	r.GTC = a.Choice("time_in_force", "ioc", "gtc") == "gtc" && !r.LimitPrice.IsZero()
+	readTimeInForce(a, &r)
 	switch {
 	case r.IsStop() && !r.LimitPrice.IsZero():
 		a.Fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
@@ -39,6 +39,16 @@ func readTicket(a *api.Arguments) desk.Ticket {
 	}
 	checkType(a, r)
 	return desk.Ticket{Request: r, DryRun: a.Flag("dry_run")}
+}
+
+func readTimeInForce(a *api.Arguments, r *account.Request) {
+	choices := []string{"ioc", "gtc"}
+	if a.Market() == account.Stocks {
+		choices = append(choices, "day")
+	}
+	choice := a.Choice("time_in_force", choices...)
+	r.GTC = (choice == "gtc" || choice == "day") && !r.LimitPrice.IsZero()
+	r.ForTheDay = choice == "day"
 }
 
 // checkType refuses an order whose type, if it names one, is not the one that its prices make.
@@ -119,7 +129,10 @@ func readQuantity(a *api.Arguments, symbol account.Symbol) size {
 	if share := readShare(a, "quantity"); share.isGiven() {
 		return share
 	}
-	text := strings.TrimSuffix(strings.ToUpper(a.Text("quantity")), " "+symbol.Coin())
+	text, units := strings.TrimSuffix(strings.ToUpper(a.Text("quantity")), " "+symbol.Coin()), a.Market().Wording().Units
+	if a.Market() == account.Stocks {
+		text = strings.TrimSuffix(strings.TrimSuffix(text, " SHARES"), " SHARE")
+	}
 	if len(text) < len(a.Text("quantity")) {
 		a.Respell("quantity", text)
 	}
@@ -127,8 +140,8 @@ func readQuantity(a *api.Arguments, symbol account.Symbol) size {
 	quantity := asked.RoundDown(account.QuantityDecimals)
 	switch {
 	case !asked.IsZero() && (strings.Contains(text, "$") || strings.Contains(text, "USD")):
-		a.Fail("quantity counts coins, but %.40q is a sum of money. Send it as notional (--usd at the command line).",
-			a.Text("quantity"))
+		a.Fail("quantity counts %s, but %.40q is a sum of money. Send it as notional (--usd at the command line).",
+			units, a.Text("quantity"))
 	case !asked.IsZero() && quantity.IsZero():
 		a.Fail("quantity %.40s is below the smallest quantity, 0.00000001.", a.Text("quantity"))
 	}
@@ -140,12 +153,12 @@ func readSize(a *api.Arguments, r *account.Request) {
 	if !share.isGiven() {
 		r.Notional = a.Amount("notional")
 	}
-	currency := r.Symbol.Currency()
+	currency, units := a.Market().Currency(), a.Market().Wording().Units
 	switch hasNotional := share.isGiven() || !r.Notional.IsZero(); {
 	case coins.isGiven() && hasNotional:
-		a.Fail("Give quantity (coins) or notional (%s), not both.", currency)
+		a.Fail("Give quantity (%s) or notional (%s), not both.", units, currency)
 	case !coins.isGiven() && !hasNotional:
-		a.Fail("Give a size above zero: quantity (coins) or notional (%s).", currency)
+		a.Fail("Give a size above zero: quantity (%s) or notional (%s).", units, currency)
 	case a.Market() == account.Perps:
 		coins = sizePerpetual(a, r, coins, share)
 	case r.Side == account.Sell && share.isGiven():

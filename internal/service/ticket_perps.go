@@ -23,6 +23,8 @@ func readSide(a *api.Arguments) account.Side {
 		return account.Sell
 	case isPerps:
 		return account.Side(a.Choice("side", "buy", "sell", "long", "short"))
+	case side == string(account.Short) && a.Market() == account.Stocks:
+		a.Fail("side must be buy or sell: a stocks account is long only.")
 	case side == string(account.Short):
 		a.Fail("side must be buy or sell: this is a spot account, which cannot go short. %s", account.HowToGetPerps)
 	}
@@ -33,7 +35,9 @@ func readSide(a *api.Arguments) account.Side {
 func readMargin(a *api.Arguments, r *account.Request) {
 	if a.Market() != account.Perps {
 		for _, name := range []string{"leverage", "reduce_only"} {
-			if a.Has(name) {
+			if a.Has(name) && a.Market() == account.Stocks {
+				a.Fail("A stocks account is long only and has no margin, so an order takes no %s.", name)
+			} else if a.Has(name) {
 				a.Fail("This is a spot account, so an order takes no %s. %s", name, account.HowToGetPerps)
 			}
 		}

@@ -25,7 +25,7 @@ func limits() []Setting {
 			optional(positive, "1e18", func(s *Settings, n money.Amount) { s.Terms.MaxPositionNotional = n })},
 		{"max_leverage", "10", "Highest leverage of a perpetual's position",
 			between("1", "1000", func(s *Settings, n money.Amount) { s.Terms.MaxLeverage = n })},
-		{"allowed_symbols", "", "The only coins that may be bought",
+		{"allowed_symbols", "", "The only coins or stocks that may be bought",
 			Value{List, fmt.Sprintf("a list of up to %d coins, or off", maxAllowedSymbols), storeAllowedSymbols}},
 		{"max_orders_per_day", "", "Most buy orders that are accepted in one UTC day",
 			optional(whole, "1e9", func(s *Settings, n money.Amount) { s.Terms.MaxOrdersPerDay = n.Int64() })},
@@ -58,29 +58,36 @@ func isOff(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && (strings.EqualFold(node.Value, "off") || node.Value == "false")
 }
 
-// storeAllowedSymbols keeps what it can read of a faulty list. Falling back on the
-// default would allow every coin.
+// storeAllowedSymbols keeps what it can read of a faulty list. Falling back on the default
+// would allow everything. Each item is read both as a coin and as a stock.
 func storeAllowedSymbols(s *Settings, node *yaml.Node) error {
 	if isOff(node) || node.Kind == yaml.SequenceNode && len(node.Content) == 0 {
-		s.Terms.AllowedSymbols = nil
+		s.Terms.AllowedSymbols, s.allowedStocks = nil, nil
 		return nil
 	}
-	allowed, listed := []account.Symbol{}, words(node)
+	coins, stocks, listed := []account.Symbol{}, []account.Symbol{}, words(node)
 	var problem error
 	if node.Kind == yaml.MappingNode || len(listed) == 0 {
 		listed, problem = nil, caveat("is not a list of coins, so none may be bought")
 	}
-	for _, word := range listed {
-		switch symbol, err := market.ParseCoin(word); {
-		case err != nil:
-			problem = caveat(fmt.Sprintf("has an item that allows nothing: %v", err))
-		case slices.Contains(allowed, symbol):
-		case len(allowed) == maxAllowedSymbols:
-			problem = caveat(fmt.Sprintf("is over the limit, so only its first %d coins are allowed", len(allowed)))
+	add := func(allowed *[]account.Symbol, symbol account.Symbol) {
+		switch {
+		case symbol == "" || slices.Contains(*allowed, symbol):
+		case len(*allowed) == maxAllowedSymbols:
+			problem = caveat(fmt.Sprintf("is over the limit, so only its first %d coins are allowed", len(*allowed)))
 		default:
-			allowed = append(allowed, symbol)
+			*allowed = append(*allowed, symbol)
 		}
 	}
-	s.Terms.AllowedSymbols = allowed
+	for _, word := range listed {
+		coin, err := market.ParseCoin(word)
+		stock, _ := market.ParseSymbolOf(account.Stocks, word)
+		if err != nil && stock == "" {
+			problem = caveat(fmt.Sprintf("has an item that allows nothing: %v", err))
+		}
+		add(&coins, coin)
+		add(&stocks, stock)
+	}
+	s.Terms.AllowedSymbols, s.allowedStocks = coins, stocks
 	return problem
 }

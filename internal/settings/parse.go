@@ -58,6 +58,7 @@ func (s *Settings) set(table []Setting, p pair) (warning string) {
 	}
 	err := table[i].store(s, p.value)
 	if err == nil {
+		s.hasFee, s.hasQuoteAge = s.hasFee || p.key == "fee_bps", s.hasQuoteAge || p.key == "max_quote_age_seconds"
 		return ""
 	}
 	if lenient, ok := errors.AsType[caveat](err); ok {

@@ -21,9 +21,14 @@ type Settings struct {
 	// NewMarket and StartingBalance are those of an account that is opened now.
 	NewMarket       account.Market
 	StartingBalance money.Amount
-	Terms           account.Terms
-	DedupeWindow    time.Duration
-	ClaimCheck      ClaimCheck
+	// Terms are those of a crypto account. TermsOn gives any market's.
+	Terms account.Terms
+	// hasFee and hasQuoteAge are set if the file names those, whose defaults differ for stocks.
+	hasFee, hasQuoteAge bool
+	// allowedStocks is allowed_symbols as a stocks account reads it.
+	allowedStocks []account.Symbol
+	DedupeWindow  time.Duration
+	ClaimCheck    ClaimCheck
 	// AskToCorrect has the model mend a wrong reply.
 	AskToCorrect bool
 	Market
@@ -96,9 +101,9 @@ func trading() []Setting {
 	return []Setting{
 		{"market", string(account.Spot), "What a new account trades; never changes an existing account",
 			oneOf(account.MarketNames(), func(s *Settings, name string) { s.NewMarket = account.Market(name) })},
-		{"starting_balance", "10000", "USDT for a new account and for a reset; never changes an existing account",
+		{"starting_balance", "10000", "USDT (USD for stocks) for a new account and for a reset; never changes an existing account",
 			positive("1e12", func(s *Settings, n money.Amount) { s.StartingBalance = n })},
-		{"fee_bps", "10", "Fee on each fill, in hundredths of a percent",
+		{"fee_bps", "10", "Fee on each fill, in hundredths of a percent; unless it is set, a stock pays none",
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.FeeBps = n })},
 		{"slippage_bps", "5", "How far a fill's price moves against the order, in hundredths of a percent",
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.SlippageBps = n })},
@@ -118,7 +123,7 @@ func trading() []Setting {
 
 func prices() []Setting {
 	table := []Setting{
-		{"max_quote_age_seconds", "10", "An older quote neither fills nor marks",
+		{"max_quote_age_seconds", "10", "An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older",
 			between("1", "300", func(s *Settings, n money.Amount) { s.Terms.MaxQuoteAgeSeconds = n })},
 		{"quote_cache_seconds", "2", "How long a quote is reused",
 			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},

@@ -36,7 +36,7 @@ func (a *app) createAccountCommand() *cobra.Command {
 	balance := command.Flags().String("balance", "",
 		"`amount` of USDT to start with (default: the setting starting_balance)")
 	market := command.Flags().String("market", "",
-		"`name` of what it trades: "+strings.Join(account.MarketNames(), " or ")+" (default: the setting market)")
+		"`name` of what it trades: "+strings.Join(account.MarketNames(), ", ")+" (default: the setting market)")
 	replay := addReplayFlags(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if replay.given() {

@@ -71,7 +71,7 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 	flags := command.Flags()
 	given := api.Args{
 		"side":        side,
-		"notional":    flags.String("usd", "", "size as an `amount` of USDT, instead of a quantity"),
+		"notional":    flags.String("usd", "", "size as an `amount` of USDT or USD, instead of a quantity"),
 		"limit_price": flags.String("limit", "", "the worst `price` to accept"),
 		"stop_price": flags.String("stop", "",
 			"wait until the market reaches this `price`, then trade at the market"),
@@ -83,9 +83,13 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 	exitFlags(command, given, "once filled, ")
 	reduceOnly := flags.Bool("reduce-only", false, "only close a perpetual's position, and never open one")
 	gtc := flags.Bool("gtc", false, "let a limit order wait until it fills or is cancelled")
+	day := flags.Bool("day", false, "let a stock's order wait until the market's close")
+	command.MarkFlagsMutuallyExclusive("gtc", "day")
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if *gtc {
 			given["time_in_force"] = "gtc"
+		} else if *day {
+			given["time_in_force"] = "day"
 		}
 		if *reduceOnly {
 			given["reduce_only"] = true

@@ -80,7 +80,7 @@ func (s Style) Accounts(r *api.Accounts) string {
 		if a.Replay {
 			kind = "replay"
 		}
-		if a.Market == account.Perps {
+		if a.Market != account.Spot && a.Market != "" {
 			kind += " " + string(a.Market)
 		}
 		if a.Imported {

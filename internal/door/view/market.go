@@ -10,6 +10,9 @@ func (s Style) Quote(r *api.QuoteResult) string {
 	}
 	for _, q := range quotes {
 		prices := "bid " + q.Bid.Grouped() + ", ask " + q.Ask.Grouped()
+		if q.PriceBasis != "" {
+			prices = basisName(q.PriceBasis) + " " + q.Bid.Grouped()
+		}
 		if !q.Mark.IsZero() {
 			prices += ", mark " + q.Mark.Grouped()
 		}

@@ -39,6 +39,7 @@ func (s Style) Status(r *api.Portfolio) string {
 	} else {
 		p.line("marks: %s", p.markedAt())
 	}
+	p.hours()
 	return p.end() + s.Faint(roundingNote(r.Currency())) + "\n"
 }
 
@@ -72,7 +73,22 @@ func (p *page) markedAt() string {
 	if p.common.Market == account.Perps {
 		return "live mark"
 	}
+	if hours := p.common.Hours; hours != nil && !hours.Open {
+		return basisName(account.LastClose)
+	}
 	return "live bid"
+}
+
+func basisName(basis account.PriceBasis) string { return strings.ReplaceAll(string(basis), "_", " ") }
+
+func (p *page) hours() {
+	switch hours := p.common.Hours; {
+	case hours == nil:
+	case hours.Open:
+		p.line("market: open until %s", timestamp(hours.NextClose))
+	default:
+		p.line("market: closed until %s", timestamp(hours.NextOpen))
+	}
 }
 
 func (p *page) positions(positions []api.Position) {
@@ -86,7 +102,7 @@ func (p *page) positions(positions []api.Position) {
 		if held.Mark != nil {
 			unrealized := p.signed(held.UnrealizedPnL, held.UnrealizedPnL.Cents())
 			marked = fmt.Sprintf("mark %s (%s), value %s, unrealized %s",
-				held.Mark.Price(), p.markedAt(), held.Value.Cents(), unrealized)
+				held.Mark.Price(), cmp.Or(basisName(held.PriceBasis), p.markedAt()), held.Value.Cents(), unrealized)
 		}
 		if held.Perpetual == nil {
 			p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
@@ -118,6 +134,9 @@ func (p *page) performance(r api.Performance) {
 	if r.FundingPaid != nil {
 		p.line("funding paid: %s", p.sum(r.FundingPaid))
 	}
+	if r.Dividends != nil {
+		p.line("dividends: %s", p.sum(r.Dividends))
+	}
 	p.line("trades: %d (%s, %s)", r.Trades, counted(r.Buys, "buy"), counted(r.Sells, "sell"))
 }
 
@@ -129,10 +148,11 @@ func (p *page) limits(l api.Limits) {
 		p.line("  sells of any size pass")
 	}
 	if l.MaxPositionNotional != nil {
-		p.line("  max in one coin: %s", p.sum(l.MaxPositionNotional))
+		p.line("  max in one %s: %s", p.common.Market.Wording().Asset, p.sum(l.MaxPositionNotional))
 	}
 	if l.AllowedSymbols != nil {
-		p.line("  coins allowed: %s", cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
+		p.line("  %ss allowed: %s", p.common.Market.Wording().Asset,
+			cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
 	}
 	if l.MaxOrdersPerDay != nil {
 		p.line("  max %s a day: %d (%d so far)", p.common.Market.Wording().Counted, *l.MaxOrdersPerDay, *l.OrdersToday)

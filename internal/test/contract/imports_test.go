@@ -16,7 +16,7 @@ import (
 // A package may import only from the layers before its own, and from its own
 // subpackages. Nothing imports those of the last layer.
 var layers = [][]string{
-	{"money", "version", "home", "scratch", "integrations"},
+	{"money", "version", "home", "scratch", "nyse", "integrations"},
 	{"account", "replay/candlefile"},
 	{"market", "claims"},
 	{"ledger", "settings"},
@@ -36,7 +36,7 @@ var layers = [][]string{
 }
 
 // pure packages are given their time, prices and storage.
-var pure = []string{"money", "account", "claims", "test/model"}
+var pure = []string{"money", "nyse", "account", "claims", "test/model"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`,

@@ -1,0 +1,50 @@
+package service
+
+import (
+	"fmt"
+	"time"
+
+	"attest/internal/account"
+	"attest/internal/api"
+)
+
+// This file words what only a stock's results have.
+
+func describeHours(calendar account.Calendar, now time.Time) *api.Hours {
+	session := calendar.From(now)
+	if session.Holds(now) {
+		return &api.Hours{Open: true, NextClose: session.Closes}
+	}
+	return &api.Hours{NextOpen: session.Opens}
+}
+
+// tellWait says what an order that was sent to a shut market waits for.
+func tellWait(o account.Order) string {
+	switch opens := stamp(o.TradesAt); {
+	case !o.IsQueued():
+		return "waits for its price, from the open at " + opens
+	case o.LimitPrice.IsZero():
+		return "will trade at the next open, " + opens + ", at that price"
+	default:
+		return "will trade at the next open, " + opens + ", if that price is within its limit"
+	}
+}
+
+// announceActions tells of the latest few splits and dividends that a call booked.
+func announceActions(events []account.Event) (news []string) {
+	for _, event := range events[max(0, len(events)-maxAnnounced):] {
+		switch e := event.(type) {
+		case account.Split:
+			news = append(news, fmt.Sprintf("%s split %s for %s on %s: the %s shares held became %s, "+
+				"and its open orders were rescaled. No money moved.",
+				e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), e.Before.Grouped(), e.Quantity.Grouped()))
+		case account.Dividend:
+			news = append(news, fmt.Sprintf("%s paid a dividend of %s USD a share on %s: %s USD was added to cash.",
+				e.Symbol, e.Rate.Price(), e.Time.Format(time.DateOnly), visible(e.Amount)))
+		}
+	}
+	if more := len(events) - maxAnnounced; more > 0 {
+		news = append(news, fmt.Sprintf("%d more splits or dividends came before those.", more))
+	}
+	return news
+}
