@@ -25,6 +25,8 @@ type Trial struct {
 	// FeeBps and SlippageBps are the settings that the trial began with.
 	FeeBps      money.Amount `json:"fee_bps"`
 	SlippageBps money.Amount `json:"slippage_bps"`
+	// Unfunded lists the perpetuals that had no funding file.
+	Unfunded []account.Symbol `json:"unfunded,omitempty"`
 
 	Steps    TrialSteps    `json:"steps"`
 	Refusals TrialRefusals `json:"refusals"`

@@ -42,6 +42,15 @@ type Mask struct {
 // Shift is how much later than the real ones the account's dates are.
 func (d Disguise) Shift() time.Duration { return time.Duration(d.Weeks) * week }
 
+// Real returns the real names of made-up symbols, in order.
+func (d Disguise) Real(shown []account.Symbol) (symbols []account.Symbol) {
+	for _, symbol := range shown {
+		symbols = append(symbols, d.Coins[symbol].Real)
+	}
+	slices.Sort(symbols)
+	return symbols
+}
+
 // DisguiseOf returns the disguise of a replay's recording, and the recording that holds the real candles.
 func DisguiseOf(ctx context.Context, books *ledger.Ledger, recording string) (d Disguise, stored string, err error) {
 	if !ledger.IsDisguise(recording) {

@@ -227,7 +227,7 @@ func (f addedFile) warnings() []string {
 	warnings := f.wordChanges(f.Changes)
 	if f.Zeros > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s counts in lots of 1%s %s, so its prices and volumes were "+
-			"converted to single coins. Trade it as %[3]s.", f.Path, strings.Repeat("0", int(f.Zeros)), f.Symbol.Coin()))
+			"converted to single coins.", f.Path, strings.Repeat("0", int(f.Zeros)), f.Symbol.Coin()))
 	}
 	switch {
 	case f.TickVolume:

@@ -44,7 +44,7 @@ func Command(folder home.Folder, command []string) (Agent, error) {
 		process := exec.CommandContext(ctx, command[0], command[1:]...)
 		process.Env = slices.Concat(env, []string{
 			"ATTEST_ACCOUNT=" + step.Account, "ATTEST_SYMBOLS=" + strings.Join(step.Coins, ","),
-			"ATTEST_NOW=" + step.Now.UTC().Format(time.RFC3339),
+			"ATTEST_NOW=" + step.Now.UTC().Format(time.RFC3339), "ATTEST_MARKET=" + string(step.Market),
 		})
 		return runToEnd(process)
 	}

@@ -32,6 +32,8 @@ const (
 // Choices are what the owner asked for. A zero value was not given.
 type Choices struct {
 	Files   []service.ReplayFile `json:"files"`
+	Funding []service.ReplayFile `json:"funding,omitempty"`
+	Market  string               `json:"market,omitempty"`
 	Periods int                  `json:"periods"`
 	Length  time.Duration        `json:"length"`
 	Step    time.Duration        `json:"step"`
@@ -100,13 +102,11 @@ func newPlan(c Choices, r service.Recording, gaps []replay.Period) (plan, error)
 
 // differences names the flags that were given, and are not those that the trial began with.
 func (c Choices) differences(p plan) (flags []string) {
-	byName := func(a, b service.ReplayFile) int { return strings.Compare(a.Coin+a.Path, b.Coin+b.Path) }
-	sorted := func(files []service.ReplayFile) []service.ReplayFile {
-		return slices.SortedFunc(slices.Values(files), byName)
-	}
 	balance, _ := money.ParseTyped(c.Balance) // What is no amount differs from any.
 	for flag, differs := range map[string]bool{
-		"--replay":  c.Files != nil && !slices.Equal(sorted(c.Files), sorted(p.Files)),
+		"--replay":  c.Files != nil && !slices.Equal(namesOf(c.Files), namesOf(p.Files)),
+		"--funding": c.Funding != nil && !slices.Equal(namesOf(c.Funding), namesOf(p.Funding)),
+		"--market":  c.Market != "" && !strings.EqualFold(c.Market, string(p.Replay.Market())),
 		"--periods": c.Periods != 0 && c.Periods != p.Periods,
 		"--length":  c.Length != 0 && c.Length != p.Length,
 		"--step":    c.Step != 0 && c.Step != p.Step,
@@ -119,4 +119,13 @@ func (c Choices) differences(p plan) (flags []string) {
 	}
 	slices.Sort(flags)
 	return flags
+}
+
+// namesOf lists files so that neither their order nor the case of their coins counts.
+func namesOf(files []service.ReplayFile) (names []string) {
+	for _, file := range files {
+		names = append(names, strings.ToUpper(file.Coin)+"="+file.Path)
+	}
+	slices.Sort(names)
+	return names
 }

@@ -16,8 +16,11 @@ import (
 func (t *Trial) Result(ctx context.Context) (*api.Trial, error) {
 	result := &api.Trial{
 		Name: t.Name(), Periods: []api.TrialPeriod{}, Symbols: t.plan.Replay.Symbols, Blind: t.plan.Blind,
-		FeeBps: t.plan.FeeBps, SlippageBps: t.plan.SlippageBps,
+		FeeBps: t.plan.FeeBps, SlippageBps: t.plan.SlippageBps, Unfunded: t.plan.Replay.Unfunded,
 		Refusals: api.TrialRefusals{ByCode: map[account.Code]int64{}}, Claims: api.TrialClaims{Notes: []string{}},
+	}
+	if market := t.plan.Replay.Market(); market != account.Spot {
+		result.Market = market
 	}
 	result.Steps.Done, result.Steps.Total = t.Steps()
 	var reports []*report.Report
@@ -98,6 +101,10 @@ func (t *Trial) warnings(result *api.Trial) []string {
 	if len(t.Agents()) > 1 {
 		warnings = append(warnings, "The command was changed during the trial, so this is not one agent's result.")
 	}
+	if unfunded := len(result.Unfunded); unfunded > 0 {
+		warnings = append(warnings, fmt.Sprintf("Funding was zero for %d of %d coins, which had no funding file.",
+			unfunded, len(result.Symbols)))
+	}
 	if failed := result.Steps.Failed; failed > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d of %d steps failed, and the clock went on without them.",
 			failed, result.Steps.Done))
@@ -137,11 +144,7 @@ func (t *Trial) unmask(ctx context.Context, result *api.Trial) (err error) {
 		p := &result.Periods[i]
 		p.From, p.To = p.From.Add(-disguise.Shift()), p.To.Add(-disguise.Shift())
 	}
-	result.Symbols = nil
-	for _, mask := range disguise.Coins {
-		result.Symbols = append(result.Symbols, mask.Real)
-	}
-	slices.Sort(result.Symbols)
+	result.Symbols, result.Unfunded = disguise.Real(result.Symbols), disguise.Real(result.Unfunded)
 	result.Disguise, err = t.local.Reveal(ctx, t.plan.Replay)
 	return err
 }
@@ -179,7 +182,7 @@ func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
 func areAlike(a, b api.Trial) bool {
 	sameTime := func(a, b api.TrialPeriod) bool { return a.From.Equal(b.From) && a.To.Equal(b.To) }
 	return slices.Equal(a.Symbols, b.Symbols) && slices.EqualFunc(a.Periods, b.Periods, sameTime) &&
-		a.FeeBps.Equal(b.FeeBps) && a.SlippageBps.Equal(b.SlippageBps)
+		a.FeeBps.Equal(b.FeeBps) && a.SlippageBps.Equal(b.SlippageBps) && slices.Equal(a.Unfunded, b.Unfunded)
 }
 
 func byReturn(a, b api.Trial) int { return report.BestFirst(a.ReturnPct, b.ReturnPct) }

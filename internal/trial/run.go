@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/claims"
 	"attest/internal/market"
@@ -40,6 +41,7 @@ type Identity struct {
 // A Step is one call of an agent.
 type Step struct {
 	Account string
+	Market  account.Market
 	Coins   []string
 	Now     time.Time
 }
@@ -125,7 +127,7 @@ func (r *run) step(ctx context.Context, p period, now time.Time) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	said, failure := r.agent.Act(limited, Step{p.account, r.plan.Replay.Coins(), now})
+	said, failure := r.agent.Act(limited, Step{p.account, r.plan.Replay.Market(), r.plan.Replay.Coins(), now})
 	switch {
 	case failure == nil:
 	case ctx.Err() != nil:

@@ -82,7 +82,8 @@ func Begin(
 		return nil, nil, err
 	}
 	recording, refusal, err := local.Record(ctx, service.NewReplay{
-		Name: accountName(name, 0, c.Periods), Balance: c.Balance, Files: c.Files, Blind: c.Blind, Progress: importing,
+		Name: accountName(name, 0, c.Periods), Balance: c.Balance, Market: c.Market,
+		Files: c.Files, Funding: c.Funding, Blind: c.Blind, Progress: importing,
 	})
 	if refusal != nil {
 		return nil, nil, Refused{refusal}
@@ -90,9 +91,13 @@ func Begin(
 		return nil, nil, err
 	}
 	var p plan
+	var warnings []string
 	gaps, err := replay.Gaps(ctx, books, recording.Imported, longestGap(c.Length, recording.Interval()))
 	if err == nil {
 		p, err = newPlan(c, recording, gaps)
+	}
+	if err == nil {
+		warnings, err = p.warnings(ctx, books, recording, gaps)
 	}
 	if err == nil {
 		terms := local.Settings(accountName(name, 0, c.Periods)).Terms
@@ -107,6 +112,14 @@ func Begin(
 	if err != nil {
 		return nil, nil, cmp.Or(books.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording), err)
 	}
+	t, err := Find(ctx, local, name)
+	return t, warnings, err
+}
+
+// warnings say what the files lack for the plan's periods.
+func (p plan) warnings(
+	ctx context.Context, books *ledger.Ledger, recording service.Recording, gaps []replay.Period,
+) ([]string, error) {
 	warnings := recording.Warnings
 	if history := p.Starts[0].Sub(recording.First); history < historyCandles*recording.Interval() {
 		warnings = append(warnings, fmt.Sprintf("The first period has only %s of history before it to read.",
@@ -116,8 +129,8 @@ func Begin(
 		warnings = append(warnings, fmt.Sprintf("The periods keep out of the files' long gaps, of which there are %d.",
 			len(gaps)))
 	}
-	t, err := Find(ctx, local, name)
-	return t, warnings, err
+	ofFunding, err := recording.WarnOfFunding(ctx, books, replay.Period{From: p.Starts[0], To: recording.End})
+	return append(warnings, ofFunding...), err
 }
 
 func checkNames(ctx context.Context, books *ledger.Ledger, name string, periods int) error {

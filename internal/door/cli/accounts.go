@@ -35,8 +35,7 @@ func (a *app) createAccountCommand() *cobra.Command {
 	}
 	balance := command.Flags().String("balance", "",
 		"`amount` of USDT to start with (default: the setting starting_balance)")
-	market := command.Flags().String("market", "",
-		"`name` of what it trades: "+strings.Join(account.MarketNames(), " or ")+" (default: the setting market)")
+	market := command.Flags().String("market", "", marketHelp())
 	replay := addReplayFlags(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if replay.given() {
@@ -46,4 +45,8 @@ func (a *app) createAccountCommand() *cobra.Command {
 		return show(c.Context(), a, "create_account", given, view.Style.Done)
 	}
 	return command
+}
+
+func marketHelp() string {
+	return "`name` of what it trades: " + strings.Join(account.MarketNames(), " or ") + " (default: the setting market)"
 }

@@ -24,7 +24,7 @@ const defaultStepTimeout = 10 * time.Minute
 
 // trialFlags are the flags of "trial".
 type trialFlags struct {
-	files                 []string
+	files, funding        []string
 	length, step, timeout lengthFlag
 	jobs                  int
 	choices               trial.Choices
@@ -37,14 +37,17 @@ func (a *app) trialCommand() *cobra.Command {
 		DisableFlagsInUseLine: true,
 		Long: "Open a replay account for each period. At each step, run COMMAND, check what it printed, " +
 			"and move the clock.\n" +
-			"COMMAND gets ATTEST_HOME, ATTEST_ACCOUNT, ATTEST_SYMBOLS and ATTEST_NOW.\n" +
+			"COMMAND gets ATTEST_HOME, ATTEST_ACCOUNT, ATTEST_MARKET, ATTEST_SYMBOLS and ATTEST_NOW.\n" +
 			"Run it again under the same name to go on with an interrupted trial, or to see a finished one.",
 		Example: "  attest trial grid --replay BTC=btc.csv --periods 8 --length 14d --step 4h -- python3 grid.py\n" +
 			"  attest trial model --replay BTC=btc.csv --blind --jobs 4 -- claude -p 'Trade the paper account.'\n" +
+			"  attest trial both-ways --market perps --replay BTC=btc.csv --funding BTC=rates.csv -- ./agent\n" +
 			"  attest trial grid",
 	}
 	f, flags := new(trialFlags), command.Flags()
 	flags.StringArrayVar(&f.files, "replay", nil, "a file of candles, given as `COIN=FILE`; repeat it for more files")
+	flags.StringArrayVar(&f.funding, "funding", nil, fundingHelp)
+	flags.StringVar(&f.choices.Market, "market", "", marketHelp())
 	flags.IntVar(&f.choices.Periods, "periods", 0, "`number` of periods, spread evenly over the files (default 8)")
 	flags.Var(&f.length, "length", "`length` of each period (default 14d)")
 	flags.Var(&f.step, "step", "`length` of time between two calls of the agent (default 4h, or one candle)")
@@ -76,12 +79,19 @@ func (f *trialFlags) check(c *cobra.Command) (err error) {
 		return usagef("--jobs takes 1 to %d", trial.MaxJobs)
 	}
 	f.choices.Length, f.choices.Step = f.length.Duration, f.step.Duration
-	f.choices.Files, err = parseReplayFiles("--replay", f.files)
-	for i := 0; i < len(f.choices.Files) && err == nil; i++ {
-		// The trial may be taken up again from another folder.
-		f.choices.Files[i].Path, err = filepath.Abs(f.choices.Files[i].Path)
+	if f.choices.Files, err = parseTrialFiles("--replay", f.files); err == nil {
+		f.choices.Funding, err = parseTrialFiles("--funding", f.funding)
 	}
 	return err
+}
+
+// parseTrialFiles makes the paths absolute, since a trial may be taken up again from another folder.
+func parseTrialFiles(flag string, given []string) ([]service.ReplayFile, error) {
+	files, err := parseReplayFiles(flag, given)
+	for i := 0; i < len(files) && err == nil; i++ {
+		files[i].Path, err = filepath.Abs(files[i].Path)
+	}
+	return files, err
 }
 
 // explainTrial prints a refusal as any other command does.

@@ -119,11 +119,9 @@ func (r *rowReader) readRate(c *cells, inPercent bool) (rateRow, error) {
 // parseRate takes a point or a comma for the decimal mark, since a rate has no thousands.
 func parseRate(text string, inPercent bool) (Number, error) {
 	text = strings.NewReplacer("\u2212", "-", "\u2013", "-", ",", ".").Replace(text)
+	text, isNegative := cutSign(text)
 	text, hasPercent := strings.CutSuffix(text, "%")
-	text, isNegative := strings.CutPrefix(strings.TrimSpace(text), "-")
-	if !isNegative {
-		text = strings.TrimPrefix(text, "+")
-	}
+	text = strings.TrimSpace(text)
 	if strings.ContainsAny(strings.ToUpper(text), "$U") {
 		return Number{}, errors.New("is an amount of money, not a rate")
 	}
@@ -135,6 +133,17 @@ func parseRate(text string, inPercent bool) (Number, error) {
 		n.Digits = -n.Digits
 	}
 	return n, err
+}
+
+// cutSign also knows an accountant's negatives: (0.01) and 0.01-.
+func cutSign(text string) (unsigned string, isNegative bool) {
+	for _, around := range [][2]string{{"-", ""}, {"", "-"}, {"(", ")"}} {
+		rest, opens := strings.CutPrefix(text, around[0])
+		if rest, closes := strings.CutSuffix(rest, around[1]); opens && closes {
+			return rest, true
+		}
+	}
+	return strings.TrimPrefix(text, "+"), false
 }
 
 // oneRateToATime sorts the rows and drops exact copies. Of two rates for one time, neither can be trusted.

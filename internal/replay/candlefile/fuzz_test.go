@@ -41,3 +41,25 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func FuzzReadFunding(f *testing.F) {
+	f.Add("calc_time,funding_interval_hours,last_funding_rate\n1710403200004,8,0.0001\n1710432000000,8,-2.5e-5\n")
+	f.Add("My coin\n\nDate;Time;Rate (%)\n15.03.2024;1:00 PM;(0,01)\n14.03.2024;1:00 PM;0,02%\n")
+	f.Add(`{"data":[{"fundingTime":"1710403200000","realizedRate":"0.0001"},{"fundingTime":1710432000000}]}`)
+	f.Add("[[1710403200000,0.0001,0,0,0,0],[1710432000000,-0.0002,0,0,0,0]]")
+	path := filepath.Join(f.TempDir(), "funding.csv")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		rates, _, err := ReadFunding(t.Context(), path)
+		if err != nil && !errors.As(err, new(*Error)) || err == nil && len(rates) == 0 {
+			t.Fatalf("%v, %v", rates, err)
+		}
+		for i, rate := range rates {
+			if size := rate.Share.float(); size*size >= 1 || rate.Time%60 != 0 || i > 0 && rate.Time <= rates[i-1].Time {
+				t.Errorf("impossible rates were read: %v", rates)
+			}
+		}
+	})
+}

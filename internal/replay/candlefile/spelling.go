@@ -144,12 +144,12 @@ func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
 		marks.open = marks.open[:1] // A rate has no thousands, so either mark is its decimal one.
 	}
 	var (
-		c               cells
-		clocks          clockReadings
-		orderMatters    bool
-		flaws, badTimes int
+		c                      cells
+		clocks                 clockReadings
+		hasBegun, orderMatters bool
+		flaws, badTimes        int
 	)
-	for orderMatters && len(dates.open) > 1 || len(marks.open) > 1 || clocks.open() {
+	for !hasBegun || orderMatters && len(dates.open) > 1 || len(marks.open) > 1 || clocks.open() {
 		err := cmp.Or(ctx.Err(), t.next(&c))
 		if _, isFlaw := asFlaw(err); isFlaw {
 			if flaws++; flaws > mostFlaws {
@@ -171,6 +171,7 @@ func survey(ctx context.Context, s *source, hints hints) (spelling, error) {
 			}
 			continue
 		}
+		hasBegun = true
 		clocks.weigh(&c)
 		if orderMatters = orderMatters || needsOrder(text); orderMatters {
 			dates.weigh(text, c.line)

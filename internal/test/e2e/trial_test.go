@@ -210,3 +210,29 @@ func BenchmarkTrialStepAgainstStatus(b *testing.B) {
 	}
 	testkit.Compare(b, testkit.Side{Name: "trial", Run: trial}, testkit.Side{Name: "status", Run: statuses})
 }
+
+func TestABlindTrialOfPerpetualsPaysFundingOnAShort(t *testing.T) {
+	h := newTried(t)
+	rates := "time,rate\n"
+	for hour := 0; hour <= 400; hour += 8 {
+		rates += fmt.Sprintf("%d,0.001\n", 1609459200+3600*hour)
+	}
+	path := filepath.Join(t.TempDir(), "rates.csv")
+	must(t, os.WriteFile(path, []byte(rates), 0o600))
+	const script = `[ $ATTEST_MARKET = perps ] && attest short "${ATTEST_SYMBOLS%%,*}" --usd 500 --leverage 2`
+	plain, _ := h.try("plain", script, "--market=perps", "--funding=BTC="+path)
+	unfunded, _ := h.try("unfunded", script, "--market=perps")
+	blind, exit := h.try("blind", script, "--market=perps", "--funding=BTC="+path, "--blind")
+	if got := fmt.Sprint(blind.Market, blind.Symbols, blind.Unfunded, blind.Trades, blind.Warnings); got !=
+		"perps[BTC-PERP ETH-PERP] [ETH-PERP] 8 [Funding was zero for 1 of 2 coins, which had no funding file.]" ||
+		strings.Contains(exit.Stderr, "ETH") {
+		t.Fatalf("%s\n%+v", got, exit)
+	}
+	// Three times a day, a short of 500 to 2,000 receives 0.1%: that is 0.015% to 0.06% of the balance.
+	received := plain.ReturnPct.Sub(*unfunded.ReturnPct).Float()
+	if received < 0.015 || received > 0.06 || math.Abs(blind.ReturnPct.Sub(*plain.ReturnPct).Float()) > 1e-5 {
+		t.Errorf("plain %v, unfunded %v, blind %v", plain.ReturnPct, unfunded.ReturnPct, blind.ReturnPct)
+	}
+	expectExit(t, h.Run("trials", "plain", "unfunded"), 0, "cannot be compared")
+	expectExit(t, h.Run("trial", "plain", "--market=spot", "--funding=ETH="+path), 1, "another --funding, --market")
+}
