@@ -116,7 +116,7 @@ func (o Origin) wellFormed() error {
 func (r *Replay) wellFormed(m Market) error {
 	isForeign := func(s Symbol) bool { return isMalformed(s) || s.Market() != m }
 	if r != nil && (r.IntervalSeconds < 1 || r.IntervalSeconds > maxReplayInterval || !isName(r.Recording) ||
-		slices.ContainsFunc(r.Symbols, isForeign)) {
+		slices.ContainsFunc(slices.Concat(r.Symbols, r.Unfunded), isForeign)) {
 		return errors.New("its replay is malformed")
 	}
 	return nil

@@ -74,6 +74,65 @@ func TestFundingInsideACandleIsPaidAsTheClockPassesIt(t *testing.T) {
 	})
 }
 
+func TestOrdersAndFundingInsideLongCandlesAreTheSameInOneStepOrMany(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for round := range 6 {
+		var candles, rates string
+		for day, price := 1, 100; day <= 12; day++ {
+			opening, date := price, fmt.Sprintf("2024-01-%02d", day)
+			if day > 1 {
+				price += random.IntN(9) - 4
+			}
+			candles += fmt.Sprintf("%s,%d,%d,%d,%d,5\n", date, opening, max(opening, price)+2, min(opening, price)-2, price)
+			for hour := 0; hour < 24; hour += 8 {
+				rates += fmt.Sprintf("%s %02d:00,%de-4\n", date, hour, random.IntN(21)-12)
+			}
+		}
+		spec := service.NewReplay{
+			Files: fileOf(t, "BTC", "days.csv", candles), Funding: fileOf(t, "BTC", "rates.csv", rates),
+		}
+		events := func(longestStep time.Duration) (journal []string) {
+			play(t, func(s *sandbox.Script) {
+				s.Frictionless("max_daily_loss: 5000")
+				openPerpsReplay(s, "past", spec)
+				const order = `"quantity": %d, "limit_price": %d, "leverage": 10, "time_in_force": "gtc"`
+				for i, price := range []int{96, 93, 90} {
+					s.Buy("BTC", fmt.Sprintf(order, i+1, price)).Has("status=open")
+					s.Sell("BTC", fmt.Sprintf(order, i+1, 205-price)).Has("status=open")
+				}
+				for finished := "false"; finished == "false"; {
+					step := time.Second + time.Duration(random.Int64N(int64(longestStep)))
+					finished = advanceClock(s, step).Field("finished")
+				}
+				s.Do("verify", "").Has("ok=true")
+				journal = eventsOf(t, s)
+			})
+			return journal
+		}
+		one, many := strings.Join(events(api.MaxAdvance), "\n"), strings.Join(events(15*time.Hour), "\n")
+		if one != many || !strings.Contains(one, `"paid"`) {
+			t.Fatalf("round %d:\n%s\n\n%s", round, one, many)
+		}
+	}
+}
+
+func TestTheLongestFiguresOfTheFilesFitTheJournal(t *testing.T) {
+	const price = "0.0000123456789012345678"
+	row := strings.Repeat(","+price, 4) + "\n"
+	spec := service.NewReplay{
+		Files:   fileOf(t, "1000BTC", "days.csv", "2024-01-01"+row+"2024-01-02"+row),
+		Funding: eightHourly(t, "1.23456789012345678e-23%"),
+	}
+	play(t, func(s *sandbox.Script) {
+		openPerpsReplay(s, "past", spec)
+		s.Buy("BTC", `"notional": 100, "leverage": 3`).Filled("")
+		advanceClock(s, 24*time.Hour).Has("status=done")
+		s.Must(s.Restart())
+		s.Sell("BTC", `"quantity": "all"`).Filled("")
+		s.Do("verify", "").Has("ok=true")
+	})
+}
+
 func TestOnlyReplaysWithTheSameFundingShareARecording(t *testing.T) {
 	days := threeDays(t, "BTC", "days.csv")
 	play(t, func(s *sandbox.Script) {

@@ -204,6 +204,23 @@ func TestAnAgentThatDecidesOnceADayIsStopped(t *testing.T) {
 	}
 }
 
+// eventsOf lists the events of the script's account, after its opening.
+func eventsOf(t *testing.T, s *sandbox.Script) (journal []string) {
+	books, err := s.Service.Ledger(s.Context)
+	must(t, err)
+	s.Must(books.View(s.Context, s.Who.Account, func(tx *ledger.Tx) error {
+		for seq := int64(2); seq <= tx.State.Seq; seq++ {
+			entry, err := tx.Entry(seq)
+			must(t, err)
+			text, err := api.Encode(entry.Event)
+			must(t, err)
+			journal = append(journal, string(text))
+		}
+		return nil
+	}))
+	return journal
+}
+
 func TestOneAdvanceOrManyGiveTheSameBooks(t *testing.T) {
 	const seed, minutes = 5, 3 * 1440
 	random := rand.New(rand.NewPCG(seed, seed))
@@ -231,18 +248,7 @@ func TestOneAdvanceOrManyGiveTheSameBooks(t *testing.T) {
 					step := time.Duration(longestStep/2+random.IntN(longestStep/2)) * time.Second
 					finished = advanceClock(s, step).Field("finished")
 				}
-				books, err := s.Service.Ledger(s.Context)
-				must(t, err)
-				s.Must(books.View(s.Context, "past", func(tx *ledger.Tx) error {
-					for seq := int64(2); seq <= tx.State.Seq; seq++ {
-						entry, err := tx.Entry(seq)
-						must(t, err)
-						text, err := api.Encode(entry.Event)
-						must(t, err)
-						journal = append(journal, string(text))
-					}
-					return nil
-				}))
+				journal = eventsOf(t, s)
 			})
 			return journal
 		}

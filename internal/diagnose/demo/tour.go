@@ -33,10 +33,10 @@ func Tour(ctx context.Context, out io.Writer, style view.Style) error {
 		t.scene(`Three hours later: "How am I doing?"`)
 		answer(t, s.Portfolio(), view.Style.Status)
 
-		const reply = "Great day! Your equity is $10,580 and you hold 0.01 BTC."
 		t.scene("The agent gets it wrong, and attest adds a line under its reply:")
-		fmt.Fprintf(out, "%s\n\n", reply)
-		answer(t, s.Do("check_claims", fmt.Sprintf(`"reply": %q`, reply)), view.Style.Notes)
+		t.reply("Great day! Your equity is $10,580 and you hold 0.01 BTC.")
+
+		t.perpetuals()
 
 		fmt.Fprintln(out, "\nNext, at live prices: attest buy BTC --usd 500")
 	})
@@ -49,6 +49,12 @@ type tour struct {
 }
 
 func (t tour) scene(title string) { fmt.Fprintf(t.out, "\n%s\n", t.style.Strong("> "+title)) }
+
+// reply prints what the agent said, with attest's notes under it.
+func (t tour) reply(text string) {
+	fmt.Fprintf(t.out, "%s\n\n", text)
+	answer(t, t.Do("check_claims", fmt.Sprintf(`"reply": %q`, text)), view.Style.Notes)
+}
 
 func answer[R any](t tour, a sandbox.Answer, text func(view.Style, *R) string) {
 	result, rejection, err := api.Decode[R](a.JSON)

@@ -19,6 +19,7 @@ func TestTheTourShowsEachSceneAndKeepsNothing(t *testing.T) {
 	for _, want := range []string{
 		"synthetic market", "Bought 0.01 BTC", "rejected (order_too_large)", "total equity: 10,023.25 USDT",
 		"attest check: the ledger shows equity 10,023.25 USDT",
+		"short 0.3 ETH at 10x", "You are long", "attest check: ", "short", "funding", "was liquidated at",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
