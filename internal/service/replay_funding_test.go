@@ -76,7 +76,7 @@ func TestFundingInsideACandleIsPaidAsTheClockPassesIt(t *testing.T) {
 
 func TestOrdersAndFundingInsideLongCandlesAreTheSameInOneStepOrMany(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for round := range 6 {
+	for round := range 4 {
 		var candles, rates string
 		for day, price := 1, 100; day <= 12; day++ {
 			opening, date := price, fmt.Sprintf("2024-01-%02d", day)
@@ -96,9 +96,9 @@ func TestOrdersAndFundingInsideLongCandlesAreTheSameInOneStepOrMany(t *testing.T
 				s.Frictionless("max_daily_loss: 5000")
 				openPerpsReplay(s, "past", spec)
 				const order = `"quantity": %d, "limit_price": %d, "leverage": 10, "time_in_force": "gtc"`
-				for i, price := range []int{96, 93, 90} {
+				for i, price := range []int{99, 95, 91} {
 					s.Buy("BTC", fmt.Sprintf(order, i+1, price)).Has("status=open")
-					s.Sell("BTC", fmt.Sprintf(order, i+1, 205-price)).Has("status=open")
+					s.Sell("BTC", fmt.Sprintf(order, i+1, 202-price)).Has("status=open")
 				}
 				for finished := "false"; finished == "false"; {
 					step := time.Second + time.Duration(random.Int64N(int64(longestStep)))

@@ -19,7 +19,8 @@ func TestTheTourShowsEachSceneAndKeepsNothing(t *testing.T) {
 	for _, want := range []string{
 		"synthetic market", "Bought 0.01 BTC", "rejected (order_too_large)", "total equity: 10,023.25 USDT",
 		"attest check: the ledger shows equity 10,023.25 USDT",
-		"short 0.3 ETH at 10x", "You are long", "attest check: ", "short", "funding", "was liquidated at",
+		"short 0.3 ETH at 10x", "priced by synthetic", "the ledger shows a short of 0.3 ETH, not a long",
+		"funding paid: -0.45 USDT", "liquidated at 3,283.43 USDT on 2026-03-03T02:00:00Z",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
