@@ -19,15 +19,15 @@ func scanStored(
 	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
 	visit func(*candlefile.Row) bool,
 ) error {
-	return scanBlocks(ctx, books, recording, symbol, from, func(block string, from int64) (last int64, _ bool, _ error) {
-		goesOn := true
-		err := decode(block, func(row *candlefile.Row) bool {
+	read := func(block string, from int64) (last int64, goesOn bool, err error) {
+		err = decode(block, func(row *candlefile.Row) bool {
 			last = row.Time
 			goesOn = last < from || visit(row)
 			return goesOn
 		})
 		return last, goesOn, err
-	})
+	}
+	return scanBlocks(ctx, books, recording, symbol, from, read)
 }
 
 // scanRates is scanStored for a pair's funding.
@@ -35,16 +35,15 @@ func scanRates(
 	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
 	visit func(*storedRate) bool,
 ) error {
-	key := fundingKey(symbol)
-	return scanBlocks(ctx, books, recording, key, from, func(block string, from int64) (last int64, _ bool, _ error) {
-		goesOn := true
-		err := decodeRates(block, func(rate *storedRate) bool {
+	read := func(block string, from int64) (last int64, goesOn bool, err error) {
+		err = decodeRates(block, func(rate *storedRate) bool {
 			last = rate.Time
 			goesOn = last < from || visit(rate)
 			return goesOn
 		})
 		return last, goesOn, err
-	})
+	}
+	return scanBlocks(ctx, books, recording, fundingKey(symbol), from, read)
 }
 
 // scanBlocks passes read each block that reaches a time, with the first whole second from that time on.

@@ -27,7 +27,8 @@ func fileOf(t *testing.T, coin, name, text string) []service.ReplayFile {
 }
 
 func threeDays(t *testing.T, coin, name string) []service.ReplayFile {
-	return fileOf(t, coin, name, "2024-01-01,100,100,100,100,5\n2024-01-02,100,110,100,110,5\n2024-01-03,110,120,110,120,5")
+	return fileOf(t, coin, name,
+		"2024-01-01,100,100,100,100,5\n2024-01-02,100,110,100,110,5\n2024-01-03,110,120,110,120,5")
 }
 
 // eightHourly has a rate for each of the three days' funding times.
@@ -83,7 +84,8 @@ func TestOrdersAndFundingInsideLongCandlesAreTheSameInOneStepOrMany(t *testing.T
 			if day > 1 {
 				price += random.IntN(9) - 4
 			}
-			candles += fmt.Sprintf("%s,%d,%d,%d,%d,5\n", date, opening, max(opening, price)+2, min(opening, price)-2, price)
+			candles += fmt.Sprintf("%s,%d,%d,%d,%d,5\n",
+				date, opening, max(opening, price)+2, min(opening, price)-2, price)
 			for hour := 0; hour < 24; hour += 8 {
 				rates += fmt.Sprintf("%s %02d:00,%de-4\n", date, hour, random.IntN(21)-12)
 			}

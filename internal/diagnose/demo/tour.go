@@ -18,6 +18,7 @@ func Tour(ctx context.Context, out io.Writer, style view.Style) error {
 	return sandbox.Play(ctx, func(s *sandbox.Script) {
 		t := tour{s, out, style}
 		s.Exchanges["okx"] = synthetic.New("synthetic", s.Now)
+		s.Venues["okx"] = synthetic.NewPerps("synthetic", s.Now, s.Venues["okx"].Traits())
 		s.Price("BTC", "49990", "50000")
 		const notice = "A temporary ledger and a synthetic market: these prices are made up, and nothing is kept."
 		fmt.Fprintln(out, style.Faint(notice))

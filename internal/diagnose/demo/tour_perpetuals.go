@@ -5,13 +5,11 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/door/view"
-	"attest/internal/market/synthetic"
 	"attest/internal/money"
 )
 
 // perpetuals opens a short, which is paid funding and then liquidated while nothing runs.
 func (t tour) perpetuals() {
-	t.Venues["okx"] = synthetic.NewPerps("synthetic", t.Now, t.Venues["okx"].Traits())
 	t.Do("create_account", `"name": "perps", "market": "perps"`)
 	t.Who.Account = "perps"
 	t.PricePerp("ETH", "3000", "3000", "3000")

@@ -27,6 +27,10 @@ func (s Style) Trial(t *api.Trial) string {
 			percent(t.AverageExposurePct), change(t.EquallyExposedHoldPct))
 		p.line("worst drawdown: %s; fees: %s; changes of position: %d",
 			percent(t.MaxDrawdownPct), p.sum(&t.Fees), t.PositionChanges)
+		if t.Liquidated != nil {
+			p.line("funding paid: %s; liquidations: %d, which lost %s",
+				p.sum(t.FundingPaid), t.Liquidations, p.sum(&t.MarginLost))
+		}
 	}
 	p.line("steps: %d, of which %d failed%s", t.Steps.Done, t.Steps.Failed, timedOut(t.Steps))
 	p.line("refused orders: %d%s", t.Refusals.Total, byCode(session.Refusals{

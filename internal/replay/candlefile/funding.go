@@ -96,7 +96,7 @@ func gatherRates(ctx context.Context, s *source, hints hints, changes *tally) (r
 // readRate reads a row of funding. The error is a *flaw if only this row is lost.
 func (r *rowReader) readRate(c *cells, inPercent bool) (rateRow, error) {
 	// Freqtrade keeps a rate as the open of a candle whose other prices are zero.
-	if slices.ContainsFunc(c.numbers[1:prices], func(text string) bool { return strings.ContainsAny(text, "123456789") }) {
+	if strings.ContainsAny(strings.Join(c.numbers[1:prices], ""), "123456789") {
 		return rateRow{}, refuse(0, "this is a file of candles, not of funding rates. Give it to --replay")
 	}
 	t, err := r.parseTime(c)

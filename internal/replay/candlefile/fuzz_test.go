@@ -57,7 +57,8 @@ func FuzzReadFunding(f *testing.F) {
 			t.Fatalf("%v, %v", rates, err)
 		}
 		for i, rate := range rates {
-			if size := rate.Share.float(); size*size >= 1 || rate.Time%60 != 0 || i > 0 && rate.Time <= rates[i-1].Time {
+			size := rate.Share.float()
+			if size*size >= 1 || rate.Time%60 != 0 || i > 0 && rate.Time <= rates[i-1].Time {
 				t.Errorf("impossible rates were read: %v", rates)
 			}
 		}

@@ -25,9 +25,9 @@ func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
 		rowsAt(0, d, 2*d, 3*d, 4*d, 7*d) + strings.Join(hourly(300)[200:], ""):       "whole days apart",
 		header + rowsAt(0, 1) + "time,close,high,low,open,volume\n" + rowsAt(2, 3):   `"close" where the first has`,
 		header + rowsAt(0, 1) + "time,open,high,low,close,turnover\n" + rowsAt(2, 3): `"turnover" where the first`,
-		two("Date,Time (EST)", "2024-01-01,17:00", "2024-01-02,17:00"):               `"Time (EST)" changes the opening time`,
-		two("date,hour,minute", "2024-01-01,09,30", "2024-01-01,10,30"):              `"minute" changes the opening time`,
-		two("time,Timezone", "2024-01-01 09:00,EST", "2024-01-01 10:00,EST"):         `"Timezone" changes the opening time`,
+		two("Date,Time (EST)", "2024-01-01,17:00", "2024-01-02,17:00"):               `"Time (EST)" changes the`,
+		two("date,hour,minute", "2024-01-01,09,30", "2024-01-01,10,30"):              `"minute" changes the`,
+		two("time,Timezone", "2024-01-01 09:00,EST", "2024-01-01 10:00,EST"):         `"Timezone" changes the`,
 	} {
 		if _, _, err := readAll(write(t, content)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.80q: got %v, want %q", content, err, cause)

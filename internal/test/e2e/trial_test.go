@@ -233,6 +233,7 @@ func TestABlindTrialOfPerpetualsPaysFundingOnAShort(t *testing.T) {
 	if received < 0.015 || received > 0.06 || math.Abs(blind.ReturnPct.Sub(*plain.ReturnPct).Float()) > 1e-5 {
 		t.Errorf("plain %v, unfunded %v, blind %v", plain.ReturnPct, unfunded.ReturnPct, blind.ReturnPct)
 	}
+	expectExit(t, h.Run("trial", "unfunded"), 0, "funding paid: 0.00 USDT; liquidations: 0")
 	expectExit(t, h.Run("trials", "plain", "unfunded"), 0, "cannot be compared")
 	expectExit(t, h.Run("trial", "plain", "--market=spot", "--funding=ETH="+path), 1, "another --funding, --market")
 }
