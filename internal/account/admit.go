@@ -176,6 +176,14 @@ func (s State) RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
 		return Refuse(NoQuote, "No source lists %s (%s). Check the symbol; do not guess a price. This account "+
 			"trades crypto. %s", symbol, prices.Why(symbol), HowToGetStocks)
 	}
+	if prices.Lasting {
+		return Refuse(NoQuote, "There is no live price for %s (%s). Tell the owner, since waiting will not mend "+
+			"that; do not guess a price.", symbol, prices.Why(symbol))
+	}
+	if slices.Contains(prices.Unlisted, symbol) {
+		return Refuse(NoQuote, "There is no live price for %s (%s). Check the ticker; do not guess a price.",
+			symbol, prices.Why(symbol))
+	}
 	return Refuse(NoQuote, "There is no live price for %s (%s). Check the symbol, or try again %s; "+
 		"do not guess a price.", symbol, prices.Why(symbol), s.WhenToRetry("shortly"))
 }

@@ -66,6 +66,22 @@ func (s *State) isChangedBy(symbol Symbol, action CorporateAction) bool {
 		action.Dividend.IsPositive() && s.Positions[symbol].earnsAt(action.Time)
 }
 
+// Awaits reports whether the books are yet to take one of a stock's actions.
+func (s *State) Awaits(symbol Symbol, actions []CorporateAction) bool {
+	return slices.ContainsFunc(actions, func(action CorporateAction) bool { return s.isChangedBy(symbol, action) })
+}
+
+// Price is what a price from before the action comes to after it. It stays above zero.
+func (a CorporateAction) Price(old money.Amount) money.Amount {
+	if !a.Split.IsZero() {
+		old = a.Split.Price(old)
+	}
+	if old.Above(a.Dividend) {
+		return old.Sub(a.Dividend)
+	}
+	return old
+}
+
 func (d *draft) takeAction(symbol Symbol, action CorporateAction) {
 	at, ratio := action.Time, action.Split
 	if !ratio.IsZero() && d.takesSplit(symbol, at) {

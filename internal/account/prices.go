@@ -28,6 +28,10 @@ type Quote struct {
 	Warning string `json:"-"`
 	// Basis is set if the bid and ask are only a stock's last price.
 	Basis PriceBasis `json:"basis,omitempty"`
+	// Flaw says what was wrong with the bid and ask that a last trade stands in for.
+	Flaw string `json:"-"`
+	// Actions are a live stock's recent splits and dividends, which its price is from after.
+	Actions []CorporateAction `json:"-"`
 	// Tiers are set if an order of a perpetual is to fill at the quote.
 	Tiers []Tier `json:"-"`
 	// Funding is the forecast of a perpetual's next funding, if that was asked for and could be had.
@@ -41,6 +45,8 @@ type Prices struct {
 	Missing map[Symbol]string
 	// Unlisted holds those of Missing that no source lists.
 	Unlisted []Symbol
+	// Lasting is set if some are Missing for a reason that only the owner can mend, such as a key.
+	Lasting bool
 	// MarkOnly lists the coins whose quotes value a position but fill no resting order: no source is
 	// trading them, or their orders have candles to go through first.
 	MarkOnly []Symbol

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -70,7 +71,7 @@ const wildFactor = 3
 // Why gives the reason that a symbol has no quote, or no mark.
 func (p Prices) Why(symbol Symbol) string {
 	if quote, quoted := p.Quotes[symbol]; quote.Basis == LastTrade {
-		return quote.Source + ": it has a last trade, but no bid and ask to fill at"
+		return quote.Source + ": " + cmp.Or(quote.Flaw, "it has a last trade, but no bid and ask to fill at")
 	} else if quoted {
 		return "only " + quote.Source + " answers, and a position is marked by the venue that opened it"
 	}

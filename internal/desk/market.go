@@ -37,8 +37,28 @@ func (d Desk) provider(books Books) market.Provider {
 		return unconfigured{}
 	case replay != nil:
 		return d.Recording(*replay, books.Now)
+	case books.State.Market == account.Stocks:
+		return actionsFirst{d.Feed, books.State}
 	}
 	return d.Feed
+}
+
+// actionsFirst holds back a stock's live price while the books lack a split or a dividend that came
+// before it. The source reported that one late, and the next page of candles brings it.
+type actionsFirst struct {
+	market.Provider
+	state account.State
+}
+
+func (a actionsFirst) Quotes(ctx context.Context, pairs []market.Pair) account.Prices {
+	prices := a.Provider.Quotes(ctx, pairs)
+	for symbol, quote := range prices.Quotes {
+		if a.state.Awaits(symbol, quote.Actions) {
+			delete(prices.Quotes, symbol)
+			prices.Missing[symbol] = "it has had a split or a dividend that is yet to be booked"
+		}
+	}
+	return prices
 }
 
 // unconfigured is the market while the settings cannot be read, since the

@@ -31,6 +31,10 @@ type acceptedPrice struct {
 	Venue string `json:"venue"`
 }
 
+func (p acceptedPrice) isOutdatedBy(bid money.Amount, now time.Time) bool {
+	return now.Sub(p.Start) >= renewAfter || !isWithin(renewPercent, bid, p.Bid)
+}
+
 // remembered returns the home's last accepted price, or the zero value if it has none
 // from this feed's sources, or if that may be of another coin than the one held.
 func (f *Feed) remembered(pair Pair) acceptedPrice {
@@ -62,8 +66,7 @@ func (q *inquiry) toRemember(now time.Time) (price acceptedPrice, isNew bool) {
 	old, fromNow := q.remembered, span{now, acceptedFor}
 	switch {
 	case q.agreed != nil:
-		isNew = now.Sub(old.Start) >= renewAfter || !isWithin(renewPercent, q.agreed.Bid, old.Bid)
-		return acceptedPrice{fromNow, q.agreed.Bid, q.agreed.from.key}, isNew
+		return acceptedPrice{fromNow, q.agreed.Bid, q.agreed.from.key}, old.isOutdatedBy(q.agreed.Bid, now)
 	case len(q.doubted) == 0 || q.LastPrice.IsZero():
 		return old, false
 	}

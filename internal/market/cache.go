@@ -84,13 +84,14 @@ type keptPair struct {
 	rules    keptRules
 	status   keptStatus
 	accepted acceptedPrice
+	actions  keptActions
 }
 
 func (c *Cache) pair(key string, symbol account.Symbol) keptPair {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if r := c.records[key]; r != nil {
-		return keptPair{r.Quotes[symbol], r.Rules[symbol], r.Statuses[symbol], r.Accepted[symbol]}
+		return keptPair{r.Quotes[symbol], r.Rules[symbol], r.Statuses[symbol], r.Accepted[symbol], r.Actions[symbol]}
 	}
 	return keptPair{}
 }
@@ -214,6 +215,7 @@ func readRecords(path string) (data []byte, stored records) {
 			})
 			maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
 			maps.DeleteFunc(r.Contracts, func(_ account.Symbol, kept keptContract) bool { return !kept.isSound() })
+			maps.DeleteFunc(r.Actions, func(_ account.Symbol, kept keptActions) bool { return !kept.isSound() })
 		}
 	}
 	return data, stored

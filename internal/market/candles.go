@@ -31,6 +31,10 @@ func (f *Feed) Candles(
 	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
 ) (account.Page, error) {
 	f = f.Of(pair.Symbol.Market())
+	if f.market == account.Stocks {
+		page, err := f.stockPage(ctx, pair, CandleQuery{Interval: interval, From: from, To: to})
+		return page, f.stockFailure(err)
+	}
 	if pair.ToSettle && f.market == account.Perps {
 		return f.candlesToSettle(ctx, pair, interval, from, to)
 	}

@@ -28,6 +28,9 @@ type Config struct {
 	Sources []Source
 	// PerpSources are those of perpetuals.
 	PerpSources []PerpSource
+	// StockSource may be nil. StockMaxAge is its MaxAge.
+	StockSource StockSource
+	StockMaxAge time.Duration
 	// MaxAge is the age past which a quote is refused. CacheFor is how long after
 	// its arrival a quote is reused. At zero, recent candles are not reused either.
 	MaxAge, CacheFor time.Duration
@@ -40,9 +43,9 @@ type Config struct {
 
 // A Feed gets quotes, books and candles from its sources. It is safe for concurrent use.
 type Feed struct {
-	// A feed's venues are of one market. That of spot passes perpetuals on to perps.
+	// A feed's venues are of one market. That of spot passes the others on to perps and stocks.
 	market           account.Market
-	perps            *Feed
+	perps, stocks    *Feed
 	venues           []*venue
 	maxAge, cacheFor time.Duration
 	demo             DemoMode
@@ -73,6 +76,11 @@ func NewFeed(config Config) *Feed {
 		v.source, v.perps, v.Traits = coinwise{source, v}, source, source.Traits()
 		v.contracts.whole, v.marks.whole = v.WholeLists, v.WholeLists
 	}
+	config.MaxAge = config.StockMaxAge
+	f.stocks = newFeed(config, account.Stocks)
+	if source := config.StockSource; source != nil {
+		f.stocks.addVenue(source).stocks = source
+	}
 	return f
 }
 
@@ -86,7 +94,7 @@ func newFeed(config Config, market account.Market) *Feed {
 }
 
 // addVenue gives an exchange the same key in every market, so that they share its rate limit and pauses.
-func (f *Feed) addVenue(source priceSource) *venue {
+func (f *Feed) addVenue(source interface{ Info() Info }) *venue {
 	info := source.Info()
 	v := &venue{
 		Info: info, key: info.Source + " " + info.BaseURL,
@@ -99,8 +107,11 @@ func (f *Feed) addVenue(source priceSource) *venue {
 
 // Of returns the feed of a market's sources. Only Probe and History need it: the other methods go by the symbol.
 func (f *Feed) Of(market account.Market) *Feed {
-	if market == account.Perps && f.perps != nil {
+	switch {
+	case market == account.Perps && f.perps != nil:
 		return f.perps
+	case market == account.Stocks && f.stocks != nil:
+		return f.stocks
 	}
 	return f
 }
@@ -130,7 +141,7 @@ func inAskingOrder(venues []*venue) []*venue {
 // failure sums up why no source answered. Its kind is the one that they share, or Down.
 func (f *Feed) failure(causes map[*venue]error) error { return failureOf(f.venues, causes) }
 
-func failureOf(venues []*venue, causes map[*venue]error) error {
+func failureOf(venues []*venue, causes map[*venue]error) *Failure {
 	failure := &Failure{Kind: Down, Reason: explain(venues, causes)}
 	all := errors.Join(slices.Collect(maps.Values(causes))...)
 	failure.CutShort = errors.Is(all, errCancelled) && !errors.Is(all, errDeadline)

@@ -25,6 +25,10 @@ const (
 
 var errHistoryDeadline = errors.New("no answer within 10s")
 
+func withHistoryDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, historyDeadline, errHistoryDeadline)
+}
+
 // CandleSources names the sources in the order of preference for a pair's candles.
 func (f *Feed) CandleSources(pair Pair) (names []string) {
 	for _, v := range f.Of(pair.Symbol.Market()).candleVenues(pair) {
@@ -51,6 +55,9 @@ func (f *Feed) History(source string) *History { return &History{Feed: f, venue:
 func (h *History) Candles(
 	ctx context.Context, pair Pair, interval time.Duration, from, to time.Time,
 ) (account.Page, error) {
+	if h.market == account.Stocks {
+		return h.stockPage(ctx, pair, CandleQuery{Interval: interval, From: from, To: to, forHistory: true})
+	}
 	return h.candles(ctx, pair, interval, from, to, pager{page: h.page, brief: true})
 }
 
@@ -62,7 +69,7 @@ func (h *History) page(ctx context.Context, pair Pair, query CandleQuery) (accou
 		!query.From.Before(h.firstQuery.From) && !query.To.After(h.first.Through) {
 		return cutPage(h.first, query.From, query.To), nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, historyDeadline, errHistoryDeadline)
+	ctx, cancel := withHistoryDeadline(ctx)
 	defer cancel()
 	query.forHistory = true
 	page, err := h.venue.page(ctx, query, func() {})
@@ -83,7 +90,7 @@ func (h *History) page(ctx context.Context, pair Pair, query CandleQuery) (accou
 func (h *History) Funding(
 	ctx context.Context, symbol account.Symbol, from, to time.Time,
 ) (rates []account.FundingRate, next time.Time, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, historyDeadline, errHistoryDeadline)
+	ctx, cancel := withHistoryDeadline(ctx)
 	defer cancel()
 	from, to = roundUp(from, time.Minute), roundUp(Earliest(to, h.now()), time.Minute)
 	if to.Sub(from) > fundingPage {

@@ -10,7 +10,9 @@ import (
 
 // Quotes answers every pair with a quote, or with the reason that it has none.
 func (f *Feed) Quotes(ctx context.Context, pairs []Pair) account.Prices {
-	f = f.ofPairs(pairs)
+	if f = f.ofPairs(pairs); f.market == account.Stocks {
+		return f.stockQuotes(ctx, distinct(pairs))
+	}
 	prices := account.Prices{
 		Quotes:  make(map[account.Symbol]account.Quote, len(pairs)),
 		Missing: map[account.Symbol]string{},
@@ -75,8 +77,11 @@ func (f *Feed) takeCached(pairs []Pair, prices account.Prices) (open []Pair) {
 
 // fromMemory holds an inquiry among the cached quotes alone.
 func (f *Feed) fromMemory(pair Pair) (account.Quote, bool) {
-	if f.market == account.Perps {
+	switch f.market {
+	case account.Perps:
 		return f.perpFromMemory(pair)
+	case account.Stocks:
+		return account.Quote{}, false // Its splits may have to be looked up.
 	}
 	q := f.inquire(pair)
 	for _, v := range f.venues {

@@ -84,6 +84,7 @@ type record struct {
 	Contracts  map[account.Symbol]keptContract  `json:"contracts,omitempty"`
 	Tiers      map[account.Symbol]keptTiers     `json:"tiers,omitempty"`
 	Lulls      map[account.Symbol]lull          `json:"lulls,omitempty"`
+	Actions    map[account.Symbol]keptActions   `json:"actions,omitempty"`
 	Pause      pause                            `json:"pause,omitzero"`
 	RetryAfter span                             `json:"retry_after,omitzero"`
 	// Backlog is how long the requests made so far take at the source's pace.
@@ -131,7 +132,7 @@ func (r *record) bar(now time.Time, retryAfter time.Duration) {
 func (r *record) expire(now time.Time) bool {
 	left := dropExpired(r.Quotes, now) + dropExpired(r.Rules, now) + dropExpired(r.Statuses, now) +
 		dropExpired(r.Accepted, now) + dropExpired(r.Contracts, now) + dropExpired(r.Tiers, now) +
-		dropExpired(r.Lulls, now)
+		dropExpired(r.Lulls, now) + dropExpired(r.Actions, now)
 	if !r.Pause.covers(now) {
 		r.Pause = pause{}
 	}
@@ -164,6 +165,7 @@ func (r *record) merge(other *record) {
 	keepAll(&r.Contracts, other.Contracts)
 	keepAll(&r.Tiers, other.Tiers)
 	keepAll(&r.Lulls, other.Lulls)
+	keepAll(&r.Actions, other.Actions)
 	r.accept(other.Accepted)
 	if !other.Pause.Start.Before(r.Pause.Start) {
 		r.Pause = other.Pause

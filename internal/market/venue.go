@@ -45,6 +45,9 @@ type venue struct {
 	// lines holds the *lines of each of the source's limits.
 	lines sync.Map
 
+	// stocks is set in place of source at the venue of stocks.
+	stocks StockSource
+
 	// The rest is set at a venue of perpetuals.
 	perps PerpSource
 	Traits

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/audit"
 	"attest/internal/desk"
 	"attest/internal/home"
@@ -28,7 +29,9 @@ type World struct {
 	Source func(name string, s settings.Market) market.Source
 	// PerpSource is the same for perpetuals. A world without it has none.
 	PerpSource func(name string, s settings.Market) market.PerpSource
-	Cache      *market.Cache
+	// StockSource is the same for stocks.
+	StockSource func(s settings.Market) market.StockSource
+	Cache       *market.Cache
 }
 
 // RealWorld has the machine's clock, the exchanges, and the home's market cache.
@@ -121,9 +124,9 @@ func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (sto
 // share a feed, and so its requests.
 type feedKey struct {
 	// sources has the name and URL of each, spot's and then those of perpetuals.
-	sources          string
-	maxAge, cacheFor time.Duration
-	demo             market.DemoMode
+	sources                       string
+	maxAge, stockMaxAge, cacheFor time.Duration
+	demo                          market.DemoMode
 }
 
 // Feed returns the market as some settings describe it.
@@ -132,12 +135,16 @@ func (s *Service) Feed(config *settings.Settings) *market.Feed {
 	for _, name := range slices.Concat(config.Sources, []string{"and"}, config.PerpSources) {
 		sources = append(sources, name, config.URLs[name])
 	}
-	key := feedKey{strings.Join(sources, " "), config.Terms.MaxQuoteAge(), config.QuoteCache, config.DemoFeed}
+	key := feedKey{
+		sources: strings.Join(sources, " "), cacheFor: config.QuoteCache, demo: config.DemoFeed,
+		maxAge: config.Terms.MaxQuoteAge(), stockMaxAge: config.TermsOn(account.Stocks).MaxQuoteAge(),
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.feeds[key] == nil {
 		feed := market.Config{
-			MaxAge: key.maxAge, CacheFor: key.cacheFor, Demo: key.demo, Cache: s.world.Cache, Now: s.world.Now,
+			MaxAge: key.maxAge, StockMaxAge: key.stockMaxAge, CacheFor: key.cacheFor, Demo: key.demo,
+			Cache: s.world.Cache, Now: s.world.Now,
 		}
 		for _, name := range config.Sources {
 			feed.Sources = append(feed.Sources, s.world.Source(name, config.Market))
@@ -146,6 +153,9 @@ func (s *Service) Feed(config *settings.Settings) *market.Feed {
 			for _, name := range config.PerpSources {
 				feed.PerpSources = append(feed.PerpSources, s.world.PerpSource(name, config.Market))
 			}
+		}
+		if s.world.StockSource != nil {
+			feed.StockSource = s.world.StockSource(config.Market)
 		}
 		s.feeds[key] = market.NewFeed(feed)
 	}

@@ -29,6 +29,8 @@ type Sandbox struct {
 	Exchanges map[string]*synthetic.Source
 	// Venues do so for the sources of perpetuals. They share nothing with Exchanges.
 	Venues map[string]*synthetic.Perps
+	// Stocks stands in for Alpaca.
+	Stocks *synthetic.Stocks
 
 	unixMilli atomic.Int64
 	// cacheFolder is empty while each service has a market cache of its own.
@@ -46,7 +48,7 @@ func New(start time.Time) (*Sandbox, error) {
 	for _, name := range settings.Parse(nil, "").Sources {
 		s.Exchanges[name] = synthetic.New(name, s.Now)
 	}
-	s.Venues = newVenues(s.Now)
+	s.Venues, s.Stocks = newVenues(s.Now), synthetic.NewStocks("alpaca", s.Now)
 	s.Service = s.NewService()
 	return s, s.Configure()
 }
@@ -55,10 +57,11 @@ func New(start time.Time) (*Sandbox, error) {
 // would have. The caller closes it.
 func (s *Sandbox) NewService() *service.Service {
 	return service.New(s.Home, service.World{
-		Now:        s.Now,
-		Cache:      market.OpenCache(s.cacheFolder),
-		Source:     func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
-		PerpSource: func(name string, _ settings.Market) market.PerpSource { return s.Venues[name] },
+		Now:         s.Now,
+		Cache:       market.OpenCache(s.cacheFolder),
+		Source:      func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
+		PerpSource:  func(name string, _ settings.Market) market.PerpSource { return s.Venues[name] },
+		StockSource: func(settings.Market) market.StockSource { return s.Stocks },
 	})
 }
 
@@ -119,5 +122,5 @@ func (s *Sandbox) Requests() (n int) {
 	for _, venue := range s.Venues {
 		n += venue.Requests()
 	}
-	return n
+	return n + s.Stocks.Requests()
 }
