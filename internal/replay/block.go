@@ -13,7 +13,8 @@ import (
 // Each candle is the seconds since the one before (for the first, since 1970),
 // then the digits and the exponent of its open, high, low, close and volume. A
 // volume that the file did not give has the digits -1. In a block of funding,
-// the numbers after each time are the rate and its mark.
+// the numbers after each time are the rate and its mark. In one of a stock's
+// actions they are the new shares, the old shares and the dividend.
 
 const unknownDigits = -1
 
@@ -61,6 +62,28 @@ func decodeRates(block string, visit func(*storedRate) bool) error {
 	var rate storedRate
 	for r.next(&rate.Time, &rate.Share, &rate.mark) {
 		if !visit(&rate) {
+			break
+		}
+	}
+	return r.err
+}
+
+func encodeActions(actions []candlefile.Action) string {
+	var w blockWriter
+	for _, a := range actions {
+		w.add(a.Time, candlefile.Number{Digits: a.Split.New}, candlefile.Number{Digits: a.Split.Old}, a.Dividend)
+	}
+	return w.seal()
+}
+
+// decodeActions is decode for a block of splits and dividends.
+func decodeActions(block string, visit func(*candlefile.Action) bool) error {
+	r := openBlock(block)
+	var action candlefile.Action
+	var newShares, oldShares candlefile.Number
+	for r.next(&action.Time, &newShares, &oldShares, &action.Dividend) {
+		action.Split = candlefile.Ratio{New: newShares.Digits, Old: oldShares.Digits}
+		if !visit(&action) {
 			break
 		}
 	}

@@ -76,7 +76,7 @@ func Blind(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, Di
 	shown.Unfunded = nil
 	shown.First, shown.End = im.First.Add(d.Shift()), im.End.Add(d.Shift())
 	for i, symbol := range benchmarkFirst(im.Replay) {
-		mask, err := newMask(ctx, Feed{books, im.Replay, im.End}, symbol)
+		mask, err := newMask(ctx, books, im.Recording, symbol)
 		if err != nil {
 			return im, d, err
 		}
@@ -94,10 +94,13 @@ func Blind(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, Di
 	return shown, d, err
 }
 
-// benchmarkFirst keeps a report's benchmark the same coin: that is BTC or, where there is none, the first.
+// benchmarkFirst keeps a report's benchmark the same coin: that is BTC or SPY or, where there is none, the first.
 func benchmarkFirst(r account.Replay) []account.Symbol {
-	symbols := r.Symbols
-	if i := slices.Index(symbols, r.Market().Symbol("BTC")); i > 0 {
+	symbols, benchmark := r.Symbols, "BTC"
+	if r.Market() == account.Stocks {
+		benchmark = "SPY"
+	}
+	if i := slices.Index(symbols, r.Market().Symbol(benchmark)); i > 0 {
 		return slices.Concat(symbols[i:i+1], symbols[:i], symbols[i+1:])
 	}
 	return symbols
@@ -120,9 +123,9 @@ func madeUpSymbols(m account.Market, count int) (symbols []account.Symbol) {
 }
 
 // newMask brings a coin's first price and volume to random sizes, so that nothing is left of the real ones.
-func newMask(ctx context.Context, f Feed, symbol account.Symbol) (Mask, error) {
+func newMask(ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol) (Mask, error) {
 	price, volume := 1.0, 1.0
-	err := f.scan(ctx, symbol, time.Unix(0, 0), func(row *candlefile.Row) bool {
+	err := scanStored(ctx, books, recording, symbol, time.Unix(0, 0), func(row *candlefile.Row) bool {
 		price = row.Close.Amount().Float()
 		if row.Volume.Digits > 0 {
 			volume = row.Volume.Amount().Float()

@@ -47,6 +47,9 @@ func (f Feed) Quotes(ctx context.Context, pairs []market.Pair) account.Prices {
 }
 
 func (f Feed) quote(ctx context.Context, symbol account.Symbol) (quote account.Quote, err error) {
+	if symbol.Market() == account.Stocks {
+		return f.stockQuote(ctx, symbol)
+	}
 	err = f.scan(ctx, symbol, f.Now.Add(-2*f.Interval()+time.Millisecond), func(row *candlefile.Row) bool {
 		price := row.Close.Amount()
 		quote = account.Quote{Bid: price, Ask: price, Time: f.Now, Origin: origin()}
@@ -71,6 +74,9 @@ func (f Feed) Candles(
 		return account.Page{}, fmt.Errorf("replay: the candles are %s long, "+
 			"so ask for that interval or a multiple of it", candlefile.Span(f.Interval()))
 	}
+	if pair.Symbol.Market() == account.Stocks {
+		return f.stockCandles(ctx, pair, interval, from, to)
+	}
 	// A candle that opens at or after unfinished has yet to close.
 	unfinished := f.Now.Add(-interval + time.Millisecond)
 	page := account.Page{Origin: origin(), Through: market.Latest(from, market.Earliest(to, unfinished))}
@@ -86,16 +92,20 @@ func (f Feed) Candles(
 		if !opened.Before(page.Through) {
 			return false
 		}
-		page.Candles = market.Join(page.Candles, account.Candle{
-			Time: opened, Open: row.Open.Amount(), High: row.High.Amount(), Low: row.Low.Amount(),
-			Close: row.Close.Amount(), Volume: row.Volume.Amount(), NoVolume: row.NoVolume,
-		})
+		page.Candles = market.Join(page.Candles, candleOf(row, opened))
 		return true
 	})
 	if err == nil && pair.ToSettle {
 		page.Funding, err = f.fundingIn(ctx, pair.Symbol, from.Add(interval), page.Through.Add(interval))
 	}
 	return page, err
+}
+
+func candleOf(row *candlefile.Row, opened time.Time) account.Candle {
+	return account.Candle{
+		Time: opened, Open: row.Open.Amount(), High: row.High.Amount(), Low: row.Low.Amount(),
+		Close: row.Close.Amount(), Volume: row.Volume.Amount(), NoVolume: row.NoVolume,
+	}
 }
 
 // opening returns when the candle of that interval which holds the row opened.
@@ -109,20 +119,15 @@ func (f Feed) opening(row *candlefile.Row, interval time.Duration) time.Time {
 	return opened.Truncate(interval).Add(opened.Sub(opened.Truncate(f.Interval())))
 }
 
-// scan visits a pair's candles from a time on, while visit returns true. It is
-// the only way to the stored candles, and stops at the first that has not closed.
+// scan visits a pair's candles from a time on, while visit returns true. With scanStock
+// it is the only way to the stored candles, and it stops at the first that has not closed.
 func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, visit func(*candlefile.Row) bool) error {
 	s, err := f.seriesOf(ctx, symbol)
 	if err != nil {
 		return err
 	}
 	lastFinished := f.Now.Unix() - f.IntervalSeconds
-	return scanStored(ctx, f.Ledger, s.recording, s.Real, from.Add(-s.shift), func(row *candlefile.Row) bool {
-		if row.Time += int64(s.shift / time.Second); s.isBlind {
-			s.apply(row)
-		}
-		return row.Time <= lastFinished && visit(row)
-	})
+	return s.scan(ctx, f.Ledger, from, func(row *candlefile.Row) bool { return row.Time <= lastFinished && visit(row) })
 }
 
 // A series says where a pair's figures are stored, and how a blind account disguises them.
@@ -131,6 +136,16 @@ type series struct {
 	recording string
 	shift     time.Duration
 	isBlind   bool
+}
+
+// scan visits the candles as the account sees them. It knows nothing of the clock.
+func (s series) scan(ctx context.Context, books *ledger.Ledger, from time.Time, visit func(*candlefile.Row) bool) error {
+	return scanStored(ctx, books, s.recording, s.Real, from.Add(-s.shift), func(row *candlefile.Row) bool {
+		if row.Time += int64(s.shift / time.Second); s.isBlind {
+			s.apply(row)
+		}
+		return visit(row)
+	})
 }
 
 func (f Feed) seriesOf(ctx context.Context, symbol account.Symbol) (series, error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/market"
+	"attest/internal/nyse"
 	"attest/internal/replay/candlefile"
 )
 
@@ -43,6 +43,15 @@ type Imported struct {
 	Periods map[account.Symbol]Period
 	// Warnings say which rows were mended or left out, and which files will not settle orders in the usual way.
 	Warnings []string
+}
+
+// FirstClose is when the oldest candle closed.
+func (im Imported) FirstClose() time.Time {
+	first := im.End
+	for _, period := range im.Periods {
+		first = market.Earliest(first, period.From)
+	}
+	return first
 }
 
 // A Period runs from the close of a first candle to that of a last.
@@ -104,8 +113,17 @@ func (im *importer) addAll(ctx context.Context, files []File, rates funding, pro
 			return err
 		}
 	}
-	im.Symbols = slices.Sorted(maps.Keys(im.Periods))
-	return im.addFunding(ctx, rates)
+	if im.Market() != account.Stocks {
+		slices.Sort(im.Symbols)
+		return im.addFunding(ctx, rates)
+	}
+	// Stocks stay in the order given, since a report may compare with the first.
+	for _, symbol := range im.Symbols {
+		if err := im.addActions(ctx, symbol); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // share gives the ith of n files an equal part of the progress.
@@ -132,7 +150,7 @@ type addedFile struct {
 }
 
 func (im *importer) add(ctx context.Context, file File, progress func(done, total int64)) error {
-	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), Progress: progress}
+	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), IsStock: file.isStock(), Progress: progress}
 	source.Beside = cmp.Or(im.beside, im.First)
 	summary, err := source.Read(ctx, func(row candlefile.Row) error {
 		im.rows = append(im.rows, file.perCoin(row))
@@ -147,7 +165,8 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	if err != nil {
 		return err
 	}
-	if im.added != nil && im.beside.IsZero() && candlefile.IsSummerOf(im.First, summary.First, summary.Interval) {
+	mayMove := im.added != nil && im.beside.IsZero() && !file.isStock()
+	if mayMove && candlefile.IsSummerOf(im.First, summary.First, summary.Interval) {
 		return winterLater{summary.First}
 	}
 	if err := im.admit(addedFile{file, summary}); err != nil {
@@ -183,7 +202,7 @@ func (im *importer) admit(file addedFile) error {
 		case file.Interval != other.Interval:
 			return fmt.Errorf("its candles are %s long, but those of %s are %s. Give one account files of one interval",
 				candlefile.Span(file.Interval), other.Path, candlefile.Span(other.Interval))
-		case file.First.Sub(other.First)%file.Interval != 0:
+		case file.First.Sub(other.First)%file.Interval != 0 && !file.isStock():
 			return fmt.Errorf("its candles open at other moments than those of %s. "+
 				"Export both in one time zone", other.Path)
 		case file.Symbol == other.Symbol && !file.First.After(other.Last) && !other.First.After(file.Last):
@@ -194,15 +213,26 @@ func (im *importer) admit(file addedFile) error {
 	if im.added == nil || file.First.Before(im.First) {
 		im.First = file.First
 	}
-	period := Period{file.First.Add(file.Interval), file.Last.Add(file.Interval)}
+	period := Period{file.closeOf(file.First), file.closeOf(file.Last)}
 	if other, has := im.Periods[file.Symbol]; has {
 		period = Period{market.Earliest(period.From, other.From), market.Latest(period.To, other.To)}
+	} else {
+		im.Symbols = append(im.Symbols, file.Symbol)
 	}
 	im.Periods[file.Symbol], im.End = period, market.Latest(im.End, period.To)
 	im.Warnings = append(im.Warnings, file.warnings()...)
 	im.added = append(im.added, file)
 	im.IntervalSeconds, im.Candles = int64(file.Interval/time.Second), im.Candles+file.Candles
 	return nil
+}
+
+func (f File) isStock() bool { return f.Symbol.Market() == account.Stocks }
+
+func (f addedFile) closeOf(opened time.Time) time.Time {
+	if f.isStock() {
+		return market.Earliest(opened.Add(f.Interval), nyse.Latest(opened).Closes)
+	}
+	return opened.Add(f.Interval)
 }
 
 // perCoin turns a candle of lots into one of single coins.

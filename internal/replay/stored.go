@@ -19,15 +19,8 @@ func scanStored(
 	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
 	visit func(*candlefile.Row) bool,
 ) error {
-	read := func(block string, from int64) (last int64, goesOn bool, err error) {
-		err = decode(block, func(row *candlefile.Row) bool {
-			last = row.Time
-			goesOn = last < from || visit(row)
-			return goesOn
-		})
-		return last, goesOn, err
-	}
-	return scanBlocks(ctx, books, recording, symbol, from, read)
+	timeOf := func(row *candlefile.Row) int64 { return row.Time }
+	return scanBlocks(ctx, books, recording, symbol, from, reading(decode, timeOf, visit))
 }
 
 // scanRates is scanStored for a pair's funding.
@@ -35,21 +28,36 @@ func scanRates(
 	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
 	visit func(*storedRate) bool,
 ) error {
-	read := func(block string, from int64) (last int64, goesOn bool, err error) {
-		err = decodeRates(block, func(rate *storedRate) bool {
-			last = rate.Time
-			goesOn = last < from || visit(rate)
+	timeOf := func(rate *storedRate) int64 { return rate.Time }
+	return scanBlocks(ctx, books, recording, fundingKey(symbol), from, reading(decodeRates, timeOf, visit))
+}
+
+// scanActions is scanStored for a stock's splits and dividends.
+func scanActions(
+	ctx context.Context, books *ledger.Ledger, recording string, symbol account.Symbol, from time.Time,
+	visit func(*candlefile.Action) bool,
+) error {
+	timeOf := func(action *candlefile.Action) int64 { return action.Time }
+	return scanBlocks(ctx, books, recording, actionsKey(symbol), from, reading(decodeActions, timeOf, visit))
+}
+
+// A blockVisit goes through a block from a second on. It returns the last time that it came to.
+type blockVisit func(block string, from int64) (last int64, goesOn bool, err error)
+
+func reading[T any](decode func(string, func(*T) bool) error, timeOf func(*T) int64, visit func(*T) bool) blockVisit {
+	return func(block string, from int64) (last int64, goesOn bool, err error) {
+		err = decode(block, func(item *T) bool {
+			last = timeOf(item)
+			goesOn = last < from || visit(item)
 			return goesOn
 		})
 		return last, goesOn, err
 	}
-	return scanBlocks(ctx, books, recording, fundingKey(symbol), from, read)
 }
 
 // scanBlocks passes read each block that reaches a time, with the first whole second from that time on.
 func scanBlocks(
-	ctx context.Context, books *ledger.Ledger, recording string, key account.Symbol, from time.Time,
-	read func(block string, from int64) (last int64, goesOn bool, err error),
+	ctx context.Context, books *ledger.Ledger, recording string, key account.Symbol, from time.Time, read blockVisit,
 ) error {
 	for second := from.Add(time.Second - 1).Unix(); ; {
 		block, err := books.BlockFrom(ctx, recording, key, time.Unix(second, 0))

@@ -136,7 +136,7 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 func (r Recording) Span(from, to time.Time) (start, end time.Time, _ *account.Refusal) {
 	shift := r.Disguise.Shift()
 	first, last := r.First.Add(-shift), r.End.Add(-shift)
-	start, end = cmp.Or(from, first.Add(r.Interval())), market.Earliest(cmp.Or(to, last), last)
+	start, end = cmp.Or(from, r.FirstClose().Add(-shift)), market.Earliest(cmp.Or(to, last), last)
 	switch {
 	case start.Before(first) || !start.Before(last):
 		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot start at %s: "+

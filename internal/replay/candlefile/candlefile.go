@@ -4,6 +4,7 @@
 //
 // The text is parsed once (gather.go, row.go) into a spool. From there the rows are
 // sorted, left one to a time (repeats.go) and put on the grid of their interval (grid.go).
+// A stock's rows are put on the exchange's calendar instead (stock.go).
 // A file of funding rates (funding.go) is opened and spelled as one of candles is.
 package candlefile
 
@@ -49,6 +50,9 @@ type Summary struct {
 	// Changes say, each with its count, which rows were sorted, mended, moved or left out,
 	// and then whether the interval is in doubt.
 	Changes []string
+	// Actions are the splits and dividends that a stock's file lists, oldest first.
+	Actions     []Action
+	Conventions Conventions
 }
 
 // An Error is why a file is refused: the cause and the remedy.
@@ -77,17 +81,19 @@ type File struct {
 	Path string
 	// Coin tells "Volume BTC" from "Volume USDT".
 	Coin string
+	// IsStock keeps the candles to the regular hours. A day's then opens with its session.
+	IsStock bool
 	// Beside, if set, is when a candle opened in another file that this one must keep step with.
 	Beside time.Time
 	// Progress, if set, is told how far the reading has come.
 	Progress func(done, total int64)
 }
 
-// Read calls each with every candle, oldest first and whole intervals apart. A refusal
+// Read calls each with every candle, oldest first and, but for a stock's, whole intervals apart. A refusal
 // is an *Error, and may come after the last candle. An error from each ends the
 // reading and is returned as it is.
 func (f File) Read(ctx context.Context, each func(Row) error) (summary Summary, err error) {
-	err = readSource(f.Path, hints{coin: f.Coin}, func(s *source, hints hints) (err error) {
+	err = readSource(f.Path, hints{coin: f.Coin, ofStock: f.IsStock}, func(s *source, hints hints) (err error) {
 		summary, err = f.read(ctx, s, hints, each)
 		return err
 	})
@@ -99,11 +105,15 @@ func (f File) Read(ctx context.Context, each func(Row) error) (summary Summary, 
 	return summary, err
 }
 
-// readSource opens a file for read, which may have to run twice, and gives a refusal its place.
+// readSource opens a file for read, which may have to run again, and gives a refusal its place.
 func readSource(path string, hints hints, read func(*source, hints) error) error {
 	source, err := openSource(path)
 	if err == nil {
 		defer source.close()
+		err = read(source, hints)
+	}
+	if errors.Is(err, errSeveralTickers) {
+		hints.onlyTicker = hints.coin
 		err = read(source, hints)
 	}
 	if errors.Is(err, errRoundedLater) {
@@ -131,12 +141,8 @@ func (f File) read(ctx context.Context, source *source, hints hints, each func(R
 	if err := rows.gather(ctx, source, hints, report); err != nil {
 		return Summary{}, err
 	}
-	grid, err := rows.findGrid(ctx)
-	if err != nil {
-		return Summary{}, err
-	}
 	var passed int64
-	summary, err := rows.deliver(ctx, grid.joining(f.Beside), func(row Row) error {
+	summary, err := f.deliver(ctx, &rows, func(row Row) error {
 		if passed++; passed%chunkEntries == 0 {
 			report(source.size + source.size*passed/int64(rows.spool.count))
 		}
@@ -145,4 +151,15 @@ func (f File) read(ctx context.Context, source *source, hints hints, each func(R
 	report(2 * source.size)
 	summary.Changes = append(rows.tally.warnings(source.unit), rows.doubts...)
 	return summary, err
+}
+
+func (f File) deliver(ctx context.Context, rows *gathered, each func(Row) error) (Summary, error) {
+	if f.IsStock {
+		return rows.deliverStock(ctx, each)
+	}
+	grid, err := rows.findGrid(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	return rows.deliver(ctx, grid.joining(f.Beside), each)
 }

@@ -1,6 +1,7 @@
 package candlefile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ type gathered struct {
 	ticksOnly int
 	// doubts are warnings of the file as a whole.
 	doubts []string
+	stock  stockRows
 }
 
 // errRoundedLater is how gather asks to be run again, on another column of times.
@@ -28,13 +30,20 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 	if err != nil {
 		return err
 	}
-	reader := rowReader{spelling: spelling, tally: &g.tally}
+	reader := rowReader{spelling: spelling, tally: &g.tally, inUTC: t.stock.saysUTC}
+	g.stock.conventions = t.stock.conventions
 	var (
 		c cells
 		e entry
 	)
 	for ; ctx.Err() == nil; g.tally.rows++ {
 		if err = t.next(&c); err == nil {
+			err = g.stock.noteAction(&reader, &c)
+		}
+		if err == nil && c.isGap() {
+			continue // The row is there for its split or dividend alone.
+		}
+		if err == nil {
 			err = reader.read(&c, &e)
 		}
 		if err == nil {
@@ -46,7 +55,7 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 		f, isFlaw := asFlaw(err)
 		switch {
 		case errors.Is(err, io.EOF):
-			return g.finish(reader.closingTimes)
+			return cmp.Or(g.noteTickers(t.tickers, hints.coin), g.finish(reader.closingTimes))
 		case !isFlaw:
 			return err
 		}

@@ -24,6 +24,9 @@ type hints struct {
 	avoidUnix bool
 	// ofRates is set for a file of funding rates.
 	ofRates bool
+	// ofStock is set for a stock's file, and onlyTicker once that is found to have several stocks.
+	ofStock    bool
+	onlyTicker string
 }
 
 // mayAvoidUnix reports a rounded Unix time in a table that may have its times in another column too.
@@ -56,6 +59,7 @@ type layout struct {
 	numbers []int
 	// turnover is the column of the volume in money, and ticks that of the count of price changes. Most have neither.
 	turnover, ticks []int
+	stock           stockColumns
 	// A row has between narrowest and widest cells.
 	narrowest, widest int
 }
@@ -74,7 +78,7 @@ func (l *layout) isHeader(record []string, ofRates bool) bool {
 
 // checkHeader refuses a later header that gives a column in use another meaning.
 func (l *layout) checkHeader(record []string, line int) error {
-	for _, column := range slices.Concat(l.time, l.numbers) {
+	for _, column := range slices.Concat(l.time, l.numbers, l.stock.ticker, l.stock.split, l.stock.dividend) {
 		if name := optionalCell(record, []int{column}); columnName(name) != columnName(l.header[column]) {
 			return refuse(line, "this header has %.40q where the first has %.40q. "+
 				"Give each part a file of its own", name, l.header[column])

@@ -19,6 +19,8 @@ type rowReader struct {
 	badTimes int
 	// closingTimes are those that end in .999.
 	closingTimes changed
+	// inUTC is set if the header gives the times their zone.
+	inUTC bool
 }
 
 // read fills in an entry. The error is a *flaw if only this row is lost.
@@ -93,6 +95,8 @@ func (r *rowReader) readTime(c *cells, e *entry) error {
 		return err
 	}
 	e.Time, e.roundedUp = t.Unix(), t.Nanosecond() != 0
+	e.zone = r.dates.zone
+	e.zone.isGiven = e.zone.isGiven || r.inUTC
 	if e.roundedUp {
 		e.Time++
 	}

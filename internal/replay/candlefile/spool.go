@@ -20,11 +20,12 @@ type entry struct {
 	roundedUp bool
 	// lost is set if only the time could be read. It still shows the interval.
 	lost bool
+	zone writtenZone
 }
 
 const (
 	numberBytes = 9
-	entryBytes  = 8 + 4 + 6*numberBytes + 1
+	entryBytes  = 8 + 4 + 6*numberBytes + 2 + 1
 	// chunkEntries is how many are written or read at once.
 	chunkEntries = 1 << 12
 	// indexBits holds an index below maxCandles, and leaves room for a time in the same integer.
@@ -158,6 +159,7 @@ const (
 	noVolumeFlag = 1 << iota
 	roundedUpFlag
 	lostFlag
+	zoneFlag
 )
 
 func (e *entry) numbers() [6]*Number {
@@ -180,7 +182,10 @@ func (e *entry) appendTo(data []byte) []byte {
 	if e.lost {
 		flags |= lostFlag
 	}
-	return append(data, flags)
+	if e.zone.isGiven {
+		flags |= zoneFlag
+	}
+	return binary.LittleEndian.AppendUint16(append(data, flags), uint16(e.zone.minutes))
 }
 
 func (e *entry) readFrom(data []byte) {
@@ -192,4 +197,5 @@ func (e *entry) readFrom(data []byte) {
 	}
 	e.NoVolume, e.roundedUp = data[0]&noVolumeFlag != 0, data[0]&roundedUpFlag != 0
 	e.lost = data[0]&lostFlag != 0
+	e.zone = writtenZone{data[0]&zoneFlag != 0, int16(binary.LittleEndian.Uint16(data[1:]))}
 }

@@ -23,6 +23,7 @@ type table struct {
 	line int
 	// ofRates is set if the rows are funding rates.
 	ofRates bool
+	tickers tickerFilter
 }
 
 // records are the rows of one format.
@@ -40,6 +41,7 @@ type cells struct {
 	numbers [len(numberNames)]string
 	// turnover and ticks are blank unless the layout has them.
 	turnover, ticks string
+	stock           stockCells
 }
 
 func openTable(s *source, hints hints, progress func(done int64)) (*table, error) {
@@ -76,6 +78,9 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		find = findRatesLayout
 	}
 	found, err := find(lines, hints)
+	if err == nil && hints.ofStock {
+		found.stock, err = findStockColumns(found)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +88,10 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		return nil, unreadable(err)
 	}
 	rows := csvRecords{newCSV(guard, found.separator), found.above}
-	return &table{layout: found, records: rows, guard: guard, line: found.above, ofRates: hints.ofRates}, nil
+	return &table{
+		layout: found, records: rows, guard: guard, line: found.above, ofRates: hints.ofRates,
+		tickers: tickerFilter{wanted: hints.onlyTicker},
+	}, nil
 }
 
 type csvRecords struct {
@@ -139,7 +147,10 @@ func (t *table) next(c *cells) error {
 			return flawed(line, fmt.Sprintf("A number with %q inside needs quotes around it", t.separator),
 				"the row has %d columns, not %d", width, t.widest)
 		}
-		if t.pick(record, c); c.isGap() && !t.ofRates {
+		t.pick(record, c)
+		if isOurs, err := t.tickers.admits(c.stock.ticker); err != nil {
+			return err
+		} else if !isOurs || c.isGap() && !t.ofRates && !c.stock.hasAction() {
 			continue
 		}
 		if len(t.time) > 1 && c.clock == "" {
@@ -156,6 +167,7 @@ func (t *table) pick(record []string, c *cells) {
 		c.numbers[i] = strings.TrimSpace(record[column])
 	}
 	c.turnover, c.ticks = optionalCell(record, t.turnover), optionalCell(record, t.ticks)
+	c.stock = t.stock.pick(record)
 }
 
 // optionalCell returns the cell in the first of some columns, if there is one.

@@ -46,6 +46,9 @@ const (
 	displaced
 	swapped
 	noVolume
+	onClosedDay
+	outsideHours
+	straddling
 	changes
 )
 
@@ -59,6 +62,10 @@ var changeWording = [changes]string{
 	displaced: "skipped %s out of step and overlapping another candle",
 	swapped:   "swapped back the two volumes of %s",
 	noVolume:  "found no volume in %s; such a candle counts as having had trades",
+
+	onClosedDay:  "left out %s of days on which the NYSE is closed",
+	outsideHours: "left out %s outside the regular hours, which fill nothing",
+	straddling:   "left out %s that mix trades from inside and outside the regular hours; shorter bars would not",
 }
 
 // A tally counts what was done to the rows of a file, and decides whether that is too much.

@@ -80,6 +80,15 @@ type timeReader struct {
 	order dateOrder
 	// layout is the one that matched last, and is tried first.
 	layout string
+	// zone is that of the last time read.
+	zone writtenZone
+}
+
+// A writtenZone is what a time's own text says of its zone. A time that says nothing is read as UTC.
+type writtenZone struct {
+	isGiven bool
+	// minutes is the offset from UTC.
+	minutes int16
 }
 
 func (r *timeReader) parse(text string) (time.Time, error) {
@@ -88,8 +97,13 @@ func (r *timeReader) parse(text string) (time.Time, error) {
 		return time.Time{}, errNotATime
 	}
 	t, ok := parseCount(text)
-	if !ok {
+	if ok {
+		// A spreadsheet's count of days has no zone, unlike a Unix time.
+		r.zone = writtenZone{isGiven: strings.IndexAny(text+".", ".,") != len("45292")}
+	} else {
 		t, ok = r.parseWritten(strings.ToUpper(text))
+		_, offset := t.Zone()
+		r.zone = writtenZone{strings.ContainsAny(r.layout, "ZUG"), int16(offset / 60)} // Z07, UTC or GMT
 	}
 	switch year := t.Year(); {
 	case ok && year >= 1970 && year < 2200:
