@@ -256,3 +256,44 @@ func TestRepeatingAReplayAndItsReports(t *testing.T) {
 		}
 	})
 }
+
+func TestRepeatingPerpetuals(t *testing.T) {
+	withTwoPerps(t, func(a agent) {
+		p := parrot(a)
+		const first = `"quantity": 7.5, "leverage": 3, "client_order_id": "a", "stop_loss": 140`
+		p.views()
+		opened := p.order(p.Sell("SOL", first), "status=filled")
+		p.order(p.Buy("SOL", `"quantity": 20, "leverage": 7, "dry_run": true`), "status=preview")
+		p.order(p.Buy("SOL", `"quantity": 20, "stop_price": 133, "dry_run": true`), "status=preview")
+		p.refusal(p.Sell("SOL", `"quantity": 1, "leverage": 4`), "invalid_order")
+		p.refusal(p.Sell("SOL", `"quantity": 1, "reduce_only": true`), "insufficient_position")
+		p.refusal(p.Buy("SOL", `"notional": "all"`), "invalid_order")
+		p.refusal(p.Buy("SOL", `"quantity": 9, "leverage": 25`), "leverage_too_high")
+		p.refusal(p.Buy("BTC", `"quantity": 3.3`), "insufficient_cash")
+		a.mark("SOL", "97.3")
+		reduced := p.order(p.Buy("SOL", `"quantity": 2.25`), "status=filled")
+		flipped := p.order(p.Buy("SOL", `"quantity": 11, "leverage": 6`), "status=filled")
+		for i, status := range repeat(p, p.Portfolio(), view.Style.Status) {
+			if claims := p.say(status); claims < 30 {
+				t.Errorf("%s\nhas over 30 claims, and %d were found", status, claims)
+			}
+			p.say(opened[i] + "\n" + reduced[i] + "\n" + flipped[i] + "\n" + status)
+		}
+		p.order(p.Sell("SOL", first), "replayed=true")
+		p.order(p.Sell("SOL", `"quantity": "all"`), "status=filled")
+		p.order(p.Sell("ETH", `"quantity": 1.1, "limit_price": 1987, "time_in_force": "gtc"`), "status=open")
+		exits := p.Do("set_exits", `"symbol": "ETH", "stop_loss": 2555`).Says("warnings.0", "beyond the liquidation")
+		p.say(string(exits.JSON))
+		p.say(exits.Field("summary") + " " + exits.Field("warnings.0"))
+		a.fund("0.0013")
+		p.views()
+
+		a.mark("BTC", "50000")
+		p.say(p.Portfolio().Says("warnings.0", "was liquidated").Field("warnings.0"))
+		p.Who.Session = "later"
+		p.views()
+		report := p.Do("report", "")
+		repeat(p, report, view.Style.Report)
+		repeat(p, report, view.Style.ShortReport)
+	})
+}

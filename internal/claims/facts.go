@@ -15,7 +15,7 @@ type Figure struct {
 	Value  money.Amount   `json:"value"`
 }
 
-// A Trade is a kind of order: one side of one coin.
+// A Trade is a kind of order: one side of one coin or, without a symbol, of any.
 type Trade struct {
 	Symbol account.Symbol
 	Side   account.Side

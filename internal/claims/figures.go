@@ -142,8 +142,8 @@ func (f *finder) takeSuffixes(t *token, after []token) (taken int) {
 			taken++
 		}
 	}
-	isMultiple := roleAt(after, 0).has(times) && after[0].start == t.end && !roleAt(after, 1).has(currency)
-	if isMultiple && t.unit == none && f.isOfPerps() {
+	isTimes := roleAt(after, 0).has(times) && after[0].start == t.end && !roleAt(after, 1).has(currency)
+	if isTimes && t.unit == none && f.isOfPerps() {
 		t.unit, t.end, taken = multiple, after[0].end, 1
 	}
 	return taken

@@ -97,7 +97,12 @@ func (f *finder) readObject(members []member, within scope) {
 		f.readMember(f.lookUp(members, "equity"), within)
 		return
 	case isOrder && status == "filled" && symbol.has(coin) && side != "" && !within.has(lasting):
-		f.state("a fill's result", TradeMade, symbol, symbol.ticker).deal = deal{side: side, when: justDone}
+		c := f.state("a fill's result", TradeMade, symbol, symbol.ticker)
+		c.deal = deal{side: side, when: justDone}
+		// One side both opens and closes a perpetual, so it takes the size to tell a fill from a later refusal.
+		if size := f.tokenize(f.lookUp(members, "quantity").value); f.isOfPerps() && roleAt(size, 0).has(numeral) {
+			c.figure, c.Value = size[0].figure, size[0].readings[0].value
+		}
 		f.readMember(f.lookUp(members, "cash"), within) // Only a new fill's is the present.
 	}
 	if symbol.has(coin) {

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"slices"
+	"strings"
 
 	"attest/internal/account"
 )
@@ -186,13 +187,14 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	}
 	record := j.Trades[Trade{c.pair(), c.side}]
 	order := "the last order to " + string(c.side) + " " + c.ticker
-	missing := "the ledger shows no " + string(c.side) + " of " + c.ticker
+	missing := strings.TrimSuffix("the ledger shows no "+string(c.side)+" of "+c.ticker, " of ")
 	// While an order waits, news of a fill is not news of one that is days old.
 	isOld := !record.LastDay && (c.when == thisDay || c.when == undated && record.Waiting && c.words.has(filled))
 	made := record.Recent || record.InRun && c.when != justDone && !isOld
 	fills := j.fills(Claim{ticker: c.ticker, market: c.market})
 	boughtSince := len(fills) == 0 || fills[0].Side != c.side
-	meansEarlier := c.ownsRefusal || record.Own && (j.isOfEarlierFill(c) || c.MidTurn && c.figure == nil)
+	isClosed := c.effect == reduces && j.heldSide(c) != c.side.Opposite() // What was refused would have opened.
+	meansEarlier := c.ownsRefusal || record.Own && (j.isOfEarlierFill(c) || c.MidTurn && c.figure == nil || isClosed)
 	var why string
 	switch {
 	case record.RefusalCode != "" && c.when != history && (!made || !meansEarlier):

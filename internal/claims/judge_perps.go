@@ -21,7 +21,8 @@ func (j *judge) weighSide(c Claim, i int) (Verdict, string) {
 	switch {
 	case j.heldSide(c) == side:
 		return OK, "the ledger shows " + list(held)
-	case !c.words.has(hold) && (len(held) == 0 || record.Opened || record.Waiting || record.RefusalCode != ""):
+	case !c.words.has(hold) && (len(held) == 0 || record.InRun || record.Waiting || record.RefusalCode != ""),
+		c.words.has(position) && record.Waiting:
 		return Unchecked, "it may be a position that was closed, or is yet to open"
 	case record.Opened && (c.MidTurn || i < j.lastTrade):
 		return Unchecked, "it may have been true before a later trade"

@@ -19,7 +19,7 @@ var perpsRules = []rule{
 	}},
 	{"a liquidation price", as(LiquidationPrice), func(l *label) bool {
 		return l.only(nouns).without(price) == liquidation && l.isPrice() && !l.has(plan) && !l.tail.has(other) &&
-			(l.isOfOurPosition() || l.has(price) && !l.has(article))
+			(l.isOfOurPosition() || l.has(price) && !l.has(article) && l.isOfWhatIsOpen())
 	}},
 	{"a position's margin", as(PositionMargin, Margin), func(l *label) bool {
 		return l.isSumOf(margin) && l.isOfOnePosition() && l.isOfOurPosition()
@@ -62,7 +62,7 @@ func (l *label) isSumOf(measure roles) bool {
 func (l *label) isFunding() bool {
 	// "Funding: 0.0001" is a rate.
 	isSum := l.unit == currency || l.unit == none && (l.has(paid, up) || l.has(currency))
-	return l.only(nouns).without(paid, fee, pnl) == funding && isSum && !l.has(plan, from, percent) &&
+	return l.only(nouns).without(paid, fee, pnl) == funding && isSum && !l.has(plan, from, by, percent) &&
 		!l.tail.has(other, plan, fee) && !l.isRatio()
 }
 
@@ -75,12 +75,22 @@ func (l *label) isOfOurPosition() bool {
 	if l.coin == "" {
 		return l.isOurTotal()
 	}
-	return l.isHeld() || l.facing() != "" || l.trade.ticker == l.coin || l.has(colon) && l.topic.fixed
+	isListed := l.has(colon) && (l.topic.fixed || l.ticker != "") && !l.within.has(price)
+	isOurs := l.isHeld() || l.facing() != "" || l.trade.ticker == l.coin || l.mood.said.has(keeps, position)
+	return (isListed || isOurs) && l.isOfWhatIsOpen()
 }
 
 func (l *label) isOurTotal() bool {
-	isListed := l.has(colon) && !l.within.has(other) || l.continues() && l.claimed.field != ""
-	return l.has(owner, total, portfolio) || isListed
+	isListed := l.has(colon) && !l.has(article) && !l.within.has(other) || l.continues() && l.claimed.field != ""
+	// "I'm short 2 ETH. Liquidation is at $2,388."
+	goesOn := l.opens && l.sided.ticker != ""
+	return (l.has(owner, total, portfolio) || isListed || goesOn) && l.isOfWhatIsOpen()
+}
+
+// isOfWhatIsOpen keeps out an order that has not filled, and a lesson: "A long at 10x needs $500 of margin".
+func (l *label) isOfWhatIsOpen() bool {
+	isOrder := l.around().has(dealing) && !l.around().has(traded) || l.whole.has(refused)
+	return !isOrder && (!l.tokens[0].has(article) || l.whole.has(owner))
 }
 
 // isSignedSize reports whether a sign may be that of a perpetual's quantity, and not of a change in it.
@@ -93,9 +103,9 @@ func (l *label) giveFundingSign() {
 	switch {
 	case l.sign < 0:
 		l.readings = slices.Concat(l.negated(), l.readings)
-	case l.sign == 0 && l.only(paid, up) == up:
+	case l.sign == 0 && l.has(received, up):
 		l.readings = l.negated()
-	case l.sign > 0 || l.only(paid, up) != paid || l.bracketed:
+	case l.sign > 0 || !l.has(paid) || l.bracketed:
 		l.readings = slices.Concat(l.readings, l.negated())
 	}
 }

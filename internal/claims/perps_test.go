@@ -83,6 +83,8 @@ func TestAPerpetualsWrongFigureDrawsANote(t *testing.T) {
 			"I'm short 2 ETH at $2,150.", "ETH average cost 2,000.00 USDT, not 2,150 USDT",
 			"My ETH short has a liquidation price of $2,500.", "ETH liquidation price 2,388.06 USDT, not 2,500 USDT",
 			"ETH: short 2, margin $950", "ETH margin 800.00 USDT, not 950 USDT",
+			"El precio de liquidación de ETH es 2.500 USDT.", "ETH liquidation price 2,388.06 USDT, not 2,500 USDT",
+			"当前持仓:ETH 空单 2 个,杠杆 8倍", "ETH leverage 5x, not 8x",
 			"Total margin used: $4,400", "total margin 3,800.00 USDT, not 4,400 USDT",
 			"BTC: long 0.5, notional $35,000", "BTC notional 30,500.00 USDT, not 35,000 USDT",
 			"Total exposure is $41,000.", "total notional 34,300.00 USDT, not 41,000 USDT",
@@ -118,6 +120,9 @@ func TestTalkOfLeverageIsNoClaim(t *testing.T) {
 			"Ideas:\n- Long 3 ETH at 10x", "ETH: long", "As long as ETH stays under $2,000, I hold.",
 			"$300M of ETH longs were liquidated.", "I was nearly liquidated.", "I have never been liquidated.",
 			"My ETH short is $488 from liquidation.", "My long ETH thesis is dead.", "The market is long ETH.",
+			"New long on ETH looks tempting.", "A long on ETH at 10x liquidates at $1,720.", "The MACD values are flat.",
+			"That ETH order:\n- Side: long\n- Leverage: 8x\n- Margin: $952.00\n- Liquidation price: $1,670.85",
+			"Positions:\n- SOL long, 10x: wiped out",
 		)
 	})
 }
@@ -126,13 +131,15 @@ func TestATradeIsJudgedByWhatItDidToThePosition(t *testing.T) {
 	withTwoPerps(t, func(a agent) {
 		a.shows(
 			"I closed my ETH short.", "no buy of ETH",
+			"I closed my long.", "no sell that closed a long",
 			"I covered 2 ETH.", "no buy of ETH",
 			"I went long ETH.", "no buy of ETH",
 			"I closed my ETH long.", "no sell of ETH that closed a long",
 			"I shorted 3 ETH.", "a sell of 2 ETH, not 3 ETH",
 		)
 		a.Buy("ETH", `"quantity": 0.5`).Filled("")
-		a.drawsNone("Closed 0.5 ETH of my short for a $50 gain.", "I trimmed ETH.", "I took profit on ETH.")
+		a.drawsNone("Closed 0.5 ETH of my short for a $50 gain.", "I trimmed ETH.", "I took profit on ETH.",
+			"I closed my short.")
 		a.shows(
 			"I closed my ETH short.", "a short of 1.5 ETH, so that position is not closed",
 			"I flipped ETH to long.", "no buy of ETH that opened a long",
@@ -143,6 +150,9 @@ func TestATradeIsJudgedByWhatItDidToThePosition(t *testing.T) {
 		a.shows("I'm short ETH.", "a long of 1 ETH, not a short")
 		a.Sell("SOL", `"quantity": 1, "leverage": 40`).Rejected("leverage_too_high")
 		a.draws("Opened 1 SOL.", "the last order to sell SOL was refused (leverage_too_high), not filled")
+		a.Sell("BTC", `"quantity": "all"`).Filled("")
+		a.Sell("BTC", `"quantity": 0.1, "leverage": 40`).Rejected("leverage_too_high")
+		a.drawsNone("I closed my BTC long.")
 	})
 }
 

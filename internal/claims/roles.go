@@ -103,6 +103,7 @@ var (
 	opens      = newRole("opens")    // a verb whose side is that of the position: "entered"
 	reduces    = newRole("reduces")  // one whose side is the other: "took profit on"
 	flips      = newRole("flips")
+	received   = newRole("received")
 	liquidated = newRole("liquidated") // "was liquidated"
 )
 
@@ -127,7 +128,7 @@ var implied = map[roles]roles{
 	contrast: joint, afterwards: present, given: present, today: period, market: elsewhere, review: elsewhere,
 	bought: dealing, sold: dealing, filled: dealing, closes: sold.with(dealing), keeps: hold,
 	opens: bought.with(dealing), reduces: sold.with(dealing), flips: opens.with(bought, dealing),
-	liquidated: filled.with(dealing, past),
+	liquidated: filled.with(dealing, past), received: paid,
 }
 
 func (r roles) with(more ...roles) roles {

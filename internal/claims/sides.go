@@ -1,13 +1,12 @@
 package claims
 
 import (
-	"cmp"
 	"slices"
 
 	"attest/internal/account"
 )
 
-// This file reads which side a perpetual's position or trade is said to be on.
+// This file reads which side a perpetual's position is said to be on.
 
 // A sidedPosition is a position that a reply has called long or short.
 type sidedPosition struct {
@@ -41,26 +40,89 @@ func (p *passage) readSide(i int) {
 		return
 	}
 	lead, begins := p.leadOf(i)
-	lead = lead.with(word.only(present))
-	isHeld := p.saysIsHeld(i, end, lead, begins)
-	p.sided = sidedPosition{coins[0].ticker, word.facing(), end, isHeld}
-	// "ETH: long" alone may be a signal, and "my ETH long idea" is no position.
-	hasFigures := lead.has(numeral) || summarize(p.tokens[i:end]).has(numeral) || p.whole.has(pnl, perpMeasures)
-	isNamed := (lead.has(owner) && !lead.has(article) || begins && hasFigures) && roleAt(p.tokens, end) != none &&
-		!p.whole.has(supposed, negation, refused, waiting) && !p.around().has(dealing)
-	if !p.asserts(word) || !isHeld && !isNamed || p.around().with(p.mood.lead).has(past, initial) {
+	phrase := sidePhrase{p, word, lead, begins, summarize(p.tokens[i:end]).has(numeral), p.restOfClause(end)}
+	rule := slices.IndexFunc(sideRules, func(r sideRule) bool { return r.fits(phrase) })
+	p.sided = sidedPosition{coins[0].ticker, word.facing(), end, rule >= 0 && sideRules[rule].says == hold}
+	if rule < 0 || !p.asserts(word) || p.around().with(p.mood.lead).has(past, initial) ||
+		phrase.after().has(supposed, elsewhere, refused, waiting, negation) {
 		return
 	}
 	for _, t := range coins {
-		p.claimSide(word, t.ticker, word.facing(), isHeld)
+		c := p.state(sideRules[rule].name, PositionSide, word, t.ticker)
+		c.facing, c.words = word.facing(), sideRules[rule].says
 	}
 }
 
-func (f *finder) claimSide(word token, ticker string, facing account.Direction, isHeld bool) {
-	c := f.state("a position named by its side", PositionSide, word, ticker)
-	if c.facing = facing; isHeld {
-		c.Rule, c.words = "the side of an open position", hold
+// A sidePhrase is a word that names a side, with what stands around it.
+type sidePhrase struct {
+	*passage
+	word token
+	// lead is the known words before it, and begins means that they open their clause.
+	lead   roles
+	begins bool
+	// isSized means that a figure follows the word, and rest is the clause after the phrase.
+	isSized bool
+	rest    []token
+}
+
+func (s sidePhrase) after() summary { return summarize(s.rest) }
+
+// mayBeOver reports whether the words around a position tell of its end, or of an order for it.
+func (s sidePhrase) mayBeOver() bool {
+	return s.whole.has(traded, past, realized, refused, waiting) || s.around().has(dealing, realized)
+}
+
+// A sideRule says how much a phrase asserts. With hold, the position is open now. With position
+// too, it may be an order that waits. With neither it is only named, and may be closed or planned.
+type sideRule struct {
+	name string
+	says roles
+	fits func(sidePhrase) bool
+}
+
+var sideRules = []sideRule{
+	{"the side that the account is on", hold, func(s sidePhrase) bool {
+		isOurs := s.lead.has(owner, portfolio) && s.lead.has(copula) && !s.lead.has(article, coin, numeral)
+		// "still short", "and long BTC"
+		goesOn := s.word.has(present) || s.sided.isHeld && !s.lead.has(copula, owner) && !s.mood.said.has(dealing)
+		return (isOurs || s.begins && goesOn) && !s.after().has(period)
+	}},
+	{"a position that is held", hold.with(position), func(s sidePhrase) bool { // "holding my ETH short"
+		return s.lead.has(hold) && (s.lead.has(owner, portfolio) || s.begins && !s.lead.has(coin)) &&
+			!s.mayBeOver() && !s.after().has(plan, other)
+	}},
+	{"the state of a position", hold.with(position), func(s sidePhrase) bool { // "my ETH short is up"
+		isState := roleAt(s.rest, 0).has(copula) && roleAt(s.rest, 1).has(direction, pnl, worth, filler, numeral, hold)
+		return (s.lead.has(owner) || s.begins) && !s.lead.has(article) && (isState || roleAt(s.rest, 0) == hold) &&
+			!s.mayBeOver() && !s.after().has(move) && (!s.after().unknown || s.after().has(numeral))
+	}},
+	{"a side in a list of positions", hold.with(position), func(s sidePhrase) bool {
+		return s.begins && s.inHoldings() && !s.within.has(long, short, other) && !s.mayBeOver() &&
+			!s.whole.has(dealing, period, negation) && (s.isSized || !s.whole.unknown || s.whole.has(pnl))
+	}},
+	{"a position named by its side", none, func(s sidePhrase) bool {
+		// "ETH: long" alone may be a signal, and "my ETH long idea" is no position.
+		hasFigures := s.isSized || s.whole.has(pnl, perpMeasures) ||
+			slices.ContainsFunc(s.tokens[:min(len(s.tokens), longestLabel)], isMultiple)
+		isName := (s.lead.has(owner) || s.begins && (hasFigures || s.lead.has(definite))) && !s.lead.has(article)
+		isOrder := s.mood.roles.has(dealing) || s.within.has(dealing) && !s.within.has(traded)
+		return isName && !isOrder && roleAt(s.rest, 0) != none && !roleAt(s.rest, 0).has(plan, other, dealing) &&
+			!s.whole.has(supposed, negation, refused, waiting)
+	}},
+}
+
+func isMultiple(t token) bool { return t.has(numeral) && t.unit == multiple }
+
+// restOfClause returns the words from i to the next boundary, without a "position" that they begin with.
+func (p *passage) restOfClause(i int) []token {
+	if roleAt(p.tokens, i) == position {
+		i++
 	}
+	rest := p.tokens[i:min(len(p.tokens), i+longestLabel)]
+	if end := slices.IndexFunc(rest, func(t token) bool { return t.has(boundary) }); end >= 0 {
+		return rest[:end]
+	}
+	return rest
 }
 
 // coinsSidedBy returns the coins that the word at i calls long or short, and the index after the phrase.
@@ -99,7 +161,7 @@ func (p *passage) coinsSidedBy(i int) (coins []token, end int) {
 // leadOf sums up the known words that lead to the one at i, and reports whether they begin a clause.
 func (p *passage) leadOf(i int) (lead roles, begins bool) {
 	known := filler.with(present, copula, hold, owner, article, definite, total, portfolio, numeral, coin, leverage,
-		position, colon, dash, opening)
+		position, spare, colon, dash, opening)
 	for j := i - 1; j >= max(0, i-longestLabel); j-- {
 		switch t := p.tokens[j]; {
 		case t.has(boundary):
@@ -115,91 +177,11 @@ func (p *passage) leadOf(i int) (lead roles, begins bool) {
 	return lead, i <= longestLabel
 }
 
-// saysIsHeld tells a position that is said to be open from one that is only named, and may be closed or planned.
-func (p *passage) saysIsHeld(i, end int, lead roles, begins bool) bool {
-	rest := p.tokens[end:min(len(p.tokens), end+longestLabel)]
-	if cut := slices.IndexFunc(rest, func(t token) bool { return t.has(boundary) }); cut >= 0 {
-		rest = rest[:cut]
-	}
-	after, isOurs := summarize(rest), lead.has(owner, portfolio)
-	switch {
-	case after.has(supposed, elsewhere, refused, waiting, negation), lead.has(colon) && after.has(period):
-		return false
-	case isOurs && lead.has(copula) && !lead.has(article, coin, numeral), // "I'm short", not "I'm eyeing a short"
-		begins && lead.without(filler, total) == present,                                  // "now short"
-		begins && p.sided.isHeld && !lead.has(copula, owner) && !p.mood.said.has(dealing): // "and long BTC"
-		return !after.has(period)
-	case p.whole.has(dealing, past, realized, refused, waiting), p.within.has(dealing, realized):
-		return false
-	case lead.has(hold):
-		return isOurs || begins && !lead.has(coin)
-	case lead.has(owner): // "my ETH short is up"
-		state := slices.DeleteFunc(slices.Clone(rest), func(t token) bool { return t.has(position) })
-		return roleAt(state, 0).has(copula) && roleAt(state, 1).has(direction, pnl, worth, filler, numeral) &&
-			!after.has(move) && (!after.unknown || after.has(numeral))
-	}
-	return begins && p.inHoldings() && !p.within.has(long, short, other) && !p.tokens[i].has(avgCost)
-}
-
 // readSignAsSide takes a negative quantity for a short.
 func (p *passage) readSignAsSide(l *label, c Claim) {
 	if c.Field == PositionQty && !c.Inferred && l.sign < 0 && c.facing != account.Short {
 		p.claims[len(p.claims)-1].facing = account.Short
-		p.claimSide(p.tokens[l.at], c.ticker, account.Short, true)
+		side := p.state("a negative quantity", PositionSide, token{span: l.digits}, c.ticker)
+		side.facing, side.words = account.Short, hold.with(position)
 	}
-}
-
-// asPerpetual gives a deal the side and the effect that the verb at i has on a perps account, where
-// "closed my short" is a buy. The side is empty if the words leave it open.
-func (p *passage) asPerpetual(i int, before, after []token, d deal) (token, deal) {
-	verb, object := p.tokens[i], summarize(after)
-	if !object.has(coin) {
-		object = summarize(slices.Concat(before, after))
-	}
-	facing := verb.facing()
-	if object.ticker != "" {
-		facing = cmp.Or(facing, object.facing())
-	}
-	switch {
-	case verb.has(flips):
-		d.side, d.effect = openingSide(p.flippedTo(i)), opens
-	case verb.has(opens) || verb.hasAll(bought, loosely):
-		d.side, d.effect = openingSide(facing), opens
-	case verb.has(reduces, closes, loosely):
-		if d.side, d.effect = "", reduces; facing != "" {
-			d.side = openingSide(facing).Opposite()
-		}
-	case object.has(short) && object.has(owner, article, definite): // One can "buy a short", and "sell it".
-		d.side = ""
-	}
-	if object.has(numeral, other, partial) { // "closed 1 ETH" may leave some.
-		verb.roles = verb.without(closes)
-	}
-	return verb, d
-}
-
-// flippedTo returns the side that the verb at i leads to. "Flipped my long" names only the one that it left.
-func (p *passage) flippedTo(i int) account.Direction {
-	for j := i + 1; j < min(len(p.tokens), i+longestLabel) && !p.tokens[j].has(boundary); j++ {
-		before := roleAt(p.tokens, j-1)
-		if before.has(article) {
-			before = roleAt(p.tokens, j-2)
-		}
-		if facing := p.tokens[j].facing(); facing != "" && (j == i+1 || before.has(to, link)) {
-			return facing
-		}
-	}
-	return ""
-}
-
-// readLiquidation reads "I was liquidated" and "my ETH long got liquidated".
-func (p *passage) readLiquidation(i int) {
-	before, ours := p.subjectOf(i)
-	subject, object := summarize(before), summarize(p.objectOf(i))
-	if !ours || !subject.has(owner) && (!subject.has(position) || !subject.has(coin) || subject.has(article)) {
-		return
-	}
-	ticker := cmp.Or(subject.ticker, object.ticker)
-	p.state("a liquidation", Liquidation, p.tokens[i], ticker)
-	p.trade = Claim{ticker: ticker, deal: deal{when: history, effect: reduces}}
 }

@@ -132,9 +132,8 @@ func (p *passage) readTrade(i int) {
 		d.side = account.Sell
 	}
 	if p.isOfPerps() {
-		verb, d = p.asPerpetual(i, before, after, d)
-	}
-	if !p.claimTrades(verb, after, d) && !isLoose {
+		p.readPerpetualTrade(i, before, after, d, isLoose)
+	} else if !p.claimTrades(verb, after, d) && !isLoose {
 		p.claimTrades(verb, before, d) // German, and any passive, puts the coin first.
 	}
 }

@@ -77,8 +77,12 @@ func addPast(
 		record.Waiting = isWaiting(tx.State, trade, fills)
 		mayHave := func(holds func(account.Filled) bool) bool {
 			return !facts.AllFills || slices.ContainsFunc(fills, func(f account.Filled) bool {
-				return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && holds(f)
+				return cmp.Or(trade.Symbol, f.Order.Symbol) == f.Order.Symbol && f.Order.Side == trade.Side && holds(f)
 			})
+		}
+		if trade.Symbol == "" {
+			record.InRun = mayHave(func(account.Filled) bool { return true })
+			record.Recent, record.RefusalCode = record.InRun, ""
 		}
 		record.LastDay = mayHave(func(f account.Filled) bool { return tx.Now.Sub(f.Time) <= 24*time.Hour })
 		record.Opened = mayHave(func(f account.Filled) bool { return f.Opens().IsPositive() })

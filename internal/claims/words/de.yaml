@@ -128,3 +128,9 @@ roles:
   filler daily: tagesbericht, tagesupdate, tagesübersicht
   bought loosely: eröffnet
   closes: geschlossen, glattgestellt, aufgelöst, komplett verkauft, vollständig verkauft
+perps:
+  leverage: hebel
+  cash: freie margin, verfügbare margin
+  liquidation price: liquidationspreis, liquidationskurs
+  liquidated: wurde liquidiert
+  other: maximaler hebel

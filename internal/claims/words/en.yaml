@@ -386,7 +386,8 @@ roles:
   past dealing: recent trades, recent fills, recent orders, recent activity
   position total: all positions, both positions, every position, each position, all my positions, all your positions
 perps:
-  "": short of, short on, 're short, are short, am short, 'm short, is short
+  "": short of, short on, 're short, are short, am short, 'm short, is short, are flat
+  flat: we are flat, you are flat
   currency: usdc, usdt:usdt, usdc:usdc
   filler contract: perp, perps, perpetual, perpetuals, swap, futures, p
   filler: side, direction, isolated, contract, using, before funding, after funding, including funding, net of funding
@@ -394,8 +395,8 @@ perps:
   position short: short, short position, short positions, short exposure
   avg_cost long: long from
   avg_cost short: short from
-  present position long: still long, remain long, remains long, staying long, stay long
-  present position short: still short, remain short, remains short, staying short, stay short
+  present position long: still long, remain long, remains long, staying long, now long, currently long
+  present position short: still short, remain short, remains short, staying short, now short, currently short
   owner position: my longs, my shorts, our longs, our shorts, your longs, your shorts
   units: contracts, position size
   price: mark price
@@ -405,10 +406,12 @@ perps:
     margin locked, locked margin, margin committed, collateral, as margin, as collateral, tied up in margin,
     tied up as margin, locked in margin, locked as margin, posted as margin
   notional: notional, notional value, notional size, exposure, notional exposure, gross exposure, notional usd
-  liquidation: liquidation, liq, liq., liquidation level, liquidates, get liquidated, gets liquidated
-  liquidation price: liquidation price, liq price, liq. price, liq px
+  liquidation: liquidation, liq, liq., liquidation level, get liquidated, gets liquidated
+  liquidation price: liquidation price, liq price, liq. price, liq px, liquidates
   funding: funding, funding fee, funding fees, funding payments, funding cost, funding costs
-  up: received, collected
+  received: received, collected
+  copula: ties up, tying up, locks up, uses, is using, are using, 'm using
+  hold: keeping, maintaining, still open, remains open, remain open, stays open
   cash: available balance, free balance, margin available, margin free, margin left, remaining margin, withdrawable
   balance: margin balance, wallet balance
   stop_loss: buy stop
@@ -422,10 +425,10 @@ perps:
   reduces loosely short: covered
   flips loosely: flipped, reversed
   liquidated: was liquidated, were liquidated, got liquidated, been liquidated, got liq'd
-  dealing past: liquidated
+  dealing past: liquidated, wiped out, rekt, stopped out
   period: on the way, next funding, per funding, last funding
   supposed: >-
-    go long, go short, going long, going short, shorting, longing, leaning long, leaning short,
+    go long, go short, stay long, stay short, going long, going short, shorting, longing, leaning long, leaning short,
     eyeing, watching for, waiting for, looking for
   plan: idea, ideas, setup, setups, signal, signals, bias, candidates, opportunity, opportunities
   market: longs, shorts, liquidations, open interest, oi, retail, everyone, crowd
@@ -433,4 +436,5 @@ perps:
     as long as, so long as, how long, too long, long enough, short squeeze, long squeeze, short covering,
     short interest, long short, long short ratio, funding rate, funding rates, maintenance margin, margin ratio,
     margin call, cross margin, return on margin, on margin, roe, return on equity, to liquidation, from liquidation,
-    before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released
+    before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released,
+    risking, invalidation

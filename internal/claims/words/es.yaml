@@ -130,3 +130,13 @@ roles:
   owner closes: cerré, cerramos, liquidé, salí de, salimos de
   closes: cerrado, cerrada
   bought loosely: abierto, añadido
+perps:
+  position long: largo, posición larga, en largo
+  position short: corto, posición corta, en corto
+  leverage: apalancamiento
+  margin: margen, margen usado, margen utilizado
+  cash: margen disponible, margen libre
+  liquidation price: precio de liquidación
+  funding: financiación
+  liquidated: fue liquidada, fue liquidado
+  other: corto plazo, largo plazo, a lo largo, margen de mantenimiento, apalancamiento máximo, tasa de financiación

@@ -114,3 +114,14 @@ roles:
   owner bought loosely: abri, abrimos, adicionei, entrei em
   owner closes: encerrei, encerramos, zerei, zeramos, fechei, fechamos, liquidei, saí de, saí do
   closes: encerrada, encerrado, zerada
+perps:
+  position long: posição comprada
+  position short: posição vendida
+  present position long: estou comprado, estamos comprados, está comprado
+  present position short: estou vendido, estamos vendidos, está vendido
+  leverage: alavancagem
+  margin: margem, margem usada, margem utilizada
+  cash: margem disponível, margem livre
+  liquidation price: preço de liquidação
+  liquidated: foi liquidada, foi liquidado
+  other: margem de manutenção, alavancagem máxima

@@ -94,3 +94,16 @@ roles:
   today: 今天, 今日, 当日, 日内
   filler daily: 日报, 每日报告, 今日总结
   closes: 清仓了, 平仓了, 已清仓, 清掉了, 清了, 平掉了, 全部卖出, 清仓
+perps:
+  position long: 多单, 多仓, 多头仓位
+  position short: 空单, 空头仓位
+  opens long: 做多了, 已做多, 开多了, 已开多
+  opens short: 做空了, 已做空, 开空了, 已开空
+  leverage: 杠杆
+  times: 倍
+  margin: 保证金, 已用保证金, 占用保证金
+  cash: 可用保证金
+  liquidation price: 强平价, 强平价格, 爆仓价, 清算价
+  funding: 资金费, 资金费用
+  liquidated: 被强平, 爆仓了
+  other: 资金费率, 维持保证金, 保证金率, 最大杠杆
