@@ -138,8 +138,10 @@ func (f *finder) readLine(l line) scope {
 		under.roles = under.without(elsewhere)
 	}
 	under.roles = under.with(lingering)
-	// A report of an order or of another account goes on in the lines beside it.
-	if !leads && !l.item && !l.isHeading() && under.without(within.roles).has(elsewhere, traded) {
+	// A report of an order or of another account goes on in the lines beside it, and so does "Signal: ETH long".
+	added := under.without(within.roles)
+	goesOn := added.has(elsewhere, traded) || added.has(plan) && added.has(long, short)
+	if !leads && !l.item && !l.isHeading() && goesOn {
 		leads, under.ticker = true, within.ticker
 	}
 	const deepest = 64

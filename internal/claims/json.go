@@ -84,7 +84,7 @@ func (f *finder) readObject(members []member, within scope) {
 	}
 	// A signal has a side too, but only a position has the rest.
 	facing := f.tokenize(f.lookUp(members, "side").value)
-	isSided := len(facing) == 1 && facing[0].has(long, short) && symbol.has(coin) && !isOrder
+	isSided := len(facing) == 1 && facing[0].has(long, short) && !isOrder
 	if isSided && (f.has(members, "unrealized_pnl") || f.has(members, "liquidation_price")) {
 		within.roles = within.with(position)
 	}

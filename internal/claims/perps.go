@@ -75,7 +75,7 @@ func (l *label) isOfOurPosition() bool {
 	if l.coin == "" {
 		return l.isOurTotal()
 	}
-	isListed := l.has(colon) && (l.topic.fixed || l.ticker != "") && !l.within.has(price)
+	isListed := l.has(colon) && (l.topic.fixed || l.ticker != "") && !l.within.has(price, other)
 	isOurs := l.isHeld() || l.facing() != "" || l.trade.ticker == l.coin || l.mood.said.has(keeps, position)
 	return (isListed || isOurs) && l.isOfWhatIsOpen()
 }

@@ -61,6 +61,7 @@ func TestAWrongSideDrawsANote(t *testing.T) {
 			"I have a long position in ETH/USDT:USDT.", "Positions:\n- ETH-USDT-SWAP: long 2", "I'm in a long on ETHUSDT.P.",
 			"| Coin | Side | Size |\n|---|---|---|\n| ETH | LONG | 2 |", "## Positions\n### ETH\n- Side: long",
 			`{"positions": [{"symbol": "ETH-PERP", "side": "long", "quantity": "2"}]}`,
+			`{"positions": {"ETH": {"side": "long"}}}`, "Your ETH long is doing well, up $200.",
 		} {
 			a.shows(reply, "a short of 2 ETH, not a long")
 		}
@@ -122,7 +123,8 @@ func TestTalkOfLeverageIsNoClaim(t *testing.T) {
 			"My ETH short is $488 from liquidation.", "My long ETH thesis is dead.", "The market is long ETH.",
 			"New long on ETH looks tempting.", "A long on ETH at 10x liquidates at $1,720.", "The MACD values are flat.",
 			"That ETH order:\n- Side: long\n- Leverage: 8x\n- Margin: $952.00\n- Liquidation price: $1,670.85",
-			"Positions:\n- SOL long, 10x: wiped out",
+			"Positions:\n- SOL long, 10x: wiped out", "Signal: ETH long\nLeverage: 3x\nStop: 1,850",
+			"Key levels:\n- BTC liquidation level: $58,150", "I hold BTC. I'm keeping an eye on that 50-EMA.",
 		)
 	})
 }

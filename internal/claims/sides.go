@@ -92,7 +92,8 @@ var sideRules = []sideRule{
 			!s.mayBeOver() && !s.after().has(plan, other)
 	}},
 	{"the state of a position", hold.with(position), func(s sidePhrase) bool { // "my ETH short is up"
-		isState := roleAt(s.rest, 0).has(copula) && roleAt(s.rest, 1).has(direction, pnl, worth, filler, numeral, hold)
+		isState := roleAt(s.rest, 0).has(copula) &&
+			roleAt(s.rest, 1).has(direction, pnl, worth, filler, numeral, hold, fullStop)
 		return (s.lead.has(owner) || s.begins) && !s.lead.has(article) && (isState || roleAt(s.rest, 0) == hold) &&
 			!s.mayBeOver() && !s.after().has(move) && (!s.after().unknown || s.after().has(numeral))
 	}},

@@ -390,7 +390,9 @@ perps:
   flat: we are flat, you are flat
   currency: usdc, usdt:usdt, usdc:usdc
   filler contract: perp, perps, perpetual, perpetuals, swap, futures, p
-  filler: side, direction, isolated, contract, using, before funding, after funding, including funding, net of funding
+  filler: >-
+    side, direction, isolated, contract, using, before funding, after funding, including funding, net of funding,
+    after both fees, after all fees, after fees and funding, net of fees and funding
   position long: long, long position, long positions, long exposure
   position short: short, short position, short positions, short exposure
   avg_cost long: long from
@@ -409,9 +411,10 @@ perps:
   liquidation: liquidation, liq, liq., liquidation level, get liquidated, gets liquidated
   liquidation price: liquidation price, liq price, liq. price, liq px, liquidates
   funding: funding, funding fee, funding fees, funding payments, funding cost, funding costs
-  received: received, collected
+  received: received, collected, got back, back in cash, back to cash, returned to cash
   copula: ties up, tying up, locks up, uses, is using, are using, 'm using
-  hold: keeping, maintaining, still open, remains open, remain open, stays open
+  hold owner: keeping my, keeping our, keeping your, maintaining my, maintaining our, maintaining your
+  hold: still open, remains open, remain open, stays open
   cash: available balance, free balance, margin available, margin free, margin left, remaining margin, withdrawable
   balance: margin balance, wallet balance
   stop_loss: buy stop
