@@ -138,7 +138,8 @@ func (s State) checkCash(p proposal) *Refusal {
 // describeReserved is a sentence to add to one about the free cash, or is empty.
 func (s State) describeReserved() string {
 	if reserved := s.ReservedCash(); !reserved.IsZero() {
-		return fmt.Sprintf(" Open %s reserve another %s %s.", s.Market.Wording().Counted, reserved.Cents(), s.Currency())
+		return fmt.Sprintf(" Open %s reserve another %s %s.",
+			s.Market.Wording().Counted, reserved.Cents(), s.Currency())
 	}
 	return ""
 }

@@ -51,7 +51,8 @@ func (e Exits) levels(basis exitBasis) (stop, target money.Amount) {
 	if e.TrailPct.IsZero() {
 		return stop, target
 	}
-	if trailing := basis.side.trailingStop(basis.market, e.TrailPct); stop.IsZero() || basis.side.worse(stop, trailing) {
+	trailing := basis.side.trailingStop(basis.market, e.TrailPct)
+	if stop.IsZero() || basis.side.worse(stop, trailing) {
 		stop = trailing
 	}
 	return stop, target

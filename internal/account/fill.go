@@ -133,8 +133,8 @@ func (f Filled) apply(s *State) error {
 	}
 	s.Cash, s.Realized, s.Fees = s.Cash.Add(booked.cashFlow), s.Realized.Add(booked.realized), s.Fees.Add(f.Fee)
 	s.count(f)
-	if !f.Leaves.equal(position.Stance()) {
-		return fmt.Errorf("the position that it leaves is recorded as %v but works out to %v", f.Leaves, position.Stance())
+	if left := position.Stance(); !f.Leaves.equal(left) {
+		return fmt.Errorf("the position that it leaves is recorded as %v but works out to %v", f.Leaves, left)
 	}
 	return errors.Join(agree("cash", f.Cash, s.Cash), agree("realized_pnl", f.Realized, booked.realized),
 		agree("closes", f.Closes, booked.closes))

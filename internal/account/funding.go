@@ -39,7 +39,8 @@ func (s State) funded(symbol Symbol, funding FundingRate) Funded {
 func (e Funded) apply(s *State) error {
 	held, worked := s.Positions[e.Symbol], s.funded(e.Symbol, e.FundingRate)
 	if s.Market != Perps || !held.owes(e.FundingRate) || e.Side != held.Direction() {
-		return fmt.Errorf("it pays the funding of %s, which no %.10s position owes", e.Time.Format(time.RFC3339), e.Side)
+		return fmt.Errorf("it pays the funding of %s, which no %.10s position owes",
+			e.Time.Format(time.RFC3339), e.Side)
 	}
 	// A payment at midnight is for the day that ends.
 	s.noteFlow(e.Symbol, e.Time.Add(-time.Millisecond), money.Zero, money.Zero)

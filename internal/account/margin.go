@@ -39,7 +39,8 @@ func (s State) marginTerms(p proposal) MarginTerms {
 		size = size.Add(held.Quantity)
 	}
 	if s.Replay != nil {
-		tiers = []Tier{{MaxLeverage: p.Terms.MaxLeverage, Maintenance: Maintenance{Rate: p.Terms.MaintenanceBps.Shift(-4)}}}
+		maintenance := Maintenance{Rate: p.Terms.MaintenanceBps.Shift(-4)}
+		tiers = []Tier{{MaxLeverage: p.Terms.MaxLeverage, Maintenance: maintenance}}
 	}
 	tier, found := tierFor(tiers, size, p.price)
 	if !found {
@@ -68,7 +69,7 @@ func (s State) checkMargin(p proposal) *Refusal {
 		return Refuse(LeverageTooHigh, "A leverage of %s is above the owner's limit of %s.",
 			terms.Leverage, p.Terms.MaxLeverage)
 	case terms.Leverage.Above(terms.MaxLeverage):
-		return Refuse(LeverageTooHigh, "A leverage of %s is above the %s that %s allows for a position of that size in %s.",
+		return Refuse(LeverageTooHigh, "A leverage of %s is above the %s that %s allows for that size in %s.",
 			terms.Leverage, terms.MaxLeverage, quote.Source, coin)
 	}
 	mark := quote.Mark

@@ -14,7 +14,9 @@ type perps struct{}
 func (perps) currency() Currency { return USDT }
 
 func (perps) wording() Wording {
-	return Wording{Adding: "orders that open or add to a position", Reducing: "orders that only close", Counted: "entry orders"}
+	return Wording{
+		Adding: "orders that open or add to a position", Reducing: "orders that only close", Counted: "entry orders",
+	}
 }
 
 func (perps) increasesExposure(held Position, r Request) bool {

@@ -79,7 +79,7 @@ func TestLiquidationPricesAgreeWithOutsideOnes(t *testing.T) {
 		{"a reply of Hyperliquid's", true, "4", "47.993225", "19.171517", "0.05", "0", "50.27248024", 8},
 		{"Hyperliquid's docs", false, "0.0335", "2986.3", "4.981226", "0.01", "0", "2866.2694", 4},
 		{"Freqtrade on Binance", false, "109.488", "32481.98", "1535443.01", "0.025", "16300", "18778.73", 2},
-		{"Freqtrade on OKX, with a fee of 0.0006", true, "1", "10", "3.333333333333333333", "0.0106", "0", "13.19348242", 8},
+		{"Freqtrade on OKX, with its fee", true, "1", "10", "3.333333333333333333", "0.0106", "0", "13.19348242", 8},
 	} {
 		held := account.Position{
 			Short: c.short, Quantity: n(c.quantity), Cost: n(c.quantity).Mul(n(c.entry)), Margin: n(c.margin),

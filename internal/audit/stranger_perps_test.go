@@ -53,7 +53,8 @@ func (b *strangersPerps) fill(order, data object) error {
 		b.cash, realized = add(b.cash, returned), sub(returned, released)
 	}
 	if opens.Sign() > 0 {
-		for _, leverage := range []*big.Rat{order.in("margin_terms").num("leverage"), held.leverage, order.num("leverage")} {
+		atPlacing := order.in("margin_terms").num("leverage")
+		for _, leverage := range []*big.Rat{atPlacing, held.leverage, order.num("leverage")} {
 			if leverage.Sign() > 0 {
 				held.leverage = leverage
 			}
@@ -61,14 +62,15 @@ func (b *strangersPerps) fill(order, data object) error {
 		notional := mul(opens, price)
 		margin := down(div(notional, held.leverage), big.NewRat(1, 1e18))
 		held.sign, held.quantity, held.cost = sign, add(held.quantity, opens), add(held.cost, notional)
-		held.margin, b.cash, fee = add(held.margin, margin), sub(b.cash, margin), add(fee, bps(order, "fee_bps", notional))
+		held.margin, b.cash = add(held.margin, margin), sub(b.cash, margin)
+		fee = add(fee, bps(order, "fee_bps", notional))
 	}
 	if b.positions[order["symbol"]] = held; held.quantity.Sign() == 0 {
 		delete(b.positions, order["symbol"])
 	}
 	b.cash = sub(b.cash, fee)
-	return errors.Join(same("fee", data, fee), same("realized_pnl", data, sub(realized, fee)), same("cash", data, b.cash),
-		same("margin", data.in("leaves"), held.margin))
+	return errors.Join(same("fee", data, fee), same("realized_pnl", data, sub(realized, fee)),
+		same("cash", data, b.cash), same("margin", data.in("leaves"), held.margin))
 }
 
 // reduce closes a quantity, and returns the margin that it releases and the cash that comes of that.

@@ -41,7 +41,8 @@ func (d Desk) Advance(ctx context.Context, length time.Duration, byOwner bool) (
 		return err
 	})
 	// The fills are among the step's orders, but a liquidation must not be overlooked there.
-	v.books.RestingFills = slices.DeleteFunc(v.books.RestingFills, func(f account.Filled) bool { return !f.Order.Liquidation })
+	isAnOrders := func(fill account.Filled) bool { return !fill.Order.Liquidation }
+	v.books.RestingFills = slices.DeleteFunc(v.books.RestingFills, isAnOrders)
 	return step, v.books, err
 }
 

@@ -65,7 +65,8 @@ func (b Behind) Furthest() Lag {
 func (b Behind) among(s account.State) Behind {
 	if len(b.Coins) > 0 {
 		watched := s.Watched()
-		b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), func(l Lag) bool { return !slices.Contains(watched, l.Symbol) })
+		isOver := func(lag Lag) bool { return !slices.Contains(watched, lag.Symbol) }
+		b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), isOver)
 	}
 	b.OutOfDate = b.OutOfDate && len(b.Coins) > 0
 	return b

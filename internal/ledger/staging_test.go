@@ -163,7 +163,9 @@ func TestALongRestore(t *testing.T) {
 
 	t.Run("loses to an account of its name in another case", func(t *testing.T) {
 		l := newStore(t).open()
-		err := restoreWith(t, l, entries, func() { must(t, l.Create(t.Context(), "MAIN", account.Spot, money.Int(1000))) })
+		err := restoreWith(t, l, entries, func() {
+			must(t, l.Create(t.Context(), "MAIN", account.Spot, money.Int(1000)))
+		})
 		if expectRows(t, l, 1, 0); !errors.Is(err, ErrAccountExists) {
 			t.Errorf("got %v", err)
 		}

@@ -72,10 +72,11 @@ func coinOfContract(text string) (string, error) {
 		pair = pair[:len(pair)-len(":USDT")]
 	}
 	coin, err := parseCoin(pair)
+	isInDollars := strings.HasSuffix(strings.ToUpper(pair), "USD") && !strings.EqualFold(pair, coin)
 	switch {
 	case errors.Is(err, errDerivative):
 		return "", errDated
-	case err == nil && pair != text && strings.HasSuffix(strings.ToUpper(pair), "USD") && !strings.EqualFold(pair, coin):
+	case err == nil && pair != text && isInDollars:
 		return "", errInverse
 	}
 	return coin, err

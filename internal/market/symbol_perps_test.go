@@ -37,7 +37,8 @@ func TestWhatIsNoLinearPerpetualIsRefusedWithItsCause(t *testing.T) {
 	}
 	for cause, texts := range causes {
 		for text := range strings.FieldsSeq(texts) {
-			if got, err := market.ParseSymbolOf(account.Perps, text); err == nil || !strings.Contains(err.Error(), cause) {
+			got, err := market.ParseSymbolOf(account.Perps, text)
+			if err == nil || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%s is %q (%v), want a refusal that says %q", text, got, err, cause)
 			}
 		}

@@ -53,7 +53,8 @@ func createAccount(ctx context.Context, c call) (reply, error) {
 	if errors.Is(err, ledger.ErrAccountExists) {
 		return rejected(refuseTakenName(name)), nil
 	}
-	return reply{result: done("Opened %s %s with %s %s.", kindOf(market), name, balance.Cents(), market.Currency())}, err
+	result := done("Opened %s %s with %s %s.", kindOf(market), name, balance.Cents(), market.Currency())
+	return reply{result: result}, err
 }
 
 // newMarket reads the market of a new account.

@@ -103,7 +103,8 @@ func announceFills(fills []account.Filled) (news []string) {
 		}
 	}
 	if unannounced > 0 {
-		news = append(news, fmt.Sprintf("%d more open orders filled before those. List the orders to see them.", unannounced))
+		news = append(news,
+			fmt.Sprintf("%d more open orders filled before those. List the orders to see them.", unannounced))
 	}
 	return news
 }

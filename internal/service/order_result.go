@@ -68,7 +68,8 @@ func describeEntry(entry ledger.OrderEntry) api.Order {
 		LimitPrice: o.LimitPrice, StopPrice: o.StopPrice, StopLoss: o.StopLoss, TakeProfit: o.TakeProfit,
 		StopLossPct: o.StopLossPct, TakeProfitPct: o.TakeProfitPct, TrailPct: money.Max(o.TrailPct, o.TrailsByPct),
 		Request: o.String(), ClientOrderID: o.ClientOrderID, Note: o.Note,
-		ReduceOnly: o.Symbol.Market() == account.Perps && o.OnlyCloses(), Leverage: o.Leverage, Liquidation: o.Liquidation,
+		ReduceOnly: o.Symbol.Market() == account.Perps && o.OnlyCloses(),
+		Leverage:   o.Leverage, Liquidation: o.Liquidation,
 	}
 	if o.Parent != 0 {
 		order.ParentOrderID = orderID(o.Parent)

@@ -8,6 +8,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/desk"
 	"attest/internal/ledger"
+	"attest/internal/market/hyperliquid"
 	"attest/internal/money"
 )
 
@@ -109,22 +110,33 @@ func warnOfStopsBeyond(stance account.Stance, stops []money.Amount) []string {
 		stops[i].Price(), stance.LiquidationPrice.Price())}
 }
 
-// warnOfCollateral says so if a result has a price from a venue that is not margined in USDT.
+// warnOfCollateral says so if a result has a price from the venue that is not margined in USDT.
 func warnOfCollateral(books desk.Books, result api.Result) []string {
-	const venue = "hyperliquid"
-	isFromVenue := false
+	if books.State.Market != account.Perps {
+		return nil
+	}
+	venue := hyperliquid.Exchange().Name
+	uses := slices.ContainsFunc(quotesIn(result), func(q api.Quote) bool { return q.Source == venue })
 	for _, held := range books.State.Positions {
-		isFromVenue = isFromVenue || held.Source == venue
+		uses = uses || held.Source == venue
 	}
-	quotedThere := func(q api.Quote) bool { return q.Source == venue }
-	switch r := result.(type) {
-	case *api.OrderResult:
-		isFromVenue = isFromVenue || r.Quote != nil && quotedThere(*r.Quote)
-	case *api.QuoteResult:
-		isFromVenue = isFromVenue || r.Quote != nil && quotedThere(*r.Quote) || slices.ContainsFunc(r.Quotes, quotedThere)
-	}
-	if !isFromVenue {
+	if !uses {
 		return nil
 	}
 	return []string{"Hyperliquid's contracts are margined in USDC, which this account counts as USDT."}
+}
+
+func quotesIn(result api.Result) []api.Quote {
+	switch r := result.(type) {
+	case *api.OrderResult:
+		if r.Quote != nil {
+			return []api.Quote{*r.Quote}
+		}
+	case *api.QuoteResult:
+		if r.Quote != nil {
+			return []api.Quote{*r.Quote}
+		}
+		return r.Quotes
+	}
+	return nil
 }

@@ -38,7 +38,8 @@ func TestAPerpetualsOrderSaysWhatItDidToThePosition(t *testing.T) {
 func TestAWaitingEntryTellsItsLiquidationPrice(t *testing.T) {
 	playPerps(t, func(s *sandbox.Script) {
 		s.Buy("SOL", `"quantity": 10, "leverage": 10, "limit_price": 99.5, "time_in_force": "gtc", "stop_loss": 90`).
-			Has("status=open reserved_cash=99.5 liquidation_price=90").Says("warnings.0", "beyond the liquidation price")
+			Has("status=open reserved_cash=99.5 liquidation_price=90").
+			Says("warnings.0", "beyond the liquidation price")
 	})
 }
 

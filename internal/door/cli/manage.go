@@ -57,7 +57,8 @@ func (a *app) setExitsCommand() *cobra.Command {
 // exitFlags adds the flags of the exits, each with a help text that begins with when.
 func exitFlags(command *cobra.Command, given api.Args, when string) {
 	flags := command.Flags()
-	given["stop_loss"] = flags.String("stop-loss", "", when+"close at a loss at this `price` (or a share away, as in 5%)")
+	given["stop_loss"] = flags.String("stop-loss", "",
+		when+"close at a loss at this `price` (or a share away, as in 5%)")
 	given["take_profit"] = flags.String("take-profit", "",
 		when+"close at a profit at this `price` (or a share away, as in 10%)")
 	given["trail_pct"] = flags.String("trail", "", when+"close if the market turns this `percent` from its best since")

@@ -78,7 +78,8 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 		"client_order_id": flags.String("id", "", "your own `id` for the order; repeating it never trades twice"),
 		"note":            flags.String("note", "", "`text` to keep with the order"),
 		"dry_run":         flags.Bool("dry-run", false, "show what would happen and store nothing"),
-		"leverage":        flags.String("leverage", "", "a perpetual's leverage, as a `number` (default: the position's, or 1)"),
+		"leverage": flags.String("leverage", "",
+			"a perpetual's leverage, as a `number` (default: the position's, or 1)"),
 	}
 	exitFlags(command, given, "once filled, ")
 	reduceOnly := flags.Bool("reduce-only", false, "only close a perpetual's position, and never open one")

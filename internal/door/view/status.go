@@ -92,7 +92,8 @@ func (p *page) positions(positions []api.Position) {
 			p.line("  %s: %s @ avg %s, %s", held.Symbol, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
 			continue
 		}
-		p.line("  %s: %s %s @ avg %s, %s", held.Symbol, held.Side, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
+		p.line("  %s: %s %s @ avg %s, %s",
+			held.Symbol, held.Side, held.Quantity.Quantity(), held.AvgCost.Price(), marked)
 		p.margin(held.Perpetual)
 	}
 }
