@@ -39,6 +39,7 @@ const (
 	BadFile         Code = "bad_file"
 	NotReplay       Code = "not_replay"
 	ClockLocked     Code = "clock_locked"
+	WrongMarket     Code = "wrong_market"
 	Unauthorized    Code = "unauthorized"
 	Forbidden       Code = "forbidden"
 	RateLimited     Code = "rate_limited"

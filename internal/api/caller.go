@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+
+	"attest/internal/account"
 )
 
 // A Request is one call of an operation.
@@ -18,6 +20,8 @@ type Request struct {
 	// RetryID is the client_order_id for an order that names none. It lets a door
 	// repeat an order whose answer was lost, and leaves the duplicate guard on.
 	RetryID string
+	// Market, if set, is the only market that the call is meant for. An account of another refuses it.
+	Market account.Market
 	// PaperMode, if set, is what a portfolio says of the guard, in place of what the
 	// settings say. It is for a door that guards whatever they are.
 	PaperMode *PaperMode

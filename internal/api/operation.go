@@ -68,7 +68,8 @@ const (
 func Table() []Operation { return table() }
 
 var table = sync.OnceValue(func() []Operation {
-	return slices.Concat(tools(), hostOperations(), ownerOperations(), auditOperations(), tokenOperations())
+	return slices.Concat(
+		tools(), hostOperations(), brokerOperations(), ownerOperations(), auditOperations(), tokenOperations())
 })
 
 // Tools lists the operations that may be offered to a model.

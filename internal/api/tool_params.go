@@ -6,7 +6,7 @@ func ticketParams() []Param {
 	return slices.Concat([]Param{
 		symbolParam(),
 		{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, aliases: []string{"action"},
-			perpsChoices: []string{"long", "short"}, Description: "Either buy or sell."},
+			perpsChoices: []string{"long", "short"}, orElse: []string{ClosePosition}, Description: "Either buy or sell."},
 		{Name: "quantity", Type: Amount, aliases: []string{"qty"},
 			Description: `In coins. A sell may use "all" or "50%".`},
 		{Name: "notional", Type: Amount,

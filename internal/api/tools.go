@@ -31,7 +31,10 @@ func tools() []Operation {
 			"booked; no real money moves. Use it to trade, invest in bitcoin or any coin, or close a position. " +
 			`Give quantity or notional. Only status "filled" is a trade: "open" is waiting, "rejected" did nothing.`,
 		Params: ticketParams(), PerpsOnly: marginParams(),
-		Unlisted: []Param{{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"}},
+		Unlisted: []Param{
+			{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"},
+			{Name: OKXContracts}, {Name: LeverageAsSet}, {Name: ClosePosition},
+		},
 	}, {
 		Name: "get_quote", Role: Viewer, Tool: true,
 		Description: "Get the live price (bid and ask) of a crypto coin. In USDT. Never guess a price or rate.",
@@ -72,8 +75,11 @@ func tools() []Operation {
 			Param{Name: "stop_price", Type: Amount, Description: "For a stop or stop-loss."},
 			Param{Name: "quantity", Type: Amount, aliases: []string{"qty"}, Description: "In coins."},
 		),
-		// These two change nothing. They have to be the order's own.
-		Unlisted: []Param{{Name: "symbol", aliases: []string{"ticker"}}, {Name: "side", aliases: []string{"action"}}},
+		// The first two change nothing. They have to be the order's own.
+		Unlisted: []Param{
+			{Name: "symbol", aliases: []string{"ticker"}}, {Name: "side", aliases: []string{"action"}},
+			{Name: OKXContracts}, {Name: OnlyIfClosing},
+		},
 	}, {
 		Name: "set_exits", Role: Agent, Tool: true, Writes: true, invalid: account.InvalidOrder,
 		Description: "Set a held coin's stop-loss, take-profit or trailing stop. It covers the whole position " +

@@ -228,7 +228,7 @@ func TestCCXTEditsAndCancels(t *testing.T) {
 		b.call("edit_order", ccxtSOL+`"id": "3", "amount": 2, "side": "sell"`).Has("quantity=2")
 
 		b.blocks("cancel_all_orders", "stops included", ccxtSOL, `"params": {"trigger": true}`)
-		b.call("cancel_all_orders", `"symbol": "SOL/USDT:USDT"`).Rejected("unsupported_symbol")
+		b.call("cancel_all_orders", `"symbol": "SOL/USDT:USDT"`).Rejected("blocked").Says("reason", "--market perps")
 		b.call("cancel_all_orders", `"account": "main", "symbol": "SOL/USDT"`).Has("orders.#=2")
 		b.call("cancel_all_orders", `"account": "main"`).Has("orders.#=1 orders.0.order_id=4")
 		b.blocks("call_write_method", "sell it with create_order", "", `"method": "closePosition"`)

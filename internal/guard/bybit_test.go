@@ -28,8 +28,7 @@ func TestBybitBlocksWhatIsNoPlainSpotOrder(t *testing.T) {
 		const market = `"side": "Buy", "qty": "200", "orderType": "Market", `
 		const limit = `"side": "Buy", "qty": "2", "orderType": "Limit", "price": "101", `
 		for _, order := range []string{market, limit} {
-			b.blocks("createOrder", "must be spot", order+`"symbol": "SOLUSDT", "category": `,
-				`"linear"`, `"inverse"`, `"option"`, `null`)
+			b.blocks("createOrder", "must be spot", order+`"symbol": "SOLUSDT", "category": `, `"margin"`, `null`)
 			b.blocks("createOrder", "does not have the form", order+`"category": "spot", "symbol": `,
 				`"SOLUSD"`, `"SOLUSDC"`, `"SOLBTC"`)
 			b.blocks("createOrder", "set_exits", bybitSOL+order, `"isLeverage": "1"`, `"isLeverage": true`,
@@ -41,7 +40,7 @@ func TestBybitBlocksWhatIsNoPlainSpotOrder(t *testing.T) {
 		b.blocks("createOrder", "price is required", bybitSOL, `"side": "Buy", "qty": "2", "orderType": "Limit"`)
 		b.blocks("createOrder", `qty "all"`, bybitSOL, `"side": "Buy", "qty": "all", "orderType": "Market"`)
 		b.blocks("wsCreateOrder", "to createOrder", "", "")
-		b.blocks("setLeverage", "createOrder with category spot", "", "")
+		b.blocks("spotMarginSetLeverage", "createOrder with category spot", "", "")
 		b.Do("get_orders", "").Has("orders.#=0")
 	})
 }
@@ -58,7 +57,8 @@ func TestBybitLimitOrders(t *testing.T) {
 			Has("order_id=2 quantity=3 limit_price=95")
 		b.blocks("amendOrder", "amend_order", bybitSOL+`"orderId": "2", `, `"triggerPrice": "80"`, `"stopLoss": "80"`)
 		for _, tool := range []string{"amendOrder", "cancelOrder", "getOpenOrders", "getOrderHistory"} {
-			b.blocks(tool, "must be spot", `"symbol": "SOLUSDT", "orderId": "2", "category": `, `"linear"`, `null`)
+			b.blocks(tool, "must be spot", `"symbol": "SOLUSDT", "orderId": "2", "category": `, `"inverse"`, `null`)
+			b.blocks(tool, "--market perps", bybitLinear, `"orderId": "2"`)
 		}
 		b.blocks("cancelAllOrders", "each order with cancelOrder", "", `"category": "spot"`)
 		b.call("cancelOrder", `"category": "spot", "symbol": "BTCUSDT", "orderId": "2"`).Rejected("invalid_argument")

@@ -35,9 +35,9 @@ type Answer struct {
 // and retry id in who. It cannot fail: whatever goes wrong blocks the call, with the reason.
 func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool string, decision Decision) Answer {
 	if decision.Operation == "" {
-		return blocked(cmp.Or(decision.Program, tool), decision.Reason)
+		return blocked(cmp.Or(decision.Program, tool), whyBlocked(ctx, caller, who, decision))
 	}
-	who.Operation, who.Arguments = decision.Operation, decision.Arguments
+	who.Operation, who.Arguments, who.Market = decision.Operation, decision.Arguments, decision.Market
 	result, err := caller.Call(ctx, who)
 	var answer Answer
 	if err == nil {
@@ -50,6 +50,9 @@ func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool strin
 			reason += " If only the answer was lost, the paper orders have changed, so list them before going on."
 		}
 		return blocked(tool, reason)
+	}
+	if answer.Code == account.WrongMarket {
+		return blocked(tool, decision.WrongMarket)
 	}
 	return answer
 }
@@ -71,6 +74,8 @@ func labelFor(operation string) string {
 		return "this amendment was simulated"
 	case preset.SetExits:
 		return "this change of exits was simulated"
+	case preset.SetLeverage:
+		return "this change of leverage was simulated"
 	case preset.Cancel:
 		return "this cancel was simulated"
 	}

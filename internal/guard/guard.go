@@ -36,6 +36,9 @@ type Decision struct {
 	ReadAs []string
 	// IDArgument is the real tool's name for client_order_id, if that is known.
 	IDArgument string
+	// Market, if set, is the only one whose accounts may answer. On another, WrongMarket is why the call is blocked.
+	Market      account.Market
+	WrongMarket string
 	// Program is the broker's program that a blocked shell line names.
 	Program string
 	// Reason says why a call with no operation is blocked.

@@ -95,8 +95,8 @@ func TestMapping(t *testing.T) {
 		{name: "absent values", sent: `{"stop": null, "tag": ""}`, order: `{}`},
 		{
 			name:    "a stray argument",
-			sent:    `{"leverage": 10}`,
-			blocked: `"leverage" is neither mapped in the setting intercept_args nor listed in intercept_ignore`,
+			sent:    `{"margin": 10}`,
+			blocked: `"margin" is neither mapped in the setting intercept_args nor listed in intercept_ignore`,
 		},
 		{
 			name:     "a stray argument inside",
@@ -134,7 +134,8 @@ func TestMapping(t *testing.T) {
 			sent:     `{"quantity": 500}`,
 			blocked:  "intercept_args is malformed",
 		},
-		{name: "zero is a value", sent: `{"leverage": 0}`, blocked: `"leverage"`},
+		{name: "zero is a value", sent: `{"margin": 0}`, blocked: `"margin"`},
+		{name: "an argument for presets", sent: `{"close_position": true}`, blocked: `"close_position"`},
 		{name: "false is a value", sent: `{"spot": false}`, blocked: `"spot"`},
 		{
 			name:     "a name that begins like an ignored one",

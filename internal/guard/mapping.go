@@ -2,7 +2,9 @@ package guard
 
 import (
 	"errors"
+	"fmt"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/guard/preset"
 	"attest/internal/settings"
@@ -32,11 +34,21 @@ func simulateOrder(config settings.Guard, call Call) Decision {
 	} else if err != nil {
 		return Block("The order cannot be simulated: %v.", err)
 	}
+	if path := tool.PerpsArgument(call.Arguments); path != "" {
+		decision.Market, decision.WrongMarket = account.Perps, fmt.Sprintf("The order cannot be simulated: a spot "+
+			"account takes no %.60q, and dropping it could change what the order means. "+
+			"Only the owner can list it in the setting intercept_ignore. %s", path, account.HowToGetPerps)
+	}
 	return decision
 }
 
 // simulate turns a call into the operation that answers for its tool.
 func simulate(tool preset.Tool, call Call) (Decision, error) {
 	t, err := tool.Translate(call.Arguments)
-	return Decision{Operation: tool.Operation, Arguments: t.Arguments, ReadAs: t.ReadAs, IDArgument: t.IDArgument}, err
+	decision := Decision{Market: t.Market, WrongMarket: wrongMarket(t.Market)}
+	if err == nil {
+		decision.Operation, decision.Arguments = tool.Operation, t.Arguments
+		decision.ReadAs, decision.IDArgument = t.ReadAs, t.IDArgument
+	}
+	return decision, err
 }

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -26,8 +27,10 @@ func DecideBy(p *preset.Preset, call Call) Decision {
 			cmp.Or(tool.Advice, p.Advice, usualAdvice))
 	}
 	decision, err := simulate(tool, call)
-	if err != nil {
-		return Block("The call cannot be simulated: %s", strings.TrimSpace(err.Error()+". "+tool.Advice))
+	if refusal, ok := errors.AsType[preset.Refusal](err); ok {
+		decision.Reason = "The call cannot be simulated. " + string(refusal)
+	} else if err != nil {
+		decision.Reason = "The call cannot be simulated: " + strings.TrimSpace(err.Error()+". "+tool.Advice)
 	}
 	return decision
 }

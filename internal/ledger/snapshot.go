@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/money"
 )
 
 // A Snapshot is an account at one moment. Calls share its maps and slices, so
@@ -48,6 +49,8 @@ type Notes struct {
 	Corrections []Correction `json:"corrections,omitempty"`
 	// Refusals are the latest few, newest first.
 	Refusals []Refusal `json:"refusals,omitempty"`
+	// Leverages are those that brokers' tools have set, for the orders that they place later.
+	Leverages map[account.Symbol]money.Amount `json:"leverages,omitempty"`
 }
 
 // noteCandleSeen stands in for the progress that an export lacks: a coin resumes after the last

@@ -96,6 +96,9 @@ func (s *Service) CallWith(
 	}
 	args.Market = sync.OnceValue(func() account.Market { return c.market(ctx) })
 	c.args, c.byOwner, c.isTool = args, op.Role == api.Owner, op.Tool
+	if request.Market != "" && request.Market != args.Market() {
+		return api.Encode(api.Reject(c.refuseMarket(ctx)))
+	}
 
 	r, err := handlers[op.Name](ctx, c)
 	if errors.Is(err, ledger.ErrNoAccount) {
@@ -117,6 +120,15 @@ func (c call) market(ctx context.Context) account.Market {
 		return market
 	}
 	return c.desk.Settings.NewMarket
+}
+
+// refuseMarket is for a call that is meant for another market than the account's.
+func (c call) refuseMarket(ctx context.Context) *account.Refusal {
+	if _, isOpen := c.desk.Ledger.MarketOf(ctx, c.desk.Account); !isOpen && c.desk.Account != desk.DefaultAccount {
+		return c.refuseMissingAccount()
+	}
+	return account.Refuse(account.WrongMarket, "The call is meant for the market %.20q, and this is a %s account.",
+		c.request.Market, c.args.Market())
 }
 
 func (c call) refuseMissingAccount() *account.Refusal {

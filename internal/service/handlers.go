@@ -6,19 +6,22 @@ import "context"
 type handler func(context.Context, call) (reply, error)
 
 var handlers = map[string]handler{
-	"paper_order":   placeOrder,
+	"paper_order":   inBrokersTerms(placeOrder),
 	"get_quote":     getQuote,
 	"get_portfolio": getPortfolio,
 	"get_pnl":       getPnL,
 	"get_orders":    listOrders,
 	"cancel_order":  cancelOrder,
-	"amend_order":   amendOrder,
+	"amend_order":   inBrokersTerms(amendOrder),
 	"set_exits":     setExits,
 	"get_candles":   getCandles,
 	"advance_time":  advanceBy(readSkip),
 
 	"check_claims": checkClaims,
 	"list_tools":   listTools,
+
+	"set_leverage": setLeverage,
+	"get_leverage": getLeverage,
 
 	"force_cancel":   cancelOrder,
 	"advance":        advanceBy(readSeconds),

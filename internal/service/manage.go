@@ -22,6 +22,8 @@ func amendOrder(ctx context.Context, c call) (reply, error) {
 	switch side := readSide(c.args); {
 	case side != "" && side != order.Side:
 		c.args.Fail("Order %d (%s) cannot become a %s. Cancel it, and place another.", order.ID, order, side)
+	case c.args.Flag(api.OnlyIfClosing) && !order.OnlyCloses():
+		c.args.Fail("Order %d (%s) is no exit. List the open orders to find the right order_id.", order.ID, order)
 	case c.args.Has("quantity") && !size.isGiven():
 		c.args.Fail("quantity must be above zero. Leave it out to keep it, or cancel the order.")
 	case !size.isGiven() && change.LimitPrice.IsZero() && change.StopPrice.IsZero():

@@ -39,15 +39,19 @@ func readMargin(a *api.Arguments, r *account.Request) {
 		}
 		return
 	}
-	if number := strings.Trim(a.Text("leverage"), "xX×"); number != "" {
-		a.Respell("leverage", number)
-	}
-	r.Leverage, r.ReduceOnly = a.Amount("leverage"), a.Flag("reduce_only")
-	isInRange := !r.Leverage.Below(money.Int(1)) && !r.Leverage.Above(money.Int(mostLeverage))
-	if a.Has("leverage") && (!isInRange || !r.Leverage.RoundDown(leverageDecimals).Equal(r.Leverage)) {
+	r.Leverage, r.ReduceOnly = readLeverage(a), a.Flag("reduce_only")
+}
+
+func readLeverage(a *api.Arguments) money.Amount {
+	typed := a.Text("leverage")
+	a.Respell("leverage", strings.Trim(typed, "xX×"))
+	leverage := a.Amount("leverage")
+	isInRange := !leverage.Below(money.Int(1)) && !leverage.Above(money.Int(mostLeverage))
+	if typed != "" && (!isInRange || !leverage.RoundDown(leverageDecimals).Equal(leverage)) {
 		a.Fail("leverage must be a number from 1 to %d, with at most %d decimals, not %.40q.",
-			mostLeverage, leverageDecimals, a.Text("leverage"))
+			mostLeverage, leverageDecimals, typed)
 	}
+	return leverage
 }
 
 // sizePerpetual puts a share that was sent as the notional where it belongs. "all" is the free

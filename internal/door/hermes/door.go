@@ -101,7 +101,7 @@ func (d Door) answer(ctx context.Context, r request) reply {
 	case "reply":
 		return d.checkReply(ctx, r)
 	case "market":
-		return reply{Text: string(api.MarketToDescribe(ctx, d.Caller, r.who()))}
+		return reply{Text: string(api.MarketOf(ctx, d.Caller, r.who()))}
 	}
 	return reply{Fault: fmt.Sprintf("there is no request of kind %.40q", r.Kind)}
 }

@@ -135,10 +135,10 @@ func (d Door) answer(ctx context.Context, e event) (*Answer, error) {
 func (d Door) startOfTurn(ctx context.Context, e event) *Answer {
 	market := account.Spot
 	if caller, err := d.Caller(); err == nil {
-		market = api.MarketToDescribe(ctx, caller, d.Who)
+		market = api.MarketOf(ctx, caller, d.Who)
 	}
 	answer := d.remind(e)
-	if market != account.Spot {
+	if market == account.Perps {
 		answer = cmp.Or(answer, &Answer{})
 		answer.Instructions = api.InstructionsOn(market)
 	}

@@ -36,14 +36,15 @@ func New(caller api.Caller, identify Identity) *mcp.Server {
 			if err != nil {
 				return result, err
 			}
-			instructions := func() string { return api.InstructionsOn(api.MarketToDescribe(ctx, caller, identify(request))) }
+			instructions := func() string { return api.InstructionsOn(api.MarketOf(ctx, caller, identify(request))) }
 			switch result := result.(type) {
 			case *mcp.InitializeResult:
 				result.Instructions = instructions()
 			case *mcp.DiscoverResult:
 				result.Instructions = instructions()
 			case *mcp.ListToolsResult:
-				result.Tools = listTools(api.Offered(ctx, caller, identify(request)))
+				offered, _ := api.Offered(ctx, caller, identify(request))
+				result.Tools = listTools(offered)
 			}
 			return result, nil
 		}

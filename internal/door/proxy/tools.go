@@ -16,7 +16,7 @@ const ownPrefix = "attest_"
 
 // instructions leaves out those of a broker that is slow to start.
 func (p Proxy) instructions(ctx context.Context, broker *broker) string {
-	own := api.InstructionsOn(api.MarketToDescribe(ctx, p.Caller, p.Who))
+	own := api.InstructionsOn(api.MarketOf(ctx, p.Caller, p.Who))
 	ctx, cancel := within(ctx, p.waits.greeting)
 	defer cancel()
 	var brokers string
@@ -41,10 +41,11 @@ func ownTool(op api.Operation) *mcp.Tool {
 	return tool
 }
 
-// listTools returns attest's own tools, and those of the broker's that the preset allows.
+// listTools returns attest's own tools, and those of the broker's that the preset allows on this account.
 func (p Proxy) listTools(ctx context.Context, offered []json.RawMessage) []*mcp.Tool {
 	var tools []*mcp.Tool
-	for _, op := range api.Offered(ctx, p.Caller, p.Who) {
+	own, market := api.Offered(ctx, p.Caller, p.Who)
+	for _, op := range own {
 		tools = append(tools, ownTool(op))
 	}
 	taken := map[string]bool{}
@@ -52,7 +53,7 @@ func (p Proxy) listTools(ctx context.Context, offered []json.RawMessage) []*mcp.
 		taken[ownPrefix+name] = true
 	}
 	for _, text := range offered {
-		if tool := p.present(text); tool != nil && !taken[tool.Name] {
+		if tool := p.present(text); tool != nil && !taken[tool.Name] && p.Preset.Tool(tool.Name).Serves(market) {
 			tools, taken[tool.Name] = append(tools, tool), true
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	AccountHeader = "Attest-Account"
 	SessionHeader = "Attest-Session"
 	RetryIDHeader = "Attest-Retry-Id"
+	MarketHeader  = "Attest-Market"
 )
 
 const (
@@ -117,6 +118,7 @@ func (c Client) send(ctx context.Context, request api.Request) (json.RawMessage,
 		AccountHeader:   {url.QueryEscape(request.Account)},
 		SessionHeader:   {url.QueryEscape(request.Session)},
 		RetryIDHeader:   {url.QueryEscape(request.RetryID)},
+		MarketHeader:    {url.QueryEscape(string(request.Market))},
 	}
 	response, err := httpClient().Do(post)
 	if err != nil && connected.Load() {

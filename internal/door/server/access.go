@@ -46,7 +46,7 @@ func (b bearer) Call(ctx context.Context, request api.Request) (json.RawMessage,
 	return b.service.Call(ctx, request)
 }
 
-// who reads the account, session and retry id that a client names.
+// who reads the account, session, retry id and market that a client names.
 func who(r *http.Request) api.Request {
 	header := func(name string) string {
 		if value, err := url.QueryUnescape(r.Header.Get(name)); err == nil {
@@ -58,6 +58,7 @@ func who(r *http.Request) api.Request {
 		Account: cmp.Or(header(remote.AccountHeader), r.URL.Query().Get("account")),
 		Session: cmp.Or(header(remote.SessionHeader), header("Mcp-Session-Id")),
 		RetryID: header(remote.RetryIDHeader),
+		Market:  account.Market(header(remote.MarketHeader)),
 	}
 }
 

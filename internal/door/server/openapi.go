@@ -12,7 +12,7 @@ import (
 type object = map[string]any
 
 func serveOpenAPI(w http.ResponseWriter, r *http.Request) {
-	market := api.MarketToDescribe(r.Context(), visitOf(r.Context()).bearer, who(r))
+	market := api.MarketOf(r.Context(), visitOf(r.Context()).bearer, who(r))
 	document, _ := api.Encode(openAPI(market)) // Plain data always encodes.
 	writeJSON(w, http.StatusOK, document)
 }

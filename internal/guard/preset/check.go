@@ -10,13 +10,15 @@ import (
 
 // The operations that can answer for a tool.
 const (
-	Order     = "paper_order"
-	Amend     = "amend_order"
-	SetExits  = "set_exits"
-	Cancel    = "cancel_order"
-	Orders    = "get_orders"
-	Portfolio = "get_portfolio"
-	PnL       = "get_pnl"
+	Order       = "paper_order"
+	Amend       = "amend_order"
+	SetExits    = "set_exits"
+	Cancel      = "cancel_order"
+	Orders      = "get_orders"
+	Portfolio   = "get_portfolio"
+	PnL         = "get_pnl"
+	SetLeverage = "set_leverage"
+	GetLeverage = "get_leverage"
 )
 
 // ClientID is the argument that makes an order safe to send again.
@@ -57,7 +59,7 @@ func parse(text []byte) (*Preset, error) {
 }
 
 func (a answer) check(tool word) error {
-	operations := []string{Order, Amend, SetExits, Cancel, Orders, Portfolio, PnL}
+	operations := []string{Order, Amend, SetExits, Cancel, Orders, Portfolio, PnL, SetLeverage, GetLeverage}
 	if !slices.Contains(operations, a.Operation.text) {
 		tool.line = max(tool.line, a.Operation.line)
 		return tool.errorf("the operation of %.60s must be one of %s", tool.text, strings.Join(operations, ", "))
@@ -77,6 +79,12 @@ func ArgumentsOf(operation string) []string {
 
 // check validates a rule against own, the names of the operation's arguments.
 func (r rule) check(own []string) error {
+	if err := checkMarket(r.Market); err != nil {
+		return err
+	}
+	if r.Refuse.line > 0 && r.Refuse.text == "" {
+		return r.Refuse.errorf("refuse is given no reason")
+	}
 	for _, given := range []map[word]word{r.Set, r.Take, r.TakePercent} {
 		for _, name := range keys(given) {
 			if !slices.Contains(own, name.text) {
@@ -110,6 +118,11 @@ func (c cases) check(path word, own []string) error {
 	}
 	seen := map[string]bool{}
 	for _, key := range keys(c) {
+		if pattern, isPattern := key.pattern(); isPattern {
+			if _, err := regexp.Compile(pattern); err != nil {
+				return key.errorf("the case %.60s is not a regular expression", key.text)
+			}
+		}
 		for _, value := range key.alternatives() {
 			if seen[value] {
 				return key.errorf("the case %.60q is listed twice", value)

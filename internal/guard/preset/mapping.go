@@ -6,11 +6,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"attest/internal/api"
 )
 
 // onlyIfMapped are the arguments whose names do not settle their meaning. Another
 // tool's trail_pct may make a trailing entry, and its type may be the kind of asset.
-var onlyIfMapped = []string{"order_group", "trail_pct", "type"}
+var onlyIfMapped = []string{
+	"order_group", "trail_pct", "type", api.OKXContracts, api.LeverageAsSet, api.ClosePosition,
+}
 
 // FromMapping compiles the settings intercept_args and intercept_ignore into a tool
 // that places an order. Most arguments of attest's are taken under their own names unless mapped.
@@ -23,7 +27,7 @@ func FromMapping(paths map[string]string, ignored []string) (Tool, error) {
 				"as in symbol: ticker", name, strings.Join(own, ", "))
 		}
 	}
-	r := rule{Take: map[word]word{}}
+	r := rule{Take: map[word]word{}, Market: word{text: eitherMarket}}
 	mapped := slices.Collect(maps.Values(paths))
 	for _, path := range ignored {
 		if !slices.Contains(mapped, path) {
@@ -39,6 +43,18 @@ func FromMapping(paths map[string]string, ignored []string) (Tool, error) {
 		}
 	}
 	return Tool{Operation: Order, rule: r, verbatim: true}, nil
+}
+
+// PerpsArgument returns the path of an argument that a mapped call has, and that only a perps account takes.
+func (t Tool) PerpsArgument(arguments json.RawMessage) (path string) {
+	given, _ := t.read(arguments) // Translate reports what cannot be read.
+	op, _ := api.Lookup(t.Operation)
+	for _, param := range op.PerpsOnly {
+		if path = t.rule.Take[word{text: param.Name}].text; path != "" && given[path] != "" {
+			return path
+		}
+	}
+	return ""
 }
 
 // IsObject reports whether a value is a JSON object.

@@ -37,12 +37,14 @@ type rule struct {
 	Set, Take       map[word]word
 	TakePercent     map[word]word `yaml:"take_percent"`
 	Require, Ignore []word
-	Match           map[word]word
+	Match, Same     map[word]word
 	Switch, Each    map[word]cases
 	Explain         word
+	// Market is that of the accounts on which the call is answered. Refuse blocks it, with that reason.
+	Market, Refuse word
 }
 
-// cases are keyed by values joined with " or ".
+// cases are keyed by values joined with " or ", or by a pattern between slashes.
 type cases map[word]rule
 
 // These cases match a missing argument, and any value that no other case lists.
@@ -76,7 +78,23 @@ func (w word) errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", w.line, fmt.Sprintf(format, args...))
 }
 
+// pattern returns the regular expression of a case that is written between slashes.
+func (w word) pattern() (pattern string, isPattern bool) {
+	inside, opens := strings.CutPrefix(w.text, "/")
+	pattern, closes := strings.CutSuffix(inside, "/")
+	return pattern, opens && closes
+}
+
+// fits reports whether a pattern matches the whole of a value, in any letter case.
+func fits(pattern, value string) bool {
+	matched, _ := regexp.MatchString("(?i)^(?:"+pattern+")$", value) // Patterns are checked as they are loaded.
+	return matched
+}
+
 func (w word) alternatives() []string {
+	if _, isPattern := w.pattern(); isPattern {
+		return nil
+	}
 	values := strings.Split(strings.ToLower(w.text), " or ")
 	for i, value := range values {
 		values[i] = strings.TrimSpace(value)
@@ -111,7 +129,7 @@ func reword(err error) error {
 	if all, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = all.Errors[0]
 	}
-	const ruleKeys = "take, take_percent, set, require, match, ignore, explain, switch and each"
+	const ruleKeys = "market, refuse, take, take_percent, set, require, match, same, ignore, explain, switch and each"
 	for _, wording := range [][2]string{
 		{
 			`field (.*) not found in type preset.file`,

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/market"
 )
@@ -21,6 +21,8 @@ type Translation struct {
 	ReadAs []string
 	// IDArgument is the tool's name for ClientID, sent or not. It is empty if the tool has none.
 	IDArgument string
+	// Market is the only one whose accounts may answer the call, or is empty. It is set even with an error.
+	Market account.Market
 }
 
 // A StrayArgument is the path of an argument that no rule accounts for.
@@ -31,6 +33,11 @@ func (path StrayArgument) Error() string {
 		"and dropping it could change what was meant", string(path))
 }
 
+// A Refusal is a preset's own reason for blocking a call.
+type Refusal string
+
+func (reason Refusal) Error() string { return string(reason) }
+
 // Translate gives the arguments of the tool's Operation. Its error says why the
 // call has no faithful translation.
 func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
@@ -39,23 +46,15 @@ func (t Tool) Translate(arguments json.RawMessage) (Translation, error) {
 		return Translation{}, err
 	}
 	w := &walk{
-		operation: t.Operation, sent: given,
+		operation: t.Operation, sent: given, market: t.usualMarket(),
 		values: map[string]string{}, from: map[string]string{}, known: map[string]bool{},
 	}
-	if err := w.apply(t.rule, ""); err != nil {
-		return Translation{}, err
+	if err := w.follow(t.rule); err != nil {
+		return Translation{Market: w.market}, err
 	}
-	unknown := w.unknown()
-	if op, _ := api.Lookup(t.Operation); op.Writes && len(unknown) > 0 {
-		return Translation{}, StrayArgument(unknown[0])
-	}
-	// cancel_order would take this id to mean every order, which no broker does.
-	if t.Operation == Cancel && w.from["order_id"] != "" && strings.EqualFold(w.values["order_id"], "all") {
-		return Translation{}, errors.New(w.from["order_id"] + ` must be one order's id, not "all"`)
-	}
-	translation := Translation{Arguments: t.encode(w.values), IDArgument: w.idArgument}
+	translation := Translation{Arguments: t.encode(w.values), IDArgument: w.idArgument, Market: w.market}
 	if !t.verbatim {
-		translation.ReadAs = w.explain(unknown)
+		translation.ReadAs = w.explain(w.unknown())
 	}
 	return translation, nil
 }
@@ -76,6 +75,7 @@ func (t Tool) encode(values map[string]string) json.RawMessage {
 type walk struct {
 	operation string
 	sent      sent
+	market    account.Market
 	// values are attest's arguments, and from holds the path that each was taken from.
 	values, from map[string]string
 	// known are the paths that a rule has accounted for.
@@ -85,8 +85,24 @@ type walk struct {
 	explanations []string
 }
 
+// follow applies a tool's rule, and checks what that makes of the call.
+func (w *walk) follow(r rule) error {
+	if err := w.apply(r, ""); err != nil {
+		return err
+	}
+	if op, _ := api.Lookup(w.operation); op.Writes && len(w.unknown()) > 0 {
+		return StrayArgument(w.unknown()[0])
+	}
+	// cancel_order would take this id to mean every order, which no broker does.
+	if w.operation == Cancel && w.from["order_id"] != "" && strings.EqualFold(w.values["order_id"], "all") {
+		return errors.New(w.from["order_id"] + ` must be one order's id, not "all"`)
+	}
+	return nil
+}
+
 // apply follows a rule. Errors include when, which names the case that the rule belongs to.
 func (w *walk) apply(r rule, when string) error {
+	w.market = r.marketAfter(w.market)
 	if err := w.admit(r, when); err != nil {
 		return err
 	}
@@ -117,6 +133,9 @@ func (w *walk) apply(r rule, when string) error {
 }
 
 func (w *walk) admit(r rule, when string) error {
+	if r.Refuse.text != "" {
+		return Refusal(r.Refuse.text)
+	}
 	for _, path := range r.Require {
 		if w.sent[path.text] == "" {
 			return fmt.Errorf("%s is required%s, as a single value", path.text, when)
@@ -124,9 +143,15 @@ func (w *walk) admit(r rule, when string) error {
 	}
 	for _, path := range keys(r.Match) {
 		value, pattern := w.sent[path.text], r.Match[path].text
-		if fits, _ := regexp.MatchString("(?i)^(?:"+pattern+")$", value); !fits && value != "" {
+		if value != "" && !fits(pattern, value) {
 			return fmt.Errorf("%s %.40q does not have the form %s", path.text, value, pattern)
 		}
+	}
+	for _, path := range keys(r.Same) {
+		if other := r.Same[path].text; w.sent[path.text] != w.sent[other] {
+			return fmt.Errorf("%s must be the same as %s", path.text, other)
+		}
+		w.known[path.text] = true
 	}
 	return nil
 }
@@ -182,18 +207,24 @@ func (w *walk) choose(path string, among cases, values ...string) error {
 }
 
 func (c cases) find(value string) (key word, found bool) {
-	wanted := []string{strings.ToLower(value), anyOther}
-	switch wanted[0] {
-	case "":
-		wanted = []string{absent}
-	case absent:
-		wanted = []string{anyOther}
+	if value == "" {
+		return c.listing(absent)
 	}
-	for _, want := range wanted {
-		for key := range c {
-			if slices.Contains(key.alternatives(), want) {
-				return key, true
-			}
+	if key, found := c.listing(strings.ToLower(value)); found && !strings.EqualFold(value, absent) {
+		return key, true
+	}
+	for _, key := range keys(c) {
+		if pattern, isPattern := key.pattern(); isPattern && fits(pattern, value) {
+			return key, true
+		}
+	}
+	return c.listing(anyOther)
+}
+
+func (c cases) listing(value string) (key word, found bool) {
+	for key := range c {
+		if slices.Contains(key.alternatives(), value) {
+			return key, true
 		}
 	}
 	return word{}, false
@@ -202,7 +233,9 @@ func (c cases) find(value string) (key word, found bool) {
 func (c cases) allowed() string {
 	var values []string
 	for _, key := range keys(c) {
-		values = append(values, key.text)
+		if c[key].Refuse.text == "" {
+			values = append(values, key.text)
+		}
 	}
 	return strings.Join(values, " or ")
 }
@@ -214,6 +247,9 @@ func (w *walk) unknown() []string {
 func (w *walk) explain(unknown []string) (readAs []string) {
 	if path := w.from["quantity"]; path != "" && !strings.HasSuffix(w.values["quantity"], "%") {
 		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
+	}
+	if path := w.from[api.OKXContracts]; path != "" {
+		readAs = append(readAs, path+" was read as a number of OKX's contracts. Every quantity in a result is in coins.")
 	}
 	if path := w.from["notional"]; path != "" {
 		readAs = append(readAs, path+" was read as a sum in USDT, not a number of coins.")

@@ -11,7 +11,7 @@ import (
 )
 
 // Perps is a market.PerpSource that sends nothing. Its books, rules, trade candles and
-// faults are set as a Source's are, by coin. Each contract is one coin.
+// faults are set as a Source's are, by coin. A contract is one coin unless it is given a size.
 type Perps struct {
 	*Source
 	traits market.Traits
@@ -19,6 +19,7 @@ type Perps struct {
 	// The rest is guarded by the Source's lock.
 	tolls       func(market.Request, int) market.Toll
 	marks       map[account.Symbol]string
+	sizes       map[account.Symbol]money.Amount
 	tiers       map[account.Symbol][]account.Tier
 	markMinutes map[account.Symbol][]account.Candle // oldest first
 	funding     map[account.Symbol][]account.FundingRate
@@ -31,6 +32,7 @@ func NewPerps(name string, now func() time.Time, traits market.Traits) *Perps {
 	p := &Perps{
 		Source: New(name, now), traits: market.Traits{MarkCandles: traits.MarkCandles, Announces: traits.Announces},
 		marks:       map[account.Symbol]string{},
+		sizes:       map[account.Symbol]money.Amount{},
 		tiers:       map[account.Symbol][]account.Tier{},
 		markMinutes: map[account.Symbol][]account.Candle{},
 		funding:     map[account.Symbol][]account.FundingRate{},
@@ -45,6 +47,14 @@ func (p *Perps) SetMark(coin, mark string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.marks[p.market.Symbol(coin)] = mark
+}
+
+// SetContractSize gives the coins in one contract, before the coin's first order. The sizes of its
+// books, rules and tiers then count contracts.
+func (p *Perps) SetContractSize(coin string, size money.Amount) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sizes[p.market.Symbol(coin)] = size
 }
 
 // SetTiers gives a coin its tiers. At first it has one without a bound, of 100 times
@@ -119,6 +129,11 @@ func (p *Perps) Contracts(ctx context.Context, symbol account.Symbol) (map[accou
 	contract.Rules, contract.Err = p.Rules(ctx, symbol)
 	if contract.Err != nil && market.KindOf(contract.Err) != market.Unusable {
 		return nil, contract.Err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if size, isSet := p.sizes[symbol]; isSet {
+		contract.Size = size
 	}
 	return map[account.Symbol]market.Contract{symbol: contract}, nil
 }

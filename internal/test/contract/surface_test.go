@@ -33,6 +33,7 @@ var results = map[string]any{
 	"amend_order": api.OrderResult{}, "set_exits": api.Exits{}, "(cancel of all)": api.Cancelled{},
 	"get_quote": api.QuoteResult{}, "get_portfolio": api.Portfolio{}, "get_pnl": api.PnL{}, "get_orders": api.Orders{},
 	"get_candles": api.Candles{}, "advance_time": api.Advanced{}, "advance": api.Advanced{},
+	"set_leverage": api.Leverage{}, "get_leverage": api.Leverage{},
 	"check_claims": api.Checked{}, "list_tools": api.ToolNames{}, "overview": api.Overview{},
 	"resume": api.Done{}, "reset": api.Done{}, "write_off": api.Done{},
 	"create_account": api.Done{}, "list_accounts": api.Accounts{},
