@@ -107,7 +107,18 @@ func testOKX(t *testing.T) {
 	h.expect("market_get_ticker", `"instId": "BTC-USDT"`, "51234.5")
 	mock.take()
 
-	p := checkPreset(t, "okx", offered, h.tools(),
+	perps := connect(t, bare(t, proxyCommand(perpsHome(t), "okx", okx...), env...), newest)
+	expectEach(perps, offered, okxSwaps())
+	for name, tool := range offered {
+		if !strings.HasPrefix(name, "market_") {
+			perps.expect(name, plausibleArguments(t, tool), "nothing was sent to "+name)
+		}
+	}
+	if got := mock.take(); got != nil {
+		t.Errorf("from a perps account the exchange got %q", got)
+	}
+
+	p := checkPreset(t, "okx", offered, listedBy(h, perps),
 		"market_filter", "market_filter_oi_change", "market_get_oi_history", "market_list_indicators")
 	for name, tool := range offered {
 		h.expect(name, plausibleArguments(t, tool))
@@ -150,6 +161,13 @@ func plausibleArguments(t *testing.T, tool *mcp.Tool) string {
 	return strings.Join(fields, ", ")
 }
 
+// listedBy returns the tools that a spot account and a perps account are offered between them.
+func listedBy(spot, perps *host) map[string]*mcp.Tool {
+	tools := spot.tools()
+	maps.Copy(tools, perps.tools())
+	return tools
+}
+
 // checkPreset holds a preset against the tools that its server offers, and those that the proxy lists.
 // The newer tools are those that only a later version of the server has.
 func checkPreset(t *testing.T, name string, offered, listed map[string]*mcp.Tool, newer ...string) *preset.Preset {
@@ -175,7 +193,9 @@ func testCCXT(t *testing.T) {
 	server := nodeModule(t, "ccxt-mcp/js/server.js")
 	offered := connect(t, bare(t, exec.Command("node", server)), oldest).tools()
 	h := connect(t, bare(t, proxyCommand(testkit.NewHome(t), "ccxt", "node", server)), newest)
-	p := checkPreset(t, "ccxt", offered, h.tools())
+	perps := connect(t, bare(t, proxyCommand(perpsHome(t), "ccxt", "node", server)), newest)
+	expectEach(perps, offered, ccxtSwaps())
+	p := checkPreset(t, "ccxt", offered, listedBy(h, perps))
 	for name, tool := range offered {
 		if !p.Tool(name).Pass {
 			h.expect(name, plausibleArguments(t, tool), "nothing was sent to "+name)

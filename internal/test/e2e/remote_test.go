@@ -168,3 +168,17 @@ func TestALostAnswerIsRetriedWithoutASecondFill(t *testing.T) {
 		t.Errorf("%d fills for %d orders", buys, len(all))
 	}
 }
+
+func TestTheServersMarketDecidesWhatAClientIsOffered(t *testing.T) {
+	home := testkit.NewHome(t, "market: perps")
+	client := clientHome(t, startServing(t, home).url, newToken(t, home, "agent"))
+	expectWords(t, "proxy", doors(t, client)["proxy"](), "This call is for spot")
+	const turn = `{"hook_event_name": "UserPromptSubmit", "session_id": "s"}`
+	expectWords(t, "openclaw", feed(client, turn, "hook", "openclaw"), "USDT perpetual futures")
+	const list = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18"}}
+{"jsonrpc": "2.0", "id": 2, "method": "tools/list"}
+`
+	for _, words := range []string{"USDT perpetual futures", `"reduce_only":`} {
+		expectWords(t, "mcp", feed(client, list, "mcp"), words)
+	}
+}
