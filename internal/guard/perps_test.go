@@ -1,11 +1,14 @@
 package guard_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/guard"
 	"attest/internal/money"
+	"attest/internal/service"
 )
 
 // withPerps is withBroker on a perps account without costs. SOL is at 100, and 0.1 of it is a contract at OKX.
@@ -49,6 +52,21 @@ func TestContractsOfUnknownSizeAreBlocked(t *testing.T) {
 		b.blocks("swap_place_order", "cannot tell how much SOL", okxMarket+`"side": "buy", `, `"sz": "5"`)
 		b.call("swap_place_order", okxMarket+`"side": "buy", "sz": "500", "tgtCcy": "quote_ccy"`).Filled("quantity=5")
 		b.call("swap_close_position", okxIsolated).Filled("quantity=5")
+	})
+}
+
+func TestAReplayHasNoContractSizes(t *testing.T) {
+	withPerps(t, "okx", func(b broker) {
+		path := filepath.Join(t.TempDir(), "candles.csv")
+		const candles = "time,open,high,low,close\n2024-01-01 00:00,50,50,50,50\n2024-01-01 00:01,50,50,50,50\n"
+		b.Must(os.WriteFile(path, []byte(candles), 0o600))
+		b.Who.Account = "history"
+		files := []service.ReplayFile{{Coin: "SOL", Path: path}}
+		_, _, err := b.Service.CreateReplay(b.Context, service.NewReplay{Name: b.Who.Account, Files: files})
+		b.Must(err)
+		b.blocks("swap_place_order", "a replay has no contract sizes", okxMarket+`"side": "buy", `, `"sz": "5"`)
+		b.call("swap_place_order", okxMarket+`"side": "buy", "sz": "500", "tgtCcy": "quote_ccy"`).Filled("quantity=10")
+		b.Expect(b.Requests() == 0, "an exchange was asked")
 	})
 }
 

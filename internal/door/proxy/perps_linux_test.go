@@ -3,12 +3,14 @@ package proxy
 import (
 	"testing"
 
+	"attest/internal/market/markettest"
 	"attest/internal/test/testkit"
 )
 
 // perpsHome has a perps account, on an exchange where a contract is 0.01 BTC.
 func perpsHome(t *testing.T) *testkit.Home {
 	home := testkit.NewHome(t, "market: perps")
+	home.Exchange.SetPerp("BTC", markettest.Perp{Bid: "49990", Ask: "50000", Mark: "49995", ContractSize: "0.01"})
 	return home
 }
 

@@ -100,6 +100,17 @@ func TestRestingOrdersSettleWithNobodyCalling(t *testing.T) {
 	})
 }
 
+func TestTheOpenAPIDocumentFollowsTheAccountsMarket(t *testing.T) {
+	s := onLoopback(t)
+	asOwner[api.Done](s, "", "create_account", api.Args{"name": "desk", "market": "perps"})
+	for account, isPerps := range map[string]bool{"alice": false, "desk": true} {
+		text := s.send("GET /openapi.json", s.agent(account), "").expect(http.StatusOK, "paper_order").text
+		if strings.Contains(text, `"reduce_only"`) != isPerps {
+			t.Errorf("%s is offered %s", account, text)
+		}
+	}
+}
+
 func TestTheOpenAPIDocumentFollowsTheTable(t *testing.T) {
 	s := onLoopback(t)
 	s.send("GET /openapi.json", "", "").expect(http.StatusUnauthorized, "")

@@ -131,6 +131,8 @@ func TestTheCauseIsNamed(t *testing.T) {
 		`kraken "futures ticker"`:                           NotARead,
 		`KRAKEN.exe order buy`:                              NotARead,
 		`okx --profile market spot place ticker`:            NotARead,
+		`okx swap close --instId BTC-USDT-SWAP`:             NotARead,
+		`kraken futures order sell PF_XBTUSD 1`:             NotARead,
 		`okx swap leverage --lever 5`:                       NotARead,
 		`okx market`:                                        NotARead,
 		`alpaca api POST /v2/orders`:                        NotARead,
