@@ -53,7 +53,8 @@ func perpsWording() map[string]rewording {
 		"paper_order": {
 			"Buy or sell crypto perpetuals on paper, long or short. No real money moves. " +
 				"A coin has one net position: an order against it closes it, and past zero flips it. " +
-				`Give quantity or notional. Only status "filled" is a trade: "open" is waiting, "rejected" did nothing.`,
+				"Give quantity or notional. " +
+				`Only status "filled" is a trade: "open" is waiting, "rejected" did nothing.`,
 			map[string]string{
 				"side":        "long is buy, short is sell. Sell to close a long, buy to close a short.",
 				"quantity":    `In coins. "all" or "50%" only closes.`,

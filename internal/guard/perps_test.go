@@ -39,7 +39,8 @@ func TestOKXSizesAreContracts(t *testing.T) {
 			Says("warnings.1", "No leverage was set")
 		b.call("swap_place_order", okxMarket+`"side": "sell", "sz": 0.5, "tgtCcy": "base_ccy", "posSide": "net"`).
 			Filled("quantity=0.05 warnings.#=1")
-		b.call("swap_place_order", okxMarket+`"side": "sell", "sz": "45", "tgtCcy": "quote_ccy"`).Filled("quantity=0.45")
+		b.call("swap_place_order", okxMarket+`"side": "sell", "sz": "45", "tgtCcy": "quote_ccy"`).
+			Filled("quantity=0.45")
 		b.call("swap_get_positions", "").Has("positions.0.side=short positions.0.quantity=3")
 		b.call("swap_place_order", okxMarket+`"side": "buy", "sz": "99", "reduceOnly": true`).Filled("quantity=3")
 		b.call("swap_place_order", okxMarket+`"side": "buy", "sz": "0"`).Rejected("invalid_order")
@@ -145,7 +146,8 @@ func TestOKXSwapOrdersAreManaged(t *testing.T) {
 			`"slTriggerPx": "103", "ordType": `, `"oco"`, `"conditional", "slTriggerPxType": "mark"`,
 			`"conditional", "tpTriggerPx": "80"`)
 
-		b.call("swap_place_order", okxMarket+`"side": "sell", "sz": "5", "ordType": "limit", "px": "120"`).Has("order_id=5")
+		b.call("swap_place_order", okxMarket+`"side": "sell", "sz": "5", "ordType": "limit", "px": "120"`).
+			Has("order_id=5")
 		b.call("swap_amend_algo_order", okxSwap+`"algoId": "5", "newTpTriggerPx": "85"`).Rejected("invalid_order")
 		b.call("spot_amend_order", okxSwap+`"ordId": "5", "newSz": "7"`).Has("quantity=0.7")
 		const change = `{` + okxSwap + `"ordId": "5", "newSz": "8", "newPx": "121"}`
@@ -221,7 +223,8 @@ func TestCCXTPerpetuals(t *testing.T) {
 		b.call("cancel_all_orders", ccxtSwap+`"account": "main"`).Has("orders.#=2")
 		b.call("create_order", buy+`"params": {"reduceOnly": true}`).Filled("quantity=2")
 		b.call("create_order", sell+`"params": {"leverage": 2}`).Filled("leverage=2")
-		b.call("call_write_method", `"method": "closePosition", "args": ["SOL/USDT:USDT"]`).Filled("side=buy quantity=2")
+		b.call("call_write_method", `"method": "closePosition", "args": ["SOL/USDT:USDT"]`).
+			Filled("side=buy quantity=2")
 
 		b.blocks("create_order", "no cross margin", sell+`"params": `, `{"marginMode": "cross"}`, `{"tdMode": "cross"}`)
 		b.blocks("create_order", "no hedge mode", sell+`"params": `,

@@ -96,7 +96,8 @@ func TestTheListAndTheInstructionsFollowTheAccountsMarket(t *testing.T) {
 			s.Must(err)
 			text, _ := json.Marshal(list)
 			for _, words := range []string{`"leverage":`, `"reduce_only":`, `["buy","sell","long","short"]`, "funding"} {
-				s.Expect(strings.Contains(string(text), words) == c.isPerps, "%s: %s is wrong in %s", name, words, text)
+				isListed := strings.Contains(string(text), words)
+				s.Expect(isListed == c.isPerps, "%s: %s is wrong in %s", name, words, text)
 			}
 			instructions := client.InitializeResult().Instructions
 			s.Expect(strings.Contains(instructions, "perpetual") == c.isPerps, "%s: %s", name, instructions)

@@ -24,7 +24,8 @@ func okxSwaps() []step {
 			`"slTriggerPx": "55000", "slOrdPx": "-1", "tpTriggerPx": "40000", "tpOrdPx": "-1"`, "short 0.01 BTC at 5x"},
 		{"swap_amend_algo_order", btc + `"algoId": "2", "newSlTriggerPx": "54000"`, `"stop_price":"54000"`},
 		{"swap_place_algo_order", btc + isolated + `"side": "buy", "ordType": "conditional", "sz": "0.5", ` +
-			`"slTriggerPx": "53000", "slOrdPx": "-1", "slTriggerPxType": "last", "reduceOnly": true`, `"quantity":"0.005"`},
+			`"slTriggerPx": "53000", "slOrdPx": "-1", "slTriggerPxType": "last", "reduceOnly": true`,
+			`"quantity":"0.005"`},
 		{"swap_cancel_algo_orders", `"orders": [{` + btc + `"algoId": "4"}]`, `"status":"cancelled"`},
 		{"swap_batch_amend", `"orders": [{` + btc + `"ordId": "3", "newPx": "41000"}]`, `"limit_price":"41000"`},
 		{"swap_cancel_order", btc + `"ordId": "3"`, `"status":"cancelled"`},

@@ -47,8 +47,9 @@ func everyHolder(s *site) []holder {
 // The matrix takes roles from the table, so the table's own are pinned here.
 func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
 	for _, op := range api.Table() {
-		trades := slices.Contains(
-			[]string{"paper_order", "amend_order", "set_exits", "cancel_order", "advance_time", "set_leverage"}, op.Name)
+		trades := slices.Contains([]string{
+			"paper_order", "amend_order", "set_exits", "cancel_order", "advance_time", "set_leverage",
+		}, op.Name)
 		spansAccounts := slices.Contains([]string{"list_accounts", "list_tokens", "report_all"}, op.Name)
 		needsOwner := op.Writes && !trades || spansAccounts
 		if trades && op.Role != api.Agent || needsOwner && op.Role != api.Owner || op.Tool && op.Role == api.Owner {

@@ -249,7 +249,7 @@ func (w *walk) explain(unknown []string) (readAs []string) {
 		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
 	}
 	if path := w.from[api.OKXContracts]; path != "" {
-		readAs = append(readAs, path+" was read as a number of OKX's contracts. Every quantity in a result is in coins.")
+		readAs = append(readAs, path+" was read as a number of OKX's contracts. Quantities in results are coins.")
 	}
 	if path := w.from["notional"]; path != "" {
 		readAs = append(readAs, path+" was read as a sum in USDT, not a number of coins.")

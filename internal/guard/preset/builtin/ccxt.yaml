@@ -20,8 +20,8 @@ answer:
     operation: paper_order
     advice: >-
       Market and limit orders are simulated. In params, so are one triggerPrice or stopLossPrice on a market order,
-      and an opening order's stopLoss and takeProfit, each with only a triggerPrice. For a lone take-profit, place a limit order.
-      For a trailing stop, use attest's own set_exits.
+      and an opening order's stopLoss and takeProfit, each with only a triggerPrice. For a lone take-profit, place a
+      limit order. For a trailing stop, use attest's own set_exits.
     match:
       # attest would take "5%" as a distance, which ccxt does not.
       params.stopLoss.triggerPrice: &number '[0-9.]+(e[-+]?[0-9]+)?'
