@@ -6,7 +6,8 @@ func ticketParams() []Param {
 	return slices.Concat([]Param{
 		symbolParam(),
 		{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, aliases: []string{"action"},
-			perpsChoices: []string{"long", "short"}, orElse: []string{ClosePosition}, Description: "Either buy or sell."},
+			perpsChoices: []string{"long", "short"}, orElse: []string{ClosePosition},
+			Description: "Either buy or sell."},
 		{Name: "quantity", Type: Amount, aliases: []string{"qty"},
 			Description: `In coins. A sell may use "all" or "50%".`},
 		{Name: "notional", Type: Amount,
@@ -27,7 +28,8 @@ func ticketParams() []Param {
 func marginParams() []Param {
 	return []Param{
 		{Name: "leverage", Type: Amount, Description: "Such as 5. Default: the position's, else 1."},
-		{Name: "reduce_only", Type: Flag, aliases: []string{"reduceOnly"}, Description: "Only close, never open or flip."},
+		{Name: "reduce_only", Type: Flag, aliases: []string{"reduceOnly"},
+			Description: "Only close, never open or flip."},
 	}
 }
 

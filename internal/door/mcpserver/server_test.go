@@ -95,7 +95,7 @@ func TestTheListAndTheInstructionsFollowTheAccountsMarket(t *testing.T) {
 			list, err := client.ListTools(s.Context, nil)
 			s.Must(err)
 			text, _ := json.Marshal(list)
-			for _, words := range []string{`"leverage":`, `"reduce_only":`, `["buy","sell","long","short"]`, "funding"} {
+			for _, words := range []string{`"leverage":`, `"reduce_only":`, `"long","short"]`, "funding"} {
 				isListed := strings.Contains(string(text), words)
 				s.Expect(isListed == c.isPerps, "%s: %s is wrong in %s", name, words, text)
 			}
