@@ -54,7 +54,7 @@ func (l Liquidated) sentence() string {
 	if l.Liquidations == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" It had %s, which took %s %s of margin.",
+	return fmt.Sprintf(" The account had %s, which took %s %s of margin.",
 		counted(l.Liquidations, "liquidation"), l.MarginLost.Cents(), account.Perps.Currency())
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -26,6 +28,9 @@ type twinReports struct {
 	t *testing.T
 	// outage is set while a new process could not get the candles that this one has.
 	outage bool
+	// market is that of the account, and liquidated is set once a report has had a liquidation.
+	market     account.Market
+	liquidated bool
 	// asked counts the reports, and continued those that took under half of the steps.
 	asked, continued int
 	intervals        map[string]bool
@@ -33,7 +38,7 @@ type twinReports struct {
 }
 
 func newTwinReports(t *testing.T, s *sandbox.Script) *twinReports {
-	return &twinReports{Script: s, t: t, intervals: map[string]bool{}}
+	return &twinReports{Script: s, t: t, market: account.Spot, intervals: map[string]bool{}}
 }
 
 func (w *twinReports) ask(caller api.Caller, args api.Args) (r *api.Report, steps int) {
@@ -67,6 +72,7 @@ func (w *twinReports) compare(args api.Args) *api.Report {
 		}
 	}
 	w.asked++
+	w.liquidated = w.liquidated || got.Perpetuals != nil && got.Liquidations > 0
 	w.intervals[got.Interval], w.longest = true, max(w.longest, got.To.Sub(got.From))
 	if 2*steps < allSteps {
 		w.continued++
@@ -94,7 +100,11 @@ func (w *twinReports) comparePeriods() {
 
 // trade places an order at the market, or one that rests near a price.
 func (w *twinReports) trade(random *rand.Rand, coin string, price float64) {
-	switch size := fmt.Sprintf(`"notional": %d`, 200+random.IntN(900)); random.IntN(6) {
+	size := fmt.Sprintf(`"notional": %d`, 200+random.IntN(900))
+	if w.market == account.Perps {
+		size += `, "leverage": 80`
+	}
+	switch random.IntN(6) {
 	case 0:
 		w.Sell(coin, size)
 	case 1:
@@ -121,6 +131,9 @@ type walkingMarket struct {
 func newWalkingMarket(s *sandbox.Script, random *rand.Rand) *walkingMarket {
 	cents := map[string]int64{"BTC": 5_000_000, "ETH": 300_000, "SOL": 100_000}
 	m := &walkingMarket{s, random, cents, s.Now().Add(-4 * 24 * time.Hour)}
+	for _, coin := range walkingCoins {
+		m.AddFunding(coin, hourlyRates(s.Now())...)
+	}
 	m.pass(0)
 	return m
 }
@@ -135,35 +148,75 @@ func (m *walkingMarket) pass(d time.Duration) {
 			m.cents[coin] = is
 			for i, name := range exchanges {
 				price := func(cents int64) money.Amount { return money.New(cents+int64(i), -2) }
-				m.Exchanges[name].AddCandles(coin, account.Candle{
+				candle := account.Candle{
 					Time: m.next, Open: price(was), Close: price(is),
 					High: price(max(was, is)), Low: price(min(was, is)), Volume: money.Int(1000),
-				})
+				}
+				m.Exchanges[name].AddCandles(coin, candle)
+				if i == 0 {
+					m.AddPerpCandles(coin, candle)
+				}
 			}
 		}
 	}
 	for coin, cents := range m.cents {
 		m.Price(coin, money.New(cents, -2).String(), money.New(cents+1, -2).String())
+		m.PricePerp(coin, money.New(cents, -2).String(), money.New(cents+1, -2).String(), "")
 	}
+}
+
+// hourlyRates has a month of funding from a time on, of either sign.
+func hourlyRates(from time.Time) (rates []account.FundingRate) {
+	for hour := range 30 * 24 {
+		at := from.Truncate(time.Hour).Add(time.Duration(hour) * time.Hour)
+		rates = append(rates, account.FundingRate{Time: at, Rate: money.New(int64(hour%5-1), -4)})
+	}
+	return rates
+}
+
+func writeRates(t *testing.T, rates []account.FundingRate) string {
+	text := []byte("time,rate\n")
+	for _, rate := range rates {
+		text = fmt.Appendf(text, "%d,%s\n", rate.Time.Unix(), rate.Rate)
+	}
+	path := filepath.Join(t.TempDir(), "funding.csv")
+	must(t, os.WriteFile(path, text, 0o600))
+	return path
 }
 
 func (m *walkingMarket) failCandles(coin string, fail bool) {
 	for _, exchange := range m.Exchanges {
 		exchange.FailCandlesOf(coin, fail)
 	}
+	for _, venue := range m.Venues {
+		venue.FailCandlesOf(coin, fail)
+	}
+}
+
+func (m *walkingMarket) failOKX(fail bool) {
+	m.Exchanges["okx"].Fail(fail)
+	m.Venues["okx"].Fail(fail)
 }
 
 // pastAnyPause is longer than a feed leaves a failed exchange alone.
 const pastAnyPause = 11 * time.Minute
 
 func eachSeed(t *testing.T, history func(*twinReports, *rand.Rand)) {
+	for _, market := range []account.Market{account.Spot, account.Perps} {
+		eachSeedOn(t, market, history)
+	}
+}
+
+func eachSeedOn(t *testing.T, market account.Market, history func(*twinReports, *rand.Rand)) {
 	for seed := range *reportSeeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+		t.Run(fmt.Sprint(market, " seed ", seed), func(t *testing.T) {
 			play(t, func(s *sandbox.Script) {
-				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60")
+				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60", "max_leverage: 80", "market: "+string(market))
 				w := newTwinReports(t, s)
+				w.market = market
 				history(w, rand.New(rand.NewPCG(seed, 18)))
 				t.Logf("%d of %d reports went on from the last; intervals %v", w.continued, w.asked, w.intervals)
+				s.Expect(w.liquidated == (market == account.Perps), "liquidated: %t", w.liquidated)
 				s.Expect(w.longest > 12_000*time.Minute, "no period was too long for slots of a minute")
 				s.Expect(w.continued > w.asked/3, "only %d of %d reports went on from the last", w.continued, w.asked)
 			})
@@ -185,9 +238,9 @@ func TestAContinuedLiveReportEqualsOneFromNothing(t *testing.T) {
 			case kind == 1:
 				w.Do("resume", "")
 			case kind == 2: // a fill on another venue
-				w.Exchanges["okx"].Fail(true)
+				m.failOKX(true)
 				trade()
-				w.Exchanges["okx"].Fail(false)
+				m.failOKX(false)
 				m.pass(pastAnyPause)
 			case kind < 5: // an outage, after which resting orders are settled late
 				trade()
@@ -223,6 +276,9 @@ func TestAContinuedReplayReportEqualsOneFromNothing(t *testing.T) {
 		}
 		// One coin's candles end long before the other's.
 		spec := service.NewReplay{Files: []service.ReplayFile{{Coin: "ETH", Path: file("ETH", 11_000)}}}
+		if w.market == account.Perps {
+			spec.Funding = []service.ReplayFile{{Coin: "BTC", Path: writeRates(w.t, hourlyRates(replayMinute(0)))}}
+		}
 		openReplay(w.Script, file("BTC", minutes), spec)
 		for step, minute := 0, 0; step < 60; step++ {
 			coin := walkingCoins[random.IntN(min(1+step/10, 2))]

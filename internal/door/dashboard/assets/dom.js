@@ -40,10 +40,12 @@ export function fill(id, ...children) {
 export const muted = (...children) => el("p.muted", ...children);
 
 // Each cell carries its heading, which a narrow screen shows in place of the top row.
+// A row of one cell goes on from the row above, across all the columns.
 export function table(headings, rows) {
-  const cell = (content, i) => {
+  const cell = (content, i, row) => {
     const td = el("td", content);
     td.dataset.heading = headings[i];
+    if (row.length === 1) td.colSpan = headings.length;
     return td;
   };
   return el("table", el("thead", el("tr", headings.map((heading) => el("th", heading)))), el("tbody", rows.map((cells) => el("tr", cells.map(cell)))));

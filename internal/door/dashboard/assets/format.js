@@ -36,6 +36,7 @@ export const fullTime = (time) => long.format(new Date(time));
 export const currency = "USDT";
 export const coin = (symbol) => symbol.replace(/(USDT|-PERP)$/, "");
 export const times = (leverage) => `${quantity(leverage)}×`;
+export const funding = (paid) => `funding ${paid < 0 ? "received" : "paid"} ${cents(paid.replace("-", ""))}`;
 export const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;
 export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
 export const evidenceOf = ({ evidence }) => (evidence === "edge" ? el("strong.good", "Edge") : { no_edge: "No edge", too_little: "Too little" }[evidence]);

@@ -1,28 +1,24 @@
 // Lists the positions, and under them the cash and the equity that they add up to.
 
 import { el, fill, table } from "./dom.js";
-import { capitalised, cents, coin, gain, price, quantity, times, whole } from "./format.js";
+import { capitalised, cents, coin, funding, gain, price, quantity, times, whole } from "./format.js";
 
-// A market's columns come before the value and the unrealized P&L.
-const coins = {
-  headings: ["Coin", "Quantity", "Average cost", "Mark"],
-  cells: (p) => [el("strong", coin(p.symbol)), quantity(p.quantity), price(p.avg_cost), price(p.mark)],
-};
+const figuresOf = (p) => [quantity(p.quantity), price(p.avg_cost), price(p.mark), cents(p.value), gain(p.unrealized_pnl)];
 
-const perpetuals = {
-  headings: ["Contract", "Quantity", "Entry", "Mark", "Liquidation", "Margin", "Funding paid"],
-  cells: (p) => [
-    [el("strong", coin(p.symbol)), " ", el(`span.side.${p.side}`, `${capitalised(p.side)} ${times(p.leverage)}`)],
-    quantity(p.quantity), price(p.entry_price), price(p.mark),
-    Number(p.liquidation_price) === 0 ? "none" : price(p.liquidation_price), cents(p.margin), cents(p.funding_paid),
-  ],
-};
+const coinRows = (p) => [[el("strong", coin(p.symbol)), ...figuresOf(p)]];
+
+// More columns would not fit, so the rest has a line of its own.
+function perpetualRows(p) {
+  const side = el(`span.side.${p.side}`, `${capitalised(p.side)} ${times(p.leverage)}`);
+  const liquidation = Number(p.liquidation_price) === 0 ? "No price liquidates it" : `Liquidation at ${price(p.liquidation_price)}`;
+  const rest = [liquidation, `Margin ${cents(p.margin)}`, capitalised(funding(p.funding_paid))];
+  return [[[el("strong", coin(p.symbol)), " ", side], ...figuresOf(p)], [el("span.spread.muted", rest.map((text) => el("span", text)))]];
+}
 
 export function showPositions({ market, positions, cash, reserved_cash, equity, unrealized_pnl }) {
-  const { headings, cells } = market === "perps" ? perpetuals : coins;
-  const blanks = headings.slice(1).map(() => "");
-  const rows = positions.map((p) => [...cells(p), cents(p.value), gain(p.unrealized_pnl)]);
-  rows.push([["Cash", reserved_cash > 0 && el("span.muted", ` (${whole(reserved_cash)} reserved)`)], ...blanks, cents(cash), ""]);
-  rows.push([el("strong", "Equity"), ...blanks, el("strong", cents(equity)), gain(unrealized_pnl)]);
-  fill("positions", table([...headings, "Value", "Unrealized"], rows));
+  const [rowsOf, name, cost] = market === "perps" ? [perpetualRows, "Contract", "Entry"] : [coinRows, "Coin", "Average cost"];
+  const rows = positions.flatMap(rowsOf);
+  rows.push([["Cash", reserved_cash > 0 && el("span.muted", ` (${whole(reserved_cash)} reserved)`)], "", "", "", cents(cash), ""]);
+  rows.push([el("strong", "Equity"), "", "", "", el("strong", cents(equity)), gain(unrealized_pnl)]);
+  fill("positions", table([name, "Quantity", cost, "Mark", "Value", "Unrealized"], rows));
 }

@@ -3,7 +3,7 @@
 import { showCurve } from "./chart.js";
 import { showConduct } from "./conduct.js";
 import { byId, el, fill, muted, table } from "./dom.js";
-import { capitalised, cents, chance, change, coin, counted, fullTime, gain, percent, ratio, whole, wholePercent } from "./format.js";
+import { capitalised, cents, chance, change, coin, counted, fullTime, funding, gain, percent, ratio, whole, wholePercent } from "./format.js";
 
 export function showReport(report) {
   byId("performance").hidden = false;
@@ -36,20 +36,21 @@ function showFigures(r) {
   const whyNot = (name) => (r.unknown[name] === r.unknown.max_drawdown_pct ? "some prices are unknown" : r.unknown[name]);
   const ratioOrWhyNot = (name, aside) => (r[name] === null ? ["–", whyNot(name)] : [ratio(r[name]), aside]);
   const average = (amount, ifNone) => (amount === null ? ifNone : gain(amount).textContent);
-  const funding = isPerps(r) && `, funding ${r.funding_paid < 0 ? "received" : "paid"} ${cents(r.funding_paid.replace("-", ""))}`;
+  const long = r.average_exposure_pct && Math.round(r.average_exposure_pct) - Math.round(r.average_short_pct);
+  const exposed = isPerps(r) ? `${wholePercent(long)} long, ${wholePercent(r.average_short_pct)} short` : "in coins";
   const figures = [
     ["Return", change(r.return_pct), ["P&L ", gain(r.total_pnl).textContent]],
     ["Equally exposed hold", change(r.equally_exposed_hold_pct), "same coins, no timing"],
     [`Holding ${held}`, change(r.benchmark.return_pct), ["coins traded ", change(r.basket_pct).textContent]],
     ["Chance by luck", luck === null ? "–" : chance(luck), counted(r.position_changes, "change of position", "changes of position")],
     ["Max drawdown", percent(r.max_drawdown_pct), `${held} ${percent(r.benchmark.max_drawdown_pct)}`],
-    ["Exposure", wholePercent(r.average_exposure_pct), isPerps(r) ? `on average, ${wholePercent(r.average_short_pct)} short` : "in coins, on average"],
+    ["Exposure", wholePercent(r.average_exposure_pct), `${exposed}, on average`],
     ["Sharpe ratio", ...ratioOrWhyNot("sharpe_ratio", "return for its swings")],
     ["Sortino ratio", ...ratioOrWhyNot("sortino_ratio", "return for its falls")],
     ["Trades won", r.closed_trades ? wholePercent(r.win_rate_pct) : "–", `${whole(r.won_trades)} of ${whole(r.closed_trades)} closed`],
     ["Profit factor", ...ratioOrWhyNot("profit_factor", "wins over losses")],
     ["Average win", average(r.average_win, "–"), `average loss ${average(r.average_loss, "none")}`],
-    ["Fees", cents(r.fees), [`slippage ${cents(r.slippage)}`, funding]],
+    ["Fees", cents(r.fees), [`slippage ${cents(r.slippage)}`, isPerps(r) && `, ${funding(r.funding_paid)}`]],
   ];
   fill("figures", figures.map(([name, value, aside]) => el("div", el("dt", name), el("dd.big", value), el("dd.muted", aside))));
 }
