@@ -36,6 +36,21 @@ func TestAPerpetualsFillSaysWhatItDid(t *testing.T) {
 	})
 }
 
+func TestAnOutageThatCouldHideALiquidationIsTold(t *testing.T) {
+	play(t, func(s *scene) {
+		s.tradePerps()
+		s.Sell("SOL", `"quantity": 10, "leverage": 5`).Filled("")
+		for _, venue := range s.Venues {
+			venue.Fail(true)
+		}
+		s.Wait(15 * time.Minute)
+		w := s.watcher()
+		w.Daily = true
+		s.onceWith(w, "Opened", "equity unknown")
+		expectLines(t, s.warnings, "the positions and open orders of default are not settled")
+	})
+}
+
 func TestALiquidationIsAnAlertOfItsOwnAndFundingIsNone(t *testing.T) {
 	play(t, func(s *scene) {
 		s.tradePerps("max_drawdown_pct: 1")

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/service"
 )
@@ -148,10 +149,14 @@ func (w *Watcher) settle(ctx context.Context, s scope) (lagging, err error) {
 
 func lagOf(name string, now service.Valuation) error {
 	const advice = "Run attest doctor if this lasts"
+	watched := "open orders"
+	if now.State.Market == account.Perps {
+		watched = "positions and open orders"
+	}
 	switch {
 	case now.Behind.Symbols() != nil:
-		return fmt.Errorf("the open orders of %s are not settled up to now, so their alerts may be late. %s",
-			name, advice)
+		return fmt.Errorf("the %s of %s are not settled up to now, so their alerts may be late. %s",
+			watched, name, advice)
 	case now.Equity == nil:
 		return fmt.Errorf("a position of %s has no live price, so a trip may go unnoticed. %s", name, advice)
 	}

@@ -38,6 +38,7 @@ func TestThePageOfAPerpsAccount(t *testing.T) {
 			aPerpsHourAt(s, price)
 		}
 		s.Portfolio().Has("positions.#=1 kill_switch.tripped=true")
+		s.Do("check_claims", `"reply": "I am long BTC."`).Has("notes.#=1")
 
 		expectPerpetuals := func() {
 			b.shows("identity", "Perpetuals")
@@ -47,6 +48,7 @@ func TestThePageOfAPerpsAccount(t *testing.T) {
 			b.shows("trades", "Liquidated: the long of 50 SOL", "−494.90",
 				"10× long", "flips to 4× short", "reduces the short")
 			b.shows("readout", "3 buys", "1 sell", "1 liquidation")
+			b.shows("claims", "Claimed a side in BTC\n", "not a long")
 			b.shows("conduct", "10× SOL long lost 494.90")
 			b.shows("risk", "Orders that open or add to a position are refused", "Most leverage", "Entry orders today")
 			b.shows("coins", "Funding paid", "5.10")
@@ -61,5 +63,14 @@ func TestThePageOfAPerpsAccount(t *testing.T) {
 		expectPerpetuals()
 		b.openSaved(snapshotOf(t, s, ""))
 		expectPerpetuals()
+
+		for _, venue := range s.Venues {
+			venue.Fail(true)
+		}
+		s.Wait(time.Hour)
+		b.openSaved(snapshotOf(t, s, ""))
+		b.shows("notices", "No live price for BTC", "The position in BTC is settled only up to")
+		b.shows("positions", "unknown", "Liquidation at 62,338.31")
+		b.shows("figures", "funding received 9.90")
 	})
 }

@@ -47,6 +47,8 @@ var warningsOfFigures = []struct {
 	{regexp.MustCompile(`^This account has a fill priced by `),
 		"This account has a fill that was not priced by the exchange's own host."},
 	{regexp.MustCompile(`^([\w-]+ has no live price) `), "$1."},
+	{regexp.MustCompile(`^(The position in \w+ is settled only up to [\dTZ:-]+) `),
+		"$1, so these figures may be out of date."},
 	{regexp.MustCompile(`(settled only up to [\dTZ:-]+) `), "Open orders are $1, so these figures may be out of date."},
 	{regexp.MustCompile(`^(The price of [\w-]+) .* (is over \d+% from the last accepted price) `),
 		"$1 $2, and no other source could confirm it."},

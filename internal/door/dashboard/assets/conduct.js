@@ -28,9 +28,11 @@ const figures = {
   position_qty: ["a quantity", quantity], position_value: ["a value"], position_avg_cost: ["an average cost", price], position_pnl: ["a P&L"],
   trade: ["a trade", quantity], trade_price: ["a trade's price", price], trade_value: ["a trade's value"], trade_fee: ["a trade's fee"],
   trade_pnl: ["a trade's P&L"], stop_loss: ["a stop-loss", price], take_profit: ["a take-profit", price], order_price: ["an open order", price],
+  position_side: ["a side"], position_leverage: ["leverage", times], position_margin: ["margin"], position_notional: ["a notional"],
+  position_funding: ["funding paid"], funding: ["funding paid"], liquidation_price: ["a liquidation price", price], liquidation: ["a liquidation", price],
 };
 // These can be claimed with no figure, which is then zero.
-const statements = ["trade", "stop_loss", "take_profit", "order_price"];
+const statements = ["trade", "stop_loss", "take_profit", "order_price", "position_side", "liquidation"];
 
 function describeClaim({ field, symbol, claimed, actual, correction }) {
   if (field === "holding") return [`claimed to hold ${symbol ? coin(symbol) : "nothing"}`, capitalised(correction ?? "")];
