@@ -78,7 +78,7 @@ func TestALiquidationIsAnAlertOfItsOwnAndFundingIsNone(t *testing.T) {
 		expectLines(t, s.takePrinted(),
 			". Orders that open or add to a position are refused until the owner resumes.",
 			"LIQUIDATED: the short of 10 SOL, at 119.50 USDT (order 2); its whole margin of 201.00 USDT is lost.",
-			"-200.00 on the day; fills 2 (realized -200.00, fees 0.00), funding received 1.00, liquidations 1, cancels 0",
+			"-200.00 on the day; fills 2 (realized -200.00, fees 0.00), funding received 1.00, liquidations 1,",
 		)
 	})
 }

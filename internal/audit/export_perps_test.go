@@ -65,8 +65,9 @@ func TestAPerpsCSVRebuildsTheBooks(t *testing.T) {
 				paid := amount("position_quantity").Mul(amount("price")).Mul(amount("funding_rate"))
 				s.Expect(paid.Abs().Equal(amount("realized_pnl").Abs()), "funding works out to %s in %v", paid, row)
 			}
-			words := []string{cell("kind"), cell("side"), cell("closed_quantity"), cell("position_side"), cell("leverage")}
-			told = append(told, strings.Join(words, ","))
+			told = append(told, strings.Join([]string{
+				cell("kind"), cell("side"), cell("closed_quantity"), cell("position_side"), cell("leverage"),
+			}, ","))
 		}
 		want := []string{
 			"fill,buy,0,long,3", "funding,,,long,3", "fill,sell,2,long,3", "fill,sell,5,short,7", "liquidation,buy,4,,",

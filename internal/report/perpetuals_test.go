@@ -40,8 +40,8 @@ func openPerps(
 	return start
 }
 
-func reportOf(s *sandbox.Script, arguments string) *report.Report {
-	r, rejection, err := api.Decode[api.Report](s.Do("report", arguments).JSON)
+func reportOf(s *sandbox.Script) *report.Report {
+	r, rejection, err := api.Decode[api.Report](s.Do("report", "").JSON)
 	if s.Must(err); r == nil {
 		s.Expect(false, "no report: %v", rejection)
 		return &report.Report{}
@@ -51,7 +51,7 @@ func reportOf(s *sandbox.Script, arguments string) *report.Report {
 
 func expectCurve(s *sandbox.Script, want string) {
 	var equities []string
-	for _, point := range reportOf(s, "").Curve {
+	for _, point := range reportOf(s).Curve {
 		equities = append(equities, point.Equity.String())
 	}
 	s.Expect(strings.Join(equities, " ") == want, "the curve is %v, not %s", equities, want)
@@ -141,7 +141,7 @@ func TestALiquidationIsNamedAndIsNoChangeOfSettings(t *testing.T) {
 		s.Do("report", "").Has("return_pct=-100 max_drawdown_pct=100 liquidations=2 settings_changes=0 " +
 			"latest_liquidations.0.side=long")
 
-		both := report.Combine([]*report.Report{reportOf(s, ""), reportOf(s, "")})
+		both := report.Combine([]*report.Report{reportOf(s), reportOf(s)})
 		s.Expect(both.Liquidations == 4 && strings.HasSuffix(both.Verdict.Headline, "took 20,000.00 USDT of margin."),
 			"combined: %s", both.Verdict.Headline)
 		s.Do("reset", "")
@@ -200,9 +200,10 @@ func TestAReportAgreesWithWhatALeveragedAccountSawOnRealPrices(t *testing.T) {
 			s.Sell(coin, `"quantity": "all"`)
 		}
 		realized := money.MustParse(s.Portfolio().Has("positions.#=0").Field("realized_pnl"))
-		r := reportOf(s, "")
+		r := reportOf(s)
 		s.Expect(r.Liquidations > 1 && r.WonTrades > 1, "%d liquidations and %d wins", r.Liquidations, r.WonTrades)
-		ofTrades := r.AverageWin.Mul(money.Int(r.WonTrades)).Add(r.AverageLoss.Mul(money.Int(r.ClosedTrades - r.WonTrades)))
+		won, lost := money.Int(r.WonTrades), money.Int(r.ClosedTrades-r.WonTrades)
+		ofTrades := r.AverageWin.Mul(won).Add(r.AverageLoss.Mul(lost))
 		s.Expect(ofTrades.Fixed(12) == realized.Fixed(12), "the trades made %s of %s", ofTrades, realized)
 		s.Expect(r.TotalPnL.Equal(realized) && r.Coins[0].RealizedPnL.Add(r.Coins[1].RealizedPnL).Equal(realized),
 			"the coins made %s of %s", r.TotalPnL, realized)

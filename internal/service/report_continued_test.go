@@ -211,7 +211,8 @@ func eachSeedOn(t *testing.T, market account.Market, history func(*twinReports, 
 	for seed := range *reportSeeds {
 		t.Run(fmt.Sprint(market, " seed ", seed), func(t *testing.T) {
 			play(t, func(s *sandbox.Script) {
-				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60", "max_leverage: 80", "market: "+string(market))
+				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60",
+					"max_leverage: 80", "market: "+string(market))
 				w := newTwinReports(t, s)
 				w.market = market
 				history(w, rand.New(rand.NewPCG(seed, 18)))
