@@ -44,6 +44,8 @@ type Candles struct {
 	Source   string         `json:"source"`
 	Columns  []string       `json:"columns"`
 	Candles  []Candle       `json:"candles"`
+	// Actions are a stock's splits and dividends in that time. The candles are not adjusted for them.
+	Actions []account.CorporateAction `json:"corporate_actions,omitempty"`
 	// Next is the from of the following page, if from was given and there is more.
 	Next time.Time `json:"next,omitzero"`
 	// KeptFrom is the time of the named source's oldest candle, if it keeps none as old as were asked for.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/market"
 )
 
 // maxNamedOrders is how many orders a reason lists.
@@ -95,7 +96,9 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 		lag = b.Behind.Furthest()
 	}
 	remedy := "Call again: each call settles further."
-	if lag.Failure != nil {
+	if b.State.Market == account.Stocks && market.IsLasting(lag.Failure) {
+		remedy = "Tell the owner, since waiting will not mend that."
+	} else if lag.Failure != nil {
 		remedy = "Try again " + b.State.WhenToRetry("shortly") +
 			". If this lasts, tell the owner, who can " + ownersRemedy(b.State, lag.Symbol) + " at a terminal."
 	}

@@ -8,7 +8,7 @@ import (
 	"attest/internal/account"
 )
 
-// A Probe is how one source answered when asked for BTC and for the time.
+// A Probe is how one source answered when asked for BTC, or SPY, and for the time.
 type Probe struct {
 	Origin account.Origin
 	// Quote is also set when Err refuses it for its age.
@@ -34,6 +34,9 @@ func (f *Feed) Probe(ctx context.Context) []Probe {
 }
 
 func (f *Feed) probe(ctx context.Context, v *venue) Probe {
+	if v.stocks != nil {
+		return f.probeStocks(ctx, v)
+	}
 	p := Probe{Origin: v.Origin}
 	btc := f.market.Symbol("BTC")
 	var tickers map[account.Symbol]Ticker
@@ -60,6 +63,32 @@ func (f *Feed) probe(ctx context.Context, v *venue) Probe {
 	})
 	if err == nil {
 		p.ClockOffset, p.HasClock = theirs.Sub(ours.Add(-roundTrip/2)), true
+	}
+	return p
+}
+
+// probeStocks asks each of the three things that an account needs. Its Quote is the last close, whatever the hour.
+func (f *Feed) probeStocks(ctx context.Context, v *venue) Probe {
+	p, spy := Probe{Origin: v.Origin}, []account.Symbol{f.market.Symbol("SPY")}
+	if p.Err = v.stocks.Ready(); p.Err != nil {
+		return p
+	}
+	var snapshots map[account.Symbol]Snapshot
+	p.Latency, p.Err = v.timed(ctx, func(ctx context.Context) (err error) {
+		snapshots, err = v.stocks.Snapshots(ctx, spy)
+		return err
+	})
+	if p.Err != nil {
+		return p
+	}
+	if theirs := snapshots[spy[0]].Clock; !theirs.IsZero() {
+		p.ClockOffset, p.HasClock = theirs.Sub(f.now().Add(-p.Latency/2)), true
+	}
+	ctx, cancel := context.WithTimeout(ctx, stockQuotesDeadline)
+	defer cancel()
+	last := f.askClosed(ctx, v, spy)[spy[0]]
+	if p.Quote, p.Err = last.value, last.err; p.Err == nil {
+		_, p.Err = v.freshActions(ctx, spy[0], f.now())
 	}
 	return p
 }

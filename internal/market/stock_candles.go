@@ -20,14 +20,14 @@ const (
 	leadIn = 5 * time.Minute
 )
 
-// SessionCandle returns when the stock's candle opens that is under way at a time or, outside the hours,
+// sessionCandle returns when the stock's candle opens that is under way at a time or, outside the hours,
 // comes next. Candles are cut at UTC as a coin's are, but open no earlier than a session.
-func SessionCandle(t time.Time, interval time.Duration) time.Time {
+func sessionCandle(t time.Time, interval time.Duration) time.Time {
 	return tradingFrom(tradingFrom(t).Truncate(interval))
 }
 
-// endOfCandle returns a time at which the candle that opens at t is over, and the next has not begun.
-func endOfCandle(t time.Time, interval time.Duration) time.Time {
+// EndOfCandle returns a time at which the candle that opens at t is over, and the next has not begun.
+func EndOfCandle(t time.Time, interval time.Duration) time.Time {
 	return t.Truncate(interval).Add(interval)
 }
 
@@ -79,11 +79,11 @@ func (v *venue) actionsOfPage(
 func (v *venue) stockCandles(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	// parts is the stretch of bars that the candles are made of.
 	parts, interval := query, query.Interval
-	if parts.From = SessionCandle(query.From, interval); parts.From.Before(query.From) {
-		parts.From = tradingFrom(endOfCandle(parts.From, interval))
+	if parts.From = sessionCandle(query.From, interval); parts.From.Before(query.From) {
+		parts.From = tradingFrom(EndOfCandle(parts.From, interval))
 	}
-	underWay := SessionCandle(query.Now, interval)
-	parts.To = Earliest(endOfCandle(query.To.Add(-time.Nanosecond), interval), tradingUntil(underWay))
+	underWay := sessionCandle(query.Now, interval)
+	parts.To = Earliest(EndOfCandle(query.To.Add(-time.Nanosecond), interval), tradingUntil(underWay))
 	if !parts.From.Before(Earliest(parts.To, query.To)) {
 		return account.Page{Origin: v.Origin, Through: Earliest(parts.From, query.To)}, nil
 	}
@@ -91,9 +91,9 @@ func (v *venue) stockCandles(ctx context.Context, pair Pair, query CandleQuery) 
 	if err == nil && len(bars) == 0 && pair.Venue == "" {
 		err = v.checkKnown(ctx, pair.Symbol)
 	}
-	page := account.Page{Origin: v.Origin, Through: Earliest(SessionCandle(through, interval), query.To)}
+	page := account.Page{Origin: v.Origin, Through: Earliest(sessionCandle(through, interval), query.To)}
 	for _, bar := range bars {
-		if bar.Time = SessionCandle(bar.Time, interval); bar.Time.Before(page.Through) {
+		if bar.Time = sessionCandle(bar.Time, interval); bar.Time.Before(page.Through) {
 			page.Candles = Join(page.Candles, bar)
 		}
 	}
@@ -111,7 +111,7 @@ func (v *venue) finishedBars(
 			bars, query.From = days, Earliest(lastDay, query.To)
 		}
 	}
-	query.To = Earliest(query.To, endOfCandle(query.From.Add(minutesPage-time.Minute), query.Interval))
+	query.To = Earliest(query.To, EndOfCandle(query.From.Add(minutesPage-time.Minute), query.Interval))
 	minutes, err := v.sessionMinutes(ctx, query)
 	through = Latest(query.From, Earliest(query.To, query.Now.Add(-publishingLag).Truncate(time.Minute)))
 	if n := len(minutes); n > 0 {

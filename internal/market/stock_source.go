@@ -30,6 +30,8 @@ type Snapshot struct {
 	Trade Trade
 	// Days are the last daily bars, each stamped with some time of its UTC date.
 	Days []account.Candle
+	// Clock is the source's time when it answered, or zero if it did not say.
+	Clock time.Time
 }
 
 // A Trade is a price that was paid, and when.

@@ -35,9 +35,12 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 		q.interval = q.replay.Interval()
 	}
 	fundingEnd := cmp.Or(q.to, books.Now)
-	if unfinished := books.Now.Add(time.Millisecond - q.interval); q.to.IsZero() || q.to.After(unfinished) {
-		q.to = unfinished
+	q.now, q.calendar = books.Now, c.desk.CalendarOf(ctx, books)
+	unfinished := books.Now.Add(time.Millisecond - q.interval)
+	if q.isOfStock() {
+		unfinished = books.Now // The bell cuts a candle short, so only the source knows which have closed.
 	}
+	q.to = market.Earliest(cmp.Or(q.to, unfinished), unfinished)
 	q.feed = c.service.Feed(c.desk.Settings).Of(q.symbol.Market())
 	if refusal := cmp.Or(q.refuseUnmakeable(), q.refuseUnknownSource(), q.refuseFunding()); refusal != nil {
 		return reply{result: api.Reject(refusal), books: books}, nil
@@ -50,7 +53,9 @@ func getCandles(ctx context.Context, c call) (reply, error) {
 		q = q.onlyFrom(q.source, market.Pair{Symbol: q.symbol})
 	}
 	answer := q.answer
-	if q.wantsFunding {
+	if q.isOfStock() {
+		answer = q.stockAnswer
+	} else if q.wantsFunding {
 		answer = func(ctx context.Context) (*api.Candles, error) { return q.fundingPage(ctx, fundingEnd) }
 	}
 	result, err := answer(ctx)
@@ -79,6 +84,8 @@ func (q candleRequest) rejection(err error, whenToRetry string) *api.Rejection {
 		advice = "Check the symbol and the interval, or try again " + whenToRetry
 	case market.KindOf(err) == market.NoSuchPair:
 		advice = "Check the symbol"
+	case q.isOfStock() && market.IsLasting(err):
+		advice = "Tell the owner, since waiting will not mend that"
 	case failure != nil && failure.RetryAfterSeconds == 0:
 		advice = "Try another source"
 	}
@@ -99,9 +106,11 @@ type candleRequest struct {
 	listsSources bool
 	wantsFunding bool
 
-	market market.Pinned
-	replay *account.Replay
-	feed   *market.Feed
+	now      time.Time
+	calendar account.Calendar
+	market   market.Pinned
+	replay   *account.Replay
+	feed     *market.Feed
 	// history is set if market reads from one live source alone.
 	history *market.History
 }
@@ -161,6 +170,8 @@ func (q candleRequest) refuseUnmakeable() *account.Refusal {
 	case q.part() == 0:
 		return account.Refuse(account.InvalidArgument,
 			"There are no live candles of %s. Give an interval of whole minutes, such as 1m.", name)
+	case q.isOfStock():
+		return q.refuseTooManyMinutes()
 	case most == 0:
 		return account.Refuse(account.InvalidArgument, tooMany+"Give an interval of whole hours or days.",
 			name, market.IntervalName(q.part()), market.MaxSourceCandles)

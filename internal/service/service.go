@@ -17,6 +17,7 @@ import (
 	"attest/internal/home"
 	"attest/internal/ledger"
 	"attest/internal/market"
+	"attest/internal/market/alpaca"
 	"attest/internal/market/exchanges"
 	"attest/internal/report"
 	"attest/internal/settings"
@@ -40,7 +41,11 @@ func RealWorld(folder home.Folder) World {
 	perpSource := func(name string, s settings.Market) market.PerpSource {
 		return exchanges.PerpNamed(name).New(s.URLs[name])
 	}
-	return World{Now: time.Now, Source: source, PerpSource: perpSource, Cache: market.OpenCache(folder.Cache())}
+	stockSource := func(s settings.Market) market.StockSource { return alpaca.New(s.Alpaca) }
+	return World{
+		Now: time.Now, Source: source, PerpSource: perpSource, StockSource: stockSource,
+		Cache: market.OpenCache(folder.Cache()),
+	}
 }
 
 // A Service is the api.Caller that does the work itself, on the ledger and settings
@@ -125,6 +130,7 @@ func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (sto
 type feedKey struct {
 	// sources has the name and URL of each, spot's and then those of perpetuals.
 	sources                       string
+	alpaca                        alpaca.Access
 	maxAge, stockMaxAge, cacheFor time.Duration
 	demo                          market.DemoMode
 }
@@ -136,7 +142,7 @@ func (s *Service) Feed(config *settings.Settings) *market.Feed {
 		sources = append(sources, name, config.URLs[name])
 	}
 	key := feedKey{
-		sources: strings.Join(sources, " "), cacheFor: config.QuoteCache, demo: config.DemoFeed,
+		sources: strings.Join(sources, " "), alpaca: config.Alpaca, cacheFor: config.QuoteCache, demo: config.DemoFeed,
 		maxAge: config.Terms.MaxQuoteAge(), stockMaxAge: config.TermsOn(account.Stocks).MaxQuoteAge(),
 	}
 	s.mu.Lock()

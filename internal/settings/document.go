@@ -71,7 +71,7 @@ func document(text []byte) (*yaml.Node, error) {
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, errors.New(withoutKeys(strings.TrimPrefix(err.Error(), "yaml: ")))
 		}
 		if next := doc.Content[0]; root.Line == 0 && !isEmpty(next) {
 			root = next
@@ -115,7 +115,7 @@ func namedPairs(node *yaml.Node, keyOf func(name string) string) ([]pair, error)
 			return nil, fmt.Errorf("line %d: merge keys (<<) are not read; write the settings out", item[0].Line)
 		}
 		if first, twice := lines[key]; twice {
-			return nil, fmt.Errorf("line %d: %.60q was already set on line %d", item[0].Line, name, first)
+			return nil, fmt.Errorf("line %d: %.60q was already set on line %d", item[0].Line, withoutKeys(name), first)
 		}
 		lines[key] = item[0].Line
 		all = append(all, pair{name: name, key: key, value: resolve(item[1])})

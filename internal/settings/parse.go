@@ -44,11 +44,12 @@ func Parse(text []byte, accountName string) *Settings {
 func (s *Settings) set(table []Setting, p pair) (warning string) {
 	i := slices.IndexFunc(table, func(setting Setting) bool { return setting.Key == p.key })
 	if i < 0 {
-		return fmt.Sprintf("unknown setting %.60q is ignored; the nearest is %s.", p.name, nearest(table, p.key))
+		return fmt.Sprintf("unknown setting %.60q is ignored; the nearest is %s.",
+			withoutKeys(p.name), nearest(table, p.key))
 	}
 	if p.key == accountsKey {
 		return fmt.Sprintf("%.60q under accounts is ignored. "+
-			"It takes an account's name, with settings indented below that.", p.name)
+			"It takes an account's name, with settings indented below that.", withoutKeys(p.name))
 	}
 	if p.overrides && p.key == databaseKey {
 		return p.key + " is ignored under accounts: it is the same for all."

@@ -11,6 +11,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/market"
+	"attest/internal/market/alpaca"
 	"attest/internal/market/exchanges"
 	"attest/internal/money"
 )
@@ -55,6 +56,7 @@ type Market struct {
 	PerpSources []string
 	// URLs holds the base URL of every exchange, by its name.
 	URLs       map[string]string
+	Alpaca     alpaca.Access
 	QuoteCache time.Duration
 	DemoFeed   market.DemoMode
 }
@@ -94,7 +96,7 @@ func MaxBalance() money.Amount { return money.New(1, 12) }
 // Table lists every setting.
 func Table() []Setting {
 	return slices.Concat(
-		trading(), limits(), prices(), checking(), guarding(), hosting(), alerting(), []Setting{overrides()})
+		trading(), limits(), prices(), stockPrices(), checking(), guarding(), hosting(), alerting(), []Setting{overrides()})
 }
 
 func trading() []Setting {

@@ -149,3 +149,15 @@ func TestAReplayMayBeAheadOfTheClock(t *testing.T) {
 		s.Must(books.CreateReplay(s.Context, s.Who.Account, money.Int(1), replay, s.Now().AddDate(1, 0, 0)))
 	})
 }
+
+func TestAlpacaIsProbedWhenStocksAreInUse(t *testing.T) {
+	expect(t, OK, "takes the key, and has SPY's last close at 600", func(s *sandbox.Script) {
+		s.Settings("market: stocks")
+		s.CloseStock("SPY", "600")
+	})
+	expect(t, Problem, "HTTPS_PROXY and alpaca_url", func(s *sandbox.Script) {
+		s.Settings("market: stocks")
+		s.CloseStock("SPY", "600")
+		s.Stocks.FailActions(true)
+	})
+}

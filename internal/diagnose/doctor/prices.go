@@ -13,21 +13,60 @@ import (
 	"attest/internal/settings"
 )
 
-// examinePrices probes the sources of spot, and those of perpetuals if a live account uses them or a new one would.
+// examinePrices probes the sources of each market that a live account uses or a new one would. It leaves
+// out spot's only if nothing but stocks is in use, and probes Alpaca also if it has a key.
 func examinePrices(
 	ctx context.Context, feed *market.Feed, config *settings.Settings, accounts []ledger.Snapshot,
 ) []Finding {
-	tradesPerps := func(a ledger.Snapshot) bool { return a.State.Market == account.Perps && a.State.Replay == nil }
-	var spot, perps []market.Probe
+	inUse := func(m account.Market) bool {
+		return config.NewMarket == m || slices.ContainsFunc(accounts, func(a ledger.Snapshot) bool {
+			return a.State.Market == m && a.State.Replay == nil
+		})
+	}
+	var spot, perps, stocks []market.Probe
 	var group sync.WaitGroup
-	group.Go(func() { spot = feed.Probe(ctx) })
-	if config.NewMarket == account.Perps || slices.ContainsFunc(accounts, tradesPerps) {
-		perps = feed.Of(account.Perps).Probe(ctx)
+	if inUse(account.Spot) || inUse(account.Perps) {
+		group.Go(func() { spot = feed.Probe(ctx) })
+	}
+	if inUse(account.Perps) {
+		group.Go(func() { perps = feed.Of(account.Perps).Probe(ctx) })
+	}
+	if inUse(account.Stocks) || config.Alpaca.KeyID != "" {
+		group.Go(func() { stocks = feed.Of(account.Stocks).Probe(ctx) })
 	}
 	group.Wait()
 	return slices.Concat(
 		examineSources(spot, config, "BTC", "sources"), examineSources(perps, config, "BTC-PERP", "perp_sources"),
-		[]Finding{examineClock(slices.Concat(spot, perps), config.Terms.MaxQuoteAge())})
+		examineStocks(stocks, config, inUse(account.Stocks)),
+		[]Finding{examineClock(slices.Concat(spot, perps, stocks), config.Terms.MaxQuoteAge())})
+}
+
+func examineStocks(probes []market.Probe, config *settings.Settings, isNeeded bool) (findings []Finding) {
+	failure := Warning
+	if isNeeded {
+		failure = Problem
+	}
+	for _, p := range probes {
+		detail := fmt.Sprintf("%s takes the key, and has SPY's last close at %s (%d ms)",
+			p.Origin.Host, p.Quote.Bid.Price(), p.Latency.Milliseconds())
+		finding := Finding{p.Origin.Source, OK, detail, ""}
+		switch {
+		case p.Err != nil && config.DemoFeed == market.DemoDown:
+			finding.Remedy = "Set demo_feed to off."
+		case market.IsLasting(p.Err):
+			finding.Remedy = "Mend that in " + config.Origin() + ". A replay needs no key."
+		case p.Err != nil:
+			finding.Remedy = "Check the network, HTTPS_PROXY and alpaca_url."
+		case p.Origin.Unofficial:
+			finding.Level = Warning
+			finding.Remedy = "That is not Alpaca's own host, and fills will say so. Remove alpaca_url to use its own."
+		}
+		if p.Err != nil {
+			finding.Level, finding.Detail = failure, p.Err.Error()
+		}
+		findings = append(findings, finding)
+	}
+	return findings
 }
 
 // examineSources words the probes of one market, whose sources a setting lists.

@@ -16,6 +16,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/home"
 	"attest/internal/market"
+	"attest/internal/market/alpaca"
 	"attest/internal/market/synthetic"
 	"attest/internal/service"
 	"attest/internal/settings"
@@ -48,7 +49,7 @@ func New(start time.Time) (*Sandbox, error) {
 	for _, name := range settings.Parse(nil, "").Sources {
 		s.Exchanges[name] = synthetic.New(name, s.Now)
 	}
-	s.Venues, s.Stocks = newVenues(s.Now), synthetic.NewStocks("alpaca", s.Now)
+	s.Venues, s.Stocks = newVenues(s.Now), synthetic.NewStocks(alpaca.Name, s.Now)
 	s.Service = s.NewService()
 	return s, s.Configure()
 }

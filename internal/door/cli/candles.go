@@ -24,7 +24,7 @@ type candleFlags struct {
 func (a *app) candlesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "candles SYMBOL",
-		Short: "Show or download a coin's price history",
+		Short: "Show or download a coin's or a stock's price history",
 		Args:  arguments(1, 1),
 		Example: "  attest candles BTC --interval 1d\n" +
 			"  attest candles BTC --interval 1m --from 2026-01-01 --to 2026-02-01 --out btc.csv\n" +
@@ -90,7 +90,8 @@ func (a *app) latestCandles(ctx context.Context, f candleFlags) error {
 		return a.refuseCandles(result.Common, result.Summary)
 	}
 	fmt.Fprint(a.stderr, style(a.stderr).Labels(result.Common))
-	_, err = a.stdout.Write(append(download.Header(result.Candles[0]), download.Rows(result.Candles)...))
+	sheet := download.SheetOf(result)
+	_, err = a.stdout.Write(append(sheet.Header(result.Candles[0]), sheet.Rows(result.Candles)...))
 	return err
 }
 

@@ -137,9 +137,9 @@ func (a *app) reportListed(d *download.Download) error {
 
 func (a *app) streamCandles(ctx context.Context, d *download.Download) error {
 	return d.Run(ctx, func(candles []api.Candle) error {
-		text := download.Rows(candles)
+		text := d.Sheet.Rows(candles)
 		if d.Count == 0 {
-			text = append(download.Header(candles[0]), text...)
+			text = append(d.Sheet.Header(candles[0]), text...)
 		}
 		_, err := a.stdout.Write(text)
 		return err

@@ -1,4 +1,4 @@
-// Package markettest stands in for OKX, Kraken, Binance and Hyperliquid on loopback.
+// Package markettest stands in for OKX, Kraken, Binance, Hyperliquid and Alpaca on loopback.
 // Only tests import it.
 package markettest
 
@@ -25,6 +25,7 @@ type Exchange struct {
 	mu       sync.Mutex
 	listing  listing
 	perps    map[string]Perp
+	stocks   map[string]Stock
 	fault    http.HandlerFunc
 	delay    time.Duration
 	requests int
@@ -58,7 +59,9 @@ type listing map[string]pair
 // Start returns an exchange that lists no coin yet and stops with the test.
 func Start(t testing.TB) *Exchange {
 	t.Helper()
-	e := &Exchange{listing: listing{}, perps: map[string]Perp{}, pageSize: math.MaxInt, now: time.Now}
+	e := &Exchange{
+		listing: listing{}, perps: map[string]Perp{}, stocks: map[string]Stock{}, pageSize: math.MaxInt, now: time.Now,
+	}
 	server := httptest.NewServer(e)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -153,7 +156,8 @@ func (e *Exchange) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.mu.Lock()
 	e.requests++
 	asked := request{
-		Request: r, listing: maps.Clone(e.listing), perps: maps.Clone(e.perps), now: e.now(), pageSize: e.pageSize,
+		Request: r, listing: maps.Clone(e.listing), perps: maps.Clone(e.perps), stocks: maps.Clone(e.stocks),
+		now: e.now(), pageSize: e.pageSize,
 	}
 	fault, delay := e.fault, e.delay
 	e.mu.Unlock()

@@ -13,7 +13,7 @@ type arrival struct {
 	at     time.Time
 }
 
-// EnforceLimits has OKX and Hyperliquid answer 429 beyond their documented rate limits.
+// EnforceLimits has OKX, Hyperliquid and Alpaca answer 429 beyond their documented rate limits.
 func (e *Exchange) EnforceLimits() { e.locked(func() { e.limited = true }) }
 
 // Refused counts the requests that were over a limit.
@@ -25,6 +25,8 @@ func (e *Exchange) Refused() (n int) {
 // limit returns the name of a request's limit, its weight, and the weight allowed in a window.
 func (r request) limit() (name string, weight, allowed int, window time.Duration) {
 	switch name = r.URL.Path; {
+	case r.isForAlpaca():
+		return "alpaca", 1, 200, time.Minute
 	case r.question.Type == "l2Book":
 		return name, 2, 1200, time.Minute
 	case r.question.Type != "":

@@ -24,12 +24,16 @@ type request struct {
 	*http.Request
 	listing  listing
 	perps    map[string]Perp
+	stocks   map[string]Stock
 	question question
 	now      time.Time
 	pageSize int
 }
 
 func (r request) answer() (status int, body any) {
+	if r.isForAlpaca() {
+		return r.alpaca()
+	}
 	if r.URL.Path == "/info" {
 		return r.hyperliquid()
 	}

@@ -1,4 +1,4 @@
-// Package rest is the HTTP that the exchanges' clients have in common: a keyless
+// Package rest is the HTTP that the exchanges' clients have in common: a
 // request whose every way of going wrong becomes a market.Failure.
 package rest
 
@@ -39,18 +39,22 @@ type API struct {
 	// Failure returns the error that a reply states in the exchange's own format,
 	// or nil if it states none.
 	Failure func(body []byte) *market.Failure
+	// Key holds the headers of an API that needs a key. Such a one has Refusal in place of Failure,
+	// which must repeat nothing of a reply.
+	Key     map[string]string
+	Refusal func(status int, body []byte) *market.Failure
 }
 
 // A Client sends requests to one base URL.
 type Client struct {
 	baseURL string
 	info    market.Info
-	failure func(body []byte) *market.Failure
+	api     API
 }
 
 // New returns a client, without I/O. A base URL that does not parse fails each request.
 func New(api API, baseURL string) Client {
-	c := Client{baseURL: strings.TrimRight(baseURL, "/"), failure: api.Failure}
+	c := Client{baseURL: strings.TrimRight(baseURL, "/"), api: api}
 	c.info = market.Info{Origin: account.Origin{Source: api.Name, Unofficial: true}, Pace: api.Pace}
 	base, err := url.Parse(c.baseURL)
 	if err != nil {
@@ -71,7 +75,7 @@ func (c Client) Info() market.Info { return c.info }
 var httpClient = sync.OnceValue(func() *http.Client {
 	return &http.Client{
 		Transport: &http.Transport{
-			Proxy:                  http.ProxyFromEnvironment,
+			Proxy:                  proxyFor,
 			MaxIdleConnsPerHost:    8,
 			IdleConnTimeout:        time.Minute,
 			TLSHandshakeTimeout:    10 * time.Second,
@@ -119,14 +123,17 @@ func (c Client) PostDated(ctx context.Context, path string, question, reply any)
 func (c Client) do(request *http.Request, reply any) (time.Time, error) {
 	request.Header.Set("User-Agent", "attest/"+version.Number)
 	request.Header.Set("Accept", "application/json")
-	response, err := httpClient().Do(request)
+	response, err := httpClient().Do(c.withKey(request))
 	if err != nil {
-		return time.Time{}, down("unreachable", err)
+		return time.Time{}, down("unreachable", c.withoutEcho(err))
 	}
 	defer func() { _ = response.Body.Close() }()
 
 	if failure := c.decode(response, reply); failure != nil {
 		failure.RetryAfter = retryAfter(response.Header)
+		if failure.Kind == market.RateLimited && failure.RetryAfter == 0 && c.api.Key != nil {
+			failure.RetryAfter = untilReset(response.Header)
+		}
 		failure.Lasting = failure.Kind == market.Down && isLasting(response.StatusCode)
 		return time.Time{}, failure
 	}
@@ -144,12 +151,18 @@ func (c Client) decode(response *http.Response, reply any) *market.Failure {
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes+1))
 	if err != nil {
-		return down("the reply broke off", err)
+		return down("the reply broke off", c.withoutEcho(err))
 	}
 	if len(body) > maxBodyBytes {
 		return &market.Failure{Reason: fmt.Sprintf("the reply is longer than %d MiB", maxBodyBytes>>20)}
 	}
-	switch stated := c.failure(body); {
+	var stated *market.Failure
+	if c.api.Key == nil {
+		stated = c.api.Failure(body)
+	} else if refusal := c.api.Refusal(status, body); refusal != nil {
+		return refusal
+	}
+	switch {
 	case stated != nil && stated.Kind == market.Down && status != http.StatusOK:
 		return &market.Failure{Reason: fmt.Sprintf("HTTP %d, %s", status, stated.Reason)}
 	case stated != nil:
@@ -209,9 +222,13 @@ func retryAfter(header http.Header) time.Duration {
 	if err != nil {
 		return 0
 	}
+	return min(untilOnServer(header, until), maxRetryAfter)
+}
+
+func untilOnServer(header http.Header, until time.Time) time.Duration {
 	now, err := http.ParseTime(header.Get("Date"))
 	if err != nil {
 		now = time.Now().Truncate(time.Second)
 	}
-	return max(0, min(until.Sub(now), maxRetryAfter))
+	return max(0, until.Sub(now))
 }

@@ -79,7 +79,7 @@ func (s *Stocks) Snapshots(ctx context.Context, symbols []account.Symbol) (map[a
 			trade = market.Trade{Price: bid, Time: ticker.Time}
 		}
 		day := account.Candle{Time: nyse.Latest(trade.Time).Opens, Close: trade.Price}
-		snapshots[symbol] = market.Snapshot{Ticker: ticker, Trade: trade, Days: []account.Candle{day}}
+		snapshots[symbol] = market.Snapshot{Ticker: ticker, Trade: trade, Days: []account.Candle{day}, Clock: s.now()}
 	}
 	return snapshots, err
 }

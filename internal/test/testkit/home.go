@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"attest/internal/market/alpaca"
 	"attest/internal/market/exchanges"
 	"attest/internal/market/markettest"
 )
@@ -60,9 +61,11 @@ func newHome(t testing.TB, host string, settings []string) *Home {
 func (h *Home) Configure(settings ...string) {
 	h.t.Helper()
 	text := strings.Join(settings, "\n") + "\n"
-	names := slices.Concat(exchanges.Names(), exchanges.PerpNames())
+	names := slices.Concat(exchanges.Names(), exchanges.PerpNames(), []string{alpaca.Name})
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		text += name + "_url: " + h.url + "\n"
+		if !strings.Contains(text, name+"_url:") {
+			text += name + "_url: " + h.url + "\n"
+		}
 	}
 	if !strings.Contains(text, "quote_cache_seconds") {
 		text += "quote_cache_seconds: 0\n"

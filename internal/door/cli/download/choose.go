@@ -48,7 +48,7 @@ func (d *Download) earliest(c *cursor) time.Time {
 	if len(c.ready) > 0 {
 		t = c.ready[0].Time
 	}
-	if t.Sub(d.From) < d.interval {
+	if t.Sub(d.tradingFrom(d.From)) < d.interval {
 		return d.From // No candle fits in between.
 	}
 	return t

@@ -105,6 +105,8 @@ func (d *Download) wait(ctx context.Context, c *cursor) error {
 
 func (d *Download) notePage(page *api.Candles) {
 	d.Result.Settling = page.Settling
+	d.Result.Actions = append(d.Result.Actions, page.Actions...)
+	d.Sheet.pending = append(d.Sheet.pending, page.Actions...)
 	for _, warning := range page.Warnings {
 		if len(d.Result.Warnings) < maxWarnings {
 			d.warn("%s", warning)

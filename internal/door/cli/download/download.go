@@ -42,6 +42,8 @@ type Download struct {
 	// Count is how many candles were passed on, and Last the time of the latest, or of a file's last row.
 	Count int
 	Last  time.Time
+	// Sheet writes the candles that are passed on.
+	Sheet *Sheet
 
 	sources  []string
 	interval time.Duration
@@ -77,7 +79,7 @@ func (d *Download) Open(ctx context.Context) error {
 		return errors.New("the server's attest is too old to keep a download to one source; update it")
 	}
 	d.Result, d.sources, d.Source = *result, result.Sources, strings.ToLower(strings.TrimSpace(d.Source))
-	d.Result.Sources = nil
+	d.Result.Sources, d.Sheet = nil, SheetOf(result)
 	d.interval, err = market.ParseInterval(result.Interval)
 	return err
 }
@@ -159,6 +161,14 @@ func (d *Download) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(d.Result.Warnings, warning) {
 		d.Result.Warnings = append(d.Result.Warnings, warning)
 	}
+}
+
+// afterLast is where the candles go on after the latest. A session's first is shorter than the others.
+func (d *Download) afterLast() time.Time {
+	if d.Sheet.ofStock {
+		return market.EndOfCandle(d.Last, d.interval)
+	}
+	return d.Last.Add(d.interval)
 }
 
 // now is the time on the account's clock.

@@ -20,7 +20,9 @@ const endBytes = 4096
 // A Label says whose candle a row is. Every row has one, so a file needs nothing beside it to be continued.
 type Label struct{ Symbol, Interval, Source string }
 
-func fileHeader(like api.Candle) []byte { return Header(like, "symbol", "interval", "source") }
+func (s *Sheet) fileHeader(like api.Candle) []byte {
+	return s.Header(like, "symbol", "interval", "source")
+}
 
 // A File is a CSV that a download adds to. It is not made or changed until there are rows to add.
 type File struct {
@@ -82,8 +84,10 @@ func (f *File) readEnds() error {
 }
 
 func (f *File) parseEnds(head, tail string) error {
-	f.noVolume = strings.HasPrefix(head, "time,open,high,low,close,s")
-	header := string(fileHeader(api.Candle{NoVolume: f.noVolume}))
+	extra := strings.TrimPrefix(head, "time,open,high,low,close,")
+	f.noVolume = strings.HasPrefix(extra, "s") || strings.HasPrefix(extra, "e")
+	sheet := Sheet{ofStock: strings.HasPrefix(strings.TrimPrefix(extra, "volume,"), "e")}
+	header := string(sheet.fileHeader(api.Candle{NoVolume: f.noVolume}))
 	if strings.HasPrefix(header, head) {
 		return nil // It is empty, or was cut off before its first row.
 	}
@@ -134,11 +138,11 @@ func parseRow(line string, width int) (time.Time, Label) {
 }
 
 // Append adds candles after the last whole row. If the disk fails, it takes back what it wrote.
-func (f *File) Append(candles []api.Candle, label Label) (err error) {
-	text := Rows(candles, label.Symbol, label.Interval, label.Source)
+func (f *File) Append(sheet *Sheet, candles []api.Candle, label Label) (err error) {
+	text := sheet.Rows(candles, label.Symbol, label.Interval, label.Source)
 	if f.whole == 0 {
 		f.noVolume = candles[0].NoVolume
-		text = append(fileHeader(candles[0]), text...)
+		text = append(sheet.fileHeader(candles[0]), text...)
 	} else if candles[0].NoVolume != f.noVolume {
 		return unfit("of these candles and those in %s, only some have a volume; choose a new file", f.path)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"attest/internal/api"
 	"attest/internal/market"
+	"attest/internal/nyse"
 )
 
 // lateness is how long after its close a candle may be absent without a warning.
@@ -18,7 +19,8 @@ type gaps struct {
 
 func (d *Download) count(candles []api.Candle) {
 	for _, candle := range candles {
-		if due := d.Last.Add(d.interval); !d.Last.IsZero() && candle.Time.Sub(due) >= d.interval {
+		// A stock has no candle for a time in which it did not trade.
+		if due := d.afterLast(); !d.Last.IsZero() && !d.Sheet.ofStock && candle.Time.Sub(due) >= d.interval {
 			if d.gaps.missing == 0 {
 				d.gaps.first = due
 			}
@@ -37,8 +39,16 @@ func (d *Download) warnOfGaps() {
 }
 
 func (d *Download) warnOfEarlyEnd(source string) {
-	due := d.Last.Add(d.interval)
+	due := d.tradingFrom(d.afterLast())
 	if (d.To.IsZero() || due.Before(d.To)) && d.now().Sub(due) > d.interval+lateness {
 		d.warn("The candles end early: %s has none after that of %s.", source, market.Stamp(d.Last))
 	}
+}
+
+// tradingFrom returns the first time at which the market is open that is not before t.
+func (d *Download) tradingFrom(t time.Time) time.Time {
+	if !d.Sheet.ofStock {
+		return t
+	}
+	return market.Latest(t, nyse.From(t).Opens)
 }

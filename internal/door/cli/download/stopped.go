@@ -22,7 +22,7 @@ func (s *Stopped) Error() string { return s.Reason }
 
 // stopAt is for a source that failed after some candles had come.
 func (d *Download) stopAt(c *cursor) *Stopped {
-	next := d.Last.Add(d.interval)
+	next := d.afterLast()
 	return &Stopped{
 		Reason: fmt.Sprintf("The download stopped before the candle of %s (%s).", market.Stamp(next), c.outcome()),
 		Next:   next, Lasting: c.retryAt.IsZero(),
@@ -34,7 +34,7 @@ func (d *Download) Interrupted() *Stopped {
 	if d.Last.IsZero() {
 		return &Stopped{Reason: "The download was interrupted before its first candle."}
 	}
-	next := d.Last.Add(d.interval)
+	next := d.afterLast()
 	return &Stopped{Reason: "The download was interrupted before the candle of " + market.Stamp(next) + ".", Next: next}
 }
 
@@ -54,6 +54,9 @@ func (d *Download) stopEmpty(all []*cursor) *Stopped {
 		}
 	}
 	advice := "Try another source."
+	if d.Sheet.ofStock {
+		advice = "Mend that, and run the same command again." // There is no other source.
+	}
 	switch {
 	case unlisted == len(all) && d.Source == "":
 		advice = "Check the symbol."
@@ -75,7 +78,9 @@ func (d *Download) stopUndecided(late, out *cursor) *Stopped {
 		late.source, market.Stamp(late.ready[0].Time), out.outcome())}
 }
 
-func (c *cursor) isUnlisted() bool { return c.cause == market.Unlisted().Reason }
+func (c *cursor) isUnlisted() bool {
+	return c.cause == market.Unlisted().Reason || c.cause == market.UnknownTicker().Reason
+}
 
 // outcome says why a source gives no more candles.
 func (c *cursor) outcome() string {
