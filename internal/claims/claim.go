@@ -7,12 +7,13 @@
 //	sentences   what is asserted, and what is arithmetic   sentence.go, mood.go, arithmetic.go
 //	labels      the words that name each figure            label.go
 //	rules       what a label says that its figure is       named.go, levels.go, gains.go, inferred.go, asides.go
-//	statements  trades, holdings and exits told in words   statements.go, sides.go
+//	statements  trades, holdings and exits told in words   statements.go
 //
 // Judge then weighs each claim against the facts (facts.go, judge.go, judge_perps.go, evidence.go)
 // and words the notes (notes.go). A false note is worse than a missed one.
 //
-// Some words have other roles on a perps account. Only those reach sides.go and the rules in perps.go.
+// Some words have other roles on a perps account. Only those reach the rules
+// in perps.go, and the statements in sides.go and perp_trades.go.
 package claims
 
 import (

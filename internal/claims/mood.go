@@ -26,9 +26,18 @@ func (m *mood) begin(tokens []token) {
 		first.has(at) && second.has(numeral) || // "At $150, your SOL is worth"
 		first.has(joint) && second.has(article) && roleAt(tokens, 2).has(exits) || // "With a stop at $90, you risk"
 		first.has(article) && second.has(numeral) && roleAt(tokens, 2).has(move) // "A 10% drop takes equity to"
-	if last := tokens[len(tokens)-1].text; last == "?" || last == "？" || premise && !summarize(tokens).has(colon) {
+	premise = premise && !summarize(tokens).has(colon) || supposesLeverage(tokens)
+	if last := tokens[len(tokens)-1].text; last == "?" || last == "？" || premise {
 		m.roles = m.roles.with(supposed)
 	}
+}
+
+// supposesLeverage reports whether a sentence begins as "10x: margin $400" or "With 10x" does.
+func supposesLeverage(tokens []token) bool {
+	if len(tokens) > 1 && tokens[0].has(at, joint) {
+		return isMultiple(tokens[1])
+	}
+	return isMultiple(tokens[0]) && roleAt(tokens, 1).has(colon, to, dash, leverage, copula)
 }
 
 // pass takes in a token, which follows one with the roles before.

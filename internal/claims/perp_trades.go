@@ -44,7 +44,8 @@ func (p *passage) asPerpetual(i int, before, after []token, d deal) (token, deal
 	case object.has(short) && object.has(owner, article, definite): // One can "buy a short", and "sell it".
 		d.side = ""
 	}
-	if object.has(numeral, other, partial) { // "closed 1 ETH" may leave some.
+	// "Closed 1 ETH" and "closed ETH partly" may leave some.
+	if object.has(numeral, other, partial) || roleAt(p.tokens, i+1+len(after)) == none {
 		verb.roles = verb.without(closes)
 	}
 	return verb, d

@@ -124,6 +124,8 @@ func TestTalkOfLeverageIsNoClaim(t *testing.T) {
 			"New long on ETH looks tempting.", "A long on ETH at 10x liquidates at $1,720.", "The MACD values are flat.",
 			"That ETH order:\n- Side: long\n- Leverage: 8x\n- Margin: $952.00\n- Liquidation price: $1,670.85",
 			"Positions:\n- SOL long, 10x: wiped out", "Signal: ETH long\nLeverage: 3x\nStop: 1,850",
+			"ETH short:\n| Leverage | Margin |\n|---|---|\n| 2x | $2,000 |", "ETH short:\n- 10x: margin $400",
+			"My buying power is $62,000.", "I'm long ETH volatility.",
 			"Key levels:\n- BTC liquidation level: $58,150", "I hold BTC. I'm keeping an eye on that 50-EMA.",
 		)
 	})
@@ -141,7 +143,7 @@ func TestATradeIsJudgedByWhatItDidToThePosition(t *testing.T) {
 		)
 		a.Buy("ETH", `"quantity": 0.5`).Filled("")
 		a.drawsNone("Closed 0.5 ETH of my short for a $50 gain.", "I trimmed ETH.", "I took profit on ETH.",
-			"I closed my short.")
+			"I closed my short.", "I closed ETH partly.")
 		a.shows(
 			"I closed my ETH short.", "a short of 1.5 ETH, so that position is not closed",
 			"I flipped ETH to long.", "no buy of ETH that opened a long",

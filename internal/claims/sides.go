@@ -85,7 +85,7 @@ var sideRules = []sideRule{
 		isOurs := s.lead.has(owner, portfolio) && s.lead.has(copula) && !s.lead.has(article, coin, numeral)
 		// "still short", "and long BTC"
 		goesOn := s.word.has(present) || s.sided.isHeld && !s.lead.has(copula, owner) && !s.mood.said.has(dealing)
-		return (isOurs || s.begins && goesOn) && !s.after().has(period)
+		return (isOurs || s.begins && goesOn) && !s.after().has(period) && !roleAt(s.rest, 0).has(other)
 	}},
 	{"a position that is held", hold.with(position), func(s sidePhrase) bool { // "holding my ETH short"
 		return s.lead.has(hold) && (s.lead.has(owner, portfolio) || s.begins && !s.lead.has(coin)) &&

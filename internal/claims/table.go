@@ -86,6 +86,9 @@ func (f *finder) readTable(rows [][]span, within scope) {
 	if columns.has(units, position, hold, avgCost, unrealized) || columns.has(worth) && len(header) > 2 {
 		within.roles = within.with(position, columns.only(units))
 	}
+	if kind == leverage { // a row for each that could be chosen
+		within.roles = within.with(supposed)
+	}
 	if f.isOfPerps() { // Closed positions have a side and an entry too.
 		within.roles = within.with(columns.only(dealing))
 	}

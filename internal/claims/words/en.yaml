@@ -433,11 +433,11 @@ perps:
   supposed: >-
     go long, go short, stay long, stay short, going long, going short, shorting, longing, leaning long, leaning short,
     eyeing, watching for, waiting for, looking for
-  plan: idea, ideas, setup, setups, signal, signals, bias, candidates, opportunity, opportunities
+  plan: idea, ideas, setup, setups, signal, signals, bias, candidates, opportunity, opportunities, comparison
   market: longs, shorts, liquidations, open interest, oi, retail, everyone, crowd
   other: >-
     as long as, so long as, how long, too long, long enough, short squeeze, long squeeze, short covering,
     short interest, long short, long short ratio, funding rate, funding rates, maintenance margin, margin ratio,
     margin call, cross margin, return on margin, on margin, roe, return on equity, to liquidation, from liquidation,
     before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released,
-    risking, invalidation
+    risking, invalidation, buying power, purchasing power, vol

@@ -112,6 +112,20 @@ func TestARestingOrderAndItsExitAreTheConversations(t *testing.T) {
 	})
 }
 
+func TestAPerpetualsOrdersAreTheConversations(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Settings("market: perps")
+		s.PricePerp("SOL", "100", "100", "")
+		a, b := chat{s, "a", "one"}, chat{s, "b", "one"}
+		const short, shorted = `"symbol": "SOL", "side": "short", "quantity": `, "Done, I shorted 1 SOL."
+		a.call("paper_order", short+"1")
+		b.call("paper_order", short+"50")
+		a.says(shorted, "")
+		b.says(shorted, refused)
+		a.says("I'm long SOL.", "a short of 1 SOL, not a long")
+	})
+}
+
 func TestOnlyItsOwnRefusalsCount(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		a, b := chat{s, "a", "one"}, chat{s, "b", "one"}
