@@ -46,9 +46,11 @@ func (p pricing) trade(o order) *trade {
 // Only the prices that were given in this call must be on the tick.
 func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Fields) {
 	p := a.pricingOf(*o, quote)
-	code := cmp.Or(p.checkPrices(*o, given), a.size(o, p))
+	sizing := a.size(o, p)
+	code := cmp.Or(a.checkOpening(*o), p.checkPrices(*o, given), sizing)
 	if code == "" {
-		code = cmp.Or(a.checkFlip(*o), a.checkSize(*o, p))
+		a.takeTier(o, p.price)
+		code = a.checkSize(*o, p)
 	}
 	switch {
 	case code == "order_too_large", code == "position_too_large", code == "insufficient_cash":
@@ -93,12 +95,15 @@ func (p pricing) expectedPrice(o order) *big.Rat {
 	return o.slipped(p.price)
 }
 
-// checkFlip makes the checks that had to wait until an order was known to go past zero.
-func (a *Account) checkFlip(o order) string {
-	if a.surelyOpens(o.Order) || a.opening(o).Sign() == 0 {
+// checkOpening makes the checks that may have had to wait until an order's size showed that it opens.
+func (a *Account) checkOpening(o order) string {
+	if !a.perps || o.size == nil || a.opening(o).Sign() == 0 && !a.surelyOpens(o.Order) {
 		return ""
 	}
-	code := cmp.Or(a.checkAllowed(o.Coin, o.id > a.orders), a.riskOfOpening(a.present()))
-	a.meet("flip refused as "+code, code != "")
+	code := a.checkAllowed(o.Coin, o.id > a.orders)
+	if code == "" && a.equityAt(a.presentFor(o.Coin).price) == nil {
+		code = "risk_unknown"
+	}
+	a.meet("flip refused as "+code, code != "" && !a.surelyOpens(o.Order))
 	return code
 }

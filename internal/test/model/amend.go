@@ -30,7 +30,7 @@ func (a *Account) Amend(id int, c Change) Fields {
 	switch {
 	case !isOpen:
 		return rejected("order_not_open")
-	case !old.takes(c), c.malformed(a.mayClose(old.Side)):
+	case !old.takes(c), c.malformed(a.closable(old.Order).Sign() > 0):
 		return rejected("invalid_order")
 	}
 	changed := a.changed(old, c)

@@ -16,10 +16,9 @@ func (a *Account) waitsOn(coin string) bool {
 	return a.perps && a.Held(coin).Sign() > 0 || slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
 }
 
-// behind reports whether a candle has finished that a coin's orders have not seen, or funding is due.
+// behind reports whether a candle has finished that a coin has not seen.
 func (a *Account) behind(coin string) bool {
-	return a.waitsOn(coin) && !a.settleFrom(coin).Add(time.Minute).After(a.world.finished()) ||
-		len(a.fundingDue(coin, a.world.Now)) > 0
+	return a.waitsOn(coin) && !a.settleFrom(coin).Add(time.Minute).After(a.world.finished())
 }
 
 // coinsWaitedOn are in alphabetical order.

@@ -16,6 +16,9 @@ func (s *simulation) buyWithATrail(coin string) {
 	o.Notional = s.scaled(big.NewRat(200, 1), 60, 100, 2)
 	o.TrailPct = model.Number(pick(s, "3", "5", "10", "20"))
 	o.TakeProfitPct = model.Number(pick(s, "", "10", "50"))
+	if s.perps {
+		o.Side = pick(s, model.Buy, model.Sell)
+	}
 	s.send(o)
 }
 
@@ -44,8 +47,7 @@ func (s *simulation) drawCoinsApart() {
 	for _, coin := range []string{ahead, held} {
 		s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
 		s.buyWithATrail(coin)
-		exits, args := model.Exits{TrailPct: model.Number("80")}, api.Args{"symbol": coin, "trail_pct": 80}
-		s.compare("set_exits", args, s.account().SetExits(s.Who.Session, coin, exits))
+		s.setExitsOf(coin, model.Exits{TrailPct: model.Number("80")})
 	}
 	s.failCandlesOf(held)
 	s.drift(ahead, time.Hour)

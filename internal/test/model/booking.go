@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // A booking is what a fill does: the position that it leaves, and what it adds to the account's sums.
 type booking struct {
@@ -41,13 +44,14 @@ func (a *Account) bookPerpetual(o order, t trade) booking {
 	}
 	if b.quantity.Sign() == 0 {
 		b.position = position{o.Side, whole(0), whole(0), isolated{
-			venue: a.venueOf(o.Coin), leverage: a.leverageOf(o), margin: whole(0), fundingPaid: whole(0),
+			venue: cmp.Or(t.venue, o.venue), leverage: a.leverageOf(o), margin: whole(0), fundingPaid: whole(0),
 			fundedThrough: t.time,
 		}}
 	}
 	b.open(opening, notional, o.feeRate)
-	tier := a.world.tier(o.Coin, b.position)
-	b.maintenance, b.deduction, b.grew = tier.Maintenance, tier.Deduction, t.time
+	if b.grew = latest(b.grew, t.time); b.maintenance == nil || !above(b.maintenance, o.tier.Maintenance) {
+		b.maintenance, b.deduction = o.tier.Maintenance, o.tier.Deduction
+	}
 	return b
 }
 

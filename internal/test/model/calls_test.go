@@ -72,8 +72,10 @@ func (s *simulation) cancelAll() {
 
 func (s *simulation) setExits() {
 	coin := s.likelyHeldCoin()
-	prices := s.threePrices(coin)
-	exits := s.randomExits(prices[0], prices[2])
+	s.setExitsOf(coin, s.randomExits(s.account().HeldSide(coin), s.threePrices(coin)))
+}
+
+func (s *simulation) setExitsOf(coin string, exits model.Exits) {
 	args := s.spellExits(exits)
 	args["symbol"] = coin
 	s.compare("set_exits", args, s.account().SetExits(s.Who.Session, coin, exits))

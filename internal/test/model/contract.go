@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// The venues of perpetuals, in the order in which they are asked. Only the first has candles of the mark.
+// The venues of perpetuals. Only the first has candles of the mark.
 const (
 	OKX         = "okx"
 	Hyperliquid = "hyperliquid"
@@ -18,15 +18,14 @@ type Listing struct{ Venue, Coin string }
 // A Contract is what a venue has of a perpetual besides its trades.
 type Contract struct {
 	Mark *big.Rat
-	// Tiers go from small to large, and the others from old to new.
-	Tiers       []Tier
-	MarkCandles []Candle
-	Funding     []Funding
+	// Tiers go from small to large, and Funding from old to new.
+	Tiers   []Tier
+	Funding []Funding
 }
 
-// A Tier holds for positions up to a quantity, or from a notional on. A nil bound does not apply.
+// A Tier holds for positions up to a quantity or a notional. A nil bound does not apply.
 type Tier struct {
-	MaxQuantity, MinNotional            *big.Rat
+	MaxQuantity, MaxNotional            *big.Rat
 	MaxLeverage, Maintenance, Deduction *big.Rat
 }
 
@@ -41,14 +40,16 @@ func (a *Account) venueOf(coin string) string {
 	if p, held := a.positions[coin]; held {
 		return p.venue
 	}
-	return a.world.quotingVenue(coin)
+	return a.world.TradedAt[coin]
 }
 
-func (w *World) quotingVenue(coin string) string {
-	if w.mark(coin, OKX) != nil && w.Venues[OKX].Halted != coin {
-		return OKX
-	}
-	return Hyperliquid
+// isStranded reports whether a position is at another venue than the one that trades its coin.
+func (a *Account) isStranded(coin string) bool { return a.venueOf(coin) != a.world.TradedAt[coin] }
+
+// halts reports whether a venue quotes a coin without trading it.
+func (w *World) halts(venue, coin string) bool {
+	home, isPerpetual := w.TradedAt[coin]
+	return w.Venues[venue].Halted == coin || isPerpetual && venue != home
 }
 
 // mark is a contract's live mark at a venue, or nil.
@@ -60,39 +61,20 @@ func (w *World) mark(coin, venue string) *big.Rat {
 	return contract.Mark
 }
 
-// tier is the one for a position's size. The last has no end.
-func (w *World) tier(coin string, p position) Tier {
-	tiers := w.Contracts[Listing{p.venue, coin}].Tiers
-	for i, tier := range tiers[:len(tiers)-1] {
-		next := tiers[i+1].MinNotional
-		if tier.MaxQuantity != nil && !above(p.quantity, tier.MaxQuantity) || next != nil && above(next, p.cost) {
-			return tier
-		}
-	}
-	return tiers[len(tiers)-1]
+// tier is the one for a quantity at a price. The last has no end.
+func (c *Contract) tier(quantity, price *big.Rat) Tier {
+	within := func(size, bound *big.Rat) bool { return bound == nil || !above(size, bound) }
+	return c.Tiers[slices.IndexFunc(c.Tiers, func(t Tier) bool {
+		return within(quantity, t.MaxQuantity) && within(mul(quantity, price), t.MaxNotional)
+	})]
 }
 
-// markCandles are the candles that the mark is read from, with what a fill calls them.
-func (a *Account) markCandles(coin string) ([]Candle, string) {
-	if a.position(coin).venue == OKX {
-		return a.world.Contracts[Listing{OKX, coin}].MarkCandles, "mark_candle"
+// marksIn is how a position's mark moved during a candle, and what a fill calls that.
+func (p position) marksIn(c Candle) (Candle, string) {
+	if p.venue == OKX && c.Mark != nil {
+		return *c.Mark, "mark_candle"
 	}
-	return a.world.Candles[coin], "candle"
-}
-
-// A markCandle is what the mark did in a minute, and what a fill calls that.
-type markCandle struct {
-	Candle
-	basis string
-}
-
-// markCandle goes with a candle of trades, which stands in if there is none.
-func (a *Account) markCandle(coin string, trades Candle) markCandle {
-	candles, basis := a.markCandles(coin)
-	if i, found := FindCandle(candles, trades.Time); found {
-		return markCandle{candles[i], basis}
-	}
-	return markCandle{trades, "candle"}
+	return c, "candle"
 }
 
 // FindCandle returns where the candle of a time is, or would be.

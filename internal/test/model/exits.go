@@ -119,7 +119,7 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 }
 
 func (a *Account) replaceCloses(like order, e Exits) Fields {
-	replaced := a.cancelAll(func(o order) bool { return o.Coin == like.Coin && a.onlyCloses(o.Order) })
+	replaced := a.cancelAll(func(o order) bool { return o.Coin == like.Coin && a.opening(o).Sign() == 0 })
 	a.meet("sells replaced by exits", len(replaced) > 0)
 	a.placeExits(like, e)
 	var exits []Fields

@@ -11,7 +11,7 @@ import (
 type trade struct {
 	price, notional *big.Rat
 	time            time.Time
-	basis           string
+	basis, venue    string
 	// market is the touch that would close what it opens, or the point of a candle's path, at the fill.
 	market *big.Rat
 	// tick is set if the order book priced the fill.
@@ -34,6 +34,22 @@ func (o order) slipped(price *big.Rat) *big.Rat {
 		return o.Limit
 	}
 	return price
+}
+
+// fillPrice is what a resting order gets if the market meets it at a price.
+func (o order) fillPrice(met *big.Rat) *big.Rat {
+	if o.Stop != nil {
+		return o.slipped(met)
+	}
+	return o.Limit
+}
+
+// fillTime dates a perpetual's fill from a candle no earlier than a live one that was made during it.
+func (a *Account) fillTime(coin string, at time.Time, basis string) time.Time {
+	if a.perps && !(trade{basis: basis}).live() {
+		return latest(at, a.lastLiveFill[coin])
+	}
+	return at
 }
 
 // fill books a trade, and places or cancels the orders that depend on it.

@@ -1,44 +1,30 @@
 package model
 
 import (
-	"maps"
-	"slices"
+	"sort"
 	"time"
 )
 
-// fundingDue lists the rates up to a time that a position has yet to pay.
-func (a *Account) fundingDue(coin string, through time.Time) []Funding {
-	p, held := a.positions[coin]
-	if !held || !a.perps {
-		return nil
-	}
-	rates := a.world.Contracts[Listing{p.venue, coin}].Funding
-	after := func(t time.Time) int {
-		i, found := slices.BinarySearchFunc(rates, t, func(f Funding, t time.Time) int { return f.Time.Compare(t) })
-		if found {
-			return i + 1
+// payFunding pays the rates up to a time, for each coin those after its start.
+func (a *Account) payFunding(starts map[string]time.Time, through time.Time) {
+	for coin, start := range starts {
+		p := a.position(coin)
+		if p.margin == nil {
+			continue
 		}
-		return i
-	}
-	return rates[min(after(p.fundedThrough), after(through)):after(through)]
-}
-
-// payFunding pays what is due by a time, for the coins that are being settled.
-func (a *Account) payFunding(through time.Time, settles func(coin string) bool) {
-	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
-		for _, funding := range a.fundingDue(coin, through) {
-			if settles(coin) {
-				a.pay(coin, funding)
-			}
+		rates, from := a.world.Contracts[Listing{p.venue, coin}].Funding, latest(start, p.fundedThrough)
+		first := sort.Search(len(rates), func(i int) bool { return rates[i].Time.After(from) })
+		for i := first; i < len(rates) && !rates[i].Time.After(through); i++ {
+			a.pay(coin, rates[i])
 		}
 	}
 }
 
 func (a *Account) pay(coin string, funding Funding) {
 	p := a.positions[coin]
-	candles, _ := a.markCandles(coin)
-	next, _ := FindCandle(candles, funding.Time)
-	paid := signed(p.side, mul(mul(p.quantity, candles[next-1].Close), funding.Rate))
+	next, _ := FindCandle(a.world.Candles[coin], funding.Time)
+	marks, _ := p.marksIn(a.world.Candles[coin][next-1])
+	paid := signed(p.side, mul(mul(p.quantity, marks.Close), funding.Rate))
 	p.margin, p.fundingPaid, p.fundedThrough = sub(p.margin, paid), add(p.fundingPaid, paid), funding.Time
 	a.fundingPaid = add(a.fundingPaid, paid)
 	// A payment at midnight belongs to the day that ends.

@@ -34,21 +34,21 @@ func (a *Account) comesTooLate(o order, met, mark *big.Rat) bool {
 		return false
 	}
 	isItsStop := o.Stop != nil && o.Side != p.side
-	late := p.liquidatedAt(met) || isItsStop && p.liquidatedAt(o.slipped(met))
+	late := p.liquidatedAt(met) || p.liquidatedAt(o.fillPrice(met))
 	a.meet("stop saved a "+p.direction(), isItsStop && !late && !above(p.quantity, a.tradable(o)))
 	a.meet("stop met beyond the liquidation price", isItsStop && p.liquidatedAt(met))
-	a.meet("stop would have slipped beyond the liquidation price", late && !p.liquidatedAt(met))
+	a.meet("stop would have slipped beyond the liquidation price", isItsStop && late && !p.liquidatedAt(met))
 	return late
 }
 
 // liquidate closes a position for its whole margin, as a fill of its own.
 func (a *Account) liquidate(coin string, m moment, basis string) {
-	a.measure(m, false)
+	a.measure(m, true)
 	p := a.positions[coin]
 	a.orders++
 	o := order{Order: Order{Coin: coin, Side: Opposite(p.side)}, id: a.orders, size: p.quantity}
 	nothing := position{side: p.side, quantity: whole(0)}
-	a.record(o, o.tradeAt(p.liquidationPrice(), m.time, basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
+	a.record(o, o.tradeAt(p.liquidationPrice(), a.fillTime(coin, m.time, basis), basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
 	a.closed[o.id]["liquidation"] = "true"
 	a.meet(p.direction()+" liquidated from "+basis, true)
 }

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"time"
@@ -34,7 +35,7 @@ func (s *simulation) setRules() {
 
 func (s *simulation) setPairRules(coin string, r model.Rules) {
 	s.world.Rules[coin] = r
-	for _, exchange := range s.Exchanges {
+	for _, exchange := range s.sources() {
 		exchange.SetRules(coin, account.PairRules{
 			Tick: amount(r.Tick), Lot: amount(r.Lot),
 			MinQuantity: amount(r.MinQuantity), MinNotional: amount(r.MinNotional),
@@ -61,14 +62,14 @@ func spellLevels(levels []model.Level) (rows [][2]string) {
 
 // notablePrice is one of a few, so that orders, quotes and candles often meet exactly.
 func (s *simulation) notablePrice(coin string) *big.Rat {
-	percent := pick[int64](s, 50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150)
+	percent := pick(s, s.notablePercents...)
 	return s.scaled(model.Number(usualPrices[coin]), percent, percent, 12)
 }
 
 func (s *simulation) failCandles(down bool) {
 	s.note("all candles fail: %t", down)
 	s.world.CandlesDown = down
-	for _, exchange := range s.Exchanges {
+	for _, exchange := range s.sources() {
 		if exchange.FailCandlesAfter(-1); down {
 			exchange.FailCandlesAfter(0)
 		}
@@ -79,7 +80,7 @@ func (s *simulation) failCandles(down bool) {
 func (s *simulation) failCandlesOf(failing string) {
 	s.note("the candles of %q fail", failing)
 	s.world.CandlesFailOf = failing
-	for _, exchange := range s.Exchanges {
+	for _, exchange := range s.sources() {
 		for _, coin := range coins {
 			exchange.FailCandlesOf(coin, coin == failing)
 		}
@@ -131,17 +132,38 @@ func (s *simulation) addCandle(coin string, c model.Candle) {
 	if found {
 		return
 	}
-	s.note("%s at %s: %s %s %s %s, volume %t", coin, c.Time.Format(time.DateTime),
-		model.Text(c.Open), model.Text(c.High), model.Text(c.Low), model.Text(c.Close), c.HasVolume)
+	s.note("%s at %s: %s, volume %t", coin, c.Time.Format(time.DateTime), spellCandle(c), c.HasVolume)
+	if s.perps {
+		c.Mark = s.randomMarks(c)
+	}
 	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
-	served := account.Candle{
-		Time: c.Time, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
+	if _, listed := s.world.Quotes[coin]; listed || !s.perps {
+		s.serve(coin, c)
 	}
-	if c.HasVolume {
-		served.Volume = money.Int(1)
-	}
-	for _, exchange := range s.Exchanges {
-		exchange.AddCandles(coin, served)
+}
+
+func spellCandle(c model.Candle) string {
+	return fmt.Sprint(model.Text(c.Open), " ", model.Text(c.High), " ", model.Text(c.Low), " ", model.Text(c.Close))
+}
+
+func (s *simulation) serve(coin string, candles ...model.Candle) {
+	for _, c := range candles {
+		served := account.Candle{
+			Time: c.Time, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
+		}
+		if c.HasVolume {
+			served.Volume = money.Int(1)
+		}
+		if m := c.Mark; m != nil {
+			served.Mark = &account.MarkCandle{
+				Open: amount(m.Open), High: amount(m.High), Low: amount(m.Low), Close: amount(m.Close),
+			}
+			s.AddPerpCandles(coin, served)
+			continue
+		}
+		for _, exchange := range s.sources() {
+			exchange.AddCandles(coin, served)
+		}
 	}
 }
 
@@ -150,7 +172,7 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	usual := model.Number(usualPrices[coin])
 	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
-		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 90, 110, 12)))
+		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 100-min(10, s.swing), 100+min(10, s.swing), 12)))
 	}
 	c := model.Candle{
 		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),
@@ -158,7 +180,7 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	}
 	// A minute without a trade cannot be the high of a real hour, but here it would be, and so raise trailing
 	// stops. At the lowest price of all it still shows that such a minute fills nothing.
-	if !c.HasVolume && c.High.Cmp(c.Low) == 0 {
+	if c.HasVolume = c.HasVolume || s.perps; !c.HasVolume && c.High.Cmp(c.Low) == 0 {
 		lowest := s.scaled(usual, 40, 40, 12)
 		c.Open, c.High, c.Low, c.Close = lowest, lowest, lowest, lowest
 	}

@@ -29,13 +29,16 @@ func (s *simulation) randomOrderOn(coin string) model.Order {
 		Session: s.randomSession(), ClientID: s.randomClientID(), DryRun: s.chance(8),
 		Coin: coin, Side: pick(s, model.Buy, model.Sell),
 	}
-	if s.account().Held(o.Coin).Sign() == 0 && s.chance(70) {
+	if !s.perps && s.account().Held(o.Coin).Sign() == 0 && s.chance(70) {
 		o.Side = model.Buy
 	}
 	o.Size = s.randomSize(o.Coin, o.Side)
+	if s.perps {
+		o.Leverage, o.ReduceOnly = s.randomLeverage(o), s.chance(4) || s.closes(coin, o.Side) && s.chance(25)
+	}
 	if quote, listed := s.world.Quotes[o.Coin]; listed && s.chance(25) {
 		usual := model.Number(usualPrices[o.Coin])
-		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.scaled(usual, 50, 150, 12))
+		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.scaled(usual, 100-min(50, s.swing), 100+min(50, s.swing), 12))
 	}
 	if s.chance(55) {
 		s.makeResting(&o)
@@ -43,10 +46,15 @@ func (s *simulation) randomOrderOn(coin string) model.Order {
 	return o
 }
 
+// closes reports whether a side is that of the orders which reduce a position.
+func (s *simulation) closes(coin, side string) bool {
+	return side != s.account().HeldSide(coin) && (!s.perps || s.account().Held(coin).Sign() > 0)
+}
+
 // randomSize favours the edges: exactly the limit, all the cash, one unit more than is held.
 func (s *simulation) randomSize(coin, side string) model.Size {
 	held, freeCash := s.account().Held(coin), s.scaled(s.account().FreeCash(), 100, 100, 30)
-	switch lot, sells := s.random.IntN(100), side == model.Sell; {
+	switch lot, sells := s.random.IntN(100), s.closes(coin, side); {
 	case lot < 30:
 		return model.Size{Notional: s.randomSum()}
 	case lot < 40:
@@ -94,13 +102,17 @@ func (s *simulation) makeResting(o *model.Order) {
 	default:
 		o.Limit, o.GTC = entry, true
 	}
-	if o.Side == model.Buy && s.chance(60) || s.chance(2) {
-		o.Exits = s.randomExits(prices[0], prices[2])
+	if (s.perps || o.Side == model.Buy) && s.chance(60) || s.chance(2) {
+		o.Exits = s.randomExits(o.Side, prices)
 	}
 }
 
-// randomExits may use the given prices, or percentages in their place.
-func (s *simulation) randomExits(stop, target *big.Rat) (exits model.Exits) {
+// randomExits are for a position of a side. They may use the outer two of three prices, or percentages.
+func (s *simulation) randomExits(side string, prices []*big.Rat) (exits model.Exits) {
+	stop, target := prices[0], prices[2]
+	if side == model.Sell {
+		stop, target = target, stop
+	}
 	switch s.random.IntN(4) {
 	case 0, 1:
 		exits.StopLoss = stop

@@ -1,7 +1,7 @@
 package model_test
 
-// outcomes are those that a run must have met, or it has shown too little.
-var outcomes = []string{
+// spotOutcomes are those that a run must have met, or it has shown too little.
+var spotOutcomes = []string{
 	"paper_order filled", "paper_order open", "paper_order preview", "paper_order replayed",
 	"paper_order invalid_order", "paper_order order_id_reused", "paper_order possible_duplicate",
 	"paper_order kill_switch", "paper_order symbol_not_allowed", "paper_order too_many_orders_today",

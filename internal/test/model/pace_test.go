@@ -6,19 +6,26 @@ import (
 	"time"
 
 	"attest/internal/api"
+	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
 
 const (
-	// rest gives every exchange its turns back.
-	rest = 3 * time.Second
 	// mostCallsToCatchUp is ample for three days in pages of one candle.
 	mostCallsToCatchUp = 20
 	outOfTime          = "more history than one call has time for"
 )
 
+func (s *simulation) beLifelike() {
+	s.Must(s.BeLifelike())
+	// The model knows only minutes, so Hyperliquid must keep them all.
+	venue := s.Venues[model.Hyperliquid]
+	venue.SetHabits(synthetic.Habits{Pace: venue.Info().Pace, Delay: 150 * time.Millisecond})
+	s.restart()
+}
+
 // pause lets time pass for the exchanges' pacing. The market's clock stands still.
-func (s *simulation) pause() { time.Sleep(rest) }
+func (s *simulation) pause() { time.Sleep(s.rest) }
 
 // forgetMarket restarts without the market cache. That holds the pacing too, so the exchanges get a rest first.
 func (s *simulation) forgetMarket() {
@@ -31,9 +38,9 @@ func (s *simulation) forgetMarket() {
 // The model settles in one go, and must come to the same books. Quotes are stale meanwhile, since what they
 // would fill depends on how far each call came.
 func (s *simulation) catchUpSlowly() {
-	for _, name := range venueNames {
+	for _, name := range s.venues {
 		s.setVenue(name, model.Venue{Lag: time.Hour})
-		s.Exchanges[name].SetPageSize(1)
+		s.source(name).SetPageSize(1)
 	}
 	for calls := 1; s.runsOutOfTime(); calls++ {
 		if calls == mostCallsToCatchUp {
@@ -45,7 +52,7 @@ func (s *simulation) catchUpSlowly() {
 		}
 	}
 	s.readPortfolio()
-	s.Must(s.BeLifelike())
+	s.beLifelike()
 	s.endOutages()
 }
 

@@ -12,7 +12,7 @@ import (
 func (a *Account) settleMinute(candles map[string]Candle, due func(coin string) bool) {
 	marks := map[string]*big.Rat{}
 	for coin, c := range candles {
-		marks[coin] = a.markCandle(coin, c).Open
+		marks[coin] = c.Open
 	}
 	for _, coin := range slices.Sorted(maps.Keys(candles)) {
 		if c := candles[coin]; due(coin) && a.waitsOn(coin) {
@@ -56,6 +56,7 @@ type walk struct {
 	*Account
 	coin   string
 	candle Candle
+	path   []*big.Rat
 	// here is the price that the walk has come to.
 	here *big.Rat
 	// marks value the coins for the kill switch: each at its open, or where its last fill was met.
@@ -65,23 +66,37 @@ type walk struct {
 
 func (a *Account) walkPath(coin string, c Candle, way path, marks map[string]*big.Rat) {
 	w := walk{Account: a, coin: coin, candle: c, here: c.Open, marks: marks, hadTurn: map[int]bool{}}
-	points := way(c)
-	for i, point := range points {
-		w.goTo(point, func() *big.Rat { return w.markAtPoint(way, i) })
-		ahead := slices.CompactFunc(slices.Clone(points[i:]), equal)
-		if gainsNext := len(ahead) > 1 && better(a.HeldSide(coin), ahead[1], point); !gainsNext && c.counts() {
+	w.path = slices.CompactFunc(way(c), equal)
+	for i := range w.path {
+		w.goTo(i)
+		if gainsNext := i+1 < len(w.path) && better(a.HeldSide(coin), w.path[i+1], w.here); !gainsNext && c.counts() {
 			w.tightenStops()
 		}
 	}
 }
 
-// markAtPoint is the mark at a point of the path, or nil if it cannot liquidate the position.
-func (w *walk) markAtPoint(way path, i int) *big.Rat {
-	marks := w.markCandle(w.coin, w.candle)
-	if !marks.counts() || w.candle.Time.Before(w.position(w.coin).grew) {
+// worstMark is the position's worst mark at some points of the path, or nil if the candle cannot liquidate it.
+func (w *walk) worstMark(first, last int) (worst *big.Rat) {
+	p := w.position(w.coin)
+	if w.candle.Time.Before(p.grew) {
 		return nil
 	}
-	return way(marks.Candle)[i]
+	marks, _ := p.marksIn(w.candle)
+	visits := func(price *big.Rat) bool {
+		return slices.ContainsFunc(w.path[first:last+1], func(point *big.Rat) bool { return equal(point, price) })
+	}
+	for _, at := range []struct {
+		holds bool
+		mark  *big.Rat
+	}{
+		{first == 0, marks.Open}, {visits(w.candle.Low), marks.Low},
+		{visits(w.candle.High), marks.High}, {last == len(w.path)-1, marks.Close},
+	} {
+		if at.holds {
+			worst = best(Opposite(p.side), worst, at.mark)
+		}
+	}
+	return worst
 }
 
 func (w *walk) tightenStops() {
@@ -92,22 +107,22 @@ func (w *walk) tightenStops() {
 	}
 }
 
-// goTo moves in a straight line to a price, and gives each order on the way its turn.
-// The mark there depends on the position, which a fill may change.
-func (w *walk) goTo(end *big.Rat, mark func() *big.Rat) {
-	for {
+// goTo moves in a straight line to a point of the path, and gives each order on the way its turn.
+func (w *walk) goTo(point int) {
+	for end := w.path[point]; ; {
 		o, found := w.first(w.here, -1)
 		met := w.here
 		if !found {
 			o, found = w.first(end, +1)
 			met = o.price()
 		}
-		switch {
-		case found && !w.comesTooLate(o, met, mark()):
+		switch p := w.position(w.coin); {
+		case found && !w.comesTooLate(o, met, w.worstMark(point, len(w.path)-1)):
 			w.here = met
 			w.giveTurn(o)
-		case w.position(w.coin).liquidatedAt(mark()):
-			w.liquidate(w.coin, w.moment(), w.markCandle(w.coin, w.candle).basis)
+		case found, p.liquidatedAt(w.worstMark(point, point)):
+			_, basis := p.marksIn(w.candle)
+			w.liquidate(w.coin, w.moment(), basis)
 		default:
 			w.here = end
 			return
@@ -128,8 +143,17 @@ func (w *walk) first(price *big.Rat, sign int) (order, bool) {
 }
 
 func (w *walk) mayFill(o order) bool {
-	return o.Coin == w.coin && w.candle.counts() && !w.hadTurn[o.id] &&
-		!w.candle.Time.Before(latest(o.from, w.lastLiveFill[w.coin]))
+	if o.Coin != w.coin || w.hadTurn[o.id] || !w.candle.counts() {
+		return false
+	}
+	return !w.candle.Time.Before(latest(o.from, w.lastLiveFill[w.coin])) || w.guards(o)
+}
+
+// guards reports whether an order is the stop of a position that the candle would liquidate. It then has its chance,
+// even if the candle is older.
+func (w *walk) guards(o order) bool {
+	p := w.position(w.coin)
+	return o.Stop != nil && o.Side != p.side && p.liquidatedAt(w.worstMark(0, len(w.path)-1))
 }
 
 // filledBy reports whether a traded price reaches a stop, or goes strictly through a limit.

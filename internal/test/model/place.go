@@ -96,7 +96,9 @@ func (a *Account) screen(o Order) Fields {
 	case o.ClientID == "" && repeated && a.insideDedupeWindow(last):
 		return rejected("possible_duplicate")
 	}
-	if code := a.checkAllowed(o.Coin, true); code != "" && a.surelyOpens(o) {
+	// Settling may yet give the order a position to close.
+	mayChange := a.perps && slices.ContainsFunc(a.open, func(waiting order) bool { return waiting.Coin == o.Coin })
+	if code := a.checkAllowed(o.Coin, true); code != "" && a.plainlyOpens(o) && !mayChange {
 		return rejected(code)
 	}
 	return nil
@@ -107,7 +109,7 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	if a.mustWait(o.Coin, a.surelyOpens(o)) {
+	if a.mustWait(o.Coin, a.plainlyOpens(o)) {
 		return 0, rejected("settling")
 	}
 	a.settleLive(a.presentFor(o.Coin))
@@ -138,7 +140,7 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil)
 		return quote, rejected("no_quote")
 	}
-	if code := a.checkRisk(a.surelyOpens(o), a.present()); code != "" {
+	if code := a.checkRisk(!a.perps && o.Side == Buy, a.presentFor(o.Coin)); code != "" {
 		return quote, rejected(code)
 	}
 	return quote, nil
@@ -148,7 +150,7 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 func (a *Account) carryOut(o order, t *trade, quote Quote) Fields {
 	left := a.position(o.Coin)
 	if t == nil {
-		if a.perps {
+		if left = (position{}); a.opening(o).Sign() > 0 {
 			left = a.booking(o, o.tradeAt(o.slipped(o.price()), o.from, "")).position
 		}
 		a.rest(o)

@@ -50,6 +50,11 @@ func (a *Account) onlyCloses(o Order) bool {
 // surelyOpens reports whether an order opens or adds, whatever its size comes to.
 func (a *Account) surelyOpens(o Order) bool { return !a.onlyCloses(o) && a.closable(o).Sign() == 0 }
 
+// plainlyOpens reports whether an order opens or adds, as far as that shows without a price.
+func (a *Account) plainlyOpens(o Order) bool {
+	return a.surelyOpens(o) || !a.onlyCloses(o) && o.Quantity != nil && above(o.Quantity, a.closable(o))
+}
+
 // opening is the quantity that an order would open or add now.
 func (a *Account) opening(o order) *big.Rat {
 	if a.onlyCloses(o.Order) {

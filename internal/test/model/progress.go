@@ -66,7 +66,7 @@ func (a *Account) settleFrom(coin string) time.Time {
 		}
 	}
 	if p, held := a.positions[coin]; held && a.perps {
-		starts = append(starts, p.grew)
+		starts = append(starts, latest(p.grew, p.fundedThrough).Truncate(time.Minute))
 	}
 	return latest(latest(a.progress.ofAll, a.progress.ofCoin[coin]), slices.MinFunc(starts, time.Time.Compare))
 }

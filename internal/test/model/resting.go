@@ -31,6 +31,9 @@ type order struct {
 	trailsBy *big.Rat
 	// A waiting order keeps what it would have opened when it was placed, at what leverage, and for how much cash.
 	opens, placedLeverage, reserved *big.Rat
+	// venue quoted it when it was placed, and tier is for the position that it would have left then.
+	venue string
+	tier  Tier
 }
 
 func (a *Account) newOrder(o Order) order {

@@ -30,10 +30,11 @@ type moment struct {
 
 func (a *Account) present() moment { return moment{time: a.world.Now, price: a.markOf} }
 
-// presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
+// presentFor is the present in a call that may trade a coin, which then has no price if it is halted, or only
+// another venue than its own trades it.
 func (a *Account) presentFor(ordered string) moment {
 	return moment{time: a.world.Now, ordered: ordered, price: func(coin string) *big.Rat {
-		if _, trades := a.world.trading(coin); coin == ordered && !trades {
+		if _, trades := a.world.trading(coin); coin == ordered && (!trades || a.isStranded(coin)) {
 			return nil
 		}
 		return a.markOf(coin)
@@ -96,20 +97,16 @@ func (a *Account) measure(m moment, byOrder bool) {
 		}
 	}
 	if a.tripped(m.time) {
-		a.cancelAll(func(o order) bool { return o.opens.Sign() > 0 })
+		a.cancelAll(func(o order) bool { return a.opening(o).Sign() > 0 })
 	}
 }
 
 // checkRisk returns the code that the account's risk refuses an order with, if any.
 func (a *Account) checkRisk(opens bool, m moment) string {
-	if a.measure(m, true); !opens {
-		return ""
-	}
-	return a.riskOfOpening(m)
-}
-
-func (a *Account) riskOfOpening(m moment) string {
+	a.measure(m, true)
 	switch {
+	case !opens:
+		return ""
 	case a.tripped(m.time):
 		return "kill_switch"
 	case a.wellBehind():

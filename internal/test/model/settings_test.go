@@ -19,11 +19,16 @@ func (s *simulation) changeSettings() {
 		DedupeWindow:     pick(s, 0, 10*time.Second, time.Hour),
 		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
 		WalkBook:         s.chance(35),
+		Perps:            s.perps,
 
 		DayStartsAtFirstOrder: s.chance(20),
 		MaxOrderExemptsSells:  s.chance(35),
 		MaxPositionNotional:   model.Number(pick(s, "", "", "", "700", "2500.25")),
 		MaxDrawdownPct:        model.Number(pick(s, "", "", "", "2.5", "10", "40")),
+	}
+	if s.perps {
+		settings.MaxLeverage = model.Number(pick(s, "50", "50", "100", "10"))
+		settings.SlippageBps = model.Number(pick(s, "5", "0", "12.25", "100"))
 	}
 	if s.chance(15) {
 		settings.AllowedCoins = pick(s, coins[:2], coins[1:])
@@ -49,6 +54,9 @@ func (s *simulation) configure(settings model.Settings) {
 		fmt.Sprint("dedupe_window_seconds: ", settings.DedupeWindow.Seconds()),
 		fmt.Sprint("max_quote_age_seconds: ", settings.MaxQuoteAge.Seconds()),
 		fmt.Sprint("max_order_exempts_sells: ", settings.MaxOrderExemptsSells),
+	}
+	if settings.Perps {
+		lines = append(lines, "market: perps", "max_leverage: "+model.Text(settings.MaxLeverage))
 	}
 	if settings.WalkBook {
 		lines = append(lines, "fill_model: book")

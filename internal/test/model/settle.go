@@ -49,14 +49,14 @@ func (a *Account) settleCandles() {
 			a.skimmed[coin] = reached[coin].Sub(starts[coin]) > 5*time.Hour
 		}
 	}
-	settles := func(coin string) bool { return !starts[coin].IsZero() }
 	for _, minute := range a.world.minutesTraded(starts) {
-		a.payFunding(minute, settles)
+		a.payFunding(starts, minute)
 		a.settleMinute(a.world.candlesAt(minute), func(coin string) bool {
-			return settles(coin) && !minute.Before(starts[coin])
+			start, settles := starts[coin]
+			return settles && !minute.Before(start)
 		})
 	}
-	a.payFunding(a.world.Now, settles)
+	a.payFunding(starts, a.world.Now)
 	a.noteProgress(reached)
 	a.meet("coin settled while another was held up", len(starts) > 0 && len(a.coinsBehind()) > 0)
 }
@@ -65,13 +65,17 @@ func (a *Account) settleCandles() {
 func (a *Account) settleLive(now moment) {
 	a.fillAtQuotes(now)
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
-		switch p := a.positions[coin]; {
-		case now.price(coin) == nil, a.behind(coin):
+		p := a.positions[coin]
+		quote, quoted := a.world.live(coin)
+		if coin == now.ordered {
+			quote, quoted = a.world.trading(coin)
+		}
+		switch {
+		case !quoted, a.behind(coin):
 		case p.liquidatedAt(now.price(coin)):
 			a.liquidate(coin, now, "mark")
 		default:
-			touch := a.world.Quotes[coin].touch(Opposite(p.side))
-			moved := a.trail(coin, touch, now.time, func(order) bool { return true })
+			moved := a.trail(coin, quote.touch(Opposite(p.side)), now.time, func(order) bool { return true })
 			a.meet("trailing stop raised by a quote", moved)
 		}
 	}
@@ -91,7 +95,7 @@ func (a *Account) fillAtQuotes(now moment) {
 			continue
 		}
 		hadTurn[o.id] = true
-		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", market: quote.touch(Opposite(o.Side))})
+		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", venue: a.venueOf(o.Coin), market: quote.touch(Opposite(o.Side))})
 	}
 }
 
@@ -111,10 +115,7 @@ func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled 
 	}
 	// It leaves the open orders as cancelled, unless it passes.
 	a.cancelAll(func(other order) bool { return other.id == o.id })
-	o.size, t.time, t.price = a.tradable(o), m.time, o.Limit
-	if o.Stop != nil {
-		t.price = o.slipped(met)
-	}
+	o.size, t.time, t.price = a.tradable(o), a.fillTime(o.Coin, m.time, t.basis), o.fillPrice(met)
 	t.notional = mul(o.size, t.price)
 	if a.opening(o).Sign() > 0 && !a.mayStillOpen(o, m, t) {
 		a.meet("waiting order cancelled as it triggered", true)
@@ -128,8 +129,8 @@ func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled 
 func (a *Account) mayStillOpen(o order, m moment, t trade) bool {
 	grown := above(a.opening(o), o.opens)
 	a.meet("waiting order came to open more", grown)
-	if grown && (!o.limits.allows(o.Coin) || a.checkExposure(o, o.price(), t.market) != "") {
+	if grown && (!o.limits.allows(o.Coin) || a.checkExposure(o, o.price(), o.price()) != "") {
 		return false
 	}
-	return !a.tripped(m.time) && a.checkFunds(o, t, nil) == ""
+	return !a.tripped(m.time) && a.checkLeverage(o, nil, nil) == "" && !above(a.cashTaken(o, t), a.FreeCash())
 }

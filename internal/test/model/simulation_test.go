@@ -25,14 +25,15 @@ var (
 )
 
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
-	synctest.Test(t, simulate)
+	t.Run("spot", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, spot) }) })
+	t.Run("perps", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, perps) }) })
 }
 
-func simulate(t *testing.T) {
+func simulate(t *testing.T, m market) {
 	var s *simulation
 	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
-		s = newSimulation(t, script)
-		s.Must(s.BeLifelike())
+		s = newSimulation(t, script, m)
+		s.beLifelike()
 		for s.step = range *operations {
 			s.takeStep()
 			if s.step == s.nextMove {
@@ -50,7 +51,7 @@ func simulate(t *testing.T) {
 		t.Fatalf("seed %d: %v", *seed, err)
 	}
 	t.Logf("seed %d: %v", *seed, s.tally)
-	for _, outcome := range outcomes {
+	for _, outcome := range m.outcomes {
 		if *operations >= defaultOperations && s.tally[outcome] == 0 {
 			t.Errorf("seed %d never came to %q", *seed, outcome)
 		}
@@ -60,6 +61,7 @@ func simulate(t *testing.T) {
 // A simulation does the same things to the real service and to the model.
 type simulation struct {
 	*sandbox.Script
+	market
 	t      *testing.T
 	random *rand.Rand
 
@@ -76,9 +78,9 @@ type simulation struct {
 	trail []string
 }
 
-func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
+func newSimulation(t *testing.T, script *sandbox.Script, m market) *simulation {
 	s := &simulation{
-		Script: script, t: t, random: rand.New(rand.NewPCG(*seed, 0)), tally: map[string]int{},
+		Script: script, market: m, t: t, random: rand.New(rand.NewPCG(*seed, 0)), tally: map[string]int{},
 		world: &model.World{
 			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
 			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
@@ -87,6 +89,9 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 	}
 	s.world.Met = s.tally
 	s.setRules()
+	if s.perps {
+		s.listContracts()
+	}
 	s.endOutages()
 	s.changeSettings()
 	for _, name := range accountNames {
@@ -95,58 +100,6 @@ func newSimulation(t *testing.T, script *sandbox.Script) *simulation {
 	}
 	s.lastOrder = s.randomOrder()
 	return s
-}
-
-// steps lists what can happen, and how often.
-var steps = []struct {
-	weight int
-	take   func(*simulation)
-}{
-	{340, (*simulation).placeOrder},
-	{60, (*simulation).repeatOrder},
-	{15, (*simulation).sellAboveTheLimit},
-	{30, (*simulation).sellPartOfAPosition},
-	{5, (*simulation).raiseABid},
-	{3, (*simulation).spendAllOfALittle},
-	{90, (*simulation).readPortfolio},
-	{30, (*simulation).readPnL},
-	{40, (*simulation).readOrders},
-	{25, (*simulation).cancel},
-	{14, (*simulation).cancelAll},
-	{60, (*simulation).amend},
-	{35, (*simulation).setExits},
-	{12, (*simulation).turnClockBack},
-	{150, (*simulation).movePrice},
-	{150, (*simulation).passTime},
-	{6, (*simulation).stayAway},
-	{4, (*simulation).holdUpACoin},
-	{3, (*simulation).sitOutAnOutage},
-	{10, (*simulation).spoilQuote},
-	{15, (*simulation).spoilCandles},
-	{25, (*simulation).disturbVenue},
-	{6, (*simulation).haltCoin},
-	{8, (*simulation).showAbsurdTick},
-	{45, (*simulation).endOutages},
-	{20, (*simulation).changeSettings},
-	{5, (*simulation).restart},
-	{30, (*simulation).switchAccount},
-	{30, (*simulation).resume},
-	{5, (*simulation).writeOff},
-	{3, (*simulation).reset},
-}
-
-func (s *simulation) takeStep() {
-	total := 0
-	for _, step := range steps {
-		total += step.weight
-	}
-	lot := s.random.IntN(total)
-	for _, step := range steps {
-		if lot -= step.weight; lot < 0 {
-			step.take(s)
-			return
-		}
-	}
 }
 
 func (s *simulation) account() *model.Account {
@@ -180,7 +133,7 @@ func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
 	if err != nil {
 		s.fail("fault: %v", err)
 	}
-	if s.Exchanges["okx"].Refused() > 0 {
+	if s.source("okx").Refused() > 0 {
 		s.fail("OKX's limit was broken")
 	}
 	return s.Read(text, nil)

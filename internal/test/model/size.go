@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // size works out an order's quantity, or returns the code that refuses it.
 func (a *Account) size(o *order, p pricing) string {
@@ -25,13 +28,12 @@ func (a *Account) size(o *order, p pricing) string {
 		a.meet("order cut to the position", true)
 		o.size = held
 	}
-	if o.exitCount() > 0 && held.Sign() > 0 && !above(o.size, held) {
+	if o.wholePosition = a.closesPosition(*o); !o.wholePosition {
+		o.size = stepDown(o.size, p.rules.Lot)
+	}
+	switch isNew := o.id > a.orders; {
+	case isNew && o.exitCount() > 0 && o.size.Sign() > 0 && a.opening(*o).Sign() == 0:
 		return "invalid_order" // It opens nothing for its exits to cover.
-	}
-	if o.wholePosition = a.closesPosition(*o); o.wholePosition {
-		return ""
-	}
-	switch o.size = stepDown(o.size, p.rules.Lot); {
 	case !p.exitsWait(*o):
 		return "invalid_order"
 	case o.size.Sign() == 0 && o.AllCash:
@@ -53,21 +55,23 @@ func (a *Account) checkSize(o order, p pricing) string {
 	if !o.wholePosition && p.rules.tooSmall(o.size, p.price) {
 		return "below_minimum"
 	}
-	if code := a.checkExposure(o, p.price, p.mark); code != "" {
-		return code
+	t, mark := p.trade(o), p.mark
+	if p.rests {
+		mark = p.price
 	}
-	switch t := p.trade(o); {
+	switch code := cmp.Or(a.checkLeverage(o, t, mark), a.checkExposure(o, p.price, p.mark)); {
+	case code != "":
+		return code
 	case !a.perps && o.Side == Sell && a.sellsTooMuch(o, p):
 		return "order_too_large"
 	case a.onlyCloses(o.Order) && above(o.size, a.closable(o.Order)):
 		return "insufficient_position"
 	case t == nil:
 		return "insufficient_liquidity"
-	case p.rests:
-		return a.checkFunds(o, *t, p.price)
-	default:
-		return a.checkFunds(o, *t, p.mark)
+	case above(a.cashTaken(o, *t), a.FreeCash()):
+		return "insufficient_cash"
 	}
+	return ""
 }
 
 // sellsTooMuch reports whether the size limit refuses a sale of coins.
@@ -78,15 +82,6 @@ func (a *Account) sellsTooMuch(o order, p pricing) bool {
 	a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)
 	a.meet("large sell exempted", o.limits.MaxOrderExemptsSells && above(a.Held(o.Coin), o.size))
 	return !o.limits.MaxOrderExemptsSells && !o.wholePosition
-}
-
-// checkFunds returns the code that refuses a trade for its leverage or its cost, if any.
-func (a *Account) checkFunds(o order, t trade, mark *big.Rat) string {
-	code := a.checkLeverage(o, t, mark)
-	if code == "" && above(a.cashTaken(o, t), a.FreeCash()) {
-		return "insufficient_cash"
-	}
-	return code
 }
 
 // affordable is the quantity that the free cash opens, with what a close returns, before any rounding.

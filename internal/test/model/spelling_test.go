@@ -21,6 +21,9 @@ func (s *simulation) spellOrder(o model.Order) api.Args {
 		"client_order_id": o.ClientID, "dry_run": o.DryRun, "note": pick(s, "", "dip", "trend"),
 	}
 	maps.Copy(args, s.spellExits(o.Exits))
+	if s.perps {
+		s.spellPerpetual(o, args)
+	}
 	if o.AllCash {
 		args["notional"] = "all"
 	}
@@ -28,6 +31,16 @@ func (s *simulation) spellOrder(o model.Order) api.Args {
 		args["time_in_force"] = "gtc"
 	}
 	return args
+}
+
+func (s *simulation) spellPerpetual(o model.Order, args api.Args) {
+	if _, named := args["symbol"]; named {
+		args["symbol"] = o.Coin + pick(s, "", "-PERP", "-USDT-SWAP", "/USDT:USDT", "USDT.P")
+	}
+	if _, named := args["side"]; named && s.chance(50) {
+		args["side"] = map[string]string{model.Buy: "long", model.Sell: "short"}[o.Side]
+	}
+	args["leverage"], args["reduce_only"] = s.spell(o.Leverage), o.ReduceOnly
 }
 
 func (s *simulation) spellExits(e model.Exits) api.Args {

@@ -41,6 +41,8 @@ type Candle struct {
 	Time                   time.Time
 	Open, High, Low, Close *big.Rat
 	HasVolume              bool
+	// Mark is what the mark of a perpetual did meanwhile, if that is on record.
+	Mark *Candle
 }
 
 func (c Candle) counts() bool { return c.HasVolume || above(c.High, c.Low) }
@@ -67,6 +69,8 @@ type World struct {
 	Candles map[string][]Candle
 	// Contracts is for a world of perpetuals, whose trades are those above.
 	Contracts map[Listing]*Contract
+	// TradedAt is the one venue that has not halted a perpetual. With two, the choice would hang on attest's pauses.
+	TradedAt map[string]string
 	// CandlesDown is an outage of all candles, and CandlesFailOf a coin whose candles alone fail.
 	CandlesDown   bool
 	CandlesFailOf string
@@ -92,8 +96,8 @@ func (w *World) answers(venue Venue) bool { return !venue.Down && venue.Lag <= w
 
 // trading returns a coin's live quote if some venue that gives it has not halted the coin.
 func (w *World) trading(coin string) (Quote, bool) {
-	for _, venue := range w.Venues {
-		if w.answers(venue) && venue.Halted != coin {
+	for name, venue := range w.Venues {
+		if w.answers(venue) && !w.halts(name, coin) {
 			return w.live(coin)
 		}
 	}

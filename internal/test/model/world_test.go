@@ -13,7 +13,6 @@ const day = 24 * time.Hour
 
 var (
 	accountNames = []string{"default", "second"}
-	venueNames   = []string{"okx", "kraken", "binance"}
 	// Only major coins, which any venue may price.
 	coins       = []string{"BTC", "ETH", "SOL", "DOGE"}
 	usualPrices = map[string]string{"BTC": "68816.3", "ETH": "3100.07", "SOL": "100", "DOGE": "0.00000921"}
@@ -31,12 +30,18 @@ func (s *simulation) list(coin string, bid, ask *big.Rat) {
 
 func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
-	if _, listed := s.world.Quotes[coin]; !listed && s.haltedSomewhere(coin) {
-		s.forgetMarket() // The status that a delisted pair was last asked for would hide its halt for a while.
+	if _, listed := s.world.Quotes[coin]; !listed {
+		if s.haltedSomewhere(coin) {
+			s.forgetMarket() // The status that a delisted pair was last asked for would hide its halt for a while.
+		}
+		s.serve(coin, s.world.Candles[coin]...)
 	}
 	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
-	for _, exchange := range s.Exchanges {
+	for _, exchange := range s.sources() {
 		exchange.SetBook(coin, spellLevels(bids), spellLevels(asks))
+	}
+	if s.perps {
+		s.moveMark(coin)
 	}
 	s.publishLatest(coin)
 }
@@ -44,9 +49,9 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 func (s *simulation) movePrice() {
 	coin := pick(s, coins...)
 	usual := model.Number(usualPrices[coin])
-	near, far := s.scaled(usual, 95, 105, 12), s.scaled(usual, 40, 160, 10)
+	near, far := s.scaled(usual, 95, 105, 12), s.scaled(usual, 100-s.swing, 100+s.swing, 10)
 	bid := pick(s, usual, usual, usual, s.notablePrice(coin), near, far)
-	widest := new(big.Rat).Mul(bid, big.NewRat(11, 10))
+	widest := new(big.Rat).Mul(bid, big.NewRat(100+s.widestSpread, 100))
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
 }
 
@@ -63,27 +68,31 @@ func (s *simulation) spoilQuote() {
 func (s *simulation) delist(coin string) {
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
-	delete(s.world.Candles, coin)
-	s.Delist(coin)
+	if !s.perps { // A position's funding needs them when the contract is back.
+		delete(s.world.Candles, coin)
+	}
+	for _, source := range s.sources() {
+		source.Delist(coin)
+	}
 }
 
 func (s *simulation) setVenue(name string, venue model.Venue) {
 	s.note("%s: %+v", name, venue)
 	if s.world.Venues[name].Halted != venue.Halted {
 		for _, coin := range coins {
-			s.Exchanges[name].Halt(coin, coin == venue.Halted)
+			s.source(name).Halt(coin, coin == venue.Halted || s.perps && s.world.TradedAt[coin] != name)
 		}
 		s.forgetMarket() // The service would keep the pairs' statuses for a while.
 	}
 	s.world.Venues[name] = venue
-	s.Exchanges[name].Fail(venue.Down)
-	s.Exchanges[name].SetAge(venue.Lag)
+	s.source(name).Fail(venue.Down)
+	s.source(name).SetAge(venue.Lag)
 }
 
 func (s *simulation) disturbVenue() {
 	limit := s.world.Settings.MaxQuoteAge
 	venue := pick(s, model.Venue{Down: true}, model.Venue{Lag: limit}, model.Venue{Lag: limit + time.Millisecond})
-	for _, name := range venueNames {
+	for _, name := range s.venues {
 		if s.chance(50) {
 			s.setVenue(name, venue)
 		}
@@ -96,13 +105,13 @@ func (s *simulation) disturbVenue() {
 }
 
 func (s *simulation) haltedSomewhere(coin string) bool {
-	return slices.ContainsFunc(venueNames, func(name string) bool { return s.world.Venues[name].Halted == coin })
+	return s.perps || slices.ContainsFunc(s.venues, func(name string) bool { return s.world.Venues[name].Halted == coin })
 }
 
 // haltCoin halts a coin on some venues, and often on all.
 func (s *simulation) haltCoin() {
 	coin := s.likelyHeldCoin()
-	for _, name := range venueNames {
+	for _, name := range s.venues {
 		if venue := s.world.Venues[name]; s.chance(85) {
 			venue.Halted = coin
 			s.setVenue(name, venue)
@@ -113,7 +122,7 @@ func (s *simulation) haltCoin() {
 // showAbsurdTick has one venue quote a coin far from the others for a few calls. The model is not told.
 func (s *simulation) showAbsurdTick() {
 	s.endOutages()
-	coin, name := s.likelyHeldCoin(), pick(s, venueNames[0], pick(s, venueNames...))
+	coin, name := s.likelyHeldCoin(), pick(s, s.venues[0], pick(s, s.venues...))
 	// The tick is held against the last price that the service saw, so it must have seen this one.
 	s.readPortfolio()
 	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
@@ -122,17 +131,17 @@ func (s *simulation) showAbsurdTick() {
 	}
 	absurd := model.Text(new(big.Rat).Mul(quote.Bid, model.Number(pick(s, "1e6", "0.001", "1.3", "0.75"))))
 	s.note("%s alone has %s at %s", name, coin, absurd)
-	s.Exchanges[name].Set(coin, absurd, absurd)
+	s.source(name).Set(coin, absurd, absurd)
 	for range 3 {
 		pick(s, s.readPortfolio, func() { s.send(s.randomOrderOn(coin)) })()
 	}
-	s.Exchanges[name].SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
+	s.source(name).SetBook(coin, spellLevels(quote.Bids), spellLevels(quote.Asks))
 	s.tally["absurd tick"]++
 }
 
 // endOutages brings back every venue and every coin.
 func (s *simulation) endOutages() {
-	for _, name := range venueNames {
+	for _, name := range s.venues {
 		s.setVenue(name, model.Venue{})
 	}
 	s.failCandles(false)
@@ -172,14 +181,21 @@ func (s *simulation) canGoBack(by time.Duration) bool {
 
 func (s *simulation) settleOnTheHour() {
 	s.moveClock(s.world.Now.Truncate(time.Hour).Add(time.Hour).Sub(s.world.Now))
+	s.inEachAccount(s.readPortfolio)
+}
+
+func (s *simulation) inEachAccount(do func()) {
 	current := s.Who.Account
 	for _, s.Who.Account = range accountNames {
-		s.readPortfolio()
+		do()
 	}
 	s.Who.Account = current
 }
 
 func (s *simulation) moveClock(by time.Duration) {
+	if s.perps {
+		s.announceFunding(s.world.Now.Add(by))
+	}
 	s.Wait(by)
 	s.world.Now = s.world.Now.Add(by)
 	s.note("the time is %s", s.world.Now)
