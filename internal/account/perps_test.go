@@ -291,6 +291,17 @@ func TestMidnightsEquityIsThatBeforeTheDaysFunding(t *testing.T) {
 	}
 }
 
+func TestAnAmendedExitForAllOfAPositionPassesItsAudit(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("sell 10 x=2", "filled")
+	placed, _ := account.SetExits(d.State, solPerp, account.Exits{StopLoss: n("110")}, d.Inputs)
+	d.store(placed...)
+	d.store(account.Amend(d.State, 2, account.Amendment{StopPrice: n("105")}, d.Inputs).Events...)
+	if stop := d.Open[0]; !stop.StopPrice.Equal(n("105")) || !stop.All {
+		t.Errorf("the exit is %s", stop.Request)
+	}
+}
+
 func TestAnAuditRefusesAForgedPerpetualsEntry(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.order("buy 10 x=10", "filled")

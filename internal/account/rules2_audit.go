@@ -115,7 +115,9 @@ func (rules2) amends(o, was Order) bool {
 	}
 	was.Request = Amendment{o.LimitPrice, o.StopPrice, o.Quantity, o.Percent, o.All}.appliedTo(was.Request)
 	was.Terms, was.MarginTerms, was.Amended, was.PlacedAs = o.Terms, o.MarginTerms, o.Amended, o.PlacedAs
-	was.ReduceOnly = was.ReduceOnly || o.ReduceOnly
+	if o.OnlyCloses() { // A share needs no flag to say so, and any order may be amended to one.
+		was.ReduceOnly = o.ReduceOnly
+	}
 	return sameJSON(o, was)
 }
 
