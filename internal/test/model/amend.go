@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"math/big"
-	"strings"
 )
 
 // A Change is what amend_order asks for. What is absent stays as it is.
@@ -21,8 +20,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 	case c == Change{}, anyNotPositive(c.Limit, c.Stop), c.malformed(true):
 		return rejected("invalid_order")
 	}
-	coin := strings.TrimSuffix(a.standing(id)["symbol"], a.symbol(""))
-	if a.settleCandles(); a.mustWait(coin, a.surelyOpens(Order{Coin: coin, Side: a.standing(id)["side"]})) {
+	coin := a.asked[id].Coin
+	if a.settleCandles(); a.mustWait(coin, a.plainlyOpens(a.asked[id])) {
 		return rejected("settling")
 	}
 	a.markAt(a.presentFor(coin))
@@ -44,9 +43,9 @@ func (a *Account) Amend(id int, c Change) Fields {
 	switch {
 	case !trades:
 		return rejected("no_quote")
-	case a.surelyOpens(changed.Order) && !a.world.Settings.allows(old.Coin):
+	case a.plainlyOpens(changed.Order) && !a.world.Settings.allows(old.Coin):
 		return rejected("symbol_not_allowed")
-	case a.surelyOpens(changed.Order) && a.Equity() == nil:
+	case !a.perps && old.Side == Buy && a.Equity() == nil:
 		return rejected("risk_unknown")
 	case old.isExit() && old.Limit != nil && !changed.pastLimit(quote.touch(old.Side)):
 		return rejected("invalid_order")

@@ -109,5 +109,8 @@ func (a *Account) anyPriced(m moment) bool {
 	for _, o := range a.open {
 		coins = append(coins, o.Coin)
 	}
-	return slices.ContainsFunc(coins, func(coin string) bool { return m.price(coin) != nil })
+	return slices.ContainsFunc(coins, func(coin string) bool {
+		_, quoted := a.quoteAt(m, coin)
+		return m.price(coin) != nil || a.perps && quoted
+	})
 }

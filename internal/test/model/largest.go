@@ -8,11 +8,15 @@ func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 	if a.onlyCloses(o.Order) {
 		largest = least(largest, a.Held(o.Coin))
 	} else {
-		largest = least(largest, a.affordable(o, p))
+		cash, closing := a.FreeCash(), o
+		if closing.size = a.closable(o.Order); closing.size.Sign() > 0 {
+			cash = add(cash, a.booking(closing, closing.tradeAt(p.expectedPrice(o), o.from, "")).cash)
+		}
+		largest = least(largest, a.affordable(o, p, cash))
 		if room := a.positionRoom(o, p.mark); room != nil {
 			largest = least(largest, div(room, p.price))
 		}
-		largest = add(largest, a.closable(o.Order))
+		largest = add(largest, closing.size)
 	}
 	if p.walksBook {
 		largest = least(largest, p.quote.depth(o.Order))

@@ -46,7 +46,7 @@ func (a *Account) liquidate(coin string, m moment, basis string) {
 	a.measure(m, true)
 	p := a.positions[coin]
 	a.orders++
-	o := order{Order: Order{Coin: coin, Side: Opposite(p.side)}, id: a.orders, size: p.quantity}
+	o := order{Order: Order{Coin: coin, Side: Opposite(p.side), ReduceOnly: true}, id: a.orders, size: p.quantity}
 	nothing := position{side: p.side, quantity: whole(0)}
 	a.record(o, o.tradeAt(p.liquidationPrice(), a.fillTime(coin, m.time, basis), basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
 	a.closed[o.id]["liquidation"] = "true"

@@ -42,7 +42,9 @@ type run struct {
 	// closed describes the filled and cancelled orders, by id.
 	closed      map[int]Fields
 	recentFills []Fields
-	byClientID  map[string]acceptance
+	// asked holds what each order last asked for, by id.
+	asked      map[int]Order
+	byClientID map[string]acceptance
 	// accepted holds the orders of the duplicate window, oldest first.
 	accepted     []acceptance
 	lastAccepted map[sessionRequest]time.Time
@@ -62,6 +64,7 @@ func (a *Account) trial() *Account {
 	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
 	trial.moves = slices.Clone(a.moves)
 	trial.progress.inJournal = maps.Clone(a.progress.inJournal)
+	trial.asked = map[int]Order{}
 	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
 	return &trial
 }

@@ -47,7 +47,7 @@ func (o Order) request() string {
 func (a *Account) malformed(o Order) bool {
 	return o.Size.malformed(a.mayClose(o.Side)) || o.Exits.malformed() || anyNotPositive(o.Limit, o.Stop) ||
 		malformedLeverage(o.Leverage) || o.Stop != nil && o.Limit != nil ||
-		a.onlyCloses(o) && (o.exitCount() > 0 || o.AllCash)
+		a.onlyCloses(o) && o.exitCount() > 0
 }
 
 func (a *Account) mayClose(side string) bool { return a.perps || side == Sell }

@@ -18,9 +18,8 @@ const (
 
 func (s *simulation) beLifelike() {
 	s.Must(s.BeLifelike())
-	// The model knows only minutes, so Hyperliquid must keep them all.
-	venue := s.Venues[model.Hyperliquid]
-	venue.SetHabits(synthetic.Habits{Pace: venue.Info().Pace, Delay: 150 * time.Millisecond})
+	// The model knows only minutes, and settles in one go. So Hyperliquid keeps them all, and gives them unpaced.
+	s.Venues[model.Hyperliquid].SetHabits(synthetic.Habits{Delay: 150 * time.Millisecond})
 	s.restart()
 }
 

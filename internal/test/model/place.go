@@ -19,7 +19,9 @@ type sessionRequest struct{ session, request string }
 
 // Place answers an order and changes the account as it should.
 func (a *Account) Place(o Order) Fields {
-	o.Size = o.canonical()
+	if o.Size = o.canonical(); o.AllCash && o.ReduceOnly {
+		o.Size = Size{All: true}
+	}
 	if answer := a.screen(o); answer != nil {
 		return answer
 	}

@@ -84,7 +84,7 @@ func (a *Account) findOpen(id int) (order, bool) {
 
 func (a *Account) rest(o order) {
 	i, _ := a.searchOpen(o.id)
-	a.open = slices.Insert(a.open, i, o)
+	a.open, a.asked[o.id] = slices.Insert(a.open, i, o), o.Order
 }
 
 func (a *Account) remove(id int) {

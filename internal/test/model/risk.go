@@ -41,6 +41,14 @@ func (a *Account) presentFor(ordered string) moment {
 	}}
 }
 
+// quoteAt is a coin's quote in the present. For a perpetual it may be one without the position's mark.
+func (a *Account) quoteAt(now moment, coin string) (Quote, bool) {
+	if coin == now.ordered {
+		return a.world.trading(coin)
+	}
+	return a.world.live(coin)
+}
+
 // Equity is cash plus the positions at their marks, or nil if one has no price.
 func (a *Account) Equity() *big.Rat { return a.equityAt(a.markOf) }
 

@@ -66,11 +66,7 @@ func (a *Account) settleLive(now moment) {
 	a.fillAtQuotes(now)
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
 		p := a.positions[coin]
-		quote, quoted := a.world.live(coin)
-		if coin == now.ordered {
-			quote, quoted = a.world.trading(coin)
-		}
-		switch {
+		switch quote, quoted := a.quoteAt(now, coin); {
 		case !quoted, a.behind(coin):
 		case p.liquidatedAt(now.price(coin)):
 			a.liquidate(coin, now, "mark")

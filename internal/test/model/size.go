@@ -7,24 +7,22 @@ import (
 
 // size works out an order's quantity, or returns the code that refuses it.
 func (a *Account) size(o *order, p pricing) string {
-	held, isCut := a.closable(o.Order), o.All || o.Percent != nil || o.ReduceOnly
+	held := a.closable(o.Order)
 	switch {
-	case isCut && held.Sign() == 0:
+	case held.Sign() == 0 && (o.All || o.Percent != nil):
 		return "insufficient_position"
-	case o.AllCash && held.Sign() > 0:
-		return "invalid_order"
 	case o.All:
 		o.size = held
 	case o.Percent != nil:
 		o.size = roundDown(percentOf(held, o.Percent), 8)
 	case o.AllCash:
-		o.size = roundDown(a.affordable(*o, p), 8)
+		o.size = roundDown(a.affordable(*o, p, a.FreeCash()), 8)
 	case o.Notional != nil:
 		o.size = roundDown(div(o.Notional, p.price), 8)
 	default:
 		o.size = o.Quantity
 	}
-	if isCut && above(o.size, held) {
+	if o.ReduceOnly && held.Sign() > 0 && above(o.size, held) {
 		a.meet("order cut to the position", true)
 		o.size = held
 	}
@@ -34,7 +32,7 @@ func (a *Account) size(o *order, p pricing) string {
 	switch isNew := o.id > a.orders; {
 	case isNew && o.exitCount() > 0 && o.size.Sign() > 0 && a.opening(*o).Sign() == 0:
 		return "invalid_order" // It opens nothing for its exits to cover.
-	case !p.exitsWait(*o):
+	case !p.exitsWait(*o), o.AllCash && held.Sign() > 0:
 		return "invalid_order"
 	case o.size.Sign() == 0 && o.AllCash:
 		return "insufficient_cash"
@@ -84,12 +82,8 @@ func (a *Account) sellsTooMuch(o order, p pricing) bool {
 	return !o.limits.MaxOrderExemptsSells && !o.wholePosition
 }
 
-// affordable is the quantity that the free cash opens, with what a close returns, before any rounding.
-func (a *Account) affordable(o order, p pricing) *big.Rat {
-	cash := a.FreeCash()
-	if o.size = a.closable(o.Order); o.size.Sign() > 0 {
-		cash = add(cash, a.booking(o, o.tradeAt(o.slipped(p.price), o.from, "")).cash)
-	}
+// affordable is the quantity that some cash opens, before any rounding.
+func (a *Account) affordable(o order, p pricing, cash *big.Rat) *big.Rat {
 	notional := div(cash, add(div(whole(1), a.leverageOf(o)), o.feeRate))
 	if p.walksBook {
 		return p.quote.buyable(o.Order, notional)
