@@ -94,7 +94,11 @@ func (s State) stanceAfter(o Order, trade Trade) Stance {
 }
 
 // WouldLeave is the position that a waiting order of a perpetual would leave, if it filled now at its own price.
+// It is zero for one that would be cancelled for its leverage.
 func (s State) WouldLeave(r Resting) Stance {
+	if r.addsAtOtherLeverage(s.Positions[r.Symbol]) {
+		return Stance{}
+	}
 	return s.stanceAfter(r.Order, currentRules.expectedTrade(r.Order, s.SizeNow(r)))
 }
 

@@ -302,6 +302,18 @@ func TestAnAmendedExitForAllOfAPositionPassesItsAudit(t *testing.T) {
 	}
 }
 
+func TestAWaitingOrderOfAnotherLeverageHasNoLiquidationPrice(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("buy 1 x=10 stop=105", "open")
+	if left := d.WouldLeave(d.Open[0]); !left.Margin.Equal(n("10.5")) {
+		t.Errorf("alone, it would leave %v", left)
+	}
+	d.order("buy 1 x=2", "filled")
+	if left := d.WouldLeave(d.Open[0]); !left.IsZero() {
+		t.Errorf("it can no longer fill, but would leave %v", left)
+	}
+}
+
 func TestAnAuditRefusesAForgedPerpetualsEntry(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.order("buy 10 x=10", "filled")
