@@ -82,7 +82,7 @@ func (a *Account) cashTaken(o order, t trade) *big.Rat {
 
 // book enters a booking, which belongs to a date.
 func (a *Account) book(coin string, b booking, date string) {
-	if date > a.day.date {
+	if a.lastMoved = max(a.lastMoved, date); date > a.day.date {
 		a.moves = append(a.moves, move{date, coin, b.cash, a.position(coin), b.position})
 	}
 	a.cash, a.fees, a.realized = add(a.cash, b.cash), add(a.fees, b.fee), add(a.realized, b.realized)

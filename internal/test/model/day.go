@@ -63,7 +63,7 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 		return a.cash, "opening_balance"
 	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
 		return nil, ""
-	case dateOf(a.lastFill) > today.date:
+	case a.lastMoved > today.date:
 		return equity, "first_measurement"
 	}
 	atCloses := a.atMidnight(today).equityAt(func(coin string) *big.Rat { return a.world.hourlyClose(coin, midnight) })
@@ -85,7 +85,7 @@ type move struct {
 	before, after position
 }
 
-func (a *Account) isUnmoved(today day) bool { return dateOf(a.lastFill) < today.date }
+func (a *Account) isUnmoved(today day) bool { return a.lastMoved < today.date }
 
 // atMidnight takes the day's fills and funding back.
 func (a *Account) atMidnight(today day) *Account {

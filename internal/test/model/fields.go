@@ -16,6 +16,8 @@ const (
 	WarnsOfEqualOrder = "warning of an equal order"
 	// WarnsOfSecondStop is "true" or "false".
 	WarnsOfSecondStop = "warning of a second stop"
+	// WarnsOfLateStop, one beyond the liquidation price, is "true" or "false".
+	WarnsOfLateStop = "warning of a late stop"
 	// WarnsOfLateStart is "true" or "false".
 	WarnsOfLateStart = "warning of a late start"
 )
@@ -42,6 +44,14 @@ func optional(n *big.Rat) string {
 		return "absent"
 	}
 	return Text(n)
+}
+
+// flag writes a truth that is left out when it does not hold.
+func flag(holds bool) string {
+	if holds {
+		return "true"
+	}
+	return "absent"
 }
 
 // optionalID writes an order's id, of which 0 is none.

@@ -88,6 +88,7 @@ func (a *Account) record(o order, t trade, b booking) {
 	a.recentFills = append([]Fields{recent}, a.recentFills[:min(len(a.recentFills), 4)]...)
 	a.closed[o.id] = Fields{"status": "filled", "cash": Text(a.cash), "priced_from": t.basis, "liquidation": "absent"}
 	maps.Copy(a.closed[o.id], recent)
+	maps.Copy(a.closed[o.id], b.describeStance())
 	a.asked[o.id] = o.Order
 	a.lastFill = latest(a.lastFill, t.time)
 	if t.live() {

@@ -14,6 +14,11 @@ func (a *Account) leverageOf(o order) *big.Rat {
 	return cmp.Or(o.Leverage, a.position(o.Coin).leverage, o.placedLeverage, whole(1))
 }
 
+func (a *Account) addsAtAnotherLeverage(o order) bool {
+	held := a.position(o.Coin).leverage
+	return held != nil && a.surelyOpens(o.Order) && !equal(a.leverageOf(o), held)
+}
+
 // takeTier gives an order the tier of the position that it would leave at a price.
 func (a *Account) takeTier(o *order, price *big.Rat) {
 	if a.perps {
@@ -29,7 +34,7 @@ func (a *Account) checkLeverage(o order, t *trade, mark *big.Rat) string {
 		return ""
 	}
 	switch leverage := a.leverageOf(o); {
-	case a.surelyOpens(o.Order) && a.Held(o.Coin).Sign() > 0 && !equal(leverage, a.position(o.Coin).leverage):
+	case a.addsAtAnotherLeverage(o):
 		a.meet("adding at another leverage", true)
 		return "invalid_order"
 	case above(leverage, least(o.limits.MaxLeverage, o.tier.MaxLeverage)):

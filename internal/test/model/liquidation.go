@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // LiquidationPrice is the general formula. The rate is all that is kept back of the notional at that price.
 func LiquidationPrice(side string, quantity, cost, margin, rate, deduction *big.Rat) *big.Rat {
@@ -25,6 +28,23 @@ func (a *Account) LiquidationPriceOf(coin string) *big.Rat {
 func (p position) liquidatedAt(price *big.Rat) bool {
 	limit := p.liquidationPrice()
 	return limit != nil && price != nil && !better(p.side, price, limit)
+}
+
+// hasLateStop reports whether an order that was just accepted is a stop beyond the liquidation price, will have one,
+// or has filled and left one.
+func (a *Account) hasLateStop(o order, waits bool) (late bool) {
+	switch p := a.position(o.Coin); {
+	case !waits:
+		late = slices.ContainsFunc(a.open, func(stop order) bool {
+			return stop.Coin == o.Coin && stop.Side != p.side && p.liquidatedAt(stop.Stop)
+		})
+	case a.opening(o).Sign() > 0:
+		late = a.wouldLeave(o).liquidatedAt(o.inPrices(o.Side, o.slipped(o.price()), o.price(), nil).StopLoss)
+	default:
+		late = p.liquidatedAt(o.Stop)
+	}
+	a.meet("late stop warned of", late)
+	return late
 }
 
 // comesTooLate reports whether a mark liquidates the position before an order that is met at a price can fill.

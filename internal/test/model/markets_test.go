@@ -1,8 +1,6 @@
 package model_test
 
 import (
-	"time"
-
 	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
@@ -11,24 +9,25 @@ import (
 type market struct {
 	perps  bool
 	venues []string
-	// rest gives every venue its turns back.
-	rest time.Duration
 	// Prices are percentages of a coin's usual one. Quotes lie at most swing from it.
 	notablePercents     []int64
 	swing, widestSpread int64
-	outcomes            []string
+	// A run of at least so many operations must come to all the outcomes.
+	operations int
+	outcomes   []string
 }
 
 var spot = market{
-	venues: []string{"okx", "kraken", "binance"}, rest: 3 * time.Second,
+	venues:          []string{"okx", "kraken", "binance"},
 	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
-	outcomes: spotOutcomes,
+	outcomes: spotOutcomes, operations: 3300,
 }
 
 // The prices of perpetuals never jump by 20%, since the model does not know which marks are confirmed.
 var perps = market{
-	perps: true, venues: []string{model.OKX, model.Hyperliquid}, rest: time.Minute,
+	perps: true, venues: []string{model.OKX, model.Hyperliquid},
 	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
+	outcomes: perpsOutcomes, operations: 2000,
 }
 
 func (s *simulation) source(name string) *synthetic.Source {

@@ -34,7 +34,9 @@ type run struct {
 	drawdown                    drawdown
 	dailyBuys                   dailyCount
 	lastFill                    time.Time
-	// moves holds what each fill did on a day that had no start yet.
+	// lastMoved is the latest date that had a fill or a funding.
+	lastMoved string
+	// moves holds what each of those did on a day that had no start yet.
 	moves        []move
 	lastLiveFill map[string]time.Time
 	// open holds the resting orders, oldest first.

@@ -11,20 +11,29 @@ import (
 )
 
 const (
-	// mostCallsToCatchUp is ample for three days in pages of one candle.
-	mostCallsToCatchUp = 20
+	// rest gives every exchange its turns back.
+	rest = 3 * time.Second
+	// mostCallsToCatchUp is ample for three days in pages of one candle, with their marks and funding.
+	mostCallsToCatchUp = 100
 	outOfTime          = "more history than one call has time for"
 )
 
-func (s *simulation) beLifelike() {
+// setPace makes the exchanges lifelike. The venues of perpetuals are not: with marks and funding to read, ordinary
+// calls would run out of time, which the model never does. And it knows only minutes, so they keep them all.
+func (s *simulation) setPace() {
 	s.Must(s.BeLifelike())
-	// The model knows only minutes, and settles in one go. So Hyperliquid keeps them all, and gives them unpaced.
-	s.Venues[model.Hyperliquid].SetHabits(synthetic.Habits{Delay: 150 * time.Millisecond})
+	s.delayVenues(0)
+}
+
+func (s *simulation) delayVenues(delay time.Duration) {
+	for _, venue := range s.Venues {
+		venue.SetHabits(synthetic.Habits{Delay: delay})
+	}
 	s.restart()
 }
 
 // pause lets time pass for the exchanges' pacing. The market's clock stands still.
-func (s *simulation) pause() { time.Sleep(s.rest) }
+func (s *simulation) pause() { time.Sleep(rest) }
 
 // forgetMarket restarts without the market cache. That holds the pacing too, so the exchanges get a rest first.
 func (s *simulation) forgetMarket() {
@@ -41,6 +50,9 @@ func (s *simulation) catchUpSlowly() {
 		s.setVenue(name, model.Venue{Lag: time.Hour})
 		s.source(name).SetPageSize(1)
 	}
+	if s.perps {
+		s.delayVenues(150 * time.Millisecond)
+	}
 	for calls := 1; s.runsOutOfTime(); calls++ {
 		if calls == mostCallsToCatchUp {
 			s.fail("settling is still behind after %d calls", calls)
@@ -51,7 +63,7 @@ func (s *simulation) catchUpSlowly() {
 		}
 	}
 	s.readPortfolio()
-	s.beLifelike()
+	s.setPace()
 	s.endOutages()
 }
 

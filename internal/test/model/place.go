@@ -129,6 +129,9 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		a.countBuy()
 	}
 	answer = a.carryOut(accepted, t, quote)
+	if !o.DryRun {
+		answer[WarnsOfLateStop] = strconv.FormatBool(a.hasLateStop(accepted, t == nil))
+	}
 	if t == nil || !o.DryRun {
 		answer[WarnsOfSecondStop] = strconv.FormatBool(a.placedSecondStop(accepted))
 	}
@@ -150,18 +153,13 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 
 // carryOut fills an admitted order or, if it has no trade, lets it rest.
 func (a *Account) carryOut(o order, t *trade, quote Quote) Fields {
-	left := a.position(o.Coin)
 	if t == nil {
-		if left = (position{}); a.opening(o).Sign() > 0 {
-			left = a.booking(o, o.tradeAt(o.slipped(o.price()), o.from, "")).position
-		}
 		a.rest(o)
 	} else {
-		left = a.booking(o, *t).position
 		a.fill(o, *t)
 		a.closed[o.id]["quote.bid"], a.closed[o.id]["quote.ask"] = Text(quote.Bid), Text(quote.Ask)
 	}
 	answer := a.standing(o.id)
-	answer["replayed"], answer["liquidation_price"] = "false", optional(left.liquidationPrice())
+	answer["replayed"] = "false"
 	return answer
 }

@@ -122,6 +122,9 @@ func (a *Account) describeLimits() Fields {
 		"limits.orders_today":            "absent",
 		"limits.peak_equity":             "absent",
 	}
+	if a.perps {
+		limits["limits.max_leverage"] = Text(settings.MaxLeverage)
+	}
 	if settings.MaxOrdersPerDay != 0 {
 		limits["limits.max_orders_per_day"] = strconv.Itoa(settings.MaxOrdersPerDay)
 		limits["limits.orders_today"] = strconv.Itoa(a.BuysToday())

@@ -91,7 +91,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 	if equity == nil {
 		return
 	}
-	settings := a.world.Settings
+	settings, wasTripped := a.world.Settings, a.tripped(m.time)
 	if start := a.dayOf(m.time).start; start != nil && !above(settings.MaxDailyLoss, sub(start, equity)) {
 		a.day.tripped = true
 	}
@@ -101,10 +101,10 @@ func (a *Account) measure(m moment, byOrder bool) {
 		}
 		peak := a.drawdown.peak
 		if peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
-			a.drawdown.tripped = true
+			a.drawdown.tripped, wasTripped = true, false
 		}
 	}
-	if a.tripped(m.time) {
+	if a.tripped(m.time) && !wasTripped {
 		a.cancelAll(func(o order) bool { return a.opening(o).Sign() > 0 })
 	}
 }

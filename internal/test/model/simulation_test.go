@@ -16,11 +16,9 @@ import (
 	"attest/internal/test/model"
 )
 
-const defaultOperations = 3300
-
 var (
 	seed        = flag.Uint64("seed", 1, "seed of the simulation")
-	operations  = flag.Int("operations", defaultOperations, "number of steps in the simulation")
+	operations  = flag.Int("operations", 0, "number of steps in each simulation, if not the usual few")
 	trailLength = flag.Int("trail", 60, "number of events to show after a difference")
 )
 
@@ -31,10 +29,11 @@ func TestTheServiceAgreesWithTheModel(t *testing.T) {
 
 func simulate(t *testing.T, m market) {
 	var s *simulation
+	length := cmp.Or(*operations, m.operations)
 	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
 		s = newSimulation(t, script, m)
-		s.beLifelike()
-		for s.step = range *operations {
+		s.setPace()
+		for s.step = range length {
 			s.takeStep()
 			if s.step == s.nextMove {
 				s.nextMove += s.nextMove
@@ -52,7 +51,7 @@ func simulate(t *testing.T, m market) {
 	}
 	t.Logf("seed %d: %v", *seed, s.tally)
 	for _, outcome := range m.outcomes {
-		if *operations >= defaultOperations && s.tally[outcome] == 0 {
+		if length >= m.operations && s.tally[outcome] == 0 {
 			t.Errorf("seed %d never came to %q", *seed, outcome)
 		}
 	}
@@ -109,10 +108,14 @@ func (s *simulation) account() *model.Account {
 // compare calls the service, and ends the test unless it answers as the model did.
 func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
 	answer := s.call(operation, args)
+	var differences []string
 	for _, path := range slices.Sorted(maps.Keys(want)) {
 		if got := field(answer, path); got != want[path] {
-			s.fail("%s is %s, but the model has %s\n%s", path, got, want[path], answer.JSON)
+			differences = append(differences, fmt.Sprintf("%s is %s, but the model has %s", path, got, want[path]))
 		}
+	}
+	if differences != nil {
+		s.fail("%s\n%s", strings.Join(differences, "; "), answer.JSON)
 	}
 	outcome := cmp.Or(want["code"], want["status"], "read")
 	if want["replayed"] == "true" {
@@ -133,7 +136,7 @@ func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
 	if err != nil {
 		s.fail("fault: %v", err)
 	}
-	if s.source("okx").Refused() > 0 {
+	if s.Exchanges["okx"].Refused() > 0 {
 		s.fail("OKX's limit was broken")
 	}
 	return s.Read(text, nil)
