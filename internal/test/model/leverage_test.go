@@ -23,17 +23,15 @@ func (s *simulation) randomLeverage(o model.Order) *big.Rat {
 // courtLiquidation opens a position on little margin, perhaps with a stop near its
 // liquidation price, and then takes the market to that price or past it.
 func (s *simulation) courtLiquidation() {
-	s.endOutages()
-	s.resume()
-	coin, side := pick(s, coins...), pick(s, model.Buy, model.Sell)
-	usual := model.Number(usualPrices[coin])
-	s.list(coin, usual, usual)
-	s.closePosition(coin)
-	entry := model.Order{Session: "a", Coin: coin, Side: side, Leverage: model.Number("20")}
-	entry.Notional = s.scaled(big.NewRat(400, 1), 50, 100, 2)
-	s.sendOnce(entry)
+	lenient := s.world.Settings
+	lenient.MaxLeverage, lenient.WalkBook = model.Number("50"), false
+	lenient.AllowedCoins, lenient.MaxOrdersPerDay = nil, 0
+	defer s.configure(s.world.Settings)
+	s.configure(lenient)
+	entry := s.openAfresh("20")
+	coin, usual := entry.Coin, model.Number(usualPrices[entry.Coin])
 	price := s.account().LiquidationPriceOf(coin)
-	if price == nil || s.account().HeldSide(coin) != side || !s.isWithinSwing(coin, price) {
+	if price == nil || s.account().HeldSide(coin) != entry.Side || !s.isWithinSwing(coin, price) {
 		return
 	}
 	// at is the price that lies so many hundredths of the way from the usual one to liquidation.
@@ -42,7 +40,7 @@ func (s *simulation) courtLiquidation() {
 		return way.Add(way, usual)
 	}
 	if s.chance(65) {
-		s.setExitsOf(coin, model.Exits{StopLoss: at(pick[int64](s, 50, 90, 99, 100, 110))})
+		s.setExitsOf(coin, model.Exits{StopLoss: at(pick[int64](s, 30, 60, 90, 99, 100, 110))})
 	}
 	worst := at(pick[int64](s, 100, 100, 120, 99))
 	if s.chance(35) {
@@ -52,7 +50,7 @@ func (s *simulation) courtLiquidation() {
 			s.setMark(venue, coin, worst)
 		}
 	} else {
-		s.crashAndRecover(coin, usual, worst)
+		s.swingAndReturn(coin, usual, worst)
 	}
 	s.readPortfolio()
 	s.list(coin, usual, usual)
@@ -73,8 +71,8 @@ func (s *simulation) isWithinSwing(coin string, price *big.Rat) bool {
 		price.Cmp(s.scaled(usual, 100+s.swing, 100+s.swing, 18)) < 0
 }
 
-// crashAndRecover lets one minute reach a price while nothing is running.
-func (s *simulation) crashAndRecover(coin string, usual, worst *big.Rat) {
+// swingAndReturn lets one minute reach a price while nothing is running.
+func (s *simulation) swingAndReturn(coin string, usual, worst *big.Rat) {
 	c := model.Candle{
 		Time: s.world.Now.Truncate(time.Minute).Add(time.Minute), HasVolume: true,
 		Open: pick(s, usual, usual, usual, worst), High: usual, Low: worst, Close: usual,

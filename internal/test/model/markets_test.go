@@ -27,7 +27,7 @@ var spot = market{
 var perps = market{
 	perps: true, venues: []string{model.OKX, model.Hyperliquid},
 	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
-	outcomes: perpsOutcomes, operations: 2000,
+	outcomes: perpsOutcomes, operations: 1500,
 }
 
 func (s *simulation) source(name string) *synthetic.Source {

@@ -39,7 +39,9 @@ var steps = []step{
 	{5, 5, (*simulation).writeOff},
 	{3, 3, (*simulation).reset},
 	{0, 6, (*simulation).changeVenue},
-	{0, 50, (*simulation).courtLiquidation},
+	{0, 15, (*simulation).flipAtOnce},
+	{0, 25, (*simulation).flipFromACandle},
+	{0, 60, (*simulation).courtLiquidation},
 }
 
 func (s *simulation) weight(step step) int {
