@@ -18,7 +18,8 @@ type pricing struct {
 }
 
 func (a *Account) pricingOf(o order, quote Quote) pricing {
-	p := pricing{quote: quote, price: quote.touch(o.Side), market: quote.touch(Opposite(o.Side)), mark: a.markOf(o.Coin)}
+	p := pricing{quote: quote, price: quote.touch(o.Side), market: quote.touch(Opposite(o.Side))}
+	p.mark = a.markOf(o.Coin)
 	if a.world.Settings.WalkBook {
 		p.rules = a.world.Rules[o.Coin]
 	}
@@ -42,8 +43,8 @@ func (p pricing) trade(o order) *trade {
 	return &t
 }
 
-// admit sizes an order and checks it. It returns a refusal, or a trade, or neither for an order that may rest.
-// Only the prices that were given in this call must be on the tick.
+// admit sizes an order, gives it its terms and checks it. It returns a refusal, or a trade, or neither for an
+// order that may rest. Only the prices that were given in this call must be on the tick.
 func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Fields) {
 	p := a.pricingOf(*o, quote)
 	sizing := a.size(o, p)

@@ -13,7 +13,8 @@ const nearlyCurrent = 10 * time.Minute
 
 // waitsOn reports whether a coin's candles matter: to an order, or to a position that can be liquidated.
 func (a *Account) waitsOn(coin string) bool {
-	return a.perps && a.Held(coin).Sign() > 0 || slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
+	isAtRisk := a.perps && a.Held(coin).Sign() > 0
+	return isAtRisk || slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
 }
 
 // behind reports whether a candle has finished that a coin has not seen.

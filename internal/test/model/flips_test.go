@@ -9,9 +9,14 @@ import (
 
 // These steps take a position past zero, in ways that chance alone seldom comes to.
 
-// flipAtOnce may first trip the switch, which must refuse the flip and pass the close.
+// flipAtOnce may first add to the position, or trip the switch, which must refuse the flip and pass the close.
 func (s *simulation) flipAtOnce() {
 	entry, usual := s.openAfresh(pick(s, "1", "5")), s.world.Settings
+	if more := entry; s.chance(50) {
+		more.Leverage = model.Number(pick(s, "", "1", "5"))
+		s.sendOnce(more)
+		entry.Notional = s.scaled(entry.Notional, 200, 200, 2)
+	}
 	if s.chance(30) {
 		strict := usual
 		strict.MaxDailyLoss = model.Number("0.01")

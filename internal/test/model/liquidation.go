@@ -67,8 +67,8 @@ func (a *Account) liquidate(coin string, m moment, basis string) {
 	p := a.positions[coin]
 	a.orders++
 	o := order{Order: Order{Coin: coin, Side: Opposite(p.side), ReduceOnly: true}, id: a.orders, size: p.quantity}
-	nothing := position{side: p.side, quantity: whole(0)}
-	a.record(o, o.tradeAt(p.liquidationPrice(), a.fillTime(coin, m.time, basis), basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
+	t := o.tradeAt(p.liquidationPrice(), a.fillTime(coin, m.time, basis), basis)
+	a.record(o, t, booking{position{quantity: whole(0)}, whole(0), whole(0), signed(Sell, p.margin)})
 	a.closed[o.id]["liquidation"] = "true"
 	a.meet(p.direction()+" liquidated from "+basis, true)
 }

@@ -172,7 +172,7 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	usual := model.Number(usualPrices[coin])
 	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
-		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.scaled(usual, 100-min(10, s.swing), 100+min(10, s.swing), 12)))
+		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.around(usual, 10, 12)))
 	}
 	c := model.Candle{
 		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),

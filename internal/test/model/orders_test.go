@@ -38,7 +38,7 @@ func (s *simulation) randomOrderOn(coin string) model.Order {
 	}
 	if quote, listed := s.world.Quotes[o.Coin]; listed && s.chance(25) {
 		usual := model.Number(usualPrices[o.Coin])
-		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.scaled(usual, 100-min(50, s.swing), 100+min(50, s.swing), 12))
+		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.around(usual, 50, 12))
 	}
 	if s.chance(55) {
 		s.makeResting(&o)

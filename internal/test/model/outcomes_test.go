@@ -14,7 +14,8 @@ var outcomes = []string{
 }
 
 var perpsOutcomes = slices.Concat(outcomes, []string{
-	"flip to a long from quote", "flip to a short from quote", "flip to a long from candle", "flip to a short from candle",
+	"flip to a long from quote", "flip to a short from quote",
+	"flip to a long from candle", "flip to a short from candle",
 	"flip refused as kill_switch", "position added to", "order cut to the position", "close cut to its margin",
 	"paper_order leverage_too_high", "leverage above the tier's", "adding at another leverage",
 	"waiting order came to open more", "waiting order cancelled as it triggered", "trailing stop lowered",

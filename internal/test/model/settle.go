@@ -91,7 +91,8 @@ func (a *Account) fillAtQuotes(now moment) {
 			continue
 		}
 		hadTurn[o.id] = true
-		a.fillResting(o, now, quote.touch(o.Side), trade{basis: "quote", venue: a.venueOf(o.Coin), market: quote.touch(Opposite(o.Side))})
+		t := trade{basis: "quote", venue: a.venueOf(o.Coin), market: quote.touch(Opposite(o.Side))}
+		a.fillResting(o, now, quote.touch(o.Side), t)
 	}
 }
 
@@ -104,7 +105,7 @@ func (a *Account) reachedLive(o order) bool {
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.
-// The trade comes with only its basis and market.
+// The trade comes with only its basis, venue and market.
 func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled bool) {
 	if code := a.checkRisk(a.opening(o).Sign() > 0, m); code != "" && code != "kill_switch" {
 		return false

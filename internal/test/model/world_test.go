@@ -24,6 +24,12 @@ func (s *simulation) scaled(n *big.Rat, low, high int64, decimals int) *big.Rat 
 	return model.Number(factor.Mul(factor, n).FloatString(decimals))
 }
 
+// around is a random price up to a percentage from another, but within the market's swing.
+func (s *simulation) around(price *big.Rat, percent int64, decimals int) *big.Rat {
+	percent = min(percent, s.swing)
+	return s.scaled(price, 100-percent, 100+percent, decimals)
+}
+
 func (s *simulation) list(coin string, bid, ask *big.Rat) {
 	s.setBook(coin, s.levels(coin, bid, 99, 100), s.levels(coin, ask, 100, 101))
 }
@@ -49,7 +55,7 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 func (s *simulation) movePrice() {
 	coin := pick(s, coins...)
 	usual := model.Number(usualPrices[coin])
-	near, far := s.scaled(usual, 95, 105, 12), s.scaled(usual, 100-s.swing, 100+s.swing, 10)
+	near, far := s.scaled(usual, 95, 105, 12), s.around(usual, s.swing, 10)
 	bid := pick(s, usual, usual, usual, s.notablePrice(coin), near, far)
 	widest := new(big.Rat).Mul(bid, big.NewRat(100+s.widestSpread, 100))
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
@@ -105,7 +111,8 @@ func (s *simulation) disturbVenue() {
 }
 
 func (s *simulation) haltedSomewhere(coin string) bool {
-	return s.perps || slices.ContainsFunc(s.venues, func(name string) bool { return s.world.Venues[name].Halted == coin })
+	halts := func(name string) bool { return s.world.Venues[name].Halted == coin }
+	return s.perps || slices.ContainsFunc(s.venues, halts) // A perpetual is traded at one venue only.
 }
 
 // haltCoin halts a coin on some venues, and often on all.
