@@ -291,6 +291,29 @@ func TestMidnightsEquityIsThatBeforeTheDaysFunding(t *testing.T) {
 	}
 }
 
+func TestAnAmendedExitForAllOfAPositionPassesItsAudit(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("sell 10 x=2", "filled")
+	placed, _ := account.SetExits(d.State, solPerp, account.Exits{StopLoss: n("110")}, d.Inputs)
+	d.store(placed...)
+	d.store(account.Amend(d.State, 2, account.Amendment{StopPrice: n("105")}, d.Inputs).Events...)
+	if stop := d.Open[0]; !stop.StopPrice.Equal(n("105")) || !stop.All {
+		t.Errorf("the exit is %s", stop.Request)
+	}
+}
+
+func TestAWaitingOrderOfAnotherLeverageHasNoLiquidationPrice(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("buy 1 x=10 stop=105", "open")
+	if left := d.WouldLeave(d.Open[0]); !left.Margin.Equal(n("10.5")) {
+		t.Errorf("alone, it would leave %v", left)
+	}
+	d.order("buy 1 x=2", "filled")
+	if left := d.WouldLeave(d.Open[0]); !left.IsZero() {
+		t.Errorf("it can no longer fill, but would leave %v", left)
+	}
+}
+
 func TestAnAuditRefusesAForgedPerpetualsEntry(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.order("buy 10 x=10", "filled")

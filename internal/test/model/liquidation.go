@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // LiquidationPrice is the general formula. The rate is all that is kept back of the notional at that price.
 func LiquidationPrice(side string, quantity, cost, margin, rate, deduction *big.Rat) *big.Rat {
@@ -27,6 +30,23 @@ func (p position) liquidatedAt(price *big.Rat) bool {
 	return limit != nil && price != nil && !better(p.side, price, limit)
 }
 
+// hasLateStop reports whether an order that was just accepted is a stop beyond the liquidation price, will have one,
+// or has filled and left one.
+func (a *Account) hasLateStop(o order, waits bool) (late bool) {
+	switch p := a.position(o.Coin); {
+	case !waits:
+		late = slices.ContainsFunc(a.open, func(stop order) bool {
+			return stop.Coin == o.Coin && stop.Side != p.side && p.liquidatedAt(stop.Stop)
+		})
+	case a.opening(o).Sign() > 0:
+		late = a.wouldLeave(o).liquidatedAt(o.inPrices(o.Side, o.slipped(o.price()), o.price(), nil).StopLoss)
+	default:
+		late = p.liquidatedAt(o.Stop)
+	}
+	a.meet("late stop warned of", late)
+	return late
+}
+
 // comesTooLate reports whether a mark liquidates the position before an order that is met at a price can fill.
 func (a *Account) comesTooLate(o order, met, mark *big.Rat) bool {
 	p := a.position(o.Coin)
@@ -34,21 +54,21 @@ func (a *Account) comesTooLate(o order, met, mark *big.Rat) bool {
 		return false
 	}
 	isItsStop := o.Stop != nil && o.Side != p.side
-	late := p.liquidatedAt(met) || isItsStop && p.liquidatedAt(o.slipped(met))
+	late := p.liquidatedAt(met) || p.liquidatedAt(o.fillPrice(met))
 	a.meet("stop saved a "+p.direction(), isItsStop && !late && !above(p.quantity, a.tradable(o)))
 	a.meet("stop met beyond the liquidation price", isItsStop && p.liquidatedAt(met))
-	a.meet("stop would have slipped beyond the liquidation price", late && !p.liquidatedAt(met))
+	a.meet("stop would have slipped beyond the liquidation price", isItsStop && late && !p.liquidatedAt(met))
 	return late
 }
 
 // liquidate closes a position for its whole margin, as a fill of its own.
 func (a *Account) liquidate(coin string, m moment, basis string) {
-	a.measure(m, false)
+	a.measure(m, true)
 	p := a.positions[coin]
 	a.orders++
-	o := order{Order: Order{Coin: coin, Side: Opposite(p.side)}, id: a.orders, size: p.quantity}
-	nothing := position{side: p.side, quantity: whole(0)}
-	a.record(o, o.tradeAt(p.liquidationPrice(), m.time, basis), booking{nothing, whole(0), whole(0), signed(Sell, p.margin)})
+	o := order{Order: Order{Coin: coin, Side: Opposite(p.side), ReduceOnly: true}, id: a.orders, size: p.quantity}
+	t := o.tradeAt(p.liquidationPrice(), a.fillTime(coin, m.time, basis), basis)
+	a.record(o, t, booking{position{quantity: whole(0)}, whole(0), whole(0), signed(Sell, p.margin)})
 	a.closed[o.id]["liquidation"] = "true"
 	a.meet(p.direction()+" liquidated from "+basis, true)
 }

@@ -34,7 +34,9 @@ type run struct {
 	drawdown                    drawdown
 	dailyBuys                   dailyCount
 	lastFill                    time.Time
-	// moves holds what each fill did on a day that had no start yet.
+	// lastMoved is the latest date that had a fill or a funding.
+	lastMoved string
+	// moves holds what each of those did on a day that had no start yet.
 	moves        []move
 	lastLiveFill map[string]time.Time
 	// open holds the resting orders, oldest first.
@@ -42,7 +44,9 @@ type run struct {
 	// closed describes the filled and cancelled orders, by id.
 	closed      map[int]Fields
 	recentFills []Fields
-	byClientID  map[string]acceptance
+	// asked holds what each order last asked for, by id.
+	asked      map[int]Order
+	byClientID map[string]acceptance
 	// accepted holds the orders of the duplicate window, oldest first.
 	accepted     []acceptance
 	lastAccepted map[sessionRequest]time.Time
@@ -62,6 +66,7 @@ func (a *Account) trial() *Account {
 	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
 	trial.moves = slices.Clone(a.moves)
 	trial.progress.inJournal = maps.Clone(a.progress.inJournal)
+	trial.asked = map[int]Order{}
 	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
 	return &trial
 }

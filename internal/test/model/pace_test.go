@@ -6,16 +6,31 @@ import (
 	"time"
 
 	"attest/internal/api"
+	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
 
 const (
 	// rest gives every exchange its turns back.
 	rest = 3 * time.Second
-	// mostCallsToCatchUp is ample for three days in pages of one candle.
-	mostCallsToCatchUp = 20
+	// mostCallsToCatchUp is ample for three days in pages of one candle, with their marks and funding.
+	mostCallsToCatchUp = 100
 	outOfTime          = "more history than one call has time for"
 )
+
+// setPace makes the exchanges lifelike. The venues of perpetuals are not: with marks and funding to read, ordinary
+// calls would run out of time, which the model never does. And it knows only minutes, so they keep them all.
+func (s *simulation) setPace() {
+	s.Must(s.BeLifelike())
+	s.delayVenues(0)
+}
+
+func (s *simulation) delayVenues(delay time.Duration) {
+	for _, venue := range s.Venues {
+		venue.SetHabits(synthetic.Habits{Delay: delay})
+	}
+	s.restart()
+}
 
 // pause lets time pass for the exchanges' pacing. The market's clock stands still.
 func (s *simulation) pause() { time.Sleep(rest) }
@@ -31,9 +46,12 @@ func (s *simulation) forgetMarket() {
 // The model settles in one go, and must come to the same books. Quotes are stale meanwhile, since what they
 // would fill depends on how far each call came.
 func (s *simulation) catchUpSlowly() {
-	for _, name := range venueNames {
+	for _, name := range s.venues {
 		s.setVenue(name, model.Venue{Lag: time.Hour})
-		s.Exchanges[name].SetPageSize(1)
+		s.source(name).SetPageSize(1)
+	}
+	if s.perps {
+		s.delayVenues(150 * time.Millisecond)
 	}
 	for calls := 1; s.runsOutOfTime(); calls++ {
 		if calls == mostCallsToCatchUp {
@@ -45,7 +63,7 @@ func (s *simulation) catchUpSlowly() {
 		}
 	}
 	s.readPortfolio()
-	s.Must(s.BeLifelike())
+	s.setPace()
 	s.endOutages()
 }
 

@@ -19,7 +19,9 @@ type sessionRequest struct{ session, request string }
 
 // Place answers an order and changes the account as it should.
 func (a *Account) Place(o Order) Fields {
-	o.Size = o.canonical()
+	if o.Size = o.canonical(); o.AllCash && o.ReduceOnly {
+		o.Size = Size{All: true}
+	}
 	if answer := a.screen(o); answer != nil {
 		return answer
 	}
@@ -96,7 +98,9 @@ func (a *Account) screen(o Order) Fields {
 	case o.ClientID == "" && repeated && a.insideDedupeWindow(last):
 		return rejected("possible_duplicate")
 	}
-	if code := a.checkAllowed(o.Coin, true); code != "" && a.surelyOpens(o) {
+	// Settling may yet give the order a position to close.
+	mayChange := a.perps && slices.ContainsFunc(a.open, func(waiting order) bool { return waiting.Coin == o.Coin })
+	if code := a.checkAllowed(o.Coin, true); code != "" && a.plainlyOpens(o) && !mayChange {
 		return rejected(code)
 	}
 	return nil
@@ -107,7 +111,7 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 	if answer := a.screen(o); answer != nil {
 		return 0, answer // A candle has tripped the switch.
 	}
-	if a.mustWait(o.Coin, a.surelyOpens(o)) {
+	if a.mustWait(o.Coin, a.plainlyOpens(o)) {
 		return 0, rejected("settling")
 	}
 	a.settleLive(a.presentFor(o.Coin))
@@ -125,6 +129,9 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		a.countBuy()
 	}
 	answer = a.carryOut(accepted, t, quote)
+	if !o.DryRun {
+		answer[WarnsOfLateStop] = strconv.FormatBool(a.hasLateStop(accepted, t == nil))
+	}
 	if t == nil || !o.DryRun {
 		answer[WarnsOfSecondStop] = strconv.FormatBool(a.placedSecondStop(accepted))
 	}
@@ -138,7 +145,7 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil)
 		return quote, rejected("no_quote")
 	}
-	if code := a.checkRisk(a.surelyOpens(o), a.present()); code != "" {
+	if code := a.checkRisk(!a.perps && o.Side == Buy, a.presentFor(o.Coin)); code != "" {
 		return quote, rejected(code)
 	}
 	return quote, nil
@@ -146,18 +153,13 @@ func (a *Account) quoteFor(o Order) (Quote, Fields) {
 
 // carryOut fills an admitted order or, if it has no trade, lets it rest.
 func (a *Account) carryOut(o order, t *trade, quote Quote) Fields {
-	left := a.position(o.Coin)
 	if t == nil {
-		if a.perps {
-			left = a.booking(o, o.tradeAt(o.slipped(o.price()), o.from, "")).position
-		}
 		a.rest(o)
 	} else {
-		left = a.booking(o, *t).position
 		a.fill(o, *t)
 		a.closed[o.id]["quote.bid"], a.closed[o.id]["quote.ask"] = Text(quote.Bid), Text(quote.Ask)
 	}
 	answer := a.standing(o.id)
-	answer["replayed"], answer["liquidation_price"] = "false", optional(left.liquidationPrice())
+	answer["replayed"] = "false"
 	return answer
 }

@@ -30,14 +30,23 @@ type moment struct {
 
 func (a *Account) present() moment { return moment{time: a.world.Now, price: a.markOf} }
 
-// presentFor is the present in a call that may trade a coin, which then has no price if it is halted.
+// presentFor is the present in a call that may trade a coin, which then has no price if it is halted, or only
+// another venue than its own trades it.
 func (a *Account) presentFor(ordered string) moment {
 	return moment{time: a.world.Now, ordered: ordered, price: func(coin string) *big.Rat {
-		if _, trades := a.world.trading(coin); coin == ordered && !trades {
+		if _, trades := a.world.trading(coin); coin == ordered && (!trades || a.isStranded(coin)) {
 			return nil
 		}
 		return a.markOf(coin)
 	}}
+}
+
+// quoteAt is a coin's quote in the present. For a perpetual it may be one without the position's mark.
+func (a *Account) quoteAt(now moment, coin string) (Quote, bool) {
+	if coin == now.ordered {
+		return a.world.trading(coin)
+	}
+	return a.world.live(coin)
 }
 
 // Equity is cash plus the positions at their marks, or nil if one has no price.
@@ -82,7 +91,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 	if equity == nil {
 		return
 	}
-	settings := a.world.Settings
+	settings, wasTripped := a.world.Settings, a.tripped(m.time)
 	if start := a.dayOf(m.time).start; start != nil && !above(settings.MaxDailyLoss, sub(start, equity)) {
 		a.day.tripped = true
 	}
@@ -92,24 +101,20 @@ func (a *Account) measure(m moment, byOrder bool) {
 		}
 		peak := a.drawdown.peak
 		if peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
-			a.drawdown.tripped = true
+			a.drawdown.tripped, wasTripped = true, false
 		}
 	}
-	if a.tripped(m.time) {
-		a.cancelAll(func(o order) bool { return o.opens.Sign() > 0 })
+	if a.tripped(m.time) && !wasTripped {
+		a.cancelAll(func(o order) bool { return a.opening(o).Sign() > 0 })
 	}
 }
 
 // checkRisk returns the code that the account's risk refuses an order with, if any.
 func (a *Account) checkRisk(opens bool, m moment) string {
-	if a.measure(m, true); !opens {
-		return ""
-	}
-	return a.riskOfOpening(m)
-}
-
-func (a *Account) riskOfOpening(m moment) string {
+	a.measure(m, true)
 	switch {
+	case !opens:
+		return ""
 	case a.tripped(m.time):
 		return "kill_switch"
 	case a.wellBehind():

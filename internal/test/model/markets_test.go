@@ -1,0 +1,45 @@
+package model_test
+
+import (
+	"attest/internal/market/synthetic"
+	"attest/internal/test/model"
+)
+
+// A market is what differs between the simulation of spot accounts and that of perps accounts.
+type market struct {
+	perps  bool
+	venues []string
+	// Prices are percentages of a coin's usual one. Quotes lie at most swing from it.
+	notablePercents     []int64
+	swing, widestSpread int64
+	// A run of at least so many operations must come to all the outcomes.
+	operations int
+	outcomes   []string
+}
+
+var spot = market{
+	venues:          []string{"okx", "kraken", "binance"},
+	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
+	outcomes: spotOutcomes, operations: 3300,
+}
+
+// The prices of perpetuals never jump by 20%, since the model does not know which marks are confirmed.
+var perps = market{
+	perps: true, venues: []string{model.OKX, model.Hyperliquid},
+	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
+	outcomes: perpsOutcomes, operations: 1500,
+}
+
+func (s *simulation) source(name string) *synthetic.Source {
+	if s.perps {
+		return s.Venues[name].Source
+	}
+	return s.Exchanges[name]
+}
+
+func (s *simulation) sources() (sources []*synthetic.Source) {
+	for _, name := range s.venues {
+		sources = append(sources, s.source(name))
+	}
+	return sources
+}
