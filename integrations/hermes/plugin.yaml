@@ -32,7 +32,17 @@ config_schema:
     description: 'Settings for one account, which win over the ones above (name: settings)'
   allowed_symbols:
     type: list
-    description: The only coins that may be bought (a list of up to 300 coins, or off)
+    description: The only coins or stocks that may be bought (a list of up to 300 coins, or off)
+  alpaca_key_id:
+    type: str
+    description: The id of an Alpaca paper account's key, for live stock prices (up to 200 ASCII characters, with no space)
+  alpaca_secret_key:
+    type: str
+    description: The secret of that key (up to 200 ASCII characters, with no space)
+  alpaca_url:
+    type: str
+    default: https://data.alpaca.markets
+    description: Base URL of Alpaca's market data (an https URL, or an http one on this machine)
   binance_url:
     type: str
     default: https://data-api.binance.vision
@@ -66,7 +76,7 @@ config_schema:
   fee_bps:
     type: number
     default: 10
-    description: Fee on each fill, in hundredths of a percent (0 to 1000)
+    description: Fee on each fill, in hundredths of a percent; unless it is set, a stock pays none (0 to 1000)
   fill_model:
     type: str
     default: top
@@ -101,7 +111,7 @@ config_schema:
   market:
     type: str
     default: spot
-    description: What a new account trades; never changes an existing account (spot, perps)
+    description: What a new account trades; never changes an existing account (spot, perps, stocks)
   max_daily_loss:
     type: number
     default: 500
@@ -130,7 +140,7 @@ config_schema:
   max_quote_age_seconds:
     type: number
     default: 10
-    description: An older quote neither fills nor marks (1 to 300)
+    description: An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older (1 to 300)
   notify_url:
     type: str
     description: A Slack, Discord or ntfy address to which watch and serve post alerts (an http(s) URL of up to 2,000 bytes, or off)
@@ -173,4 +183,4 @@ config_schema:
   starting_balance:
     type: number
     default: 10000
-    description: USDT for a new account and for a reset; never changes an existing account (above 0, to 1e12)
+    description: USDT (USD for stocks) for a new account and for a reset; never changes an existing account (above 0, to 1e12)

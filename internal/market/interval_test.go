@@ -29,6 +29,6 @@ func TestParseInterval(t *testing.T) {
 
 func TestAggregate(t *testing.T) {
 	equal(t, fmt.Sprint(market.Aggregate(minutes(3, 7), 5*time.Minute)),
-		"[{2000-01-01 00:00:00 +0000 UTC 103 106 102 105 2 false <nil>} "+
-			"{2000-01-01 00:05:00 +0000 UTC 105 108 104 107 2 false <nil>}]")
+		"[{2000-01-01 00:00:00 +0000 UTC 103 106 102 105 2 false false <nil>} "+
+			"{2000-01-01 00:05:00 +0000 UTC 105 108 104 107 2 false false <nil>}]")
 }

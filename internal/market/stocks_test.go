@@ -2,6 +2,7 @@ package market_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -270,19 +271,19 @@ func recordedAlpaca(t *testing.T, now, path, file string) *wallStreet {
 		return string(body)
 	}
 	nothing := map[string]string{
-"/v2/stocks/bars": read("bars_empty.json"), "/v1/corporate-actions": `{"corporate_actions":{}}`,
-}
-bodies := maps.Clone(nothing)
-bodies[path] = read(file)
+		"/v2/stocks/bars": read("bars_empty.json"), "/v1/corporate-actions": `{"corporate_actions":{}}`,
+	}
+	bodies := maps.Clone(nothing)
+	bodies[path] = read(file)
 	at, _ := time.Parse(time.RFC3339, now)
 	w := onWallStreet(t, at, markettest.Stock{})
 	w.SetFault(func(out http.ResponseWriter, r *http.Request) {
-if r.FormValue("page_token") != "" {
-fmt.Fprint(out, nothing[r.URL.Path])
-} else {
-fmt.Fprint(out, bodies[r.URL.Path])
-}
-})
+		if r.FormValue("page_token") != "" {
+			fmt.Fprint(out, nothing[r.URL.Path])
+		} else {
+			fmt.Fprint(out, bodies[r.URL.Path])
+		}
+	})
 	return w
 }
 

@@ -99,9 +99,9 @@ func TestAStocksCandlesKeepToTheHours(t *testing.T) {
 		s.Wait(5 * time.Minute)
 		candles(`"limit": 9`).Has("candles.#=9 candles.1.0=2026-02-27T14:30:00Z candles.1.5=200 candles.2.5=400 " +
 			"candles.8.0=2026-03-02T14:30:00Z corporate_actions=absent")
-		candles(`"interval": "1d"`).Has("candles.#=30 candles.29.0=2026-02-27T14:30:00Z candles.29.5=2600 " +
+		candles(`"interval": "1d"`).Has("candles.#=30 candles.29.0=2026-02-27T14:30:00Z candles.29.5=2600 "+
 			"candles.0.4=400 corporate_actions.0.time=2026-02-02T14:30:00Z corporate_actions.0.split.new=2").
-Says("warnings", "split 2 for 1")
+			Says("warnings", "split 2 for 1")
 		candles(`"interval": "1w", "limit": 2`).Has("candles.0.0=2026-02-17T14:30:00Z candles.1.5=13000")
 		candles(`"interval": "1d", "from": "2026-01-29T00:00:00Z", "limit": 2`).
 			Has("candles.#=2 next=2026-02-02T14:30:00Z corporate_actions=absent")
