@@ -15,18 +15,23 @@ type pricing struct {
 	market, mark *big.Rat
 	// An order that does not rest may walk the book.
 	rests, walksBook bool
+	// An order that queues rests only until the next open, whatever the price is then.
+	queues bool
 }
 
 func (a *Account) pricingOf(o order, quote Quote) pricing {
 	p := pricing{quote: quote, price: quote.touch(o.Side), market: quote.touch(Opposite(o.Side))}
 	p.mark = a.markOf(o.Coin)
-	if a.world.Settings.WalkBook {
+	hasBook := a.world.Settings.WalkBook && !a.stocks
+	if hasBook {
 		p.rules = a.world.Rules[o.Coin]
 	}
 	if p.rests = o.Stop != nil || o.pastLimit(p.price); p.rests {
 		p.price, p.market = o.price(), o.price()
 	}
-	p.walksBook = a.world.Settings.WalkBook && !p.rests
+	p.queues = a.world.isClosed() && o.Stop == nil && (!p.rests || !o.mayRest())
+	p.rests = p.rests || p.queues
+	p.walksBook = hasBook && !p.rests
 	return p
 }
 
@@ -62,6 +67,7 @@ func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Field
 		return nil, rejected("too_many_orders")
 	case p.rests:
 		o.opens, o.placedLeverage, o.reserved = a.opening(*o), a.leverageOf(*o), a.cashTaken(*o, *p.trade(*o))
+		o.timing = a.timingOf(o.Order, p)
 		return nil, nil
 	}
 	return p.trade(*o), nil
@@ -71,7 +77,7 @@ func (p pricing) checkPrices(o order, given []*big.Rat) string {
 	switch touch := p.quote.touch(o.Side); {
 	case p.rules.offTick(given...), o.triggers(touch):
 		return "invalid_order"
-	case o.pastLimit(touch) && !o.GTC:
+	case o.pastLimit(touch) && !o.mayRest() && !p.queues:
 		return "limit_not_marketable"
 	case !o.surround(o.Side, p.market):
 		return "invalid_order"

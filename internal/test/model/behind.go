@@ -11,9 +11,9 @@ import (
 // nearlyCurrent is how far the books may be from a time and still be measured at it.
 const nearlyCurrent = 10 * time.Minute
 
-// waitsOn reports whether a coin's candles matter: to an order, or to a position that can be liquidated.
+// waitsOn reports whether a coin's candles matter: to an order, or to a position that time alone can change.
 func (a *Account) waitsOn(coin string) bool {
-	isAtRisk := a.perps && a.Held(coin).Sign() > 0
+	isAtRisk := (a.perps || a.stocks) && a.Held(coin).Sign() > 0
 	return isAtRisk || slices.ContainsFunc(a.open, func(o order) bool { return o.Coin == coin })
 }
 
@@ -27,7 +27,7 @@ func (a *Account) coinsWaitedOn() (coins []string) {
 	for _, o := range a.open {
 		coins = append(coins, o.Coin)
 	}
-	if a.perps {
+	if a.perps || a.stocks {
 		coins = slices.AppendSeq(coins, maps.Keys(a.positions))
 	}
 	slices.Sort(coins)

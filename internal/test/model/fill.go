@@ -16,6 +16,8 @@ type trade struct {
 	market *big.Rat
 	// tick is set if the order book priced the fill.
 	tick *big.Rat
+	// atOpen is set if it is met at the first price of a session.
+	atOpen bool
 }
 
 func (t trade) live() bool { return t.basis != "candle" && t.basis != "mark_candle" }
@@ -38,7 +40,7 @@ func (o order) slipped(price *big.Rat) *big.Rat {
 
 // fillPrice is what a resting order gets if the market meets it at a price.
 func (o order) fillPrice(met *big.Rat) *big.Rat {
-	if o.Stop != nil {
+	if o.Stop != nil || o.queuedAt != nil {
 		return o.slipped(met)
 	}
 	return o.Limit

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 )
@@ -60,7 +61,7 @@ func (a *Account) exposure(o Order, mark *big.Rat) *big.Rat {
 	exposure := mul(sub(a.Held(o.Coin), a.closable(o)), mark)
 	for _, waiting := range a.open {
 		if waiting.Coin == o.Coin && waiting.Side == o.Side {
-			exposure = add(exposure, mul(a.opening(waiting), waiting.price()))
+			exposure = add(exposure, mul(a.opening(waiting), cmp.Or(waiting.queuedAt, waiting.price())))
 		}
 	}
 	return exposure

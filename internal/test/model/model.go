@@ -14,12 +14,15 @@ import (
 type Account struct {
 	world    *World
 	perps    bool
+	stocks   bool
 	met      map[string]int
 	orders   int
 	runs     int
 	progress progress
 	// skimmed holds the coins that attest reads by the hour in this settling. It is only for World.Met.
 	skimmed map[string]bool
+	// rungThrough is the time up to which the opens and closes of stocks have had their effect.
+	rungThrough time.Time
 	run
 }
 
@@ -27,7 +30,7 @@ type Account struct {
 type run struct {
 	began                       time.Time
 	start, cash, realized, fees *big.Rat
-	fundingPaid                 *big.Rat
+	fundingPaid, dividends      *big.Rat
 	buys, sells                 int
 	positions                   map[string]position
 	day                         day
@@ -54,7 +57,7 @@ type run struct {
 
 // Open returns a new account with the market and the starting balance of the settings.
 func (w *World) Open() *Account {
-	a := &Account{world: w, perps: w.Settings.Perps, met: w.Met}
+	a := &Account{world: w, perps: w.Settings.Perps, stocks: w.Settings.Stocks, met: w.Met, rungThrough: w.Now}
 	a.progress = progress{ofCoin: map[string]time.Time{}, inJournal: map[string]time.Time{}}
 	a.Reset(nil)
 	return a
@@ -83,8 +86,11 @@ func (a *Account) FreeCash() *big.Rat { return sub(a.cash, a.reserved()) }
 
 // symbol is what results call a coin.
 func (a *Account) symbol(coin string) string {
-	if a.perps {
+	switch {
+	case a.perps:
 		return coin + "-PERP"
+	case a.stocks:
+		return coin
 	}
 	return coin + "USDT"
 }

@@ -36,12 +36,12 @@ type Order struct {
 	Size
 	Limit, Stop, Leverage *big.Rat
 	Exits
-	GTC, ReduceOnly, DryRun bool
+	GTC, Day, ReduceOnly, DryRun bool
 }
 
 // request is equal for orders that ask for the same thing.
 func (o Order) request() string {
-	return fmt.Sprintln(o.Side, o.Coin, o.Size, o.Limit, o.GTC, o.Stop, o.Exits, o.Leverage, o.ReduceOnly)
+	return fmt.Sprintln(o.Side, o.Coin, o.Size, o.Limit, o.GTC, o.Day, o.Stop, o.Exits, o.Leverage, o.ReduceOnly)
 }
 
 func (a *Account) malformed(o Order) bool {

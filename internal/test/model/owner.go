@@ -17,7 +17,7 @@ func (a *Account) Reset(balance *big.Rat) Fields {
 		began: a.world.Now, start: balance, cash: balance, realized: whole(0), fees: whole(0), fundingPaid: whole(0),
 		drawdown: drawdown{peak: balance}, positions: map[string]position{}, closed: map[int]Fields{},
 		byClientID: map[string]acceptance{}, lastAccepted: map[sessionRequest]time.Time{},
-		asked: map[int]Order{}, lastLiveFill: map[string]time.Time{},
+		asked: map[int]Order{}, lastLiveFill: map[string]time.Time{}, dividends: whole(0),
 	}
 	return Fields{"status": "done"}
 }

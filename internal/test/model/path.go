@@ -62,13 +62,21 @@ type walk struct {
 	// marks value the coins for the kill switch: each at its open, or where its last fill was met.
 	marks   map[string]*big.Rat
 	hadTurn map[int]bool
+	// atOpen is set while the walk is at the first price of a session.
+	atOpen bool
 }
 
 func (a *Account) walkPath(coin string, c Candle, way path, marks map[string]*big.Rat) {
 	w := walk{Account: a, coin: coin, candle: c, here: c.Open, marks: marks, hadTurn: map[int]bool{}}
 	w.path = slices.CompactFunc(way(c), equal)
+	w.atOpen = a.world.opensSession(coin, c)
+	if c.counts() {
+		w.meetOpen(coin, c.Time, func(string) *big.Rat { return c.Open })
+		w.fillQueued()
+	}
 	for i := range w.path {
 		w.goTo(i)
+		w.atOpen = false
 		if gainsNext := i+1 < len(w.path) && better(a.HeldSide(coin), w.path[i+1], w.here); !gainsNext && c.counts() {
 			w.tightenStops()
 		}
@@ -156,9 +164,9 @@ func (w *walk) guards(o order) bool {
 	return o.Stop != nil && o.Side != p.side && p.liquidatedAt(w.worstMark(0, len(w.path)-1))
 }
 
-// filledBy reports whether a traded price reaches a stop, or goes strictly through a limit.
+// filledBy reports whether a traded price reaches a stop, or goes strictly through a limit. A queued one need only be reached.
 func (o order) filledBy(price *big.Rat) bool {
-	return o.triggers(price) || o.Limit != nil && !o.pastLimit(price) && !equal(price, o.Limit)
+	return o.triggers(price) || o.Limit != nil && !o.pastLimit(price) && (o.queuedAt != nil || !equal(price, o.Limit))
 }
 
 // rank puts stops before limits.
@@ -171,7 +179,7 @@ func (o order) rank() int {
 
 func (w *walk) moment() moment {
 	now := moment{time: w.candle.Time, price: func(coin string) *big.Rat { return w.marks[coin] }}
-	now.overtaken = w.overtaken(now.time) || w.lacksCandlesOfAHolding()
+	now.overtaken = w.overtaken(now.time) || w.lacksCandlesOfAHolding() || w.stocks && w.equityAt(now.price) == nil
 	return now
 }
 
@@ -182,13 +190,17 @@ func (w *walk) giveTurn(o order) {
 		w.measure(now, true)
 		w.marks[w.coin] = w.here
 	}
-	if !w.fillResting(o, now, w.here, trade{basis: "candle", market: w.here}) {
+	if !w.fillResting(o, now, w.here, trade{basis: "candle", market: w.here, atOpen: w.atOpen}) {
 		return
 	}
 	w.marks[w.coin] = w.here
 	w.meet("entry and exit in one candle", w.hadTurn[o.parent])
 	w.meet("fill while read by the hour", w.skimmed[w.coin])
 	w.meet("old fill not measured", now.overtaken)
+	if w.atOpen && o.queuedAt == nil && o.placed.Before(w.candle.Time) && !equal(w.here, o.price()) {
+		w.meet("overnight gap past a stop to "+o.Side, o.Stop != nil)
+		w.meet("overnight gap past a limit to "+o.Side, o.Limit != nil)
+	}
 	w.meet("fill in a gap", !equal(w.here, o.price()))
 	w.meet("fill in a candle without volume", !w.candle.HasVolume)
 }

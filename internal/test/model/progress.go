@@ -68,6 +68,9 @@ func (a *Account) settleFrom(coin string) time.Time {
 	if p, held := a.positions[coin]; held && a.perps {
 		starts = append(starts, latest(p.grew, p.fundedThrough).Truncate(time.Minute))
 	}
+	if a.stocks && a.Held(coin).Sign() > 0 {
+		starts = append(starts, a.rungThrough.Truncate(time.Minute))
+	}
 	return latest(latest(a.progress.ofAll, a.progress.ofCoin[coin]), slices.MinFunc(starts, time.Time.Compare))
 }
 

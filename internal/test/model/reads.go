@@ -37,6 +37,9 @@ func (a *Account) PnL() Fields {
 	if a.perps {
 		answer["funding_paid"] = Text(a.fundingPaid)
 	}
+	if a.stocks {
+		answer["dividends"] = Text(a.dividends)
+	}
 	maps.Copy(answer, a.describeSettling())
 	return answer
 }
@@ -70,7 +73,7 @@ func (a *Account) Quote(coin string) Fields {
 	if !live {
 		return rejected("no_quote")
 	}
-	return Fields{"bid": Text(quote.Bid), "ask": Text(quote.Ask)}
+	return Fields{"bid": Text(quote.Bid), "ask": Text(quote.Ask), "price_basis": a.world.priceBasis()}
 }
 
 // Orders answers get_orders. An empty status is any.
@@ -98,6 +101,9 @@ func (a *Account) describePosition(coin string) Fields {
 	fields := Fields{
 		"symbol": a.symbol(coin), "quantity": Text(p.quantity), "cost": Text(p.cost), "mark": Text(mark),
 		"value": Text(value), "unrealized_pnl": Text(unrealized),
+	}
+	if mark != nil {
+		fields["price_basis"] = a.world.priceBasis()
 	}
 	average := Text(ratio(p.cost, p.quantity))
 	if !a.perps {

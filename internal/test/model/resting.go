@@ -19,6 +19,7 @@ type terms struct {
 type order struct {
 	Order
 	terms
+	timing
 	id int
 	// parent is the order that an exit came from. Exits that were placed together have the same pair.
 	parent, pair int
@@ -45,7 +46,7 @@ func (a *Account) newOrder(o Order) order {
 }
 
 // price is what a resting order waits at.
-func (o order) price() *big.Rat { return cmp.Or(o.Stop, o.Limit) }
+func (o order) price() *big.Rat { return cmp.Or(o.Stop, o.Limit, o.queuedAt) }
 
 // tradable is the quantity that an open order would trade now.
 func (a *Account) tradable(o order) *big.Rat {

@@ -32,6 +32,7 @@ func latest(a, b time.Time) time.Time {
 
 // settleCandles catches up each coin whose candles can be had. The others stay behind.
 func (a *Account) settleCandles() {
+	defer a.ringBells(a.world.Now)
 	if len(a.coinsBehind()) == 0 {
 		return
 	}
@@ -51,6 +52,7 @@ func (a *Account) settleCandles() {
 	}
 	for _, minute := range a.world.minutesTraded(starts) {
 		a.payFunding(starts, minute)
+		a.ringBells(minute)
 		a.settleMinute(a.world.candlesAt(minute), func(coin string) bool {
 			start, settles := starts[coin]
 			return settles && !minute.Before(start)
@@ -63,6 +65,14 @@ func (a *Account) settleCandles() {
 
 // settleLive takes the resting orders through the live quotes, and the positions through the live marks.
 func (a *Account) settleLive(now moment) {
+	if !a.world.quotesMoveOrders() {
+		return
+	}
+	for _, coin := range a.coinsWaitedOn() {
+		if quote, trades := a.world.trading(coin); trades && !a.behind(coin) {
+			a.meetOpen(coin, now.time, quote.touch)
+		}
+	}
 	a.fillAtQuotes(now)
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
 		p := a.positions[coin]
@@ -99,13 +109,13 @@ func (a *Account) fillAtQuotes(now moment) {
 func (a *Account) reachedLive(o order) bool {
 	quote, trades := a.world.trading(o.Coin)
 	touch := quote.touch(o.Side)
-	reached := trades && (o.triggers(touch) || o.Limit != nil && !o.pastLimit(touch))
+	reached := trades && (o.triggers(touch) || o.Stop == nil && !o.pastLimit(touch))
 	a.meet("quote passed over for a coin that is behind", reached && a.behind(o.Coin))
 	return reached && !a.behind(o.Coin)
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.
-// The trade comes with only its basis, venue and market.
+// The trade comes with only its basis, venue, market and atOpen.
 func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled bool) {
 	if code := a.checkRisk(a.opening(o).Sign() > 0, m); code != "" && code != "kill_switch" {
 		return false
@@ -113,9 +123,19 @@ func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled 
 	// It leaves the open orders as cancelled, unless it passes.
 	a.cancelAll(func(other order) bool { return other.id == o.id })
 	o.size, t.time, t.price = a.tradable(o), a.fillTime(o.Coin, m.time, t.basis), o.fillPrice(met)
-	t.notional = mul(o.size, t.price)
+	switch {
+	case o.queuedAt != nil:
+		o.size = a.sizeAtOpen(o, met)
+		a.meet("queued "+o.Side+" met the open, from a "+t.basis, true)
+	case t.atOpen && o.Limit != nil:
+		t.price = met
+	}
+	if t.notional = mul(o.size, t.price); o.size.Sign() == 0 {
+		return false
+	}
 	if a.opening(o).Sign() > 0 && !a.mayStillOpen(o, m, t) {
 		a.meet("waiting order cancelled as it triggered", true)
+		a.meet("queued buy could not be paid", o.queuedAt != nil && !a.tripped(m.time))
 		return false
 	}
 	a.fill(o, t)
@@ -124,7 +144,7 @@ func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled 
 
 // mayStillOpen reports whether a waiting order passes as it triggers. The limits are only for one that has grown.
 func (a *Account) mayStillOpen(o order, m moment, t trade) bool {
-	grown := above(a.opening(o), o.opens)
+	grown := a.perps && above(a.opening(o), o.opens)
 	a.meet("waiting order came to open more", grown)
 	if grown && (!o.limits.allows(o.Coin) || a.checkExposure(o, o.price(), o.price()) != "") {
 		return false

@@ -74,7 +74,7 @@ func (a *Account) checkSize(o order, p pricing) string {
 
 // sellsTooMuch reports whether the size limit refuses a sale of coins.
 func (a *Account) sellsTooMuch(o order, p pricing) bool {
-	if p.rests || !above(mul(o.size, p.price), o.limits.MaxOrderNotional) {
+	if p.rests && !p.queues || !above(mul(o.size, p.price), o.limits.MaxOrderNotional) {
 		return false
 	}
 	a.meet("large sell of exactly what is held", o.Quantity != nil && o.wholePosition)

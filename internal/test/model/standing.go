@@ -26,6 +26,9 @@ func (a *Account) describeOpen(o order) Fields {
 	if fields["liquidation_price"] = "absent"; a.opening(o).Sign() > 0 {
 		maps.Copy(fields, a.wouldLeave(o).describeStance())
 	}
+	if a.stocks {
+		maps.Copy(fields, a.describeTiming(o))
+	}
 	if i := slices.IndexFunc(a.open, o.linkedTo); i >= 0 {
 		fields["linked_order_id"] = strconv.Itoa(a.open[i].id)
 	}

@@ -13,9 +13,9 @@ type Settings struct {
 	// WalkBook is fill_model: book, and DayStartsAtFirstOrder is day_start: first_order.
 	WalkBook, DayStartsAtFirstOrder, MaxOrderExemptsSells bool
 
-	// Perps is market: perps.
-	Perps       bool
-	MaxLeverage *big.Rat
+	// Perps is market: perps, and Stocks is market: stocks.
+	Perps, Stocks bool
+	MaxLeverage   *big.Rat
 
 	// These limits are off while they are nil or zero.
 	MaxPositionNotional, MaxDrawdownPct *big.Rat
@@ -71,6 +71,8 @@ type World struct {
 	Contracts map[Listing]*Contract
 	// TradedAt is the one venue that has not halted a perpetual. With two, the choice would hang on attest's pauses.
 	TradedAt map[string]string
+	// Actions holds each stock's splits and dividends, oldest first.
+	Actions map[string][]Action
 	// CandlesDown is an outage of all candles, and CandlesFailOf a coin whose candles alone fail.
 	CandlesDown   bool
 	CandlesFailOf string
@@ -81,6 +83,10 @@ type World struct {
 // live returns a coin's quote if it is sound and some venue gives it in time.
 func (w *World) live(coin string) (Quote, bool) {
 	q, listed := w.Quotes[coin]
+	if w.isClosed() {
+		price := w.lastClose(coin, w.Now)
+		q, listed = Quote{Bid: price, Ask: price}, listed && price != nil
+	}
 	if !listed || q.Bid.Sign() <= 0 || above(q.Bid, q.Ask) || above(q.Ask, mul(q.Bid, big.NewRat(11, 10))) {
 		return Quote{}, false
 	}
@@ -125,7 +131,9 @@ func (w *World) minutesTraded(starts map[string]time.Time) (minutes []time.Time)
 		first, _ := FindCandle(w.Candles[coin], start)
 		end, _ := FindCandle(w.Candles[coin], w.finished())
 		for _, c := range w.Candles[coin][first:end] {
-			minutes = append(minutes, c.Time)
+			if w.counts(c.Time) {
+				minutes = append(minutes, c.Time)
+			}
 		}
 	}
 	slices.SortFunc(minutes, time.Time.Compare)
@@ -143,8 +151,11 @@ func (w *World) candlesAt(minute time.Time) map[string]Candle {
 	return candles
 }
 
-// hourlyClose is the close of the hour that ends at a time, or nil if that cannot be had.
+// hourlyClose is the close of the hour that ends at a time, or a stock's last close, or nil if that cannot be had.
 func (w *World) hourlyClose(coin string, end time.Time) *big.Rat {
+	if w.Settings.Stocks && w.givesCandles(coin) {
+		return w.lastClose(coin, end)
+	}
 	next, _ := FindCandle(w.Candles[coin], end)
 	if !w.givesCandles(coin) || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
 		return nil
