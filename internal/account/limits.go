@@ -69,7 +69,8 @@ func (s State) checkOrdersToday(r Request, terms Terms, now time.Time) *Refusal 
 // limitedValue is as much of an order as the size limit counts. A whole position may
 // be closed, one of any size be protected, and any part of a perpetual's be closed.
 func (s State) limitedValue(p proposal) money.Amount {
-	if s.Market == Spot && !p.All && !p.whole && !p.rests && !p.Terms.MaxOrderExemptsSells {
+	waitsForPrice := p.rests && !p.IsQueued()
+	if s.Market != Perps && !p.All && !p.whole && !waitsForPrice && !p.Terms.MaxOrderExemptsSells {
 		return p.value()
 	}
 	return p.openedValue()

@@ -175,3 +175,16 @@ func TestALastTradeMarksButFillsNothing(t *testing.T) {
 	d.says(d.order("sell 1", "no_quote"), "no bid and ask")
 	d.has("800", 1)
 }
+
+func TestTheSizeLimitHoldsForASaleOfShares(t *testing.T) {
+	d := newStocksDesk(t)
+	d.order("buy 9", "open")
+	d.opensAt(mondayOpen, "100")
+	d.Terms.MaxOrderNotional = n("300")
+	d.order("sell 4", "order_too_large")
+	d.until(mondayClose, account.Candle{})
+	d.trades("100")
+	d.order("sell 4", "order_too_large")
+	d.order("sell 4 stop=90", "open")
+	d.order("sell 9", "open")
+}
