@@ -91,6 +91,7 @@ func TestACraftedEntryIsRefusedOrAddsUp(t *testing.T) {
 	craftEachValue(t, textsOf(fixture(t)))
 	craftEachValue(t, textsOf(fixture2(t)))
 	craftEachValue(t, textsOf(fixture3(t)))
+	craftEachValue(t, textsOf(fixture4(t)))
 }
 
 func craftEachValue(t *testing.T, texts []string) {

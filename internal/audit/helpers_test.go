@@ -34,6 +34,9 @@ func fixture2(t *testing.T) string { return readFixture(t, "export-2.jsonl") }
 // fixture3 is that of a perps account.
 func fixture3(t *testing.T) string { return readFixture(t, "export-3.jsonl") }
 
+// fixture4 is that of a stocks account.
+func fixture4(t *testing.T) string { return readFixture(t, "export-4.jsonl") }
+
 func readFixture(t *testing.T, name string) string {
 	text, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)

@@ -12,6 +12,7 @@ func TestAnUnknownFieldAnywhereNeedsANewerAttest(t *testing.T) {
 	addUnknownFields(t, textsOf(fixture(t)))
 	addUnknownFields(t, textsOf(fixture2(t)))
 	addUnknownFields(t, textsOf(fixture3(t)))
+	addUnknownFields(t, textsOf(fixture4(t)))
 }
 
 func addUnknownFields(t *testing.T, texts []string) {

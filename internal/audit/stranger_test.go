@@ -57,6 +57,8 @@ func strangerVerifies(export string) (head string, cash *big.Rat, err error) {
 	} = new(strangersBooks)
 	if strings.Contains(lines[1], `"market":"perps"`) {
 		books = new(strangersPerps)
+	} else if strings.Contains(lines[1], `"market":"stocks"`) {
+		books = &strangersStocks{atMidnight: map[any]*strangersBooks{}}
 	}
 	for i, line := range lines[1 : len(lines)-1] {
 		text, entry := []byte(line[83:len(line)-1]), object{}
@@ -137,8 +139,7 @@ func (b *strangersBooks) position(symbol any) (held, cost *big.Rat) {
 }
 
 func (b *strangersBooks) fill(order, data object) error {
-	symbol := order["symbol"]
-	held, cost := b.position(symbol)
+	held, _ := b.position(order["symbol"])
 	var quantity, price, notional *big.Rat
 	placed := b.open[order["id"]]
 	delete(b.open, order["id"])
@@ -148,6 +149,12 @@ func (b *strangersBooks) fill(order, data object) error {
 	} else {
 		quantity, price, notional = atOnce(order, data, held, b.freeCash())
 	}
+	return b.book(order, data, quantity, price, notional)
+}
+
+func (b *strangersBooks) book(order, data object, quantity, price, notional *big.Rat) error {
+	symbol := order["symbol"]
+	held, cost := b.position(symbol)
 	fee, realized := bps(order, "fee_bps", notional), new(big.Rat)
 	if order["side"] == "buy" {
 		b.cash = sub(b.cash, add(notional, fee))

@@ -79,7 +79,8 @@ func (p Pinned) ToFill(symbol account.Symbol) {
 func (p Pinned) Pair(symbol account.Symbol) Pair {
 	pair := p.pins[symbol]
 	if pair.Symbol = symbol; symbol.Market() != account.Spot {
-		pair.ToSettle, pair.WithForecast, pair.ActionsOnly = p.toSettle, p.withForecast, p.actionsOnly
+		pair.ToSettle, pair.ActionsOnly = p.toSettle, p.actionsOnly
+		pair.WithForecast = p.withForecast && symbol.Market() == account.Perps
 	}
 	return pair
 }
