@@ -50,6 +50,11 @@ func (p Position) earnsAt(t time.Time) bool {
 	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastDividend) && !t.Before(p.LastSplit)
 }
 
+// Awaits reports whether a position is yet to take an action's split, and its dividend.
+func (p Position) Awaits(a CorporateAction) (split, dividend bool) {
+	return p.isSplitAt(a.Time), p.earnsAt(a.Time)
+}
+
 // isSplitAt reports whether an order's prices are from before a split.
 func (r *Resting) isSplitAt(symbol Symbol, t time.Time) bool {
 	return r.Symbol == symbol && t.After(cmp.Or(r.PricedAt, r.Amended, r.Placed))

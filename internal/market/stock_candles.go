@@ -31,6 +31,18 @@ func EndOfCandle(t time.Time, interval time.Duration) time.Time {
 	return t.Truncate(interval).Add(interval)
 }
 
+// StockCandlesFinalBefore returns a time before which no live candle opens that may yet change. Later ones are
+// made of one exchange's minutes until all exchanges' can be had, and later days of minutes until they have a daily bar.
+func StockCandlesFinalBefore(interval time.Duration, now time.Time) time.Time {
+	if interval%day == 0 {
+		return nyse.Latest(now.Add(-day)).Opens.Truncate(day)
+	}
+	return now.Add(-tapeDelay).Truncate(interval)
+}
+
+// ManyDays is a stretch whose days are always the source's daily bars, as far as those are final.
+const ManyDays = fewDays + week
+
 // stockPage is Candles for a stock. The query's bounds may be any instants.
 func (f *Feed) stockPage(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	nothing := account.Page{Through: query.From}
@@ -105,7 +117,7 @@ func (v *venue) finishedBars(
 	ctx context.Context, query CandleQuery,
 ) (bars []account.Candle, through time.Time, err error) {
 	if query.Interval%day == 0 && query.To.Sub(query.From) > fewDays {
-		lastDay := nyse.Latest(query.Now.Add(-day)).Opens.Truncate(day)
+		lastDay := StockCandlesFinalBefore(day, query.Now)
 		// If the daily bars cannot be had, the minutes will do.
 		if days, err := v.days(ctx, query, lastDay); err == nil {
 			bars, query.From = days, Earliest(lastDay, query.To)
