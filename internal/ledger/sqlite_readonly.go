@@ -58,8 +58,8 @@ func (r *readOnlyConn) isWorthRetrying(err error) bool {
 	switch {
 	case errors.Is(err, errFilesChanged), sqliteCode(err) == sqlitelib.SQLITE_BUSY:
 		return true
-	case sqliteCode(err) == sqlitelib.SQLITE_CANTOPEN:
-		// A new ledger goes from a journal to a wal, whose index a reader may not make.
+	case sqliteCode(err) == sqlitelib.SQLITE_CANTOPEN, sqliteExtendedCode(err) == sqlitelib.SQLITE_READONLY_CANTINIT:
+		// A new ledger goes from a journal to a wal, whose index a reader may neither make nor fill.
 		return r.seen.haveChanged()
 	}
 	// A writer that has just begun has yet to build the index.
