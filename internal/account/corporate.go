@@ -45,7 +45,8 @@ func (p Position) isSplitAt(t time.Time) bool {
 	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastSplit)
 }
 
-// earnsAt reports whether a position is yet to be paid a dividend of some time. After a later split its quantity is another.
+// earnsAt reports whether a position is yet to be paid a dividend of some time.
+// After a later split its quantity is another.
 func (p Position) earnsAt(t time.Time) bool {
 	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastDividend) && !t.Before(p.LastSplit)
 }

@@ -127,10 +127,11 @@ func (s *State) queued() (orders []Resting) {
 	return orders
 }
 
-// cancelMissed ends an order that waited for the open, if the opening price is past its limit and it may not wait longer.
+// cancelMissed ends an order that waited for the open, if that is past its limit and it may not wait longer.
 func (d *draft) cancelMissed(r Resting, opening money.Amount, at time.Time) {
 	if r.isImmediate() && !r.allows(opening) {
-		reason := fmt.Sprintf("the market opened at %s, past its limit, and it was no gtc or day order", opening.Price())
+		reason := fmt.Sprintf("the market opened at %s, past its limit, and it was no gtc or day order",
+			opening.Price())
 		d.record(d.cancel(at, reason, WithID(r.ID))...)
 	}
 }

@@ -16,7 +16,8 @@ type Position struct {
 	Source string       `json:"source"`
 	Price  money.Amount `json:"price"`
 
-	// Since is when a perpetual last grew or paid funding, and so got its liquidation price, or a stock was last traded.
+	// Since is when a perpetual last grew or paid funding, and so got its liquidation price.
+	// For a stock it is when that was last traded.
 	Since time.Time `json:"since,omitzero"`
 
 	// These are set only for a perpetual.

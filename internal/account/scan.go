@@ -6,7 +6,8 @@ import (
 )
 
 // A scan takes one coin through the candles at hand, up to the first that may fill an order or liquidate,
-// or to a funding, a split, a dividend or a lapse. It need not wait for other coins, since all that it does on the way is to tighten trailing stops.
+// or to a funding, a split, a dividend or a lapse. It need not wait for other coins,
+// since all that it does on the way is to tighten trailing stops.
 type scan struct {
 	*draft
 	CoinProgress

@@ -115,7 +115,8 @@ func TestASplitRescalesThePositionAndItsOrders(t *testing.T) {
 	d.order("buy 7 loss=90 profit=130", "open")
 	d.opensAt(mondayOpen, "100")
 	d.order("buy 1 limit=80 gtc loss=70", "open")
-	reverse := account.CorporateAction{Time: tuesdayOpen, Split: account.Ratio{New: n("1"), Old: n("3")}, Dividend: n("3")}
+	oneForThree := account.Ratio{New: n("1"), Old: n("3")}
+	reverse := account.CorporateAction{Time: tuesdayOpen, Split: oneForThree, Dividend: n("3")}
 	d.opensAt(tuesdayOpen, "297", reverse)
 	d.until(d.Now.Add(time.Minute), account.Candle{}, reverse)
 	d.owns("2.33333333")

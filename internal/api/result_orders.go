@@ -36,7 +36,8 @@ type Order struct {
 	TakeProfitPct money.Amount `json:"take_profit_pct,omitzero"`
 	// TrailPct is that of a trailing stop, or of the one that a buy will place.
 	TrailPct money.Amount `json:"trail_pct,omitzero"`
-	// TradesAt is the first open after a stock's order was sent to a closed market, and ExpiresAt the end of a day order.
+	// TradesAt is the first open after a stock's order was sent to a closed market.
+	// ExpiresAt is the end of a day order.
 	TradesAt   time.Time `json:"trades_at,omitzero"`
 	ExpiresAt  time.Time `json:"expires_at,omitzero"`
 	ReduceOnly bool      `json:"reduce_only,omitempty"`

@@ -16,7 +16,8 @@ var (
 
 // stockTicker matches a ticker, with an exchange before it as TradingView writes that, or a class after it.
 var stockTicker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\$?(?:(?:NASDAQ|NYSE|AMEX|ARCA|NYSEARCA|BATS|CBOE): ?)?([A-Z]{1,5})(?:[-./ ]([A-C]|U|WS?))?$`)
+	const exchange, class = `(?:(?:NASDAQ|NYSE|AMEX|ARCA|NYSEARCA|BATS|CBOE): ?)?`, `(?:[-./ ]([A-C]|U|WS?))?`
+	return regexp.MustCompile(`^\$?` + exchange + `([A-Z]{1,5})` + class + `$`)
 })
 
 var cryptoPair = sync.OnceValue(func() *regexp.Regexp {

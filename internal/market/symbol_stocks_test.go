@@ -27,7 +27,8 @@ func TestWhatIsNoUSStockIsRefusedWithItsCause(t *testing.T) {
 		"not a US":    "VOD.L SHOP.TO AAPL250117C00150000 MICROSOFT 7203 ^GSPC LSE:VOD ſpy",
 	} {
 		for text := range strings.FieldsSeq(texts) {
-			if got, err := market.ParseSymbolOf(account.Stocks, text); err == nil || !strings.Contains(err.Error(), cause) {
+			got, err := market.ParseSymbolOf(account.Stocks, text)
+			if err == nil || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%s is %q (%v), want a refusal that says %q", text, got, err, cause)
 			}
 		}

@@ -44,7 +44,8 @@ func TestTheSessionsAroundATime(t *testing.T) {
 		"2027-01-01T03:00:00Z": "12-31T21:00 01-04T14:30",
 	} {
 		now, _ := time.Parse(time.RFC3339, at)
-		if got := nyse.Latest(now).Closes.Format("01-02T15:04 ") + nyse.From(now).Opens.Format("01-02T15:04"); got != want {
+		got := nyse.Latest(now).Closes.Format("01-02T15:04 ") + nyse.From(now).Opens.Format("01-02T15:04")
+		if got != want {
 			t.Errorf("at %s, the latest close and the coming open are %s, not %s", at, got, want)
 		}
 	}

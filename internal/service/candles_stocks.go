@@ -84,8 +84,9 @@ func (q candleRequest) stockAnswer(ctx context.Context) (*api.Candles, error) {
 	})
 	for _, a := range result.Actions {
 		if !a.Split.IsZero() {
-			result.Warnings = append(result.Warnings, fmt.Sprintf("%s split %s for %s on %s. The candles are as traded, "+
-				"so the step there is no gain or loss.", q.symbol, a.Split.New, a.Split.Old, a.Time.Format(time.DateOnly)))
+			result.Warnings = append(result.Warnings, fmt.Sprintf(
+				"%s split %s for %s on %s. The candles are as traded, so the step there is no gain or loss.",
+				q.symbol, a.Split.New, a.Split.Old, a.Time.Format(time.DateOnly)))
 		}
 	}
 	return result, nil

@@ -57,7 +57,7 @@ func getLeverage(ctx context.Context, c call) (reply, error) {
 
 func readContract(a *api.Arguments) account.Symbol {
 	if a.Market() != account.Perps {
-		a.Fail("This is a spot account, which has no leverage. %s", account.HowToGetPerps)
+		a.Fail("This is a %s account, which has no leverage. %s", a.Market(), account.HowToGetPerps)
 	}
 	return a.Symbol()
 }

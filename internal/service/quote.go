@@ -44,7 +44,8 @@ func getQuote(ctx context.Context, c call) (reply, error) {
 			result.Unquoted = append(result.Unquoted, symbol)
 		}
 	}
-	result.Common = summarize("Quoted %d of %d %ss.", len(result.Quotes), len(symbols), books.State.Market.Wording().Asset)
+	result.Common = summarize("Quoted %d of %d %ss.",
+		len(result.Quotes), len(symbols), books.State.Market.Wording().Asset)
 	if q := result.Quotes[0]; !strings.Contains(c.args.Text("symbol"), ",") {
 		result.Quote, result.Quotes = &q, nil
 		result.Common = summarizeQuote(q)

@@ -105,7 +105,8 @@ func TestAStocksCandlesKeepToTheHours(t *testing.T) {
 		candles(`"interval": "1w", "limit": 2`).Has("candles.0.0=2026-02-17T14:30:00Z candles.1.5=13000")
 		candles(`"interval": "1d", "from": "2026-01-29T00:00:00Z", "limit": 2`).
 			Has("candles.#=2 next=2026-02-02T14:30:00Z corporate_actions=absent")
-		candles(`"interval": "1d", "from": "2026-02-02T14:30:00Z"`).Has("candles.#=19 next=absent corporate_actions.#=1")
+		candles(`"interval": "1d", "from": "2026-02-02T14:30:00Z"`).
+			Has("candles.#=19 next=absent corporate_actions.#=1")
 		candles(`"limit": 1000`).Rejected("invalid_argument").Says("reason", "Give a limit of 4")
 		s.Do("get_candles", `"symbol": "NOPE"`).Says("reason", "no such ticker). Check the symbol")
 	})

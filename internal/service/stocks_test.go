@@ -44,8 +44,8 @@ func TestAnOrderForAClosedMarketSaysWhenItTrades(t *testing.T) {
 			Has("status=open expires_at=2026-03-02T21:00:00Z")
 
 		openAt(s, "205")
-		s.Portfolio().Has("cash=9385 open_orders.#=1 market_open=true next_close=2026-03-02T21:00:00Z next_open=absent").
-			Has("positions.0.price_basis=absent")
+		s.Portfolio().Has("cash=9385 open_orders.#=1 market_open=true next_close=2026-03-02T21:00:00Z").
+			Has("next_open=absent positions.0.price_basis=absent")
 		s.CloseStock("AAPL", "205")
 		s.WaitForClose()
 		s.Wait(3 * time.Minute)

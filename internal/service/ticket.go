@@ -129,7 +129,7 @@ func readQuantity(a *api.Arguments, symbol account.Symbol) size {
 	if share := readShare(a, "quantity"); share.isGiven() {
 		return share
 	}
-	text, units := strings.TrimSuffix(strings.ToUpper(a.Text("quantity")), " "+symbol.Coin()), a.Market().Wording().Units
+	text := strings.TrimSuffix(strings.ToUpper(a.Text("quantity")), " "+symbol.Coin())
 	if a.Market() == account.Stocks {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, " SHARES"), " SHARE")
 	}
@@ -141,7 +141,7 @@ func readQuantity(a *api.Arguments, symbol account.Symbol) size {
 	switch {
 	case !asked.IsZero() && (strings.Contains(text, "$") || strings.Contains(text, "USD")):
 		a.Fail("quantity counts %s, but %.40q is a sum of money. Send it as notional (--usd at the command line).",
-			units, a.Text("quantity"))
+			a.Market().Wording().Units, a.Text("quantity"))
 	case !asked.IsZero() && quantity.IsZero():
 		a.Fail("quantity %.40s is below the smallest quantity, 0.00000001.", a.Text("quantity"))
 	}

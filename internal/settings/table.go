@@ -95,15 +95,16 @@ func MaxBalance() money.Amount { return money.New(1, 12) }
 
 // Table lists every setting.
 func Table() []Setting {
-	return slices.Concat(
-		trading(), limits(), prices(), stockPrices(), checking(), guarding(), hosting(), alerting(), []Setting{overrides()})
+	return slices.Concat(trading(), limits(), prices(), stockPrices(), checking(), guarding(), hosting(), alerting(),
+		[]Setting{overrides()})
 }
 
 func trading() []Setting {
 	return []Setting{
 		{"market", string(account.Spot), "What a new account trades; never changes an existing account",
 			oneOf(account.MarketNames(), func(s *Settings, name string) { s.NewMarket = account.Market(name) })},
-		{"starting_balance", "10000", "USDT (USD for stocks) for a new account and for a reset; never changes an existing account",
+		{"starting_balance", "10000",
+			"USDT (USD for stocks) for a new account and for a reset; never changes an existing account",
 			positive("1e12", func(s *Settings, n money.Amount) { s.StartingBalance = n })},
 		{"fee_bps", "10", "Fee on each fill, in hundredths of a percent; unless it is set, a stock pays none",
 			between("0", "1000", func(s *Settings, n money.Amount) { s.Terms.FeeBps = n })},
@@ -125,7 +126,8 @@ func trading() []Setting {
 
 func prices() []Setting {
 	table := []Setting{
-		{"max_quote_age_seconds", "10", "An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older",
+		{"max_quote_age_seconds", "10",
+			"An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older",
 			between("1", "300", func(s *Settings, n money.Amount) { s.Terms.MaxQuoteAgeSeconds = n })},
 		{"quote_cache_seconds", "2", "How long a quote is reused",
 			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},

@@ -80,7 +80,8 @@ type snapshot struct {
 // Snapshots asks for IEX's, which are all that a free key gets in real time.
 func (c client) Snapshots(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Snapshot, error) {
 	var reply map[account.Symbol]*snapshot
-	clock, err := c.GetDated(ctx, "/v2/stocks/snapshots", url.Values{"symbols": {list(symbols)}, "feed": {"iex"}}, &reply)
+	query := url.Values{"symbols": {list(symbols)}, "feed": {"iex"}}
+	clock, err := c.GetDated(ctx, "/v2/stocks/snapshots", query, &reply)
 	if err != nil {
 		return nil, err
 	}
