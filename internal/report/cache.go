@@ -42,6 +42,8 @@ type chunkKey struct {
 	symbol   account.Symbol
 	interval time.Duration
 	start    time.Time
+	// edition is set for what a stock's source may yet change. A chunk with no interval holds actions.
+	edition time.Time
 }
 
 type chunk struct {
@@ -54,6 +56,7 @@ type chunk struct {
 // fetched has every candle from a chunk's start to through.
 type fetched struct {
 	candles []account.Candle
+	actions []account.CorporateAction
 	through time.Time
 	// doubted is when they became doubtful, if they are.
 	doubted time.Time
@@ -67,21 +70,30 @@ func (c *CandleCache) Reader(pages Pager, origin func(account.Symbol) Origin, no
 	) (read Candles, err error) {
 		read.Through = from
 		span := chunkCandles * interval
+		if symbol.Market() == account.Stocks && interval < day {
+			span = week // They are made of minutes, of which a request brings that many.
+		}
 		for start := from.Truncate(span).UTC(); start.Before(to) && err == nil; start = start.Add(span) {
-			key, end := chunkKey{origin(symbol), symbol, interval, start}, market.Earliest(start.Add(span), to)
+			key := chunkKey{origin: origin(symbol), symbol: symbol, interval: interval, start: start}
+			end := market.Earliest(start.Add(span), to)
 			var got fetched
 			got, err = c.chunk(key).reach(ctx, pages, key, end, now)
-			for _, candle := range got.candles {
-				if !candle.Time.Before(from) && candle.Time.Before(to) {
-					read.List = append(read.List, candle)
-				}
-			}
+			read.add(got.candles, from, to)
 			if !read.Through.Before(start) { // Otherwise an earlier chunk is incomplete.
 				read.Through = market.Latest(from, market.Earliest(got.through, end))
 			}
 			read.Doubtful = read.Doubtful || !got.doubted.IsZero()
 		}
 		return read, err
+	}
+}
+
+// add takes those of some later candles that open in [from, to).
+func (read *Candles) add(candles []account.Candle, from, to time.Time) {
+	for _, candle := range candles {
+		if !candle.Time.Before(from) && candle.Time.Before(to) {
+			read.List = append(read.List, candle)
+		}
 	}
 }
 
@@ -101,6 +113,9 @@ func (k *chunk) reach(ctx context.Context, pages Pager, key chunkKey, end, now t
 func (f *fetched) extend(ctx context.Context, pages Pager, key chunkKey, end, now time.Time) error {
 	return pages(ctx, key.symbol, key.interval, f.through, end, func(page account.Page) {
 		f.candles, f.through = append(f.candles, page.Candles...), page.Through
+		if key.symbol.Market() == account.Stocks {
+			return // It has one source, and no candle while it does not trade.
+		}
 		hasHoles := key.start.Add(time.Duration(len(f.candles)) * key.interval).Before(f.through)
 		if hasHoles || len(page.Candles) > 0 && page.Source != key.origin.Venue {
 			f.doubted = cmp.Or(f.doubted, now)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,9 +24,11 @@ type Combined struct {
 	Trades          int64        `json:"trades"`
 	PositionChanges int64        `json:"position_changes"`
 	Fees            money.Amount `json:"fees"`
-	// FundingPaid and Liquidated are nil for a spot account.
+	// FundingPaid and Liquidated are nil but for a perps account.
 	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
 	*Liquidated
+	// Dividends is nil but for a stocks account.
+	Dividends *money.Amount `json:"dividends,omitempty"`
 }
 
 // Combine judges periods that do not overlap as one, from reports as Build returned them.
@@ -40,6 +43,9 @@ func Combine(periods []*Report) Combined {
 		c.Fees = c.Fees.Add(r.Fees)
 		if r.Perpetuals != nil {
 			c.addPerpetuals(r.Perpetuals)
+		}
+		if r.Stocks != nil {
+			c.Dividends = new(cmp.Or(c.Dividends, &money.Zero).Add(r.Dividends))
 		}
 		if r.MaxDrawdownPct != nil && (c.MaxDrawdownPct == nil || r.MaxDrawdownPct.Above(*c.MaxDrawdownPct)) {
 			c.MaxDrawdownPct = r.MaxDrawdownPct
@@ -82,7 +88,7 @@ func judgeTogether(periods []*Report, c Combined) Verdict {
 
 	compared := knowing(periods, benchmarkPct)
 	v.Outcome = outcome(meanOf(compared, returnPct), meanOf(compared, benchmarkPct))
-	figures := standing{returned: *c.ReturnPct, isPerps: c.Liquidated != nil, market: "the market"}
+	figures := standing{returned: *c.ReturnPct, trades: periods[0].Benchmark.Symbol.Market(), market: "the market"}
 	if len(compared) == len(knowing(periods, returnPct)) { // Two means can be set together only over the same periods.
 		figures.marketPct = meanOf(compared, benchmarkPct)
 	}

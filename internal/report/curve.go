@@ -60,7 +60,7 @@ func (d *drawdown) add(value money.Amount) level {
 type sample struct {
 	at     time.Time
 	equity *level
-	// price is the benchmark's.
+	// price is the benchmark's, with its splits and dividends.
 	price *money.Amount
 }
 

@@ -23,6 +23,12 @@ func (b *books) effectOf(event account.Event) effect {
 		return effect{closes: true, result: e.Cost.Add(b.release(e.Symbol, e.Quantity)).Neg()}
 	case account.Funded:
 		b.sunk[e.Symbol] = b.sunk[e.Symbol].Add(e.Paid)
+	case account.Dividend:
+		b.sunk[e.Symbol] = b.sunk[e.Symbol].Sub(e.Amount)
+	case account.Split:
+		if held := b.state.Positions[e.Symbol]; e.Quantity.IsZero() && !e.Before.IsZero() {
+			return effect{held: held, closes: true, result: held.Cost.Add(b.release(e.Symbol, e.Before)).Neg()}
+		}
 	case account.Reset:
 		clear(b.sunk)
 	}
@@ -36,10 +42,15 @@ func (b *books) effectOfFill(fill account.Filled) effect {
 		cashFlow: fill.Cash.Sub(b.state.Cash), slippage: slippage(fill, &b.state),
 	}
 	// A coin's cost takes in its fee, but a perpetual's is realized at once.
-	if b.state.Market == account.Perps {
+	switch b.state.Market {
+	case account.Perps:
 		fee := fill.OpeningFee()
 		e.result = e.result.Add(fee).Sub(b.release(symbol, closed))
 		b.sunk[symbol] = b.sunk[symbol].Add(fee)
+	case account.Stocks:
+		if e.closes {
+			e.result = e.result.Sub(b.release(symbol, closed))
+		}
 	}
 	return e
 }
@@ -54,12 +65,27 @@ func (b *books) release(symbol account.Symbol, quantity money.Amount) money.Amou
 	return share
 }
 
+// fillsAtOpen reports whether an order that waited for the stock market to open got its candle's first price.
+func fillsAtOpen(fill account.Filled) bool {
+	order := fill.Order
+	if !order.IsQueued() || fill.Candle == nil {
+		return false
+	}
+	open, limit := fill.Candle.Open, order.LimitPrice
+	isPastLimit := order.Side == account.Buy && open.Above(limit) || order.Side == account.Sell && open.Below(limit)
+	return limit.IsZero() || !isPastLimit && (fill.Candle.OpensSession || !order.GTC)
+}
+
 // slippage is what a fill lost against the quote or the stop price that led to it.
 func slippage(fill account.Filled, before *account.State) money.Amount {
 	var price money.Amount
 	waiting, rested := before.Resting(fill.Order.ID)
 	amendedToFill := !fill.Order.LimitPrice.Equal(waiting.LimitPrice)
 	switch order := fill.Order; {
+	case fillsAtOpen(fill):
+		price = fill.Candle.Open
+	case order.IsQueued() && fill.Quote != nil && (order.LimitPrice.IsZero() || !order.GTC):
+		price = fill.Quote.Touch(order.Side)
 	case order.Liquidation, rested && !order.IsStop() && !amendedToFill:
 		return money.Zero // A liquidation and a resting limit are each at their own price.
 	case fill.Quote != nil:

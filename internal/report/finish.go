@@ -26,8 +26,9 @@ func (w *walk) finish(ctx context.Context) *Report {
 	if w.toNow {
 		last = w.present(ctx, coins)
 	}
-	w.countHoldings(last, money.Amount.Add)
-	end, worth := w.measure(w.to, last), w.value(last)
+	marks := w.marksAt(w.to, last)
+	w.countHoldings(marks, money.Amount.Add)
+	end, worth := w.measure(w.to, last), w.value(marks)
 	w.sampleAll(w.to, last)
 
 	r := &Report{
@@ -41,20 +42,24 @@ func (w *walk) finish(ctx context.Context) *Report {
 	r.AverageExposurePct = r.known("average_exposure_pct", w.averageOf(w.exposure.all, worth.exposure().all))
 	r.WinRatePct = r.known("win_rate_pct", mean(money.Int(100*r.WonTrades), r.ClosedTrades, "no trade was closed"))
 
-	holding := func(symbol account.Symbol) figure { return growth(first.figure(symbol), last.figure(symbol)) }
+	holding := func(symbol account.Symbol) figure { return holdingOf(symbol, first, last) }
 	held := holding(w.benchmark)
 	r.Benchmark = Benchmark{
 		Symbol: w.benchmark, ReturnPct: r.known("benchmark.return_pct", held),
 		MaxDrawdownPct: r.known("benchmark.max_drawdown_pct", figure{w.held.worst.drawdownPct(), w.heldGap}),
 	}
 	// A blind replay must not say whether its benchmark is BTC.
-	if w.benchmark.Coin() != bitcoin && !ledger.IsDisguise(w.subject.State.Replay.Recording) {
+	isCrypto := w.state.Market != account.Stocks
+	if isCrypto && w.benchmark.Coin() != bitcoin && !ledger.IsDisguise(w.subject.State.Replay.Recording) {
 		held.err = errors.New("the replay has no candles of BTC")
 	}
 	r.BuyAndHoldPct = r.known("buy_and_hold_pct", held)
 	w.addCoins(r, coins, holding)
-	if w.state.Market == account.Perps {
+	switch w.state.Market {
+	case account.Perps:
 		w.addPerpetuals(r, worth)
+	case account.Stocks:
+		w.addStocks(r)
 	}
 	w.addRatios(r)
 	w.addTiming(ctx, r)
@@ -95,14 +100,14 @@ func (w *walk) addCoins(r *Report, coins []account.Symbol, holding func(account.
 	}
 	r.TotalPnL = r.known("total_pnl", total)
 	if basket.err == nil {
-		basket = mean(basket.Amount, int64(len(coins)), "no coin was traded")
+		basket = mean(basket.Amount, int64(len(coins)), "no "+w.state.Market.Wording().Asset+" was traded")
 	}
 	r.BasketPct = r.known("basket_pct", basket)
 }
 
-// averageOf divides a sum over time by the length of the period. One of no length has only its end.
+// averageOf divides a sum over time by the period's trading time. One that has none has only its end.
 func (w *walk) averageOf(sum, atEnd money.Amount) figure {
-	switch length := w.length().Milliseconds(); {
+	switch length := w.history.tradingTime(w.from, w.to).Milliseconds(); {
 	case w.equityGap != nil:
 		return figure{err: w.equityGap}
 	case length > 0:
@@ -142,9 +147,11 @@ func (r *Report) known(name string, f figure) *money.Amount {
 	return &f.Amount
 }
 
-func (price pricer) figure(symbol account.Symbol) (f figure) {
-	f.Amount, f.err = price(symbol)
-	return f
+// holdingOf is the return of buying a coin at one price, and leaving it alone until another.
+func holdingOf(symbol account.Symbol, first, last pricer) figure {
+	from, fromErr := first(symbol)
+	to, toErr := last(symbol)
+	return growth(figure{from.heldSince(from.asOf), fromErr}, figure{to.heldSince(from.asOf), toErr})
 }
 
 func (f figure) plus(other figure) figure {

@@ -56,6 +56,10 @@ func (b *books) timeOf(entry ledger.Entry) (at time.Time, movesMoney bool) {
 	case account.Funded:
 		// It is in the equity of its moment, unlike an order, and so belongs to the candle and the day that end then.
 		return market.Latest(b.moved, market.Earliest(e.Time.Add(-time.Millisecond), entry.Time)), true
+	case account.Split:
+		return market.Latest(b.moved, e.Time), true
+	case account.Dividend:
+		return market.Latest(b.moved, e.Time), true
 	case account.Opened, account.Reset, account.WrittenOff:
 		return market.Latest(b.moved, entry.Time), true
 	case account.DrawdownTripped:
@@ -89,7 +93,7 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 	}
 	_, resets := event.(account.Reset)
 	if resets && counts {
-		w.endRun(w.history.at(ctx, at))
+		w.endRun(w.marksAt(at, w.history.at(ctx, at)))
 	}
 	w.noteTerms(event, counts)
 	effect := w.effectOf(event)
@@ -105,7 +109,7 @@ func (w *walk) take(ctx context.Context, event account.Event, at time.Time, move
 		w.firstSeq, counts = w.state.Seq, true
 	}
 	if counts {
-		w.count(event, effect)
+		w.count(ctx, event, effect)
 	}
 	return nil
 }
@@ -138,7 +142,7 @@ func (w *walk) noteTerms(event account.Event, counts bool) {
 	}
 }
 
-func (w *walk) count(event account.Event, effect effect) {
+func (w *walk) count(ctx context.Context, event account.Event, effect effect) {
 	if effect.closes {
 		w.trading.close(effect.result)
 		w.closings.add(effect.result)
@@ -147,18 +151,25 @@ func (w *walk) count(event account.Event, effect effect) {
 	case account.Filled:
 		w.trading.add(e, effect)
 		w.stake(e.Order.Symbol).add(e, effect)
-		w.sampleFill(e)
+		w.sampleFill(ctx, e)
 		if e.Order.Liquidation {
 			w.perpetuals.addLiquidation(e, effect.held)
 		}
 	case account.Funded:
 		w.perpetuals.FundingPaid = w.perpetuals.FundingPaid.Add(e.Paid)
 		w.stake(e.Symbol).pay(e.Paid)
-		w.sampler.track(e.Symbol).hold(&w.state)
+		w.hold(w.sampler.track(e.Symbol))
+	case account.Dividend:
+		w.stocks.Dividends = w.stocks.Dividends.Add(e.Amount)
+		w.stake(e.Symbol).earn(e.Amount)
+	case account.Split:
+		w.stocks.Splits++
+		if effect.closes {
+			w.stake(e.Symbol).lose(effect.held.Cost)
+		}
 	case account.WrittenOff:
 		w.conduct.WriteOffs++
-		stake := w.stake(e.Symbol)
-		stake.RealizedPnL = stake.RealizedPnL.Sub(e.Cost)
+		w.stake(e.Symbol).lose(e.Cost)
 	case account.Tripped, account.DrawdownTripped:
 		w.conduct.Trips++
 	case account.Resumed:

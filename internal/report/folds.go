@@ -36,6 +36,9 @@ type fold struct {
 	expires time.Time
 	// leadIns hold the coins' returns from before the account held them.
 	leadIns map[leadIn][]float64
+	// actions are the splits and dividends that all this rests on, up to actionsUntil.
+	actions      map[account.Symbol]actions
+	actionsUntil time.Time
 }
 
 type foldKey struct {
@@ -111,7 +114,7 @@ func (k fold) size() int {
 	if k.final != nil {
 		// A track has an exposure and a return for each slot.
 		size += orderOrCoin*(len(k.final.state.Open)+len(k.final.pins)) +
-			len(k.final.sampler.tracks)*(orderOrCoin+2*float*k.final.sampler.slots)
+			3*float*len(k.final.sampler.ends) + len(k.final.sampler.tracks)*(orderOrCoin+2*float*k.final.sampler.slots)
 	}
 	for _, moves := range k.leadIns {
 		size += float * len(moves)

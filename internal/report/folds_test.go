@@ -8,7 +8,7 @@ import (
 func TestFoldsKeepTheLatestWithinTheirBudget(t *testing.T) {
 	var folds Folds
 	key := func(n int) foldKey { return foldKey{account: fmt.Sprint(n)} }
-	large := &progress{sampler: sampler{slots: mostSlots, tracks: make([]*track, 4)}}
+	large := &progress{sampler: sampler{slotting: slotting{slots: mostSlots}, tracks: make([]*track, 4)}}
 	for n := range 1000 {
 		folds.put(fold{foldKey: key(0), final: large})
 		folds.put(fold{foldKey: key(n), final: large})

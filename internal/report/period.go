@@ -10,12 +10,8 @@ import (
 )
 
 const (
-	day = 24 * time.Hour
-
-	// Exchanges give some 300 candles to a request. A replay's are on the disk.
-	liveCandlesPerCoin = 1500
-	liveCandles        = 9000
-	replayCandles      = 2_000_000
+	day  = 24 * time.Hour
+	week = 7 * day
 )
 
 // An EmptyPeriod says why an account has nothing to report for a period.
@@ -75,56 +71,3 @@ func (p period) limit() time.Time {
 }
 
 func (p period) length() time.Duration { return p.to.Sub(p.from) }
-
-// A grid is the closing times of candles of one length.
-type grid struct {
-	interval time.Duration
-	// finest is the shortest candle that the market has.
-	finest time.Duration
-	// offset is how far a recording's candles are off the UTC hour or day.
-	offset time.Duration
-}
-
-// chooseGrid picks the shortest interval that keeps the number of candles within the limits.
-func chooseGrid(s Subject, p period) grid {
-	coins := int64(len(s.State.Traded) + 1)
-	g, most := grid{finest: time.Minute}, min(liveCandlesPerCoin, liveCandles/coins)
-	if replay := s.State.Replay; replay != nil {
-		g.finest, most = replay.Interval(), replayCandles/min(coins, int64(len(replay.Symbols)))
-		g.offset = replay.End.Sub(replay.End.Truncate(g.finest))
-	} else if s.Market.Depth > 0 {
-		most = min(most, s.Market.Depth)
-	}
-	g.interval = roundInterval(g.finest, p.length(), most)
-	return g
-}
-
-// roundInterval is the shortest of the usual intervals that cuts a length into at most so many parts.
-func roundInterval(finest, length time.Duration, most int64) time.Duration {
-	interval := finest
-	intervals := []time.Duration{5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 4 * time.Hour, day}
-	for _, longer := range intervals {
-		if int64(length/interval) > most && longer%finest == 0 {
-			interval = longer
-		}
-	}
-	return interval
-}
-
-// after returns the first close later than t.
-func (g grid) after(t time.Time) time.Time {
-	return t.Add(-g.offset).Truncate(g.interval).Add(g.offset + g.interval)
-}
-
-// name is the interval as people write it: "15m", "4h".
-func (g grid) name() string {
-	switch {
-	case g.interval%day == 0:
-		return fmt.Sprintf("%dd", g.interval/day)
-	case g.interval%time.Hour == 0:
-		return fmt.Sprintf("%dh", g.interval/time.Hour)
-	case g.interval%time.Minute == 0:
-		return fmt.Sprintf("%dm", g.interval/time.Minute)
-	}
-	return fmt.Sprintf("%ds", g.interval/time.Second)
-}

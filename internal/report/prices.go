@@ -18,18 +18,25 @@ const (
 	lookback = 60
 	// longestGap is how long a close stands while the market has no newer one.
 	longestGap = day
+	// longestStockGap outlasts any closure of the stock market since 2000.
+	longestStockGap = week + day
 )
 
 // A pricer finds what a coin was worth, or says why that is not known.
-type pricer func(account.Symbol) (money.Amount, error)
+type pricer func(account.Symbol) (price, error)
+
+// A marker is a pricer of the positions in the books.
+type marker func(account.Symbol) (money.Amount, error)
 
 // A history reads past prices from candles.
 type history struct {
 	grid
-	read CandleReader
-	// end is the end of the period. No later price is used.
-	end    time.Time
-	series map[account.Symbol]*series
+	read        CandleReader
+	readActions ActionReader
+	// start and end are the period's. No later price is used.
+	start, end time.Time
+	series     map[account.Symbol]*series
+	lookups    map[account.Symbol]lookup
 	// recorded is set for a replay, whose missing candles will never turn up.
 	recorded bool
 	// provisional is set once an answer was given that may be different later.
@@ -50,9 +57,13 @@ type series struct {
 
 // atClose prices coins at a close of the grid. Calls must come in order of time.
 func (h *history) atClose(ctx context.Context, at time.Time) pricer {
-	opened := at.Add(-h.interval)
-	oldest := opened.Add(-lookback * h.interval)
-	return func(symbol account.Symbol) (money.Amount, error) {
+	opened := h.lastOpening(at)
+	oldest, stands := opened.Add(-lookback*h.interval), longestGap
+	if h.keepsHours {
+		dayBefore := h.calendar.Latest(h.calendar.LastClose(opened))
+		oldest, stands = market.Earliest(oldest, dayBefore.Opens), longestStockGap
+	}
+	return func(symbol account.Symbol) (price, error) {
 		s := h.series[symbol]
 		if s == nil {
 			s = new(series)
@@ -68,25 +79,30 @@ func (h *history) atClose(ctx context.Context, at time.Time) pricer {
 		}
 		s.pass(oldest, opened)
 		h.provisional = h.provisional || !opened.Before(s.known)
-		if err := s.failure(opened); err != nil || s.last == nil || opened.Sub(s.last.Time) > longestGap {
+		if err := s.failure(opened); err != nil || s.last == nil || opened.Sub(s.last.Time) > stands {
 			h.provisional = h.provisional || !h.recorded
-			return money.Zero, noCandles(symbol, at, err)
+			return price{}, noCandles(symbol, at, err)
 		}
-		return s.last.Close, nil
+		return h.priced(ctx, symbol, s.last.Close, h.closeOf(s.last.Time))
 	}
 }
 
-// sight returns a coin's last close up to a close of the grid, with its own time.
-// A market with no candle then gives none, and only a failure to read is an error.
-func (h *history) sight(ctx context.Context, symbol account.Symbol, at time.Time) (sighting, error) {
-	price, err := h.atClose(ctx, at)(symbol)
-	switch s := h.series[symbol]; {
-	case err == nil:
-		return sighting{s.last.Time.Add(h.interval), price.Float()}, nil
-	case s.failure(at.Add(-h.interval)) != nil:
-		return sighting{}, err
+// sight shows a coin's last close up to a close of the grid, with its own time. A stock's open comes before
+// it. A market with no candle then shows nothing, and only a failure to read is an error.
+func (h *history) sight(ctx context.Context, symbol account.Symbol, at time.Time, see func(sighting)) error {
+	closed, err := h.atClose(ctx, at)(symbol)
+	s := h.series[symbol]
+	if err != nil {
+		if s.failure(h.lastOpening(at)) != nil || h.lookups[symbol].err != nil {
+			return err
+		}
+		return nil
 	}
-	return sighting{}, nil
+	if s.last.OpensSession {
+		see(price{s.last.Open, s.last.Time, closed.actions}.seenAt(s.last.Time))
+	}
+	see(closed.seenAt(h.closeOf(s.last.Time)))
+	return nil
 }
 
 func (s *series) pass(oldest, opened time.Time) {
@@ -116,37 +132,45 @@ func (s *series) withoutWindow() *series {
 // at prices coins at any moment, by the last close of the shortest candles.
 // Exchanges keep longer candles for longer, so the grid's own come second.
 func (h *history) at(ctx context.Context, moment time.Time) pricer {
-	return func(symbol account.Symbol) (money.Amount, error) {
-		price, err := h.lastClose(ctx, symbol, h.finest, moment)
+	return func(symbol account.Symbol) (price, error) {
+		last, err := h.lastClose(ctx, symbol, h.of(h.finest), moment)
 		if err != nil && h.interval != h.finest {
-			price, err = h.lastClose(ctx, symbol, h.interval, moment)
+			last, err = h.lastClose(ctx, symbol, h.grid, moment)
 		}
 		h.provisional = h.provisional || err != nil && !h.recorded
-		return price, err
+		return last, err
 	}
 }
 
-func (h *history) lastClose(
-	ctx context.Context, symbol account.Symbol, interval time.Duration, moment time.Time,
-) (money.Amount, error) {
-	from := moment.Add(-2*interval - min(lookback*interval, longestGap))
-	read, err := h.read(ctx, symbol, interval, from, market.Earliest(moment.Add(time.Millisecond), h.end))
-	// Where a coin's history begins, the candle under way is all there is.
-	var price money.Amount
+func (h *history) lastClose(ctx context.Context, symbol account.Symbol, g grid, moment time.Time) (price, error) {
+	from, to := moment.Add(-2*g.interval-min(lookback*g.interval, longestGap)), moment.Add(time.Millisecond)
+	if g.keepsHours {
+		from = market.Earliest(from, g.calendar.Latest(moment.Add(-g.interval)).Opens)
+	}
+	read, err := h.read(ctx, symbol, g.interval, from, market.Earliest(to, h.end))
+	if g.keepsHours && err == nil && len(read.List) == 0 {
+		read, err = h.read(ctx, symbol, g.interval, moment.Add(-longestStockGap), market.Earliest(to, h.end))
+	}
+	var last price
 	lastNeeded := moment
 	for i, candle := range read.List {
-		if !candle.Time.Add(interval).After(moment) {
-			price, lastNeeded = candle.Close, moment.Add(-interval)
-		} else if i == 0 {
-			price = candle.Open
+		switch closed := g.closeOf(candle.Time); {
+		case !closed.After(moment):
+			last, lastNeeded = price{Amount: candle.Close, asOf: closed}, moment.Add(-g.interval)
+		// Where a coin's history begins, the candle under way is all there is. After a night, its open is newer.
+		case i == 0, candle.OpensSession && candle.Time.Before(moment):
+			last, lastNeeded = price{Amount: candle.Open, asOf: candle.Time}, moment
 		}
+	}
+	if g.keepsHours && lastNeeded.Before(moment) {
+		lastNeeded = moment.Add(-time.Millisecond)
 	}
 	h.doubtful = h.doubtful || read.Doubtful
 	h.provisional = h.provisional || err != nil || !lastNeeded.Before(read.Through)
 	if err != nil || len(read.List) == 0 {
-		return money.Zero, noCandles(symbol, moment, err)
+		return price{}, noCandles(symbol, moment, err)
 	}
-	return price, nil
+	return h.priced(ctx, symbol, last.Amount, last.asOf)
 }
 
 func noCandles(symbol account.Symbol, at time.Time, cause error) error {
@@ -164,25 +188,36 @@ func (w *walk) present(ctx context.Context, coins []account.Symbol) pricer {
 	unmarked := w.history.at(ctx, w.to)
 	if w.subject.State.Replay == nil {
 		wanted := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(coins), w.benchmark))))
-		unmarked = bids(w.subject.Market.Quotes(ctx, slices.DeleteFunc(wanted, marks.Asked)))
+		unmarked = w.bids(ctx, w.subject.Market.Quotes(ctx, slices.DeleteFunc(wanted, marks.Asked)))
 	}
 	marked := marks.Marks()
-	return func(symbol account.Symbol) (money.Amount, error) {
+	return func(symbol account.Symbol) (price, error) {
 		if mark, known := marked[symbol]; known {
-			return mark, nil
+			return w.history.priced(ctx, symbol, mark, w.to)
 		} else if marks.Asked(symbol) {
-			return money.Zero, noLivePrice(symbol, marks)
+			return price{}, noLivePrice(symbol, marks)
 		}
 		return unmarked(symbol)
 	}
 }
 
-func bids(prices account.Prices) pricer {
-	return func(symbol account.Symbol) (money.Amount, error) {
+func (w *walk) bids(ctx context.Context, prices account.Prices) pricer {
+	return func(symbol account.Symbol) (price, error) {
 		if quote, quoted := prices.Quotes[symbol]; quoted {
-			return quote.Bid, nil
+			return w.history.priced(ctx, symbol, quote.Bid, w.to)
 		}
-		return money.Zero, noLivePrice(symbol, prices)
+		return price{}, noLivePrice(symbol, prices)
+	}
+}
+
+// marksAt turns prices into those of the shares that the books hold. The present's are that already.
+func (w *walk) marksAt(at time.Time, prices pricer) marker {
+	return func(symbol account.Symbol) (money.Amount, error) {
+		p, err := prices(symbol)
+		if w.toNow && at.Equal(w.to) && w.subject.Marks.Asked(symbol) {
+			return p.Amount, err
+		}
+		return p.markOf(w.state.Positions[symbol]), err
 	}
 }
 

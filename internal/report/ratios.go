@@ -13,6 +13,8 @@ import (
 const (
 	// Coins trade on every day of the year.
 	year = 365 * day
+	// sessionsInYear is the stock market's customary figure.
+	sessionsInYear = 252
 	// A ratio of fewer returns than this is noise.
 	fewestReturns = 7
 	// estimateDecimals is the scale of the figures that are worked out in floating point.
@@ -21,11 +23,12 @@ const (
 
 // dailyReturns sums up the returns of equity from one UTC midnight to the next, or from
 // close to close where candles are longer. The part of a day at either end counts as a day.
+// For stocks a day ends at the bell, and a time with no trading is no day.
 type dailyReturns struct {
 	days grid
-	// worth is the equity at the last day's end, and next is when the day under way ends.
-	worth float64
-	next  time.Time
+	// worth is the equity at last, the last day's end, and next is when the day under way ends.
+	worth      float64
+	last, next time.Time
 
 	count, mean float64
 	// spread sums the squared distances from the mean, and downside the squared losses.
@@ -33,8 +36,7 @@ type dailyReturns struct {
 }
 
 func newDailyReturns(g grid) dailyReturns {
-	g.interval = max(g.interval, day)
-	return dailyReturns{days: g}
+	return dailyReturns{days: g.of(max(g.interval, day))}
 }
 
 func (d *dailyReturns) add(at time.Time, equity money.Amount, isLast bool) {
@@ -42,7 +44,7 @@ func (d *dailyReturns) add(at time.Time, equity money.Amount, isLast bool) {
 		return
 	}
 	worth := equity.Float()
-	if d.worth > 0 {
+	if d.worth > 0 && (!d.days.keepsHours || d.days.tradingTime(d.last, at) > 0) {
 		// Welford's way of keeping a variance loses no digits.
 		r := worth/d.worth - 1
 		distance := r - d.mean
@@ -51,7 +53,7 @@ func (d *dailyReturns) add(at time.Time, equity money.Amount, isLast bool) {
 		d.spread += float64(distance * (r - d.mean))
 		d.downside += float64(min(r, 0) * min(r, 0))
 	}
-	d.worth, d.next = worth, d.days.after(at)
+	d.worth, d.last, d.next = worth, at, d.days.after(at)
 }
 
 func (d *dailyReturns) sharpe(gap error) figure {
@@ -70,7 +72,11 @@ func (d *dailyReturns) yearly(variance float64, gap error, ifNoRisk string) figu
 	case variance == 0:
 		return figure{err: errors.New(ifNoRisk)}
 	}
-	return estimate(d.mean / math.Sqrt(variance) * math.Sqrt(float64(year)/float64(d.days.interval)))
+	perYear := float64(year) / float64(d.days.interval)
+	if d.days.keepsHours {
+		perYear = sessionsInYear
+	}
+	return estimate(d.mean / math.Sqrt(variance) * math.Sqrt(perYear))
 }
 
 func estimate(x float64) figure {

@@ -50,8 +50,9 @@ type Report struct {
 	// Coins are those traded or held in the period, which make up the basket.
 	Coins []Coin `json:"coins"`
 
-	// Perpetuals is nil for a spot account.
+	// Perpetuals and Stocks are nil for an account of another market.
 	*Perpetuals
+	*Stocks
 
 	Conduct
 	Refusals session.Refusals   `json:"refusals"`
@@ -70,25 +71,26 @@ type Report struct {
 // Shrink drops the curve and what Combine needs, for a report that is one of many in a list.
 func (r *Report) Shrink() { r.Curve, r.timing = nil, nil }
 
-// A Benchmark is the coin whose holding the account is measured against: BTC,
-// unless the account replays files without it.
+// A Benchmark is what the account is measured against: holding BTC, or SPY with its
+// dividends, unless the account replays files without that.
 type Benchmark struct {
 	Symbol         account.Symbol `json:"symbol"`
 	ReturnPct      *money.Amount  `json:"return_pct"`
 	MaxDrawdownPct *money.Amount  `json:"max_drawdown_pct"`
 }
 
-// A Coin is one coin's share of the result.
+// A Coin is one coin's or stock's share of the result.
 type Coin struct {
 	Symbol      account.Symbol `json:"symbol"`
 	Trades      int64          `json:"trades"`
 	Fees        money.Amount   `json:"fees"`
 	RealizedPnL money.Amount   `json:"realized_pnl"`
-	// FundingPaid is a part of RealizedPnL, and is absent on a spot account.
+	// FundingPaid is a perpetual's and Dividends are a stock's. Each is a part of RealizedPnL.
 	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
+	Dividends   *money.Amount `json:"dividends,omitempty"`
 	// PnL includes the change in the value of what was held.
 	PnL *money.Amount `json:"pnl"`
-	// HoldPct is how the coin's price changed over the period.
+	// HoldPct is how the coin's price changed over the period. A stock's has its splits and dividends.
 	HoldPct *money.Amount `json:"hold_pct"`
 }
 
@@ -110,6 +112,9 @@ type Subject struct {
 type Market struct {
 	Quotes  func(context.Context, []account.Symbol) account.Prices
 	Candles CandleReader
+	// Actions and Calendar are needed for stocks only.
+	Actions  ActionReader
+	Calendar account.Calendar
 	// Depth is how many candles of one coin can be had, if the sources limit that.
 	Depth int64
 	// Pin, if set, is told the venue and price of each fill as the journal is folded, so

@@ -8,6 +8,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/market"
 )
 
 // unsettled is how long a live close may still get its candle, or a fill that comes before it.
@@ -24,7 +25,7 @@ func (w *walk) resume(ctx context.Context) error {
 	if fits, err := w.canGoOnFrom(ctx, kept); err != nil {
 		return err
 	} else if fits {
-		w.fold, w.progress, w.history.series = kept, kept.final.clone(w.sampler.slots), withoutWindows(kept.series)
+		w.fold, w.progress, w.history.series = kept, kept.final.clone(w.sampler.slotting), withoutWindows(kept.series)
 	} else if fits, err = w.canStartFrom(ctx, before); err != nil {
 		return err
 	} else if fits {
@@ -60,6 +61,12 @@ func (w *walk) canGoOnFrom(ctx context.Context, kept fold) (bool, error) {
 	}
 	if same, err := w.journalHas(ctx, &kept.final.books); !same || err != nil {
 		return false, err
+	}
+	for symbol, known := range kept.actions {
+		// The source may have been late with one.
+		if all, err := w.history.actionsOf(ctx, symbol); err != nil || !all.until(kept.actionsUntil).equal(known) {
+			return false, nil //nolint:nilerr // The report says what is unknown.
+		}
 	}
 	// A fill that was settled late may belong before closes that have been measured without it.
 	moved, err := w.nextMove(ctx, &kept.final.books)
@@ -107,6 +114,9 @@ func (w *walk) horizon() time.Time {
 	if w.history.recorded {
 		return w.to
 	}
+	if w.history.keepsHours {
+		return market.Earliest(w.to.Add(-unsettled), market.StockCandlesFinalBefore(w.history.interval, w.subject.Now))
+	}
 	return w.to.Add(-unsettled)
 }
 
@@ -120,10 +130,20 @@ func (w *walk) keep() {
 		w.fold.before = new(w.books.clone())
 	}
 	if !w.history.provisional {
-		w.fold.final, w.fold.to = new(w.clone(w.sampler.slots)), w.to
+		w.fold.final, w.fold.to = new(w.clone(w.sampler.slotting)), w.to
 		w.fold.series = withoutWindows(w.history.series)
 		if w.history.doubtful && w.fold.expires.IsZero() {
 			w.fold.expires = w.subject.Now.Add(recheckAfter)
+		}
+	}
+	w.putFold()
+}
+
+func (w *walk) putFold() {
+	w.fold.actions, w.fold.actionsUntil = map[account.Symbol]actions{}, w.to
+	for symbol, found := range w.history.lookups {
+		if found.err == nil {
+			w.fold.actions[symbol] = found.until(w.to)
 		}
 	}
 	w.subject.Folds.put(w.fold)
@@ -151,18 +171,18 @@ func (b *books) clone() books {
 	return c
 }
 
-// clone returns a copy whose sampler has room for so many slots.
-func (p *progress) clone(slots int) progress {
+// clone returns a copy whose sampler has other slots, which begin as its own do.
+func (p *progress) clone(s slotting) progress {
 	c := *p
 	c.books, c.curve.kept, c.changes.moves = p.books.clone(), slices.Clone(p.curve.kept), slices.Clone(p.changes.moves)
 	c.stakes = make(map[account.Symbol]*stake, len(p.stakes))
 	for symbol, s := range p.stakes {
 		c.stakes[symbol] = new(*s)
 	}
-	c.sampler.slots, c.sampler.tracks = slots, make([]*track, len(p.sampler.tracks))
+	c.sampler.slotting, c.sampler.tracks = s, make([]*track, len(p.sampler.tracks))
 	for i, t := range p.sampler.tracks {
 		copied := *t
-		copied.exposure, copied.returns = slices.Clone(t.exposure), make([]float64, slots)
+		copied.exposure, copied.returns = slices.Clone(t.exposure), make([]float64, s.slots)
 		copy(copied.returns, t.returns)
 		c.sampler.tracks[i] = &copied
 	}

@@ -8,20 +8,11 @@ import (
 	"attest/internal/account"
 )
 
-// These bound the memory and the time that the test of luck takes. A year of hours fits for five coins.
-const (
-	mostSlots   = 12_000
-	fewestSlots = 1000
-	slotsInAll  = 48_000
-)
-
 // A sampler cuts a period into equal slots, and notes for each coin the exposure at a slot's
 // start and the return over it. A coin's exposure changes only just after its price has been
 // seen, so it is never paired with a move that came before it.
 type sampler struct {
-	origin time.Time
-	width  time.Duration
-	slots  int
+	slotting
 	// tracks are in order of symbol, so that sums come out the same on every run.
 	tracks []*track
 }
@@ -41,11 +32,15 @@ type track struct {
 // A short's quantity is negative, and a coin that is owned has no base.
 type holding struct{ quantity, base float64 }
 
-// hold takes the coin's position from the books.
-func (t *track) hold(books *account.State) {
-	switch held := books.Positions[t.symbol]; {
-	case books.Market == account.Spot:
+// hold takes a coin's position from the books.
+func (w *walk) hold(t *track) {
+	switch held := w.state.Positions[t.symbol]; {
+	case w.state.Market != account.Perps:
 		t.holding = holding{quantity: held.Quantity.Float()}
+		// A split may lie between the books' shares and those of the last price.
+		if all := w.history.lookups[t.symbol].actions; len(all) > 0 {
+			t.quantity *= t.last.shares / all.lineageAt(countedAt(held)).shares.Float()
+		}
 	case held.Short:
 		t.holding = holding{-held.Quantity.Float(), held.Margin.Add(held.Cost).Float()}
 	default:
@@ -53,27 +48,30 @@ func (t *track) hold(books *account.State) {
 	}
 }
 
-// A sighting is a coin's price at a moment.
+// A sighting is a coin's price at a moment. A stock's has its price's own time, and its lineage then.
 type sighting struct {
-	at    time.Time
-	price float64
+	at, asOf            time.Time
+	price, shares, paid float64
 }
 
-func newSampler(g grid, p period, coins int) sampler {
-	most := int64(min(mostSlots, max(fewestSlots, slotsInAll/max(1, coins))))
-	width := roundInterval(g.finest, p.length(), most)
-	if slots := int64(p.length() / width); slots > most {
-		width *= time.Duration(slots/most + 1)
+func (p price) seenAt(at time.Time) sighting {
+	seen := sighting{at: at, asOf: p.asOf, price: p.Float(), shares: 1}
+	if len(p.actions) > 0 {
+		l := p.actions.lineageAt(p.asOf)
+		seen.shares, seen.paid = l.shares.Float(), l.paid.Float()
 	}
-	g.interval = g.finest
-	origin := g.after(p.from).Add(-g.finest)
-	return sampler{origin: origin, width: width, slots: int((p.to.Sub(origin)-1)/width) + 1}
+	return seen
 }
 
-// slotOf is the slot in which a price seen at some moment came about. A slot includes its end.
-func (s *sampler) slotOf(at time.Time) int { return min(s.slotsBefore(at), s.slots-1) }
+// follows reports whether a sighting has a price, and none that is older than another's.
+func (s sighting) follows(last sighting) bool {
+	return s.price > 0 && !s.at.Before(last.at) && !s.asOf.Before(last.asOf)
+}
 
-func (s *sampler) slotsBefore(at time.Time) int { return max(0, int((at.Sub(s.origin)-1)/s.width)) }
+// over is what a holding has grown by since an earlier sighting, with its splits and dividends.
+func (s sighting) over(last sighting) float64 {
+	return (float64(s.price*s.shares) + (s.paid - last.paid)) / float64(last.price*last.shares)
+}
 
 func (s *sampler) track(symbol account.Symbol) *track {
 	i, found := slices.BinarySearchFunc(s.tracks, symbol, func(t *track, symbol account.Symbol) int {
@@ -88,14 +86,17 @@ func (s *sampler) track(symbol account.Symbol) *track {
 
 // see takes in a coin's price, unless a later one is known.
 func (s *sampler) see(t *track, now sighting) {
-	if now.at.Before(t.last.at) || now.price <= 0 {
+	if !now.follows(t.last) {
 		return
 	}
 	if t.last.price == 0 {
 		t.first = now
-	} else if now.price != t.last.price {
+	} else if factor := now.over(t.last); factor != 1 {
 		t.fixExposure(s.slotOf(now.at) + 1)
-		compound(&t.returns[s.slotOf(now.at)], now.price/t.last.price)
+		compound(&t.returns[s.slotOf(now.at)], factor)
+	}
+	if t.last.price > 0 && now.shares != t.last.shares {
+		t.quantity *= now.shares / t.last.shares
 	}
 	t.last = now
 }
@@ -106,7 +107,7 @@ func compound(slot *float64, factor float64) { *slot = float64((1+*slot)*factor)
 // expose sets a coin's exposure from a moment on. The slot under way takes it
 // only if the price has not moved in it yet.
 func (s *sampler) expose(t *track, at time.Time, equity float64) {
-	t.fixExposure(min(int(at.Sub(s.origin)/s.width), s.slots))
+	t.fixExposure(min(s.slotsOverAt(at), s.slots))
 	t.share = 0
 	if equity > 0 {
 		t.share = t.quantity * t.last.price / equity

@@ -108,14 +108,21 @@ func coinList(symbols []account.Symbol) string {
 // when a period starts counts as bought then, and what is left as sold at its end.
 type stake struct {
 	Coin
-	net, fundingPaid money.Amount
-	err              error
+	net, fundingPaid, dividends money.Amount
+	err                         error
 }
 
 func (s *stake) add(fill account.Filled, effect effect) {
 	s.Trades++
 	s.Fees, s.RealizedPnL, s.net = s.Fees.Add(fill.Fee), s.RealizedPnL.Add(fill.Realized), s.net.Add(effect.cashFlow)
 }
+
+func (s *stake) earn(dividend money.Amount) {
+	s.dividends, s.RealizedPnL, s.net = s.dividends.Add(dividend), s.RealizedPnL.Add(dividend), s.net.Add(dividend)
+}
+
+// lose realizes the cost of a position that is gone for nothing.
+func (s *stake) lose(cost money.Amount) { s.RealizedPnL = s.RealizedPnL.Sub(cost) }
 
 // pay leaves the net alone: funding comes out of the margin, and so out of what the position is sold for.
 func (s *stake) pay(funding money.Amount) {

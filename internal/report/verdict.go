@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/money"
 )
 
@@ -53,7 +54,7 @@ func judge(r *Report) Verdict {
 	v := weigh(periods, r.PositionChanges, hold != nil && r.ReturnPct.Above(*hold))
 	v.Outcome = outcome(r.ReturnPct, r.Benchmark.ReturnPct)
 	v.Headline += fmt.Sprintf(" In %s %s.", span(length), standing{
-		returned: *r.ReturnPct, hold: hold, isPerps: r.Perpetuals != nil,
+		returned: *r.ReturnPct, hold: hold, trades: r.Benchmark.Symbol.Market(),
 		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct,
 	}) + r.liquidated().sentence()
 	v.Caution = caution(v.Evidence, r.PositionChanges, length)
@@ -87,7 +88,7 @@ func lead(returned, held money.Amount) money.Amount {
 type standing struct {
 	returned  money.Amount
 	hold      *money.Amount
-	isPerps   bool
+	trades    account.Market
 	market    string
 	marketPct *money.Amount
 }
@@ -101,8 +102,8 @@ func (s standing) String() string {
 		} else if points.IsNegative() {
 			place = points.Abs().Fixed(2) + " points behind"
 		}
-		held := "share in coins"
-		if s.isPerps {
+		held := "share in " + s.trades.Wording().Asset + "s"
+		if s.trades == account.Perps {
 			held = "net exposure"
 		}
 		text += ", " + place + " simply holding the same average " + held
@@ -110,7 +111,11 @@ func (s standing) String() string {
 	if s.marketPct == nil {
 		return text + "; what holding " + s.market + " would have done is unknown"
 	}
-	return text + ", while " + s.market + " " + moved(*s.marketPct)
+	text += ", while " + s.market + " " + moved(*s.marketPct)
+	if s.trades == account.Stocks {
+		text += ", dividends included"
+	}
+	return text
 }
 
 func caution(evidence Evidence, changes int64, length time.Duration) string {

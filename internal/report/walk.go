@@ -10,7 +10,11 @@ import (
 	"attest/internal/money"
 )
 
-const bitcoin = "BTC"
+// These are the usual benchmarks.
+const (
+	bitcoin = "BTC"
+	spy     = "SPY"
+)
 
 // ratioDecimals is the scale of account.Percent, which other quotients follow.
 const ratioDecimals = 18
@@ -36,7 +40,8 @@ type books struct {
 	terms *account.Terms
 	// pins hold each coin's last fill.
 	pins map[account.Symbol]pin
-	// sunk holds what each perpetual's position has paid in opening fees and funding. Its closes are charged with that.
+	// sunk holds what each perpetual's position has paid in opening fees and funding, or less than nothing
+	// for a stock's dividends. Its closes are charged with that.
 	sunk map[account.Symbol]money.Amount
 }
 
@@ -56,11 +61,14 @@ type progress struct {
 	trading    Trading
 	conduct    Conduct
 	perpetuals Perpetuals
+	stocks     Stocks
 	stakes     map[account.Symbol]*stake
 
 	// next is the close to measure next. It is zero until the period has begun.
 	next  time.Time
 	start figure
+	// bought is the time of the price that the benchmark is held from.
+	bought time.Time
 	// carried is what the curve stood at when the last reset in the period came.
 	// The new run goes on from there, so a reset wipes out no loss.
 	carried *figure
@@ -70,7 +78,7 @@ type progress struct {
 	equity, held       drawdown
 	equityGap, heldGap error
 	// exposure adds up the share of equity at each measurement, times the
-	// milliseconds since the one before.
+	// milliseconds of trading since the one before.
 	exposure exposure
 	measured time.Time
 	daily    dailyReturns
@@ -90,23 +98,30 @@ type figure struct {
 
 func newWalk(s Subject, p period) *walk {
 	g := chooseGrid(s, p)
-	w := &walk{
-		period: p, subject: s, benchmark: s.State.Market.Symbol(bitcoin),
+	return &walk{
+		period: p, subject: s, benchmark: benchmarkOf(&s.State),
 		history: history{
-			grid: g, read: s.Market.Candles, end: p.to, series: map[account.Symbol]*series{},
-			recorded: s.State.Replay != nil,
+			grid: g, read: s.Market.Candles, readActions: s.Market.Actions, start: p.from, end: p.to,
+			series: map[account.Symbol]*series{}, lookups: map[account.Symbol]lookup{}, recorded: s.State.Replay != nil,
 		},
 		progress: progress{
 			books:  books{pins: map[account.Symbol]pin{}, sunk: map[account.Symbol]money.Amount{}},
 			stakes: map[account.Symbol]*stake{}, measured: p.from, curve: newCurve(p),
 			conduct: Conduct{LatestChanges: []Change{}}, perpetuals: Perpetuals{LatestLiquidations: []Liquidation{}},
-			daily: newDailyReturns(g), sampler: newSampler(g, p, len(s.State.Traded)),
+			daily: newDailyReturns(g), sampler: sampler{slotting: newSlotting(g, p, len(s.State.Traded))},
 		},
 	}
-	if replay := s.State.Replay; replay != nil && !slices.Contains(replay.Symbols, w.benchmark) {
-		w.benchmark = replay.Symbols[0]
+}
+
+func benchmarkOf(s *account.State) account.Symbol {
+	usual := s.Market.Symbol(bitcoin)
+	if s.Market == account.Stocks {
+		usual = spy
 	}
-	return w
+	if s.Replay != nil && !slices.Contains(s.Replay.Symbols, usual) {
+		return s.Replay.Symbols[0]
+	}
+	return usual
 }
 
 func (w *walk) stake(symbol account.Symbol) *stake {
@@ -120,10 +135,10 @@ func (w *walk) stake(symbol account.Symbol) *stake {
 // moment. What happens at that very moment comes after.
 func (w *walk) advance(ctx context.Context, until time.Time) {
 	if w.next.IsZero() {
-		price := w.history.at(ctx, w.from)
-		w.countHoldings(price, money.Amount.Sub)
-		w.start, w.next = w.measure(w.from, price), w.history.after(w.from)
-		w.sampleAll(w.from, price)
+		prices := w.history.at(ctx, w.from)
+		w.countHoldings(w.marksAt(w.from, prices), money.Amount.Sub)
+		w.start, w.next = w.measure(w.from, prices), w.history.after(w.from)
+		w.sampleAll(w.from, prices)
 	}
 	for horizon := w.horizon(); !w.next.After(until); {
 		ends := ctx.Err() != nil || !w.next.Before(w.to)
@@ -135,26 +150,27 @@ func (w *walk) advance(ctx context.Context, until time.Time) {
 		}
 		w.measure(w.next, w.history.atClose(ctx, w.next))
 		w.sampleClose(ctx, w.next)
-		w.next = w.next.Add(w.history.interval)
+		w.next = w.history.after(w.next)
 		w.showProgress()
 	}
 }
 
 // measure adds a moment to the curve, and returns the curve's value there.
-func (w *walk) measure(at time.Time, price pricer) figure {
-	s, worth := &sample{at: at}, w.value(price)
+func (w *walk) measure(at time.Time, prices pricer) figure {
+	s, worth := &sample{at: at}, w.value(w.marksAt(at, prices))
 	value := w.onCurve(worth.equity)
 	w.equityGap = cmp.Or(w.equityGap, value.err)
 	if value.err == nil {
 		s.equity = new(w.equity.add(value.Amount))
 		w.daily.add(at, value.Amount, at.Equal(w.to))
-		w.exposure = w.exposure.plus(worth.exposure(), at.Sub(w.measured).Milliseconds())
+		w.exposure = w.exposure.plus(worth.exposure(), w.history.tradingTime(w.measured, at).Milliseconds())
 	}
-	held, err := price(w.benchmark)
+	benchmark, err := prices(w.benchmark)
 	w.heldGap = cmp.Or(w.heldGap, err)
 	if err == nil {
-		s.price = &held
-		w.held.add(held)
+		w.bought = cmp.Or(w.bought, benchmark.asOf)
+		s.price = new(benchmark.heldSince(w.bought))
+		w.held.add(*s.price)
 	}
 	w.curve.add(s)
 	w.measured = at
@@ -170,18 +186,18 @@ func (w *walk) onCurve(equity figure) figure {
 }
 
 // endRun values what a reset is about to wipe out.
-func (w *walk) endRun(price pricer) {
-	w.countHoldings(price, money.Amount.Add)
-	w.carried = new(w.onCurve(w.value(price).equity))
+func (w *walk) endRun(marks marker) {
+	w.countHoldings(marks, money.Amount.Add)
+	w.carried = new(w.onCurve(w.value(marks).equity))
 	for _, t := range w.sampler.tracks {
 		t.holding = holding{}
 	}
 }
 
 // countHoldings adds the value of each position to its stake, or subtracts it.
-func (w *walk) countHoldings(price pricer, count func(net, value money.Amount) money.Amount) {
+func (w *walk) countHoldings(marks marker, count func(net, value money.Amount) money.Amount) {
 	for symbol := range w.state.Positions {
-		mark, err := price(symbol)
+		mark, err := marks(symbol)
 		s := w.stake(symbol)
 		s.net, s.err = count(s.net, w.state.ValuePosition(symbol, mark).Value), cmp.Or(s.err, err)
 	}

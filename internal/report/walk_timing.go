@@ -6,41 +6,43 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/money"
 )
 
 // sampleAll shows the sampler the prices at one of the period's ends.
-func (w *walk) sampleAll(at time.Time, price pricer) {
+func (w *walk) sampleAll(at time.Time, prices pricer) {
 	for symbol := range w.state.Positions {
 		w.sampler.track(symbol)
 	}
 	for _, t := range w.sampler.tracks {
-		if mark, err := price(t.symbol); err == nil {
-			w.sampler.see(t, sighting{at, mark.Float()})
+		if p, err := prices(t.symbol); err == nil {
+			w.sampler.see(t, p.seenAt(at))
 		}
 	}
 	w.exposeAll(at)
 }
 
-// sampleClose shows the sampler the closes of a moment, if they are the last of their slot.
+// sampleClose shows the sampler the closes of a moment, if it needs them.
 func (w *walk) sampleClose(ctx context.Context, at time.Time) {
-	if len(w.sampler.tracks) == 0 || !w.endsSlot(at) {
+	if len(w.sampler.tracks) == 0 || !w.isSampled(at) {
 		return
 	}
 	for _, t := range w.sampler.tracks {
-		seen, err := w.history.sight(ctx, t.symbol, at)
+		err := w.history.sight(ctx, t.symbol, at, func(seen sighting) { w.sampler.see(t, seen) })
 		w.sampleGap = cmp.Or(w.sampleGap, err)
-		w.sampler.see(t, seen)
 	}
 	w.exposeAll(at)
 }
 
-func (w *walk) endsSlot(closed time.Time) bool {
-	return w.sampler.slotsBefore(closed) != w.sampler.slotsBefore(closed.Add(w.history.interval))
+// isSampled reports whether a close is the last of its slot, or its candle has the open that ends a night's slot.
+func (w *walk) isSampled(closed time.Time) bool {
+	return w.sampler.slotsBefore(closed) != w.sampler.slotsBefore(w.history.after(closed)) ||
+		w.history.isFirstOfSession(closed)
 }
 
 func (w *walk) exposeAll(at time.Time) {
 	for _, t := range w.sampler.tracks {
-		t.hold(&w.state)
+		w.hold(t)
 	}
 	equity := w.sampler.equity(w.state.Cash.Float())
 	for _, t := range w.sampler.tracks {
@@ -50,23 +52,33 @@ func (w *walk) exposeAll(at time.Time) {
 
 // sampleFill takes a fill that has been applied. It brings a price of its own, so the
 // test sees the agent's steps even where the report's candles are longer than they are.
-func (w *walk) sampleFill(fill account.Filled) {
+func (w *walk) sampleFill(ctx context.Context, fill account.Filled) {
 	// Orders sent during one of the shortest candles are one moment, and those that the candle fills the next.
 	moment := 2 * int64(w.moved.Sub(w.sampler.origin)/w.history.finest)
+	t := w.sampler.track(fill.Order.Symbol)
 	var seen sighting
-	if fill.Candle != nil {
-		// The move inside the candle caused the fill, so the new position counts from the close.
-		seen = sighting{fill.Candle.Time.Add(w.history.finest), fill.Candle.Close.Float()}
+	see := func(amount money.Amount, asOf, at time.Time) {
+		p, err := w.history.priced(ctx, t.symbol, amount, asOf)
+		seen, w.sampleGap = p.seenAt(at), cmp.Or(w.sampleGap, err)
+		w.sampler.see(t, seen)
+	}
+	if candle := fill.Candle; candle != nil {
+		if candle.OpensSession || fillsAtOpen(fill) {
+			see(candle.Open, candle.Time, candle.Time)
+		}
+		if !fillsAtOpen(fill) {
+			// The move inside the candle caused the fill, so the new position counts from the close.
+			closed := w.history.of(w.history.finest).closeOf(candle.Time)
+			see(candle.Close, closed, closed)
+		}
 		moment++
 	} else if fill.Quote != nil {
-		seen = sighting{w.moved, fill.Quote.Bid.Add(fill.Quote.Ask).Float() / 2}
+		see(fill.Quote.Bid.Add(fill.Quote.Ask).Mul(money.New(5, -1)), fill.Time, w.moved)
 	}
 	w.history.provisional = w.history.provisional || seen.at.After(w.to)
-	t := w.sampler.track(fill.Order.Symbol)
-	w.sampler.see(t, seen)
 
 	before := t.quantity
-	t.hold(&w.state)
+	w.hold(t)
 	equity := w.sampler.equity(w.state.Cash.Float())
 	for _, other := range w.sampler.tracks {
 		// The fee changes every coin's share a little, but an older price must keep the share that it had.
@@ -102,7 +114,7 @@ func (w *walk) sampleEarlier(ctx context.Context) {
 		}
 	}
 	w.fold.leadIns = finalOnes
-	w.subject.Folds.put(w.fold)
+	w.putFold()
 }
 
 // A leadIn is the time from a period's start to a coin's first sighting.
@@ -118,24 +130,22 @@ func (w *walk) movesBefore(ctx context.Context, t *track) (moves []float64, fina
 	moves = make([]float64, w.sampler.slotOf(t.first.at)+1)
 	var last sighting
 	step := func(now sighting) {
-		if now.price > 0 && !now.at.Before(last.at) {
+		if now.follows(last) {
 			if last.price > 0 {
-				compound(&moves[w.sampler.slotOf(now.at)], now.price/last.price)
+				compound(&moves[w.sampler.slotOf(now.at)], now.over(last))
 			}
 			last = now
 		}
 	}
 	earlier := w.history
 	earlier.provisional, earlier.doubtful = t.first.at.After(w.to), false
-	if price, err := earlier.at(ctx, w.from)(t.symbol); err == nil {
-		step(sighting{w.from, price.Float()})
+	if p, err := earlier.at(ctx, w.from)(t.symbol); err == nil {
+		step(p.seenAt(w.from))
 	}
 	earlier.end, earlier.series = t.first.at, map[account.Symbol]*series{}
-	for at := earlier.after(w.from); !at.After(t.first.at) && ctx.Err() == nil; at = at.Add(earlier.interval) {
-		if w.endsSlot(at) {
-			seen, err := earlier.sight(ctx, t.symbol, at)
-			w.sampleGap = cmp.Or(w.sampleGap, err)
-			step(seen)
+	for at := earlier.after(w.from); !at.After(t.first.at) && ctx.Err() == nil; at = earlier.after(at) {
+		if w.isSampled(at) {
+			w.sampleGap = cmp.Or(w.sampleGap, earlier.sight(ctx, t.symbol, at, step))
 		}
 	}
 	step(t.first)

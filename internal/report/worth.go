@@ -17,10 +17,10 @@ type worth struct {
 type exposure struct{ all, short money.Amount }
 
 // value prices the books as they stand.
-func (w *walk) value(price pricer) worth {
+func (w *walk) value(marks marker) worth {
 	v := worth{equity: figure{Amount: w.state.Cash}}
 	for _, symbol := range w.state.Held() {
-		mark, err := price(symbol)
+		mark, err := marks(symbol)
 		v.equity = figure{v.equity.Add(w.state.ValuePosition(symbol, mark).Value), cmp.Or(v.equity.err, err)}
 		held := w.state.Positions[symbol]
 		notional := held.Quantity.Mul(mark)

@@ -112,14 +112,20 @@ func (q candleRequest) readStock(
 		}
 		page.Candles, result.Source = page.Since(through), page.Source
 		addCandles(result, page)
-		for _, action := range page.Actions {
-			if n := len(result.Actions); n == 0 || action.Time.After(result.Actions[n-1].Time) {
-				result.Actions = append(result.Actions, action)
-			}
-		}
+		result.Actions = appendLaterActions(result.Actions, page.Actions)
 		if through = page.Through; q.history != nil && !q.from.IsZero() {
 			break
 		}
 	}
 	return result, through, nil
+}
+
+// appendLaterActions adds those of a page's actions that no earlier page had.
+func appendLaterActions(all, ofPage []account.CorporateAction) []account.CorporateAction {
+	for _, action := range ofPage {
+		if n := len(all); n == 0 || action.Time.After(all[n-1].Time) {
+			all = append(all, action)
+		}
+	}
+	return all
 }

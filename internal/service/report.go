@@ -49,7 +49,7 @@ func (c call) buildReport(ctx context.Context, from, to time.Time) (*api.Report,
 		}
 		r, err := report.Build(ctx, report.Subject{
 			Ledger: c.desk.Ledger, Snapshot: priced.Snapshot, Now: priced.Now, Marks: priced.Prices,
-			Market: c.reportMarket(priced.Books), Folds: c.service.folds, Progress: c.request.Progress,
+			Market: c.reportMarket(ctx, priced.Books), Folds: c.service.folds, Progress: c.request.Progress,
 		}, from, to)
 		return builtReport{r, priced.Books}, err
 	})
