@@ -42,6 +42,9 @@ type Mask struct {
 // Shift is how much later than the real ones the account's dates are.
 func (d Disguise) Shift() time.Duration { return time.Duration(d.Weeks) * week }
 
+// Calendar is the stock market's hours by the account's dates.
+func (d Disguise) Calendar() account.Calendar { return account.Calendar{Shift: d.Shift()} }
+
 // Real returns the real names of made-up symbols, in order.
 func (d Disguise) Real(shown []account.Symbol) (symbols []account.Symbol) {
 	for _, symbol := range shown {

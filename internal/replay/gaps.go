@@ -5,27 +5,49 @@ import (
 	"slices"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/ledger"
 	"attest/internal/replay/candlefile"
 )
 
-// Gaps lists the times, longer than some length, in which one of a replay's coins has no candle close. They
-// are in order of their start, and may overlap.
+// Gaps lists the times, longer than some length, in which one of a replay's coins has no candle close. For a
+// stock, only the regular hours count towards that length. The gaps are in order of their start, and may overlap.
 func Gaps(ctx context.Context, books *ledger.Ledger, im Imported, longerThan time.Duration) (gaps []Period, err error) {
+	feed := Feed{books, im.Replay, im.End}
 	for _, symbol := range im.Symbols {
-		last := im.Periods[symbol].From
-		err := Feed{books, im.Replay, im.End}.scan(ctx, symbol, im.First, func(row *candlefile.Row) bool {
-			closed := time.Unix(row.Time+im.IntervalSeconds, 0).UTC()
-			if closed.Sub(last) > longerThan {
-				gaps = append(gaps, Period{last, closed})
+		s, err := feed.seriesOf(ctx, symbol)
+		if err != nil {
+			return nil, err
+		}
+		last, isStock := im.Periods[symbol].From, symbol.Market() == account.Stocks
+		noteClose := func(closed time.Time) bool {
+			gap := Period{last, closed}
+			if closed.Sub(last) > longerThan && (!isStock || gap.openTime(s.calendar()) > longerThan) {
+				gaps = append(gaps, gap)
 			}
 			last = closed
 			return true
-		})
+		}
+		if isStock {
+			err = feed.scanStock(ctx, s, im.First, func(row stockRow) bool { return noteClose(row.To) })
+		} else {
+			err = feed.scan(ctx, symbol, im.First, func(row *candlefile.Row) bool {
+				return noteClose(time.Unix(row.Time+im.IntervalSeconds, 0).UTC())
+			})
+		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	slices.SortFunc(gaps, func(a, b Period) int { return a.From.Compare(b.From) })
 	return gaps, nil
+}
+
+// openTime is how long the stock market is open in the period.
+func (p Period) openTime(calendar account.Calendar) (open time.Duration) {
+	for session := calendar.From(p.From); session.Opens.Before(p.To); session = calendar.From(session.Closes) {
+		part := p.Clip(Period{session.Opens, session.Closes})
+		open += part.To.Sub(part.From)
+	}
+	return open
 }

@@ -56,7 +56,7 @@ func (s *Service) newCall(store *ledger.Ledger, config *settings.Settings, reque
 		Calendar: func(ctx context.Context, r account.Replay) account.Calendar {
 			// A disguise that cannot be read leaves the account without prices too.
 			disguise, _, _ := replay.DisguiseOf(ctx, store, r.Recording)
-			return account.Calendar{Shift: disguise.Shift()}
+			return disguise.Calendar()
 		},
 	}}
 }

@@ -59,9 +59,9 @@ func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *a
 	c.args.Market = func() account.Market { return c.newMarket(c.desk.Settings) }
 	c.args.Refuse(checkAccountName(spec.Name, account.InvalidArgument))
 	files := readReplayFiles(c.args, spec)
-	if spec.Blind && c.desk.Settings.Terms.AllowedSymbols != nil {
-		c.args.Fail("The setting allowed_symbols would refuse every buy of a blind replay's made-up coins. " +
-			"Remove it, or use another --home.")
+	if spec.Blind && c.desk.Settings.TermsOn(c.args.Market()).AllowedSymbols != nil {
+		c.args.Fail("The setting allowed_symbols would refuse every buy of a blind replay's made-up %ss. "+
+			"Remove it, or use another --home.", c.args.Market().Wording().Asset)
 	}
 	var refusal *account.Refusal
 	if r.Balance, refusal = c.startingBalance("balance", c.desk.Settings); refusal != nil {
@@ -117,8 +117,8 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 		result.Summary += " Its clock stops at " + stamp(end) + "."
 	}
 	if spec.Blind {
-		result.Summary += " It is blind: those dates are made up, like its prices and its coins, " +
-			strings.Join(r.Coins(), ", ") + "."
+		result.Summary += " It is blind: those dates are made up, like its prices and its " + r.Market().Wording().Asset +
+			"s, " + strings.Join(r.Coins(), ", ") + "."
 	}
 	ofFunding, err := r.WarnOfFunding(ctx, c.desk.Ledger, replay.Period{From: start, To: end})
 	if err != nil {
@@ -157,7 +157,13 @@ func warnShortCoins(recording replay.Imported, start time.Time) (warnings []stri
 			warnings = append(warnings, fmt.Sprintf("%s has no price until its first candle closes, at %s.",
 				symbol.Coin(), stamp(period.From)))
 		}
-		if period.To.Before(recording.End) {
+		switch {
+		case !period.To.Before(recording.End):
+		case symbol.Market() == account.Stocks:
+			warnings = append(warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. "+
+				"After that it cannot be sold, and from a week later equity is unknown while it is held.",
+				symbol, stamp(period.To)))
+		default:
 			warnings = append(warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. "+
 				"After that it cannot be sold, and equity is unknown while it is held.",
 				symbol.Coin(), stamp(period.To)))

@@ -50,6 +50,9 @@ type plan struct {
 	FeeBps      money.Amount `json:"fee_bps"`
 	SlippageBps money.Amount `json:"slippage_bps"`
 	Starts      []time.Time  `json:"starts"`
+	// Ends and Calls are set for stocks, whose calendar makes the periods differ.
+	Ends  []time.Time `json:"ends,omitempty"`
+	Calls int         `json:"calls,omitempty"`
 }
 
 // A period is the span of one of a trial's accounts.
@@ -60,7 +63,11 @@ type period struct {
 
 func (p plan) periods(trial string) (all []period) {
 	for i, start := range p.Starts {
-		all = append(all, period{accountName(trial, i, p.Periods), start, start.Add(p.Length)})
+		end := start.Add(p.Length)
+		if i < len(p.Ends) {
+			end = p.Ends[i]
+		}
+		all = append(all, period{accountName(trial, i, p.Periods), start, end})
 	}
 	return all
 }
@@ -82,6 +89,9 @@ func newPlan(c Choices, r service.Recording, gaps []replay.Period) (plan, error)
 	interval := r.Interval()
 	c.Step = cmp.Or(c.Step, (DefaultStep+interval-1)/interval*interval)
 	p := plan{Choices: c, Replay: r.Replay, Opening: r.Balance}
+	if r.Market() == account.Stocks {
+		return p.onSessions(r, gaps)
+	}
 	stretches := stretchesOf(r, gaps)
 	switch room := roomIn(stretches, c.Length); {
 	case c.Step%interval != 0 || c.Length%interval != 0:
@@ -96,7 +106,7 @@ func newPlan(c Choices, r service.Recording, gaps []replay.Period) (plan, error)
 		return p, refuse("That would be %d calls, and the limit is %d. Choose a longer --step.",
 			c.Periods*p.stepsEach(), MaxCalls)
 	}
-	p.Starts = spread(stretches, c.Periods, c.Length, interval)
+	p.Starts = spread(stretches, c.Periods, c.Length, interval, historyCandles*interval)
 	return p, nil
 }
 

@@ -15,12 +15,16 @@ import (
 // Result reports on the periods that have ended and, once all have, gives the verdict.
 func (t *Trial) Result(ctx context.Context) (*api.Trial, error) {
 	result := &api.Trial{
-		Name: t.Name(), Periods: []api.TrialPeriod{}, Symbols: t.plan.Replay.Symbols, Blind: t.plan.Blind,
-		FeeBps: t.plan.FeeBps, SlippageBps: t.plan.SlippageBps, Unfunded: t.plan.Replay.Unfunded,
+		Name: t.Name(), Periods: []api.TrialPeriod{}, Blind: t.plan.Blind,
+		Symbols: slices.Sorted(slices.Values(t.plan.Replay.Symbols)),
+		FeeBps:  t.plan.FeeBps, SlippageBps: t.plan.SlippageBps, Unfunded: t.plan.Replay.Unfunded,
 		Refusals: api.TrialRefusals{ByCode: map[account.Code]int64{}}, Claims: api.TrialClaims{Notes: []string{}},
 	}
 	if market := t.plan.Replay.Market(); market != account.Spot {
 		result.Market = market
+	}
+	if result.Market == account.Stocks {
+		result.CurrencyName = account.USD
 	}
 	result.Steps.Done, result.Steps.Total = t.Steps()
 	var reports []*report.Report

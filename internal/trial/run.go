@@ -13,6 +13,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/claims"
 	"attest/internal/market"
+	"attest/internal/replay"
 )
 
 const (
@@ -67,7 +68,8 @@ func (s Stopped) Error() string {
 type run struct {
 	*Trial
 	Options
-	agent Agent
+	agent    Agent
+	calendar account.Calendar
 
 	// stopping ends when one job has stopped the trial. The others finish their step, which has been paid for.
 	stopping context.Context
@@ -78,8 +80,13 @@ type run struct {
 
 // Run makes the steps that are left. The caller holds the trial's Lock.
 func (t *Trial) Run(ctx context.Context, agent Agent, options Options) error {
+	disguise, _, err := replay.DisguiseOf(ctx, t.books, t.stored.Recording)
+	if err != nil {
+		return err
+	}
 	jobs, stopping := errgroup.WithContext(ctx)
 	r := &run{Trial: t, Options: options, agent: agent, stopping: stopping, failures: t.failuresInARow()}
+	r.calendar = disguise.Calendar()
 	r.done, r.total = t.Steps()
 	jobs.SetLimit(options.Jobs)
 	for _, p := range t.periods() {
@@ -208,8 +215,11 @@ func (r *run) advance(ctx context.Context, p period, stepped time.Time) (time.Ti
 	if err != nil {
 		return now, err
 	}
-	next := market.Earliest(p.to, stepped.Add(r.plan.Step))
-	if !now.Before(next) {
+	next := stepped.Add(r.plan.Step)
+	if r.plan.Replay.Market() == account.Stocks {
+		next = stepAfter(r.calendar, stepped, r.plan.Step)
+	}
+	if next = market.Earliest(p.to, next); !now.Before(next) {
 		return now, nil
 	}
 	_, err = ask[api.Advanced](ctx, r.Trial, p, "advance", api.Args{"seconds": int64(next.Sub(now) / time.Second)})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/market"
 	"attest/internal/replay"
 	"attest/internal/service"
@@ -14,7 +15,12 @@ import (
 const historyCandles = 100
 
 // longestGap is the most that a period may lack. A weekend, or an exchange's outage, is part of any market.
-func longestGap(length, interval time.Duration) time.Duration { return max(length/2, 4*interval) }
+func longestGap(length time.Duration, r account.Replay) time.Duration {
+	if r.Market() == account.Stocks {
+		return max(openTimeIn(length)/2, 4*openTimeIn(r.Interval()))
+	}
+	return max(length/2, 4*r.Interval())
+}
 
 // A stretch is a time in which every coin has prices, with the number of periods that it has been given.
 type stretch struct {
@@ -44,8 +50,9 @@ func roomIn(stretches []*stretch, length time.Duration) (periods int) {
 	return periods
 }
 
-// spread returns the starts of some periods, for which the stretches have room.
-func spread(stretches []*stretch, count int, length, interval time.Duration) (starts []time.Time) {
+// spread returns the starts of some periods, for which the stretches have room. Before a stretch's first comes
+// the wanted history, if that fits.
+func spread(stretches []*stretch, count int, length, interval, wanted time.Duration) (starts []time.Time) {
 	// Each period goes where it leaves the most time to each.
 	for range count {
 		slices.MaxFunc(stretches, func(a, b *stretch) int {
@@ -54,7 +61,7 @@ func spread(stretches []*stretch, count int, length, interval time.Duration) (st
 	}
 	for _, s := range stretches {
 		spare := s.span - time.Duration(s.periods)*length
-		history := min(spare, max(length, historyCandles*interval))
+		history := min(spare, max(length, wanted))
 		spareCandles := int64((spare - history) / interval)
 		for i := range int64(s.periods) {
 			skipped := spareCandles // A single period is the latest one.

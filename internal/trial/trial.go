@@ -92,7 +92,7 @@ func Begin(
 	}
 	var p plan
 	var warnings []string
-	gaps, err := replay.Gaps(ctx, books, recording.Imported, longestGap(c.Length, recording.Interval()))
+	gaps, err := replay.Gaps(ctx, books, recording.Imported, longestGap(c.Length, recording.Replay))
 	if err == nil {
 		p, err = newPlan(c, recording, gaps)
 	}
@@ -100,7 +100,7 @@ func Begin(
 		warnings, err = p.warnings(ctx, books, recording, gaps)
 	}
 	if err == nil {
-		terms := local.Settings(accountName(name, 0, c.Periods)).Terms
+		terms := local.Settings(accountName(name, 0, c.Periods)).TermsOn(recording.Market())
 		p.FeeBps, p.SlippageBps = terms.FeeBps, terms.SlippageBps
 		text, _ := json.Marshal(p) // It is plain data.
 		stored.Recording, stored.Plan = recording.Recording, string(text)
@@ -121,9 +121,8 @@ func (p plan) warnings(
 	ctx context.Context, books *ledger.Ledger, recording service.Recording, gaps []replay.Period,
 ) ([]string, error) {
 	warnings := recording.Warnings
-	if history := p.Starts[0].Sub(recording.First); history < historyCandles*recording.Interval() {
-		warnings = append(warnings, fmt.Sprintf("The first period has only %s of history before it to read.",
-			candlefile.Span(history)))
+	if history := p.shortHistory(recording); history != "" {
+		warnings = append(warnings, "The first period has only "+history+" of history before it to read.")
 	}
 	if len(gaps) > 0 {
 		warnings = append(warnings, fmt.Sprintf("The periods keep out of the files' long gaps, of which there are %d.",
@@ -171,7 +170,7 @@ func (t *Trial) Steps() (done, total int) {
 	for _, p := range t.progress {
 		done += p.Steps
 	}
-	return done, t.plan.Periods * t.plan.stepsEach()
+	return done, cmp.Or(t.plan.Calls, t.plan.Periods*t.plan.stepsEach())
 }
 
 // Outline says what the trial consists of. It gives away nothing of a blind one.
@@ -180,8 +179,11 @@ func (t *Trial) Outline() string {
 	if t.plan.Periods == 1 {
 		periods = "period"
 	}
-	return fmt.Sprintf("%d %s of %s, with a step every %s",
-		t.plan.Periods, periods, candlefile.Span(t.plan.Length), candlefile.Span(t.plan.Step))
+	span := candlefile.Span
+	if t.plan.Replay.Market() == account.Stocks {
+		span = tradingSpan
+	}
+	return fmt.Sprintf("%d %s of %s, with a step every %s", t.plan.Periods, periods, span(t.plan.Length), span(t.plan.Step))
 }
 
 // errNotOurs is met if someone has taken a period's name since the trial began.

@@ -21,7 +21,8 @@ func (a *app) advanceCommand() *cobra.Command {
 		Short: "Move a replay account's clock forward",
 		Args:  arguments(1, 1),
 		Long: "Move a replay account's clock forward by LENGTH, such as 90m, 2h, 3d or 1d12h.\n" +
-			"Resting orders settle on the way. The clock stops at the end of the candles, and never goes back.",
+			"Resting orders settle on the way. The clock stops at the end of the candles, and never goes back.\n" +
+			"For stocks too, a day is 24 hours, whether the market is open or not.",
 		Example: "  attest advance 90m --account crash",
 		RunE: func(c *cobra.Command, args []string) error {
 			step, ok := parseStep(args[0])
@@ -86,7 +87,7 @@ func parseReplayFiles(flag string, given []string) (files []service.ReplayFile, 
 	for _, file := range given {
 		coin, path, _ := strings.Cut(file, "=")
 		if coin == "" || path == "" {
-			return nil, usagef("%s takes a coin and a file, such as BTC=btc.csv, not %.80q", flag, file)
+			return nil, usagef("%s takes a coin or a ticker, and a file, such as BTC=btc.csv, not %.80q", flag, file)
 		}
 		if path, err = home.ExpandTilde(path); err != nil {
 			return nil, err

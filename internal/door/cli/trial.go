@@ -42,6 +42,7 @@ func (a *app) trialCommand() *cobra.Command {
 		Example: "  attest trial grid --replay BTC=btc.csv --periods 8 --length 14d --step 4h -- python3 grid.py\n" +
 			"  attest trial model --replay BTC=btc.csv --blind --jobs 4 -- claude -p 'Trade the paper account.'\n" +
 			"  attest trial both-ways --market perps --replay BTC=btc.csv --funding BTC=rates.csv -- ./agent\n" +
+			"  attest trial shares --market stocks --replay AAPL=aapl.csv --length 30d --step 1d -- ./agent\n" +
 			"  attest trial grid",
 	}
 	f, flags := new(trialFlags), command.Flags()
@@ -53,7 +54,7 @@ func (a *app) trialCommand() *cobra.Command {
 	flags.Var(&f.step, "step", "`length` of time between two calls of the agent (default 4h, or one candle)")
 	flags.BoolVar(&f.choices.Blind, "blind", false, blindHelp)
 	flags.StringVar(&f.choices.Balance, "balance", "",
-		"`amount` of USDT that each period starts with (default: the setting starting_balance)")
+		"`amount` of USDT, or USD for stocks, that each period starts with (default: the setting starting_balance)")
 	flags.IntVar(&f.jobs, "jobs", 1, "`number` of periods to run at once")
 	flags.Var(&f.timeout, "timeout", "`length` of time after which a step is stopped, and has failed (default 10m)")
 	command.RunE = func(c *cobra.Command, args []string) error {

@@ -122,7 +122,11 @@ func allowance(compared int) string {
 func (s Style) Revealed(r *api.Revealed) string {
 	p := s.start(api.Common{})
 	p.line("%s", r.Summary)
-	rows := [][]string{{"SHOWN AS", "COIN", "PRICES TIMES", "VOLUMES TIMES"}}
+	asset := "COIN"
+	if len(r.Coins) > 0 {
+		asset = strings.ToUpper(r.Coins[0].Symbol.Market().Wording().Asset)
+	}
+	rows := [][]string{{"SHOWN AS", asset, "PRICES TIMES", "VOLUMES TIMES"}}
 	for _, coin := range r.Coins {
 		rows = append(rows, []string{
 			coin.ShownAs.Coin(), coin.Symbol.Coin(), coin.PriceFactor.String(), coin.VolumeFactor.String(),
