@@ -195,7 +195,8 @@ func judgeDividends(nights []night, conventions candlefile.Conventions) (notes [
 		case conventions.DividendAdjusted:
 			nights[i].Dividend = candlefile.Number{}
 			notes = []string{"it has Dividends and no Adj Close, as yfinance writes prices that are already adjusted " +
-				"for dividends, so none is credited. To have them paid in cash, export it with auto_adjust=False"}
+				"for dividends, so none is credited. To have them paid in cash, export it with auto_adjust=False " +
+				"or, if its prices are as traded, name that column dividend"}
 		case !n.Dividend.Below(n.before):
 			return nil, fmt.Errorf("the dividend of %s on %s is no less than the price of %s before it. "+
 				"Give it in USD for each share", n.Dividend.Amount(), n.date(), n.before.Amount().Price())

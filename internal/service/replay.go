@@ -137,6 +137,9 @@ func (r Recording) Span(from, to time.Time) (start, end time.Time, _ *account.Re
 	shift := r.Disguise.Shift()
 	first, last := r.First.Add(-shift), r.End.Add(-shift)
 	start, end = cmp.Or(from, r.FirstClose().Add(-shift)), market.Earliest(cmp.Or(to, last), last)
+	if r.Market() == account.Stocks && start.Equal(first.Truncate(24*time.Hour)) {
+		start = r.FirstClose().Add(-shift) // The first day's date means its session, which opens after midnight.
+	}
 	switch {
 	case start.Before(first) || !start.Before(last):
 		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot start at %s: "+

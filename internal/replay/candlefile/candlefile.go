@@ -97,7 +97,7 @@ func (f File) Read(ctx context.Context, each func(Row) error) (summary Summary, 
 		summary, err = f.read(ctx, s, hints, each)
 		return err
 	})
-	if errors.As(err, new(*Error)) {
+	if errors.As(err, new(*Error)) && !f.IsStock {
 		if _, _, asFunding := ReadFunding(ctx, f.Path); asFunding == nil {
 			err = &Error{Path: f.Path, Reason: "this is a file of funding rates, not of candles. Give it to --funding"}
 		}

@@ -5,6 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
+
+	"attest/internal/nyse"
 )
 
 func FuzzRead(f *testing.F) {
@@ -60,6 +63,32 @@ func FuzzReadFunding(f *testing.F) {
 			size := rate.Share.float()
 			if size*size >= 1 || rate.Time%60 != 0 || i > 0 && rate.Time <= rates[i-1].Time {
 				t.Errorf("impossible rates were read: %v", rates)
+			}
+		}
+	})
+}
+
+func FuzzReadStock(f *testing.F) {
+	f.Add("ticker,date,open,high,low,close,dividend,split\nACME,2024-03-08,4,4,4,4,0,1\nACME,2024-03-11,2,2,2,2,.5,2:1\n")
+	f.Add(barsOf("2024-07-02", 2, "09:00", "09:30", "10:00", "15:30"))
+	f.Add(barsOf("2024-03-08", 2, "14:30Z", "16:00Z"))
+	f.Fuzz(func(t *testing.T, text string) {
+		opened, summary, err := readStock(t, text)
+		if err != nil {
+			if !errors.As(err, new(*Error)) {
+				t.Fatal(err)
+			}
+			return
+		}
+		for i, text := range opened {
+			at, _ := time.Parse(time.RFC3339, text)
+			if !nyse.From(at).Holds(at) || i > 0 && text <= opened[i-1] || summary.Interval <= 0 {
+				t.Fatalf("candles of %s open at %v", summary.Interval, opened)
+			}
+		}
+		for _, a := range summary.Actions {
+			if a.Dividend.Digits < 0 || a.Split != (Ratio{}) && min(a.Split.New, a.Split.Old) <= 0 {
+				t.Errorf("an impossible action was read: %+v", a)
 			}
 		}
 	})

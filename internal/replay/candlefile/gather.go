@@ -37,8 +37,10 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 		e entry
 	)
 	for ; ctx.Err() == nil; g.tally.rows++ {
-		if err = t.next(&c); err == nil {
+		if err = t.next(&c); err == nil && hints.ofStock {
 			err = g.stock.noteAction(&reader, &c)
+		} else if err == nil && c.stock.hasAction() {
+			g.tally.note(ignoredAction, c.line)
 		}
 		if err == nil && c.isGap() {
 			continue // The row is there for its split or dividend alone.
@@ -55,6 +57,7 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 		f, isFlaw := asFlaw(err)
 		switch {
 		case errors.Is(err, io.EOF):
+			g.tally.changes[tooEarly] = t.tooEarly
 			return cmp.Or(g.noteTickers(t.tickers, hints.coin), g.finish(reader.closingTimes))
 		case !isFlaw:
 			return err

@@ -77,8 +77,12 @@ func (l *layout) isHeader(record []string, ofRates bool) bool {
 }
 
 // checkHeader refuses a later header that gives a column in use another meaning.
-func (l *layout) checkHeader(record []string, line int) error {
-	for _, column := range slices.Concat(l.time, l.numbers, l.stock.ticker, l.stock.split, l.stock.dividend) {
+func (l *layout) checkHeader(record []string, line int, ofStock bool) error {
+	used := slices.Concat(l.time, l.numbers)
+	if ofStock {
+		used = slices.Concat(used, l.stock.ticker, l.stock.split, l.stock.dividend, l.stock.gains)
+	}
+	for _, column := range used {
 		if name := optionalCell(record, []int{column}); columnName(name) != columnName(l.header[column]) {
 			return refuse(line, "this header has %.40q where the first has %.40q. "+
 				"Give each part a file of its own", name, l.header[column])

@@ -5,9 +5,6 @@ import (
 	"time"
 )
 
-// shortestDay is the least time between the rows of two days, as from one bell to that of a half day.
-const shortestDay = 20 * hour
-
 // A placer puts a stock's rows on the exchange's calendar.
 type placer interface {
 	// place gives a row the time at which its candle opened, or reports that it lies outside the regular hours.
@@ -52,32 +49,15 @@ func (g *gathered) deliverStock(ctx context.Context, each func(Row) error) (summ
 
 // choosePlacer tells days from shorter candles.
 func (g *gathered) choosePlacer(ctx context.Context) (_ placer, interval int64, err error) {
-	var days, shorter int
-	// Only the steps within a day show how long its candles are.
-	withinDays := steps{spacings: map[int64]*spacing{}}
-	err = g.inPairs(ctx, func(e *entry, next int64) error {
-		const shortestNight = 8 * hour
-		switch step := next - e.Time; {
-		case next == 0 || step == 0:
-		case step >= shortestDay:
-			days++
-		case step >= shortestNight:
-			shorter++
-		default:
-			shorter++
-			withinDays.times, withinDays.last = max(withinDays.times, 1), e.Time
-			withinDays.candles = withinDays.times
-			return withinDays.add(&entry{Row: Row{Time: next}, line: e.line})
-		}
-		return nil
-	})
-	if err != nil || days > 0 && 10*shorter <= days {
+	between := stockSteps{withinDays: steps{spacings: map[int64]*spacing{}}}
+	if err := g.inPairs(ctx, between.add); err != nil || between.areDays() {
 		return &dailyRows{tally: &g.tally}, day, err
 	}
-	if interval, _, err = withinDays.interval(); err != nil {
+	interval, doubts, err := between.interval()
+	if err != nil {
 		return nil, 0, err
 	}
-	g.doubts = append(g.doubts, withinDays.doubt(interval)...)
+	g.doubts = append(g.doubts, doubts...)
 	rows := &intradayRows{tally: &g.tally, interval: interval}
 	return rows, interval, rows.chooseZone(ctx, g)
 }

@@ -31,12 +31,20 @@ type stockCells struct{ ticker, split, dividend, gains string }
 
 var namesUTC = regexp.MustCompile(`(?i)(^|[^a-z])(utc|gmt)($|[^a-z])`)
 
-func findStockColumns(l *layout) (c stockColumns, _ error) {
+func findActionColumns(header []string) stockColumns {
+	return stockColumns{
+		split: columnsNamed(header,
+			"stocksplits", "stocksplit", "splitratio", "splitfactor", "splitcoefficient", "split", "splits"),
+		dividend: columnsNamed(header, "dividends", "dividend", "exdividend", "divcash", "dividendamount",
+			"cashdividend", "cashdividends", "dividendpershare", "div"),
+		gains: columnsNamed(header, "capitalgains", "capitalgain"),
+	}
+}
+
+func findStockColumns(l *layout) (stockColumns, error) {
 	named := func(names ...string) []int { return columnsNamed(l.header, names...) }
-	c.ticker, c.gains = named("ticker", "symbol", "sym", "code", "name", "stock"), named("capitalgains", "capitalgain")
-	c.split = named("stocksplits", "stocksplit", "splitratio", "splitfactor", "splitcoefficient", "split", "splits")
-	c.dividend = named("dividends", "dividend", "exdividend", "divcash", "dividendamount", "cashdividend",
-		"cashdividends", "dividendpershare", "div")
+	c := findActionColumns(l.header)
+	c.ticker = named("ticker", "symbol", "sym", "code", "name", "stock")
 	for _, columns := range [][]int{c.split, c.dividend} {
 		if len(columns) > 1 {
 			return c, refuse(l.above, "the columns %.40q and %.40q seem to say the same. Delete one of them",
@@ -50,7 +58,8 @@ func findStockColumns(l *layout) (c stockColumns, _ error) {
 		DividendAdjusted: isYahoo && !hasAdjusted && named("dividends") != nil,
 		OmitsDividends:   hasAdjusted && c.dividend == nil,
 	}
-	c.saysUTC = l.header != nil && slices.ContainsFunc(l.time, func(i int) bool { return namesUTC.MatchString(l.header[i]) })
+	saysUTC := func(column int) bool { return namesUTC.MatchString(l.header[column]) }
+	c.saysUTC = l.header != nil && slices.ContainsFunc(l.time, saysUTC)
 	return c, nil
 }
 
@@ -65,6 +74,12 @@ func (c *stockColumns) pick(record []string) stockCells {
 func (c stockCells) hasAction() bool {
 	isSet := func(text string) bool { return !isBlank(text) && strings.Trim(text, "0.,") != "" }
 	return isSet(c.dividend) || isSet(c.gains) || isSet(c.split) && !slices.Contains([]string{"1", "1.0", "1,0"}, c.split)
+}
+
+// isBefore1970 reports a row from before attest's times begin. The whole history of an old company has some.
+func (c *cells) isBefore1970() bool {
+	year, _, _ := strings.Cut(c.time, "-")
+	return len(year) == len("1970") && year >= "1900" && year < "1970"
 }
 
 // errSeveralTickers is how a table asks to be read again, for the rows of one stock.

@@ -56,12 +56,21 @@ func (d *dailyRows) place(e *entry, _ int64) bool {
 	return true
 }
 
+// seemLonger reports candles of weeks or of a few days. Even with two days each, a third follow one another.
+func (d *dailyRows) seemLonger() bool {
+	const enoughToTell = 6
+	if d.steps == 0 {
+		return d.tally.changes[onClosedDay].rows > 2 // Weeks may be dated on Sundays.
+	}
+	return d.steps > 1 && d.adjacent == 0 || d.steps >= enoughToTell && 2*d.adjacent < d.steps
+}
+
 func (d *dailyRows) verdict() (doubts []string, _ error) {
 	on := d.weekdays
 	switch {
-	case d.steps > 0 && 5*d.adjacent < d.steps, d.steps == 0 && d.tally.changes[onClosedDay].rows > 2:
-		return nil, refuse(0, "its rows are not of one trading day after another, so they seem to be weeks or "+
-			"months. A stock's candles can be a day long at most. Export daily ones")
+	case d.seemLonger():
+		return nil, refuse(0, "its rows are not of one trading day after another, so each seems to cover "+
+			"several. A stock's candles can be a day long at most. Export daily ones")
 	case on[time.Sunday] > 1 && on[time.Friday] == 0, on[time.Saturday] > 1 && on[time.Monday] == 0:
 		return nil, refuse(0, "its weeks do not run from Monday to Friday, so its dates seem to be a day off. "+
 			"Write each as the plain date of its session, like 2024-01-31")

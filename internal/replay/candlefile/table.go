@@ -23,7 +23,10 @@ type table struct {
 	line int
 	// ofRates is set if the rows are funding rates.
 	ofRates bool
+	ofStock bool
 	tickers tickerFilter
+	// tooEarly is a stock's rows from before 1970.
+	tooEarly changed
 }
 
 // records are the rows of one format.
@@ -80,6 +83,8 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 	found, err := find(lines, hints)
 	if err == nil && hints.ofStock {
 		found.stock, err = findStockColumns(found)
+	} else if err == nil && !hints.ofRates {
+		found.stock = findActionColumns(found.header) // To warn of a stock's file that is taken for a coin's.
 	}
 	if err != nil {
 		return nil, err
@@ -90,7 +95,7 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 	rows := csvRecords{newCSV(guard, found.separator), found.above}
 	return &table{
 		layout: found, records: rows, guard: guard, line: found.above, ofRates: hints.ofRates,
-		tickers: tickerFilter{wanted: hints.onlyTicker},
+		ofStock: hints.ofStock, tickers: tickerFilter{wanted: hints.onlyTicker},
 	}, nil
 }
 
@@ -136,7 +141,7 @@ func (t *table) next(c *cells) error {
 		case width == 0:
 			continue
 		case t.isHeader(record, t.ofRates):
-			if err := t.checkHeader(record, line); err != nil {
+			if err := t.checkHeader(record, line, t.ofStock); err != nil {
 				return err
 			}
 			continue
@@ -151,6 +156,10 @@ func (t *table) next(c *cells) error {
 		if isOurs, err := t.tickers.admits(c.stock.ticker); err != nil {
 			return err
 		} else if !isOurs || c.isGap() && !t.ofRates && !c.stock.hasAction() {
+			continue
+		}
+		if t.ofStock && c.isBefore1970() {
+			t.tooEarly.add(line)
 			continue
 		}
 		if len(t.time) > 1 && c.clock == "" {

@@ -46,6 +46,8 @@ const (
 	displaced
 	swapped
 	noVolume
+	ignoredAction
+	tooEarly
 	onClosedDay
 	outsideHours
 	straddling
@@ -63,9 +65,11 @@ var changeWording = [changes]string{
 	swapped:   "swapped back the two volumes of %s",
 	noVolume:  "found no volume in %s; such a candle counts as having had trades",
 
-	onClosedDay:  "left out %s of days on which the NYSE is closed",
-	outsideHours: "left out %s outside the regular hours, which fill nothing",
-	straddling:   "left out %s that mix trades from inside and outside the regular hours; shorter bars would not",
+	ignoredAction: "ignored the split or dividend of %s; if this is a stock, open the account with --market stocks",
+	tooEarly:      "left out %s from before 1970",
+	onClosedDay:   "left out %s of days on which the NYSE is closed",
+	outsideHours:  "left out %s outside the regular hours, which fill nothing",
+	straddling:    "left out %s that mix trades from inside and outside the regular hours; shorter bars would not",
 }
 
 // A tally counts what was done to the rows of a file, and decides whether that is too much.
@@ -84,12 +88,13 @@ type changed struct {
 	reason     string
 }
 
-func (t *tally) note(kind change, line int) {
-	c := &t.changes[kind]
+func (c *changed) add(line int) {
 	if c.rows++; c.rows == 1 || line < c.line {
 		c.line = line
 	}
 }
+
+func (t *tally) note(kind change, line int) { t.changes[kind].add(line) }
 
 // noteFlaw notes a change that counts against the allowance.
 func (t *tally) noteFlaw(kind change, f *flaw) {

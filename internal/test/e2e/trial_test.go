@@ -237,3 +237,33 @@ func TestABlindTrialOfPerpetualsPaysFundingOnAShort(t *testing.T) {
 	expectExit(t, h.Run("trials", "plain", "unfunded"), 0, "cannot be compared")
 	expectExit(t, h.Run("trial", "plain", "--market=spot", "--funding=ETH="+path), 1, "another --funding, --market")
 }
+
+func TestATrialOfStocksStepsFromBellToBell(t *testing.T) {
+	h := newTried(t)
+	path := filepath.Join(t.TempDir(), "acme.csv")
+	must(t, os.WriteFile(path, []byte("date,open,high,low,close,volume,dividend,split\n"+
+		"2024-07-01,100,100,100,100,5,0,1\n2024-07-02,100,100,100,100,5,0,1\n2024-07-03,100,100,100,100,5,2,1\n"+
+		"2024-07-05,100,100,100,100,5,0,1\n2024-07-08,55,55,55,55,5,0,2\n"), 0o600))
+	h.Configure("slippage_bps: 0")
+	h.flags = []string{"--market=stocks", "--replay=ACME=" + path, "--periods=2", "--length=2d"}
+	plain, exit := h.try("plain", buyFirstCoin)
+	want := []string{
+		"plain-1 2024-07-01T20:00:00Z ACME", "plain-1 2024-07-02T20:00:00Z ACME",
+		"plain-2 2024-07-03T17:00:00Z ACME", "plain-2 2024-07-05T20:00:00Z ACME",
+	}
+	if !slices.Equal(h.calls(), want) || !strings.Contains(exit.Stderr, "2 periods of 2 trading days") {
+		t.Fatalf("%q\n%+v", h.calls(), exit)
+	}
+	// Five shares are held into each period's second day: for a dividend of 2, and for a rise of 10%.
+	blind, exit := h.try("blind", buyFirstCoin, "--blind")
+	for _, result := range []api.Trial{plain, blind} {
+		if len(result.Periods) != 2 || result.Trades != 4 || len(result.Warnings) > 0 {
+			t.Fatalf("%+v\n%+v", result, exit)
+		}
+		if got := fmt.Sprintf("%.4f %.4f", result.Periods[0].ReturnPct.Float(), result.Periods[1].ReturnPct.Float()); got !=
+			"0.1000 0.5000" {
+			t.Errorf("%s returned %s", result.Name, got)
+		}
+	}
+	expectExit(t, h.Run("trial", "plain"), 0, "fees: 0.00 USD;")
+}
