@@ -94,7 +94,7 @@ func (o Order) IsQueued() bool { return !o.QueuedAt.IsZero() }
 
 // isSizedAtOpen reports whether the order is for a sum of money, whatever the opening price.
 func (o Order) isSizedAtOpen() bool {
-	return o.IsQueued() && o.LimitPrice.IsZero() && (o.AllCash || !o.Notional.IsZero())
+	return o.IsQueued() && (o.AllCash || !o.Notional.IsZero())
 }
 
 // SizingPrice is the price that a waiting order is sized at, and reserves its cash at.
@@ -110,8 +110,17 @@ func (o Order) hasLapsed(t time.Time) bool { return !o.Expires.IsZero() && !t.Be
 
 // lapse cancels a stock's day orders whose session is over.
 func (d *draft) lapse(symbol Symbol, now time.Time) {
+	d.lapseSome(now, func(r Resting) bool { return r.Symbol == symbol })
+}
+
+// lapseLastMinute does so for those that came too late for its last candle, and so have none to wait for.
+func (d *draft) lapseLastMinute(now time.Time) {
+	d.lapseSome(now, func(r Resting) bool { return r.From.Add(time.Minute).After(r.Expires) })
+}
+
+func (d *draft) lapseSome(now time.Time, which func(Resting) bool) {
 	for _, r := range slices.Clone(d.Open) {
-		if r.Symbol == symbol && r.hasLapsed(now) {
+		if r.hasLapsed(now) && which(r) {
 			d.record(Cancelled{Resting: r, Time: r.Expires, Reason: "it was a day order, and the market closed"})
 		}
 	}

@@ -17,6 +17,7 @@ func SettleLive(s State, live Prices, terms Terms, now time.Time) []Event {
 // afterLivePrices starts a draft with all that SettleLive does. It also returns the prices that are still live.
 func afterLivePrices(s State, in Inputs) (*draft, Prices) {
 	d, live := &draft{State: s.Clone()}, in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
+	d.lapseLastMinute(in.Now)
 	d.meetQuotes(live, in.Terms, in.Now)
 	d.measure(d.liveMoment(live, in.Terms, in.Now), false)
 	return d, live
@@ -52,6 +53,9 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 		if quote := settled[symbol]; d.isLiquidatedBy(symbol, quote) {
 			d.liquidate(symbol, MarketData{Quote: &quote}, m)
 		}
+	}
+	if d.Market == Stocks {
+		settled = quotes // A stop that a quote has moved would no longer see the session's first bar.
 	}
 	d.trailQuotes(settled, now)
 }

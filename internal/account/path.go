@@ -56,8 +56,12 @@ func (p Path) isRestOf(candle *Candle) bool {
 
 // PartOf returns as much of a candle as came after the order was placed or moved.
 func (r *Resting) PartOf(candle *Candle) *Candle {
-	if len(r.RestOfCandle) > 0 && candle.Time.Equal(r.From) {
-		return r.RestOfCandle.asCandle()
+	if len(r.RestOfCandle) == 0 || !candle.Time.Equal(r.From) {
+		return candle
 	}
-	return candle
+	part := r.RestOfCandle.asCandle()
+	// The exits of a buy that filled at a session's open meet that open too.
+	part.OpensSession = candle.OpensSession &&
+		part.Open.Equal(candle.Open) && part.Low.Equal(candle.Low) && part.High.Equal(candle.High)
+	return part
 }

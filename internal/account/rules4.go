@@ -20,7 +20,7 @@ func (v rules4) tradeResting(s *State, r *Resting, data MarketData) (trade Trade
 		price, reached = v.priceInCandle(r, r.PartOf(&data.Candle.Candle))
 		reached = reached && v.counts(s, r, &data.Candle.Candle)
 	case data.Quote.Basis != "" || r.hasLapsed(data.Quote.Time):
-	case r.IsQueued() && r.isImmediate():
+	case r.IsQueued():
 		touch := data.Quote.Touch(r.Side)
 		price, reached = v.slipped(r.Order, touch), r.allows(touch)
 	default:
@@ -49,16 +49,19 @@ func (v rules4) priceInCandle(r *Resting, candle *Candle) (price money.Amount, r
 }
 
 // tradeOf is what a resting order trades at a price. One for a sum of money that
-// waited for the open is sized only now, at that price without its slippage.
+// waited for the open is sized only now, at that price without its slippage or, with a limit, as it is.
 func (v rules4) tradeOf(s *State, r *Resting, price money.Amount) Trade {
 	if !r.isSizedAtOpen() || price.IsZero() {
 		return v.rules3.tradeOf(s, r, price)
 	}
 	sized := *r
-	if r.AllCash {
+	switch {
+	case r.AllCash:
 		sized.Size = r.Reserved.DivDown(price.Add(bps(price, r.Terms.FeeBps)), QuantityDecimals)
-	} else {
+	case r.LimitPrice.IsZero():
 		sized.Size = v.slipped(r.Order, r.Notional).DivDown(price, QuantityDecimals)
+	default:
+		sized.Size = r.Notional.DivDown(price, QuantityDecimals)
 	}
 	sized.Size = money.Max(sized.Size, money.New(1, -QuantityDecimals))
 	return v.rules3.tradeOf(s, &sized, price)

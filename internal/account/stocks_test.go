@@ -65,16 +65,18 @@ func (d *desk) owns(quantity string) {
 
 func TestAnOrderSentToAClosedMarketFillsAtTheOpen(t *testing.T) {
 	for order, c := range map[string]struct{ open, owns, cash string }{
-		"buy 5":               {"120", "5", "394"},
-		"buy 9":               {"120", "0", "1000"},
-		"buy usd=600":         {"120", "5", "394"},
-		"buy cash":            {"125", "7.92079207", "0.0000011625"},
-		"buy 5 limit=110":     {"109.5", "5", "450"},
-		"buy 6 limit=110":     {"111", "0", "1000"},
-		"buy 5 limit=95":      {"90", "5", "545.5"},
-		"buy 5 limit=95 gtc":  {"90", "5", "550"},
-		"buy 5 limit=110 gtc": {"100", "5", "495"},
-		"buy 5 stop=105":      {"120", "5", "394"},
+		"buy 5":                 {"120", "5", "394"},
+		"buy 9":                 {"120", "0", "1000"},
+		"buy usd=600":           {"120", "5", "394"},
+		"buy cash":              {"125", "7.92079207", "0.0000011625"},
+		"buy cash limit=130":    {"125", "7.92079207", "0.0000011625"},
+		"buy usd=606 limit=130": {"120", "5", "394"},
+		"buy 5 limit=110":       {"109.5", "5", "450"},
+		"buy 6 limit=110":       {"111", "0", "1000"},
+		"buy 5 limit=95":        {"90", "5", "545.5"},
+		"buy 5 limit=95 gtc":    {"90", "5", "550"},
+		"buy 5 limit=110 gtc":   {"100", "5", "495"},
+		"buy 5 stop=105":        {"120", "5", "394"},
 	} {
 		t.Run(order, func(t *testing.T) {
 			d := newStocksDesk(t)
@@ -188,4 +190,20 @@ func TestTheSizeLimitHoldsForASaleOfShares(t *testing.T) {
 	d.order("sell 4", "order_too_large")
 	d.order("sell 4 stop=90", "open")
 	d.order("sell 9", "open")
+}
+
+func TestAQueuedLimitThatMeetsAQuoteBeforeABarGetsThatPrice(t *testing.T) {
+	d := newStocksDesk(t)
+	d.order("buy 5 limit=120 gtc", "open")
+	d.until(mondayOpen.Add(3*time.Minute), account.Candle{})
+	d.trades("101")
+	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+	d.has("495", 0)
+}
+
+func TestATargetThatTheOpenIsPastSellsAtTheOpenThatBoughtIt(t *testing.T) {
+	d := newStocksDesk(t)
+	d.order("buy 5 profit=105", "open")
+	d.until(mondayOpen.Add(time.Minute), barAt(mondayOpen, ohlc("120", "122", "119", "121")))
+	d.has("1000", 0)
 }

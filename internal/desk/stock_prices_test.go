@@ -117,3 +117,25 @@ func TestALastTradeMarksButFillsNothing(t *testing.T) {
 		s.Buy("NOPE", `"quantity": 1`).Rejected("no_quote").Says("reason", "no such ticker). Check the ticker")
 	})
 }
+
+func TestAQuoteInTheFirstMinuteDoesNotSaveATrailingStopFromTheOpen(t *testing.T) {
+	holdingApple(t, `, "trail_pct": 5`, func(s *sandbox.Script) {
+		s.CloseStock("AAPL", "200")
+		s.StockMinute("AAPL", s.WaitForOpen(), "180")
+		s.PriceStock("AAPL", "201", "201")
+		s.Wait(30 * time.Second)
+		s.Portfolio().Has("open_orders.0.stop_price=190")
+		s.Wait(30 * time.Second)
+		s.Portfolio().Has("positions.#=0 cash=9800")
+	})
+}
+
+func TestADayOrderFromTheLastMinuteLapsesAtTheBell(t *testing.T) {
+	holdingApple(t, "", func(s *sandbox.Script) {
+		s.CloseStock("AAPL", "200")
+		s.Wait(6*time.Hour - 15*time.Second)
+		s.Buy("AAPL", `"quantity": 1, "limit_price": 190, "time_in_force": "day"`).Has("status=open")
+		s.WaitForClose()
+		s.Portfolio().Has("open_orders.#=0 reserved_cash=0")
+	})
+}
