@@ -20,9 +20,9 @@ DEMO_TOOL = {
     "parameters": {
         "type": "object",
         "properties": {
-            "symbol": {"type": "string", "description": "The coin's ticker, such as BTC."},
+            "symbol": {"type": "string", "description": "A coin's or a stock's ticker."},
             "side": {"type": "string", "enum": ["buy", "sell"], "description": "Either buy or sell."},
-            "quantity": {"description": "Size in coins, such as 0.01."},
+            "quantity": {"description": "Size in coins or shares, such as 0.01."},
         },
         "required": ["symbol", "side", "quantity"],
     },

@@ -1,7 +1,7 @@
 # Written by `go generate ./...`. Do not edit.
 name: attest
 version: "1.0.0"
-description: A paper trading account whose numbers the agent cannot make up. Runs the attest binary once per call; that binary reads public prices from crypto exchanges.
+description: A paper trading account whose numbers the agent cannot make up. Runs the attest binary once per call; that binary reads public prices from crypto exchanges and, if given a key, stock prices from Alpaca.
 license: MIT
 requires_hermes: '>=0.23.0'
 provides_tools:
@@ -75,8 +75,7 @@ config_schema:
     description: Adds demo_broker_order to Hermes, a fake broker for trying the guard; needs a restart (true, false)
   fee_bps:
     type: number
-    default: 10
-    description: Fee on each fill, in hundredths of a percent; unless it is set, a stock pays none (0 to 1000)
+    description: Fee on each fill, in hundredths of a percent; unless it is set, a stock pays none (0 to 1000); for crypto the default is 10
   fill_model:
     type: str
     default: top
@@ -139,8 +138,7 @@ config_schema:
     description: Most USDT in one coin, its waiting buys included (above 0, to 1e18, or off)
   max_quote_age_seconds:
     type: number
-    default: 10
-    description: An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older (1 to 300)
+    description: An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older (1 to 300); for crypto the default is 10
   notify_url:
     type: str
     description: A Slack, Discord or ntfy address to which watch and serve post alerts (an http(s) URL of up to 2,000 bytes, or off)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from unittest import mock
 
-from host import BINARY, BUY, Case, Profile, load_shim
+from host import BINARY, BUY, EXCHANGE, Case, Profile, load_shim
 
 
 class Tools(Case):
@@ -98,6 +98,53 @@ class Markets(Case):
         self.use_script("exec sleep 60")
         self.assertFalse(self.offers_perps())
         self.assertIn("pre_tool_call", self.hermes.hooks)
+
+
+class Stocks(Case):
+    def setUp(self):
+        super().setUp()
+        self.hermes.settings.update(market="stocks", intercept_servers={"alpaca": "alpaca"})
+        self.hermes.restart()
+
+    def use_replay(self):
+        days = self.scratch / "days.csv"
+        days.write_text("Date,Open,High,Low,Close,Volume\n" + "".join(f"2024-07-0{day},200,200,200,200,9\n" for day in "235"))
+        create = [BINARY, "accounts", "create", "past", "--market", "stocks", "--agent-clock", "--replay", f"AAPL={days}"]
+        subprocess.run(create, env=self.hermes.env, check=True, capture_output=True)
+        self.hermes.settings["account"] = "past"
+
+    def test_the_tools_and_the_prompt_speak_of_stocks(self):
+        self.assertIn("day", self.hermes.schemas["paper_order"]["parameters"]["properties"]["time_in_force"]["enum"])
+        self.assertIn("US stocks", self.hermes.prompt["attest"])
+        self.assertNotRegex(f"{self.hermes.schemas} {self.hermes.command('status')}", "USDT|crypto|coin")
+
+    def test_alpacas_orders_never_run_and_pay_no_fee(self):
+        self.use_replay()
+        order, tool = {"symbol": "AAPL", "side": "buy", "qty": "1"}, "mcp__alpaca__place_stock_order"
+        self.assertEqual(self.hermes.result(tool, order)["status"], "open")
+        self.assertIn("The order was placed", self.hermes.by_hook(tool, order))
+        self.assert_stopped({**order, "extended_hours": True}, "regular hours", tool)
+        self.assertEqual(self.hermes.result("mcp__alpaca__get_clock", {})["next_close"], "2024-07-03T17:00:00Z")
+        self.hermes.call("advance_time", {"days": 1})
+        pnl = self.hermes.result("get_pnl", {})
+        self.assertEqual((pnl["trades"], pnl["fees"]), (2, "0"))
+        self.assert_stopped({}, "waits for the next open", "mcp__alpaca__close_all_positions")
+        self.use_script("exit 1")
+        self.assert_stopped(order, tool=tool)
+
+    def test_alpacas_secret_is_only_in_the_private_copy_of_the_settings(self):
+        for secret in "Sup3rS3cretOfAlpaca", "Sup3rS3cret with a space", ["Sup3rS3cret"]:
+            self.hermes.settings.update(alpaca_key_id="PK1", alpaca_secret_key=secret, alpaca_url=EXCHANGE)
+            with self.assertLogs(level="DEBUG") as logs:
+                shown = [self.hermes.call("paper_order", BUY), self.hermes.command("status")]
+                self.use_script("exit 1")
+                shown += [self.hermes.call("get_pnl", {}), self.hermes.reply("I bought 1 AAPL.")]
+            self.hermes.settings["binary"] = BINARY
+            self.assertNotIn("Sup3r", f"{shown} {logs.output}")
+            holders = [path for path in self.scratch.rglob("*") if path.is_file() and b"Sup3r" in path.read_bytes()]
+            self.assertEqual(holders, [self.hermes.home / "config.yaml"])
+            if os.name != "nt":
+                self.assertEqual(holders[0].stat().st_mode & 0o077, 0)
 
 
 class Mirror(Case):

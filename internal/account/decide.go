@@ -82,6 +82,10 @@ func Decide(s State, r Request, in Inputs) Decision {
 	live := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
 	d.meetQuotes(live, in.Terms, in.Now)
 	o := Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}
+	if r.Trails() {
+		// Its first stop is not the agent's word, and so no part of what a retry repeats.
+		o.StopPrice, o.PlacedAs = r.stopBehind(live.Quotes[r.Symbol].Touch(r.Side)), r.Key()
+	}
 	accepted, refusal := d.place(d.scheduled(o, live.Quotes[r.Symbol], in), live)
 	return Decision{Events: d.events, Accepted: accepted, Refusal: refusal}
 }

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"attest/internal/account"
 	"attest/internal/money"
 )
@@ -17,6 +19,9 @@ const (
 	OnlyIfClosing = "only_if_closing"
 )
 
+// TrailsByPct is for presets too. It makes a sell of stocks a trailing stop that stands by itself, as no exit does.
+const TrailsByPct = "trails_by_pct"
+
 // brokerOperations answer for those tools of brokers that attest's own have no need of.
 func brokerOperations() []Operation {
 	return []Operation{{
@@ -29,6 +34,13 @@ func brokerOperations() []Operation {
 		Name: "get_leverage", Role: Viewer,
 		Description: "Get the leverage of the position in a perpetual or, with none, the one that was set.",
 		Params:      []Param{symbolParam()},
+	}, {
+		Name: "get_clock", Role: Viewer,
+		Description: "Get a stocks account's time, and when the market next opens and closes.",
+	}, {
+		Name: "close_all_positions", Role: Agent, Writes: true,
+		Description: "Sell every position of a stocks account at the market.",
+		Params:      []Param{{Name: "cancel_orders", Type: Flag, Description: "Cancel the open orders first."}},
 	}}
 }
 
@@ -37,4 +49,33 @@ type Leverage struct {
 	Symbol   account.Symbol `json:"symbol"`
 	Leverage money.Amount   `json:"leverage"`
 	Common
+}
+
+// Clock is the answer of get_clock. Unlike other results, it has both the next open and the next close.
+type Clock struct {
+	Timestamp time.Time `json:"timestamp"`
+	IsOpen    bool      `json:"is_open"`
+	NextOpen  time.Time `json:"next_open"`
+	NextClose time.Time `json:"next_close"`
+	Common
+}
+
+// StatusIncomplete is the status of a call for several orders that left some of its work undone.
+const StatusIncomplete account.Status = "incomplete"
+
+// ClosedAll is the answer of close_all_positions.
+type ClosedAll struct {
+	// Status is the first of these that any part has: incomplete, open, filled, cancelled. Otherwise it is "unchanged".
+	Status account.Status `json:"status"`
+	// Sells has an order for each position that is not among the Refused.
+	Sells     []Order        `json:"sells"`
+	Refused   []RefusedOrder `json:"refused,omitempty"`
+	Cancelled []Order        `json:"cancelled,omitempty"`
+	Common
+}
+
+// A RefusedOrder is one of several that a call sent.
+type RefusedOrder struct {
+	account.Refusal
+	Attempted Attempt `json:"attempted"`
 }

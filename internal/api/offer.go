@@ -28,6 +28,11 @@ func Offered(ctx context.Context, caller Caller, who Request) ([]Operation, acco
 func MarketOf(ctx context.Context, caller Caller, who Request) account.Market {
 	ctx, cancel := context.WithTimeout(ctx, marketWait)
 	defer cancel()
+	return AwaitMarket(ctx, caller, who)
+}
+
+// AwaitMarket is MarketOf for a call that cannot go on without it, and so waits as long as that call would.
+func AwaitMarket(ctx context.Context, caller Caller, who Request) account.Market {
 	names, _, err := Ask[ToolNames](ctx, caller, who.With("list_tools", nil))
 	if names == nil || err != nil {
 		return ""

@@ -43,8 +43,8 @@ type Param struct {
 	Description string
 	Choices     []string
 
-	// perpsChoices are more Choices on a perps account.
-	perpsChoices []string
+	// moreChoices are those that only one market has.
+	moreChoices map[account.Market][]string
 	// aliases are other names that models give it.
 	aliases []string
 	// orElse names the arguments that will do in place of a required one.

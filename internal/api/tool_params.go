@@ -1,12 +1,16 @@
 package api
 
-import "slices"
+import (
+	"slices"
+
+	"attest/internal/account"
+)
 
 func ticketParams() []Param {
 	return slices.Concat([]Param{
 		symbolParam(),
 		{Name: "side", Type: Text, Required: true, Choices: []string{"buy", "sell"}, aliases: []string{"action"},
-			perpsChoices: []string{"long", "short"}, orElse: []string{ClosePosition},
+			moreChoices: map[account.Market][]string{account.Perps: {"long", "short"}}, orElse: []string{ClosePosition},
 			Description: "Either buy or sell."},
 		{Name: "quantity", Type: Amount, aliases: []string{"qty"},
 			Description: `In coins. A sell may use "all" or "50%".`},
@@ -14,6 +18,7 @@ func ticketParams() []Param {
 			Description: `In USDT: 500 for "$500 of BTC". A buy may use "all".`},
 		{Name: "limit_price", Type: Amount, Description: "The worst price to accept."},
 		{Name: "time_in_force", Type: Text, Choices: []string{"ioc", "gtc"},
+			moreChoices: map[account.Market][]string{account.Stocks: {"day"}},
 			Description: "With gtc a limit order waits. With ioc (default) it fills now or is rejected."},
 		{Name: "stop_price", Type: Amount,
 			Description: "Wait for this price (below the market for a sell, above for a buy), then trade."},

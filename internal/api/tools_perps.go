@@ -1,52 +1,10 @@
 package api
 
-import (
-	"cmp"
-	"slices"
+// This file has what a perps account's tools say differently.
 
-	"attest/internal/account"
-)
-
-// This file has what a perps account's tools say differently. The tools themselves are those of a spot account.
-
-// InstructionsOn returns the Instructions for an account of some market.
-func InstructionsOn(m account.Market) string {
-	if m != account.Perps {
-		return Instructions
-	}
-	return conduct + "attest keeps the account: USDT perpetual futures, long or short, at live prices. " +
-		"A position has isolated margin, pays or earns funding, and loses that margin at its liquidation_price."
-}
-
-// ToolsOn is Tools as an account of some market offers them.
-func ToolsOn(m account.Market) []Operation {
-	tools := Tools()
-	for i, tool := range tools {
-		tools[i] = tool.On(m)
-	}
-	return tools
-}
-
-// On returns the operation as an account of some market offers it.
-func (op Operation) On(m account.Market) Operation {
-	if m != account.Perps {
-		return op
-	}
-	wording := perpsWording()[op.Name]
-	op.Description = cmp.Or(wording.description, op.Description)
-	op.Params, op.PerpsOnly = slices.Concat(op.Params, op.PerpsOnly), nil
-	for i, param := range op.Params {
-		op.Params[i].Description = cmp.Or(wording.params[param.Name], param.Description)
-		op.Params[i].Choices = slices.Concat(param.Choices, param.perpsChoices)
-	}
-	return op
-}
-
-// A rewording replaces the description of a tool, and those of some of its arguments.
-type rewording struct {
-	description string
-	params      map[string]string
-}
+const perpsInstructions = conduct + "attest keeps the account: USDT perpetual futures, long or short, " +
+	"at live prices. A position has isolated margin, pays or earns funding, " +
+	"and loses that margin at its liquidation_price."
 
 func perpsWording() map[string]rewording {
 	return map[string]rewording{

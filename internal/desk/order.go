@@ -159,6 +159,7 @@ func (v *visit) decide(tx *ledger.Tx, t Ticket, prices account.Prices) (Outcome,
 	}
 	outcome.Exits = exitsOf(accepted.ID, entries)
 	tx.NoteMarks(prices.Marks())
+	accepted.Request = q.request // A repeat is equal to what was asked, and a trailing stop has gained a price.
 	tx.NoteLatest(accepted, v.Settings.DedupeWindow)
 	return outcome, session.In(tx, v.Session).NoteAccepted(accepted)
 }

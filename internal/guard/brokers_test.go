@@ -27,6 +27,7 @@ func withBroker(t *testing.T, name string, scenario func(broker)) {
 
 func (b broker) call(tool, arguments string) sandbox.Answer {
 	decision := guard.DecideBy(b.preset, guard.Call{Tool: tool, Arguments: []byte("{" + arguments + "}")})
+	decision = decision.For(b.Context, b, b.Who)
 	b.Expect(!decision.Pass, "%s would have run for real", tool)
 	return b.Read(guard.Enforce(b.Context, b, b.Who, tool, decision).JSON, nil)
 }

@@ -32,13 +32,15 @@ type Answer struct {
 }
 
 // Enforce answers a call that may not reach the real tool, using the account, session
-// and retry id in who. It cannot fail: whatever goes wrong blocks the call, with the reason.
+// and retry id in who. The decision must be the one For that account.
+// It cannot fail: whatever goes wrong blocks the call, with the reason.
 func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool string, decision Decision) Answer {
 	if decision.Operation == "" {
 		return blocked(cmp.Or(decision.Program, tool), whyBlocked(ctx, caller, who, decision))
 	}
-	who.Operation, who.Arguments, who.Market = decision.Operation, decision.Arguments, decision.Market
-	result, err := caller.Call(ctx, who)
+	request := who
+	request.Operation, request.Arguments, request.Market = decision.Operation, decision.Arguments, decision.Market
+	result, err := caller.Call(ctx, request)
 	var answer Answer
 	if err == nil {
 		answer, err = labelled(result, tool, decision)
@@ -52,7 +54,7 @@ func Enforce(ctx context.Context, caller api.Caller, who api.Request, tool strin
 		return blocked(tool, reason)
 	}
 	if answer.Code == account.WrongMarket {
-		return blocked(tool, decision.WrongMarket)
+		return blocked(tool, whyWrongMarket(ctx, caller, who, decision))
 	}
 	return answer
 }
@@ -78,6 +80,10 @@ func labelFor(operation string) string {
 		return "this change of leverage was simulated"
 	case preset.Cancel:
 		return "this cancel was simulated"
+	case preset.CloseAll:
+		return "this closing of positions was simulated"
+	case preset.Clock:
+		return "this is the paper account's clock, with attest's calendar"
 	}
 	return "this is the paper account, answered from attest's ledger"
 }

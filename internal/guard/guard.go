@@ -36,13 +36,17 @@ type Decision struct {
 	ReadAs []string
 	// IDArgument is the real tool's name for client_order_id, if that is known.
 	IDArgument string
-	// Market, if set, is the only one whose accounts may answer. On another, WrongMarket is why the call is blocked.
-	Market      account.Market
-	WrongMarket string
+	// Market, if set, is the only one whose accounts may answer.
+	Market account.Market
 	// Program is the broker's program that a blocked shell line names.
 	Program string
 	// Reason says why a call with no operation is blocked.
 	Reason string
+
+	// onStocks is the decision for a stocks account, if that differs. For chooses between the two.
+	onStocks *Decision
+	// perpsArgument is the argument that ties a mapped order to a perps account.
+	perpsArgument string
 }
 
 // Block returns the decision to block a call, with a formatted reason.

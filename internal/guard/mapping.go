@@ -2,7 +2,6 @@ package guard
 
 import (
 	"errors"
-	"fmt"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -35,9 +34,7 @@ func simulateOrder(config settings.Guard, call Call) Decision {
 		return Block("The order cannot be simulated: %v.", err)
 	}
 	if path := tool.PerpsArgument(call.Arguments); path != "" {
-		decision.Market, decision.WrongMarket = account.Perps, fmt.Sprintf("The order cannot be simulated: a spot "+
-			"account takes no %.60q, and dropping it could change what the order means. "+
-			"Only the owner can list it in the setting intercept_ignore. %s", path, account.HowToGetPerps)
+		decision.Market, decision.perpsArgument = account.Perps, path
 	}
 	return decision
 }
@@ -45,7 +42,7 @@ func simulateOrder(config settings.Guard, call Call) Decision {
 // simulate turns a call into the operation that answers for its tool.
 func simulate(tool preset.Tool, call Call) (Decision, error) {
 	t, err := tool.Translate(call.Arguments)
-	decision := Decision{Market: t.Market, WrongMarket: wrongMarket(t.Market)}
+	decision := Decision{Market: t.Market}
 	if err == nil {
 		decision.Operation, decision.Arguments = tool.Operation, t.Arguments
 		decision.ReadAs, decision.IDArgument = t.ReadAs, t.IDArgument

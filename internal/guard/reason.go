@@ -33,6 +33,8 @@ func (a Answer) outcome() string {
 		return "The outcome on the paper account is unknown."
 	case a.Code != "":
 		return "The paper account rejected this."
+	case a.Status == api.StatusIncomplete:
+		return "This was done only in part, if at all."
 	case a.Status == account.StatusFilled && a.Replayed:
 		return "The order filled and must not be retried. That was earlier: this repeat traded nothing."
 	case a.Status == account.StatusFilled:
@@ -43,7 +45,7 @@ func (a Answer) outcome() string {
 		return "The exits are set, and nothing has been sold."
 	case a.Status == account.StatusOpen:
 		return "The order was placed and must not be retried."
-	case a.Status == account.StatusCancelled && a.Operation == preset.Cancel:
+	case a.Status == account.StatusCancelled && (a.Operation == preset.Cancel || a.Operation == preset.CloseAll):
 		return "The cancel is done."
 	case a.Status == account.StatusCancelled:
 		return "The order is cancelled."

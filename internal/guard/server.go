@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"attest/internal/account"
 	"attest/internal/guard/preset"
 )
 
@@ -16,11 +17,25 @@ const serverBlocked = "Every tool of the server %.60q is blocked " +
 // DecideBy applies a preset to a call whose tool name has no host prefix.
 func DecideBy(p *preset.Preset, call Call) Decision {
 	tool := p.Tool(call.Tool)
+	decision := decideByTool(p, tool, call)
+	switch other, differs := tool.OnStocks(); {
+	case other.Operation != "" && differs:
+		decision.onStocks = new(decideByTool(p, other, call))
+		if !tool.Pass && tool.Operation == "" && tool.Advice == "" { // The preset has it for stocks alone.
+			decision.Market = account.Stocks
+		}
+	case differs && decision.Market == "": // The account itself refuses a call that names a market.
+		decision.onStocks = new(Block("%s", wrongMarket(account.Spot, account.Stocks)))
+	}
+	return decision
+}
+
+func decideByTool(p *preset.Preset, tool preset.Tool, call Call) Decision {
 	if tool.Pass {
 		return Decision{Pass: true}
 	}
 	if tool.Operation == "" {
-		const usualAdvice = "Use the broker's plain spot order tool or attest's own tools, " +
+		const usualAdvice = "Use the broker's plain order tool or attest's own tools, " +
 			"and do not try another route."
 		return Block("This broker is in paper mode, "+
 			"and its preset neither simulates this tool nor lists it as a market read. %s",

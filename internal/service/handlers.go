@@ -23,6 +23,9 @@ var handlers = map[string]handler{
 	"set_leverage": setLeverage,
 	"get_leverage": getLeverage,
 
+	"get_clock":           getClock,
+	"close_all_positions": closeAllPositions,
+
 	"force_cancel":   cancelOrder,
 	"advance":        advanceBy(readSeconds),
 	"resume":         resume,

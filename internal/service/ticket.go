@@ -30,6 +30,7 @@ func readTicket(a *api.Arguments) desk.Ticket {
 	readMargin(a, &r)
 	readSize(a, &r)
 	readTimeInForce(a, &r)
+	readTrail(a, &r)
 	switch {
 	case r.IsStop() && !r.LimitPrice.IsZero():
 		a.Fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
@@ -49,6 +50,14 @@ func readTimeInForce(a *api.Arguments, r *account.Request) {
 	choice := a.Choice("time_in_force", choices...)
 	r.GTC = (choice == "gtc" || choice == "day") && !r.LimitPrice.IsZero()
 	r.ForTheDay = choice == "day"
+}
+
+// readTrail reads a broker's trailing stop, whose stop price follows from the market's.
+func readTrail(a *api.Arguments, r *account.Request) {
+	r.TrailsByPct = readFall(a, api.TrailsByPct)
+	if r.Trails() && (a.Market() != account.Stocks || r.Side != account.Sell || !r.OwnPrice().IsZero()) {
+		a.Fail("%s is for a sell of stocks that has no limit_price or stop_price.", api.TrailsByPct)
+	}
 }
 
 // checkType refuses an order whose type, if it names one, is not the one that its prices make.

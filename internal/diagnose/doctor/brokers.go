@@ -20,7 +20,8 @@ import (
 
 // brokers are the words by which a server's name, command or address gives it away.
 var brokers = strings.Fields(`alpaca binance bitget bybit ccxt coinbase etoro hyperliquid ibkr interactivebrokers
-	kalshi kraken kucoin metatrader mexc okx openbroker polymarket robinhood schwab tastytrade tradier webull`)
+	kalshi kraken kucoin metatrader mexc okx openbroker polymarket publicdotcom mcp.public.com robinhood schwab
+	tastytrade tradier webull`)
 
 // A userHost is a host that this user has, with the settings that its guard would follow.
 type userHost struct {

@@ -131,7 +131,7 @@ func broker(s *script, preset string) func(tool, arguments string) sandbox.Answe
 
 func decide(s *script, tool, arguments string) guard.Decision {
 	call := guard.Call{Tool: tool, Arguments: json.RawMessage("{" + arguments + "}")}
-	return guard.Decide(s.Service.Settings(s.Who.Account), call)
+	return guard.Decide(s.Service.Settings(s.Who.Account), call).For(s.Context, s, s.Who)
 }
 
 // callGuarded calls a tool that the guard is expected to stop.

@@ -22,7 +22,7 @@ type check struct {
 func checks() []check {
 	return slices.Concat(
 		arithmetic(), refusals(), retries(), killSwitch(), limits(), prices(), books(),
-		resting(), managing(), replay(), journal(), claimCheck(), guarding(), perpetuals(),
+		resting(), managing(), replay(), journal(), claimCheck(), guarding(), perpetuals(), stocks(),
 	)
 }
 

@@ -37,7 +37,7 @@ func (d Door) enter(r request) api.Request {
 // guard answers a call that the shim has found to be guarded.
 func (d Door) guard(ctx context.Context, r request) reply {
 	config, call := d.Settings(r.Account), guard.Call{Tool: r.Tool, Arguments: r.Arguments}
-	decision := guard.Decide(config, call)
+	decision := guard.Decide(config, call).For(ctx, d.Caller, r.who())
 	guard.NoteMatches(d.Home, config.Guard, call, decision)
 	if decision.Pass && guard.Watches(config.Guard, call) {
 		return reply{Pass: true}

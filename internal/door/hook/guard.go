@@ -30,7 +30,7 @@ func (d Door) beforeTool(ctx context.Context, e event) *Answer {
 	if isOwn {
 		return d.Host.pass
 	}
-	decision := guard.Decide(config, call)
+	decision := guard.Decide(config, call).For(ctx, punctual{d.Caller}, d.Who)
 	guard.NoteMatches(d.Home, config.Guard, call, decision)
 	if decision.Pass {
 		return d.Host.pass

@@ -138,7 +138,7 @@ func (d Door) startOfTurn(ctx context.Context, e event) *Answer {
 		market = api.MarketOf(ctx, caller, d.Who)
 	}
 	answer := d.remind(e)
-	if market == account.Perps {
+	if market != account.Spot && market != "" {
 		answer = cmp.Or(answer, &Answer{})
 		answer.Instructions = api.InstructionsOn(market)
 	}

@@ -22,6 +22,8 @@ type result struct {
 	Code      account.Code `json:"code"`
 	Attempted *api.Attempt `json:"attempted"`
 	Exits     []result     `json:"exits"`
+	Sells     []result     `json:"sells"`
+	Refused   []result     `json:"refused"`
 
 	Cash        *money.Amount `json:"cash"`
 	RealizedPnL *money.Amount `json:"realized_pnl"`
@@ -66,6 +68,11 @@ func (c toolCall) missed() session.Seen {
 // seen takes only the orders that the call itself sent. Those that a result lists may be anyone's.
 func (r result) seen() (seen session.Seen) {
 	switch {
+	case r.Sells != nil: // The result of close_all_positions.
+		for _, sell := range slices.Concat(r.Sells, r.Refused) {
+			its := sell.seen()
+			seen.Orders, seen.Figures = append(seen.Orders, its.Orders...), append(seen.Figures, its.Figures...)
+		}
 	case r.Status == account.StatusOpen && r.OrderID == 0: // The result of set_exits.
 		for _, exit := range r.Exits {
 			seen.Orders = append(seen.Orders, exit.seen().Orders...)

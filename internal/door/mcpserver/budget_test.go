@@ -18,7 +18,8 @@ import (
 // A model reads the list on every request. 3.5 bytes a token is a cautious rate for JSON.
 func TestTheToolListStaysUnder2000Tokens(t *testing.T) {
 	// A perps account's list has two more arguments, and may be a twentieth longer.
-	for market, limit := range map[account.Market]int{account.Spot: 7000, account.Perps: 7350} {
+	limits := map[account.Market]int{account.Spot: 7000, account.Perps: 7350, account.Stocks: 7000}
+	for market, limit := range limits {
 		list, err := api.Encode(listTools(api.ToolsOn(market)))
 		if t.Logf("%s: %d bytes", market, len(list)); err != nil || len(list) >= limit {
 			t.Errorf("the list for %s has %d bytes (%v)", market, len(list), err)

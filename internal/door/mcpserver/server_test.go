@@ -106,3 +106,20 @@ func TestTheListAndTheInstructionsFollowTheAccountsMarket(t *testing.T) {
 		})
 	}
 }
+
+func TestAStocksAccountIsOfferedItsOwnWords(t *testing.T) {
+	prepare := func(s *sandbox.Script) { s.Settings("market: stocks") }
+	playAfter(t, prepare, func(s *sandbox.Script, client *mcp.ClientSession) {
+		list, err := client.ListTools(s.Context, nil)
+		s.Must(err)
+		listed, _ := json.Marshal(list)
+		refusal, _ := call(s, client, "paper_order", `{"side": "buy"}`)
+		text := string(listed) + client.InitializeResult().Instructions + refusal.Field("reason")
+		for _, words := range []string{`["ioc","gtc","day"]`, "In shares", "In USD", "regular hours", "dividends"} {
+			s.Expect(strings.Contains(text, words), "%s is missing from %s", words, text)
+		}
+		for _, word := range []string{"USDT", "crypto", "coin", "BTC", "leverage"} {
+			s.Expect(!strings.Contains(text, word), "%s is in %s", word, text)
+		}
+	})
+}

@@ -136,7 +136,7 @@ func (p Proxy) addRelay(server *mcp.Server, broker *broker) {
 }
 
 func (p Proxy) answer(ctx context.Context, broker *broker, call guard.Call) (*mcp.CallToolResult, error) {
-	decision := guard.DecideBy(p.Preset, call)
+	decision := guard.DecideBy(p.Preset, call).For(ctx, p.Caller, p.Who)
 	if decision.Pass {
 		ctx, cancel := within(ctx, p.waits.read)
 		defer cancel()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/door/mcpserver"
 )
@@ -53,15 +54,15 @@ func (p Proxy) listTools(ctx context.Context, offered []json.RawMessage) []*mcp.
 		taken[ownPrefix+name] = true
 	}
 	for _, text := range offered {
-		if tool := p.present(text); tool != nil && !taken[tool.Name] && p.Preset.Tool(tool.Name).Serves(market) {
+		if tool := p.present(text, market); tool != nil && !taken[tool.Name] {
 			tools, taken[tool.Name] = append(tools, tool), true
 		}
 	}
 	return tools
 }
 
-// present describes a broker's tool to the host. It is nil for a blocked one.
-func (p Proxy) present(text json.RawMessage) *mcp.Tool {
+// present describes a broker's tool to the host. It is nil for one that is blocked on an account of this market.
+func (p Proxy) present(text json.RawMessage, market account.Market) *mcp.Tool {
 	var offered struct {
 		Name, Title, Description  string
 		Annotations               *mcp.ToolAnnotations
@@ -75,9 +76,11 @@ func (p Proxy) present(text json.RawMessage) *mcp.Tool {
 		Description: offered.Description,
 		InputSchema: objectSchema(offered.InputSchema),
 	}
-	listed := p.Preset.Tool(offered.Name)
+	listed := p.Preset.Tool(offered.Name).On(market)
 	op, answered := api.Lookup(listed.Operation)
 	switch {
+	case !listed.Serves(market):
+		return nil
 	case answered:
 		tool.Annotations = mcpserver.Tool(op).Annotations
 		const notice = "[Paper mode: attest answers this from its paper account, and nothing reaches the broker.] "

@@ -45,7 +45,7 @@ func Commands() []Command {
 		{"check", "", "test attest's promises on a temporary ledger", check},
 		{"resume", "", "lift the kill switch", showing("resume", "", view.Style.Done)},
 		{"reset", "[amount]", "start the account afresh", showing("reset", "amount", view.Style.Done)},
-		{"write-off", "SYMBOL", "close a delisted coin at zero", showing("write_off", "symbol", view.Style.Done)},
+		{"write-off", "SYMBOL", "close a delisted position at zero", showing("write_off", "symbol", view.Style.Done)},
 	}
 }
 

@@ -1,6 +1,7 @@
 package preset
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	PnL         = "get_pnl"
 	SetLeverage = "set_leverage"
 	GetLeverage = "get_leverage"
+	Clock       = "get_clock"
+	CloseAll    = "close_all_positions"
 )
 
 // ClientID is the argument that makes an order safe to send again.
@@ -27,7 +30,7 @@ const ClientID = "client_order_id"
 // ManagesOrders reports whether an operation changes open orders. Unlike a new
 // order, such a change has no id by which to ask what became of it.
 func ManagesOrders(operation string) bool {
-	return operation == Amend || operation == SetExits || operation == Cancel
+	return operation == Amend || operation == SetExits || operation == Cancel || operation == CloseAll
 }
 
 func parse(text []byte) (*Preset, error) {
@@ -37,8 +40,8 @@ func parse(text []byte) (*Preset, error) {
 	}
 	tools, lines := map[string]Tool{}, map[string]int{}
 	for _, name := range slices.Concat(f.Pass, keys(f.Answer), keys(f.Block)) {
-		if name.text == "" || strings.ContainsAny(name.text, "*?,; \t\n") {
-			return nil, name.errorf("%.60q is not a tool's name; list each tool by itself, in full", name.text)
+		if err := checkName(name); err != nil {
+			return nil, err
 		}
 		if other, twice := lines[name.text]; twice {
 			return nil, name.errorf("%.60q is listed twice, also on line %d", name.text, other)
@@ -55,11 +58,31 @@ func parse(text []byte) (*Preset, error) {
 		}
 		tools[name.text], lines[name.text] = tool, name.line
 	}
+	for _, name := range keys(f.AnswerOnStocks) {
+		a, tool := f.AnswerOnStocks[name], tools[name.text]
+		if err := cmp.Or(checkName(name), a.check(name)); err != nil {
+			return nil, err
+		}
+		if tool.onStocks != nil {
+			return nil, name.errorf("%.60q is listed twice under answer_on_stocks", name.text)
+		}
+		tool.onStocks = &Tool{Operation: a.Operation.text, Advice: a.Advice.text, rule: a.Rule, isForStocks: true}
+		tools[name.text] = tool
+	}
 	return &Preset{Advice: f.Advice.text, tools: tools}, nil
 }
 
+func checkName(tool word) error {
+	if tool.text == "" || strings.ContainsAny(tool.text, "*?,; \t\n") {
+		return tool.errorf("%.60q is not a tool's name; list each tool by itself, in full", tool.text)
+	}
+	return nil
+}
+
 func (a answer) check(tool word) error {
-	operations := []string{Order, Amend, SetExits, Cancel, Orders, Portfolio, PnL, SetLeverage, GetLeverage}
+	operations := []string{
+		Order, Amend, SetExits, Cancel, Orders, Portfolio, PnL, SetLeverage, GetLeverage, Clock, CloseAll,
+	}
 	if !slices.Contains(operations, a.Operation.text) {
 		tool.line = max(tool.line, a.Operation.line)
 		return tool.errorf("the operation of %.60s must be one of %s", tool.text, strings.Join(operations, ", "))

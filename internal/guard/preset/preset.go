@@ -39,6 +39,9 @@ type Tool struct {
 	Advice string
 
 	rule rule
+	// onStocks is set for a tool that the file lists under answer_on_stocks, and isForStocks in what it points to.
+	onStocks    *Tool
+	isForStocks bool
 	// verbatim leaves values as they were sent. A preset file's rules compare them, and so read them as text.
 	verbatim bool
 }
@@ -85,7 +88,7 @@ func Load(name string) (*Preset, error) {
 
 func (p *Preset) blocksEverything() bool {
 	for _, tool := range p.tools {
-		if tool.Pass || tool.Operation != "" {
+		if tool.Pass || tool.Operation != "" || tool.onStocks != nil {
 			return false
 		}
 	}

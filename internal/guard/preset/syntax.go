@@ -18,6 +18,8 @@ import (
 type file struct {
 	Pass   []word
 	Answer map[word]answer
+	// AnswerOnStocks takes the place, on a stocks account, of whatever else is said of its tools.
+	AnswerOnStocks map[word]answer `yaml:"answer_on_stocks"`
 	// Block has advice for some of the tools that are blocked in any case.
 	Block map[word]word
 	// Advice is for the other blocked tools.
@@ -133,7 +135,7 @@ func reword(err error) error {
 	for _, wording := range [][2]string{
 		{
 			`field (.*) not found in type preset.file`,
-			`there is no key "$1"; a preset has pass, answer, block and advice`,
+			`there is no key "$1"; a preset has pass, answer, answer_on_stocks, block and advice`,
 		},
 		{
 			`field (.*) not found in type preset.answer`,

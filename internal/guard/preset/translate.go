@@ -245,18 +245,19 @@ func (w *walk) unknown() []string {
 }
 
 func (w *walk) explain(unknown []string) (readAs []string) {
+	units, sum := w.market.Wording().Units, w.market.Currency()
 	if path := w.from["quantity"]; path != "" && !strings.HasSuffix(w.values["quantity"], "%") {
-		readAs = append(readAs, path+" was read as a number of coins, not a sum in USDT.")
+		readAs = append(readAs, fmt.Sprintf("%s was read as a number of %s, not a sum in %s.", path, units, sum))
 	}
 	if path := w.from[api.OKXContracts]; path != "" {
 		readAs = append(readAs, path+" was read as a number of OKX's contracts. Quantities in results are coins.")
 	}
 	if path := w.from["notional"]; path != "" {
-		readAs = append(readAs, path+" was read as a sum in USDT, not a number of coins.")
+		readAs = append(readAs, fmt.Sprintf("%s was read as a sum in %s, not a number of %s.", path, sum, units))
 	}
 	pair := strings.ToUpper(w.values["symbol"])
 	symbol, err := market.ParseSymbol(pair)
-	if err == nil && strings.HasSuffix(pair, "USD") && pair != symbol.Coin() {
+	if err == nil && w.market != account.Stocks && strings.HasSuffix(pair, "USD") && pair != symbol.Coin() {
 		readAs = append(readAs, fmt.Sprintf("%s was read as %s: the paper account trades against %s, not USD.",
 			pair, symbol, symbol.Currency()))
 	}

@@ -34,6 +34,7 @@ var results = map[string]any{
 	"get_quote": api.QuoteResult{}, "get_portfolio": api.Portfolio{}, "get_pnl": api.PnL{}, "get_orders": api.Orders{},
 	"get_candles": api.Candles{}, "advance_time": api.Advanced{}, "advance": api.Advanced{},
 	"set_leverage": api.Leverage{}, "get_leverage": api.Leverage{},
+	"get_clock": api.Clock{}, "close_all_positions": api.ClosedAll{},
 	"check_claims": api.Checked{}, "list_tools": api.ToolNames{}, "overview": api.Overview{},
 	"resume": api.Done{}, "reset": api.Done{}, "write_off": api.Done{},
 	"create_account": api.Done{}, "list_accounts": api.Accounts{},
@@ -97,7 +98,7 @@ func operations(t *testing.T) (lines []string) {
 		if op.Tool {
 			lines = append(lines, "tool "+op.Name)
 		}
-		for _, param := range op.On(account.Perps).Params {
+		for _, param := range slices.Concat(op.On(account.Perps).Params, op.On(account.Stocks).Params) {
 			lines = append(lines, fmt.Sprintf("argument %s %s %s", op.Name, param.Name, param.Type))
 			if !param.Required {
 				lines = append(lines, fmt.Sprintf("argument %s %s is optional", op.Name, param.Name))

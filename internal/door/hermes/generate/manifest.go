@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -33,7 +34,8 @@ func newManifest() manifest {
 		Name:    "attest",
 		Version: yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: version.Number},
 		Description: "A paper trading account whose numbers the agent cannot make up. " +
-			"Runs the attest binary once per call; that binary reads public prices from crypto exchanges.",
+			"Runs the attest binary once per call; that binary reads public prices from crypto exchanges and, " +
+			"if given a key, stock prices from Alpaca.",
 		License:        "MIT",
 		RequiresHermes: ">=0.23.0",
 		Hooks:          []string{"pre_tool_call", "subagent_start", "transform_llm_output"},
@@ -53,6 +55,10 @@ func newManifest() manifest {
 	return m
 }
 
+// defaultsByMarket are the settings whose default differs for stocks. The manifest gives them none,
+// since a form that saved it would make it the owner's choice for every market.
+var defaultsByMarket = []string{"fee_bps", "max_quote_age_seconds"}
+
 func optionFor(setting settings.Setting) option {
 	types := map[settings.Kind]string{
 		settings.Number: "number",
@@ -64,6 +70,8 @@ func optionFor(setting settings.Setting) option {
 	o := option{Type: types[setting.Kind], Description: setting.Meaning + " (" + setting.Range + ")"}
 	switch {
 	case setting.Default == "":
+	case slices.Contains(defaultsByMarket, setting.Key):
+		o.Description += "; for crypto the default is " + setting.Default
 	case setting.Kind == settings.List:
 		o.Default = strings.Split(setting.Default, ", ")
 	case setting.Kind == settings.Text:

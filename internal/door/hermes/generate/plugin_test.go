@@ -14,7 +14,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"attest/integrations"
+	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/settings"
 	"attest/internal/test/testkit"
 )
 
@@ -109,6 +111,27 @@ func TestTheManifestIsValid(t *testing.T) {
 		reserved := slices.Contains([]string{"model", "plugins", "security", "settings"}, key)
 		if reserved || !slices.Contains([]string{"str", "number", "bool", "list", "dict"}, option.Type) {
 			t.Errorf("Hermes cannot take the setting %s of type %q", key, option.Type)
+		}
+	}
+}
+
+// A form that saved the manifest's defaults must leave each market's terms as they are.
+func TestTheManifestsDefaultsAreThoseOfEveryMarket(t *testing.T) {
+	saved := map[string]any{}
+	for _, setting := range settings.Table() {
+		if value := optionFor(setting).Default; value != nil {
+			saved[setting.Key] = value
+		}
+	}
+	text, err := yaml.Marshal(saved)
+	if err != nil || len(saved) == 0 {
+		t.Fatal(saved, err)
+	}
+	for _, name := range account.MarketNames() {
+		market := account.Market(name)
+		got, want := settings.Parse(text, "").TermsOn(market), settings.Parse(nil, "").TermsOn(market)
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%s gets the terms %+v, not %+v", market, got, want)
 		}
 	}
 }

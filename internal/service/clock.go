@@ -1,0 +1,38 @@
+package service
+
+import (
+	"context"
+
+	"attest/internal/account"
+	"attest/internal/api"
+)
+
+// getClock answers for a broker's clock, which knows nothing of a replay's time.
+func getClock(ctx context.Context, c call) (reply, error) {
+	if refusal := c.refuseUnlessStocks(); refusal != nil {
+		return rejected(refusal), nil
+	}
+	books, err := c.desk.Settle(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	calendar := c.desk.CalendarOf(ctx, books)
+	session := calendar.From(books.Now)
+	clock := &api.Clock{
+		Timestamp: books.Now, IsOpen: session.Holds(books.Now), NextOpen: session.Opens, NextClose: session.Closes,
+		Common: summarize("The market is closed until %s.", stamp(session.Opens)),
+	}
+	if clock.IsOpen {
+		clock.NextOpen = calendar.From(session.Closes).Opens
+		clock.Common = summarize("The market is open until %s.", stamp(session.Closes))
+	}
+	return reply{result: clock, books: books}, nil
+}
+
+func (c call) refuseUnlessStocks() *account.Refusal {
+	if market := c.args.Market(); market != account.Stocks {
+		return account.Refuse(account.WrongMarket, "%s is for stocks, and this is a %s account. %s",
+			c.request.Operation, market, account.HowToGetStocks)
+	}
+	return nil
+}
