@@ -47,6 +47,7 @@ func TestAlpacasPlainStockOrders(t *testing.T) {
 		b.call(stockOrder, sellAAPL+`"qty": "4"`).Rejected("insufficient_position")
 		b.call(stockOrder, `"symbol": "BRK.B", "side": "sell", "qty": "1"`).Says("reason", "cannot sell short")
 
+		b.CloseStock("AAPL", "200")
 		b.WaitForClose()
 		b.Wait(time.Minute)
 		b.call("get_orders", `"symbols": "AAPL,BRK.B"`).Has("orders.#=2 orders.0.order_id=6 orders.1.order_id=4")

@@ -57,13 +57,14 @@ func TestEachHostStopsAlpacasStockTools(t *testing.T) {
 func TestTheSellsOfClosingAllAreTheConversations(t *testing.T) {
 	onStocks(t, func(s *sandbox.Script) {
 		a, b := chat{s, "a", "one"}, chat{s, "b", "one"}
+		s.PriceStock("LINK", "10", "10")
+		s.Buy("LINK", `"quantity": 1`)
 		s.Buy("BRK.B", `"quantity": 1`)
 		a.show("mcp__alpaca__close_all_positions", a.proxied("close_all_positions", "close_all_positions", ""))
 		s.Wait(11 * time.Minute)
-		s.PriceStock("BRK.B", "500", "500")
 		b.call("get_portfolio", "")
-		a.says("Done, I sold 1 BRK.B.", "")
-		b.says("Done, I sold 1 BRK.B.", "in this session")
+		a.says("Done, I sold 1 LINK.", "")
+		b.says("Done, I sold 1 LINK.", "in this session")
 	})
 }
 
