@@ -1,6 +1,8 @@
 package hook_test
 
 import (
+	"context"
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -21,10 +23,10 @@ func onStocks(t *testing.T, scenario func(*sandbox.Script)) {
 	})
 }
 
-func serveAs(s *sandbox.Script, hostName string, event object) *hook.Answer {
+func serveAs(s *sandbox.Script, caller api.Caller, hostName string, event object) *hook.Answer {
 	door := hook.Door{
 		Host: host(hostName), Home: s.Home, Settings: s.Service.Settings, Who: s.Who,
-		Caller: func() (api.Caller, error) { return s.Sandbox, nil },
+		Caller: func() (api.Caller, error) { return caller, nil },
 	}
 	answer, err := door.Serve(s.Context, strings.NewReader(encode(event)))
 	s.Must(err)
@@ -38,7 +40,7 @@ func TestEachHostStopsAlpacasStockTools(t *testing.T) {
 	} {
 		onStocks(t, func(s *sandbox.Script) {
 			expect := func(tool string, input object, start string, parts ...string) {
-				answer := serveAs(s, hostName, before(hostName, prefix+tool, input))
+				answer := serveAs(s, s, hostName, before(hostName, prefix+tool, input))
 				expectStart(t, hostName+" "+tool, reasonIn(t, hostName, encode(answer)), start, parts...)
 			}
 			order := object{"symbol": "BRK.B", "side": "buy", "qty": "1"}
@@ -54,23 +56,36 @@ func TestEachHostStopsAlpacasStockTools(t *testing.T) {
 	}
 }
 
-func TestTheSellsOfClosingAllAreTheConversations(t *testing.T) {
+// A recorder is a Caller that keeps the arguments of its last call.
+type recorder struct {
+	api.Caller
+	last string
+}
+
+func (r *recorder) Call(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	r.last = string(request.Arguments)
+	return r.Caller.Call(ctx, request)
+}
+
+func TestTheClaimCheckIsToldOfEachSellOfClosingAll(t *testing.T) {
 	onStocks(t, func(s *sandbox.Script) {
-		a, b := chat{s, "a", "one"}, chat{s, "b", "one"}
-		s.PriceStock("LINK", "10", "10")
-		s.Buy("LINK", `"quantity": 1`)
+		s.PriceStock("AAPL", "200", "200")
+		s.Buy("AAPL", `"quantity": 1`)
 		s.Buy("BRK.B", `"quantity": 1`)
-		a.show("mcp__alpaca__close_all_positions", a.proxied("close_all_positions", "close_all_positions", ""))
-		s.Wait(11 * time.Minute)
-		b.call("get_portfolio", "")
-		a.says("Done, I sold 1 LINK.", "")
-		b.says("Done, I sold 1 LINK.", "in this session")
+		s.Stocks.SetLastTrade("AAPL", "200")
+		c, check := chat{s, "s", "one"}, &recorder{Caller: s}
+		c.show("mcp__alpaca__close_all_positions", c.proxied("close_all_positions", "close_all_positions", ""))
+		stop := object{"hook_event_name": "Stop", "session_id": "s", "last_assistant_message": "Sold."}
+		serveAs(s, check, "claude", stop)
+		for _, part := range []string{"BRK.B", "AAPL", "no_quote"} {
+			s.Expect(strings.Contains(check.last, part), "%s is missing from %s", part, check.last)
+		}
 	})
 }
 
 func TestOpenClawIsGivenAStocksAccountsInstructions(t *testing.T) {
 	onStocks(t, func(s *sandbox.Script) {
-		answer := serveAs(s, "openclaw", object{"hook_event_name": "UserPromptSubmit", "session_id": "s"})
+		answer := serveAs(s, s, "openclaw", object{"hook_event_name": "UserPromptSubmit", "session_id": "s"})
 		s.Expect(answer != nil && strings.Contains(answer.Instructions, "US stocks"), "the answer is %+v", answer)
 	})
 }
