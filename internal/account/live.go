@@ -31,6 +31,11 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 		return
 	}
 	m, quotes, tried := d.liveMoment(live, terms, now), live.without(live.MarkOnly), map[int64]bool{}
+	for _, r := range d.queued() {
+		if quote, quoted := quotes[r.Symbol]; quoted && quote.Basis == "" {
+			d.cancelMissed(r, quote.Touch(r.Side), now)
+		}
+	}
 	for {
 		r, trade, reached := d.nextReached(quotes, tried)
 		if !reached {
@@ -42,11 +47,6 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 			d.liquidate(r.Symbol, MarketData{Quote: &quote}, m)
 		}
 		d.trigger(r, trade, MarketData{Quote: &quote}, nil, m)
-	}
-	for _, r := range d.queued() {
-		if quote, quoted := quotes[r.Symbol]; quoted && quote.Basis == "" {
-			d.cancelMissed(r, quote.Touch(r.Side), now)
-		}
 	}
 	settled := live.without(live.Unsettled)
 	for _, symbol := range d.changingPositions() {

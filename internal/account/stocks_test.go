@@ -207,3 +207,11 @@ func TestATargetThatTheOpenIsPastSellsAtTheOpenThatBoughtIt(t *testing.T) {
 	d.until(mondayOpen.Add(time.Minute), barAt(mondayOpen, ohlc("120", "122", "119", "121")))
 	d.has("1000", 0)
 }
+
+func TestAnOrderThatTheOpenMissesFreesItsCashForTheOthers(t *testing.T) {
+	d := newStocksDesk(t)
+	d.order("buy 5", "open")
+	d.order("buy 5 limit=101", "open")
+	d.opensAt(mondayOpen, "110")
+	d.has("450", 0)
+}

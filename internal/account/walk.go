@@ -35,6 +35,7 @@ type walk struct {
 }
 
 func (w *walk) along(path Path) {
+	w.cancelMissedOpen()
 	price := path[0]
 	for next, end := range path {
 		for {
@@ -57,9 +58,7 @@ func (w *walk) along(path Path) {
 				w.moment.marks[w.symbol] = price
 			}
 		}
-		if price = end; next == 0 {
-			w.cancelMissedOpen()
-		}
+		price = end
 		w.trailCandle(w.symbol, w.candle, path[next:])
 	}
 }
@@ -80,6 +79,7 @@ func (w *walk) liquidationComesFirst(met meeting, found bool, path Path, next in
 	return slices.ContainsFunc(w.candle.marksAt(path, next, last), hazard.IsLiquidatedAt)
 }
 
+// cancelMissedOpen comes before any fill, which may need the cash that it frees.
 func (w *walk) cancelMissedOpen() {
 	for _, r := range w.queued() {
 		if r.Symbol == w.symbol && currentRules.counts(&w.State, &r, &w.candle.Candle) {
