@@ -22,8 +22,8 @@ func stocksWording() map[string]rewording {
 			},
 		},
 		"get_quote": {
-			"Get the live price (bid and ask) of a US stock or ETF. In USD; the last close while the market is closed. " +
-				"It also gives the market's hours. Never guess a price.",
+			"Get the live price (bid and ask) of a US stock or ETF. In USD; the last close while the market " +
+				"is closed. It also gives the market's hours. Never guess a price.",
 			map[string]string{"symbol": "AAPL, or up to 100: AAPL,SPY."},
 		},
 		"get_pnl": {description: "Get the paper account's profit and loss (P&L) and return. " +

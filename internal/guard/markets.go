@@ -27,8 +27,9 @@ func wrongMarket(meant, actual account.Market) string {
 	case meant == account.Stocks:
 		return "This call is for stocks, and the paper account trades crypto. " + account.HowToGetStocks
 	case actual == account.Stocks:
-		return "This call is for crypto, and the paper account trades US stocks, where a coin's name can be a fund's. " +
-			"For crypto, the owner can open a spot account: `attest accounts create NAME --market spot`."
+		return "This call is for crypto, and the paper account trades US stocks, " +
+			"where a coin's name can be a fund's. For crypto, the owner can open a spot account: " +
+			"`attest accounts create NAME --market spot`."
 	case actual == "":
 		return "This call is for spot, and the paper account trades another market. Use attest's own tools."
 	}

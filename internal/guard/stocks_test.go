@@ -134,7 +134,8 @@ func TestATrailingStopHasItsOwnSizeAndLeavesOtherSells(t *testing.T) {
 	const trail = sellAAPL + `"type": "trailing_stop", "trail_percent": "5", "qty": "4"`
 	withStocks(t, "alpaca", func(b broker) {
 		b.Buy("AAPL", `"quantity": 10, "take_profit": 300`)
-		b.call(stockOrder, trail).Has("order_id=3 quantity=4 stop_price=190 trail_pct=5 expires_at=2026-03-02T21:00:00Z")
+		b.call(stockOrder, trail).
+			Has("order_id=3 quantity=4 stop_price=190 trail_pct=5 expires_at=2026-03-02T21:00:00Z")
 		b.call(stockOrder, trail).Rejected("possible_duplicate")
 		b.call("cancel_order_by_id", `"order_id": "3"`)
 

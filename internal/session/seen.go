@@ -60,7 +60,9 @@ func (s Seen) Check() error {
 	}
 	oddOrder := func(o SeenOrder) bool {
 		text := string(o.Symbol) + string(o.Side) + string(o.Refused)
-		isOdd := func(r rune) bool { return !strings.ContainsRune("_-.", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		isOdd := func(r rune) bool {
+			return !strings.ContainsRune("_-.", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}
 		return len(text) > maxSeenText || strings.ContainsFunc(text, isOdd)
 	}
 	longFigure := func(figure money.Amount) bool { return len(figure.String()) > maxSeenText }

@@ -49,7 +49,8 @@ func TestAlpacasStockToolsAgainstAStandIn(t *testing.T) {
 	h.expect("place_option_order", buy, `"code":"blocked"`)
 	h.expect("place_crypto_order", buy, `"code":"blocked"`, "--market spot")
 	h.expect("attest_advance_time", `"days": 1`, `"price":"202.101"`)
-	h.expect("close_all_positions", `"cancel_orders": true`, "Orders cancelled: 2.", `"trades_at":"2024-07-05T13:30:00Z"`)
+	h.expect("close_all_positions", `"cancel_orders": true`, "Orders cancelled: 2.",
+		`"trades_at":"2024-07-05T13:30:00Z"`)
 	h.expect("attest_advance_time", `"days": 2`, `"price":"204.8975"`)
 	h.expect("get_stock_bars", ``, "from the broker")
 	if calls := h.reached("tools/call"); len(calls) != 1 {

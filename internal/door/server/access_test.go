@@ -49,6 +49,7 @@ func TestWhatAnAgentAndAViewerMayDo(t *testing.T) {
 	for _, op := range api.Table() {
 		trades := slices.Contains([]string{
 			"paper_order", "amend_order", "set_exits", "cancel_order", "advance_time", "set_leverage",
+			"close_all_positions",
 		}, op.Name)
 		spansAccounts := slices.Contains([]string{"list_accounts", "list_tokens", "report_all"}, op.Name)
 		needsOwner := op.Writes && !trades || spansAccounts
