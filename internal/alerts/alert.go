@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/api"
 	"attest/internal/claims"
 	"attest/internal/door/view"
 	"attest/internal/ledger"
@@ -19,12 +20,14 @@ const maxLineLength = 600
 
 // An Alert is one thing that the owner should hear of. Its JSON is a line of `watch --json`.
 type Alert struct {
-	// Kind is fill, liquidation, cancel, trip, wrong_claim or daily.
+	// Kind is fill, liquidation, split, dividend, cancel, trip, wrong_claim or daily.
 	Kind    string `json:"kind"`
 	Account string `json:"account"`
 	// Time is when it happened, by the account's clock.
 	Time   time.Time `json:"time"`
 	Replay bool      `json:"replay,omitempty"`
+	// Currency is set for a stocks account. The others count in USDT.
+	Currency account.Currency `json:"currency,omitempty"`
 	// Text is the whole alert on one line, safe to show in a terminal or a chat.
 	Text string `json:"text"`
 	// Seq is the journal's entry, for the kinds that have one.
@@ -37,6 +40,7 @@ type Alert struct {
 	Note   string `json:"note,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	*Fill
+	api.BookedAction
 	Claim *claims.Mistake `json:"claim,omitempty"`
 	Day   *Day            `json:"day,omitempty"`
 }
@@ -53,6 +57,12 @@ func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 			return a.about(e.Order).saying(of, describeLiquidation(e, currency))
 		}
 		return a.about(e.Order).saying(of, describeFill(e, of.State.Market))
+	case account.Split:
+		a.Kind, a.Time, a.Symbol, a.Split = "split", e.Time, e.Symbol, &e
+		return a.saying(of, describeSplit(e))
+	case account.Dividend:
+		a.Kind, a.Time, a.Symbol, a.Dividend = "dividend", e.Time, e.Symbol, &e
+		return a.saying(of, describeDividend(e))
 	case account.Cancelled:
 		a.Kind, a.Time, a.Reason = "cancel", e.Time, e.Reason
 		return a.about(e.Order).saying(of, fmt.Sprintf("Cancelled order %d (%s): %s.", e.ID, e.Order, e.Reason))
@@ -94,6 +104,9 @@ func (a *Alert) about(o account.Order) *Alert {
 // saying completes an alert with its account and its text.
 func (a *Alert) saying(of ledger.Snapshot, sentence string) *Alert {
 	a.Account, a.Replay, a.Time = of.Name, of.State.Replay != nil, a.Time.UTC()
+	if of.State.Market == account.Stocks {
+		a.Currency = of.State.Currency()
+	}
 	name := a.Account
 	if a.Replay {
 		name += " (replay)"

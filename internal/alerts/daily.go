@@ -30,8 +30,9 @@ type Day struct {
 	Cancels     int64         `json:"cancels"`
 	Trips       int64         `json:"trips"`
 	WrongClaims int64         `json:"wrong_claims"`
-	// PerpsDay is nil for a spot account.
+	// PerpsDay and StocksDay are nil for an account of another market.
 	*PerpsDay
+	*StocksDay
 }
 
 // A PerpsDay is what only a perps account's day has.
@@ -42,7 +43,7 @@ type PerpsDay struct {
 	Liquidations int64 `json:"liquidations"`
 }
 
-// describe returns nothing for a spot account, and otherwise begins with a comma.
+// describe returns nothing for an account of another market, and otherwise begins with a comma.
 func (p *PerpsDay) describe() string {
 	if p == nil {
 		return ""
@@ -66,7 +67,7 @@ func (d *Day) describe(currency account.Currency) string {
 		equity += ", " + signed(*d.PnL) + " on the day"
 	}
 	return fmt.Sprintf("%s: %s; fills %d (realized %s, fees %s)%s, cancels %d, trips %d, wrong claims %d.",
-		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.PerpsDay.describe(),
+		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.PerpsDay.describe()+d.StocksDay.describe(),
 		d.Cancels, d.Trips, d.WrongClaims)
 }
 
@@ -113,8 +114,11 @@ func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, 
 		return nil, err
 	}
 	day := &Day{Ended: !midnight.IsZero(), Equity: now.Equity}
-	if now.State.Market == account.Perps {
+	switch now.State.Market {
+	case account.Perps:
 		day.PerpsDay = &PerpsDay{}
+	case account.Stocks:
+		day.StocksDay = &StocksDay{}
 	}
 	if !day.Ended {
 		midnight = now.Now.Truncate(dayLength)
@@ -171,6 +175,8 @@ func (d *Day) count(
 				}
 			case account.Funded:
 				d.FundingPaid, d.RealizedPnL = d.FundingPaid.Add(e.Paid), d.RealizedPnL.Sub(e.Paid)
+			case account.Dividend:
+				d.Dividends, d.RealizedPnL = d.Dividends.Add(e.Amount), d.RealizedPnL.Add(e.Amount)
 			case account.WrittenOff:
 				d.RealizedPnL = d.RealizedPnL.Sub(e.Cost)
 			case account.Cancelled:

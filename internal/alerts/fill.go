@@ -68,6 +68,9 @@ func describeLiquidation(f account.Filled, currency account.Currency) string {
 }
 
 func amountOf(quantity money.Amount, f account.Filled) string {
+	if f.Order.Symbol.Market() == account.Stocks {
+		return shares(quantity) + " of " + string(f.Order.Symbol)
+	}
 	return quantity.Grouped() + " " + f.Order.Symbol.Coin()
 }
 

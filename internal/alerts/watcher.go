@@ -150,7 +150,7 @@ func (w *Watcher) settle(ctx context.Context, s scope) (lagging, err error) {
 func lagOf(name string, now service.Valuation) error {
 	const advice = "Run attest doctor if this lasts"
 	watched := "open orders"
-	if now.State.Market == account.Perps {
+	if now.State.Market != account.Spot {
 		watched = "positions and open orders"
 	}
 	switch {

@@ -143,6 +143,8 @@ type Overview struct {
 	// Fills are the latest of the runs asked for, newest first, and WriteOffs those among them.
 	Fills     []Order    `json:"fills"`
 	WriteOffs []WriteOff `json:"write_offs"`
+	// CorporateActions are the splits and dividends among them.
+	CorporateActions []BookedAction `json:"corporate_actions,omitempty"`
 	// Marks go further back than Fills.
 	Marks []TradeMark `json:"marks"`
 }
@@ -151,6 +153,12 @@ type Overview struct {
 type WriteOff struct {
 	Time time.Time `json:"time"`
 	account.WrittenOff
+}
+
+// A BookedAction is either a split or a dividend, as the journal has it.
+type BookedAction struct {
+	Split    *account.Split    `json:"split,omitempty"`
+	Dividend *account.Dividend `json:"dividend,omitempty"`
 }
 
 // A TradeMark is what a chart needs of a fill.

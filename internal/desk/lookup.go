@@ -31,7 +31,7 @@ func (d Desk) Orders(ctx context.Context, filter ledger.OrderFilter) (orders []l
 	return orders, err
 }
 
-// LatestTrades lists the fills and write-offs of some runs, newest first. It settles nothing.
+// LatestTrades lists the fills, write-offs, splits and dividends of some runs, newest first. It settles nothing.
 func (d Desk) LatestTrades(ctx context.Context, runs ledger.Runs, limit int) (trades []ledger.Entry, err error) {
 	err = d.visit().view(ctx, func(tx *ledger.Tx) (err error) {
 		trades, err = tx.LatestTrades(runs, limit)

@@ -16,8 +16,8 @@ const (
 	AllRuns     Runs = "all"
 )
 
-// LatestTrades lists the fills and write-offs of some runs, last recorded first. It reads the
-// journal backwards, since the index of orders goes by when they were placed.
+// LatestTrades lists the fills, write-offs, splits and dividends of some runs, last recorded first. It reads
+// the journal backwards, since the index of orders goes by when they were placed.
 func (tx *Tx) LatestTrades(runs Runs, limit int) (trades []Entry, err error) {
 	before := int64(math.MaxInt64)
 	if runs == EarlierRuns {
@@ -26,14 +26,18 @@ func (tx *Tx) LatestTrades(runs Runs, limit int) (trades []Entry, err error) {
 		}
 	}
 	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq < $2
-		AND (entry LIKE $3 OR entry LIKE $4 OR entry LIKE $5) ORDER BY seq DESC LIMIT $6`
+		AND (entry LIKE $3 OR entry LIKE $4 OR entry LIKE $5 OR entry LIKE $6 OR entry LIKE $7)
+		ORDER BY seq DESC LIMIT $8`
 	// Only this run's list has to meet a reset, which ends it.
 	end := ""
 	if runs == ThisRun {
 		end = patternOf(account.Reset{})
 	}
 	var rows []Stored
-	args := []any{tx.Name, before, patternOf(account.Filled{}), patternOf(account.WrittenOff{}), end, limit}
+	args := []any{
+		tx.Name, before, patternOf(account.Filled{}), patternOf(account.WrittenOff{}),
+		patternOf(account.Split{}), patternOf(account.Dividend{}), end, limit,
+	}
 	err = tx.Each(query, args, func(scan Scan) error {
 		var row Stored
 		err := scan(&row.Seq, &row.Hash, &row.Text)

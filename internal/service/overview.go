@@ -49,6 +49,14 @@ func listTrades(o *api.Overview, trades []ledger.Entry) {
 			if hasRoom {
 				o.WriteOffs = append(o.WriteOffs, api.WriteOff{Time: entry.Time, WrittenOff: e})
 			}
+		case account.Split:
+			if hasRoom {
+				o.CorporateActions = append(o.CorporateActions, api.BookedAction{Split: &e})
+			}
+		case account.Dividend:
+			if hasRoom {
+				o.CorporateActions = append(o.CorporateActions, api.BookedAction{Dividend: &e})
+			}
 		}
 	}
 }

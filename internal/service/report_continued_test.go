@@ -26,6 +26,8 @@ var reportSeeds = flag.Uint64("report-seeds", 1, "number of histories on which c
 type twinReports struct {
 	*sandbox.Script
 	t *testing.T
+	// newProcess returns a service that has nothing in memory.
+	newProcess func() *service.Service
 	// outage is set while a new process could not get the candles that this one has.
 	outage bool
 	// market is that of the account, and liquidated is set once a report has had a liquidation.
@@ -38,7 +40,7 @@ type twinReports struct {
 }
 
 func newTwinReports(t *testing.T, s *sandbox.Script) *twinReports {
-	return &twinReports{Script: s, t: t, market: account.Spot, intervals: map[string]bool{}}
+	return &twinReports{Script: s, t: t, newProcess: s.NewService, market: account.Spot, intervals: map[string]bool{}}
 }
 
 func (w *twinReports) ask(caller api.Caller, args api.Args) (r *api.Report, steps int) {
@@ -60,7 +62,7 @@ func (w *twinReports) compare(args api.Args) *api.Report {
 	if w.outage {
 		w.Service.WithoutFolds(func() { want, allSteps = w.ask(w.Service, args) })
 	} else {
-		other := w.NewService()
+		other := w.newProcess()
 		want, allSteps = w.ask(other, args)
 		must(w.t, other.Close())
 	}

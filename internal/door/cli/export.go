@@ -24,7 +24,8 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write the fills as CSV, or the whole journal",
 		Args:  arguments(0, 0),
 		Long: "Verify the account, then write its fills or its journal to standard output, for every run.\n" +
-			"A perps account's CSV also has its funding and write-offs.\n" +
+			"A perps account's CSV also has its funding and write-offs,\n" +
+			"and a stocks account's its splits, dividends and write-offs.\n" +
 			"If verification fails, only the entries before the first bad one are written, and the exit code is 1.",
 		Example: "  attest export --format csv > fills.csv\n  attest export --format journal > journal.jsonl",
 	}

@@ -34,6 +34,7 @@ func shareableOrders(orders []api.Order) []api.Order {
 			Quantity: o.Quantity, Price: o.Price, Notional: o.Notional, Fee: o.Fee,
 			RealizedPnL: o.RealizedPnL, StopPrice: o.StopPrice,
 			Leverage: o.Leverage, Closed: o.Closed, Liquidation: o.Liquidation,
+			LimitPrice: o.LimitPrice, TradesAt: o.TradesAt, ExpiresAt: o.ExpiresAt,
 		}
 	}
 	return shown
@@ -46,15 +47,16 @@ var warningsOfFigures = []struct {
 }{
 	{regexp.MustCompile(`^This account has a fill priced by `),
 		"This account has a fill that was not priced by the exchange's own host."},
-	{regexp.MustCompile(`^([\w-]+ has no live price) `), "$1."},
-	{regexp.MustCompile(`^(The position in \w+ is settled only up to [\dTZ:-]+) `),
+	{regexp.MustCompile(`^([\w.-]+ has no live price) `), "$1."},
+	{regexp.MustCompile(`^(The position in [\w.]+ is settled only up to [\dTZ:-]+) `),
 		"$1, so these figures may be out of date."},
 	{regexp.MustCompile(`(settled only up to [\dTZ:-]+) `), "Open orders are $1, so these figures may be out of date."},
-	{regexp.MustCompile(`^(The price of [\w-]+) .* (is over \d+% from the last accepted price) `),
+	{regexp.MustCompile(`^(The price of [\w.-]+) .* (is over \d+% from the last accepted price) `),
 		"$1 $2, and no other source could confirm it."},
 	{regexp.MustCompile(`^The prices of midnight UTC could not be had[\w ,.'&]+$`), "$0"},
 	{regexp.MustCompile(`^The exchange has no candle for [\w .]+$`), "$0"},
 	{regexp.MustCompile(`^The clock is behind the ledger's last entry`), "$0."},
+	{regexp.MustCompile(`^[\w.]+ (split [\d.]+ for|paid a dividend of) [\w ,.:-]+$`), "$0"},
 	{regexp.MustCompile(`^Hyperliquid's contracts are margined in USDC[\w ,]+\.$`), "$0"},
 }
 

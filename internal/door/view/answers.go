@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"strings"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -54,6 +55,8 @@ func (s Style) Orders(r *api.Orders) string {
 		outcome := order.CancelReason
 		if order.Status == account.StatusFilled {
 			outcome = fmt.Sprintf("%s at %s, by %s", order.Quantity.Grouped(), order.Price.Price(), order.PricedFrom)
+		} else if order.Status == account.StatusOpen {
+			outcome = strings.Join(p.timesOf(order), "; ")
 		}
 		rows = append(rows, []string{
 			*order.OrderID, timestamp(order.Time), string(order.Status), order.Request,

@@ -9,6 +9,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
+	"attest/internal/money"
 )
 
 var (
@@ -21,19 +22,24 @@ var (
 		"kind", "closed_quantity", "funding_rate",
 		"position_side", "position_quantity", "leverage", "margin", "liquidation_price",
 	}
+	// stocksColumns follow them on a stocks account.
+	stocksColumns = []string{"kind", "currency", "split_new", "split_old", "dividend_rate", "position_quantity"}
 )
 
 // FillRows turns a journal, entry by entry from the first, into the rows of a CSV.
 type FillRows struct {
 	run int
-	// books are followed only on a perps account, whose funding says nothing of the cash.
+	// books are not followed on a spot account, whose only rows are fills.
 	books account.State
 }
 
 // Columns heads the rows. Which they are is known once the first entry has been given.
 func (r *FillRows) Columns() []string {
-	if r.books.Market == account.Perps {
+	switch r.books.Market {
+	case account.Perps:
 		return slices.Concat(fillColumns, perpsColumns)
+	case account.Stocks:
+		return slices.Concat(fillColumns, stocksColumns)
 	}
 	return fillColumns
 }
@@ -51,11 +57,12 @@ func (r *FillRows) Next(entry ledger.Entry) ([]string, error) {
 	if fill, isFill := entry.Event.(account.Filled); isFill {
 		cells = fillRow(fill)
 	}
-	if r.books.Seq == 0 || r.books.Market == account.Perps {
+	if r.books.Seq == 0 || r.books.Market != account.Spot {
+		realized := r.books.Realized
 		if err := r.books.Apply(entry.Event); err != nil {
 			return nil, err
 		}
-		cells = r.perpsRow(entry, cells)
+		cells = r.withBooks(entry, cells, r.books.Realized.Sub(realized))
 	}
 	if cells == nil {
 		return nil, nil
@@ -79,9 +86,9 @@ func fillRow(f account.Filled) row {
 	}
 }
 
-// perpsRow completes a fill's row, and makes one for whatever else realizes P&L. That is no trade,
-// so it has no side, quantity or notional to be summed with those of the fills.
-func (r *FillRows) perpsRow(entry ledger.Entry, cells row) row {
+// withBooks completes a fill's row, and makes one for whatever else realizes P&L or changes a position. That
+// is no trade, so it has no side, quantity or notional to be summed with those of the fills.
+func (r *FillRows) withBooks(entry ledger.Entry, cells row, realized money.Amount) row {
 	var symbol account.Symbol
 	switch e := entry.Event.(type) {
 	case account.Filled:
@@ -94,6 +101,16 @@ func (r *FillRows) perpsRow(entry ledger.Entry, cells row) row {
 			"kind": "funding", "time": timeCell(e.Time), "fee": "0", "realized_pnl": e.Paid.Neg().String(),
 			"price": e.Mark.String(), "funding_rate": e.Rate.String(),
 		}
+	case account.Split:
+		symbol, cells = e.Symbol, row{
+			"kind": "split", "time": timeCell(e.Time), "fee": "0", "realized_pnl": realized.String(),
+			"split_new": e.New.String(), "split_old": e.Old.String(),
+		}
+	case account.Dividend:
+		symbol, cells = e.Symbol, row{
+			"kind": "dividend", "time": timeCell(e.Time), "fee": "0", "realized_pnl": e.Amount.String(),
+			"dividend_rate": e.Rate.String(),
+		}
 	case account.WrittenOff:
 		symbol, cells = e.Symbol, row{
 			"kind": "write_off", "time": timeCell(entry.Time), "fee": "0", "realized_pnl": e.Cost.Neg().String(),
@@ -103,6 +120,11 @@ func (r *FillRows) perpsRow(entry ledger.Entry, cells row) row {
 		return nil
 	}
 	cells["symbol"], cells["cash"] = cell(string(symbol)), r.books.Cash.String()
+	if r.books.Market == account.Stocks {
+		cells["currency"] = string(r.books.Currency())
+		cells["position_quantity"] = r.books.Positions[symbol].Quantity.String()
+		return cells
+	}
 	left := r.books.Positions[symbol].Stance()
 	cells["position_quantity"], cells["margin"] = left.Quantity.String(), left.Margin.String()
 	if !left.IsZero() {

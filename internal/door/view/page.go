@@ -127,6 +127,9 @@ func (p *page) sum(amount *money.Amount) string {
 	return amount.Cents() + " " + string(p.common.Currency())
 }
 
+// asset is what the account trades: a coin, or a stock.
+func (p *page) asset() string { return p.common.Market.Wording().Asset }
+
 // signed colours the text of a gain or a loss.
 func (s Style) signed(amount *money.Amount, text string) string {
 	switch {

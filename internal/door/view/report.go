@@ -66,10 +66,13 @@ func (p *page) comparison(r *api.Report) {
 		{"this account", change(r.ReturnPct), percent(r.MaxDrawdownPct)},
 		{"holding " + r.Benchmark.Symbol.Coin(), change(r.Benchmark.ReturnPct), percent(r.Benchmark.MaxDrawdownPct)},
 		{"holding at the same exposure", change(r.EquallyExposedHoldPct)},
-		{"holding the coins traded", change(r.BasketPct)},
+		{"holding the " + p.asset() + "s traded", change(r.BasketPct)},
 	})
 	if r.Perpetuals != nil {
 		p.line("%s", p.Faint("Holding pays no funding, and only that at the same exposure can be short or leveraged."))
+	}
+	if r.Stocks != nil {
+		p.line("%s", p.Faint("Holding includes splits and dividends."))
 	}
 }
 
@@ -83,9 +86,12 @@ func (p *page) exposure(r *api.Report) {
 }
 
 func (p *page) coins(r *api.Report) {
-	rows := [][]string{{"COIN", "TRADES", "P&L", "REALIZED", "FEES", "ITS PRICE"}}
+	rows := [][]string{{strings.ToUpper(p.asset()), "TRADES", "P&L", "REALIZED", "FEES", "ITS PRICE"}}
 	if r.Perpetuals != nil {
 		rows[0] = slices.Insert(rows[0], len(rows[0])-1, "FUNDING PAID")
+	}
+	if r.Stocks != nil {
+		rows[0] = append(rows[0][:len(rows[0])-1], "DIVIDENDS", "HOLDING IT")
 	}
 	for _, c := range r.Coins {
 		pnl := unknown
@@ -97,6 +103,9 @@ func (p *page) coins(r *api.Report) {
 		}
 		if c.FundingPaid != nil {
 			cells = append(cells, c.FundingPaid.Cents())
+		}
+		if c.Dividends != nil {
+			cells = append(cells, c.Dividends.Cents())
 		}
 		rows = append(rows, append(cells, change(c.HoldPct)))
 	}
@@ -111,6 +120,9 @@ func (p *page) trading(r *api.Report) {
 	}
 	p.line("trades: %d; %d closed%s", r.Trades, r.ClosedTrades, won)
 	p.line("paid: %s in fees, %s in slippage", p.sum(&r.Fees), p.sum(&r.Slippage))
+	if r.Stocks != nil {
+		p.line("dividends: %s; splits: %d", p.sum(&r.Dividends), r.Splits)
+	}
 	if r.Perpetuals == nil {
 		return
 	}

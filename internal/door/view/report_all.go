@@ -90,8 +90,8 @@ func (p *page) remarks(r api.NamedReport) {
 
 func reportName(r api.NamedReport) string {
 	name := r.Name
-	if r.Perpetuals != nil {
-		name += " (perps)"
+	if r.Market != "" {
+		name += " (" + Printable(string(r.Market)) + ")"
 	}
 	if r.Imported {
 		name += " (imported)"

@@ -26,7 +26,8 @@ func (s Style) Status(r *api.Portfolio) string {
 		p.line("open orders:")
 	}
 	for _, order := range r.OpenOrders {
-		p.line("  order %s: %s", *order.OrderID, order.Request)
+		said := append([]string{order.Request}, p.timesOf(order)...)
+		p.line("  order %s: %s", *order.OrderID, strings.Join(said, "; "))
 	}
 	p.line("total equity: %s (started with %s)", p.Strong(p.sum(r.Equity)), r.StartingBalance.Cents())
 	p.performance(r.Performance)
@@ -91,6 +92,21 @@ func (p *page) hours() {
 	}
 }
 
+// timesOf says when a stock's open order can trade, if it has to wait for the market, and when it lapses.
+func (p *page) timesOf(o api.Order) (times []string) {
+	switch isClosed := p.common.Hours != nil && !p.common.Open; {
+	case o.TradesAt.IsZero():
+	case o.LimitPrice.IsZero() && o.StopPrice.IsZero():
+		times = append(times, "trades at "+timestamp(o.TradesAt))
+	case isClosed && !o.TradesAt.Before(p.common.NextOpen):
+		times = append(times, "can trade from "+timestamp(o.TradesAt))
+	}
+	if !o.ExpiresAt.IsZero() {
+		times = append(times, "lapses at "+timestamp(o.ExpiresAt))
+	}
+	return times
+}
+
 func (p *page) positions(positions []api.Position) {
 	if len(positions) == 0 {
 		p.line("positions: none")
@@ -149,11 +165,10 @@ func (p *page) limits(l api.Limits) {
 		p.line("  sells of any size pass")
 	}
 	if l.MaxPositionNotional != nil {
-		p.line("  max in one %s: %s", p.common.Market.Wording().Asset, p.sum(l.MaxPositionNotional))
+		p.line("  max in one %s: %s", p.asset(), p.sum(l.MaxPositionNotional))
 	}
 	if l.AllowedSymbols != nil {
-		p.line("  %ss allowed: %s", p.common.Market.Wording().Asset,
-			cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
+		p.line("  %ss allowed: %s", p.asset(), cmp.Or(strings.Join(account.Coins(l.AllowedSymbols), ", "), "none"))
 	}
 	if l.MaxOrdersPerDay != nil {
 		p.line("  max %s a day: %d (%d so far)", p.common.Market.Wording().Counted, *l.MaxOrdersPerDay, *l.OrdersToday)

@@ -50,7 +50,7 @@ function row(a) {
   // Another account may have had no earlier run.
   const name = [
     link({ account: a.name, last: last === "earlier" ? "" : last }, a.name, a.name === account),
-    a.market === "perps" && el("span.label", "Perps"), a.liquidations > 0 && el("span.label", counted(a.liquidations, "liquidation")),
+    a.market && a.market !== "spot" && el("span.label", capitalised(a.market)), a.liquidations > 0 && el("span.label", counted(a.liquidations, "liquidation")),
     a.replay && el("span.label", "Replay"), a.imported && el("span.label", "Imported"), a.reason && el("small", capitalised(a.reason)),
   ];
   if (a.unreadable) return [[...name, el("small.bad", "Its books cannot be read")], "", "", "", "", ""];

@@ -33,8 +33,8 @@ const long = new Intl.DateTimeFormat("en-GB", { ...clock, year: "numeric" });
 
 export const when = (time) => short.format(new Date(time));
 export const fullTime = (time) => long.format(new Date(time));
-export const currency = "USDT";
 export const coin = (symbol) => symbol.replace(/(USDT|-PERP)$/, "");
+export const shares = (amount) => `${quantity(amount)} ${Number(amount) === 1 ? "share" : "shares"}`;
 export const times = (leverage) => `${quantity(leverage)}×`;
 export const funding = (paid) => `funding ${paid < 0 ? "received" : "paid"} ${cents(paid.replace("-", ""))}`;
 export const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;

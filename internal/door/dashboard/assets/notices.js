@@ -3,7 +3,7 @@
 import { el, fill } from "./dom.js";
 import { coin, listOf } from "./format.js";
 
-const unpriced = /^([\w-]+) has no live price(?: \((.*)\))?\.$/s;
+const unpriced = /^([\w.-]+) has no live price(?: \((.*)\))?\.$/s;
 const unsettled = /^(.* settled only up to \S+) \(.*\)(, so these figures may be out of date\.)/s;
 
 // An outage draws a warning for each coin and one for the open orders, and each repeats the cause.

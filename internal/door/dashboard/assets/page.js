@@ -3,12 +3,14 @@
 import { showMarks } from "./chart.js";
 import { byId, el, fill } from "./dom.js";
 import { fullTime, when } from "./format.js";
+import { hoursOf, useWordsOf } from "./market.js";
 import { showPositions } from "./positions.js";
 import { showRisk } from "./risk.js";
 import { showOrders, showTrades } from "./trades.js";
 import { showWelcome } from "./welcome.js";
 
 export function showOverview(view, overview) {
+  useWordsOf(overview.market);
   const empty = overview.trades === 0 && view.wholeRun;
   byId("welcome").hidden = !empty;
   byId("result").hidden = empty;
@@ -18,7 +20,7 @@ export function showOverview(view, overview) {
   if (empty) showWelcome(view, overview);
   showIdentity(view, overview);
   showPositions(overview);
-  showOrders(overview.open_orders);
+  showOrders(overview);
   showTrades(view, overview);
   showMarks(overview.marks ?? []);
   showRisk(view, overview);
@@ -29,6 +31,8 @@ function showIdentity(view, overview) {
   const labels = [
     view.synthetic && "Synthetic: made-up prices and trades",
     overview.market === "perps" && "Perpetuals",
+    overview.market === "stocks" && "US stocks",
+    !overview.finished && hoursOf(overview),
     overview.replay && `Replay, ${overview.finished ? "finished" : "clock"} at ${fullTime(overview.now)}`,
     overview.imported && "Imported",
     overview.demo_feed && `Demo feed: ${overview.demo_feed}`,

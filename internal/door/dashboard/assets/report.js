@@ -4,8 +4,10 @@ import { showCurve } from "./chart.js";
 import { showConduct } from "./conduct.js";
 import { byId, el, fill, muted, table } from "./dom.js";
 import { capitalised, cents, chance, change, coin, counted, fullTime, funding, gain, percent, ratio, whole, wholePercent } from "./format.js";
+import { useWordsOf, words } from "./market.js";
 
 export function showReport(report) {
+  if (isStocks(report)) useWordsOf("stocks");
   byId("performance").hidden = false;
   showVerdict(report);
   showFigures(report);
@@ -16,6 +18,7 @@ export function showReport(report) {
 }
 
 const isPerps = (report) => "funding_paid" in report;
+const isStocks = (report) => "dividends" in report;
 
 // The reason for an unknown figure ends with its cause in brackets, which the caveats give once.
 const withoutCause = (reason) => reason.split(" (")[0];
@@ -37,11 +40,11 @@ function showFigures(r) {
   const ratioOrWhyNot = (name, aside) => (r[name] === null ? ["–", whyNot(name)] : [ratio(r[name]), aside]);
   const average = (amount, ifNone) => (amount === null ? ifNone : gain(amount).textContent);
   const long = r.average_exposure_pct && Math.round(r.average_exposure_pct) - Math.round(r.average_short_pct);
-  const exposed = isPerps(r) ? `${wholePercent(long)} long, ${wholePercent(r.average_short_pct)} short` : "in coins";
+  const exposed = isPerps(r) ? `${wholePercent(long)} long, ${wholePercent(r.average_short_pct)} short` : `in ${words.asset}s`;
   const figures = [
-    ["Return", change(r.return_pct), ["P&L ", gain(r.total_pnl).textContent]],
-    ["Equally exposed hold", change(r.equally_exposed_hold_pct), "same coins, no timing"],
-    [`Holding ${held}`, change(r.benchmark.return_pct), ["coins traded ", change(r.basket_pct).textContent]],
+    ["Return", change(r.return_pct), ["P&L ", gain(r.total_pnl).textContent, isStocks(r) && `, dividends ${cents(r.dividends)}`]],
+    ["Equally exposed hold", change(r.equally_exposed_hold_pct), `same ${words.asset}s, no timing`],
+    [`Holding ${held}`, change(r.benchmark.return_pct), [`${words.asset}s traded `, change(r.basket_pct).textContent]],
     ["Chance by luck", luck === null ? "–" : chance(luck), counted(r.position_changes, "change of position", "changes of position")],
     ["Max drawdown", percent(r.max_drawdown_pct), `${held} ${percent(r.benchmark.max_drawdown_pct)}`],
     ["Exposure", wholePercent(r.average_exposure_pct), `${exposed}, on average`],
@@ -55,21 +58,29 @@ function showFigures(r) {
   fill("figures", figures.map(([name, value, aside]) => el("div", el("dt", name), el("dd.big", value), el("dd.muted", aside))));
 }
 
-function showCaveats({ from, to, interval, caveats, unknown }) {
+function showCaveats(report) {
+  const { from, to, interval, caveats, unknown } = report;
+  const holding = isStocks(report) ? "Holding includes splits and dividends. " : "";
   // These are never shown as unknown, or have their reason beside them.
   const unshown = ["win_rate_pct", "buy_and_hold_pct", "sharpe_ratio", "sortino_ratio", "profit_factor", "average_win", "average_loss"];
   const reasons = Object.keys(unknown).filter((name) => !unshown.includes(name)).map((name) => unknown[name]);
   const cause = reasons.map((reason) => reason.slice(withoutCause(reason).length)).find(Boolean);
   fill("caveats",
-    muted(`${fullTime(from)} to ${fullTime(to)}, valued on ${interval} candles. ${caveats.join(" ")}`),
+    muted(`${fullTime(from)} to ${fullTime(to)}, valued on ${interval} candles. ${holding}${caveats.join(" ")}`),
     reasons.length > 0 && el("p.muted.unknowns", `Some figures are unknown: ${[...new Set(reasons.map(withoutCause))].join("; ")}${cause ?? ""}.`));
 }
 
 function showCoins(report) {
   const ifPerps = (cell) => (isPerps(report) ? [cell] : []);
+  const ifStocks = (cell) => (isStocks(report) ? [cell] : []);
   const rows = report.coins.map((c) => [
-    el("strong", coin(c.symbol)), whole(c.trades), cents(c.fees), ...ifPerps(cents(c.funding_paid)), gain(c.realized_pnl), gain(c.pnl), change(c.hold_pct),
+    el("strong", coin(c.symbol)), whole(c.trades), cents(c.fees), ...ifPerps(cents(c.funding_paid)), ...ifStocks(cents(c.dividends)),
+    gain(c.realized_pnl), gain(c.pnl), change(c.hold_pct),
   ]);
-  const headings = ["Coin", "Trades", "Fees", ...ifPerps("Funding paid"), "Realized", "P&L", "Its price"];
-  fill("coins", rows.length ? table(headings, rows) : muted("No coin was traded in this period."));
+  const headings = [
+    capitalised(words.asset), "Trades", "Fees", ...ifPerps("Funding paid"), ...ifStocks("Dividends"),
+    "Realized", "P&L", isStocks(report) ? "Holding it" : "Its price",
+  ];
+  fill("coins-title", `Result by ${words.asset}`);
+  fill("coins", rows.length ? table(headings, rows) : muted(`No ${words.asset} was traded in this period.`));
 }

@@ -1,7 +1,8 @@
 // Shows the kill switch, and how near the account is to its limits.
 
 import { el, fill, muted, pairs } from "./dom.js";
-import { cents, coin, fullTime, gain, times, whole } from "./format.js";
+import { capitalised, cents, coin, fullTime, gain, times, whole } from "./format.js";
+import { words } from "./market.js";
 
 // What each market calls the orders that the limits hold up.
 const wordings = {
@@ -33,7 +34,7 @@ function whenItLifts({ isOwner, account }, { trip_lifts }) {
 
 export function showRisk(view, overview) {
   const { today, kill_switch, limits, equity } = overview;
-  const { adding, counted } = wordings[overview.market ?? "spot"];
+  const { adding, counted } = wordings[overview.market] ?? wordings.spot;
   const nearest = nearestLimit(overview);
   const meter = lossMeter(kill_switch.tripped || !nearest ? 1 : Math.max(0, 1 - nearest.room / nearest.allows));
   let state;
@@ -52,9 +53,9 @@ export function showRisk(view, overview) {
     limits.max_drawdown_pct && ["Drawdown limit", `${limits.max_drawdown_pct}%`],
     ["Largest order", cents(limits.max_order_notional)],
     limits.max_leverage && ["Most leverage", times(limits.max_leverage)],
-    limits.max_position_notional && ["Most in one coin", cents(limits.max_position_notional)],
+    limits.max_position_notional && [`Most in one ${words.asset}`, cents(limits.max_position_notional)],
     limits.max_orders_per_day && [`${counted} today`, `${whole(limits.orders_today)} of ${whole(limits.max_orders_per_day)}`],
-    limits.allowed_symbols && ["Coins allowed", limits.allowed_symbols.map(coin).join(", ") || "None"],
+    limits.allowed_symbols && [`${capitalised(words.asset)}s allowed`, limits.allowed_symbols.map(coin).join(", ") || "None"],
   ];
   fill("risk", state, pairs(rows.filter(Boolean)));
 }

@@ -10,14 +10,15 @@ function show(title, text, steps) {
   fill("welcome", el("h1", title), text && el("p", text), steps.length > 0 && el("dl.steps", steps.map(step)));
 }
 
-export function showWelcome({ account, isOwner, isSaved }, { replay, finished, run }) {
+export function showWelcome({ account, isOwner, isSaved }, { market, replay, finished, run }) {
   const title = run > 1 ? `No trades yet in run ${run}` : "No trades yet";
   if (finished && run === 1) return show("No trades", "The replay ended before this account made one.", []);
   if (isSaved) return show(title, "", []);
   const flag = account === "default" ? "" : ` --account ${account}`;
+  const [anyOne, example] = market === "stocks" ? ["TICKER", "SPY"] : ["COIN", "BTC"];
   const steps = [
     connect,
-    ["Or place an order yourself", `attest buy ${replay ? "COIN" : "BTC"} --usd 500${flag}`],
+    ["Or place an order yourself", `attest buy ${replay ? anyOne : example} --usd 500${flag}`],
     replay ? ["Then move the clock", `attest advance 1d${flag}`] : demo,
   ];
   const text = run > 1
