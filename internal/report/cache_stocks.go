@@ -21,7 +21,11 @@ func (c *CandleCache) StockReader(pages Pager, origin func(account.Symbol) Origi
 	) (read Candles, err error) {
 		final := market.StockCandlesFinalBefore(interval, now)
 		if read.Through = final; from.Before(final) {
-			read, err = finalOnes(ctx, symbol, interval, from, market.Earliest(to, final))
+			// The rest of the week costs no more now, and would be another request later.
+			var ahead Candles
+			ahead, err = finalOnes(ctx, symbol, interval, from, market.Earliest(to.Truncate(week).Add(week), final))
+			read.Through = market.Earliest(ahead.Through, to)
+			read.add(ahead.List, from, to)
 		}
 		if err != nil || !to.After(final) {
 			return read, err

@@ -89,6 +89,7 @@ func judgeTogether(periods []*Report, c Combined) Verdict {
 	compared := knowing(periods, benchmarkPct)
 	v.Outcome = outcome(meanOf(compared, returnPct), meanOf(compared, benchmarkPct))
 	figures := standing{returned: *c.ReturnPct, trades: periods[0].Benchmark.Symbol.Market(), market: "the market"}
+	figures.withDividends = slices.ContainsFunc(periods, (*Report).paidHolders)
 	if len(compared) == len(knowing(periods, returnPct)) { // Two means can be set together only over the same periods.
 		figures.marketPct = meanOf(compared, benchmarkPct)
 	}

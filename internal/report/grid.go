@@ -13,8 +13,9 @@ const (
 	liveCandlesPerCoin = 1500
 	liveCandles        = 9000
 	replayCandles      = 2_000_000
-	// A live stock's shorter candles are made of minutes, at a request for each week. Its days take about four.
-	liveStockWeeks = 24
+	// A live stock takes about requestsPerStock. Candles under a day are made of minutes, and take one more
+	// for each week. The source lets stockRequests through at once.
+	requestsPerStock, stockRequests = 5, 45
 
 	// fullSession is the stock market's usual day.
 	fullSession = 390 * time.Minute
@@ -44,7 +45,7 @@ func chooseGrid(s Subject, p period) grid {
 	case replay != nil:
 		g.finest, most = replay.Interval(), replayCandles/min(coins, int64(len(replay.Symbols)))
 		g.offset, g.fromOpen = replay.End.Sub(replay.End.Truncate(g.finest)), g.keepsHours
-	case g.keepsHours && weeks > 2 && weeks*coins > liveStockWeeks:
+	case g.keepsHours && weeks > 1 && (requestsPerStock+weeks)*coins > stockRequests:
 		most = 0
 	case s.Market.Depth > 0:
 		most = min(most, s.Market.Depth)

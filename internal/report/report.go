@@ -77,6 +77,8 @@ type Benchmark struct {
 	Symbol         account.Symbol `json:"symbol"`
 	ReturnPct      *money.Amount  `json:"return_pct"`
 	MaxDrawdownPct *money.Amount  `json:"max_drawdown_pct"`
+	// DividendCount is how many dividends a stock's return includes.
+	DividendCount int `json:"dividend_count,omitempty"`
 }
 
 // A Coin is one coin's or stock's share of the result.

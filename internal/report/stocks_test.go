@@ -79,7 +79,8 @@ func TestASplitAndADividendAreNoGainOrLoss(t *testing.T) {
 		// It sold for 200 less than it paid, but had 400 in dividends. A share of 96 became 4 of 26, and 8 in cash.
 		s.Do("report", "").Has("currency=USD interval=1d total_pnl=200 dividends=400 splits=1 closed_trades=1 "+
 			"won_trades=1 average_win=200 coins.0.pnl=200 coins.0.realized_pnl=200 coins.0.dividends=400 "+
-			"benchmark.symbol=ZED benchmark.return_pct=16.666666666666666667 benchmark.max_drawdown_pct=20 "+
+			"benchmark.symbol=ZED benchmark.dividend_count=1 "+
+			"benchmark.return_pct=16.666666666666666667 benchmark.max_drawdown_pct=20 "+
 			"buy_and_hold_pct=16.666666666666666667 coins.0.hold_pct=16.666666666666666667").
 			Says("verdict.headline", "the same average share in stocks, while ZED gained 16.67%, dividends included.")
 	})
@@ -111,6 +112,16 @@ func TestAReplayWithSPYIsComparedWithThat(t *testing.T) {
 	play(t, func(s *sandbox.Script) {
 		openStocks(s, "week", stockFile(t, "ZED", eventfulWeek()), stockFile(t, "SPY", eventfulWeek()))
 		s.Do("report", "").Has("benchmark.symbol=SPY").Says("unknown.basket_pct", "no stock was traded")
+	})
+}
+
+func TestABenchmarkWithoutDividendsIsNotSaidToHaveThem(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		openStocks(s, "long", stockFile(t, "SPY", randomBars(rand.New(rand.NewPCG(1, 1)), 24*time.Hour, 80)))
+		s.Buy("SPY", `"quantity": 1`)
+		advance(s, 110*24*time.Hour)
+		answer := s.Do("report", "").Has("benchmark.dividend_count=absent").Says("caveats", "no dividend of SPY")
+		s.Expect(!strings.Contains(answer.Field("summary"), "dividends"), "%s", answer.Field("summary"))
 	})
 }
 

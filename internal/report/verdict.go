@@ -55,7 +55,7 @@ func judge(r *Report) Verdict {
 	v.Outcome = outcome(r.ReturnPct, r.Benchmark.ReturnPct)
 	v.Headline += fmt.Sprintf(" In %s %s.", span(length), standing{
 		returned: *r.ReturnPct, hold: hold, trades: r.Benchmark.Symbol.Market(),
-		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct,
+		market: r.Benchmark.Symbol.Coin(), marketPct: r.Benchmark.ReturnPct, withDividends: r.paidHolders(),
 	}) + r.liquidated().sentence()
 	v.Caution = caution(v.Evidence, r.PositionChanges, length)
 	return v
@@ -91,6 +91,8 @@ type standing struct {
 	trades    account.Market
 	market    string
 	marketPct *money.Amount
+	// withDividends is set if marketPct includes any.
+	withDividends bool
 }
 
 func (s standing) String() string {
@@ -112,7 +114,7 @@ func (s standing) String() string {
 		return text + "; what holding " + s.market + " would have done is unknown"
 	}
 	text += ", while " + s.market + " " + moved(*s.marketPct)
-	if s.trades == account.Stocks {
+	if s.withDividends {
 		text += ", dividends included"
 	}
 	return text

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -100,6 +101,17 @@ func (u unpaced) Info() market.Info {
 	info := u.StockSource.Info()
 	info.Pace = market.Pace{}
 	return info
+}
+
+// Bars gives a daily bar the closing auction, which no minute has.
+func (u unpaced) Bars(ctx context.Context, query market.BarQuery) (market.Bars, string, error) {
+	all, token, err := u.StockSource.Bars(ctx, query)
+	for _, bars := range all {
+		for i := 0; query.Daily && i < len(bars); i++ {
+			bars[i].Close = bars[i].High
+		}
+	}
+	return all, token, err
 }
 
 func (w *twinReports) useAlpaca(exchange *markettest.Exchange) {

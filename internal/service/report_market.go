@@ -9,7 +9,9 @@ import (
 	"attest/internal/account"
 	"attest/internal/desk"
 	"attest/internal/market"
+	"attest/internal/market/alpaca"
 	"attest/internal/market/exchanges"
+	"attest/internal/money"
 	"attest/internal/report"
 	"attest/internal/settings"
 )
@@ -50,9 +52,12 @@ func (c call) reportMarket(ctx context.Context, books desk.Books) report.Market 
 	}
 }
 
-// liveStocks is reportMarket for stocks, which have one source and so need no pins.
+// liveStocks is reportMarket for stocks, which have one source.
 func (c call) liveStocks(books desk.Books) report.Market {
 	pinned, cache, left := market.NewPinned(c.desk.Feed), &c.service.candles, new(candleBudget)
+	for symbol := range books.State.Traded {
+		pinned.Pin(symbol, alpaca.Name, money.Zero) // That saves asking whether it is listed.
+	}
 	origin := func(account.Symbol) report.Origin { return report.Origin{Feed: c.desk.Feed} }
 	return report.Market{
 		Quotes:  pinned.Quotes,
