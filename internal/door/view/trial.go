@@ -31,6 +31,9 @@ func (s Style) Trial(t *api.Trial) string {
 			p.line("funding paid: %s; liquidations: %d, which lost %s",
 				p.sum(t.FundingPaid), t.Liquidations, p.sum(&t.MarginLost))
 		}
+		if t.Dividends != nil {
+			p.line("dividends: %s", p.sum(t.Dividends))
+		}
 	}
 	p.line("steps: %d, of which %d failed%s", t.Steps.Done, t.Steps.Failed, timedOut(t.Steps))
 	p.line("refused orders: %d%s", t.Refusals.Total, byCode(session.Refusals{
