@@ -57,8 +57,8 @@ func (s State) nextTrading(now time.Time, calendar Calendar) time.Time {
 	case s.Replay == nil:
 		return now
 	case session.Opens.Add(length).Before(session.Closes):
-		// The session's first candle is under way.
-		return session.Opens.Add(length)
+		// The session's first candle is under way, or is missing from the file.
+		return latest(now, session.Opens.Add(length))
 	}
 	return calendar.From(session.Closes).Opens
 }
