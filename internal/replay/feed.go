@@ -139,7 +139,9 @@ type series struct {
 }
 
 // scan visits the candles as the account sees them. It knows nothing of the clock.
-func (s series) scan(ctx context.Context, books *ledger.Ledger, from time.Time, visit func(*candlefile.Row) bool) error {
+func (s series) scan(
+	ctx context.Context, books *ledger.Ledger, from time.Time, visit func(*candlefile.Row) bool,
+) error {
 	return scanStored(ctx, books, s.recording, s.Real, from.Add(-s.shift), func(row *candlefile.Row) bool {
 		if row.Time += int64(s.shift / time.Second); s.isBlind {
 			s.apply(row)

@@ -69,7 +69,8 @@ func (im *importer) addActions(ctx context.Context, symbol account.Symbol) error
 	slices.SortFunc(actions, func(a, b candlefile.Action) int { return cmp.Compare(a.Time, b.Time) })
 	for chunk := range slices.Chunk(actions, blockCandles) {
 		through := time.Unix(chunk[len(chunk)-1].Time, 0)
-		im.blocks = append(im.blocks, ledger.Block{Symbol: actionsKey(symbol), Through: through, Candles: encodeActions(chunk)})
+		block := ledger.Block{Symbol: actionsKey(symbol), Through: through, Candles: encodeActions(chunk)}
+		im.blocks = append(im.blocks, block)
 	}
 	return im.flush(ctx)
 }
@@ -108,8 +109,8 @@ func (im *importer) nightsOf(ctx context.Context, symbol account.Symbol) (nights
 		switch n.Time, n.file = session.Opens.Unix(), files[0]; {
 		case n.before.Digits == 0:
 		case due > 1:
-			clash = &candlefile.Error{Path: n.file.Path, Reason: "several splits or dividends come before the candle of " +
-				n.date() + ", with no candle between them. Add the missing days' prices"}
+			clash = &candlefile.Error{Path: n.file.Path, Reason: "several splits or dividends come before " +
+				"the candle of " + n.date() + ", with no candle between them. Add the missing days' prices"}
 		case due == 1 || math.Abs(n.fall()) >= math.Log(splitSized):
 			nights = append(nights, n)
 		}

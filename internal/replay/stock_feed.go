@@ -39,7 +39,8 @@ func (f Feed) scanStock(ctx context.Context, s series, from time.Time, visit fun
 		if closes.After(f.Now) {
 			row = nil
 		}
-		return visit(stockRow{row, Period{opened, closes}, session, isFirst && !from.After(session.Opens)}) && row != nil
+		opensSession := isFirst && !from.After(session.Opens)
+		return visit(stockRow{row, Period{opened, closes}, session, opensSession}) && row != nil
 	})
 }
 

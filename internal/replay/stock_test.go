@@ -51,7 +51,8 @@ func wordActions(page account.Page) string {
 }
 
 func TestOnlyWhatThePricesDoNotAllowForIsBooked(t *testing.T) {
-	const plain, yahoo, yahooAdjusted = ",dividend,split", ",Dividends,Stock Splits,Adj Close", ",Dividends,Stock Splits"
+	const plain, yahooAdjusted = ",dividend,split", ",Dividends,Stock Splits"
+	const yahoo = yahooAdjusted + ",Adj Close"
 	for _, c := range []struct{ text, booked, says string }{
 		{tradingDays(plain, "70,0,1", "11,0.5,7"), "Jul 2 7:1 0.5", ""},
 		{tradingDays(plain, "2,0,1", "17,0,0.1"), "Jul 2 1:10 0", ""},
@@ -82,7 +83,8 @@ func TestOnlyWhatThePricesDoNotAllowForIsBooked(t *testing.T) {
 		said := strings.Join(slices.DeleteFunc(im.Warnings, func(w string) bool {
 			return strings.Contains(w, "gives no volume")
 		}), "\n")
-		if err != nil || wordActions(page) != c.booked || !strings.Contains(said, c.says) || c.says == "" && said != "" {
+		if err != nil || wordActions(page) != c.booked ||
+			!strings.Contains(said, c.says) || c.says == "" && said != "" {
 			t.Errorf("%sbooked %q, said %q, %v", c.text, wordActions(page), said, err)
 		}
 	}

@@ -117,8 +117,8 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 		result.Summary += " Its clock stops at " + stamp(end) + "."
 	}
 	if spec.Blind {
-		result.Summary += " It is blind: those dates are made up, like its prices and its " + r.Market().Wording().Asset +
-			"s, " + strings.Join(r.Coins(), ", ") + "."
+		result.Summary += " It is blind: those dates are made up, like its prices and its " +
+			r.Market().Wording().Asset + "s, " + strings.Join(r.Coins(), ", ") + "."
 	}
 	ofFunding, err := r.WarnOfFunding(ctx, c.desk.Ledger, replay.Period{From: start, To: end})
 	if err != nil {

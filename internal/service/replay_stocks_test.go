@@ -18,9 +18,9 @@ import (
 	"attest/internal/test/testkit"
 )
 
-func openStocksReplay(s *sandbox.Script, name string, spec service.NewReplay) (said string) {
+func openStocksReplay(s *sandbox.Script, spec service.NewReplay) (said string) {
 	spec.Market = "stocks"
-	return openPerpsReplay(s, name, spec)
+	return openPerpsReplay(s, "past", spec)
 }
 
 // July 3 is a half day before a holiday, and July 5 a Friday.
@@ -37,7 +37,7 @@ func TestAStocksReplayBooksItsDividendAndItsSplit(t *testing.T) {
 	spec.From = time.Date(2024, time.July, 1, 0, 0, 0, 0, time.UTC)
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
-		said := openStocksReplay(s, "past", spec)
+		said := openStocksReplay(s, spec)
 		s.Expect(said == "", "it said %s", said)
 		s.Buy("ACME", `"quantity": 10, "stop_loss": 90`).
 			Has("status=open now=2024-07-01T20:00:00Z trades_at=2024-07-02T13:30:00Z")
@@ -52,6 +52,18 @@ func TestAStocksReplayBooksItsDividendAndItsSplit(t *testing.T) {
 		s.Portfolio().Has("positions.0.quantity=20 equity=10030 open_orders.0.stop_price=45")
 		advanceClock(s, api.MaxAdvance).Has("orders.0.price=40 orders.0.quantity=20 now=2024-07-08T20:00:00Z")
 		s.Do("verify", "").Has("ok=true")
+	})
+}
+
+func TestAnOrderBeforeASessionsLateFirstBarDoesNotTradeInThePast(t *testing.T) {
+	files := fileOf(t, "ACME", "acme.csv", "2024-07-01T19:58Z,10,10,10,10,5\n2024-07-01T19:59Z,10,10,10,10,5\n"+
+		"2024-07-02T13:45Z,11,11,11,11,5\n2024-07-02T13:46Z,12,12,12,12,5\n")
+	play(t, func(s *sandbox.Script) {
+		s.Frictionless()
+		from := time.Date(2024, time.July, 2, 13, 45, 30, 0, time.UTC)
+		openStocksReplay(s, service.NewReplay{Files: files, From: from})
+		s.Buy("ACME", `"quantity": 1`).Has("status=open trades_at=2024-07-02T13:45:30Z")
+		advanceClock(s, time.Hour).Has("orders.0.price=12")
 	})
 }
 
@@ -82,7 +94,7 @@ func TestNoToolShowsASplitOrAPriceBeforeItsCandleHasClosed(t *testing.T) {
 	answers := func(future string) (said string) {
 		play(t, func(s *sandbox.Script) {
 			s.Frictionless()
-			openStocksReplay(s, "past", service.NewReplay{Files: fileOf(t, "ACME", "acme.csv", acmeDays+future)})
+			openStocksReplay(s, service.NewReplay{Files: fileOf(t, "ACME", "acme.csv", acmeDays+future)})
 			s.Buy("ACME", `"quantity": 10, "stop_loss": 90`)
 			advanceClock(s, 4*24*time.Hour-time.Second).Has("now=2024-07-05T19:59:59Z")
 			for _, answer := range []sandbox.Answer{
@@ -138,7 +150,7 @@ func TestOneAdvanceOrManyGiveTheSameBooksOfStocks(t *testing.T) {
 			play(t, func(s *sandbox.Script) {
 				s.Settings("max_daily_loss: 5000")
 				from := time.Date(2024, time.June, 24, 22, 0, 0, 0, time.UTC)
-				openStocksReplay(s, "past", service.NewReplay{Files: files, From: from})
+				openStocksReplay(s, service.NewReplay{Files: files, From: from})
 				s.Buy("BRK.B", `"quantity": 5`).Has("status=open")
 				s.Buy("BRK.B", `"quantity": 1, "limit_price": 50, "time_in_force": "day"`).Has("status=open")
 				for _, price := range []int{99, 96, 93} {
@@ -174,7 +186,7 @@ func TestHoldingARealStockToTheEndOfItsFile(t *testing.T) {
 		from, _ := time.Parse(time.DateOnly, c.from)
 		play(t, func(s *sandbox.Script) {
 			s.Frictionless()
-			said := openStocksReplay(s, "past", service.NewReplay{Files: files, From: from})
+			said := openStocksReplay(s, service.NewReplay{Files: files, From: from})
 			s.Expect(strings.Contains(said, c.says) && (said == "") == (c.says == ""), "%s: %s", c.file, said)
 			s.Buy(ticker, `"quantity": `+c.quantity)
 			advanceClock(s, api.MaxAdvance)

@@ -95,8 +95,9 @@ func (p plan) onSessions(r service.Recording, gaps []replay.Period) (plan, error
 
 // momentsIn lists the steps of some length that lie in the stretches. It also returns the stretches on a
 // scale where each such step takes a nanosecond, so that periods can be spread as if the market never closed.
-func momentsIn(stretches []*stretch, calendar account.Calendar, step time.Duration) (moments []time.Time, _ []*stretch) {
-	var scaled []*stretch
+func momentsIn(
+	stretches []*stretch, calendar account.Calendar, step time.Duration,
+) (moments []time.Time, scaled []*stretch) {
 	for _, s := range stretches {
 		first, t := len(moments), stepAfter(calendar, s.from.Add(-time.Millisecond), step)
 		for ; !t.After(s.from.Add(s.span)); t = stepAfter(calendar, t, step) {

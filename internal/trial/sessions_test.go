@@ -55,7 +55,8 @@ func TestAStocksPeriodsHaveTheSameNumberOfSessions(t *testing.T) {
 		}
 		free := r.FirstClose()
 		for _, period := range p.periods("t") {
-			if period.from.Before(free) || !nyse.Latest(period.from).Closes.Equal(period.from) || period.to.After(r.End) {
+			isAtBell := nyse.Latest(period.from).Closes.Equal(period.from)
+			if period.from.Before(free) || !isAtBell || period.to.After(r.End) {
 				t.Fatalf("%d of %d weeks with %d to spare: %v", count, weeks, spare, p.periods("t"))
 			}
 			free = period.to

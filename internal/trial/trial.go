@@ -183,7 +183,8 @@ func (t *Trial) Outline() string {
 	if t.plan.Replay.Market() == account.Stocks {
 		span = tradingSpan
 	}
-	return fmt.Sprintf("%d %s of %s, with a step every %s", t.plan.Periods, periods, span(t.plan.Length), span(t.plan.Step))
+	step := strings.TrimPrefix(span(t.plan.Step), "1 ")
+	return fmt.Sprintf("%d %s of %s, with a step every %s", t.plan.Periods, periods, span(t.plan.Length), step)
 }
 
 // errNotOurs is met if someone has taken a period's name since the trial began.

@@ -31,7 +31,8 @@ func (a *app) createAccountCommand() *cobra.Command {
 		Args:  arguments(1, 1),
 		Example: "  attest accounts create momentum --balance 2000\n  attest status --account momentum\n" +
 			"  attest accounts create desk --market perps\n" +
-			"  attest accounts create crash --replay BTC=candles.csv --from 2021-02-22",
+			"  attest accounts create crash --replay BTC=candles.csv --from 2021-02-22\n" +
+			"  attest accounts create apple --market stocks --replay AAPL=aapl.csv",
 	}
 	balance := command.Flags().String("balance", "",
 		"`amount` of USDT to start with (default: the setting starting_balance)")

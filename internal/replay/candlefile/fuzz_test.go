@@ -69,7 +69,8 @@ func FuzzReadFunding(f *testing.F) {
 }
 
 func FuzzReadStock(f *testing.F) {
-	f.Add("ticker,date,open,high,low,close,dividend,split\nACME,2024-03-08,4,4,4,4,0,1\nACME,2024-03-11,2,2,2,2,.5,2:1\n")
+	f.Add("ticker,date,open,high,low,close,dividend,split\n" +
+		"ACME,2024-03-08,4,4,4,4,0,1\nACME,2024-03-11,2,2,2,2,.5,2:1\n")
 	f.Add(barsOf("2024-07-02", 2, "09:00", "09:30", "10:00", "15:30"))
 	f.Add(barsOf("2024-03-08", 2, "14:30Z", "16:00Z"))
 	f.Fuzz(func(t *testing.T, text string) {

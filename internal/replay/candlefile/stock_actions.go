@@ -68,10 +68,12 @@ func (s *stockRows) noteAction(r *rowReader, c *cells) error {
 		return nil
 	}
 	if err := r.readTime(c, &listed.row); err != nil {
-		return refuse(c.line, "the row has a split or a dividend, but its time %.40q cannot be read. Correct it", c.time)
+		return refuse(c.line,
+			"the row has a split or a dividend, but its time %.40q cannot be read. Correct it", c.time)
 	}
 	if s.listed = append(s.listed, listed); len(s.listed) > maxActionRows {
-		return refuse(c.line, "more than the limit of %d rows have a split or a dividend. %s", maxActionRows, onExDateOnly)
+		return refuse(c.line, "more than the limit of %d rows have a split or a dividend. %s",
+			maxActionRows, onExDateOnly)
 	}
 	return nil
 }
@@ -85,7 +87,8 @@ func (s *stockRows) actionsByDay(calendar placer) (actions []Action, _ error) {
 		opens := nyse.From(calendar.dayOf(&listed.row)).Opens
 		known := days[opens.Unix()]
 		merged := Action{opens.Unix(), cmp.Or(known.Split, listed.Split), cmp.Or(known.Dividend, listed.Dividend)}
-		if merged.Split != cmp.Or(listed.Split, known.Split) || merged.Dividend != cmp.Or(listed.Dividend, known.Dividend) {
+		if merged.Split != cmp.Or(listed.Split, known.Split) ||
+			merged.Dividend != cmp.Or(listed.Dividend, known.Dividend) {
 			return nil, refuse(listed.row.line, "another row has a different split or dividend for %s. "+
 				"Give a day's on one row", opens.Format(time.DateOnly))
 		}

@@ -73,7 +73,8 @@ func (c *stockColumns) pick(record []string) stockCells {
 // hasAction reports whether a row may have a split or a dividend, without reading it.
 func (c stockCells) hasAction() bool {
 	isSet := func(text string) bool { return !isBlank(text) && strings.Trim(text, "0.,") != "" }
-	return isSet(c.dividend) || isSet(c.gains) || isSet(c.split) && !slices.Contains([]string{"1", "1.0", "1,0"}, c.split)
+	return isSet(c.dividend) || isSet(c.gains) ||
+		isSet(c.split) && !slices.Contains([]string{"1", "1.0", "1,0"}, c.split)
 }
 
 // isBefore1970 reports a row from before attest's times begin. The whole history of an old company has some.
@@ -119,7 +120,8 @@ func (g *gathered) noteTickers(f tickerFilter, stock string) error {
 	case f.others > 0 && f.first == "":
 		return refuse(0, "it has rows of several tickers, but none of %s. Name one that it has", stock)
 	case f.others > 0:
-		g.doubts = append(g.doubts, fmt.Sprintf("kept to %s, and left out %s of other tickers", stock, countRows(f.others)))
+		g.doubts = append(g.doubts,
+			fmt.Sprintf("kept to %s, and left out %s of other tickers", stock, countRows(f.others)))
 	case f.first != "" && plainTicker(f.first) != stock:
 		g.doubts = append(g.doubts, fmt.Sprintf("its rows say %.20q, and were taken for %s", f.first, stock))
 	}

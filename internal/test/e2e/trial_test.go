@@ -260,8 +260,8 @@ func TestATrialOfStocksStepsFromBellToBell(t *testing.T) {
 		if len(result.Periods) != 2 || result.Trades != 4 || len(result.Warnings) > 0 {
 			t.Fatalf("%+v\n%+v", result, exit)
 		}
-		if got := fmt.Sprintf("%.4f %.4f", result.Periods[0].ReturnPct.Float(), result.Periods[1].ReturnPct.Float()); got !=
-			"0.1000 0.5000" {
+		got := fmt.Sprintf("%.4f %.4f", result.Periods[0].ReturnPct.Float(), result.Periods[1].ReturnPct.Float())
+		if got != "0.1000 0.5000" {
 			t.Errorf("%s returned %s", result.Name, got)
 		}
 	}
