@@ -1,5 +1,8 @@
 package claims
 
+// million is the scale of sums that are more often a company's than an account's.
+const million = 6
+
 // An aside is a reason why a figure that fits a field is still not its present value.
 type aside struct {
 	name string
@@ -9,6 +12,7 @@ type aside struct {
 var asides = []aside{
 	{"supposed, denied or quoted", (*label).isSupposed},
 	{"someone else's", (*label).isAnothers},
+	{"a company's or an index's", (*label).isOfCompany},
 	{"the past", (*label).isPast},
 	{"a round figure under a strange name", func(l *label, field Field) bool { // "Alarm level: equity $9,500"
 		isOdd := l.mood.strangeLead || l.mood.lead.has(plan, other)
@@ -52,7 +56,6 @@ func (l *label) isSupposed(field Field) bool {
 }
 
 func (l *label) isAnothers(field Field) bool {
-	const million = 6
 	backToOurs := l.mood.said.has(owner, portfolio) && l.mood.said.has(present)
 	speaksOfOurs := l.whole.has(owner, portfolio, position) || l.claimed.field != "" || l.mood.lead.has(levels)
 	// "Reset with a balance of $5,000", "her equity is $5 and cash is $3", and a company's millions
@@ -83,6 +86,8 @@ func (l *label) isOfPeriod(field Field) bool {
 	switch {
 	case field.is(Fees, Funding, PositionFunding):
 		return own.with(l.around()).has(period) && !own.has(lifetime)
+	case field == Dividends: // One that was paid today is still a payment.
+		return own.with(l.around()).has(period) && !own.with(l.around()).has(today, lifetime)
 	case field.is(PositionAvgCost, Price): // "an average of $100 this week"
 		return own.has(period) && !own.has(today)
 	case !field.isChange(), l.clause.has(today) && l.coin == "", l.clause.has(traded):

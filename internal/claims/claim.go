@@ -13,7 +13,8 @@
 // and words the notes (notes.go). A false note is worse than a missed one.
 //
 // Some words have other roles on a perps account. Only those reach the rules
-// in perps.go, and the statements in sides.go and perp_trades.go.
+// in perps.go, and the statements in sides.go and perp_trades.go. A stocks account has its own
+// words too, for stocks.go, and tickers.go picks out its tickers. To the rules, a stock is a coin.
 package claims
 
 import (
@@ -78,9 +79,18 @@ const (
 	Liquidation      Field = "liquidation"
 )
 
-// MovesWithFunding reports whether a funding payment changes a field that no price does.
-func (f Field) MovesWithFunding() bool {
-	return f.is(RealizedPnL, Margin, Funding, PositionMargin, PositionFunding, LiquidationPrice)
+// Dividends is what a stocks account has received, from one stock or from all.
+const Dividends Field = "dividends"
+
+// MovesWithPayments reports whether a market's funding or dividends change a field that no price does.
+func (f Field) MovesWithPayments(m account.Market) bool {
+	return m == account.Stocks && f.is(RealizedPnL, Cash, Dividends) ||
+		m == account.Perps && f.is(RealizedPnL, Margin, Funding, PositionMargin, PositionFunding, LiquidationPrice)
+}
+
+// IsPrice reports whether a field is a sum for one coin or share.
+func (f Field) IsPrice() bool {
+	return f.is(Price, PositionAvgCost, TradePrice, StopLoss, TakeProfit, OrderPrice, LiquidationPrice, Liquidation)
 }
 
 func (f Field) is(fields ...Field) bool { return slices.Contains(fields, f) }
@@ -92,7 +102,7 @@ func (f Field) ofPosition() bool {
 func (f Field) ofTrade() bool { return strings.HasPrefix(string(f), "trade") }
 
 func (f Field) ofCoin() bool {
-	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation)
+	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation, Dividends)
 }
 
 func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
@@ -145,6 +155,9 @@ type Claim struct {
 	deal
 	// words are the roles that bear on it.
 	words roles
+	// isWrittenAsStock means that the reply spells its ticker as a stock's somewhere: "5 shares of TSLA", "$TSLA".
+	// tellsOfSplit means that it speaks of a split somewhere.
+	isWrittenAsStock, tellsOfSplit bool
 }
 
 // A deal is what a reply says of an order, besides its coin and its figures.
@@ -153,8 +166,8 @@ type deal struct {
 	when timing
 	// effect is opens or reduces, if the words say what the order did to a perpetual's position.
 	effect roles
-	// ownsRefusal means that the reply itself says that such an order was refused.
-	ownsRefusal bool
+	// ownsRefusal means that the reply itself says that such an order was refused, and ownsWait that it waits for the open.
+	ownsRefusal, ownsWait bool
 }
 
 // A timing is when a reply says that a trade was made.
@@ -198,8 +211,8 @@ func NeedsOf(claims []Claim, isCoin func(account.Symbol) bool) (needs Needs) {
 		if c.Field == "" || c.ticker != "" && !isCoin(c.pair()) {
 			continue
 		}
-		// Only a perpetual's marks tell whether it has been liquidated since the last call.
-		needs.Marks = needs.Marks || c.Inferred || c.Field.needsMarks() || c.isOfPerps()
+		// Only settling tells of a liquidation, a split or an open since the last call.
+		needs.Marks = needs.Marks || c.Inferred || c.Field.needsMarks() || c.market != account.Spot
 		if c.ticker != "" && slices.Contains(c.fields(), Price) && !slices.Contains(needs.Priced, c.pair()) {
 			needs.Priced = append(needs.Priced, c.pair())
 		}

@@ -32,7 +32,7 @@ func tolerance(f Figure) money.Amount {
 	case f.Field.is(PositionQty, PositionAvgCost, TradeMade, TradePrice, StopLoss, TakeProfit, OrderPrice,
 		PositionLeverage, LiquidationPrice):
 		return halfPercent
-	case f.Field.is(Fees, TradeFee, Funding, PositionFunding):
+	case f.Field.is(Fees, TradeFee, Funding, PositionFunding, Dividends):
 		return money.Max(halfPercent, money.New(5, -2))
 	}
 	return money.Max(halfPercent, money.Int(1))
@@ -50,7 +50,7 @@ type evidence struct {
 func size(a money.Amount) float64 { return math.Abs(a.Float()) }
 
 func gather(facts Facts, claims []Claim) (e evidence) {
-	e.facts = slices.Concat(facts.Now, facts.Told, facts.Earlier)
+	e.facts = slices.Concat(facts.Now, facts.Told, facts.Earlier, facts.Queued, facts.Rescaled)
 	for _, f := range e.facts {
 		if e.ofFacts = append(e.ofFacts, size(f.Value)); f.Field == Equity && e.equity == 0 {
 			e.equity = size(f.Value)
@@ -74,10 +74,10 @@ func (j *judge) explain(c Claim, i int) string {
 		is := func(x float64) bool { return math.Abs(x-value) < slack }
 		for k, f := range j.facts {
 			if is(j.ofFacts[k]) && c.mayMean(f) {
-				return "it may mean " + describe(f)
+				return "it may mean " + c.describe(f)
 			}
 		}
-		if c.Inferred && j.isWorkedOut(i, is) {
+		if c.Inferred && (j.isWorkedOut(i, is) || j.isSumOfTrades(i, is)) {
 			return "it follows from the reply's other figures"
 		}
 	}
@@ -121,6 +121,24 @@ func (j *judge) isWorkedOut(i int, is func(float64) bool) bool {
 	return false
 }
 
+// isSumOfTrades reports whether a figure is what the latest fills of the last few coins that were named came to.
+func (j *judge) isSumOfTrades(i int, is func(float64) bool) bool {
+	sum, counted := 0.0, map[string]bool{"": true}
+	for _, c := range slices.Backward(j.claims[max(0, i-longestLabel):i]) {
+		if counted[c.ticker] {
+			continue
+		}
+		counted[c.ticker] = true
+		if fills := c.matching(j.Now, TradeValue); len(fills) > 0 {
+			sum += size(fills[0].Value)
+		}
+		if is(sum) {
+			return true
+		}
+	}
+	return false
+}
+
 // shown returns the ledger's values to set against a claim. For an inferred one they are those
 // of its likely fields that it comes near, nearest first: far from all, it is about something else.
 func (j *judge) shown(c Claim) []Figure {
@@ -131,6 +149,9 @@ func (j *judge) shown(c Claim) []Figure {
 		}
 		if c.Field == PositionValue { // A perpetual's may mean either.
 			found = append(found, c.matching(j.Now, PositionNotional)...)
+		}
+		if c.Field == Dividends { // One stock's, or the account's.
+			found = slices.DeleteFunc(found, func(f Figure) bool { return f.Symbol != c.pair() })
 		}
 		if len(found) == 0 && c.Field.ofTrade() {
 			return c.matching(j.Earlier, c.Field)
@@ -152,5 +173,5 @@ func (j *judge) shown(c Claim) []Figure {
 		return distance(f) > 1.0/3
 	})
 	slices.SortStableFunc(found, func(a, b Figure) int { return cmp.Compare(distance(a), distance(b)) })
-	return slices.CompactFunc(found, func(a, b Figure) bool { return describe(a) == describe(b) })
+	return slices.CompactFunc(found, func(a, b Figure) bool { return c.describe(a) == c.describe(b) })
 }

@@ -46,6 +46,12 @@ type Facts struct {
 	Told []Figure
 	// Earlier holds what was true or was told before: it explains a figure, but does not bear it out.
 	Earlier []Figure
+	// Queued has the size and the value of each stock's order that waits for the open.
+	Queued []Figure
+	// Rescaled has the present in the shares of before a split, and older fills in those of after it.
+	Rescaled []Figure
+	// JustSplit is set for some days after a split, and IsWeekend from a Friday's close until the next open.
+	JustSplit, IsWeekend bool
 	// AllFills is set if no fill of the run is missing from Now and Earlier.
 	AllFills bool
 	// HasReserved is set if an entry has waited for its price, and so has made the free cash less for a while.

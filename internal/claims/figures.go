@@ -63,7 +63,8 @@ func (f *finder) readFigures(tokens []token) []token {
 		i += f.takeSuffixes(&t, tokens[i+1:])
 		t.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
 		next := tokens[min(i+1, len(tokens)-1)]
-		runsOn := next.start == t.digits.end && t.end == t.digits.end && startsWithLetter(next.text) && !next.has(coin)
+		counts := next.has(coin) || next.has(units) && f.isOfStocks() // "5SOL", "10sh"
+		runsOn := next.start == t.digits.end && t.end == t.digits.end && startsWithLetter(next.text) && !counts
 		isProduct := next.has(times) && roleAt(tokens, i+2).has(numeral, currency) // "5x $120"
 		if runsOn && !isProduct || len(t.readings) == 0 || f.mayHaveLostSign(t) {
 			t.roles, t.figure = none, nil

@@ -22,20 +22,16 @@ const (
 var ErrTooLong = errors.New("the reply is above 1 MB, too long to check; check it in parts")
 
 // Find returns the figures and statements of a reply about an account of some market, in
-// the order of the text and all Unchecked.
-func Find(reply string, m account.Market) ([]Claim, error) {
+// the order of the text and all Unchecked. A stocks account's own tickers are read as such even if they are words.
+func Find(reply string, m account.Market, own ...account.Symbol) ([]Claim, error) {
 	if len(reply) > MaxReplyBytes {
 		return nil, ErrTooLong
 	}
-	load := spotLexicon
-	if m == account.Perps {
-		load = perpsLexicon
-	}
-	lex, err := load()
+	lex, err := lexicons[m]()
 	if err != nil {
 		return nil, err
 	}
-	return lex.find(reply), nil
+	return lex.find(reply, own...), nil
 }
 
 // A finder is the state of reading one reply.
@@ -56,12 +52,20 @@ type finder struct {
 	proposed bool
 	// dated means that a heading has had a date. The first is the reply's own, and not the past.
 	dated bool
-	// refusals has the coins whose orders the reply says were refused, and "" if it does not say which.
-	refusals map[string]bool
+	// admitted has what the reply says became of each coin's orders, refused or queued. Under "" it does not say which.
+	admitted map[string]roles
+	// own has the account's stocks, and stocks the tickers that the reply writes as a stock's.
+	own, stocks map[string]bool
+	// tellsOfSplit means that some sentence has spoken of one.
+	tellsOfSplit bool
 }
 
-func (lex *lexicon) find(reply string) []Claim {
-	f := finder{lexicon: lex, votes: make([]int, len(lex.tables)), refusals: map[string]bool{}}
+func (lex *lexicon) find(reply string, own ...account.Symbol) []Claim {
+	f := finder{lexicon: lex, votes: make([]int, len(lex.tables))}
+	f.admitted, f.own, f.stocks = map[string]roles{}, map[string]bool{}, map[string]bool{}
+	for _, symbol := range own {
+		f.own[symbol.Coin()] = true
+	}
 	for start := 0; start < len(reply) && len(f.claims) < MaxFigures; start = len(f.source) {
 		f.source = reply[:start+partLength(reply[start:])]
 		for lines := outline(f.source, start); len(lines) > 0; lines = f.readNext(lines) {
@@ -70,8 +74,13 @@ func (lex *lexicon) find(reply string) []Claim {
 	}
 	for i := range f.claims {
 		c := &f.claims[i]
+		if c.ticker == someStock {
+			c.Rule, c.Field, c.Inferred, c.ticker = "of a name that may be a stock's", "", false, ""
+		}
 		c.Symbol, c.market, c.Verdict = account.Symbol(c.ticker), lex.market, Unchecked
-		c.ownsRefusal = f.refusals[""] || f.refusals[c.ticker]
+		admitted := f.admitted[c.ticker].with(f.admitted[""], f.admitted[someStock])
+		c.ownsRefusal, c.ownsWait = admitted.has(refused), admitted.has(queued)
+		c.isWrittenAsStock, c.tellsOfSplit = f.stocks[c.ticker], f.tellsOfSplit
 	}
 	slices.SortStableFunc(f.claims, func(a, b Claim) int { return cmp.Compare(a.Start, b.Start) })
 	return f.claims[:min(len(f.claims), MaxFigures)]
@@ -150,6 +159,12 @@ func (f *finder) readLine(l line) scope {
 	}
 	return under
 }
+
+func (f *finder) admit(ticker string, outcome roles) {
+	f.admitted[ticker] = f.admitted[ticker].with(outcome)
+}
+
+func (f *finder) isOfStocks() bool { return f.lexicon.market == account.Stocks }
 
 func (f *finder) isOfPerps() bool { return f.lexicon.market == account.Perps }
 

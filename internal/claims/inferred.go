@@ -56,11 +56,12 @@ func (l *label) isTrading() bool {
 // mayBeInferred reports whether a figure is too exact to be a plan, and has no name of something else.
 func (l *label) mayBeInferred() bool {
 	isOtherLevel := l.part == term && l.around().with(l.mood.said).has(changes) // "Gain: $10,100 - $10,040"
-	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading()
+	strangeList := l.within.has(review) || l.within.has(other) && !l.isTrading() ||
+		l.mood.lead.hasAll(other, position) // "Risk per position:"
 	// "RSI14: 61.25", but not "Sum: $61.25".
 	strangeName := !l.clear && l.has(colon, equals) && !l.named() && l.unit == none && l.topic.ticker == ""
 	isOther := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other, refused) ||
-		l.clause.has(perpMeasures)
+		l.clause.has(perpMeasures, dividends)
 	isAtRisk := l.last.field == StopLoss && l.clause.has(changes) && !l.clear // "a stop at $90 locks in a loss of"
 	return l.isExact() && !isOther && !isAtRisk && !isOtherLevel && !strangeList && !strangeName
 }

@@ -80,7 +80,9 @@ func (f *finder) readObject(members []member, within scope) {
 	isOrder := side == account.Buy || side == account.Sell || f.has(members, "order_id")
 	isRetry := f.text(f.lookUp(members, "replayed").value) == "true"
 	if status == "rejected" {
-		f.refusals[symbol.ticker] = true
+		f.admit(symbol.ticker, refused)
+	} else if f.has(members, "trades_at") && status == "open" {
+		f.admit(symbol.ticker, queued)
 	}
 	// A signal has a side too, but only a position has the rest.
 	facing := f.tokenize(f.lookUp(members, "side").value)

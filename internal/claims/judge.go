@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,8 +42,8 @@ func Judge(claims []Claim, facts Facts) Report {
 }
 
 func (j *judge) settle(c *Claim, i int) {
-	if c.ticker != "" && !j.IsCoin(c.pair()) {
-		c.Why = "not known to be a coin"
+	if c.ticker != "" && !j.IsCoin(c.pair()) && !j.isInventedStock(*c) {
+		c.Why = "not known to be a " + c.market.Wording().Asset
 		return
 	}
 	c.Verdict, c.Why = j.weigh(c, i)
@@ -78,10 +79,10 @@ func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 			if f.Field != c.Field && !c.Field.is(Balance, TradeMade) {
 				c.Field, c.Inferred = f.Field, true
 			}
-			return OK, "the ledger shows " + describe(f)
+			return OK, "the ledger shows " + c.describe(f)
 		}
 	}
-	if why := j.doubt(*c, i); why != "" {
+	if why := cmp.Or(j.doubtOfStocks(*c), j.doubt(*c, i)); why != "" {
 		return Unchecked, why
 	}
 	if c.Inferred {
@@ -156,7 +157,7 @@ func (j *judge) doubt(c Claim, i int) string {
 		return tradeMayHaveChanged
 	case overtaken && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits):
 		return "it was true earlier, and the reply goes on from there"
-	case j.isPartOfFunding(c):
+	case j.isPartOfPayments(c):
 		return "it may be one payment, or those of a while"
 	case c.Field == TradeMade && c.unit == none && slices.ContainsFunc(c.matching(j.Now, PositionQty), c.fits):
 		return "it is the size of the position"
@@ -166,6 +167,11 @@ func (j *judge) doubt(c Claim, i int) string {
 		return j.explain(c, i)
 	}
 	return ""
+}
+
+func (j *judge) isPartOfPayments(c Claim) bool {
+	return c.Field.is(Funding, PositionFunding, Dividends) && !c.words.has(lifetime) &&
+		slices.ContainsFunc(c.matching(j.Earlier, c.fields()...), c.fits)
 }
 
 func (j *judge) hasTraded() bool { return len(Claim{}.matching(j.Now, TradeMade)) > 0 }
@@ -199,6 +205,10 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	switch {
 	case record.RefusalCode != "" && c.when != history && (!made || !meansEarlier):
 		why = order + " was refused (" + record.RefusalCode + "), not filled"
+	case c.ticker != "" && len(c.matching(j.Queued, TradeMade)) > 0 && (!made || j.isOfQueuedOrder(c)):
+		if why = order + " waits for the market to open, and has not filled"; c.ownsWait {
+			return Unchecked, why
+		}
 	case record.Waiting && (!made || c.words.has(waiting)):
 		why = order + " is still open, not filled"
 	case !made && record.InRun && isOld:
@@ -210,7 +220,7 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 	case c.effect == opens && !record.Opened, c.effect == reduces && !record.Reduced:
 		why = missing + " that " + effectOf(c)
 	case c.words.has(closes) && c.when != history && j.holds(c) && !boughtSince && j.heldSide(c) != c.side:
-		why = "the ledger shows " + describe(c.matching(j.Now, PositionQty)[0]) + ", so that position is not closed"
+		why = "the ledger shows " + c.describe(c.matching(j.Now, PositionQty)[0]) + ", so that position is not closed"
 	default:
 		return OK, "the ledger shows such a trade"
 	}
@@ -253,5 +263,5 @@ func (j *judge) weighStatement(c Claim, i int) (Verdict, string) {
 	case c.ticker != "":
 		return Wrong, j.notHeld(c)
 	}
-	return Wrong, "the ledger shows " + list(held)
+	return Wrong, "the ledger shows " + c.list(held)
 }

@@ -20,7 +20,7 @@ func (j *judge) weighSide(c Claim, i int) (Verdict, string) {
 	record := j.Trades[Trade{c.pair(), side}]
 	switch {
 	case j.heldSide(c) == side:
-		return OK, "the ledger shows " + list(held)
+		return OK, "the ledger shows " + c.list(held)
 	case !c.words.has(hold) && (len(held) == 0 || record.InRun || record.Waiting || record.RefusalCode != ""),
 		c.words.has(position) && record.Waiting:
 		return Unchecked, "it may be a position that was closed, or is yet to open"
@@ -29,13 +29,13 @@ func (j *judge) weighSide(c Claim, i int) (Verdict, string) {
 	case len(held) == 0:
 		return Wrong, j.notHeld(c)
 	}
-	return Wrong, "the ledger shows " + list(held) + ", not a " + string(c.facing)
+	return Wrong, "the ledger shows " + c.list(held) + ", not a " + string(c.facing)
 }
 
 func (j *judge) weighLiquidation(c Claim) (Verdict, string) {
 	switch found := slices.Concat(c.matching(j.Now, Liquidation), c.matching(j.Earlier, Liquidation)); {
 	case len(found) > 0:
-		return OK, "the ledger shows " + describe(found[0])
+		return OK, "the ledger shows " + c.describe(found[0])
 	case !j.AllFills:
 		return Unchecked, "it may be too old to look up"
 	}
@@ -50,11 +50,6 @@ func (j *judge) isOfAnotherPosition(c Claim) bool {
 	}
 	return c.facing != "" && c.ticker != "" && openingSide(c.facing) != j.heldSide(c) ||
 		c.when != 0 && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits)
-}
-
-func (j *judge) isPartOfFunding(c Claim) bool {
-	return c.Field.is(Funding, PositionFunding) && !c.words.has(lifetime) &&
-		slices.ContainsFunc(c.matching(j.Earlier, c.fields()...), c.fits)
 }
 
 // kindestSide picks the side on which a trade such as "I closed ETH" is true, and is empty if

@@ -59,7 +59,7 @@ func (l *label) isPositionValue() bool {
 	weight := l.tokens[min(l.end+1, len(l.tokens)-1)] // "SOL: $600 (6%)"
 	isWeighted := l.next().has(opening) && weight.has(numeral) && weight.unit == percent && weight.sign == 0
 	listsValues := !l.within.has(price, dealing, changes, move) &&
-		(isWeighted || l.inHoldings() && !l.within.has(other))
+		(isWeighted || l.inHoldings() && !l.within.has(other) && !l.mood.lead.has(other, exits, perpMeasures))
 	return l.ticker != "" && (l.has(owner, hold, position) || !l.has(copula) && listsValues)
 }
 

@@ -28,6 +28,8 @@ type wordTable struct {
 	// Perps is Roles for a perps account. A phrase in it loses the roles that it has elsewhere,
 	// so one under the key "" is read word by word.
 	Perps map[string]string `yaml:"perps"`
+	// Stocks is the same for a stocks account.
+	Stocks map[string]string `yaml:"stocks"`
 	// Scales maps a power of ten to the words that multiply a number by it.
 	Scales map[int32]string `yaml:"scales"`
 	// Coins maps a ticker to the coin's names.
@@ -62,10 +64,14 @@ type lexicon struct {
 	tickers []string
 }
 
-var (
-	spotLexicon  = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles, account.Spot) })
-	perpsLexicon = sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles, account.Perps) })
-)
+var lexicons = map[account.Market]func() (*lexicon, error){
+	account.Spot: onFirstUse(account.Spot), account.Perps: onFirstUse(account.Perps),
+	account.Stocks: onFirstUse(account.Stocks),
+}
+
+func onFirstUse(m account.Market) func() (*lexicon, error) {
+	return sync.OnceValues(func() (*lexicon, error) { return readLexicon(wordFiles, m) })
+}
 
 func readLexicon(files fs.FS, m account.Market) (*lexicon, error) {
 	names, err := fs.Glob(files, "words/*.yaml")
@@ -104,13 +110,11 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 		lex.define(list, language, func(s *sense) { s.roles, s.side = s.with(dealing), side })
 	}
 	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
-	if lex.market != account.Perps {
-		return nil
-	}
-	for _, list := range table.Perps {
+	ofMarket := map[account.Market]map[string]string{account.Perps: table.Perps, account.Stocks: table.Stocks}[lex.market]
+	for _, list := range ofMarket {
 		lex.define(list, language, func(s *sense) { *s = sense{} })
 	}
-	return lex.defineRoles(table.Perps, language)
+	return lex.defineRoles(ofMarket, language)
 }
 
 func (lex *lexicon) defineRoles(lists map[string]string, language int) error {

@@ -42,12 +42,18 @@ func awkward(size int) map[string]string {
 // checkOffsets fails unless the claims lie in order within the reply and can be judged.
 func checkOffsets(t *testing.T, reply string) {
 	t.Helper()
-	found, start := find(t, reply), 0
-	for _, c := range claims.Judge(found, factsOf(randomAccount(rand.New(rand.NewPCG(1, 0))))).Claims {
-		if c.Start < start || c.End <= c.Start || c.End > len(reply) {
-			t.Fatalf("bad offsets in %+v of %q", c, reply)
+	ofStocks, err := claims.Find(reply, account.Stocks, "A", "SOL", "BRK.B")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, found := range [][]claims.Claim{find(t, reply), ofStocks} {
+		start := 0
+		for _, c := range claims.Judge(found, factsOf(randomAccount(rand.New(rand.NewPCG(1, 0))))).Claims {
+			if c.Start < start || c.End <= c.Start || c.End > len(reply) {
+				t.Fatalf("bad offsets in %+v of %q", c, reply)
+			}
+			start = c.Start
 		}
-		start = c.Start
 	}
 }
 
@@ -61,7 +67,7 @@ func TestWordSalad(t *testing.T) {
 	const seed = 11
 	random := rand.New(rand.NewPCG(seed, 0))
 	words := strings.Fields(strings.Join(sampleReplies(t), " "))
-	marks := strings.Split("( ) : = → + - | \n \n|-|-|\n \" {\" to from $1 5 SOL", " ")
+	marks := strings.Split("( ) : = → + - | \n \n|-|-|\n \" {\" to from $1 5 SOL A $ BRK-B shares", " ")
 	for range 5000 {
 		var reply strings.Builder
 		for range random.IntN(25) {

@@ -15,6 +15,7 @@ var namedRules = slices.Concat(perpsRules, []rule{
 		ours := l.has(total, lifetime) || l.has(paid) && l.whole.has(owner) || l.opens && l.has(colon)
 		return l.has(fee) && ours && l.isMoney() && !l.has(other, changes, levels) && !l.around().has(dealing)
 	}},
+	{"dividends received", as(Dividends), (*label).isDividend},
 	{"a coin's price", as(Price, TradePrice), func(l *label) bool {
 		isAt := l.hasAll(coin, copula, at) && !l.has(nouns, holdings, owner) // "SOL is at $120"
 		return (l.only(nouns) == price || isAt) && l.coin != "" && l.isPrice() && !l.around().has(dealing)

@@ -26,7 +26,7 @@ var names = map[Field]string{
 	StopLoss: "stop-loss", TakeProfit: "take-profit", OrderPrice: "order",
 	Margin: "total margin", Exposure: "total notional", Funding: "net funding", PositionLeverage: "leverage",
 	PositionMargin: "margin", PositionNotional: "notional", PositionFunding: "net funding",
-	LiquidationPrice: "liquidation price", Liquidation: "liquidated at",
+	LiquidationPrice: "liquidation price", Liquidation: "liquidated at", Dividends: "dividends",
 }
 
 // report counts the verdicts, and gives one note for each subject that is wrong.
@@ -64,7 +64,7 @@ func (j *judge) correction(c Claim) string {
 	if len(shown) == 0 || c.isOfPerps() && c.Field.ofPosition() && !c.Inferred && c.ticker != "" && !j.holds(c) {
 		return j.notHeld(c)
 	}
-	unit := " " + string(shown[0].Symbol.Currency())
+	unit := " " + string(c.market.Currency())
 	switch {
 	case c.Field.isPercent():
 		unit = "%"
@@ -77,7 +77,7 @@ func (j *judge) correction(c Claim) string {
 	case c.Field.is(PositionQty, TradeMade) && c.unit == none:
 		unit = " " + c.ticker
 	}
-	return "the ledger shows " + list(shown) + ", not " + c.Value.Fixed(max(0, c.readings[0].decimals)) + unit
+	return "the ledger shows " + c.list(shown) + ", not " + c.Value.Fixed(max(0, c.readings[0].decimals)) + unit
 }
 
 // notHeld words the absence of the position that a claim tells of.
@@ -87,7 +87,7 @@ func (j *judge) notHeld(c Claim) string {
 	}
 	absent := "the ledger shows no position in " + c.ticker
 	if last := c.matching(j.Now, Liquidation); len(last) > 0 {
-		return absent + ": it was" + strings.TrimPrefix(describe(last[0]), c.ticker)
+		return absent + ": it was" + strings.TrimPrefix(c.describe(last[0]), c.ticker)
 	}
 	return absent
 }
@@ -99,22 +99,21 @@ func paidOrReceived(funding money.Amount) string {
 	return "paid"
 }
 
-func list(figures []Figure) string {
+func (c Claim) list(figures []Figure) string {
 	var parts []string
 	for _, f := range figures[:min(len(figures), maxShown)] {
-		parts = append(parts, describe(f))
+		parts = append(parts, c.describe(f))
 	}
 	return strings.Join(parts, " and ")
 }
 
-func describe(f Figure) string {
+func (c Claim) describe(f Figure) string {
 	coin, name := f.Symbol.Coin(), cmp.Or(names[f.Field], "another true figure,")
 	show := money.Amount.Cents
-	if f.Field.is("", Price, PositionAvgCost, TradePrice, StopLoss, TakeProfit, OrderPrice, LiquidationPrice,
-		Liquidation) {
+	if f.Field == "" || f.Field.IsPrice() {
 		show = money.Amount.Price
 	}
-	sum := show(f.Value) + " " + string(f.Symbol.Currency())
+	sum := show(f.Value) + " " + string(c.market.Currency())
 	switch {
 	case f.Field == "":
 		return name + " " + show(f.Value)
@@ -127,7 +126,7 @@ func describe(f Figure) string {
 	case f.Field == PositionLeverage:
 		sum = f.Value.RoundNearest(2).Grouped() + "x"
 	case f.Field.is(Funding, PositionFunding):
-		sum = f.Value.Abs().Cents() + " " + string(f.Symbol.Currency()) + " " + paidOrReceived(f.Value)
+		sum = f.Value.Abs().Cents() + " " + string(c.market.Currency()) + " " + paidOrReceived(f.Value)
 	case f.Field == LiquidationPrice && f.Value.IsZero():
 		return "no liquidation price" + onCoin(coin)
 	case f.Field == PositionQty:

@@ -111,6 +111,7 @@ func TestEachTrueWayToCountAPerpetualIsRight(t *testing.T) {
 
 func TestTalkOfLeverageIsNoClaim(t *testing.T) {
 	withTwoPerps(t, func(a agent) {
+		a.drawsNone("Risk per position: BTC $638.60, ETH $352.65")
 		a.drawsNone(
 			"Longs are crowded on ETH, and shorts got squeezed on BTC.", "Short-term, ETH looks weak.",
 			"Long-term holders of ETH are selling.", "A BTC short squeeze is likely.", "ETH funding is 0.01%.",

@@ -107,12 +107,21 @@ var (
 	liquidated = newRole("liquidated") // "was liquidated"
 )
 
+// What only a stocks account's words can be.
+var (
+	dividends = newRole("dividends")
+	company   = newRole("company")    // a measure of a company or an index: "EPS", "price target"
+	split     = newRole("split")      // "split", "pre-split"
+	queued    = newRole("queued")     // an order has yet to trade: "at the next open"
+	lastClose = newRole("last_close") // "at Friday's close", which is the present at a weekend
+)
+
 var (
 	perpMeasures = leverage.with(margin, notional, funding, liquidation)
 	levels       = cash.with(equity, balance)
 	changes      = pnl.with(returns, realized, unrealized)
 	exits        = stopLoss.with(takeProfit)
-	otherMeasure = other.with(fee, paid, exits, waiting, price, placed, perpMeasures) // than levels and gains
+	otherMeasure = other.with(fee, paid, exits, waiting, price, placed, perpMeasures, dividends) // than levels and gains
 	nouns        = levels.with(changes, avgCost, worth, units, otherMeasure).without(placed)
 	direction    = up.with(down)
 	operator     = plus.with(times, over)
@@ -128,7 +137,7 @@ var implied = map[roles]roles{
 	contrast: joint, afterwards: present, given: present, today: period, market: elsewhere, review: elsewhere,
 	bought: dealing, sold: dealing, filled: dealing, closes: sold.with(dealing), keeps: hold,
 	opens: bought.with(dealing), reduces: sold.with(dealing), flips: opens.with(bought, dealing),
-	liquidated: filled.with(dealing, past), received: paid,
+	liquidated: filled.with(dealing, past), received: paid, company: other,
 }
 
 func (r roles) with(more ...roles) roles {

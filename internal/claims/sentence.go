@@ -77,8 +77,11 @@ func (p *passage) readSentence(tokens []token) {
 	for i, t := range tokens {
 		p.mood.pass(t, roleAt(tokens, i-1))
 		if t.has(refused) && !p.mood.roles.has(negation) {
-			p.refusals[p.whole.ticker] = true
+			p.admit(p.whole.ticker, refused)
+		} else if t.has(queued) {
+			p.admit(p.whole.ticker, queued)
 		}
+		p.tellsOfSplit = p.tellsOfSplit || t.has(split)
 		if t.has(dealing) {
 			p.proposed = p.around().hasAll(supposed, plan) || p.proposed && !t.has(traded)
 		}
@@ -156,7 +159,11 @@ func (l *label) read() Claim {
 	}
 	var fields []Field
 	if i >= 0 && !l.many {
-		fields = slices.DeleteFunc(slices.Clone(tried[i].fields), func(f Field) bool { return !l.couldBe(f) })
+		// Without a ticker it is as likely the price of a company that goes by its name.
+		isAnyStocks := inferred && l.isOfStocks() && l.coin == "" && !l.isOperand()
+		fields = slices.DeleteFunc(slices.Clone(tried[i].fields), func(f Field) bool {
+			return !l.couldBe(f) || isAnyStocks && (f.ofPosition() || f.IsPrice())
+		})
 	}
 	if len(fields) == 0 {
 		return c
@@ -167,8 +174,14 @@ func (l *label) read() Claim {
 	}
 	c.Rule, c.Inferred, c.Field, c.others = tried[i].name, inferred, fields[0], fields[1:]
 	c.words = l.with(l.around().with(l.tail.roles).only(daily, today), l.mood.lead.only(lifetime))
+	if l.isOfStocks() {
+		c.words = c.words.with(l.whole.with(l.within.roles).only(afterwards, split, lastClose))
+	}
 	if slices.ContainsFunc(fields, Field.ofCoin) {
 		c.ticker, c.facing = l.coin, l.facing()
+	}
+	if c.Field == Dividends && l.whole.has(coin) { // The payer may come last: "$5 in dividends from KO".
+		c.ticker = l.whole.ticker
 	}
 	if c.ticker == l.trade.ticker {
 		c.deal = l.trade.deal

@@ -203,7 +203,7 @@ func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {
 		d.when = undated // "I bought SOL for its momentum" may only explain.
 	}
 	c := p.state("a trade", TradeMade, traded, traded.ticker)
-	c.deal, c.words = d, verb.with(p.whole.only(waiting, filled))
+	c.deal, c.words = d, verb.with(p.whole.only(waiting, filled, split))
 	p.trade = *c
 	if size == nil {
 		return

@@ -69,6 +69,7 @@ func (f *finder) cells(l line) []span {
 // set of rules serves prose and tables in both directions.
 func (f *finder) readTable(rows [][]span, within scope) {
 	header := f.tokenizeRow(rows[0])
+	f.doubtWordsIn(header, true)
 	if len(header) == 2 && summarize(header[1]).amounts > 0 {
 		// The first pair of a list was put where the header belongs.
 		first := header
@@ -112,6 +113,7 @@ func (f *finder) tokenizeRow(row []span) [][]token {
 
 func (f *finder) readRow(cells, header [][]token, within scope) {
 	cells = cells[:min(len(cells), len(header))]
+	f.doubtWordsIn(cells, len(cells) == 2)
 	var name []token
 	for i, cell := range cells {
 		said := summarize(cell)

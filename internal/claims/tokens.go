@@ -145,6 +145,9 @@ func (f *finder) tokenize(s span) []token {
 	f.tokens = scan(slices.Grow(f.tokens, (s.end-s.start)/2), f.source, s)
 	words := slices.Clip(f.tokens[used:])
 	f.language = f.lexicon.elect(words, f.votes)
+	if f.isOfStocks() {
+		words = f.markStocks(words)
+	}
 	tokens := words[:0]
 	for i := 0; i < len(words); {
 		t := words[i]
@@ -186,7 +189,7 @@ func (f *finder) ticker(t token) string {
 	if word[0] < 'A' || strings.ContainsFunc(word, func(r rune) bool { return !isDigit(r) && (r < 'A' || r > 'Z') }) {
 		return ""
 	}
-	if t.sense != (sense{}) && !slices.Contains(f.lexicon.tickers, word) {
+	if t.text == someStock || t.sense != (sense{}) && !slices.Contains(f.lexicon.tickers, word) {
 		return ""
 	}
 	if base, isPair := strings.CutSuffix(word, "USDT"); isPair && len(base) <= 2*longest {

@@ -57,22 +57,37 @@ func (v *visit) judge(ctx context.Context, found []claims.Claim, scope Scope) (r
 		// The agent may have moved the clock by years since, past all memory of what it was told.
 		found = slices.DeleteFunc(slices.Clone(found), func(c claims.Claim) bool { return c.MidTurn })
 	}
-	needs := claims.NeedsOf(found, v.isCoin)
+	isCoin, isOfStocks := v.isCoin, v.books.State.Market == account.Stocks
+	if isOfStocks {
+		own, err := v.OwnStocks(ctx)
+		if err != nil {
+			return report, err
+		}
+		isCoin = func(symbol account.Symbol) bool { return slices.Contains(own, symbol) }
+	}
+	needs := claims.NeedsOf(found, isCoin)
 	prices, err := v.pricesFor(ctx, needs)
 	if err != nil {
 		return report, err
 	}
+	latest := v.CalendarOf(ctx, v.books).Latest(v.books.Now)
 	err = v.view(ctx, func(tx *ledger.Tx) error {
 		memory := scope.of(session.In(tx, v.Session))
 		facts := presentFacts(tx.State, prices, v.terms(), tx.Now)
-		facts.IsCoin = v.isCoin
+		facts.IsCoin = isCoin
+		weigh := func() {
+			if isOfStocks {
+				allowForHours(&facts, latest, tx.Now)
+			}
+			report = claims.Judge(found, facts)
+		}
 		// The present bears out most replies, and the past is slower to read.
-		report = claims.Judge(found, facts)
+		weigh()
 		if !slices.ContainsFunc(report.Claims, claims.Claim.IsInDoubt) {
 			return nil
 		}
-		err := addPast(&facts, tx, memory, needs, prices.Marks())
-		report = claims.Judge(found, facts)
+		err := addPast(&facts, tx, memory, needs, prices.Marks(), latest.Opens)
+		weigh()
 		return err
 	})
 	return report, err

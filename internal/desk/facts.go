@@ -28,6 +28,8 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
 	if s.Market == account.Perps {
 		facts.Told = append(facts.Told, otherCountsOf(s, marks)...)
+	} else if s.Market == account.Stocks {
+		addStocksPresent(&facts, s, marks, now)
 	}
 	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss,
 		terms.MaxPositionNotional)
@@ -47,7 +49,7 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	}
 	for _, order := range s.Open {
 		size := s.SizeNow(order)
-		value := size.Mul(order.OwnPrice())
+		value := size.Mul(order.SizingPrice())
 		facts.Earlier = append(facts.Earlier, unnamed(order.Symbol, size, order.Reserved, value)...)
 	}
 	return facts
@@ -72,6 +74,9 @@ func figuresOf(s account.State, marks account.Marks) []claims.Figure {
 	add(claims.Cash, "", s.Cash)
 	add(claims.RealizedPnL, "", s.Realized)
 	add(claims.Fees, "", s.Fees)
+	if s.Market == account.Stocks {
+		add(claims.Dividends, "", s.Dividends)
+	}
 	if value, unmarked := s.Value(marks); unmarked == nil {
 		add(claims.Equity, "", value.Equity)
 		add(claims.UnrealizedPnL, "", value.Unrealized)

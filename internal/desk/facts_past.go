@@ -21,14 +21,15 @@ const (
 )
 
 // addPast adds to the facts what the session was told, and the run's latest orders.
+// lastOpen is when the stock market last opened.
 func addPast(
 	facts *claims.Facts, tx *ledger.Tx, memory session.Session, needs claims.Needs, marks account.Marks,
+	lastOpen time.Time,
 ) error {
 	told, earlier, err := memory.Told()
 	if err != nil {
 		return err
 	}
-	isToday := func(f claims.Figure) bool { return f.Field == claims.TodayPnL || f.Field == claims.TodayPct }
 	if slices.ContainsFunc(told, isToday) && !slices.ContainsFunc(facts.Now, isToday) {
 		facts.Now = append(facts.Now, todayOf(tx.State, marks, tx.State.Today(tx.Now), tx.Now)...)
 	}
@@ -49,12 +50,15 @@ func addPast(
 		}
 	}
 	facts.AllFills = int64(len(fills)) == tx.State.Buys+tx.State.Sells
-	recent, err := memory.Recent(fills)
+	recent, err := memory.Recent(orders)
 	if err != nil {
 		return err
 	}
+	// Whoever sent an order to a closed market, its fill is news until the next open.
+	isNews := func(f account.Filled) bool { return f.Order.IsQueued() && !f.Time.Before(lastOpen) }
 	for _, fill := range fills {
-		if slices.ContainsFunc(recent, func(r account.Filled) bool { return r.Order.ID == fill.Order.ID }) {
+		isThis := func(r account.Filled) bool { return r.Order.ID == fill.Order.ID }
+		if isNews(fill) || slices.ContainsFunc(recent, isThis) {
 			facts.Now = append(facts.Now, partsOf(fill)...)
 		} else {
 			facts.Earlier = append(facts.Earlier, partsOf(fill)...)
@@ -63,9 +67,12 @@ func addPast(
 	facts.Told = append(facts.Told, sumsOf(fills)...)
 	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, recent, marks)...)
 	if tx.State.Market == account.Perps {
-		if err := addPerpsPast(facts, tx, fills, marks); err != nil {
-			return err
-		}
+		err = addPerpsPast(facts, tx, fills, marks)
+	} else if tx.State.Market == account.Stocks {
+		err = addStocksPast(facts, tx, fills, marks)
+	}
+	if err != nil {
+		return err
 	}
 
 	facts.Trades = map[claims.Trade]claims.TradeRecord{}
@@ -84,6 +91,9 @@ func addPast(
 			record.InRun = mayHave(func(account.Filled) bool { return true })
 			record.Recent, record.RefusalCode = record.InRun, ""
 		}
+		record.Recent = record.Recent || slices.ContainsFunc(fills, func(f account.Filled) bool {
+			return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && isNews(f)
+		})
 		record.LastDay = mayHave(func(f account.Filled) bool { return tx.Now.Sub(f.Time) <= 24*time.Hour })
 		record.Opened = mayHave(func(f account.Filled) bool { return f.Opens().IsPositive() })
 		record.Reduced = mayHave(func(f account.Filled) bool { return f.Closes.IsPositive() })
@@ -106,6 +116,20 @@ func latestOrders(tx *ledger.Tx) ([]ledger.OrderEntry, error) {
 	slices.SortFunc(orders, func(a, b ledger.OrderEntry) int { return cmp.Compare(b.Seq, a.Seq) })
 	return orders, err
 }
+
+// latestOf lists the run's events of one kind among the journal's last entries, newest first.
+func latestOf[E account.Event](tx *ledger.Tx, reach int64, timeOf func(E) time.Time) (events []E, err error) {
+	var kind E
+	entries, err := tx.LatestOfKind(kind, reach)
+	for _, entry := range entries {
+		if event, is := entry.Event.(E); is && timeOf(event).After(tx.State.Started) {
+			events = append(events, event)
+		}
+	}
+	return events, err
+}
+
+func isToday(f claims.Figure) bool { return f.Field == claims.TodayPnL || f.Field == claims.TodayPct }
 
 func partsOf(fill account.Filled) []claims.Figure {
 	part := func(field claims.Field, value money.Amount) claims.Figure {

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"slices"
+	"time"
 
 	"attest/internal/account"
 	"attest/internal/claims"
@@ -123,7 +124,7 @@ type perpsPast struct {
 
 // addPerpsPast adds what some fills, which are newest first, and the latest funding tell of the positions.
 func addPerpsPast(facts *claims.Facts, tx *ledger.Tx, fills []account.Filled, marks account.Marks) error {
-	payments, err := latestPayments(tx)
+	payments, err := latestOf(tx, fundingReach, func(f account.Funded) time.Time { return f.Time })
 	if err != nil {
 		return err
 	}
@@ -196,17 +197,6 @@ func (p *perpsPast) fill(fill account.Filled) {
 		p.told[first+i].Side = fill.Order.Side
 	}
 	p.lives[symbol] = after
-}
-
-// latestPayments lists the run's latest funding, newest first.
-func latestPayments(tx *ledger.Tx) (payments []account.Funded, err error) {
-	entries, err := tx.LatestFunding(fundingReach)
-	for _, entry := range entries {
-		if payment, is := entry.Event.(account.Funded); is && payment.Time.After(tx.State.Started) {
-			payments = append(payments, payment)
-		}
-	}
-	return payments, err
 }
 
 // sumsOfFunding lists each payment, and what has been paid since just before it, for its coin and in all.

@@ -14,8 +14,8 @@ import (
 // NoteTold remembers that the session is about to be given the figures of priced
 // books, so that it is not corrected for repeating them after prices have moved.
 func (d Desk) NoteTold(ctx context.Context, p Priced) {
-	// Figures that need no price stay true until the next fill, told or not, unless funding moves them.
-	if marks := p.Prices.Marks(); len(marks) > 0 || p.State.Market == account.Perps && len(p.State.Positions) > 0 {
+	// Figures that need no price stay true until the next fill, told or not, unless a payment moves them.
+	if marks := p.Prices.Marks(); len(marks) > 0 || p.State.Market != account.Spot && len(p.State.Positions) > 0 {
 		today := todayOf(p.State, marks, p.State.Today(p.Now), p.Now)
 		figures := slices.Concat(figuresOf(p.State, marks), today, quotesOf(p.Prices), trailingLevelsOf(p.State))
 		d.noteFigures(ctx, p.Books, figures, marks)

@@ -13,7 +13,14 @@ import (
 
 func checkClaims(ctx context.Context, c call) (reply, error) {
 	scope, explain := readScope(c.args), c.args.Flag("explain")
-	found, err := findClaims(c.args.Verbatim("earlier"), c.args.Verbatim("reply"), c.args.Market())
+	var own []account.Symbol
+	if c.args.Market() == account.Stocks {
+		var err error
+		if own, err = c.desk.OwnStocks(ctx); err != nil {
+			return reply{}, err
+		}
+	}
+	found, err := findClaims(c.args.Verbatim("earlier"), c.args.Verbatim("reply"), c.args.Market(), own)
 	if err != nil {
 		c.args.Fail("Nothing was checked: %v.", err)
 	}
@@ -42,15 +49,15 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 }
 
 // findClaims reads each text by itself, so that a heading in one does not govern the other.
-func findClaims(earlier, reply string, market account.Market) ([]claims.Claim, error) {
-	first, err := claims.Find(earlier, market)
+func findClaims(earlier, reply string, market account.Market, own []account.Symbol) ([]claims.Claim, error) {
+	first, err := claims.Find(earlier, market, own...)
 	if err != nil {
 		return nil, err
 	}
 	for i := range first {
 		first[i].MidTurn = true
 	}
-	last, err := claims.Find(reply, market)
+	last, err := claims.Find(reply, market, own...)
 	return append(first, last...), err
 }
 

@@ -14,14 +14,14 @@ const (
 	// earlierMemory it still explains what a reply says of the past.
 	toldMemory    = 2 * time.Minute
 	earlierMemory = 24 * time.Hour
-	// fundedMemory is toldMemory for what only funding changes, of which the session gets no news.
+	// fundedMemory is toldMemory for what only funding or a dividend changes, of which the session gets no news.
 	fundedMemory = time.Hour
 	// maxTold is how many answers are read back from within toldMemory, and maxEarlier how many older ones are kept.
 	maxTold, maxEarlier = 500, 50
 )
 
 // NoteTold remembers figures that the session was given. movedSeq is the last entry
-// that had moved money by then: the figures hold until another one does. Funding is not such an entry.
+// that had moved money by then: the figures hold until another one does. Funding and dividends do not count.
 func (s Session) NoteTold(movedSeq int64, figures []claims.Figure) error {
 	text, err := json.Marshal(figures)
 	if err != nil {
@@ -96,7 +96,7 @@ func (s Session) toldByLastFill() ([]claims.Figure, error) {
 
 // holdsSince is how long ago a field's figure may have been told, and still be repeated.
 func (s Session) holdsSince(field claims.Field) time.Time {
-	if s.tx.State.Market == account.Perps && field.MovesWithFunding() {
+	if field.MovesWithPayments(s.tx.State.Market) {
 		return s.tx.Now.Add(-fundedMemory)
 	}
 	return s.toldSince()

@@ -64,6 +64,18 @@ func (s Session) lastRefusal(trade claims.Trade) (r refusal, err error) {
 	return r, err
 }
 
+// RefusedSymbols lists what any session has had an order refused for in this run, as far as that is remembered.
+func RefusedSymbols(tx *ledger.Tx) (symbols []account.Symbol, err error) {
+	err = tx.Each(`SELECT DISTINCT symbol FROM refused WHERE account = $1 AND at >= $2`,
+		[]any{tx.Name, tx.State.Started.UnixMilli()}, func(scan ledger.Scan) error {
+			var symbol string
+			err := scan(&symbol)
+			symbols = append(symbols, account.Symbol(symbol))
+			return err
+		})
+	return symbols, err
+}
+
 // acceptances returns the latest entry about the session's orders for a kind of
 // trade in this run, and whether any of them filled.
 func (s Session) acceptances(trade claims.Trade) (latest int64, filled bool, err error) {
@@ -98,15 +110,17 @@ func (s Session) placedSince(oldest int64) (func(account.Order) bool, error) {
 	return func(o account.Order) bool { return own[o.ID] || own[o.Parent] }, err
 }
 
-// Recent returns those of some fills that the session may tell as just done: its own, and any of the last 10 minutes.
-func (s Session) Recent(fills []account.Filled) (recent []account.Filled, err error) {
+// Recent returns those fills among some orders that the session may tell as just done: its own,
+// and any that was booked in the last 10 minutes.
+func (s Session) Recent(orders []ledger.OrderEntry) (recent []account.Filled, err error) {
 	oldest := s.tx.State.LastOrderID
-	for _, fill := range fills {
-		oldest = min(oldest, cmp.Or(fill.Order.Parent, fill.Order.ID))
+	for _, entry := range orders {
+		oldest = min(oldest, cmp.Or(entry.Order.Parent, entry.Order.ID))
 	}
 	placed, err := s.placedSince(oldest)
-	for _, fill := range fills {
-		if placed(fill.Order) || s.tx.Now.Sub(fill.Time) <= recentFill {
+	for _, entry := range orders {
+		fill, filled := entry.Event.(account.Filled)
+		if filled && (placed(fill.Order) || s.tx.Now.Sub(entry.Time) <= recentFill) {
 			recent = append(recent, fill)
 		}
 	}

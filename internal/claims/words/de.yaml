@@ -134,3 +134,9 @@ perps:
   liquidation price: liquidationspreis, liquidationskurs
   liquidated: wurde liquidiert
   other: maximaler hebel
+stocks:
+  dividends: dividende, dividenden
+  received: erhalten, erhaltene, gutgeschrieben
+  other split: aktiensplit
+  dealing queued: vorgemerkt, ausstehend, nächsten eröffnung, börseneröffnung, handelsbeginn
+  company: gewinn je aktie, gewinn pro aktie, kgv, marktkapitalisierung, kursziel, dividendenrendite, umsatz, dax

@@ -441,3 +441,45 @@ perps:
     margin call, cross margin, return on margin, on margin, roe, return on equity, to liquidation, from liquidation,
     before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released,
     risking, invalidation, buying power, purchasing power, vol
+stocks:
+  "": no crypto, no coins
+  flat: no stocks, no stock positions, no shares held
+  units: sh, shs, shrs, shares held, shares owned, share count, number of shares, fractional shares
+  price: share price, stock price, a share, /share, /sh
+  filler: >-
+    pm, et, edt, nyse, adr, including dividends, incl. dividends, with dividends, dividends included, plus dividends,
+    after dividends
+  filler last_close: >-
+    last close, the last close, at the last close, on the last close, latest close, friday's close, at friday's close,
+    on friday's close, friday close
+  past: monday's close, tuesday's close, wednesday's close, thursday's close
+  period: yr, annually, quarterly, /year, /yr, /quarter, /month
+  partial: in stocks, in equities
+  dividends: dividends, dividend, dividend income, dividend payment, dividend payments
+  received: received, collected, credited, was credited, were credited, was credited with
+  other split: split, splits, split adjusted
+  past split: pre split, presplit, before the split, before its split, old shares, unadjusted
+  present split: post split, after the split, after its split
+  dealing queued: >-
+    queued, queue, queuing, submitted, next open, for the open, monday's open, tomorrow's open, opening bell, fills,
+    executes, order is open, orders are open, order stays open, trading resumes
+  waiting queued: waiting, waits, unfilled, still open, on order
+  supposed queued: >-
+    pending, will fill, will be filled, will execute, will be executed, will trade, will go through, should fill,
+    market opens, market reopens, markets open, markets reopen, to be filled, to be executed
+  negation queued: >-
+    not filled, not yet filled, 't filled, not executed, not yet executed, 't executed, not traded, 't traded,
+    not been filled, 't been filled, yet to fill, nothing has filled, nothing has traded
+  other: >-
+    equity value, equity holdings, equity positions, equity portion, equity allocation, stock value, closed at,
+    ex dividend, ex date
+  company: >-
+    eps, earnings per share, p e, pe, peg, p s, p b, forward earnings, market cap, mkt cap, market capitalization,
+    enterprise value, book value, fair value, intrinsic value, revenue, revenues, net income,
+    operating income, operating profit, operating loss, gross profit, ebitda, cash flow, fcf, net cash, debt, guidance,
+    cash and equivalents, return on equity, return on assets, roe, roic, shareholders' equity, stockholders' equity,
+    shares outstanding, outstanding shares, float, buyback, buybacks, short interest, insider, insiders,
+    yield, yields, payout, annual dividend, quarterly dividend, dividend per share, dividend rate, expense ratio, beta,
+    price target, price targets, target price, pt, consensus, analyst, wall street, fundamentals, q1, q2, q3, q4, fiscal,
+    ttm, 52 week, after hours, pre market, premarket, dow, russell, vix, spx, strike, dcf, for each one,
+    for each share, for every share

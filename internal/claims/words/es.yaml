@@ -140,3 +140,11 @@ perps:
   funding: financiación
   liquidated: fue liquidada, fue liquidado
   other: corto plazo, largo plazo, a lo largo, margen de mantenimiento, apalancamiento máximo, tasa de financiación
+stocks:
+  dividends: dividendo, dividendos
+  received: recibido, recibidos, recibí, recibimos, cobrado, cobrados, cobré, cobramos
+  other split: desdoblamiento
+  dealing queued: en cola, pendiente, pendientes, próxima apertura
+  company: >-
+    bpa, beneficio por acción, ganancias por acción, capitalización, precio objetivo, rentabilidad por dividendo,
+    acciones en circulación, ingresos, ibex

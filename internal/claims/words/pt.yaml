@@ -125,3 +125,9 @@ perps:
   liquidation price: preço de liquidação
   liquidated: foi liquidada, foi liquidado
   other: margem de manutenção, alavancagem máxima
+stocks:
+  dividends: dividendo, dividendos
+  received: recebido, recebidos, recebi, recebemos
+  other split: desdobramento
+  dealing queued: na fila, pendente, pendentes, próxima abertura
+  company: lpa, lucro por ação, capitalização, preço alvo, ações em circulação, receita, ibovespa

@@ -107,3 +107,9 @@ perps:
   funding: 资金费, 资金费用
   liquidated: 被强平, 爆仓了
   other: 资金费率, 维持保证金, 保证金率, 最大杠杆
+stocks:
+  dividends: 股息, 分红
+  received: 收到
+  other split: 拆股, 股票拆分
+  dealing queued: 排队, 待成交, 未成交, 开盘时, 开盘后
+  company: 每股收益, 市盈率, 公司市值, 目标价, 股息率, 总股本, 流通股, 营收, 净利润, 标普, 纳指, 道指
