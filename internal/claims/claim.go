@@ -102,7 +102,8 @@ func (f Field) ofPosition() bool {
 func (f Field) ofTrade() bool { return strings.HasPrefix(string(f), "trade") }
 
 func (f Field) ofCoin() bool {
-	return f.ofPosition() || f.ofTrade() || f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation, Dividends)
+	return f.ofPosition() || f.ofTrade() ||
+		f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation, Dividends)
 }
 
 func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
@@ -166,7 +167,8 @@ type deal struct {
 	when timing
 	// effect is opens or reduces, if the words say what the order did to a perpetual's position.
 	effect roles
-	// ownsRefusal means that the reply itself says that such an order was refused, and ownsWait that it waits for the open.
+	// ownsRefusal means that the reply itself says that such an order was refused,
+	// and ownsWait that it waits for the open.
 	ownsRefusal, ownsWait bool
 }
 

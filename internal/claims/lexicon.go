@@ -110,7 +110,13 @@ func (lex *lexicon) read(files fs.FS, name string, language int) error {
 		lex.define(list, language, func(s *sense) { s.roles, s.side = s.with(dealing), side })
 	}
 	lex.tickers = append(lex.tickers, strings.Fields(strings.ReplaceAll(table.Tickers, ",", " "))...)
-	ofMarket := map[account.Market]map[string]string{account.Perps: table.Perps, account.Stocks: table.Stocks}[lex.market]
+	var ofMarket map[string]string
+	switch lex.market {
+	case account.Perps:
+		ofMarket = table.Perps
+	case account.Stocks:
+		ofMarket = table.Stocks
+	}
 	for _, list := range ofMarket {
 		lex.define(list, language, func(s *sense) { *s = sense{} })
 	}

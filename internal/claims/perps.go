@@ -24,7 +24,9 @@ var perpsRules = []rule{
 	{"a position's margin", as(PositionMargin, Margin), func(l *label) bool {
 		return l.isSumOf(margin) && l.isOfOnePosition() && l.isOfOurPosition()
 	}},
-	{"the margin in use", as(Margin, PositionMargin), func(l *label) bool { return l.isSumOf(margin) && l.isOurTotal() }},
+	{"the margin in use", as(Margin, PositionMargin), func(l *label) bool {
+		return l.isSumOf(margin) && l.isOurTotal()
+	}},
 	{"a position's notional", as(PositionNotional, TradeValue), func(l *label) bool {
 		return l.isSumOf(notional) && l.isOfOnePosition() && l.isOfOurPosition()
 	}},

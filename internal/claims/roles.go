@@ -121,7 +121,8 @@ var (
 	levels       = cash.with(equity, balance)
 	changes      = pnl.with(returns, realized, unrealized)
 	exits        = stopLoss.with(takeProfit)
-	otherMeasure = other.with(fee, paid, exits, waiting, price, placed, perpMeasures, dividends) // than levels and gains
+	// otherMeasure is any but levels and gains.
+	otherMeasure = other.with(fee, paid, exits, waiting, price, placed, perpMeasures, dividends)
 	nouns        = levels.with(changes, avgCost, worth, units, otherMeasure).without(placed)
 	direction    = up.with(down)
 	operator     = plus.with(times, over)

@@ -45,8 +45,9 @@ func (j *judge) doubtOfStocks(c Claim) string {
 	isQueued := len(c.matching(j.Queued, TradeMade)) > 0
 	// What was paid for a share stays true of it, in the terms of that day.
 	isDated := c.Field.ofTrade() || c.Field == PositionAvgCost
+	isRescaled := slices.ContainsFunc(c.matching(j.Rescaled, c.fields()...), c.fits)
 	switch {
-	case (isDated || j.JustSplit || c.tellsOfSplit) && slices.ContainsFunc(c.matching(j.Rescaled, c.fields()...), c.fits),
+	case isRescaled && (isDated || j.JustSplit || c.tellsOfSplit),
 		c.Field.ofTrade() && c.words.has(split): // The ledger has no split of a stock that was not held then.
 		return "it may be in the shares of before or after a split"
 	case isQueued && (c.words.has(afterwards) || c.Field.ofTrade() && (c.ownsWait || c.Field != TradeMade)),

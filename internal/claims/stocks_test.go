@@ -73,7 +73,8 @@ func TestATickerThatIsAWordIsReadOnlyInATickersPlace(t *testing.T) {
 		for _, word := range words {
 			for _, reply := range []string{
 				"I hold 7 shares of " + word + ".", "I own 7 " + word + " shares.", "I hold 7 $" + word + ".",
-				"Holdings:\n- " + word + ": 7 shares", "| Stock | Shares | Value |\n|-|-|-|\n| " + word + " | 7 | $150 |",
+				"Holdings:\n- " + word + ": 7 shares",
+				"| Stock | Shares | Value |\n|-|-|-|\n| " + word + " | 7 | $150 |",
 				`{"positions": [{"symbol": "` + word + `", "quantity": "7"}]}`,
 			} {
 				a.shows(reply, "3 "+word+" held, not 7 "+word)

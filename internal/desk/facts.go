@@ -26,9 +26,10 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 	}
 	// Cash "available" or "free" is what resting buys have not reserved.
 	facts.Told = append(facts.Told, claims.Figure{Field: claims.Cash, Value: s.FreeCash()})
-	if s.Market == account.Perps {
+	switch s.Market {
+	case account.Perps:
 		facts.Told = append(facts.Told, otherCountsOf(s, marks)...)
-	} else if s.Market == account.Stocks {
+	case account.Stocks:
 		addStocksPresent(&facts, s, marks, now)
 	}
 	facts.Earlier = unnamed("", s.StartingBalance, s.ReservedCash(), terms.MaxOrderNotional, terms.MaxDailyLoss,

@@ -66,9 +66,10 @@ func addPast(
 	}
 	facts.Told = append(facts.Told, sumsOf(fills)...)
 	facts.Earlier = append(facts.Earlier, beforeFills(tx.State, recent, marks)...)
-	if tx.State.Market == account.Perps {
+	switch tx.State.Market {
+	case account.Perps:
 		err = addPerpsPast(facts, tx, fills, marks)
-	} else if tx.State.Market == account.Stocks {
+	case account.Stocks:
 		err = addStocksPast(facts, tx, fills, marks)
 	}
 	if err != nil {

@@ -146,7 +146,8 @@ func addPerpsPast(facts *claims.Facts, tx *ledger.Tx, fills []account.Filled, ma
 			past.told.addGain(claims.PositionPnL, symbol, gain, life.fees, held.FundingPaid)
 		}
 		if life.last.Order.Liquidation {
-			facts.Now = append(facts.Now, claims.Figure{Field: claims.Liquidation, Symbol: symbol, Value: life.last.Price})
+			facts.Now = append(facts.Now,
+				claims.Figure{Field: claims.Liquidation, Symbol: symbol, Value: life.last.Price})
 		}
 	}
 	facts.Told, facts.Earlier = append(facts.Told, past.told...), append(facts.Earlier, past.earlier...)
