@@ -31,7 +31,8 @@ func TestAStocksAlertsSpeakOfSharesSplitsAndDividends(t *testing.T) {
 		objects, err := json.Marshal(s.printed)
 		must(t, err)
 		for _, part := range []string{
-			`"kind":"split"`, `"currency":"USD"`, `"new":"4","old":"1"`, `"kind":"dividend"`, `"amount":"2"`, `"dividends":"2"`,
+			`"kind":"split"`, `"currency":"USD"`, `"new":"4","old":"1"`,
+			`"kind":"dividend"`, `"amount":"2"`, `"dividends":"2"`,
 		} {
 			s.Expect(strings.Contains(string(objects), part), "no %s in %s", part, objects)
 		}

@@ -36,7 +36,9 @@ func TestAStocksCSVHasItsSplitsAndDividends(t *testing.T) {
 			return text
 		}
 		journal := export("journal")
-		s.Expect(strings.Contains(journal, `"kind":"split"`) && strings.Contains(journal, `"kind":"dividend"`), "%s", journal)
+		for _, kind := range []string{"split", "dividend"} {
+			s.Expect(strings.Contains(journal, `"kind":"`+kind), "no %s in %s", kind, journal)
+		}
 		rows, err := csv.NewReader(strings.NewReader(export("csv"))).ReadAll()
 		must(t, err)
 		s.Expect(strings.HasPrefix(strings.Join(rows[0], ","), fillColumns+",kind,"), "the columns are %v", rows[0])
@@ -45,7 +47,8 @@ func TestAStocksCSVHasItsSplitsAndDividends(t *testing.T) {
 		for _, row := range rows[1:] {
 			cell := func(column string) string { return row[slices.Index(rows[0], column)] }
 			realized = realized.Add(money.MustParse(cell("realized_pnl")))
-			told = append(told, cell("quantity")+","+cell("cash")+","+strings.Join(row[slices.Index(rows[0], "kind"):], ","))
+			ofStocks := strings.Join(row[slices.Index(rows[0], "kind"):], ",")
+			told = append(told, cell("quantity")+","+cell("cash")+","+ofStocks)
 		}
 		want := []string{
 			"4,9640,fill,USD,,,,4", ",9640,split,USD,3,1,,12", ",9646,dividend,USD,,,0.5,12",

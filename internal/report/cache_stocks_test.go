@@ -40,7 +40,7 @@ func TestAReportOnTenLiveStocksFitsTheRateLimit(t *testing.T) {
 				requests[i] = s.Requests() - before
 				s.Wait(10 * time.Second)
 			}
-			said := fmt.Sprintf("after %d days a report takes %d requests, and the next %d", days, requests[0], requests[1])
+			said := fmt.Sprintf("after %d days, a report and the next take %v requests", days, requests)
 			t.Log(said)
 			s.Expect(requests[0] <= 75 && requests[1] <= 2, "%s", said)
 		})

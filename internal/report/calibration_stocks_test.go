@@ -186,16 +186,15 @@ func TestTheVerdictOnStocksIsCalibrated(t *testing.T) {
 		"stocks/data/EA_15m_2026-05-26_yfinance.csv": 15 * time.Minute,
 		"stocks/data/AAPL_1m_2014-06-05_raw.csv":     time.Minute,
 	} {
-		bars := realBars(t, file, length)
+		bars, source := realBars(t, file, length), service.ReplayFile{Coin: "ZED", Path: testkit.Shared(t, file)}
 		if length == time.Minute {
-			bars = joined(bars, 6)
+			bars[2*390].split = 7 // The file has no column for the split of its third day.
+			bars, source = joined(bars, 6), stockFile(t, "ZED", bars)
 		}
 		open := func(s *sandbox.Script, random *rand.Rand) []bar {
 			run := bars[random.IntN(len(bars)-steps):][:steps+1]
-			openReplay(s, service.NewReplay{
-				Name: "run", Market: "stocks", From: run[0].closes,
-				Files: []service.ReplayFile{{Coin: "ZED", Path: testkit.Shared(t, file)}},
-			})
+			files := []service.ReplayFile{source}
+			openReplay(s, service.NewReplay{Name: "run", Market: "stocks", From: run[0].closes, Files: files})
 			return run
 		}
 		few := max(1, *stockRuns/5)

@@ -34,7 +34,7 @@ func walkStock(random *rand.Rand, from time.Time, every time.Duration) stockHist
 	for session := nyse.From(from); session.Opens.Sub(from) < 100*24*time.Hour; session = nyse.From(session.Closes) {
 		switch date := session.Opens.Format(time.DateOnly); random.IntN(8) {
 		case 0:
-			h.actions[session.Opens], cents = markettest.Action{ExDate: date, Rate: "3", NewRate: 1, OldRate: 1}, cents-300
+			h.actions[session.Opens], cents = markettest.Action{ExDate: date, Rate: "3"}, cents-300
 		case 1:
 			split := markettest.Action{ExDate: date, NewRate: 2, OldRate: 1}
 			if cents < 150_000 {

@@ -53,9 +53,10 @@ func (s Style) Orders(r *api.Orders) string {
 	rows := [][]string{{"ID", "TIME", "STATUS", "ORDER", "OUTCOME", "NOTE"}}
 	for _, order := range r.Orders {
 		outcome := order.CancelReason
-		if order.Status == account.StatusFilled {
+		switch order.Status {
+		case account.StatusFilled:
 			outcome = fmt.Sprintf("%s at %s, by %s", order.Quantity.Grouped(), order.Price.Price(), order.PricedFrom)
-		} else if order.Status == account.StatusOpen {
+		case account.StatusOpen:
 			outcome = strings.Join(p.timesOf(order), "; ")
 		}
 		rows = append(rows, []string{

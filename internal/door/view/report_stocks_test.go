@@ -31,7 +31,9 @@ func TestPagesOfStocks(t *testing.T) {
 		s.Buy("SPY", `"quantity": 1, "limit_price": 90, "time_in_force": "day"`).Has("status=open")
 
 		one := answerOf[api.Report](s, "report")
-		times := []string{"trades at 2026-03-04T14:30:00Z", "can trade from 2026-03-04T14:30:00Z; lapses at 2026-03-04T21:00"}
+		times := []string{
+			"trades at 2026-03-04T14:30:00Z", "can trade from 2026-03-04T14:30:00Z; lapses at 2026-03-04T21:00",
+		}
 		for page, parts := range map[string][]string{
 			Style{}.Report(one): {
 				"holding SPY +1.00%", "holding the stocks traded", "10,010.00 USD at the end",
