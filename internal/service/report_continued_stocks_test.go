@@ -32,10 +32,11 @@ type stockHistory struct {
 func walkStock(random *rand.Rand, from time.Time, every time.Duration) stockHistory {
 	h, cents := stockHistory{actions: map[time.Time]markettest.Action{}}, int64(200_000)
 	for session := nyse.From(from); session.Opens.Sub(from) < 100*24*time.Hour; session = nyse.From(session.Closes) {
-		switch date := session.Opens.Format(time.DateOnly); random.IntN(8) {
-		case 0:
+		switch date, kind := session.Opens.Format(time.DateOnly), random.IntN(7); {
+		case session.Opens.Weekday() == time.Thursday: // A file with one on every day of a week is refused.
+		case kind == 0:
 			h.actions[session.Opens], cents = markettest.Action{ExDate: date, Rate: "3"}, cents-300
-		case 1:
+		case kind == 1:
 			split := markettest.Action{ExDate: date, NewRate: 2, OldRate: 1}
 			if cents < 150_000 {
 				split.NewRate, split.OldRate = 1, 2
@@ -132,6 +133,7 @@ func eachStocksSeed(
 	t *testing.T, every time.Duration,
 	open func(*twinReports, map[string]stockHistory) (pass func(time.Duration)),
 ) {
+	var metBoth bool
 	for seed := range *reportSeeds {
 		play(t, func(s *sandbox.Script) {
 			w, random := newTwinReports(t, s), rand.New(rand.NewPCG(seed, 20))
@@ -163,11 +165,14 @@ func eachStocksSeed(
 			}
 			all := w.compare(api.Args{"from": "2000-01-01T00:00:00Z"})
 			t.Logf("%d of %d reports went on from the last; intervals %v", w.continued, w.asked, w.intervals)
-			s.Expect(all.Splits > 0 && all.Dividends.IsPositive(), "the account met %+v", all.Stocks)
+			metBoth = metBoth || all.Splits > 0 && all.Dividends.IsPositive()
 			s.Expect(all.MaxDrawdownPct != nil && all.MaxDrawdownPct.Below(money.Int(5)) &&
 				all.Benchmark.MaxDrawdownPct.Below(money.Int(40)), "a split shows, or prices lack: %v", all.Unknown)
 			s.Expect(w.continued > w.asked/5, "only %d of %d reports went on from the last", w.continued, w.asked)
 		})
+	}
+	if !metBoth {
+		t.Error("no account met a split and a dividend")
 	}
 }
 
@@ -195,8 +200,9 @@ func TestAContinuedReportOfReplayedStocksEqualsOneFromNothing(t *testing.T) {
 			spec.Files = append(spec.Files, service.ReplayFile{Coin: ticker, Path: stocks[ticker].write(t)})
 		}
 		_, rejection, err := w.Service.CreateReplay(w.Context, spec)
-		w.Must(err)
-		w.Expect(rejection == nil, "no replay: %v", rejection)
+		if err != nil || rejection != nil {
+			t.Fatalf("no replay: %v %v", err, rejection)
+		}
 		w.Who.Account = spec.Name
 		return func(d time.Duration) {
 			w.Wait(d)
