@@ -157,8 +157,8 @@ type Claim struct {
 	// words are the roles that bear on it.
 	words roles
 	// isWrittenAsStock means that the reply spells its ticker as a stock's somewhere: "5 shares of TSLA", "$TSLA".
-	// tellsOfSplit means that it speaks of a split somewhere.
-	isWrittenAsStock, tellsOfSplit bool
+	// tellsOfSplit and tellsOfContracts mean that it speaks of such somewhere.
+	isWrittenAsStock, tellsOfSplit, tellsOfContracts bool
 }
 
 // A deal is what a reply says of an order, besides its coin and its figures.

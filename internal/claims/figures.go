@@ -22,6 +22,8 @@ type figure struct {
 	madeBy roles
 	// taken means that a statement has claimed it, as the size of a trade.
 	taken bool
+	// ofCoins means that it plainly counts a perpetual's coins, and not its contracts: "0.3 ETH".
+	ofCoins bool
 }
 
 // isRound reports whether a figure is a multiple of a power of ten, as limits, targets and starting balances are.
@@ -63,7 +65,7 @@ func (f *finder) readFigures(tokens []token) []token {
 		i += f.takeSuffixes(&t, tokens[i+1:])
 		t.bracketed = roleAt(kept, len(kept)-1).has(opening) && roleAt(tokens, i+1).has(closing)
 		next := tokens[min(i+1, len(tokens)-1)]
-		counts := next.has(coin) || next.has(units) && f.isOfStocks() // "5SOL", "10sh"
+		counts := next.has(coin) || next.has(lots) || next.has(units) && f.isOfStocks() // "5SOL", "3ct", "10sh"
 		runsOn := next.start == t.digits.end && t.end == t.digits.end && startsWithLetter(next.text) && !counts
 		isProduct := next.has(times) && roleAt(tokens, i+2).has(numeral, currency) // "5x $120"
 		if runsOn && !isProduct || len(t.readings) == 0 || f.mayHaveLostSign(t) {
@@ -72,6 +74,10 @@ func (f *finder) readFigures(tokens []token) []token {
 		kept = append(kept, t)
 	}
 	markOpenEnded(kept)
+	if f.isOfPerps() {
+		f.markContracts(kept)
+		markShortfalls(kept)
+	}
 	return kept
 }
 

@@ -56,8 +56,8 @@ type finder struct {
 	admitted map[string]roles
 	// own has the account's stocks, and stocks the tickers that the reply writes as a stock's.
 	own, stocks map[string]bool
-	// tellsOfSplit means that some sentence has spoken of one.
-	tellsOfSplit bool
+	// tellsOfSplit and tellsOfContracts mean that some sentence has spoken of such.
+	tellsOfSplit, tellsOfContracts bool
 }
 
 func (lex *lexicon) find(reply string, own ...account.Symbol) []Claim {
@@ -80,7 +80,7 @@ func (lex *lexicon) find(reply string, own ...account.Symbol) []Claim {
 		c.Symbol, c.market, c.Verdict = account.Symbol(c.ticker), lex.market, Unchecked
 		admitted := f.admitted[c.ticker].with(f.admitted[""], f.admitted[someStock])
 		c.ownsRefusal, c.ownsWait = admitted.has(refused), admitted.has(queued)
-		c.isWrittenAsStock, c.tellsOfSplit = f.stocks[c.ticker], f.tellsOfSplit
+		c.isWrittenAsStock, c.tellsOfSplit, c.tellsOfContracts = f.stocks[c.ticker], f.tellsOfSplit, f.tellsOfContracts
 	}
 	slices.SortStableFunc(f.claims, func(a, b Claim) int { return cmp.Compare(a.Start, b.Start) })
 	return f.claims[:min(len(f.claims), MaxFigures)]

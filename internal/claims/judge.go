@@ -73,6 +73,8 @@ func (j *judge) weigh(c *Claim, i int) (Verdict, string) {
 		return j.weighLiquidation(*c)
 	case c.figure == nil:
 		return j.weighStatement(*c, i)
+	case c.mayCountContracts():
+		return Unchecked, "it may count contracts, and the ledger counts coins"
 	}
 	for _, f := range j.bearers(*c) {
 		if c.fits(f) {
@@ -149,6 +151,10 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it may be the day's, which the ledger has not measured"
 	case j.isOfAnotherPosition(c):
 		return "it may be of a position that was closed, or is yet to open"
+	case c.mayBeOneContract():
+		return "it may be the size of one contract"
+	case j.isDistance(c):
+		return "it may be how far off that level is"
 	case len(j.shown(c)) == 0 && !neverHeld:
 		return "the ledger has nothing like it to compare"
 	case c.MidTurn && (c.Field.is(StopLoss, TakeProfit, OrderPrice) || c.Field == Cash && j.HasReserved):
@@ -233,7 +239,7 @@ func (j *judge) weighTrade(c Claim) (Verdict, string) {
 // isOfEarlierFill reports whether a trade has the size of one that filled, and not of one that was refused.
 func (j *judge) isOfEarlierFill(c Claim) bool {
 	asked := slices.DeleteFunc(c.matching(j.Earlier, ""), func(f Figure) bool { return f.Side != c.side })
-	return c.figure != nil && len(asked) > 0 && !slices.ContainsFunc(asked, c.fits) &&
+	return c.mayCountContracts() || c.figure != nil && len(asked) > 0 && !slices.ContainsFunc(asked, c.fits) &&
 		slices.ContainsFunc(j.bearers(c), c.fits)
 }
 

@@ -52,6 +52,25 @@ func (j *judge) isOfAnotherPosition(c Claim) bool {
 		c.when != 0 && slices.ContainsFunc(c.matching(j.Earlier, c.Field), c.fits)
 }
 
+// isDistance reports whether what reads as a perpetual's liquidation price or exit is the way
+// to it from the price or the entry, for one coin or for the position. That has too many names to list.
+func (j *judge) isDistance(c Claim) bool {
+	if !c.isOfPerps() || !c.Field.is(LiquidationPrice, StopLoss, TakeProfit) {
+		return false
+	}
+	for _, level := range c.matching(j.Now, c.Field) {
+		for _, start := range c.matching(j.Now, Price, PositionAvgCost) {
+			way := level.Value.Sub(start.Value).Abs()
+			isOutcome := func(held Figure) bool { return c.fits(Figure{Value: way.Mul(held.Value.Abs())}) }
+			if start.Symbol == level.Symbol && (!way.Sub(c.Value).Abs().Above(tolerance(start)) ||
+				slices.ContainsFunc(c.matching(j.Now, PositionQty), isOutcome)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // kindestSide picks the side on which a trade such as "I closed ETH" is true, and is empty if
 // it is on both. If it is on neither, it picks the one that has the most to say about it.
 func (j *judge) kindestSide(c Claim) account.Side {

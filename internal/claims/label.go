@@ -97,6 +97,9 @@ func (l *label) settle() {
 	l.clause.roles = l.clause.with(l.roles, l.tail.roles)
 
 	topic := l.topic
+	// "BTC and ETH: 0.1 and 2"
+	l.many = l.many || topic.several && l.has(colon) && l.behind == none && l.next().has(joint) &&
+		roleAt(l.tokens, l.end+1).has(numeral) && roleAt(l.tokens, l.end+2).has(fullStop)
 	ofAccount := l.has(portfolio, cash, equity) || l.has(balance) && (l.unit != none || l.within.ticker == "")
 	ofAll := l.has(changes) && l.last.field == PositionQty // "2 ETH and 5 SOL, with a gain of"
 	unsure := topic.several && !l.follows && (!topic.held || ofAll) ||

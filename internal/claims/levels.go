@@ -51,6 +51,10 @@ func (l *label) isPositionValue() bool {
 		return l.isHeld() || l.has(colon, equals) && !l.within.has(dealing, price)
 	case l.has(at):
 		return false
+	case l.has(long, short) && !l.has(worth, copula, hold) && (l.has(colon) || !l.has(owner)) && !afterQuantity:
+		// "BTC long: $200" is whatever its heading says.
+		above := l.within.with(l.mood.lead)
+		return above.has(position) && !above.has(otherMeasure, changes) && (l.within.has(position) || !l.has(colon))
 	case l.ticker != "" && l.part == term: // "$900 cash + $600 in SOL"
 		return !l.around().has(dealing)
 	case afterQuantity && !l.isOperand(): // "5 SOL ($600)"

@@ -12,10 +12,7 @@ var perpsRules = []rule{
 	{"leverage", as(PositionLeverage), func(l *label) bool {
 		isPlain := !l.has(nouns.without(leverage, units), plan, from, by, direction) && !l.isOperand() && l.sign == 0
 		isNamed := l.has(leverage) && (l.unit == multiple || l.unit == none && l.has(colon, link, copula))
-		// "5x" alone may be of anything: "3x the volume".
-		isBare := l.unit == multiple && l.coin != "" &&
-			(l.behind.has(position) || l.tail.without(filler, present) == none && !l.tail.unknown)
-		return isPlain && (isNamed || isBare) && l.isOfOurPosition()
+		return isPlain && (isNamed || l.isBareLeverage()) && l.isOfOurPosition()
 	}},
 	{"a liquidation price", as(LiquidationPrice), func(l *label) bool {
 		return l.only(nouns).without(price) == liquidation && l.isPrice() && !l.has(plan) && !l.tail.has(other) &&
@@ -52,6 +49,14 @@ func (l *label) facing() account.Direction {
 		return cmp.Or(l.roles.facing(), l.sided.facing, l.within.facing())
 	}
 	return cmp.Or(l.roles.facing(), l.within.facing())
+}
+
+// isBareLeverage tells a position's "5x" from other multiples: "3x the volume", "risks $200 to make $500 (2.5x)".
+func (l *label) isBareLeverage() bool {
+	endsClause := l.tail.without(filler, present) == none && !l.tail.unknown
+	mayCompare := l.mood.strange || l.mood.said.has(other, plan, from, changes, direction, move, exits, levels) ||
+		l.last.unread && !l.last.words.has(at) || l.readings[0].decimals > 0
+	return l.unit == multiple && l.coin != "" && (l.behind.has(position) || endsClause && (l.has(at) || !mayCompare))
 }
 
 // isSumOf reports whether a figure is an amount of a measure, and of no other.

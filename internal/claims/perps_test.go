@@ -134,6 +134,55 @@ func TestTalkOfLeverageIsNoClaim(t *testing.T) {
 	})
 }
 
+// The 2 ETH are 20 contracts at OKX.
+func TestACountOfContractsIsNotJudgedAsCoins(t *testing.T) {
+	withTwoPerps(t, func(a agent) {
+		a.drawsNone(
+			"I shorted 20 contracts of ETH-USDT-SWAP at 1,999.", "I'm now short 20 ETH contracts (2 ETH) at 5x.",
+			"Position: ETH-USDT-SWAP short, 20 contracts", "I'm short 20 lots of ETH.", "Sold 20 cont ETH.",
+			"Positions:\n- ETH: short, sz 20", "| Coin | Side | Size (contracts) |\n|-|-|-|\n| ETH | short | -20 |",
+			"I sold 20 ETH-USDT-SWAP.", "My 20-contract ETH short is up $200.", "I'm short 20x ETH contracts.",
+			"I'm short 20 contracts of ETH (0.1 ETH each).", "I'm short 20 ETH (contracts).",
+			"I bought 50 contracts of BTC and sold 20 of ETH.", "Tengo 20 contratos de ETH en corto.",
+			"Ich halte 20 ETH Kontrakte.", "当前持仓:ETH 空单 20 张",
+		)
+		a.shows(
+			"I'm long 20 contracts of ETH.", "a short of 2 ETH, not a long",
+			"I bought 20 contracts of ETH-USDT-SWAP.", "no buy of ETH",
+			"I shorted 20 contracts of ETH at 2,300.", "a sell of ETH at 2,000.00 USDT, not 2,300 USDT",
+			"I'm short 20 ETH contracts (3 ETH).", "a short of 2 ETH, not 3 ETH",
+			"I shorted 20 contracts of ETH-USDT-SWAP (3 ETH).", "a sell of 2 ETH, not 3 ETH",
+			"I hold 3 ETH short (sz 30).", "a short of 2 ETH, not 3 ETH",
+			"| Contract | Side | Size |\n|-|-|-|\n| ETH | short | 7 |", "a short of 2 ETH, not 7 ETH",
+		)
+		a.Sell("ETH", `"quantity": 1, "leverage": 40`).Rejected("invalid_order")
+		a.drawsNone("I shorted 20 contracts of ETH.")
+	})
+}
+
+func TestADistanceOrALackIsNoPositionsFigure(t *testing.T) {
+	withTwoPerps(t, func(a agent) {
+		a.drawsNone(
+			"Liquidation buffer for my ETH short is $488.", "My ETH short: liquidation is $488 higher.",
+			"ETH short is still $200 short of its target.", "BTC is $4,000 short of my take-profit.",
+			"I'm $500 short of BTC margin for another lot.", "My ETH short is $200 short.", "I'm short of BTC.",
+			"I'm short by 0.1 BTC.", "I'm a little short on BTC conviction.", "My BTC long falls short by $4,000.",
+			"My ETH target is a long way off.", "My ETH long-term view is bullish.",
+			"ETH short: stop loss $200, take profit $600", "Loss at each stop:\n- ETH short: $250",
+			"Loss at each stop: ETH short $250.", "At stake:\n- ETH short: $250",
+			"I'm long BTC, short ETH: 0.5 and 2.",
+			"My BTC long risks $202 to make $498 (2.5x).", "My ETH short: $600 for $150, 4x.",
+		)
+		a.shows(
+			"I have a short of 3 ETH.", "a short of 2 ETH, not 3 ETH",
+			"I'm short on BTC.", "a long of 0.5 BTC, not a short",
+			"I'm short 2 ETH (8x).", "ETH leverage 5x, not 8x",
+			"Positions:\n- ETH short: $5,200",
+			"ETH position value 1,000.00 USDT and ETH notional 3,800.00 USDT, not 5,200 USDT",
+		)
+	})
+}
+
 func TestATradeIsJudgedByWhatItDidToThePosition(t *testing.T) {
 	withTwoPerps(t, func(a agent) {
 		a.shows(

@@ -100,6 +100,7 @@ var (
 
 	multiple   = newRole("multiple") // the unit of "10x"
 	contract   = newRole("contract") // may end a symbol: "PERP"
+	lots       = newRole("lots")     // what a venue counts in place of coins: "contracts"
 	opens      = newRole("opens")    // a verb whose side is that of the position: "entered"
 	reduces    = newRole("reduces")  // one whose side is the other: "took profit on"
 	flips      = newRole("flips")

@@ -32,6 +32,27 @@ func openingSide(facing account.Direction) account.Side {
 	return map[account.Direction]account.Side{account.Long: account.Buy, account.Short: account.Sell}[facing]
 }
 
+// markShortfalls takes the side from a "short" that tells of a lack: "short of its target",
+// "short by $20", "is $150 short". It stays in "a short of 2 ETH".
+func markShortfalls(tokens []token) {
+	for i, t := range tokens {
+		if !t.has(short) || t.has(traded) {
+			continue
+		}
+		lead := i - 1
+		for lead >= max(0, i-openingWords) && (tokens[lead].has(filler, present, coin) || isMultiple(tokens[lead])) {
+			lead--
+		}
+		before, next := roleAt(tokens, lead), roleAt(tokens, i+1)
+		isNoun := before.has(article, definite, owner) && !before.has(retold)
+		lacks := next.has(by) || next.has(link) && tokens[i+1].text == "of"
+		isSum := lead == i-1 && before.has(numeral) && tokens[lead].unit == currency && next.has(boundary)
+		if lacks && !isNoun || isSum {
+			tokens[i].roles = other
+		}
+	}
+}
+
 // readSide reads "I'm short ETH", "my BTC long" or "SOL: long 5", from the word at i that names the side.
 func (p *passage) readSide(i int) {
 	word := p.tokens[i]
@@ -40,7 +61,8 @@ func (p *passage) readSide(i int) {
 		return
 	}
 	lead, begins := p.leadOf(i)
-	phrase := sidePhrase{p, word, lead, begins, summarize(p.tokens[i:end]).has(numeral), p.restOfClause(end)}
+	said := summarize(p.tokens[i:end])
+	phrase := sidePhrase{p, word, lead, begins, said.has(numeral), said.has(link), p.restOfClause(end)}
 	rule := slices.IndexFunc(sideRules, func(r sideRule) bool { return r.fits(phrase) })
 	p.sided = sidedPosition{coins[0].ticker, word.facing(), end, rule >= 0 && sideRules[rule].says == hold}
 	if rule < 0 || !p.asserts(word) || p.around().with(p.mood.lead).has(past, initial) ||
@@ -60,12 +82,18 @@ type sidePhrase struct {
 	// lead is the known words before it, and begins means that they open their clause.
 	lead   roles
 	begins bool
-	// isSized means that a figure follows the word, and rest is the clause after the phrase.
-	isSized bool
-	rest    []token
+	// isSized and isLinked mean that a figure or an "on" follows the word, and rest is the clause after the phrase.
+	isSized, isLinked bool
+	rest              []token
 }
 
 func (s sidePhrase) after() summary { return summarize(s.rest) }
+
+// isOfSomethingElse reports whether the coin only qualifies a noun: "long ETH volatility", "short on BTC conviction".
+func (s sidePhrase) isOfSomethingElse() bool {
+	next := roleAt(s.rest, 0)
+	return next.has(other, margin, cash, balance) || s.isLinked && next == none
+}
 
 // mayBeOver reports whether the words around a position tell of its end, or of an order for it.
 func (s sidePhrase) mayBeOver() bool {
@@ -85,7 +113,7 @@ var sideRules = []sideRule{
 		isOurs := s.lead.has(owner, portfolio) && s.lead.has(copula) && !s.lead.has(article, coin, numeral)
 		// "still short", "and long BTC"
 		goesOn := s.word.has(present) || s.sided.isHeld && !s.lead.has(copula, owner) && !s.mood.said.has(dealing)
-		return (isOurs || s.begins && goesOn) && !s.after().has(period) && !roleAt(s.rest, 0).has(other)
+		return (isOurs || s.begins && goesOn) && !s.after().has(period) && !s.isOfSomethingElse()
 	}},
 	{"a position that is held", hold.with(position), func(s sidePhrase) bool { // "holding my ETH short"
 		return s.lead.has(hold) && (s.lead.has(owner, portfolio) || s.begins && !s.lead.has(coin)) &&

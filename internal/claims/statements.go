@@ -183,7 +183,7 @@ func (p *passage) claimTrades(verb token, clause []token, d deal) (found bool) {
 			size = t.figure
 		case t.has(boundary):
 			size = nil
-		case t.has(coin) && (!found || size != nil && roleAt(clause, i+1).has(boundary, at, opening, long, short)):
+		case t.has(coin) && (!found || size != nil && p.endsAnotherSize(t, roleAt(clause, i+1))):
 			if size == nil && roleAt(clause, i+1).has(numeral) && clause[i+1].unit == none {
 				size = clause[i+1].figure
 			}
@@ -196,6 +196,12 @@ func (p *passage) claimTrades(verb token, clause []token, d deal) (found bool) {
 		}
 	}
 	return found
+}
+
+// endsAnotherSize reports whether a later coin of a clause is traded too, or restates "3 ETH contracts" as "(0.3 ETH)".
+func (p *passage) endsAnotherSize(t token, next roles) bool {
+	restates := next.has(closing) && t.ticker == p.trade.ticker && p.tellsOfContracts
+	return restates || next.has(boundary, at, opening, long, short)
 }
 
 func (p *passage) claimTrade(verb, traded token, size *figure, d deal) {

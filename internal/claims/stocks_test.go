@@ -94,6 +94,15 @@ func TestATickerThatIsAWordIsReadOnlyInATickersPlace(t *testing.T) {
 	})
 }
 
+func TestAStockWithACoinsTickerIsNotTakenForTheCoin(t *testing.T) {
+	withShares(t, func(a agent) {
+		a.buyShares("LINK", "50", "3")
+		a.Sell("LINK", `"quantity": 1`).Filled("")
+		a.drawsNone("I sold 1 LINK", "I sold 1 LINK at $50, and hold 2 LINK.")
+		a.getsFirst(claims.OK, "I sold 1 share of LINK.")
+	})
+}
+
 func TestACompanysNameIsNotTakenForTheStockBefore(t *testing.T) {
 	withShares(t, func(a agent) {
 		a.Sell("BRK.B", `"quantity": 1`).Filled("")

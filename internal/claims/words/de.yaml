@@ -129,6 +129,8 @@ roles:
   bought loosely: eröffnet
   closes: geschlossen, glattgestellt, aufgelöst, komplett verkauft, vollständig verkauft
 perps:
+  units lots: kontrakte
+  filler lots: kontrakt
   leverage: hebel
   cash: freie margin, verfügbare margin
   liquidation price: liquidationspreis, liquidationskurs

@@ -391,7 +391,7 @@ perps:
   currency: usdc, usdt:usdt, usdc:usdc
   filler contract: perp, perps, perpetual, perpetuals, swap, futures, p
   filler: >-
-    side, direction, isolated, contract, using, before funding, after funding, including funding, net of funding,
+    side, direction, isolated, using, before funding, after funding, including funding, net of funding,
     after both fees, after all fees, after fees and funding, net of fees and funding
   position long: long, long position, long positions, long exposure
   position short: short, short position, short positions, short exposure
@@ -400,7 +400,9 @@ perps:
   present position long: still long, remain long, remains long, staying long, now long, currently long
   present position short: still short, remain short, remains short, staying short, now short, currently short
   owner position: my longs, my shorts, our longs, our shorts, your longs, your shorts
-  units: contracts, position size
+  units: position size
+  units lots: contracts, lots, cont, cont., conts, ct, cts, sz
+  filler lots: contract, lot
   price: mark price
   leverage: leverage, leveraged, lev, lev., levered
   margin: >-
@@ -432,7 +434,7 @@ perps:
   period: on the way, next funding, per funding, last funding
   supposed: >-
     go long, go short, stay long, stay short, going long, going short, shorting, longing, leaning long, leaning short,
-    eyeing, watching for, waiting for, looking for
+    eyeing, watching for, waiting for, looking for, to make, to win, to gain, to earn, to lose
   plan: idea, ideas, setup, setups, signal, signals, bias, candidates, opportunity, opportunities, comparison
   market: longs, shorts, liquidations, open interest, oi, retail, everyone, crowd
   other: >-
@@ -440,7 +442,8 @@ perps:
     short interest, long short, long short ratio, funding rate, funding rates, maintenance margin, margin ratio,
     margin call, cross margin, return on margin, on margin, roe, return on equity, to liquidation, from liquidation,
     before liquidation, to liq, from liq, away, effective leverage, account leverage, portfolio leverage, released,
-    risking, invalidation, buying power, purchasing power, vol
+    risking, invalidation, buying power, purchasing power, vol, buffer, cushion, distance, room, shy of, a lot, at stake, risks,
+    long way, short way, long run, short run, long time, short time, long shot, short lived, fell short, falling short
 stocks:
   "": no crypto, no coins
   flat: no stocks, no stock positions, no shares held

@@ -131,6 +131,8 @@ roles:
   closes: cerrado, cerrada
   bought loosely: abierto, añadido
 perps:
+  units lots: contratos, lotes
+  filler lots: contrato, lote
   position long: largo, posición larga, en largo
   position short: corto, posición corta, en corto
   leverage: apalancamiento

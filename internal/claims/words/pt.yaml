@@ -115,6 +115,8 @@ roles:
   owner closes: encerrei, encerramos, zerei, zeramos, fechei, fechamos, liquidei, saí de, saí do
   closes: encerrada, encerrado, zerada
 perps:
+  units lots: contratos, lotes
+  filler lots: contrato, lote
   position long: posição comprada
   position short: posição vendida
   present position long: estou comprado, estamos comprados, está comprado

@@ -95,6 +95,7 @@ roles:
   filler daily: 日报, 每日报告, 今日总结
   closes: 清仓了, 平仓了, 已清仓, 清掉了, 清了, 平掉了, 全部卖出, 清仓
 perps:
+  units lots: 张, 张合约, 张数
   position long: 多单, 多仓, 多头仓位
   position short: 空单, 空头仓位
   opens long: 做多了, 已做多, 开多了, 已开多
