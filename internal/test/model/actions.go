@@ -7,7 +7,8 @@ import (
 
 // An Action is what a company does at the open of an ex-date: a split, a dividend, or both. A nil amount is absent.
 type Action struct {
-	Time               time.Time
+	// Reported is set if the source told of it only after its Time.
+	Time, Reported     time.Time
 	New, Old, Dividend *big.Rat
 }
 
@@ -46,14 +47,27 @@ func (w *World) adjusted(stock string, price *big.Rat, from, to time.Time) *big.
 	return price
 }
 
-func (a *Account) bookActions(open time.Time) {
+// bookLateActions books what the source has told of since the last call, although that was after its time.
+func (a *Account) bookLateActions() {
+	if lastCall := a.rungThrough; a.stocks && a.world.Now.After(lastCall) {
+		a.bookActions(func(act Action) bool { return !act.Time.After(lastCall) && !act.Reported.Before(lastCall) })
+	}
+}
+
+func (a *Account) bookActions(isDue func(Action) bool) {
 	for _, stock := range a.coinsWaitedOn() {
 		for _, act := range a.world.Actions[stock] {
-			if act.Time.Equal(open) && act.New != nil {
-				a.splitOrders(stock, act)
-				a.splitPosition(stock, act)
+			if !isDue(act) {
+				continue
 			}
-			if act.Time.Equal(open) && act.Dividend != nil {
+			a.meet("action booked late", !act.Reported.IsZero() && a.rungThrough.After(act.Time))
+			a.meet("action booked with the switch on", a.tripped(act.Time))
+			a.meet("action booked sessions later", SessionAfter(SessionAfter(act.Time).Close).Close.Before(a.world.Now))
+			if act.New != nil {
+				a.splitPosition(stock, act)
+				a.splitOrders(stock, act)
+			}
+			if act.Dividend != nil {
 				a.payDividend(stock, act)
 			}
 		}
@@ -77,6 +91,8 @@ func (a *Account) splitPosition(stock string, act Action) {
 }
 
 func (a *Account) splitOrders(stock string, act Action) {
+	emptied := a.cancelAll(func(o order) bool { return o.Coin == stock && !o.All && act.shares(o.size).Sign() == 0 })
+	a.meet("split left nothing of an order", len(emptied) > 0)
 	for i := range a.open {
 		o := &a.open[i]
 		if o.Coin != stock {
@@ -91,8 +107,6 @@ func (a *Account) splitOrders(stock string, act Action) {
 		a.meet("split of a queued order", o.queuedAt != nil)
 		a.meet("split of a buy's exits", o.StopLoss != nil || o.TakeProfit != nil)
 	}
-	emptied := a.cancelAll(func(o order) bool { return o.Coin == stock && !o.All && o.size.Sign() == 0 })
-	a.meet("split left nothing of an order", len(emptied) > 0)
 }
 
 func (act Action) kind() string {

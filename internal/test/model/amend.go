@@ -77,6 +77,7 @@ func (a *Account) changed(o order, c Change) order {
 	switch {
 	case c.Size != Size{}:
 		o.Size = c.Size
+	case o.queuedAt != nil && (o.AllCash || o.Notional != nil): // It has no number of shares yet.
 	case !o.All:
 		o.Size = Size{Quantity: a.tradable(o)}
 	}

@@ -25,12 +25,12 @@ func (s *simulation) buyWithATrail(coin string) {
 // holdUpACoin goes on trading while one coin has no candles, and then lets that coin catch up.
 func (s *simulation) holdUpACoin() {
 	s.endOutages()
-	held := pick(s, coins...)
+	held := pick(s, s.coins...)
 	s.buyWithATrail(held)
-	s.buyWithATrail(pick(s, coins...))
+	s.buyWithATrail(pick(s, s.coins...))
 	pick(s, s.failCandlesOf, s.failCandlesOf, s.delist)(held)
 	s.moveClock(pick(s, 5*time.Minute, time.Hour, time.Hour, 6*time.Hour))
-	s.buyWithATrail(pick(s, coins...))
+	s.buyWithATrail(pick(s, s.coins...))
 	s.send(s.randomOrderOn(held))
 	if s.chance(50) {
 		s.compare("cancel_order", api.Args{"all": true}, s.account().CancelAll(""))
@@ -43,9 +43,9 @@ func (s *simulation) holdUpACoin() {
 func (s *simulation) drawCoinsApart() {
 	s.endOutages()
 	s.resume()
-	ahead, held := coins[0], coins[1]
+	ahead, held := s.coins[0], s.coins[1]
 	for _, coin := range []string{ahead, held} {
-		s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
+		s.list(coin, s.usual[coin], s.usual[coin])
 		s.buyWithATrail(coin)
 		s.setExitsOf(coin, model.Exits{TrailPct: model.Number("80")})
 	}
@@ -58,8 +58,8 @@ func (s *simulation) drawCoinsApart() {
 // sitOutAnOutage trades one coin while the orders on another fall about ten minutes behind, or more.
 func (s *simulation) sitOutAnOutage() {
 	s.endOutages()
-	s.buyWithATrail(pick(s, coins...))
-	plain := model.Order{Session: "a", Coin: pick(s, coins...), Side: model.Buy}
+	s.buyWithATrail(pick(s, s.coins...))
+	plain := model.Order{Session: "a", Coin: pick(s, s.coins...), Side: model.Buy}
 	plain.Notional = s.scaled(big.NewRat(300, 1), 90, 100, 2)
 	s.send(plain)
 	s.failCandles(true)
@@ -75,13 +75,13 @@ func (s *simulation) stayAway() {
 	s.endOutages()
 	s.resume()
 	for range 3 {
-		s.buyWithATrail(pick(s, coins...))
+		s.buyWithATrail(pick(s, s.coins...))
 	}
 	absence, slowly := 5*time.Hour+time.Duration(s.random.Int64N(10*3600))*time.Second, s.chance(40)
 	if slowly {
 		absence += 2 * day
 	}
-	for _, coin := range coins {
+	for _, coin := range s.coins {
 		s.drift(coin, absence)
 	}
 	s.moveClock(absence)
@@ -93,7 +93,7 @@ func (s *simulation) stayAway() {
 
 // drift gives the time to come small candles in nearly every hour, so that most hours reach no order.
 func (s *simulation) drift(coin string, span time.Duration) {
-	price := model.Number(usualPrices[coin])
+	price := s.usual[coin]
 	for at := time.Minute; at < span; at += time.Duration(1+s.random.IntN(70)) * time.Minute {
 		c := model.Candle{Time: s.world.Now.Add(at).Truncate(time.Minute), Open: price, HasVolume: true}
 		c.Low, c.High = s.scaled(price, 99, 100, 14), s.scaled(price, 100, 101, 14)

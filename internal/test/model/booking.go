@@ -19,9 +19,10 @@ func (a *Account) booking(o order, t trade) booking {
 		return a.bookPerpetual(o, t)
 	case o.Side == Buy:
 		paid := add(t.notional, fee)
-		p.quantity, p.cost = add(p.quantity, o.size), add(p.cost, paid)
+		p.quantity, p.cost, p.grew = add(p.quantity, o.size), add(p.cost, paid), latest(p.grew, t.time)
 		return booking{p, signed(Sell, paid), fee, whole(0)}
 	}
+	p.grew = latest(p.grew, t.time)
 	received, released := sub(t.notional, fee), p.share(p.cost, o.size)
 	p.quantity, p.cost = sub(p.quantity, o.size), sub(p.cost, released)
 	return booking{p, received, fee, sub(received, released)}

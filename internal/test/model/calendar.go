@@ -11,6 +11,9 @@ var newYork, _ = time.LoadLocation("America/New_York")
 // A Session is one day's regular hours at the NYSE.
 type Session struct{ Open, Close time.Time }
 
+// IsHalfDay reports whether the session closes early.
+func (s Session) IsHalfDay() bool { return s.Close.Sub(s.Open) < 6*time.Hour }
+
 // These are the days that follow from no rule.
 var (
 	oddClosures = []string{
@@ -23,7 +26,7 @@ var (
 // SessionOn returns the session of a date, which is given as any time on it in UTC.
 func SessionOn(date time.Time) (session Session, trades bool) {
 	date = date.UTC()
-	if date.Weekday() == time.Saturday || date.Weekday() == time.Sunday || isHoliday(date) {
+	if isWeekend(date) || IsHoliday(date) {
 		return Session{}, false
 	}
 	at := func(hour, minute int) time.Time {
@@ -47,7 +50,15 @@ func SessionAfter(t time.Time) Session {
 // InHours reports whether the market is open at a time.
 func InHours(t time.Time) bool { return !SessionAfter(t).Open.After(t) }
 
-func isHoliday(date time.Time) bool {
+func isWeekend(date time.Time) bool {
+	return date.Weekday() == time.Saturday || date.Weekday() == time.Sunday
+}
+
+// IsHoliday reports whether a date is a weekday on which the market stays closed.
+func IsHoliday(date time.Time) bool {
+	if isWeekend(date) {
+		return false
+	}
 	observes := func(month time.Month, day int) bool {
 		return isOn(date, month, day) || date.Weekday() == time.Monday && isOn(date, month, day+1) ||
 			date.Weekday() == time.Friday && isOn(date, month, day-1) // December 31 is no day of January.

@@ -21,10 +21,9 @@ func TestTheModelsCalendarHasEveryRecordedClosure(t *testing.T) {
 	for date := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC); date.Year() <= 2028; date = date.Add(day) {
 		closure := ""
 		switch session, trades := model.SessionOn(date); {
-		case date.Weekday() == time.Saturday, date.Weekday() == time.Sunday:
-		case !trades:
+		case model.IsHoliday(date):
 			closure = "closed"
-		case session.Close.Sub(session.Open) < 6*time.Hour:
+		case trades && session.IsHalfDay():
 			closure = "13:00"
 		}
 		if name := date.Format(time.DateOnly); closure != recorded[name] {

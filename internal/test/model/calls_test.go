@@ -66,7 +66,7 @@ func (s *simulation) cancel() {
 }
 
 func (s *simulation) cancelAll() {
-	coin := pick(s, "", pick(s, coins...), pick(s, coins...))
+	coin := pick(s, "", pick(s, s.coins...), pick(s, s.coins...))
 	s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.account().CancelAll(coin))
 }
 
@@ -120,7 +120,7 @@ func (s *simulation) randomChange(o model.Order) (change model.Change) {
 func (s *simulation) resume() { s.compare("resume", nil, s.account().Resume()) }
 
 func (s *simulation) writeOff() {
-	coin := pick(s, coins...)
+	coin := pick(s, s.coins...)
 	s.compare("write_off", api.Args{"symbol": coin}, s.account().WriteOff(coin))
 }
 

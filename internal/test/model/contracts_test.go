@@ -15,7 +15,7 @@ func (s *simulation) listContracts() {
 	s.world.Contracts = map[model.Listing]*model.Contract{}
 	s.world.TradedAt = map[string]string{}
 	n := model.Number
-	for i, coin := range coins {
+	for i, coin := range s.coins {
 		s.tradeAt(s.venues[i%2], coin)
 		worth := func(sum string) *big.Rat {
 			return n(new(big.Rat).Quo(n(sum), n(usualPrices[coin])).FloatString(4))
@@ -108,7 +108,7 @@ func (s *simulation) randomMarks(c model.Candle) *model.Candle {
 // announceFunding gives each contract its rates up to the first after a time. OKX's come at irregular
 // times. Hyperliquid announces none, so an irregular one would be waited for where it does not come.
 func (s *simulation) announceFunding(until time.Time) {
-	for _, coin := range coins {
+	for _, coin := range s.coins {
 		for _, venue := range s.venues {
 			contract, last := s.contract(venue, coin), s.world.Now.Truncate(day)
 			if n := len(contract.Funding); n > 0 {

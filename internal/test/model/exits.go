@@ -104,11 +104,15 @@ func (a *Account) SetExits(session, coin string, e Exits) Fields {
 		return rejected("insufficient_position")
 	}
 	quote, trades := a.world.trading(coin)
+	if a.stocks { // A last trade will do, since nothing fills at it.
+		quote, trades = a.world.live(coin)
+	}
 	if !trades {
 		return rejected("no_quote")
 	}
 	side := a.HeldSide(coin)
 	like := a.newOrder(Order{Session: session, Coin: coin, Side: Opposite(side), Size: Size{All: true}})
+	like.timing = a.timingOf(like.Order, pricing{})
 	rules, touch := a.pricingOf(like, quote).rules, quote.touch(like.Side)
 	switch prices := e.inPrices(side, touch, touch, rules.Tick); {
 	case rules.offTick(e.StopLoss, e.TakeProfit), !e.surround(side, touch), !prices.surround(side, touch):

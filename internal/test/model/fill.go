@@ -40,7 +40,7 @@ func (o order) slipped(price *big.Rat) *big.Rat {
 
 // fillPrice is what a resting order gets if the market meets it at a price.
 func (o order) fillPrice(met *big.Rat) *big.Rat {
-	if o.Stop != nil || o.queuedAt != nil {
+	if o.Stop != nil {
 		return o.slipped(met)
 	}
 	return o.Limit

@@ -30,7 +30,7 @@ func (s *simulation) flipAtOnce() {
 // flipFromACandle rests an order against a position. That may shrink or go meanwhile, so that the order opens more.
 func (s *simulation) flipFromACandle() {
 	entry := s.openAfresh(pick(s, "1", "5"))
-	usual, percent := model.Number(usualPrices[entry.Coin]), pick[int64](s, 98, 102)
+	usual, percent := s.usual[entry.Coin], pick[int64](s, 98, 102)
 	waiting, price := s.against(entry, pick[int64](s, 90, 180, 180)), s.scaled(usual, percent, percent, 12)
 	if (percent > 100) == (waiting.Side == model.Buy) {
 		waiting.Stop = price
@@ -63,9 +63,9 @@ func (s *simulation) openAfresh(leverage string) model.Order {
 	s.endOutages()
 	s.resume()
 	s.moveClock(time.Minute)
-	entry := model.Order{Session: "a", Coin: pick(s, coins...), Side: pick(s, model.Buy, model.Sell)}
+	entry := model.Order{Session: "a", Coin: pick(s, s.coins...), Side: pick(s, model.Buy, model.Sell)}
 	entry.Notional, entry.Leverage = s.scaled(big.NewRat(300, 1), 60, 100, 2), model.Number(leverage)
-	usual := model.Number(usualPrices[entry.Coin])
+	usual := s.usual[entry.Coin]
 	s.list(entry.Coin, usual, usual)
 	s.closePosition(entry.Coin)
 	s.sendOnce(entry)

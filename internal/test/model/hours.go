@@ -6,12 +6,21 @@ import (
 	"time"
 )
 
+// Alpaca is the one venue of stocks.
+const Alpaca = "alpaca"
+
 // isClosed reports whether the world is one of stocks, outside their hours.
 func (w *World) isClosed() bool { return w.Settings.Stocks && !InHours(w.Now) }
 
-// quotesMoveOrders reports whether waiting orders see the live quotes. They leave a session's first minute to its bar.
-func (w *World) quotesMoveOrders() bool {
-	return !w.Settings.Stocks || w.Now.Sub(SessionAfter(w.Now).Open) >= time.Minute
+// ignoresQuotes reports whether a stock's waiting orders are out of the live quotes' reach. If the account held or waited
+// on it at the open, they leave the session's first minute to its bar.
+func (a *Account) ignoresQuotes(stock string) bool {
+	if !a.stocks {
+		return false
+	}
+	opens := SessionAfter(a.world.Now).Open
+	leftToBar := a.world.Now.Sub(opens) < time.Minute && a.waitsOn(stock) && !a.settleFrom(stock).After(opens)
+	return a.world.isClosed() || a.world.hasOnlyATrade(stock) || leftToBar
 }
 
 // counts reports whether a minute's candles are any part of the market.
@@ -48,12 +57,12 @@ func (a *Account) ringBells(through time.Time) {
 		switch session := SessionAfter(a.rungThrough); {
 		case session.Open.After(a.rungThrough) && !session.Open.After(through):
 			a.rungThrough = session.Open
-			a.bookActions(session.Open)
+			a.bookActions(func(act Action) bool { return act.Time.Equal(session.Open) })
 		case !session.Close.After(through):
 			a.rungThrough = session.Close
 			lapsed := a.cancelAll(func(o order) bool { return o.expires.Equal(session.Close) })
 			a.meet("day order lapsed", len(lapsed) > 0)
-			a.meet("day order lapsed on a half day", len(lapsed) > 0 && session.Close.Sub(session.Open) < 6*time.Hour)
+			a.meet("day order lapsed on a half day", len(lapsed) > 0 && session.IsHalfDay())
 		default:
 			a.rungThrough = through
 		}
@@ -69,9 +78,19 @@ func (w *World) DescribeHours() Fields {
 	return Fields{"market_open": "true", "next_close": timestamp(session.Close)}
 }
 
+// hasOnlyATrade reports whether the market is open, and a stock's bid and ask are too old or too far apart to fill at.
+func (w *World) hasOnlyATrade(stock string) bool {
+	q := w.Quotes[stock]
+	return w.Settings.Stocks && !w.isClosed() &&
+		(w.Venues[Alpaca].Lag >= min(time.Minute, w.Settings.MaxQuoteAge) || !above(higherBy(q.Bid, whole(1)), q.Ask))
+}
+
 // priceBasis is the label of a quote or a mark.
-func (w *World) priceBasis() string {
-	if w.isClosed() {
+func (w *World) priceBasis(stock string) string {
+	switch {
+	case w.hasOnlyATrade(stock):
+		return "last_trade"
+	case w.isClosed():
 		return "last_close"
 	}
 	return "absent"

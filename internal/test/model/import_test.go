@@ -15,7 +15,9 @@ const firstMove = 200
 
 // moveHome exports every account, and carries on from their import into an empty ledger.
 func (s *simulation) moveHome() {
-	s.drawCoinsApart()
+	if !s.stocks {
+		s.drawCoinsApart()
+	}
 	s.note("export and import")
 	var exports []string
 	for _, name := range accountNames {

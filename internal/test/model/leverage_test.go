@@ -29,7 +29,7 @@ func (s *simulation) courtLiquidation() {
 	defer s.configure(s.world.Settings)
 	s.configure(lenient)
 	entry := s.openAfresh("20")
-	coin, usual := entry.Coin, model.Number(usualPrices[entry.Coin])
+	coin, usual := entry.Coin, s.usual[entry.Coin]
 	price := s.account().LiquidationPriceOf(coin)
 	if price == nil || s.account().HeldSide(coin) != entry.Side || !s.isWithinSwing(coin, price) {
 		return
@@ -66,7 +66,7 @@ func (s *simulation) closePosition(coin string) {
 }
 
 func (s *simulation) isWithinSwing(coin string, price *big.Rat) bool {
-	usual := model.Number(usualPrices[coin])
+	usual := s.usual[coin]
 	return price.Cmp(s.scaled(usual, 100-s.swing, 100-s.swing, 18)) > 0 &&
 		price.Cmp(s.scaled(usual, 100+s.swing, 100+s.swing, 18)) < 0
 }

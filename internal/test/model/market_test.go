@@ -45,7 +45,7 @@ func (s *simulation) setPairRules(coin string, r model.Rules) {
 
 // levels makes one side of a book, each price between two percentages of the one before.
 func (s *simulation) levels(coin string, price *big.Rat, low, high int64) (levels []model.Level) {
-	depth := new(big.Rat).Quo(big.NewRat(500, 1), model.Number(usualPrices[coin]))
+	depth := new(big.Rat).Quo(big.NewRat(500, 1), s.usual[coin])
 	for range 1 + s.random.IntN(6) {
 		levels = append(levels, model.Level{Price: price, Quantity: s.scaled(depth, 10, 100, 8)})
 		price = s.scaled(price, low, high, 18)
@@ -63,7 +63,7 @@ func spellLevels(levels []model.Level) (rows [][2]string) {
 // notablePrice is one of a few, so that orders, quotes and candles often meet exactly.
 func (s *simulation) notablePrice(coin string) *big.Rat {
 	percent := pick(s, s.notablePercents...)
-	return s.scaled(model.Number(usualPrices[coin]), percent, percent, 12)
+	return s.scaled(s.usual[coin], percent, percent, 12)
 }
 
 func (s *simulation) failCandles(down bool) {
@@ -81,7 +81,7 @@ func (s *simulation) failCandlesOf(failing string) {
 	s.note("the candles of %q fail", failing)
 	s.world.CandlesFailOf = failing
 	for _, exchange := range s.sources() {
-		for _, coin := range coins {
+		for _, coin := range s.coins {
 			exchange.FailCandlesOf(coin, coin == failing)
 		}
 	}
@@ -99,7 +99,7 @@ func (s *simulation) tradeDuring(span time.Duration) {
 	if midnight := s.world.Now.Truncate(day); s.world.Now.Sub(midnight) < span && s.chance(85) {
 		minutes = append(minutes, midnight.Add(-pick(s, time.Minute, time.Minute, time.Hour, time.Hour+time.Minute)))
 	}
-	for _, coin := range coins {
+	for _, coin := range s.coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			continue
 		}
@@ -169,7 +169,7 @@ func (s *simulation) serve(coin string, candles ...model.Candle) {
 
 // randomCandle is often flat, so that orders live a while, and otherwise wild enough for an entry and its exits.
 func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
-	usual := model.Number(usualPrices[coin])
+	usual := s.usual[coin]
 	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
 		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.around(usual, 10, 12)))
@@ -180,7 +180,7 @@ func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	}
 	// A minute without a trade cannot be the high of a real hour, but here it would be, and so raise trailing
 	// stops. At the lowest price of all it still shows that such a minute fills nothing.
-	if c.HasVolume = c.HasVolume || s.perps; !c.HasVolume && c.High.Cmp(c.Low) == 0 {
+	if c.HasVolume = c.HasVolume || s.perps || s.stocks; !c.HasVolume && c.High.Cmp(c.Low) == 0 {
 		lowest := s.scaled(usual, 40, 40, 12)
 		c.Open, c.High, c.Low, c.Close = lowest, lowest, lowest, lowest
 	}

@@ -15,14 +15,14 @@ func (s *simulation) randomClientID() string {
 }
 
 func (s *simulation) likelyHeldCoin() string {
-	coin := pick(s, coins...)
+	coin := pick(s, s.coins...)
 	for tries := 0; tries < 5 && s.account().Held(coin).Sign() == 0; tries++ {
-		coin = pick(s, coins...)
+		coin = pick(s, s.coins...)
 	}
 	return coin
 }
 
-func (s *simulation) randomOrder() model.Order { return s.randomOrderOn(pick(s, coins...)) }
+func (s *simulation) randomOrder() model.Order { return s.randomOrderOn(pick(s, s.coins...)) }
 
 func (s *simulation) randomOrderOn(coin string) model.Order {
 	o := model.Order{
@@ -37,11 +37,14 @@ func (s *simulation) randomOrderOn(coin string) model.Order {
 		o.Leverage, o.ReduceOnly = s.randomLeverage(o), s.chance(4) || s.closes(coin, o.Side) && s.chance(25)
 	}
 	if quote, listed := s.world.Quotes[o.Coin]; listed && s.chance(25) {
-		usual := model.Number(usualPrices[o.Coin])
+		usual := s.usual[o.Coin]
 		o.Limit = pick(s, quote.Bid, quote.Ask, s.scaled(quote.Ask, 99, 101, 14), s.around(usual, 50, 12))
 	}
 	if s.chance(55) {
 		s.makeResting(&o)
+	}
+	if s.stocks && s.chance(30) {
+		o.GTC, o.Day = false, true
 	}
 	return o
 }
@@ -78,7 +81,7 @@ func (s *simulation) randomSum() *big.Rat {
 }
 
 func (s *simulation) randomQuantity(coin string) *big.Rat {
-	return s.scaled(new(big.Rat).Quo(s.randomSum(), model.Number(usualPrices[coin])), 100, 100, pick(s, 3, 8, 12))
+	return s.scaled(new(big.Rat).Quo(s.randomSum(), s.usual[coin]), 100, 100, pick(s, 3, 8, 12))
 }
 
 // threePrices are in rising order: an entry, with an exit on each side of it.
@@ -92,7 +95,7 @@ func (s *simulation) threePrices(coin string) []*big.Rat {
 func (s *simulation) makeResting(o *model.Order) {
 	prices := s.threePrices(o.Coin)
 	entry := prices[1]
-	waitsAsStop := (entry.Cmp(model.Number(usualPrices[o.Coin])) > 0) == (o.Side == model.Buy)
+	waitsAsStop := (entry.Cmp(s.usual[o.Coin]) > 0) == (o.Side == model.Buy)
 	switch {
 	case s.chance(20):
 	case waitsAsStop != s.chance(10):

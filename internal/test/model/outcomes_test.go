@@ -5,15 +5,19 @@ import "slices"
 // outcomes are those that a run must have met, or it has shown too little.
 var outcomes = []string{
 	"paper_order filled", "paper_order open", "paper_order preview", "paper_order replayed",
-	"paper_order invalid_order", "paper_order kill_switch", "paper_order settling", "paper_order no_quote",
-	"paper_order risk_unknown", "paper_order order_too_large", "paper_order position_too_large",
+	"paper_order invalid_order", "paper_order kill_switch", "paper_order no_quote",
+	"paper_order order_too_large", "paper_order position_too_large",
 	"paper_order insufficient_position", "paper_order insufficient_cash", "largest order passed",
 	"day started from midnight's closes", "set_exits open", "amend_order open", "exit amended",
-	"trailing stop raised by a candle", "trailing stop filled from candle", "fill while read by the hour",
-	"low first was worse", "high first was worse", "account imported", "clock turned back",
+	"trailing stop raised by a candle", "trailing stop filled from candle",
+	"low first was worse", "high first was worse", "account imported",
 }
 
-var perpsOutcomes = slices.Concat(outcomes, []string{
+var cryptoOutcomes = slices.Concat(outcomes, []string{
+	"paper_order settling", "paper_order risk_unknown", "fill while read by the hour", "clock turned back",
+})
+
+var perpsOutcomes = slices.Concat(cryptoOutcomes, []string{
 	"flip to a long from quote", "flip to a short from quote",
 	"flip to a long from candle", "flip to a short from candle",
 	"flip refused as kill_switch", "position added to", "order cut to the position", "close cut to its margin",
@@ -29,7 +33,7 @@ var perpsOutcomes = slices.Concat(outcomes, []string{
 	"stop met beyond the liquidation price", "stop would have slipped beyond the liquidation price",
 })
 
-var spotOutcomes = slices.Concat(outcomes, []string{
+var spotOutcomes = slices.Concat(cryptoOutcomes, []string{
 	"paper_order order_id_reused", "paper_order possible_duplicate", "paper_order symbol_not_allowed",
 	"paper_order too_many_orders_today", "paper_order limit_not_marketable", "paper_order below_minimum",
 	"paper_order insufficient_liquidity", "priced from quote", "priced from book", "priced from candle",
@@ -59,4 +63,28 @@ var spotOutcomes = slices.Concat(outcomes, []string{
 	"cancel_order cancelled", "cancel_order unchanged", "cancel_order settling", "cancel_order order_not_open",
 	"cancel_order unknown_order", "several cancelled at once", "force_cancel cancelled", "resume done",
 	"resume unchanged", "reset done", "write_off done", "order on a halted coin", "absurd tick",
+})
+
+var stocksOutcomes = slices.Concat(outcomes, []string{
+	"order queued at night", "order queued at a weekend", "order queued on a holiday", "order refused at a last trade",
+	"queued buy met the open, from a candle", "queued sell met the open, from a candle",
+	"queued buy met the open, from a quote", "quote left to the opening bar",
+	"queued sum became shares", "queued buy with all the cash", "queued sell cut to what is held",
+	"queued buy could not be paid", "queued limit cancelled at the open", "queued limit went on waiting",
+	"day order lapsed", "day order lapsed on a half day",
+
+	"overnight gap past a stop to buy", "overnight gap past a stop to sell",
+	"overnight gap past a limit to buy", "overnight gap past a limit to sell",
+	"target met at the open that filled its buy",
+
+	"forward split of a position", "forward split of a waiting buy", "forward split of an exit",
+	"forward split of a trailing stop", "reverse split of a position", "reverse split of a waiting buy",
+	"reverse split of an exit", "reverse split of a trailing stop", "split of a queued order", "split of a buy's exits",
+	"split rounded a position down", "split left nothing of a position", "split left nothing of an order",
+	"dividend paid", "dividend paid on the day of a split",
+
+	"action booked late", "action booked sessions later", "read while splits were unknown",
+	"action booked with the switch on",
+	"switch tripped on the day of a split: false", "switch tripped on the day of a split: true",
+	"switch tripped on the day of a dividend: false", "switch tripped on the day of a dividend: true",
 })

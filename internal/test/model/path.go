@@ -140,7 +140,7 @@ func (w *walk) goTo(point int) {
 
 // first picks among the orders that a price fills: the nearest to here for a sign of +1, and the furthest for -1.
 func (w *walk) first(price *big.Rat, sign int) (order, bool) {
-	due := slices.DeleteFunc(slices.Clone(w.open), func(o order) bool { return !w.mayFill(o) || !o.filledBy(price) })
+	due := slices.DeleteFunc(slices.Clone(w.open), func(o order) bool { return !w.mayFill(o) || !w.fills(o, price) })
 	if len(due) == 0 {
 		return order{}, false
 	}
@@ -164,9 +164,11 @@ func (w *walk) guards(o order) bool {
 	return o.Stop != nil && o.Side != p.side && p.liquidatedAt(w.worstMark(0, len(w.path)-1))
 }
 
-// filledBy reports whether a traded price reaches a stop, or goes strictly through a limit. A queued one need only be reached.
-func (o order) filledBy(price *big.Rat) bool {
-	return o.triggers(price) || o.Limit != nil && !o.pastLimit(price) && (o.queuedAt != nil || !equal(price, o.Limit))
+// fills reports whether a traded price reaches a stop, or goes strictly through a limit. A queued limit need only be
+// reached by the open.
+func (w *walk) fills(o order, price *big.Rat) bool {
+	takesOpen := o.queuedAt != nil && (w.atOpen || !o.mayRest())
+	return o.triggers(price) || o.Limit != nil && !o.pastLimit(price) && (takesOpen || !equal(price, o.Limit))
 }
 
 // rank puts stops before limits.
@@ -201,6 +203,7 @@ func (w *walk) giveTurn(o order) {
 		w.meet("overnight gap past a stop to "+o.Side, o.Stop != nil)
 		w.meet("overnight gap past a limit to "+o.Side, o.Limit != nil)
 	}
+	w.meet("target met at the open that filled its buy", w.atOpen && w.hadTurn[o.parent] && o.Limit != nil)
 	w.meet("fill in a gap", !equal(w.here, o.price()))
 	w.meet("fill in a candle without volume", !w.candle.HasVolume)
 }

@@ -142,7 +142,8 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 func (a *Account) quoteFor(o Order) (Quote, Fields) {
 	quote, trades := a.world.trading(o.Coin)
 	if !trades {
-		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil)
+		a.meet("order on a halted coin", a.world.bid(o.Coin) != nil && !a.stocks)
+		a.meet("order refused at a last trade", a.world.hasOnlyATrade(o.Coin))
 		return quote, rejected("no_quote")
 	}
 	if code := a.checkRisk(!a.perps && o.Side == Buy, a.presentFor(o.Coin)); code != "" {

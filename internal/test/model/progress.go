@@ -69,7 +69,7 @@ func (a *Account) settleFrom(coin string) time.Time {
 		starts = append(starts, latest(p.grew, p.fundedThrough).Truncate(time.Minute))
 	}
 	if a.stocks && a.Held(coin).Sign() > 0 {
-		starts = append(starts, a.rungThrough.Truncate(time.Minute))
+		starts = append(starts, a.positions[coin].grew)
 	}
 	return latest(latest(a.progress.ofAll, a.progress.ofCoin[coin]), slices.MinFunc(starts, time.Time.Compare))
 }

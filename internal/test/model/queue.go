@@ -26,6 +26,9 @@ func (a *Account) timingOf(o Order, p pricing) (t timing) {
 	}
 	if a.world.isClosed() {
 		t.tradesAt = SessionAfter(a.world.Now).Open
+		a.meet("order queued at night", p.queues && t.tradesAt.Sub(a.world.Now) < 18*time.Hour)
+		a.meet("order queued at a weekend", p.queues && isWeekend(a.world.Now))
+		a.meet("order queued on a holiday", p.queues && IsHoliday(a.world.Now))
 	}
 	if p.queues {
 		t.queuedAt = p.price
@@ -40,21 +43,18 @@ func (a *Account) meetOpen(stock string, at time.Time, touch func(side string) *
 	}
 	cancelled := a.cancelAll(func(o order) bool { return isPassed(o) && !o.mayRest() })
 	a.meet("queued limit cancelled at the open", len(cancelled) > 0)
-	for i, o := range a.open {
-		if isPassed(o) {
-			a.meet("queued limit went on waiting", true)
-			a.open[i].queuedAt = nil
-		}
-	}
+	a.meet("queued limit went on waiting", slices.ContainsFunc(a.open, isPassed))
 }
 
-// sizeAtOpen is a queued order's quantity at its first price.
-func (a *Account) sizeAtOpen(o order, open *big.Rat) *big.Rat {
+// sizeAtOpen is a queued order's quantity as the market meets it at one price, and it fills at another.
+func (a *Account) sizeAtOpen(o order, met, price *big.Rat) *big.Rat {
 	switch {
 	case o.AllCash:
-		o.size = roundDown(div(o.reserved, mul(o.slipped(open), add(whole(1), o.feeRate))), 8)
+		o.size = roundDown(div(o.reserved, mul(price, add(whole(1), o.feeRate))), 8)
+	case o.Notional != nil && o.Limit != nil:
+		o.size = roundDown(div(o.Notional, price), 8)
 	case o.Notional != nil:
-		o.size = roundDown(div(o.Notional, open), 8)
+		o.size = roundDown(div(o.Notional, met), 8)
 	}
 	a.meet("queued sum became shares", o.Notional != nil)
 	a.meet("queued buy with all the cash", o.AllCash)
@@ -75,7 +75,7 @@ func (w *walk) fillQueued() {
 
 func (a *Account) describeTiming(o order) Fields {
 	fields := Fields{"trades_at": "absent", "expires_at": "absent"}
-	if o.tradesAt.After(a.world.Now) {
+	if !o.tradesAt.IsZero() {
 		fields["trades_at"] = timestamp(o.tradesAt)
 	}
 	if o.Day {

@@ -73,7 +73,7 @@ func (a *Account) Quote(coin string) Fields {
 	if !live {
 		return rejected("no_quote")
 	}
-	return Fields{"bid": Text(quote.Bid), "ask": Text(quote.Ask), "price_basis": a.world.priceBasis()}
+	return Fields{"bid": Text(quote.Bid), "ask": Text(quote.Ask), "price_basis": a.world.priceBasis(coin)}
 }
 
 // Orders answers get_orders. An empty status is any.
@@ -103,7 +103,7 @@ func (a *Account) describePosition(coin string) Fields {
 		"value": Text(value), "unrealized_pnl": Text(unrealized),
 	}
 	if mark != nil {
-		fields["price_basis"] = a.world.priceBasis()
+		fields["price_basis"] = a.world.priceBasis(coin)
 	}
 	average := Text(ratio(p.cost, p.quantity))
 	if !a.perps {

@@ -23,7 +23,7 @@ func (s *simulation) sellAboveTheLimit() {
 
 // sellPartOfAPosition buys with exits, and then sells half before those can fill.
 func (s *simulation) sellPartOfAPosition() {
-	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy}
+	o := model.Order{Session: s.randomSession(), Coin: pick(s, s.coins...), Side: model.Buy}
 	o.Notional = s.scaled(big.NewRat(400, 1), 50, 100, 2)
 	o.TrailPct, o.TakeProfitPct = s.randomPercent(), s.randomPercent()
 	s.send(o)
@@ -34,8 +34,8 @@ func (s *simulation) sellPartOfAPosition() {
 
 // raiseABid rests a buy, tries to make it huge, and then amends its limit to above the market.
 func (s *simulation) raiseABid() {
-	o := model.Order{Session: s.randomSession(), Coin: pick(s, coins...), Side: model.Buy, GTC: true}
-	usual := model.Number(usualPrices[o.Coin])
+	o := model.Order{Session: s.randomSession(), Coin: pick(s, s.coins...), Side: model.Buy, GTC: true}
+	usual := s.usual[o.Coin]
 	o.Notional, o.Limit = s.scaled(big.NewRat(200, 1), 60, 100, 2), s.scaled(usual, 80, 80, 12)
 	id, err := strconv.Atoi(s.sendOnce(o)["order_id"])
 	if err != nil {
@@ -51,6 +51,6 @@ func (s *simulation) raiseABid() {
 // spendAllOfALittle starts a run with so little that an order for all the cash passes the limits.
 func (s *simulation) spendAllOfALittle() {
 	s.compare("reset", api.Args{"amount": "150"}, s.account().Reset(model.Number("150")))
-	s.send(model.Order{Session: "a", Coin: pick(s, coins...), Side: model.Buy, Size: model.Size{AllCash: true}})
+	s.send(model.Order{Session: "a", Coin: pick(s, s.coins...), Side: model.Buy, Size: model.Size{AllCash: true}})
 	s.reset()
 }

@@ -20,6 +20,7 @@ func (s *simulation) changeSettings() {
 		MaxQuoteAge:      pick(s, time.Second, 10*time.Second, 5*time.Minute),
 		WalkBook:         s.chance(35),
 		Perps:            s.perps,
+		Stocks:           s.stocks,
 
 		DayStartsAtFirstOrder: s.chance(20),
 		MaxOrderExemptsSells:  s.chance(35),
@@ -31,7 +32,7 @@ func (s *simulation) changeSettings() {
 		settings.SlippageBps = model.Number(pick(s, "5", "0", "12.25", "100"))
 	}
 	if s.chance(15) {
-		settings.AllowedCoins = pick(s, coins[:2], coins[1:])
+		settings.AllowedCoins = pick(s, s.coins[:2], s.coins[1:])
 	}
 	if account := s.account(); account != nil && s.chance(25) {
 		settings.MaxOrdersPerDay = account.BuysToday() + pick(s, 1, 3, 10)
@@ -57,6 +58,9 @@ func (s *simulation) configure(settings model.Settings) {
 	}
 	if settings.Perps {
 		lines = append(lines, "market: perps", "max_leverage: "+model.Text(settings.MaxLeverage))
+	}
+	if settings.Stocks {
+		lines = append(lines, "market: stocks")
 	}
 	if settings.WalkBook {
 		lines = append(lines, "fill_model: book")

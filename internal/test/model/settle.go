@@ -32,6 +32,7 @@ func latest(a, b time.Time) time.Time {
 
 // settleCandles catches up each coin whose candles can be had. The others stay behind.
 func (a *Account) settleCandles() {
+	a.bookLateActions()
 	defer a.ringBells(a.world.Now)
 	if len(a.coinsBehind()) == 0 {
 		return
@@ -65,11 +66,8 @@ func (a *Account) settleCandles() {
 
 // settleLive takes the resting orders through the live quotes, and the positions through the live marks.
 func (a *Account) settleLive(now moment) {
-	if !a.world.quotesMoveOrders() {
-		return
-	}
 	for _, coin := range a.coinsWaitedOn() {
-		if quote, trades := a.world.trading(coin); trades && !a.behind(coin) {
+		if quote, trades := a.world.trading(coin); trades && !a.behind(coin) && !a.ignoresQuotes(coin) {
 			a.meetOpen(coin, now.time, quote.touch)
 		}
 	}
@@ -77,7 +75,7 @@ func (a *Account) settleLive(now moment) {
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
 		p := a.positions[coin]
 		switch quote, quoted := a.quoteAt(now, coin); {
-		case !quoted, a.behind(coin):
+		case !quoted, a.behind(coin), a.ignoresQuotes(coin):
 		case p.liquidatedAt(now.price(coin)):
 			a.liquidate(coin, now, "mark")
 		default:
@@ -111,7 +109,8 @@ func (a *Account) reachedLive(o order) bool {
 	touch := quote.touch(o.Side)
 	reached := trades && (o.triggers(touch) || o.Stop == nil && !o.pastLimit(touch))
 	a.meet("quote passed over for a coin that is behind", reached && a.behind(o.Coin))
-	return reached && !a.behind(o.Coin)
+	a.meet("quote left to the opening bar", reached && !a.world.isClosed() && a.ignoresQuotes(o.Coin))
+	return reached && !a.behind(o.Coin) && !a.ignoresQuotes(o.Coin)
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.
@@ -124,11 +123,14 @@ func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled 
 	a.cancelAll(func(other order) bool { return other.id == o.id })
 	o.size, t.time, t.price = a.tradable(o), a.fillTime(o.Coin, m.time, t.basis), o.fillPrice(met)
 	switch {
-	case o.queuedAt != nil:
-		o.size = a.sizeAtOpen(o, met)
+	case o.queuedAt != nil && (t.atOpen || t.live() || !o.mayRest() || o.Limit == nil):
+		t.price = o.slipped(met)
 		a.meet("queued "+o.Side+" met the open, from a "+t.basis, true)
 	case t.atOpen && o.Limit != nil:
 		t.price = met
+	}
+	if o.queuedAt != nil {
+		o.size = a.sizeAtOpen(o, met, t.price)
 	}
 	if t.notional = mul(o.size, t.price); o.size.Sign() == 0 {
 		return false

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ var (
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
 	t.Run("spot", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, spot) }) })
 	t.Run("perps", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, perps) }) })
+	t.Run("stocks", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, stocks) }) })
 }
 
 func simulate(t *testing.T, m market) {
@@ -66,6 +68,8 @@ type simulation struct {
 
 	world    *model.World
 	accounts map[string]*model.Account
+	// usual holds the price that each coin keeps coming back to. Splits and dividends move a stock's.
+	usual map[string]*big.Rat
 	// lastOrder is sent again now and then, as agents do.
 	lastOrder model.Order
 
@@ -84,12 +88,18 @@ func newSimulation(t *testing.T, script *sandbox.Script, m market) *simulation {
 			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
 			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
 		},
-		accounts: map[string]*model.Account{}, nextMove: firstMove,
+		accounts: map[string]*model.Account{}, usual: map[string]*big.Rat{}, nextMove: firstMove,
 	}
 	s.world.Met = s.tally
+	for _, coin := range s.coins {
+		s.usual[coin] = model.Number(usualPrices[coin])
+	}
 	s.setRules()
-	if s.perps {
+	switch {
+	case s.perps:
 		s.listContracts()
+	case s.stocks:
+		s.openStockMarket()
 	}
 	s.endOutages()
 	s.changeSettings()
@@ -105,17 +115,24 @@ func (s *simulation) account() *model.Account {
 	return s.accounts[cmp.Or(s.Who.Account, accountNames[0])]
 }
 
+// ordersShown is how many of the latest orders are compared after a difference.
+const ordersShown = 30
+
+// withoutHours are the operations whose results do not say whether the stock market is open.
+var withoutHours = []string{"verify"}
+
 // compare calls the service, and ends the test unless it answers as the model did.
 func (s *simulation) compare(operation string, args api.Args, want model.Fields) {
 	answer := s.call(operation, args)
-	var differences []string
-	for _, path := range slices.Sorted(maps.Keys(want)) {
-		if got := field(answer, path); got != want[path] {
-			differences = append(differences, fmt.Sprintf("%s is %s, but the model has %s", path, got, want[path]))
-		}
+	if s.stocks && want["code"] == "" && !slices.Contains(withoutHours, operation) {
+		want = maps.Clone(want)
+		maps.Copy(want, s.world.DescribeHours())
 	}
-	if differences != nil {
-		s.fail("%s\n%s", strings.Join(differences, "; "), answer.JSON)
+	if differences := differencesOf(answer, want); differences != "" {
+		// The cause is often an order that went another way unseen.
+		orders := s.call("get_orders", api.Args{"limit": ordersShown})
+		s.fail("%s\n%s\nin the orders: %s\n%s",
+			differences, answer.JSON, differencesOf(orders, s.account().Orders("", ordersShown)), orders.JSON)
 	}
 	outcome := cmp.Or(want["code"], want["status"], "read")
 	if want["replayed"] == "true" {
@@ -126,6 +143,16 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 	if basis := want["orders.0.priced_from"]; basis != "" {
 		s.tally["priced from "+basis]++
 	}
+}
+
+func differencesOf(answer sandbox.Answer, want model.Fields) string {
+	var differences []string
+	for _, path := range slices.Sorted(maps.Keys(want)) {
+		if got := field(answer, path); got != want[path] {
+			differences = append(differences, fmt.Sprintf("%s is %s, but the model has %s", path, got, want[path]))
+		}
+	}
+	return strings.Join(differences, "; ")
 }
 
 func (s *simulation) call(operation string, args api.Args) sandbox.Answer {

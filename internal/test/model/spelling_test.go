@@ -13,7 +13,7 @@ import (
 // spellOrder writes an order in one of the ways that models do.
 func (s *simulation) spellOrder(o model.Order) api.Args {
 	args := api.Args{
-		pick(s, "symbol", "ticker"): pick(s, o.Coin, o.Coin+"-USDT", "$"+strings.ToLower(o.Coin), o.Coin+"/usd"),
+		pick(s, "symbol", "ticker"): s.spellTicker(o.Coin),
 		pick(s, "side", "action"):   pick(s, o.Side, strings.ToUpper(o.Side)),
 		pick(s, "quantity", "qty"):  s.spellQuantity(o.Size),
 
@@ -30,7 +30,17 @@ func (s *simulation) spellOrder(o model.Order) api.Args {
 	if o.GTC {
 		args["time_in_force"] = "gtc"
 	}
+	if o.Day {
+		args["time_in_force"] = "day"
+	}
 	return args
+}
+
+func (s *simulation) spellTicker(coin string) string {
+	if s.stocks {
+		return pick(s, coin, "$"+strings.ToLower(coin), strings.ReplaceAll(coin, ".", pick(s, "-", "/")))
+	}
+	return pick(s, coin, coin+"-USDT", "$"+strings.ToLower(coin), coin+"/usd")
 }
 
 func (s *simulation) spellPerpetual(o model.Order, args api.Args) {

@@ -87,6 +87,9 @@ func (w *World) live(coin string) (Quote, bool) {
 		price := w.lastClose(coin, w.Now)
 		q, listed = Quote{Bid: price, Ask: price}, listed && price != nil
 	}
+	if listed && w.hasOnlyATrade(coin) {
+		q = Quote{Bid: q.Bid, Ask: q.Bid} // The last trade is at the bid.
+	}
 	if !listed || q.Bid.Sign() <= 0 || above(q.Bid, q.Ask) || above(q.Ask, mul(q.Bid, big.NewRat(11, 10))) {
 		return Quote{}, false
 	}
@@ -98,12 +101,14 @@ func (w *World) live(coin string) (Quote, bool) {
 	return Quote{}, false
 }
 
-func (w *World) answers(venue Venue) bool { return !venue.Down && venue.Lag <= w.Settings.MaxQuoteAge }
+func (w *World) answers(venue Venue) bool {
+	return !venue.Down && (w.Settings.Stocks || venue.Lag <= w.Settings.MaxQuoteAge)
+}
 
 // trading returns a coin's live quote if some venue that gives it has not halted the coin.
 func (w *World) trading(coin string) (Quote, bool) {
 	for name, venue := range w.Venues {
-		if w.answers(venue) && !w.halts(name, coin) {
+		if w.answers(venue) && !w.halts(name, coin) && !w.hasOnlyATrade(coin) {
 			return w.live(coin)
 		}
 	}

@@ -14,8 +14,11 @@ const day = 24 * time.Hour
 var (
 	accountNames = []string{"default", "second"}
 	// Only major coins, which any venue may price.
-	coins       = []string{"BTC", "ETH", "SOL", "DOGE"}
-	usualPrices = map[string]string{"BTC": "68816.3", "ETH": "3100.07", "SOL": "100", "DOGE": "0.00000921"}
+	majorCoins  = []string{"BTC", "ETH", "SOL", "DOGE"}
+	usualPrices = map[string]string{
+		"BTC": "68816.3", "ETH": "3100.07", "SOL": "100", "DOGE": "0.00000921",
+		"AAPL": "231.07", "BRK.B": "480", "F": "9.87", "LINK": "4.2",
+	}
 )
 
 // scaled multiplies by a random factor between two percentages, and keeps so many decimals.
@@ -53,17 +56,21 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 }
 
 func (s *simulation) movePrice() {
-	coin := pick(s, coins...)
-	usual := model.Number(usualPrices[coin])
+	coin := pick(s, s.coins...)
+	usual := s.usual[coin]
 	near, far := s.scaled(usual, 95, 105, 12), s.around(usual, s.swing, 10)
 	bid := pick(s, usual, usual, usual, s.notablePrice(coin), near, far)
 	widest := new(big.Rat).Mul(bid, big.NewRat(100+s.widestSpread, 100))
+	if s.stocks && s.chance(85) { // The widest is too wide for a stock to fill at.
+		widest = s.scaled(widest, 100, 100, 18)
+		widest.Sub(widest, model.Number("1e-8"))
+	}
 	s.list(coin, bid, pick(s, bid, bid, widest, s.scaled(bid, 100, 101, 14), s.scaled(bid, 100, 101, 18)))
 }
 
 func (s *simulation) spoilQuote() {
-	coin := pick(s, coins...)
-	usual := model.Number(usualPrices[coin])
+	coin := pick(s, s.coins...)
+	usual := s.usual[coin]
 	if s.chance(50) {
 		s.list(coin, pick(s, new(big.Rat), s.scaled(usual, 101, 120, 12), s.scaled(usual, 50, 90, 12)), usual)
 		return
@@ -85,7 +92,7 @@ func (s *simulation) delist(coin string) {
 func (s *simulation) setVenue(name string, venue model.Venue) {
 	s.note("%s: %+v", name, venue)
 	if s.world.Venues[name].Halted != venue.Halted {
-		for _, coin := range coins {
+		for _, coin := range s.coins {
 			s.source(name).Halt(coin, coin == venue.Halted || s.perps && s.world.TradedAt[coin] != name)
 		}
 		s.forgetMarket() // The service would keep the pairs' statuses for a while.
@@ -153,9 +160,9 @@ func (s *simulation) endOutages() {
 	}
 	s.failCandles(false)
 	s.failCandlesOf("")
-	for _, coin := range coins {
+	for _, coin := range s.coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
-			s.list(coin, model.Number(usualPrices[coin]), model.Number(usualPrices[coin]))
+			s.list(coin, s.usual[coin], s.usual[coin])
 		}
 	}
 }
@@ -200,13 +207,21 @@ func (s *simulation) inEachAccount(do func()) {
 }
 
 func (s *simulation) moveClock(by time.Duration) {
-	if s.perps {
+	switch {
+	case s.stocks:
+		s.passSessions(by)
+		return
+	case s.perps:
 		s.announceFunding(s.world.Now.Add(by))
 	}
+	s.advance(by)
+	s.tradeDuring(by)
+}
+
+func (s *simulation) advance(by time.Duration) {
 	s.Wait(by)
 	s.world.Now = s.world.Now.Add(by)
 	s.note("the time is %s", s.world.Now)
-	s.tradeDuring(by)
 }
 
 func (s *simulation) restart() {
