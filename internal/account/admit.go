@@ -156,7 +156,7 @@ func (s State) checkRoom(places int) *Refusal {
 // checkShare refuses a share of the cash or of a position that comes to nothing.
 func (s State) checkShare(p proposal) *Refusal {
 	switch {
-	case p.AllCash && !p.quantity.IsZero():
+	case p.AllCash && !p.quantity.IsZero(), !p.Percent.IsZero() && !s.Positions[p.Symbol].isClosedBy(p.Side):
 		return s.checkPosition(p)
 	case !p.quantity.IsZero():
 	case p.AllCash:

@@ -55,5 +55,29 @@ func (s State) largestQuantity(p proposal) money.Amount {
 	}
 	opens := money.Min(
 		room.DivDown(p.price, QuantityDecimals), currentRules.affordable(held, p.Order, cash, p.price, p.levels))
-	return money.Min(largest, closes.Add(opens))
+	return s.cutToCash(p, closes, money.Min(largest, closes.Add(opens)))
+}
+
+// cutToCash returns an estimate or, if the cash falls short of that, the most above fits that it pays for.
+// A flip that walks the book has one price for both its parts, which moves with its size.
+func (s State) cutToCash(p proposal, fits, estimate money.Amount) money.Amount {
+	isPaid := func(quantity money.Amount) bool {
+		o := p.Order
+		o.Request = o.Sized(quantity)
+		sized := s.propose(o, *p.data.Quote, p.book)
+		return !s.cashNeeded(sized.Order, sized.trade).Above(s.FreeCash())
+	}
+	if fits.IsZero() || isPaid(estimate) {
+		return estimate
+	}
+	for {
+		switch middle := fits.Add(estimate).DivDown(money.Int(2), QuantityDecimals); {
+		case !middle.Above(fits):
+			return fits
+		case isPaid(middle):
+			fits = middle
+		default:
+			estimate = middle
+		}
+	}
 }

@@ -340,3 +340,32 @@ func TestAnAuditRefusesAForgedPerpetualsEntry(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLargestFlipThatARefusalNamesPassesInABook(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("sell 9", "filled")
+	d.Terms.FillModel = account.WalkBook
+	d.Prices.Book = &account.Book{
+		Quote: d.Prices.Quotes[solPerp],
+		Asks:  []account.Level{{Price: n("100"), Quantity: n("10")}, {Price: n("101"), Quantity: n("90")}},
+	}
+	flip := request("buy 19.1")
+	flip.Symbol = solPerp
+	refusal := account.Decide(d.State, flip, d.Inputs).Refusal
+	d.order("buy "+refusal.Largest.Quantity.Add(n("0.00000001")).String(), "insufficient_cash")
+	d.order("buy "+refusal.Largest.Quantity.String(), "filled")
+}
+
+func TestASmallShareOfAPositionOnItsOwnSideHasNothingToClose(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("sell 0.01", "filled")
+	d.Terms.FillModel = account.WalkBook
+	d.Prices.Book = &account.Book{
+		Quote: d.Prices.Quotes[solPerp], Rules: account.PairRules{MinQuantity: n("0.5")},
+		Bids: []account.Level{{Price: n("100"), Quantity: n("10")}},
+	}
+	half := account.Request{Symbol: solPerp, Side: account.Sell, Percent: n("50")}
+	if refusal := account.Decide(d.State, half, d.Inputs).Refusal; refusal.Code != account.InsufficientPosition {
+		t.Error(refusal.Reason)
+	}
+}
