@@ -14,7 +14,7 @@ func TestTheModelsCalendarHasEveryRecordedClosure(t *testing.T) {
 	text, err := os.ReadFile(testkit.Shared(t, "stocks/data/nyse_closures_2000-2028.csv"))
 	must(t, err)
 	recorded := map[string]string{}
-	for _, row := range strings.Fields(string(text)) {
+	for row := range strings.FieldsSeq(string(text)) {
 		date, closure, _ := strings.Cut(row, ",")
 		recorded[date] = closure
 	}

@@ -12,8 +12,8 @@ const Alpaca = "alpaca"
 // isClosed reports whether the world is one of stocks, outside their hours.
 func (w *World) isClosed() bool { return w.Settings.Stocks && !InHours(w.Now) }
 
-// ignoresQuotes reports whether a stock's waiting orders are out of the live quotes' reach. If the account held or waited
-// on it at the open, they leave the session's first minute to its bar.
+// ignoresQuotes reports whether a stock's waiting orders are out of the live quotes' reach. If the account held or
+// waited on it at the open, they leave the session's first minute to its bar.
 func (a *Account) ignoresQuotes(stock string) bool {
 	if !a.stocks {
 		return false

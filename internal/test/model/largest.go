@@ -22,7 +22,7 @@ func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 		largest = least(largest, p.quote.depth(o.Order))
 	}
 	refusal := rejected(code)
-	if o.size = roundDown(largest, 8); !a.closesPosition(o) {
+	if o.size = a.paidFor(o, p, roundDown(largest, 8)); !a.closesPosition(o) {
 		if o.size = stepDown(o.size, p.rules.Lot); p.rules.tooSmall(o.size, p.price) {
 			return refusal
 		}
@@ -31,6 +31,26 @@ func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 	refusal["largest_order.quantity"] = Text(o.size)
 	refusal["largest_order.notional"] = Text(p.sumFor(o.size))
 	return refusal
+}
+
+// paidFor cuts a flip down to what the free cash pays for. In a book, its price changes with its size.
+func (a *Account) paidFor(o order, p pricing, quantity *big.Rat) *big.Rat {
+	isShort := func(quantity *big.Rat) bool {
+		o.size = stepDown(quantity, p.rules.Lot)
+		return o.size.Sign() > 0 && above(a.cashTaken(o, *p.trade(o)), a.FreeCash())
+	}
+	enough := a.closable(o.Order)
+	if !a.perps || !p.walksBook || !above(quantity, enough) || !isShort(quantity) {
+		return quantity
+	}
+	for above(sub(quantity, enough), Number("1e-8")) {
+		if middle := roundDown(div(add(enough, quantity), whole(2)), 8); isShort(middle) {
+			quantity = middle
+		} else {
+			enough = middle
+		}
+	}
+	return enough
 }
 
 // sumFor is a quantity as a sum: in whole cents, unless an order of that would be too small.

@@ -8,7 +8,8 @@ import (
 	"attest/internal/test/model"
 )
 
-// The first two prices are Hyperliquid's, and the others Freqtrade's for Binance and for OKX. The last rate includes a fee.
+// The first two prices are Hyperliquid's, and the others Freqtrade's for Binance and for OKX.
+// The last rate includes a fee.
 func TestTheModelReproducesOutsideLiquidationPrices(t *testing.T) {
 	for _, c := range []struct{ side, quantity, entry, margin, rate, deduction, want string }{
 		{model.Sell, "4", "47.993225", "19.171517", "0.05", "0", "50.27248024"},

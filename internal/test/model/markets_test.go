@@ -33,7 +33,7 @@ var perps = market{
 var stocks = market{
 	stocks: true, venues: []string{model.Alpaca}, coins: []string{"AAPL", "BRK.B", "F", "LINK"},
 	notablePercents: []int64{80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120}, swing: 30, widestSpread: 1,
-	outcomes: stocksOutcomes, operations: 1500,
+	outcomes: stocksOutcomes, operations: 1200,
 }
 
 func (s *simulation) source(name string) *synthetic.Source {

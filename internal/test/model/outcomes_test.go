@@ -10,10 +10,11 @@ var outcomes = []string{
 	"paper_order insufficient_position", "paper_order insufficient_cash", "largest order passed",
 	"day started from midnight's closes", "set_exits open", "amend_order open", "exit amended",
 	"trailing stop raised by a candle", "trailing stop filled from candle",
-	"low first was worse", "high first was worse", "account imported",
+	"low first was worse", "account imported",
 }
 
 var cryptoOutcomes = slices.Concat(outcomes, []string{
+	"high first was worse",
 	"paper_order settling", "paper_order risk_unknown", "fill while read by the hour", "clock turned back",
 })
 

@@ -36,7 +36,7 @@ func (a *Account) timingOf(o Order, p pricing) (t timing) {
 	return t
 }
 
-// meetOpen takes a stock's first price to the queued orders that it does not fill: they go on waiting, or are cancelled.
+// meetOpen cancels the queued orders that a stock's first price is past, unless they may go on waiting.
 func (a *Account) meetOpen(stock string, at time.Time, touch func(side string) *big.Rat) {
 	isPassed := func(o order) bool {
 		return o.Coin == stock && o.queuedAt != nil && !at.Before(o.tradesAt) && o.pastLimit(touch(o.Side))

@@ -32,7 +32,7 @@ var steps = []step{
 	{6, 6, 0, (*simulation).haltCoin},
 	{8, 0, 0, (*simulation).showAbsurdTick},
 	{45, 45, 0, (*simulation).endOutages},
-	{20, 20, 20, (*simulation).changeSettings},
+	{20, 20, 45, (*simulation).changeSettings},
 	{5, 5, 5, (*simulation).restart},
 	{30, 30, 30, (*simulation).switchAccount},
 	{30, 30, 30, (*simulation).resume},
@@ -49,10 +49,11 @@ var steps = []step{
 	{0, 0, 18, (*simulation).holdThroughAnAction},
 	{0, 0, 5, (*simulation).splitAwayDust},
 	{0, 0, 20, (*simulation).gapOvernight},
-	{0, 0, 4, (*simulation).openWithoutABar},
+	{0, 0, 6, (*simulation).queueBeyondMeans},
+	{0, 0, 7, (*simulation).openWithoutABar},
 	{0, 0, 3, (*simulation).goToOddDays},
 	{0, 0, 10, (*simulation).missSessions},
-	{0, 0, 4, (*simulation).reportLate},
+	{0, 0, 7, (*simulation).reportLate},
 }
 
 func (s *simulation) weight(step step) int {

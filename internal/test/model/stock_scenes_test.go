@@ -12,9 +12,7 @@ import (
 
 // startAfresh begins a run in a session, with limits that let a scene's orders pass, and returns a stock to trade.
 func (s *simulation) startAfresh() string {
-	if !s.isMidSession() {
-		s.moveClockTo(s.nextSession().Open.Add(time.Hour))
-	}
+	s.goMidSession()
 	settings := s.world.Settings
 	settings.MaxOrderNotional, settings.MaxPositionNotional, settings.MaxDrawdownPct = model.Number("2500"), nil, nil
 	settings.AllowedCoins, settings.MaxOrdersPerDay, settings.MaxDailyLoss = nil, 0, model.Number("500")
@@ -56,7 +54,7 @@ func (s *simulation) openAt(stock string, percent int64) {
 	s.readPortfolio()
 }
 
-// holdThroughAnAction holds a stock over an ex-date on which nothing else moves, under limits that any loss trips.
+// holdThroughAnAction holds a stock over an ex-date under a limit that any loss trips, as only a real fall may.
 func (s *simulation) holdThroughAnAction() {
 	stock := s.startAfresh()
 	entry := buyOf(stock, "600")
@@ -67,14 +65,17 @@ func (s *simulation) holdThroughAnAction() {
 	s.send(waiting)
 	s.closeQuietly(stock)
 	s.moveClockTo(s.nextSession().Open.Add(-time.Hour))
+	s.send(buyOf(stock, "2")) // Its costs stay under the limit.
 
 	usual := s.world.Settings
 	strict := usual
 	strict.MaxDailyLoss, strict.DayStartsAtFirstOrder = model.Number("1"), false
 	s.configure(strict)
-	splits := s.chance(50)
+	// The four cases take turns.
+	s.tally["action under a strict limit"]++
+	turn := s.tally["action under a strict limit"]
+	splits, percent := turn%2 == 0, []int64{100, 100, 90, 90}[turn%4]
 	s.announce(stock, splits, !splits || s.chance(30))
-	percent := pick[int64](s, 100, 90)
 	s.openAt(stock, percent)
 	if s.account().Held(stock).Sign() > 0 {
 		answer := s.account().Portfolio()
@@ -121,20 +122,29 @@ func (s *simulation) gapOvernight() {
 	limit, stop, queued := buyOf(stock, "100"), buyOf(stock, "101"), buyOf(stock, "102")
 	limit.Limit, limit.GTC, stop.Stop = s.percentOfUsual(stock, 95), true, s.percentOfUsual(stock, 105)
 	queued.Limit, queued.Day = s.percentOfUsual(stock, pick[int64](s, 90, 110, 110, 130)), s.chance(50)
-	sale := model.Order{Session: "a", Coin: stock, Side: model.Sell, Size: model.Size{Notional: model.Number("190")}}
-	for _, o := range []model.Order{limit, stop, queued, sale} {
+	sale := buyOf(stock, pick(s, "50", "190"))
+	sale.Side = model.Sell
+	patient := buyOf(stock, "103")
+	patient.Limit, patient.GTC = s.percentOfUsual(stock, 110), true
+	for _, o := range []model.Order{limit, stop, queued, patient, sale} {
 		if s.chance(80) {
 			s.send(o)
 		}
 	}
-	// The rest of the cash goes to an order that takes what it can get, or to one for shares that a rise puts out of reach.
 	last := model.Order{Session: "a", Coin: stock, Side: model.Buy, Size: model.Size{AllCash: true}}
-	if s.chance(50) {
-		last.Size = model.Size{Quantity: s.scaled(new(big.Rat).Quo(s.account().FreeCash(), s.usual[stock]), 98, 98, 8)}
-	}
+	last.Limit = pick(s, nil, s.percentOfUsual(stock, 130))
 	last.TakeProfit = s.percentOfUsual(stock, pick[int64](s, 110, 110, 140))
 	s.send(last)
 	s.openAt(stock, pick[int64](s, 80, 120))
+}
+
+// queueBeyondMeans queues a buy of shares for most of the cash, which a rise overnight puts out of reach.
+func (s *simulation) queueBeyondMeans() {
+	stock := s.startAfresh()
+	s.closeQuietly(stock)
+	shares := s.scaled(new(big.Rat).Quo(s.account().FreeCash(), s.usual[stock]), 80, 80, 8)
+	s.send(model.Order{Session: "a", Coin: stock, Side: model.Buy, Size: model.Size{Quantity: shares}})
+	s.openAt(stock, 130)
 }
 
 // openWithoutABar queues an order for a stock that is quoted before it trades.
@@ -150,8 +160,9 @@ func (s *simulation) openWithoutABar() {
 	s.tradeDuring(0)
 }
 
-// goToOddDays trades on the next holiday, and on the half day after that.
+// goToOddDays trades on a Saturday, on the next holiday, and on the half day after that.
 func (s *simulation) goToOddDays() {
+	s.tradeOnNext(func(date time.Time) bool { return date.Weekday() == time.Saturday })
 	s.tradeOnNext(model.IsHoliday)
 	s.tradeOnNext(func(date time.Time) bool {
 		session, trades := model.SessionOn(date)
@@ -194,7 +205,8 @@ func (s *simulation) missSessions() {
 	s.readPortfolio()
 }
 
-// readInVain reads the account while its stocks' splits cannot be known. The model is not told, as nothing may come of it.
+// readInVain reads the account while its stocks' splits cannot be known. Nothing may come of that,
+// so the model is not told.
 func (s *simulation) readInVain(fail func(bool)) {
 	fail(true)
 	defer fail(false)

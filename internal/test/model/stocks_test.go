@@ -31,8 +31,11 @@ func (s *simulation) nextSession() model.Session {
 	return model.SessionAfter(session.Close)
 }
 
-func (s *simulation) isMidSession() bool {
-	return model.InHours(s.world.Now.Add(-2*time.Minute)) && model.InHours(s.world.Now.Add(2*time.Minute))
+// goMidSession waits for the next session, unless one is under way and no bell is near.
+func (s *simulation) goMidSession() {
+	if !model.InHours(s.world.Now.Add(-2*time.Minute)) || !model.InHours(s.world.Now.Add(2*time.Minute)) {
+		s.moveClockTo(s.nextSession().Open.Add(time.Hour))
+	}
 }
 
 func (s *simulation) moveClockTo(t time.Time) { s.moveClock(t.Sub(s.world.Now)) }
@@ -135,12 +138,11 @@ func (s *simulation) movePriceBy(stock string, act model.Action) {
 
 // lagQuotes makes the quotes too old to fill at for a few calls, or just young enough.
 func (s *simulation) lagQuotes() {
-	if !s.isMidSession() {
-		return
-	}
+	s.goMidSession()
 	limit := min(time.Minute, s.world.Settings.MaxQuoteAge)
 	s.setVenue(model.Alpaca, model.Venue{Lag: pick(s, limit-time.Millisecond, limit)})
-	for range 4 {
+	s.send(buyOf(pick(s, s.coins...), "50"))
+	for range 3 {
 		pick(s, s.placeOrder, s.placeOrder, s.readPortfolio, s.amend, s.setExits, s.readQuote)()
 	}
 	s.setVenue(model.Alpaca, model.Venue{})
