@@ -81,6 +81,7 @@ func (a *Account) changed(o order, c Change) order {
 	case !o.All:
 		o.Size = Size{Quantity: a.tradable(o)}
 	}
+	o.ReduceOnly = a.perps && a.onlyCloses(o.Order) // A share of the position makes it so.
 	o.Limit, o.Stop, o.from = cmp.Or(c.Limit, o.Limit), cmp.Or(c.Stop, o.Stop), a.world.Now
 	return o
 }
