@@ -126,7 +126,7 @@ func (f Filled) apply(s *State) error {
 
 	symbol, position := f.Order.Symbol, booked.position
 	s.noteFlow(symbol, f.Time, booked.cashFlow, position.Quantity.Sub(s.Positions[symbol].Quantity))
-	position.noteFill(f)
+	position.noteFill(f, s.Positions[symbol])
 	s.Positions[symbol] = position
 	if position.Quantity.IsZero() {
 		delete(s.Positions, symbol)
@@ -141,13 +141,17 @@ func (f Filled) apply(s *State) error {
 }
 
 // noteFill keeps what a position remembers of a fill. A perpetual stays with the venue that opened it.
-func (p *Position) noteFill(f Filled) {
+func (p *Position) noteFill(f Filled, was Position) {
 	market := f.Order.Symbol.Market()
 	if p.Price = f.Price; market != Perps || p.Source == "" {
 		p.Source = f.Origin().Source
 	}
-	if (market == Stocks || market == Perps && f.Opens().IsPositive()) && f.Time.After(p.Since) {
-		p.Since = f.Time
+	grew := market == Perps && f.Opens().IsPositive()
+	if grew {
+		p.Earlier = p.earlierAfter(was)
+	}
+	if grew || market == Stocks {
+		p.Since = latest(p.Since, f.Time)
 	}
 }
 

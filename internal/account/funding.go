@@ -44,7 +44,8 @@ func (e Funded) apply(s *State) error {
 	}
 	// A payment at midnight is for the day that ends.
 	s.noteFlow(e.Symbol, e.Time.Add(-time.Millisecond), money.Zero, money.Zero)
-	held.Margin, held.FundingPaid, held.Since = worked.Margin, held.FundingPaid.Add(worked.Paid), e.Time
+	held.Margin, held.FundingPaid = worked.Margin, held.FundingPaid.Add(worked.Paid)
+	held.Since, held.Earlier = e.Time, Earlier{}
 	s.Positions[e.Symbol] = held
 	s.Realized, s.FundingPaid = s.Realized.Sub(worked.Paid), s.FundingPaid.Add(worked.Paid)
 	return errors.Join(agree("quantity", e.Quantity, worked.Quantity), agree("paid", e.Paid, worked.Paid),

@@ -123,14 +123,22 @@ func (s State) checkSizeOfNew(p proposal) *Refusal {
 
 // exposure is what a request would add to: the position at a mark, if that is on its
 // side, and the orders that wait to add on that side.
-func (s State) exposure(adding Request, mark money.Amount) (total money.Amount) {
+func (s State) exposure(adding Request, mark money.Amount) money.Amount {
+	_, total := s.waitingToOpen(adding)
 	if held := s.Positions[adding.Symbol]; !held.isClosedBy(adding.Side) {
-		total = held.Quantity.Mul(mark)
-	}
-	for i := range s.Open {
-		if r := &s.Open[i]; r.Symbol == adding.Symbol && r.Side == adding.Side {
-			total = total.Add(s.opening(r.Request, r.Size).Mul(r.SizingPrice()))
-		}
+		total = total.Add(held.Quantity.Mul(mark))
 	}
 	return total
+}
+
+// waitingToOpen sums up what the open orders on a request's symbol and side may open or add.
+func (s State) waitingToOpen(like Request) (quantity, value money.Amount) {
+	for i := range s.Open {
+		if r := &s.Open[i]; r.Symbol == like.Symbol && r.Side == like.Side {
+			// What an order was admitted to open is not checked again as it fills, so that room stays taken.
+			opens := money.Max(r.Opens, s.opening(r.Request, r.Size))
+			quantity, value = quantity.Add(opens), value.Add(opens.Mul(r.SizingPrice()))
+		}
+	}
+	return quantity, value
 }

@@ -41,11 +41,38 @@ func (c *Candle) marksAt(path Path, first, last int) (prices []money.Amount) {
 	return prices
 }
 
+// Earlier is what a position remembers of the time before it last grew. The candle in which it grew
+// comes only afterwards, and adding must not undo a crash in it.
+type Earlier struct {
+	// From is when the position opened or last paid funding.
+	From time.Time `json:"from"`
+	// Furthest is the liquidation price furthest from the market that it has had since.
+	Furthest money.Amount `json:"furthest"`
+}
+
+// earlierAfter returns what a position that has just grown out of another remembers.
+func (p Position) earlierAfter(was Position) Earlier {
+	if was.Quantity.IsZero() || was.Short != p.Short {
+		return Earlier{}
+	}
+	earlier := was.Earlier
+	if earlier.From.IsZero() {
+		earlier = Earlier{was.Since, was.LiquidationPrice()}
+	}
+	if now := p.Stance(); !now.IsLiquidatedAt(earlier.Furthest) {
+		earlier.Furthest = now.LiquidationPrice
+	}
+	return earlier
+}
+
 // A hazard is what it takes to liquidate one position. The zero hazard is that of no position.
 type hazard struct {
 	Stance
 	// from is the earliest that a candle may have opened to count.
 	from time.Time
+	// One that opened before grew has to reach furthest, so that it liquidates whenever the mark got there.
+	grew     time.Time
+	furthest money.Amount
 }
 
 func (s *State) hazardOf(symbol Symbol) hazard {
@@ -53,23 +80,35 @@ func (s *State) hazardOf(symbol Symbol) hazard {
 		return hazard{}
 	}
 	held := s.Positions[symbol]
-	if s.Replay != nil {
+	switch {
+	case s.Replay != nil:
 		// Its price was the last close, so all of the candle under way came after.
-		return hazard{held.Stance(), held.Since.Add(time.Millisecond - s.Replay.Interval())}
+		return hazard{Stance: held.Stance(), from: held.Since.Add(time.Millisecond - s.Replay.Interval())}
+	case held.Earlier.From.IsZero():
+		return hazard{Stance: held.Stance(), from: held.Since}
 	}
-	return hazard{held.Stance(), held.Since}
+	return hazard{held.Stance(), held.Earlier.From, held.Since, held.Earlier.Furthest}
 }
 
-func (h *hazard) isInRangeOf(candle *Candle) bool {
-	if h.IsZero() {
+// stanceIn returns the position with the liquidation price that holds in a candle.
+func (h *hazard) stanceIn(candle *Candle) Stance {
+	stance := h.Stance
+	if candle.Time.Before(h.grew) {
+		stance.LiquidationPrice = h.furthest
+	}
+	return stance
+}
+
+func (s Stance) isInRangeOf(candle *Candle) bool {
+	if s.IsZero() {
 		return false
 	}
 	marks := candle.marks()
-	return h.IsLiquidatedAt(marks.Low) || h.IsLiquidatedAt(marks.High)
+	return s.IsLiquidatedAt(marks.Low) || s.IsLiquidatedAt(marks.High)
 }
 
 func (h *hazard) strikesIn(candle *Candle) bool {
-	return h.isInRangeOf(candle) && !candle.Time.Before(h.from)
+	return h.stanceIn(candle).isInRangeOf(candle) && !candle.Time.Before(h.from)
 }
 
 // liquidation is the fill that takes a position's margin.

@@ -29,7 +29,8 @@ func (o Order) leverageOn(held Position) money.Amount {
 	return money.Int(1)
 }
 
-// marginTerms picks the tier for the position that a proposal would leave.
+// marginTerms picks the tier for the position that a proposal would leave. Orders that wait on its
+// side count towards the cap on leverage, as at the venues, and towards the tier of one that waits behind them.
 func (s State) marginTerms(p proposal) MarginTerms {
 	if s.Market != Perps || p.OnlyCloses() || p.opens.IsZero() && !p.rests {
 		return MarginTerms{}
@@ -42,11 +43,16 @@ func (s State) marginTerms(p proposal) MarginTerms {
 		maintenance := Maintenance{Rate: p.Terms.MaintenanceBps.Shift(-4)}
 		tiers = []Tier{{MaxLeverage: p.Terms.MaxLeverage, Maintenance: maintenance}}
 	}
-	tier, found := tierFor(tiers, size, p.price)
+	waiting, _ := s.waitingToOpen(p.Request)
+	tier, found := tierFor(tiers, size.Add(waiting), p.price)
 	if !found {
 		return MarginTerms{}
 	}
-	return MarginTerms{p.leverageOn(held), money.Min(p.Terms.MaxLeverage, tier.MaxLeverage), tier.Maintenance}
+	terms := MarginTerms{p.leverageOn(held), money.Min(p.Terms.MaxLeverage, tier.MaxLeverage), tier.Maintenance}
+	if own, _ := tierFor(tiers, size, p.price); !p.rests {
+		terms.Maintenance = own.Maintenance
+	}
+	return terms
 }
 
 // checkMargin holds what an order of a perpetual opens to the caps on leverage.

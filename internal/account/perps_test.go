@@ -129,6 +129,42 @@ func TestLeverageIsCappedByTheOwnerAndByTheTier(t *testing.T) {
 	}
 }
 
+func TestWaitingOrdersCountTowardsTheTier(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("buy 30 x=15 limit=99 gtc", "open")
+	d.order("buy 30 x=15 limit=98 gtc", "leverage_too_high")
+	d.order("buy 30 x=15", "leverage_too_high")
+	d.order("buy 30 x=10", "filled")
+	if rate := d.Positions[solPerp].Maintenance.Rate; !rate.Equal(n("0.01")) {
+		t.Errorf("a position of the first tier has the rate %s", rate)
+	}
+}
+
+func TestAWaitingEntryKeepsItsRoomUnderTheCapThroughAFlip(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.Terms.MaxPositionNotional = n("1000")
+	d.order("sell 9 x=10 limit=101 gtc", "open")
+	d.order("buy 9 x=10", "filled")
+	d.order("sell 18", "position_too_large")
+	d.order("sell 9.9", "filled")
+}
+
+func TestAddingDoesNotUndoACrashInThatMinute(t *testing.T) {
+	for low, isLiquidated := range map[string]bool{"90.9": true, "92": false} {
+		d := newPerpsDesk(t)
+		d.order("buy 10 x=10", "filled") // It is liquidated at 90.91.
+		d.play(ohlc("100", "100", "100", "100"), "")
+		for _, price := range []string{"110", "120"} {
+			d.Now = d.Now.Add(5 * time.Second)
+			d.mark(price, price)
+			d.order("buy 5", "filled") // Now at up to 97.73, but the low may have come before.
+		}
+		if d.play(ohlc("100", "120", low, "120"), ""); d.Positions[solPerp].Quantity.IsZero() != isLiquidated {
+			t.Errorf("a low of %s leaves %v", low, d.Positions[solPerp].Stance())
+		}
+	}
+}
+
 func TestLimitsCountWhatAnOrderOpens(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.Terms.MaxOrderNotional, d.Terms.MaxPositionNotional = n("1000"), n("1500")

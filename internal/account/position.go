@@ -26,6 +26,7 @@ type Position struct {
 	Margin      money.Amount `json:"margin,omitzero"`
 	Maintenance Maintenance  `json:"maintenance,omitzero"`
 	FundingPaid money.Amount `json:"funding_paid,omitzero"`
+	Earlier     Earlier      `json:"earlier,omitzero"`
 
 	// These are the ex-dates that a stock has last been through.
 	LastSplit    time.Time `json:"last_split,omitzero"`
@@ -113,4 +114,10 @@ func (s Stance) IsLiquidatedAt(price money.Amount) bool {
 		return !price.Below(s.LiquidationPrice)
 	}
 	return s.Side == Long && !price.Above(s.LiquidationPrice)
+}
+
+// IsLiquidatedBefore reports whether a stop would fill at or beyond the liquidation price.
+func (s Stance) IsLiquidatedBefore(stop, slippageBps money.Amount) bool {
+	slippage := bps(stop, slippageBps)
+	return s.IsLiquidatedAt(stop.Add(slippage)) || s.IsLiquidatedAt(stop.Sub(slippage))
 }

@@ -109,6 +109,8 @@ type Page struct {
 	// Funding is set in a perpetual's page for settling, oldest first. It has at least each settled
 	// rate that falls due one minute, or one candle of a replay, after a time that the page covers.
 	Funding []FundingRate
+	// Overdue is the time of a funding that was expected in the page, and is no longer waited for.
+	Overdue time.Time
 	// Actions is set in a stock's page for settling, oldest first. It has at least those
 	// whose Time lies after From and no later than Through. Earlier ones may have been missed.
 	Actions []CorporateAction

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"maps"
 	"time"
 )
@@ -81,7 +82,7 @@ func (s State) watchesFrom(held Position) time.Time {
 	case s.Market == Stocks:
 		return held.Since
 	case s.Replay == nil:
-		return held.Since.Truncate(time.Minute)
+		return cmp.Or(held.Earlier.From, held.Since).Truncate(time.Minute)
 	}
 	return held.Since.Add(time.Millisecond - s.CandleLength())
 }

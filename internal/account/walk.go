@@ -70,13 +70,14 @@ func (w *walk) liquidationComesFirst(met meeting, found bool, path Path, next in
 	if !hazard.strikesIn(&w.candle.Candle) {
 		return false
 	}
+	stance := hazard.stanceIn(&w.candle.Candle)
 	if found {
 		if !hazard.IsLiquidatedAt(met.at) && !hazard.IsLiquidatedAt(met.trade.Price) {
 			return false
 		}
 		last = len(path) - 1 // Such a fill saves the position from nothing that is still to come.
 	}
-	return slices.ContainsFunc(w.candle.marksAt(path, next, last), hazard.IsLiquidatedAt)
+	return slices.ContainsFunc(w.candle.marksAt(path, next, last), stance.IsLiquidatedAt)
 }
 
 // cancelMissedOpen comes before any fill, which may need the cash that it frees.

@@ -15,6 +15,8 @@ const (
 	LeverageAsSet = "leverage_as_set"
 	// ClosePosition stands for the side and the quantity that close the position.
 	ClosePosition = "close_position"
+	// CancelLeftovers has an order that closes a position cancel the older orders that would have closed it.
+	CancelLeftovers = "cancel_leftovers"
 	// OnlyIfClosing refuses to amend an order that could open a position, and so is no exit.
 	OnlyIfClosing = "only_if_closing"
 )

@@ -33,7 +33,8 @@ func tools() []Operation {
 		Params: ticketParams(), PerpsOnly: marginParams(),
 		Unlisted: []Param{
 			{Name: "type", aliases: []string{"order_type"}}, {Name: "order_group"},
-			{Name: OKXContracts}, {Name: LeverageAsSet}, {Name: ClosePosition}, {Name: TrailsByPct},
+			{Name: OKXContracts}, {Name: LeverageAsSet}, {Name: ClosePosition}, {Name: CancelLeftovers},
+			{Name: TrailsByPct},
 		},
 	}, {
 		Name: "get_quote", Role: Viewer, Tool: true,

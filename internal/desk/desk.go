@@ -42,6 +42,8 @@ type Books struct {
 	Actions []account.Event
 	// Doubts holds the warning of each price that was used though no other source could confirm it.
 	Doubts []string
+	// Unpaid holds the warning of each funding that settling gave up waiting for.
+	Unpaid []string
 	// MissingMinutes counts the minutes that settling passed because the exchange has no candle for them.
 	MissingMinutes map[account.Symbol]int
 }

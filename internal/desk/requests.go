@@ -194,6 +194,11 @@ func (s *settler) ask(ctx context.Context, pinned market.Pinned, r request, span
 }
 
 func (s *settler) keep(r request, a answer) {
+	held, isHeld := s.books.State.Positions[r.symbol]
+	if due := a.page.Overdue; isHeld && due.After(market.Latest(r.from, held.Since)) && !due.After(a.page.Through) {
+		s.books.Unpaid = append(s.books.Unpaid, fmt.Sprintf("%s has not published the funding of %s that was expected "+
+			"at %s. The books go on without it.", a.page.Source, r.symbol.Coin(), market.Stamp(due)))
+	}
 	switch {
 	case r.wants == wantLastClose:
 		s.history.Midnight = s.history.Midnight.With(r.symbol, r.from, a.lastClose)

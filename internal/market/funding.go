@@ -35,6 +35,8 @@ type settledFunding struct {
 	through time.Time
 	// wait says why through is earlier than was asked for, if it is.
 	wait error
+	// overdue is a time at which a rate was expected, and never came.
+	overdue time.Time
 }
 
 // fundingToSettle reads the rates that fell due after the start of a query, up to and including end.
@@ -71,7 +73,11 @@ func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time
 
 	rates = schedule.withLastRate(rates, query.Now)
 	funding := settledFunding{rates: rates, through: end}
-	due := firstDue(rates, append(schedule.times(rates, query.Now), known.Until), query)
+	expected, lastKnown := append(schedule.times(rates, query.Now), known.Until), Latest(lastTime(rates), query.From)
+	due := firstAfter(expected, Latest(lastKnown, query.Now.Add(-fundingWait)))
+	if first := firstAfter(expected, lastKnown); !first.Equal(due) {
+		funding.overdue = first
+	}
 	if !due.IsZero() && !due.After(end) {
 		funding.through, funding.wait = due.Add(-time.Minute), unpublished(due)
 	}
@@ -143,15 +149,14 @@ func (s Schedule) times(rates []account.FundingRate, now time.Time) []time.Time 
 	return []time.Time{s.Next.Time}
 }
 
-// firstDue returns the earliest expected time that has no rate and is still waited for, or zero.
-func firstDue(rates []account.FundingRate, expected []time.Time, query CandleQuery) (due time.Time) {
-	passed := Latest(Latest(lastTime(rates), query.From), query.Now.Add(-fundingWait))
-	for _, t := range expected {
-		if t.After(passed) && (due.IsZero() || t.Before(due)) {
-			due = t
+// firstAfter returns the earliest of some times that lies after another, or zero.
+func firstAfter(times []time.Time, passed time.Time) (first time.Time) {
+	for _, t := range times {
+		if t.After(passed) && (first.IsZero() || t.Before(first)) {
+			first = t
 		}
 	}
-	return due
+	return first
 }
 
 func lastTime(rates []account.FundingRate) time.Time {

@@ -80,7 +80,7 @@ func (v *venue) pageToSettle(ctx context.Context, query CandleQuery) (account.Pa
 	if err = cmp.Or(err, funding.err); err != nil {
 		return account.Page{}, err
 	}
-	marked.Funding = funding.value.rates
+	marked.Funding, marked.Overdue = funding.value.rates, funding.value.overdue
 	marked = endPage(marked, query.From, funding.value.through, candles.Interval)
 	switch {
 	case marked.Through.After(query.From):

@@ -72,9 +72,8 @@ func accountWarnings(books desk.Books, config *settings.Settings, summary string
 	if behind := behindWarning(books, summary); behind != "" {
 		warn("%s", behind)
 	}
-	warnings = append(warnings, books.Doubts...)
-	warnings = append(warnings, announceActions(books.Actions)...)
-	warnings = append(warnings, announceFills(books.RestingFills)...)
+	warnings = slices.Concat(
+		warnings, books.Doubts, books.Unpaid, announceActions(books.Actions), announceFills(books.RestingFills))
 	for _, symbol := range slices.Sorted(maps.Keys(books.MissingMinutes)) {
 		warn("The exchange has no candle for %d of the minutes just settled for %s. They were passed without a fill.",
 			books.MissingMinutes[symbol], symbol)

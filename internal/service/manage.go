@@ -87,7 +87,7 @@ func setExits(ctx context.Context, c call) (reply, error) {
 	if !stance.IsZero() {
 		result.LiquidationPrice = &stance.LiquidationPrice
 	}
-	return reply{result, books, warnOfStopsBeyond(stance, books.State.StopsOf(symbol))}, nil
+	return reply{result, books, warnOfStopsBeyond(stance, books.State.StopsOf(symbol), c.desk.Settings.Terms)}, nil
 }
 
 // nameOrders lists the first few of some orders in words.

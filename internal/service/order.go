@@ -16,6 +16,7 @@ import (
 func placeOrder(ctx context.Context, c call) (reply, error) {
 	ticket := readTicket(c.args)
 	ticket.RetryID = c.request.RetryID
+	cancelsLeftovers := c.args.Flag(api.CancelLeftovers) && !ticket.DryRun
 	if ticket.RetryID == "" && !ticket.DryRun && c.desk.Ledger.Networked() {
 		ticket.RetryID = api.NewRetryID()
 	}
@@ -38,8 +39,15 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 	}
 	warnings := slices.Concat(
 		warnOfEqual(outcome.Equals, ticket.DryRun), warnOfOtherStops(outcome, books.State), warnLateStart(books))
+	if cancelsLeftovers {
+		// The order has filled whatever happens here, and a leftover that stays gets its warning.
+		if after, notes, err := c.cancelLeftovers(ctx, *outcome.Order, books); err == nil {
+			books, warnings = after, append(warnings, notes...)
+		}
+	}
 	if books.State.Market == account.Perps && !outcome.Retried {
-		warnings = append(warnings, warnOfLateStop(*outcome.Order, books.State)...)
+		warnings = slices.Concat(warnings,
+			warnOfLateStop(*outcome.Order, books.State), warnOfLeftovers(*outcome.Order, books.State))
 	}
 	return reply{orderResult(outcome, books.State, ticket.DryRun), books, warnings}, nil
 }

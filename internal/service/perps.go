@@ -88,25 +88,33 @@ func warnOfLateStop(entry ledger.OrderEntry, s account.State) []string {
 	case account.Amended:
 		return warnOfLateResting(e.Resting, s)
 	}
-	return warnOfStopsBeyond(stance, stops)
+	return warnOfStopsBeyond(stance, stops, entry.Order.Terms)
 }
 
 func warnOfLateResting(r account.Resting, s account.State) []string {
 	if s.WouldAdd(r) {
 		stop, _ := r.ExpectedExits()
-		return warnOfStopsBeyond(s.WouldLeave(r), []money.Amount{stop})
+		return warnOfStopsBeyond(s.WouldLeave(r), []money.Amount{stop}, r.Terms)
 	}
-	return warnOfStopsBeyond(s.Positions[r.Symbol].Stance(), []money.Amount{r.StopPrice})
+	warnings := warnOfStopsBeyond(s.Positions[r.Symbol].Stance(), []money.Amount{r.StopPrice}, r.Terms)
+	if r.IsStop() && !r.OnlyCloses() {
+		warnings = append(warnings, "This stop is not reduce_only. If the position shrinks or ends first, it can "+
+			"open one on the other side, and the kill switch would cancel it. For a stop that only protects, "+
+			"use set_exits or reduce_only.")
+	}
+	return warnings
 }
 
 // warnOfStopsBeyond skips a stop of zero, which is none.
-func warnOfStopsBeyond(stance account.Stance, stops []money.Amount) []string {
-	i := slices.IndexFunc(stops, func(stop money.Amount) bool { return !stop.IsZero() && stance.IsLiquidatedAt(stop) })
+func warnOfStopsBeyond(stance account.Stance, stops []money.Amount, terms account.Terms) []string {
+	i := slices.IndexFunc(stops, func(stop money.Amount) bool {
+		return !stop.IsZero() && stance.IsLiquidatedBefore(stop, terms.SlippageBps)
+	})
 	if i < 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("The stop at %s lies beyond the liquidation price of %s, so the position would be "+
-		"liquidated first and lose its whole margin. Move the stop nearer, or use less leverage.",
+	return []string{fmt.Sprintf("The stop at %s would fill beyond the liquidation price of %s, so the position "+
+		"would be liquidated first and lose its whole margin. Move the stop nearer, or use less leverage.",
 		stops[i].Price(), stance.LiquidationPrice.Price())}
 }
 

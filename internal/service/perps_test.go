@@ -43,6 +43,23 @@ func TestAWaitingEntryTellsItsLiquidationPrice(t *testing.T) {
 	})
 }
 
+func TestAStopThatCanDoHarmGetsAWarning(t *testing.T) {
+	playPerps(t, func(s *sandbox.Script) {
+		s.Settings("slippage_bps: 5", "dedupe_window_seconds: 0")
+		s.Buy("SOL", `"quantity": 9, "leverage": 10`).Says("summary", "liquidation price 90.4975")
+		s.Sell("SOL", `"quantity": 9, "stop_price": 90.52`).
+			Says("warnings", "would fill beyond the liquidation price").Says("warnings", "not reduce_only")
+		s.Sell("SOL", `"quantity": 1`).Has("warnings.#=1")
+		s.Sell("SOL", `"quantity": "all"`).Says("warnings.0", "Order 2 (sell 9 SOL, stop 90.52) is still open")
+
+		s.Buy("SOL", `"quantity": 9`).Filled("")
+		s.Buy("SOL", `"quantity": 1, "limit_price": 50, "time_in_force": "gtc"`).Has("status=open")
+		s.Do("paper_order", `"symbol": "SOL", "close_position": true, "cancel_leftovers": true`).
+			Filled("warnings.#=1").Says("warnings.0", "cancelled: 1")
+		s.Portfolio().Has("open_orders.#=1 open_orders.0.side=buy")
+	})
+}
+
 func TestAPerpetualsBadArgumentsAreRefused(t *testing.T) {
 	playPerps(t, func(s *sandbox.Script) {
 		for _, leverage := range []string{`0`, `0.5`, `-2`, `1001`, `2.555`, `"high"`, `"x"`} {

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -77,6 +78,24 @@ func TestACloseDoesNotGetAheadOfAFunding(t *testing.T) {
 			s.Do("get_pnl", "").Has("funding_paid=0.1")
 		})
 	}
+}
+
+func TestAFundingThatNeverComesIsNamedOnce(t *testing.T) {
+	missing := func(noon time.Time, eth *markettest.Perp) {
+		for _, after := range []time.Duration{-2 * time.Hour, -time.Hour, 0} {
+			eth.Funding = append(eth.Funding,
+				account.FundingRate{Time: noon.Add(after + time.Minute), Rate: money.New(1, -3)})
+		}
+		eth.FundingLag = 30 * time.Minute
+	}
+	onRealClients(t, "hyperliquid", missing, func(s *sandbox.Script) {
+		s.Wait(5 * time.Minute)
+		s.Sell("ETH", `"quantity": "all"`).Rejected("settling")
+		s.Wait(7 * time.Minute)
+		s.Portfolio().Has("funding_paid=0").Says("warnings", "expected at 2026-03-02T12:01:00Z. The books go on")
+		s.Wait(time.Minute)
+		s.Expect(!strings.Contains(s.Portfolio().Field("warnings"), "expected at"), "it is named twice")
+	})
 }
 
 func TestFundingIsOnlyForADownloadOfAPerpetual(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 // onlyIfMapped are the arguments whose names do not settle their meaning. Another
 // tool's trail_pct may make a trailing entry, and its type may be the kind of asset.
 var onlyIfMapped = []string{
-	"order_group", "trail_pct", "type", api.OKXContracts, api.LeverageAsSet, api.ClosePosition, api.TrailsByPct,
+	"order_group", "trail_pct", "type", api.OKXContracts, api.LeverageAsSet, api.ClosePosition, api.CancelLeftovers,
+	api.TrailsByPct,
 }
 
 // FromMapping compiles the settings intercept_args and intercept_ignore into a tool

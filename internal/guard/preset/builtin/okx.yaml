@@ -222,9 +222,7 @@ answer:
     operation: paper_order
     market: perps
     set: {close_position: true}
-    take: {symbol: instId, client_order_id: clOrdId}
-    # A close always cancels the orders that would only have closed.
-    ignore: [autoCxl]
+    take: {symbol: instId, client_order_id: clOrdId, cancel_leftovers: autoCxl}
     switch: &position {instId: *swap, mgnMode: *isolated, posSide: *net}
 
   swap_set_leverage:
