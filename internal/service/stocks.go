@@ -35,9 +35,13 @@ func announceActions(events []account.Event) (news []string) {
 	for _, event := range events[max(0, len(events)-maxAnnounced):] {
 		switch e := event.(type) {
 		case account.Split:
-			news = append(news, fmt.Sprintf("%s split %s for %s on %s: the %s shares held became %s, "+
-				"and its open orders were rescaled. No money moved.",
-				e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), e.Before.Grouped(), e.Quantity.Grouped()))
+			effect := "its open orders were rescaled"
+			if !e.Before.IsZero() {
+				effect = fmt.Sprintf("the %s shares held became %s, and any open orders were rescaled",
+					e.Before.Grouped(), e.Quantity.Grouped())
+			}
+			news = append(news, fmt.Sprintf("%s split %s for %s on %s: %s. No money moved.",
+				e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), effect))
 		case account.Dividend:
 			news = append(news, fmt.Sprintf("%s paid a dividend of %s USD a share on %s: %s USD was added to cash.",
 				e.Symbol, e.Rate.Price(), e.Time.Format(time.DateOnly), visible(e.Amount)))

@@ -82,6 +82,8 @@ func TestNoResultOfAStocksAccountSpeaksOfCrypto(t *testing.T) {
 			{"amend_order", `"order_id": 3, "quantity": "$5"`},
 			{"get_quote", `"symbol": "AAPL, MSFT"`},
 			{"get_quote", `"symbol": ","`},
+			{"get_quote", ""},
+			{"paper_order", `"side": "buy", "quantity": 1`},
 			{"get_candles", `"symbol": "AAPL"`},
 			{"get_orders", `"symbol": "?"`},
 			{"cancel_order", `"all": true`},
