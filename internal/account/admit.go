@@ -38,12 +38,13 @@ func (s State) checkRiskIsKnown(p proposal, prices Prices) *Refusal {
 	case !s.IncreasesExposure(p.sized()) || unquoted == nil && !prices.Premature:
 		return nil
 	case unquoted == nil:
-		return Refuse(RiskUnknown, "The day's loss cannot be measured yet, because midnight's prices of the %d coins "+
-			"held take more than one call to look up. Call again; %s still work.", len(s.Positions), words.Reducing)
+		return Refuse(RiskUnknown, "The day's loss cannot be measured yet, because midnight's prices of the %d %ss "+
+			"held take more than one call to look up. Call again; %s still work.",
+			len(s.Positions), words.Asset, words.Reducing)
 	}
 	return Refuse(RiskUnknown, "The day's loss cannot be measured, because the position in %s has no live price (%s). "+
-		"%s wait until it has one; %s still work. If the coin is gone for good, tell the owner.",
-		unquoted[0].Coin(), prices.Why(unquoted[0]), Capitalized(words.Adding), words.Reducing)
+		"%s wait until it has one; %s still work. If the %s is gone for good, tell the owner.",
+		unquoted[0].Coin(), prices.Why(unquoted[0]), Capitalized(words.Adding), words.Reducing, words.Asset)
 }
 
 func checkTick(prices []namedAmount, tick money.Amount) *Refusal {

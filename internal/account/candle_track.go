@@ -155,7 +155,7 @@ func (t *candleTrack) play(d *draft, at time.Time) {
 			d.lapse(symbol, at.Add(time.Millisecond))
 		}
 		if action := t.Coins[symbol].Action; action != nil {
-			d.takeAction(symbol, *action)
+			d.takeAction(symbol, *action, t.Coins[symbol].IsLate)
 		}
 		if due := t.dueAt(symbol, at); due != nil {
 			d.walkCandle(symbol, due, m)

@@ -40,20 +40,59 @@ func (r Ratio) Price(old money.Amount) money.Amount {
 	return money.Max(old.Mul(r.Old).DivDown(r.New, QuantityDecimals), money.New(1, -QuantityDecimals))
 }
 
+// Carried is what a stock's position held from one trade until the last day on which it was
+// traded. A source may report an action of that time only afterwards.
+type Carried struct {
+	From     time.Time    `json:"from"`
+	Quantity money.Amount `json:"quantity"`
+}
+
+// carriedTo returns what a position remembers once it has been traded at some time.
+func (p Position) carriedTo(t time.Time) Carried {
+	if dateOf(t) > dateOf(p.Since) && !p.Quantity.IsZero() {
+		return Carried{p.Since, p.Quantity}
+	}
+	return p.Carried
+}
+
+// heldBefore returns the shares that were held before a session's open, or zero if that is no longer known.
+func (p Position) heldBefore(open time.Time) money.Amount {
+	switch {
+	case open.After(p.Since):
+		return p.Quantity
+	case open.After(p.Carried.From):
+		return p.Carried.Quantity
+	}
+	return money.Zero
+}
+
 // isSplitAt reports whether a position is yet to take a split of some time.
 func (p Position) isSplitAt(t time.Time) bool {
-	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastSplit)
+	return !p.heldBefore(t).IsZero() && t.After(p.LastSplit)
+}
+
+// afterSplit returns a position that isSplitAt. Shares that were traded since are new ones already.
+func (p Position) afterSplit(t time.Time, ratio Ratio) Position {
+	old := p.heldBefore(t)
+	p.Quantity, p.LastSplit = money.Max(money.Zero, p.Quantity.Sub(old).Add(ratio.Quantity(old))), t
+	if t.After(p.Since) {
+		p.Price = ratio.Price(p.Price)
+	} else {
+		p.Carried.Quantity = ratio.Quantity(old)
+	}
+	return p
 }
 
 // earnsAt reports whether a position is yet to be paid a dividend of some time.
 // After a later split its quantity is another.
 func (p Position) earnsAt(t time.Time) bool {
-	return !p.Quantity.IsZero() && t.After(p.Since) && t.After(p.LastDividend) && !t.Before(p.LastSplit)
+	return !p.heldBefore(t).IsZero() && t.After(p.LastDividend) && !t.Before(p.LastSplit)
 }
 
-// Awaits reports whether a position is yet to take an action's split, and its dividend.
+// Awaits reports whether all of a position is yet to take an action's split, and its dividend.
 func (p Position) Awaits(a CorporateAction) (split, dividend bool) {
-	return p.isSplitAt(a.Time), p.earnsAt(a.Time)
+	isUntraded := a.Time.After(p.Since)
+	return isUntraded && p.isSplitAt(a.Time), isUntraded && p.earnsAt(a.Time)
 }
 
 // isSplitAt reports whether an order's prices are from before a split.
@@ -88,22 +127,23 @@ func (a CorporateAction) Price(old money.Amount) money.Amount {
 	return old
 }
 
-func (d *draft) takeAction(symbol Symbol, action CorporateAction) {
+func (d *draft) takeAction(symbol Symbol, action CorporateAction, isLate bool) {
 	at, ratio := action.Time, action.Split
 	if !ratio.IsZero() && d.takesSplit(symbol, at) {
 		split := d.split(symbol, at, ratio)
-		_, held := d.Positions[symbol]
+		split.Late = isLate
+		isEmptied := !split.Before.IsZero() && split.Quantity.IsZero()
 		d.record(d.cancel(at, "a split left it nothing to trade", func(r Resting) bool {
 			isDust := !r.All && ratio.Quantity(r.Size).IsZero()
-			return r.isSplitAt(symbol, at) && (isDust || held && split.Quantity.IsZero() && r.OnlyCloses())
+			return r.isSplitAt(symbol, at) && isDust || r.Symbol == symbol && isEmptied && r.OnlyCloses()
 		})...)
 		if d.takesSplit(symbol, at) {
 			d.record(split)
 		}
 	}
 	if held := d.Positions[symbol]; action.Dividend.IsPositive() && held.earnsAt(at) {
-		amount := held.Quantity.Mul(action.Dividend)
-		d.record(Dividend{symbol, at, action.Dividend, held.Quantity, amount, d.Cash.Add(amount)})
+		amount := held.heldBefore(at).Mul(action.Dividend)
+		d.record(Dividend{symbol, at, action.Dividend, held.heldBefore(at), amount, d.Cash.Add(amount)})
 	}
 }
 
@@ -115,6 +155,8 @@ type Split struct {
 	// Before and Quantity are what is held before and after it.
 	Before   money.Amount `json:"before"`
 	Quantity money.Amount `json:"quantity"`
+	// Late is set if the source reported it only after the books had passed its time.
+	Late bool `json:"late,omitempty"`
 }
 
 // Kind implements Event.
@@ -122,9 +164,9 @@ func (Split) Kind() string { return "split" }
 
 func (s State) split(symbol Symbol, at time.Time, ratio Ratio) Split {
 	held := s.Positions[symbol]
-	split := Split{symbol, at, ratio, held.Quantity, held.Quantity}
+	split := Split{Symbol: symbol, Time: at, Ratio: ratio, Before: held.Quantity, Quantity: held.Quantity}
 	if held.isSplitAt(at) {
-		split.Quantity = ratio.Quantity(held.Quantity)
+		split.Quantity = held.afterSplit(at, ratio).Quantity
 	}
 	return split
 }
@@ -136,10 +178,12 @@ func (e Split) apply(s *State) error {
 	worked := s.split(e.Symbol, e.Time, e.Ratio)
 	if held := s.Positions[e.Symbol]; held.isSplitAt(e.Time) {
 		s.noteFlow(e.Symbol, e.Time, money.Zero, money.Zero)
-		held.Quantity, held.Price, held.LastSplit = worked.Quantity, e.Price(held.Price), e.Time
-		if s.Positions[e.Symbol] = held; held.Quantity.IsZero() {
+		if s.Positions[e.Symbol] = held.afterSplit(e.Time, e.Ratio); worked.Quantity.IsZero() {
 			delete(s.Positions, e.Symbol)
 			s.Realized = s.Realized.Sub(held.Cost)
+		}
+		if e.Late {
+			s.forgetRiskSince(e)
 		}
 	}
 	for i := range s.Open {
@@ -148,6 +192,23 @@ func (e Split) apply(s *State) error {
 		}
 	}
 	return errors.Join(agree("before", e.Before, worked.Before), agree("quantity", e.Quantity, worked.Quantity))
+}
+
+// forgetRiskSince drops what was measured since a split without it, which took the old shares at the
+// new price. A loss that is real trips the switch again at the next measurement.
+func (s *State) forgetRiskSince(e Split) {
+	switch date := dateOf(e.Time); {
+	case s.Day.Date == date && s.Day.Basis == AtMidnight:
+		s.Day.Trip = nil
+	case s.Day.Date >= date:
+		s.Day = Day{Date: s.Day.Date, Resumes: s.Day.Resumes, Restated: true}
+	}
+	if s.Drawdown != nil && !s.Drawdown.Time.Before(e.Time) {
+		s.Drawdown = nil
+	}
+	if e.New.Below(e.Old) {
+		s.Peak = money.Zero
+	}
 }
 
 func (r *Resting) rescale(e Split) {
@@ -177,11 +238,12 @@ func (e Dividend) apply(s *State) error {
 	if s.Market != Stocks || !e.Rate.IsPositive() || !held.earnsAt(e.Time) {
 		return fmt.Errorf("it is no dividend that a position is yet to be paid, at %s", e.Time.Format(time.RFC3339))
 	}
-	amount := held.Quantity.Mul(e.Rate)
+	quantity := held.heldBefore(e.Time)
+	amount := quantity.Mul(e.Rate)
 	s.noteFlow(e.Symbol, e.Time, amount, money.Zero)
 	held.LastDividend = e.Time
 	s.Positions[e.Symbol] = held
 	s.Cash, s.Realized, s.Dividends = s.Cash.Add(amount), s.Realized.Add(amount), s.Dividends.Add(amount)
 	return errors.Join(
-		agree("quantity", e.Quantity, held.Quantity), agree("amount", e.Amount, amount), agree("cash", e.Cash, s.Cash))
+		agree("quantity", e.Quantity, quantity), agree("amount", e.Amount, amount), agree("cash", e.Cash, s.Cash))
 }

@@ -19,6 +19,8 @@ type Day struct {
 	Basis       DayBasis      `json:"basis,omitempty"`
 	Trip        *Tripped      `json:"trip,omitempty"`
 	Resumes     int           `json:"resumes,omitempty"`
+	// Restated is set if the day's first start was dropped, because a split had been missing from it.
+	Restated bool `json:"restated,omitempty"`
 }
 
 // A DayBasis says when a day's starting equity was measured.

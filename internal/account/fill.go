@@ -150,6 +150,9 @@ func (p *Position) noteFill(f Filled, was Position) {
 	if grew {
 		p.Earlier = p.earlierAfter(was)
 	}
+	if market == Stocks && !p.Quantity.IsZero() {
+		p.Carried = was.carriedTo(f.Time)
+	}
 	if grew || market == Stocks {
 		p.Since = latest(p.Since, f.Time)
 	}

@@ -23,7 +23,7 @@ func (s State) checkAllowed(r Request, terms Terms) *Refusal {
 	coins := Coins(allowed[:min(len(allowed), maxNamedCoins)])
 	switch {
 	case len(allowed) == 0:
-		coins = []string{"no coin at present"}
+		coins = []string{"no " + s.Market.Wording().Asset + " at present"}
 	case len(allowed) > maxNamedCoins:
 		coins = append(coins, "and the others in the portfolio's limits")
 	}

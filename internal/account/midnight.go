@@ -45,7 +45,7 @@ func (s *State) noteFlow(symbol Symbol, at time.Time, cash, quantity money.Amoun
 
 // awaitsMidnight reports whether a day has yet to start, and can still start from midnight.
 func (s State) awaitsMidnight(day Day) bool {
-	return day.StartEquity == nil && day.Resumes == 0 && s.Flows.Date <= day.Date
+	return day.StartEquity == nil && day.Resumes == 0 && !day.Restated && s.Flows.Date <= day.Date
 }
 
 // isAsAtMidnight is awaitsMidnight for books that no fill has changed since.

@@ -27,6 +27,7 @@ func WriteOff(s State, symbol Symbol, now time.Time) []Event {
 	if !held {
 		return nil
 	}
-	cancels := s.cancel(now, "the owner wrote the coin off", func(r Resting) bool { return r.Symbol == symbol })
+	reason := "the owner wrote the " + s.Market.Wording().Asset + " off"
+	cancels := s.cancel(now, reason, func(r Resting) bool { return r.Symbol == symbol })
 	return append(cancels, WrittenOff{Symbol: symbol, Quantity: position.Quantity, Cost: s.Market.Stake(position)})
 }

@@ -31,6 +31,7 @@ type Position struct {
 	// These are the ex-dates that a stock has last been through.
 	LastSplit    time.Time `json:"last_split,omitzero"`
 	LastDividend time.Time `json:"last_dividend,omitzero"`
+	Carried      Carried   `json:"carried,omitzero"`
 }
 
 // A Direction is the way that a position gains.

@@ -40,6 +40,8 @@ type CoinProgress struct {
 	// Action is a stock's split or dividend, and Lapse is set if day orders end. Their turn is just before their time.
 	Action *CorporateAction `json:"action,omitempty"`
 	Lapse  bool             `json:"lapse,omitempty"`
+	// IsLate is set if settling had passed the Action's time before the source reported it.
+	IsLate bool `json:"late,omitempty"`
 	// MinutesUntil is the end of an hour that may have reached an order, and so has to be read by the minute.
 	MinutesUntil time.Time `json:"minutes_until,omitzero"`
 }

@@ -78,6 +78,7 @@ func (s *scan) stopForCalendar(page Page) {
 	for i, action := range page.Actions {
 		if turnOf(action.Time).Before(s.Through) && s.isChangedBy(s.symbol, action) {
 			s.Through, s.Lapse, s.Action = turnOf(action.Time), false, &page.Actions[i]
+			s.IsLate = !action.Time.After(from)
 			return
 		}
 	}

@@ -156,6 +156,34 @@ func TestADividendThatIsReportedLateIsPaidOnce(t *testing.T) {
 	d.has("802", 0)
 }
 
+func TestALateActionCountsTheSharesOfItsExDate(t *testing.T) {
+	d := newStocksDesk(t)
+	d.order("buy 5", "open")
+	d.opensAt(mondayOpen, "100")
+	d.opensAt(tuesdayOpen, "25")
+	d.order("sell 1", "filled")
+	d.order("buy 3", "filled")
+	late := account.CorporateAction{Time: tuesdayOpen, Split: account.Ratio{New: n("4"), Old: n("1")}, Dividend: n("1")}
+	for range 2 {
+		d.until(d.Now.Add(time.Hour), account.Candle{}, late)
+	}
+	d.owns("22")
+	d.has("470", 0)
+}
+
+func TestMarketOrdersGoFirstAtAnOpenHoweverFarItGaps(t *testing.T) {
+	d := newStocksDesk(t)
+	d.Terms.DayStart = account.AtFirstOrder
+	d.order("buy 2 loss=90", "open")
+	d.opensAt(mondayOpen, "100")
+	d.until(mondayClose, account.Candle{})
+	d.trades("100")
+	d.order("buy 3", "open")
+	d.order("sell all", "open")
+	d.opensAt(tuesdayOpen, "40")
+	d.owns("0")
+}
+
 func TestASplitIsNoLossForTheDay(t *testing.T) {
 	d := newStocksDesk(t)
 	d.Terms.MaxDailyLoss, d.Terms.MaxDrawdownPct = n("1"), n("1")

@@ -123,13 +123,14 @@ func (w *walk) firstMet(from, to money.Amount, atOpen bool) (first meeting, foun
 	return slices.MinFunc(meetings, func(a, b meeting) int {
 		return cmp.Or(
 			a.at.Sub(from).Abs().Cmp(b.at.Sub(from).Abs()),
+			// A market order that waited for the open has no price, and comes before those that have one.
+			cmp.Compare(a.order.OwnPrice().Cmp(money.Zero), b.order.OwnPrice().Cmp(money.Zero)),
 			b.gap().Cmp(a.gap()),
 			cmp.Compare(a.rank(), b.rank()))
 	}), true
 }
 
 // gap is how far the price has jumped past the order. The furthest would have been met first.
-// A market order that waited for the open has no price, and so comes before them all.
 func (m meeting) gap() money.Amount { return m.at.Sub(m.order.OwnPrice()).Abs() }
 
 // rank puts a stop before a limit at the same price, which the path has to go through and not just reach.

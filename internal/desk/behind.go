@@ -89,7 +89,7 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 	if !isBehind && (!addsExposure || !b.Behind.OutOfDate) {
 		return nil
 	}
-	scope := "Other coins can still be traded."
+	scope := "Other " + b.State.Market.Wording().Asset + "s can still be traded."
 	if b.Behind.OutOfDate {
 		scope = "Until then no position can be opened or added to, but one that is not behind can be closed."
 	}

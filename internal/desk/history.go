@@ -18,7 +18,7 @@ const settleBudget = 6 * time.Second
 // retryWait is how much of that goes to the coins that failed in an earlier call.
 const retryWait = 2500 * time.Millisecond
 
-var errWaitsItsTurn = errors.New("it waits for another coin's last candle")
+var errWaitsItsTurn = errors.New("it waits for another symbol's last candle")
 
 // budget bounds the time that is spent on candles. A replay's cost no network, and have no bound.
 func (v *visit) budget(ctx context.Context) (context.Context, context.CancelFunc) {

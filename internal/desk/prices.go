@@ -42,7 +42,7 @@ func (v *visit) fetch(ctx context.Context, ordered account.Symbol) account.Price
 	prices.MarkOnly, prices.Unsettled = v.books.Behind.Symbols(), v.books.Behind.Symbols()
 	prices.Premature = v.books.Behind.OutOfDate
 	v.calendar = v.CalendarOf(ctx, v.books)
-	v.holdBackStocks(&prices)
+	v.holdBackStocks(&prices, ordered)
 	v.checkHalts(ctx, pinned, &prices, ordered)
 	v.addMidnight(ctx, &prices)
 	return prices

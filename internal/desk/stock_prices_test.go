@@ -102,6 +102,47 @@ func TestAPriceWaitsForASplitThatIsReportedLate(t *testing.T) {
 	})
 }
 
+func TestASplitThatIsReportedLateLiftsItsFalseTrip(t *testing.T) {
+	holdingApple(t, "", func(s *sandbox.Script) {
+		s.CloseStock("AAPL", "200")
+		opens := s.WaitForOpen()
+		s.PriceStock("AAPL", "50", "50")
+		s.Wait(5 * time.Minute)
+		s.Portfolio().Has("equity=8500 kill_switch.tripped=true")
+		s.Stocks.AddSplit("AAPL", opens, 4, 1)
+		s.Wait(time.Minute)
+		s.Portfolio().Has("equity=10000 kill_switch.tripped=false today.pnl=0").Says("warnings", "reported late")
+	})
+}
+
+func TestAReverseSplitThatIsADayLateTripsNothing(t *testing.T) {
+	holdingApple(t, "", func(s *sandbox.Script) {
+		s.Frictionless("market: stocks", "max_drawdown_pct: 20")
+		s.CloseStock("AAPL", "200")
+		opens := s.WaitForOpen()
+		s.PriceStock("AAPL", "2000", "2000")
+		s.CloseStock("AAPL", "2000")
+		s.Wait(23 * time.Hour)
+		s.Portfolio().Has("equity=28000 today.pnl=0")
+		s.Stocks.AddSplit("AAPL", opens, 1, 10)
+		s.Wait(90 * time.Minute)
+		s.Portfolio().Has("equity=10000 kill_switch.tripped=false today.pnl=0 warnings.#=1")
+	})
+}
+
+func TestAnOrderInTheFirstMinuteComesAfterThoseThatWaited(t *testing.T) {
+	holdingApple(t, `, "stop_loss": 190`, func(s *sandbox.Script) {
+		s.CloseStock("AAPL", "200")
+		s.StockMinute("AAPL", s.WaitForOpen(), "185")
+		s.PriceStock("AAPL", "185", "185")
+		s.Wait(10 * time.Second)
+		s.Buy("AAPL", `"quantity": 1`).Filled("")
+		s.PriceStock("AAPL", "195", "195")
+		s.Wait(time.Minute)
+		s.Portfolio().Has("positions.0.quantity=1 realized_pnl=-150")
+	})
+}
+
 func TestAJumpWithNoSplitStandsWithAWarning(t *testing.T) {
 	holdingApple(t, "", func(s *sandbox.Script) {
 		s.PriceStock("AAPL", "170", "170")

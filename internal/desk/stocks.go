@@ -21,7 +21,8 @@ func (d Desk) CalendarOf(ctx context.Context, books Books) account.Calendar {
 
 // holdBackStocks keeps live prices from meeting books that the session's open has not reached. A price
 // from after a split would show a false gain or loss, and the first minute's bar has the opening price.
-func (v *visit) holdBackStocks(prices *account.Prices) {
+// An order on the stock cannot wait for that bar, so the older orders meet the quote ahead of it.
+func (v *visit) holdBackStocks(prices *account.Prices, ordered account.Symbol) {
 	if v.books.State.Market != account.Stocks || v.books.State.Replay != nil {
 		return
 	}
@@ -32,7 +33,7 @@ func (v *visit) holdBackStocks(prices *account.Prices) {
 			prices.Quotes, prices.Missing = maps.Clone(prices.Quotes), maps.Clone(prices.Missing)
 			delete(prices.Quotes, symbol)
 			prices.Missing[symbol] = "its splits and dividends have not been looked up for this session yet"
-		case !coin.Through.After(opens):
+		case !coin.Through.After(opens) && symbol != ordered:
 			prices.MarkOnly = append(slices.Clip(prices.MarkOnly), symbol)
 		}
 	}

@@ -65,8 +65,8 @@ func (tx *Tx) write(entry Entry) error {
 		return fmt.Errorf(misfit, entry.Seq, entry.Event.Kind(), err)
 	}
 	tx.Head, tx.HeadTime, tx.changed = entry.Hash, entry.Time, true
-	if split, is := entry.Event.(account.Split); is {
-		// Beside its old price, the stock would seem to have jumped.
+	if split, is := entry.Event.(account.Split); is && !split.Late {
+		// Beside its old price, the stock would seem to have jumped. A late split finds the new one noted.
 		tx.NoteMarks(account.Marks{split.Symbol: split.Price(tx.Notes.Marks[split.Symbol])})
 	}
 	const insert = `INSERT INTO journal (account, seq, hash, entry) VALUES ($1, $2, $3, $4)`

@@ -88,7 +88,7 @@ func (f *Feed) probeStocks(ctx context.Context, v *venue) Probe {
 	defer cancel()
 	last := f.askClosed(ctx, v, spy)[spy[0]]
 	if p.Quote, p.Err = last.value, last.err; p.Err == nil {
-		_, p.Err = v.freshActions(ctx, spy[0], f.now())
+		_, p.Err = v.freshActions(ctx, spy[0], f.now(), time.Time{})
 	}
 	return p
 }

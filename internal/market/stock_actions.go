@@ -26,6 +26,8 @@ type keptActions struct {
 	span
 	Since   time.Time                 `json:"since"`
 	Actions []account.CorporateAction `json:"actions,omitempty"`
+	// Jumped is when the price last jumped. For a day after that none are reused, since a split may be late.
+	Jumped time.Time `json:"jumped,omitzero"`
 }
 
 func (k keptActions) isSound() bool {
@@ -57,18 +59,18 @@ func (v *venue) actions(
 ) ([]account.CorporateAction, error) {
 	kept, now := v.cache.pair(v.key, symbol).actions, v.now()
 	isRecent := span{kept.Start, reuseActions}.covers(now) && !kept.Start.Before(nyse.Latest(now).Opens)
-	if v.cacheFor > 0 && isRecent && !kept.Since.After(since) {
+	if v.cacheFor > 0 && isRecent && !kept.Since.After(since) && now.Sub(kept.Jumped) > day {
 		return kept.Actions, nil
 	}
-	return v.freshActions(ctx, symbol, since)
+	return v.freshActions(ctx, symbol, since, kept.Jumped)
 }
 
 // freshActions is actions without the cache.
 func (v *venue) freshActions(
-	ctx context.Context, symbol account.Symbol, since time.Time,
+	ctx context.Context, symbol account.Symbol, since, jumped time.Time,
 ) ([]account.CorporateAction, error) {
 	now := v.now()
-	kept := keptActions{span: span{now, keepActions}, Since: now.Add(-keptActionsSpan)}
+	kept := keptActions{span: span{now, keepActions}, Since: now.Add(-keptActionsSpan), Jumped: jumped}
 	// A large dividend is paid before its ex-date.
 	query := ActionQuery{Symbol: symbol, From: Earliest(since, kept.Since).Add(-week), To: now.Add(payDelay)}
 	var notices []Notice

@@ -81,7 +81,7 @@ func (v *venue) actionsOfPage(
 	case opens.After(page.Through):
 		actions = v.knownActions(pair.Symbol) // The market was closed throughout.
 	case jumpsIn(page.Candles, pair.LastPrice):
-		actions, err = v.freshActions(ctx, pair.Symbol, since)
+		actions, err = v.freshActions(ctx, pair.Symbol, since, v.now())
 	default:
 		actions, err = v.actions(ctx, pair.Symbol, since)
 	}

@@ -47,7 +47,7 @@ func (f *Feed) afterActions(ctx context.Context, v *venue, pair Pair, quote acco
 
 	var err error
 	if price, last := jump(); !last.IsZero() {
-		if actions, err = v.freshActions(ctx, pair.Symbol, since); err != nil {
+		if actions, err = v.freshActions(ctx, pair.Symbol, since, now); err != nil {
 			return quote, fmt.Errorf("its price jumped from %s to %s, and is held back until its splits "+
 				"can be looked up: %w", last.Price(), price.Price(), err)
 		}

@@ -30,6 +30,8 @@ var (
 		"give one coin's ticker or its pair against USDT, such as BTC or BTCUSDT")
 	errDerivative = errors.New("is a derivative, and this account trades spot only; " +
 		"give the coin's ticker, such as BTC. " + strings.TrimSuffix(account.HowToGetPerps, "."))
+	errShareClass = errors.New("is a class of shares, and this account trades crypto. " +
+		strings.TrimSuffix(account.HowToGetStocks, "."))
 	errCash = errors.New("is the account's cash; give the coin to trade against USDT, such as BTC")
 )
 
@@ -92,6 +94,8 @@ func parseCoin(text string) (string, error) {
 		return "", errDerivative
 	case len(parts) == 1:
 		return coinOfPair(splitJoined(text))
+	case len(parts) == 2 && slices.Contains([]string{"A", "B", "C"}, parts[1]):
+		return "", errShareClass
 	case len(parts) == 2:
 		return coinOfPair(parts[0], parts[1])
 	}

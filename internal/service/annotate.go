@@ -121,7 +121,7 @@ func behindWarning(books desk.Books, summary string) string {
 		return ""
 	}
 	if more := len(books.Behind.Coins) - 1; more > 0 {
-		others = fmt.Sprintf(" Other coins that are behind: %d.", more)
+		others = fmt.Sprintf(" Other %ss that are behind: %d.", books.State.Market.Wording().Asset, more)
 	}
 	return fmt.Sprintf("%s settled only up to %s (%s), so these figures may be out of date.%s "+
 		"The next call goes on from there.",

@@ -69,8 +69,8 @@ func (c call) cancelMany(ctx context.Context, which func(account.Resting) bool) 
 	result := &api.Cancelled{Status: account.StatusCancelled, Orders: describeOrders(change.Cancelled, books.State)}
 	result.Common = summarize("Cancelled %s; open now: %d.", nameOrders(result.Orders), len(books.State.Open))
 	if i := slices.IndexFunc(books.State.Open, which); i >= 0 {
-		result.Summary += fmt.Sprintf(" %s not cancelled, since that coin's settling is behind.",
-			desk.NameOrders(books.State, books.State.Open[i].Symbol))
+		result.Summary += fmt.Sprintf(" %s not cancelled, since that %s's settling is behind.",
+			desk.NameOrders(books.State, books.State.Open[i].Symbol), books.State.Market.Wording().Asset)
 	}
 	if len(result.Orders) == 0 {
 		result.Status, result.Common = "unchanged", summarize("No such order is open, so there is nothing to cancel.")

@@ -42,7 +42,7 @@ func unlessZero(amount money.Amount) *money.Amount {
 // warnLateStart says so if the day is not measured from midnight, though it should be.
 func warnLateStart(books desk.Books) []string {
 	day := books.State.Today(books.Now)
-	if day.Basis != account.AtFirstMeasurement {
+	if day.Basis != account.AtFirstMeasurement || day.Restated {
 		return nil
 	}
 	return []string{fmt.Sprintf("The prices of midnight UTC could not be had, so today's P&L and loss limit "+

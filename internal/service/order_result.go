@@ -134,7 +134,7 @@ func summarizeOrder(outcome desk.Outcome, dryRun bool) api.Common {
 	case dryRun:
 		return summarize("Preview only, nothing was placed: this would wait as an open order (%s).", o)
 	case status == account.StatusOpen && !o.TradesAt.IsZero():
-		return summarize("No trade yet: there is no trading now, so order %d (%s) is open and %s.",
+		return summarize("No trade yet: nothing can fill now, so order %d (%s) is open and %s.",
 			o.ID, o, tellWait(o))
 	case status == account.StatusOpen:
 		return summarize("No trade yet: order %d (%s) is open and waits for its price.", o.ID, o)

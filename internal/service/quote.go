@@ -77,7 +77,7 @@ func readSymbols(a *api.Arguments) (symbols []account.Symbol) {
 			symbols = append(symbols, symbol)
 		}
 		if len(symbols) > maxQuotedSymbols {
-			a.Fail("symbol lists more than the limit of %d coins.", maxQuotedSymbols)
+			a.Fail("symbol lists more than the limit of %d %ss.", maxQuotedSymbols, a.Market().Wording().Asset)
 		}
 		if a.Refusal() != nil {
 			return nil

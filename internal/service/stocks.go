@@ -42,6 +42,9 @@ func announceActions(events []account.Event) (news []string) {
 			}
 			news = append(news, fmt.Sprintf("%s split %s for %s on %s: %s. No money moved.",
 				e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), effect))
+			if e.Late {
+				news[len(news)-1] += " It was reported late, so the figures given since that day's open were wrong."
+			}
 		case account.Dividend:
 			news = append(news, fmt.Sprintf("%s paid a dividend of %s USD a share on %s: %s USD was added to cash.",
 				e.Symbol, e.Rate.Price(), e.Time.Format(time.DateOnly), visible(e.Amount)))

@@ -35,7 +35,7 @@ func readTicket(a *api.Arguments) desk.Ticket {
 	case r.IsStop() && !r.LimitPrice.IsZero():
 		a.Fail("Give stop_price or limit_price, not both: there are no stop-limit orders.")
 	case r.OnlyCloses() && r.ExitCount() > 0:
-		a.Fail("stop_loss, take_profit and trail_pct go on %s. To protect a coin that is already held, "+
+		a.Fail("stop_loss, take_profit and trail_pct go on %s. To protect what is already held, "+
 			"use set_exits (`attest set-exits` at the command line).", a.Market().Wording().Adding)
 	}
 	checkType(a, r)

@@ -55,7 +55,7 @@ func (a *Account) admit(o *order, quote Quote, given ...*big.Rat) (*trade, Field
 	sizing := a.size(o, p)
 	code := cmp.Or(a.checkOpening(*o), p.checkPrices(*o, given), sizing)
 	if code == "" {
-		a.takeTier(o, p.price)
+		a.takeTier(o, p.price, p.rests)
 		code = a.checkSize(*o, p)
 	}
 	switch {

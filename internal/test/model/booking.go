@@ -48,6 +48,8 @@ func (a *Account) bookPerpetual(o order, t trade) booking {
 			venue: cmp.Or(t.venue, o.venue), leverage: a.leverageOf(o), margin: whole(0), fundingPaid: whole(0),
 			fundedThrough: t.time,
 		}}
+	} else {
+		b.furthest = best(Opposite(b.side), b.furthest, b.liquidationPrice())
 	}
 	b.open(opening, notional, o.feeRate)
 	if b.grew = latest(b.grew, t.time); b.maintenance == nil || !above(b.maintenance, o.tier.Maintenance) {

@@ -26,6 +26,7 @@ func (a *Account) pay(coin string, funding Funding) {
 	marks, _ := p.marksIn(a.world.Candles[coin][next-1])
 	paid := signed(p.side, mul(mul(p.quantity, marks.Close), funding.Rate))
 	p.margin, p.fundingPaid, p.fundedThrough = sub(p.margin, paid), add(p.fundingPaid, paid), funding.Time
+	p.furthest = nil
 	a.fundingPaid = add(a.fundingPaid, paid)
 	// A payment at midnight belongs to the day that ends.
 	a.book(coin, booking{p, whole(0), whole(0), signed(Sell, paid)}, dateOf(funding.Time.Add(-time.Nanosecond)))

@@ -13,14 +13,15 @@ const Alpaca = "alpaca"
 func (w *World) isClosed() bool { return w.Settings.Stocks && !InHours(w.Now) }
 
 // ignoresQuotes reports whether a stock's waiting orders are out of the live quotes' reach. If the account held or
-// waited on it at the open, they leave the session's first minute to its bar.
-func (a *Account) ignoresQuotes(stock string) bool {
+// waited on it at the open, they leave the session's first minute to its bar, unless an order is to come after them.
+func (a *Account) ignoresQuotes(now moment, stock string) bool {
 	if !a.stocks {
 		return false
 	}
 	opens := SessionAfter(a.world.Now).Open
 	leftToBar := a.world.Now.Sub(opens) < time.Minute && a.waitsOn(stock) && !a.settleFrom(stock).After(opens)
-	return a.world.isClosed() || a.world.hasOnlyATrade(stock) || leftToBar
+	isOrdered := stock == now.ordered && !now.previews
+	return a.world.isClosed() || a.world.hasOnlyATrade(stock) || leftToBar && !isOrdered
 }
 
 // counts reports whether a minute's candles are any part of the market.

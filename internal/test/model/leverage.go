@@ -19,12 +19,23 @@ func (a *Account) addsAtAnotherLeverage(o order) bool {
 	return held != nil && a.surelyOpens(o.Order) && !equal(a.leverageOf(o), held)
 }
 
-// takeTier gives an order the tier of the position that it would leave at a price.
-func (a *Account) takeTier(o *order, price *big.Rat) {
-	if a.perps {
-		o.venue = a.venueOf(o.Coin)
-		size := add(a.opening(*o), sub(a.Held(o.Coin), a.closable(o.Order)))
-		o.tier = a.world.Contracts[Listing{o.venue, o.Coin}].tier(size, price)
+// takeTier gives an order the tier of the position that it would leave at a price. The orders that wait on its
+// side count towards its cap on leverage and, if it waits too, towards its maintenance.
+func (a *Account) takeTier(o *order, price *big.Rat, waits bool) {
+	if !a.perps {
+		return
+	}
+	o.venue = a.venueOf(o.Coin)
+	contract := a.world.Contracts[Listing{o.venue, o.Coin}]
+	size := add(a.opening(*o), sub(a.Held(o.Coin), a.closable(o.Order)))
+	alone := contract.tier(size, price)
+	for _, waiting := range a.open {
+		if waiting.Coin == o.Coin && waiting.Side == o.Side {
+			size = add(size, a.roomTaken(waiting))
+		}
+	}
+	if o.tier = contract.tier(size, price); !waits {
+		o.tier.Maintenance, o.tier.Deduction = alone.Maintenance, alone.Deduction
 	}
 }
 

@@ -61,10 +61,18 @@ func (a *Account) exposure(o Order, mark *big.Rat) *big.Rat {
 	exposure := mul(sub(a.Held(o.Coin), a.closable(o)), mark)
 	for _, waiting := range a.open {
 		if waiting.Coin == o.Coin && waiting.Side == o.Side {
-			exposure = add(exposure, mul(a.opening(waiting), cmp.Or(waiting.queuedAt, waiting.price())))
+			exposure = add(exposure, mul(a.roomTaken(waiting), cmp.Or(waiting.queuedAt, waiting.price())))
 		}
 	}
 	return exposure
+}
+
+// roomTaken is what a waiting order would open now or, if that is more, what it was admitted to open.
+func (a *Account) roomTaken(waiting order) *big.Rat {
+	if a.perps && above(waiting.opens, a.opening(waiting)) {
+		return waiting.opens
+	}
+	return a.opening(waiting)
 }
 
 // positionRoom is how much an order may open, in USDT, or nil if there is no limit.

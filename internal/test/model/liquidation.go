@@ -30,18 +30,21 @@ func (p position) liquidatedAt(price *big.Rat) bool {
 	return limit != nil && price != nil && !better(p.side, price, limit)
 }
 
-// hasLateStop reports whether an order that was just accepted is a stop beyond the liquidation price, will have one,
-// or has filled and left one.
+// hasLateStop reports whether an order that was just accepted is a stop that would fill beyond the liquidation
+// price, will have one, or has filled and left one.
 func (a *Account) hasLateStop(o order, waits bool) (late bool) {
+	fillsBeyond := func(p position, stop *big.Rat) bool {
+		return stop != nil && p.liquidatedAt(sub(stop, signed(p.side, mul(stop, o.slippage))))
+	}
 	switch p := a.position(o.Coin); {
 	case !waits:
 		late = slices.ContainsFunc(a.open, func(stop order) bool {
-			return stop.Coin == o.Coin && stop.Side != p.side && p.liquidatedAt(stop.Stop)
+			return stop.Coin == o.Coin && stop.Side != p.side && fillsBeyond(p, stop.Stop)
 		})
 	case a.opening(o).Sign() > 0:
-		late = a.wouldLeave(o).liquidatedAt(o.inPrices(o.Side, o.slipped(o.price()), o.price(), nil).StopLoss)
+		late = fillsBeyond(a.wouldLeave(o), o.inPrices(o.Side, o.slipped(o.price()), o.price(), nil).StopLoss)
 	default:
-		late = p.liquidatedAt(o.Stop)
+		late = fillsBeyond(p, o.Stop)
 	}
 	a.meet("late stop warned of", late)
 	return late

@@ -86,7 +86,8 @@ func (a *Account) walkPath(coin string, c Candle, way path, marks map[string]*bi
 // worstMark is the position's worst mark at some points of the path, or nil if the candle cannot liquidate it.
 func (w *walk) worstMark(first, last int) (worst *big.Rat) {
 	p := w.position(w.coin)
-	if w.candle.Time.Before(p.grew) {
+	isOlder := w.candle.Time.Before(p.grew)
+	if isOlder && (p.furthest == nil || w.candle.Time.Before(p.fundedThrough)) {
 		return nil
 	}
 	marks, _ := p.marksIn(w.candle)
@@ -104,6 +105,10 @@ func (w *walk) worstMark(first, last int) (worst *big.Rat) {
 			worst = best(Opposite(p.side), worst, at.mark)
 		}
 	}
+	if isOlder && worst != nil && better(p.side, worst, p.furthest) {
+		return nil // The mark may have been there while that did no harm.
+	}
+	w.meet("liquidated by a candle older than the last addition", isOlder && p.liquidatedAt(worst))
 	return worst
 }
 

@@ -70,7 +70,9 @@ func (a *Account) equalOrder(o Order, id int) int {
 // preview settles the resting orders, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
 	if len(a.coinsWaitedOn()) > 0 {
-		a.markAt(a.presentFor(o.Coin))
+		now := a.presentFor(o.Coin)
+		now.previews = true
+		a.markAt(now)
 	}
 	id, answer := a.trial().execute(o)
 	if id != 0 {

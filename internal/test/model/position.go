@@ -19,6 +19,8 @@ type isolated struct {
 	maintenance, deduction        *big.Rat
 	// It last grew at grew, and owes no funding of fundedThrough or before.
 	grew, fundedThrough time.Time
+	// furthest is the furthest liquidation price that it has had since fundedThrough, before it last grew.
+	furthest *big.Rat
 }
 
 func (a *Account) position(coin string) position {

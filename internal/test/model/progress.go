@@ -66,7 +66,7 @@ func (a *Account) settleFrom(coin string) time.Time {
 		}
 	}
 	if p, held := a.positions[coin]; held && a.perps {
-		starts = append(starts, latest(p.grew, p.fundedThrough).Truncate(time.Minute))
+		starts = append(starts, p.fundedThrough.Truncate(time.Minute))
 	}
 	if a.stocks && a.Held(coin).Sign() > 0 {
 		starts = append(starts, a.positions[coin].grew)

@@ -67,7 +67,7 @@ func (a *Account) settleCandles() {
 // settleLive takes the resting orders through the live quotes, and the positions through the live marks.
 func (a *Account) settleLive(now moment) {
 	for _, coin := range a.coinsWaitedOn() {
-		if quote, trades := a.world.trading(coin); trades && !a.behind(coin) && !a.ignoresQuotes(coin) {
+		if quote, trades := a.world.trading(coin); trades && !a.behind(coin) && !a.ignoresQuotes(now, coin) {
 			a.meetOpen(coin, now.time, quote.touch)
 		}
 	}
@@ -75,7 +75,7 @@ func (a *Account) settleLive(now moment) {
 	for _, coin := range slices.Sorted(maps.Keys(a.positions)) {
 		p := a.positions[coin]
 		switch quote, quoted := a.quoteAt(now, coin); {
-		case !quoted, a.behind(coin), a.ignoresQuotes(coin):
+		case !quoted, a.behind(coin), a.ignoresQuotes(now, coin):
 		case p.liquidatedAt(now.price(coin)):
 			a.liquidate(coin, now, "mark")
 		default:
@@ -88,7 +88,8 @@ func (a *Account) settleLive(now moment) {
 // fillAtQuotes gives one turn to each order that the quotes reach: stops first, then the oldest.
 func (a *Account) fillAtQuotes(now moment) {
 	for hadTurn := map[int]bool{}; ; {
-		due := slices.DeleteFunc(slices.Clone(a.open), func(o order) bool { return hadTurn[o.id] || !a.reachedLive(o) })
+		isPassed := func(o order) bool { return hadTurn[o.id] || !a.reachedLive(now, o) }
+		due := slices.DeleteFunc(slices.Clone(a.open), isPassed)
 		if len(due) == 0 {
 			return
 		}
@@ -104,13 +105,13 @@ func (a *Account) fillAtQuotes(now moment) {
 	}
 }
 
-func (a *Account) reachedLive(o order) bool {
+func (a *Account) reachedLive(now moment, o order) bool {
 	quote, trades := a.world.trading(o.Coin)
 	touch := quote.touch(o.Side)
 	reached := trades && (o.triggers(touch) || o.Stop == nil && !o.pastLimit(touch))
 	a.meet("quote passed over for a coin that is behind", reached && a.behind(o.Coin))
-	a.meet("quote left to the opening bar", reached && !a.world.isClosed() && a.ignoresQuotes(o.Coin))
-	return reached && !a.behind(o.Coin) && !a.ignoresQuotes(o.Coin)
+	a.meet("quote left to the opening bar", reached && !a.world.isClosed() && a.ignoresQuotes(now, o.Coin))
+	return reached && !a.behind(o.Coin) && !a.ignoresQuotes(now, o.Coin)
 }
 
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.

@@ -12,7 +12,7 @@ var (
 	equalOrderWarning = regexp.MustCompile(`An equal order was accepted .*? as order (\d+)`)
 	plainWarnings     = map[string]*regexp.Regexp{
 		model.WarnsOfSecondStop: regexp.MustCompile(`This adds a stop`),
-		model.WarnsOfLateStop:   regexp.MustCompile(`lies beyond the liquidation price`),
+		model.WarnsOfLateStop:   regexp.MustCompile(`would fill beyond the liquidation price`),
 		model.WarnsOfLateStart:  regexp.MustCompile(`The prices of midnight UTC could not be had`),
 	}
 )
