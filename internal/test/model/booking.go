@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"math/big"
+	"slices"
 )
 
 // A booking is what a fill does: the position that it leaves, and what it adds to the account's sums.
@@ -85,6 +86,13 @@ func (a *Account) cashTaken(o order, t trade) *big.Rat {
 
 // book enters a booking, which belongs to a date.
 func (a *Account) book(coin string, b booking, date string) {
+	// With the clock turned back over midnight, a perpetual's later bookings are undone with its earlier ones.
+	for _, earlier := range slices.Backward(a.moves) {
+		if a.perps && earlier.coin == coin {
+			date = max(date, earlier.date)
+			break
+		}
+	}
 	if a.lastMoved = max(a.lastMoved, date); date > a.day.date {
 		a.moves = append(a.moves, move{date, coin, b.cash, a.position(coin), b.position})
 	}
