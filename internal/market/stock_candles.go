@@ -32,7 +32,8 @@ func EndOfCandle(t time.Time, interval time.Duration) time.Time {
 }
 
 // StockCandlesFinalBefore returns a time before which no live candle opens that may yet change. Later ones are
-// made of one exchange's minutes until all exchanges' can be had, and later days of minutes until they have a daily bar.
+// made of one exchange's minutes until all exchanges' can be had, and later days of minutes until they have
+// a daily bar.
 func StockCandlesFinalBefore(interval time.Duration, now time.Time) time.Time {
 	if interval%day == 0 {
 		return nyse.Latest(now.Add(-day)).Opens.Truncate(day)
