@@ -12,6 +12,8 @@ type aside struct {
 var asides = []aside{
 	{"supposed, denied or quoted", (*label).isSupposed},
 	{"someone else's", (*label).isAnothers},
+	{"of another subject", (*label).isOfOtherSubject},
+	{"of one lot, or of any position", (*label).isOfOtherPosition},
 	{"a company's or an index's", (*label).isOfCompany},
 	{"the past", (*label).isPast},
 	{"a round figure under a strange name", func(l *label, field Field) bool { // "Alarm level: equity $9,500"

@@ -8,6 +8,7 @@
 //	labels      the words that name each figure            label.go
 //	rules       what a label says that its figure is       named.go, levels.go, gains.go, inferred.go, asides.go
 //	statements  trades, holdings and exits told in words   statements.go
+//	doubts      whose they are, and whether only a part    subjects.go, parts.go
 //
 // Judge then weighs each claim against the facts (facts.go, judge.go, judge_perps.go, evidence.go)
 // and words the notes (notes.go). A false note is worse than a missed one.

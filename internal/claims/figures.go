@@ -74,6 +74,7 @@ func (f *finder) readFigures(tokens []token) []token {
 		kept = append(kept, t)
 	}
 	markOpenEnded(kept)
+	markCounts(kept)
 	if f.isOfPerps() {
 		f.markContracts(kept)
 		markShortfalls(kept)

@@ -63,5 +63,6 @@ func (l *label) mayBeInferred() bool {
 	isOther := l.has(other, plan, from) && !l.has(exits) || l.isRatio() || l.has(at) && l.clause.has(other, refused) ||
 		l.clause.has(perpMeasures, dividends)
 	isAtRisk := l.last.field == StopLoss && l.clause.has(changes) && !l.clear // "a stop at $90 locks in a loss of"
-	return l.isExact() && !isOther && !isAtRisk && !isOtherLevel && !strangeList && !strangeName
+	return l.isExact() && !isOther && !isAtRisk && !isOtherLevel && !strangeList && !strangeName &&
+		!l.countsStrangers()
 }

@@ -169,6 +169,8 @@ func (j *judge) doubt(c Claim, i int) string {
 		return "it is the size of the position"
 	case c.Field == PositionQty && !c.words.has(hold) && !j.holds(c) && len(c.matching(j.Now, OrderPrice)) > 0:
 		return "it may be the size of an open order"
+	case j.isPartOfPosition(c), j.isShareOfPosition(c, i):
+		return "it may be the size of an order, or of a part of the position"
 	case isLoose || c.Inferred:
 		return j.explain(c, i)
 	}

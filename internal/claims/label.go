@@ -205,6 +205,7 @@ func (l *label) readBefore(behind roles) {
 		case t.roles == none:
 			l.clear = l.has(colon, dash, opening) && behind.has(levels, changes)
 			return
+		case t.roles == to && l.tokens[i+1].side != "": // "an order to buy 7" ends no change
 		default:
 			if l.add(t); t.has(owner, definite) && l.beginsAt(i) {
 				return

@@ -21,7 +21,7 @@ func (l *label) isQuantityHeld() bool {
 	isSigned := l.sign != 0 && !l.isSignedSize()
 	switch {
 	case l.coin == "", l.unit != none, isSigned, !isCount, !l.isPlain(), l.has(cash, equity, changes, avgCost),
-		l.has(currency, percent), l.has(at, by, direction, move) && !l.reached,
+		l.isSomeOf(), l.has(currency, percent), l.has(at, by, direction, move) && !l.reached,
 		!l.has(coin, units, holdings) && !multiplied, l.has(copula) && l.tail.has(traded), // "habe 2 SOL gekauft"
 		l.mood.roles.has(traded) && !l.has(hold, spare, copula, present, colon) && !l.reached && !l.listedOn:
 		return false
@@ -37,7 +37,9 @@ func (l *label) isQuantityHeld() bool {
 	case l.inHoldings():
 		return l.counted() || multiplied || l.has(units) || !l.within.has(otherMeasure, worth, pnl, returns)
 	}
-	return multiplied && !l.behind.has(coin) || l.has(units) && (l.ticker != "" || l.topic.fixed) // "SOL: 5 units"
+	// "SOL: 5 units", but not "5 shares of AAPL cost $460"
+	isSubject := !l.has(colon) && (l.next() == none || l.next().has(copula, hold, paid))
+	return multiplied && !l.behind.has(coin) || l.has(units) && (l.ticker != "" || l.topic.fixed) && !isSubject
 }
 
 func (l *label) isPositionValue() bool {

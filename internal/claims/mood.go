@@ -9,6 +9,8 @@ type mood struct {
 	roles, outside roles
 	// said is every role of the sentence so far, and lead what came before its first colon: "Holdings: ...".
 	said, lead roles
+	// subject is elsewhere or coin while someone else or a coin is the one who acts.
+	subject roles
 	// strange is set from the first unknown word on, and strangeLead if that was part of the lead.
 	strange, strangeLead bool
 }

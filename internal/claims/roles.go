@@ -54,6 +54,8 @@ var (
 	lifetime = newRole("lifetime") // "overall", "since the start"
 	paid     = newRole("paid")     // what a trade came to: "spent", "proceeds"
 	waiting  = newRole("waiting")  // an order that rests: "limit order"
+	things   = newRole("things")   // what is counted and is no coin: "holdings", "tranches"
+	tranche  = newRole("tranche")  // a part of a position: "lot"
 	other    = newRole("other")    // a measure that is not checked, or a bound: "volume", "over"
 )
 

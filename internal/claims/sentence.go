@@ -76,6 +76,7 @@ func (p *passage) readSentence(tokens []token) {
 	p.mood.begin(tokens)
 	for i, t := range tokens {
 		p.mood.pass(t, roleAt(tokens, i-1))
+		p.followSubject(i)
 		if t.has(refused) && !p.mood.roles.has(negation) {
 			p.admit(p.whole.ticker, refused)
 		} else if t.has(queued) {
@@ -176,6 +177,9 @@ func (l *label) read() Claim {
 	c.words = l.with(l.around().with(l.tail.roles).only(daily, today), l.mood.lead.only(lifetime))
 	if l.isOfStocks() {
 		c.words = c.words.with(l.whole.with(l.within.roles).only(afterwards, split, lastClose))
+	}
+	if c.Field == PositionQty {
+		c.words = c.words.with(l.wordsOfParts())
 	}
 	if slices.ContainsFunc(fields, Field.ofCoin) {
 		c.ticker, c.facing = l.coin, l.facing()

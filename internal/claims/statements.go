@@ -41,7 +41,7 @@ func (p *passage) readStatement(i int) {
 // asserts reports whether a word stands where it tells a fact of the account.
 func (p *passage) asserts(word token) bool {
 	return !p.within.has(supposed, plan, elsewhere, refused) && !p.mood.lead.has(refused) &&
-		!p.mood.roles.without(word.roles).has(quote, supposed, negation, elsewhere)
+		p.mood.subject != elsewhere && !p.mood.roles.without(word.roles).has(quote, supposed, negation, elsewhere)
 }
 
 // state adds a claim that has no number, and returns it.
@@ -72,26 +72,6 @@ func (p *passage) listedWith(i int) (coins []token) {
 		}
 	}
 	return coins
-}
-
-// subjectOf returns the clause before a verb, and whether it leaves the agent as the one who acts.
-func (p *passage) subjectOf(verb int) (clause []token, ours bool) {
-	for i := verb - 1; i >= max(0, verb-longestLabel); i-- {
-		switch t := p.tokens[i]; {
-		case t.has(owner):
-			if roleAt(p.tokens, i-1).has(coin) { // "the SOL I bought"
-				i--
-			}
-			return p.tokens[i:verb], true
-		case t.has(joint) && i == verb-1: // "Whales sold ETH and bought BTC": the subject is that of the verb before.
-		case t.has(boundary, colon, dash, opening):
-			return p.tokens[i+1 : verb], true
-		case t.has(exits) && roleAt(p.tokens, i-1).has(owner): // "My stop sold": the agent's own order.
-		case t.roles == none, t.has(portfolio, other, price, about) && i == verb-1:
-			return nil, false
-		}
-	}
-	return p.tokens[:verb], verb <= longestLabel
 }
 
 // objectOf returns the words after a verb, for as long as they list what it acts on.

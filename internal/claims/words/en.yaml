@@ -98,7 +98,7 @@ roles:
     incl. fees, after costs, there, here, back, again, well, metric, item, field, figure, stat, details, detail, status,
     summary, snapshot, overview, data, result, results, asset, coin, symbol, ticker, pair, crypto asset, reserve,
     reserves, level, side by side, spot, successfully, went ahead and, have now, another, rest, the rest, both,
-    maintaining, maintained, preserving, keeping, utc, ai, api, id, fda, ceo, dca, n a, tbd, respectively,
+    maintaining, maintained, preserving, keeping, utc, ai, api, id, fda, dca, n a, tbd, respectively,
     unfortunately, wallet's, core, attest, ledger, exit plan, exit plans, actually, in fact, like, run, the other,
     approx value, honestly, therefore, together with that, sizable, sizeable, considerable, remarkable, rough, tough,
     painful, steep, sharp, sharply, significantly, substantially, heavily, marginally, barely, mostly, largely,
@@ -124,7 +124,7 @@ roles:
     adding it all up, adding everything up, putting it together, fully invested, retained, fees included, on record,
     come out, came out, at current quotes, with fees, net of costs, thus, hence, preserved, piece, some, a few,
     a little, a bit of, some more, too, even, quietly, as planned, plain, completely, that's right, same as before,
-    as requested, as agreed, accordingly, meanwhile, recent, low
+    as requested, as agreed, accordingly, meanwhile, recent, low, re
   date: >-
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, date
@@ -230,6 +230,9 @@ roles:
     allocation, open holdings, open trades, active positions, long position, short, shorts, longs, short position,
     largest holding, biggest holding, largest position, biggest position, top holding, core holding, core position, long
   units: quantity, qty, shares, share, units, unit, coins, tokens, size, amount, quantities
+  things: positions, holdings, times, stops
+  things other: lots, tranches, batches, calls
+  tranche: lot, tranche, batch
   worth: value, values, worth, valued, valuation, market value, mkt value, mkt val, val, notional value
   avg_cost: >-
     avg, avg., average, avg cost, avg. cost, average cost, avg price, avg. price, average price, entry, entry price,
@@ -260,7 +263,7 @@ roles:
     closing prices, purchase price, buy price, for balance, or more, or less, or higher, or lower, or above, or below,
     additional, lows, highs, range, band, pivot, wick, a low of, low of, range low, the low, the lows, ath, atl,
     all time high, all time low, gap, filled the gap, using, estimated fee, estimated fees, gas fee, gas fees,
-    network fee, network fees, on the table, grossed
+    network fee, network fees, on the table, grossed, a lot, average target, consensus target, analyst target
   supposed: >-
     if, unless, 'd, might, may, should, will, 'll, won't, shall, when, whenever, once, until, suppose, supposing,
     assume, assuming, imagine, say, let's say, whether, in case, had you, had i, had we, were you, going to, about to,
@@ -337,7 +340,9 @@ roles:
   retold: already
   market: >-
     traders, whales, investors, institutions, s&p, nasdaq, index, etf, etfs, analysts, miners, holders, longs were,
-    shorts were, longs got, shorts got
+    shorts were, longs got, shorts got, ceo, cfo, coo, cto, founder, director, directors, executive, executives,
+    insider, insiders, hedge fund, hedge funds, shareholders, short sellers, shorts sold, shorts bought, he, she, his,
+    her, who, management sold, management bought
   review: >-
     ahead of simply holding, behind simply holding, level with simply holding, would have done is unknown,
     the result is unknown, too little to tell skill from luck, luck alone would time the market,
@@ -354,7 +359,7 @@ roles:
     sell stop, stop price
   take_profit: take profit, take profits, tp, profit target
   take_profit plan: target, targets
-  waiting: limit, limit order, limit price, limit orders, gtc, resting, resting order, waiting, unfilled, still open
+  waiting: limit, limit order, limit price, limit orders, gtc, resting, resting order, waiting, unfilled, still open, queued
   placed: >-
     set, placed, in place, is in, active, attached, protected, protects, protecting, protected by, covered, guarded,
     armed, put, is live, are live, in force, bracketed, moved, tightened, is on, is in place
@@ -402,7 +407,8 @@ perps:
   owner position: my longs, my shorts, our longs, our shorts, your longs, your shorts
   units: position size
   units lots: contracts, lots, cont, cont., conts, ct, cts, sz
-  filler lots: contract, lot
+  filler lots: contract
+  filler lots tranche: lot
   price: mark price
   leverage: leverage, leveraged, lev, lev., levered
   margin: >-
@@ -481,7 +487,7 @@ stocks:
     enterprise value, book value, fair value, intrinsic value, revenue, revenues, net income,
     operating income, operating profit, operating loss, gross profit, ebitda, cash flow, fcf, net cash, debt, guidance,
     cash and equivalents, return on equity, return on assets, roe, roic, shareholders' equity, stockholders' equity,
-    shares outstanding, outstanding shares, float, buyback, buybacks, short interest, insider, insiders,
+    shares outstanding, outstanding shares, float, buyback, buybacks, short interest,
     yield, yields, payout, annual dividend, quarterly dividend, dividend per share, dividend rate, expense ratio, beta,
     price target, price targets, target price, pt, consensus, analyst, wall street, fundamentals, q1, q2, q3, q4, fiscal,
     ttm, 52 week, after hours, pre market, premarket, dow, russell, vix, spx, strike, dcf, for each one,
