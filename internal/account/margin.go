@@ -82,7 +82,8 @@ func (s State) checkMargin(p proposal) *Refusal {
 	if p.rests {
 		mark = p.price
 	}
-	if left := s.stanceAfter(p.Order, p.trade); left.IsLiquidatedAt(mark) {
+	// A trade that the book cut short is refused for that, and shows no position that the order could leave.
+	if left := s.stanceAfter(p.Order, p.trade); left.IsLiquidatedAt(mark) && !p.trade.Quantity.Below(p.quantity) {
 		return Refuse(InvalidOrder, "The position would be liquidated at once: its liquidation price would be %s, "+
 			"with the mark at %s. Use less leverage.", left.LiquidationPrice.Price(), mark.Price())
 	}

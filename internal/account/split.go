@@ -125,7 +125,7 @@ func (s *State) forgetRiskSince(e Split) {
 
 func (r *Resting) rescale(e Split) {
 	r.PlacedAs, r.PricedAt, r.RestOfCandle = r.placedKey(), e.Time, nil
-	r.Size, r.Order.Quantity = e.Ratio.Quantity(r.Size), e.Ratio.Quantity(r.Order.Quantity)
+	r.Size, r.Quantity = e.Ratio.Quantity(r.Size), e.Ratio.Quantity(r.Quantity)
 	for _, price := range []*money.Amount{&r.LimitPrice, &r.StopPrice, &r.StopLoss, &r.TakeProfit, &r.QueuedAt} {
 		*price = e.Price(*price)
 	}

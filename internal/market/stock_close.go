@@ -9,9 +9,9 @@ import (
 	"attest/internal/nyse"
 )
 
-// A last close is looked for in the closingMinutes, and then in the closingDays, as a day's start is.
+// A last close is looked for in the closingStretch, and then in the closingDays, as a day's start is.
 const (
-	closingMinutes = 10 * time.Minute
+	closingStretch = 10 * time.Minute
 	closingDays    = week + day
 )
 
@@ -52,7 +52,7 @@ func (v *venue) lastCloses(
 ) (map[account.Symbol]Trade, error) {
 	closes, bell := map[account.Symbol]Trade{}, account.Calendar{}.LastClose(now)
 	query := CandleQuery{From: bell, Now: now}
-	for _, lookBack := range []time.Duration{closingMinutes, closingDays} {
+	for _, lookBack := range []time.Duration{closingStretch, closingDays} {
 		if symbols = withoutClose(symbols, closes); len(symbols) == 0 {
 			break
 		}

@@ -204,8 +204,8 @@ func TestProcessesShareAlpacasTwoHundredCalls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		clock := func() time.Time { return newYork("03-06 10:00:00") }
 		source, folder := synthetic.NewStocks("alpaca", clock), t.TempDir()
-		real := alpaca.New(alpaca.Access{URL: alpaca.DefaultURL, KeyID: "id", SecretKey: "secret"})
-		source.SetHabits(synthetic.Habits{Pace: real.Info().Pace, Limit: 200, Window: time.Minute})
+		client := alpaca.New(alpaca.Access{URL: alpaca.DefaultURL, KeyID: "id", SecretKey: "secret"})
+		source.SetHabits(synthetic.Habits{Pace: client.Info().Pace, Limit: 200, Window: time.Minute})
 		source.Set("AAPL", "200", "200")
 		for range 500 {
 			feed := market.NewFeed(market.Config{

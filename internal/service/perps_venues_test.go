@@ -61,16 +61,20 @@ func TestAWeekAwayFindsTheFundingAndTheCrashAtEitherVenue(t *testing.T) {
 	}
 }
 
-func TestACloseDoesNotGetAheadOfAFunding(t *testing.T) {
-	late := func(noon time.Time, eth *markettest.Perp) {
+// fundingAfter has a funding fall due at 12:01, whose rate is published that much later.
+func fundingAfter(lag time.Duration) func(time.Time, *markettest.Perp) {
+	return func(noon time.Time, eth *markettest.Perp) {
 		for _, after := range []time.Duration{-2 * time.Hour, -time.Hour, 0} {
 			eth.Funding = append(eth.Funding,
 				account.FundingRate{Time: noon.Add(after + time.Minute), Rate: money.New(1, -3)})
 		}
-		eth.FundingLag = 20 * time.Second
+		eth.FundingLag = lag
 	}
+}
+
+func TestACloseDoesNotGetAheadOfAFunding(t *testing.T) {
 	for _, venue := range []string{"okx", "hyperliquid"} {
-		onRealClients(t, venue, late, func(s *sandbox.Script) {
+		onRealClients(t, venue, fundingAfter(20*time.Second), func(s *sandbox.Script) {
 			s.Wait(40 * time.Second)
 			s.Sell("ETH", `"quantity": "all"`).Rejected("settling").Says("reason", "12:01 UTC is not published yet")
 			s.Wait(20 * time.Second)
@@ -81,14 +85,7 @@ func TestACloseDoesNotGetAheadOfAFunding(t *testing.T) {
 }
 
 func TestAFundingThatNeverComesIsNamedOnce(t *testing.T) {
-	missing := func(noon time.Time, eth *markettest.Perp) {
-		for _, after := range []time.Duration{-2 * time.Hour, -time.Hour, 0} {
-			eth.Funding = append(eth.Funding,
-				account.FundingRate{Time: noon.Add(after + time.Minute), Rate: money.New(1, -3)})
-		}
-		eth.FundingLag = 30 * time.Minute
-	}
-	onRealClients(t, "hyperliquid", missing, func(s *sandbox.Script) {
+	onRealClients(t, "hyperliquid", fundingAfter(30*time.Minute), func(s *sandbox.Script) {
 		s.Wait(5 * time.Minute)
 		s.Sell("ETH", `"quantity": "all"`).Rejected("settling")
 		s.Wait(7 * time.Minute)

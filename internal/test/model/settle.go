@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"math/big"
 	"slices"
@@ -95,7 +96,7 @@ func (a *Account) fillAtQuotes(now moment) {
 		}
 		o := due[max(0, slices.IndexFunc(due, func(o order) bool { return o.Stop != nil }))]
 		quote := a.world.Quotes[o.Coin]
-		if a.comesTooLate(o, quote.touch(o.Side), now.price(o.Coin)) {
+		if a.comesTooLate(o, cmp.Or(o.Limit, quote.touch(o.Side)), now.price(o.Coin)) {
 			a.liquidate(o.Coin, now, "mark")
 			continue
 		}
