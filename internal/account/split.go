@@ -109,16 +109,18 @@ func (e Split) apply(s *State) error {
 // forgetRiskSince drops what was measured since a split without it, which took the old shares at the
 // new price. A loss that is real trips the switch again at the next measurement.
 func (s *State) forgetRiskSince(e Split) {
-	switch date := dateOf(e.Time); {
-	case s.Day.Date == date && s.Day.Basis == AtMidnight:
-		s.Day.Trip = nil
-	case s.Day.Date >= date:
+	date := dateOf(e.Time)
+	startedSince := s.Day.Date > date || s.Day.Date == date && s.Day.Basis != AtMidnight
+	if startedSince {
 		s.Day = Day{Date: s.Day.Date, Resumes: s.Day.Resumes, Restated: true}
+	} else if s.Day.Date == date {
+		s.Day.Trip = nil
 	}
 	if s.Drawdown != nil && !s.Drawdown.Time.Before(e.Time) {
 		s.Drawdown = nil
 	}
-	if e.New.Below(e.Old) {
+	// Only a reverse split made equity seem higher. A day's start counts as a peak too.
+	if e.New.Below(e.Old) && (startedSince || !s.PeakedAt.Before(e.Time)) {
 		s.Peak = money.Zero
 	}
 }

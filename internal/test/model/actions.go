@@ -60,9 +60,13 @@ func (a *Account) bookActions(isDue func(Action) bool) {
 			if !isDue(act) {
 				continue
 			}
-			a.meet("action booked late", !act.Reported.IsZero() && a.rungThrough.After(act.Time))
+			isLate := !act.Reported.IsZero() && !a.rungThrough.Before(act.Time)
+			a.meet("action booked late", isLate)
 			a.meet("action booked with the switch on", a.tripped(act.Time))
 			a.meet("action booked sessions later", SessionAfter(SessionAfter(act.Time).Close).Close.Before(a.world.Now))
+			if act.New != nil && isLate && a.Held(stock).Sign() > 0 {
+				a.forgetRiskSince(act)
+			}
 			if act.New != nil {
 				a.splitPosition(stock, act)
 				a.splitOrders(stock, act)
@@ -71,6 +75,20 @@ func (a *Account) bookActions(isDue func(Action) bool) {
 				a.payDividend(stock, act)
 			}
 		}
+	}
+}
+
+// forgetRiskSince drops the trips, the day's start and the peak that may have come of a missing split.
+func (a *Account) forgetRiskSince(split Action) {
+	date := dateOf(split.Time)
+	startIsWrong := a.day.date > date || a.day.date == date && a.day.basis != "midnight"
+	a.meet("late split lifted a trip", a.day.date >= date && a.day.tripped)
+	if a.day.tripped = a.day.tripped && a.day.date < date; startIsWrong {
+		a.day = day{date: a.day.date, resumes: a.day.resumes, restated: true}
+	}
+	a.drawdown.tripped = a.drawdown.tripped && a.drawdown.tripTime.Before(split.Time)
+	if above(split.Old, split.New) && (startIsWrong || !a.drawdown.peakTime.Before(split.Time)) {
+		a.drawdown.peak = nil
 	}
 }
 

@@ -17,6 +17,8 @@ type day struct {
 	basis   string
 	tripped bool
 	resumes int
+	// restated is set if its start was dropped for a late split.
+	restated bool
 }
 
 func dateOf(t time.Time) string { return t.UTC().Format(time.DateOnly) }
@@ -63,7 +65,7 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 		return a.cash, "opening_balance"
 	case !byOrder && len(a.positions) > 0 && !a.anyPriced(m):
 		return nil, ""
-	case a.lastMoved > today.date:
+	case a.lastMoved > today.date, today.restated:
 		return equity, "first_measurement"
 	}
 	atCloses := a.atMidnight(today).equityAt(func(coin string) *big.Rat { return a.world.hourlyClose(coin, midnight) })
@@ -85,7 +87,7 @@ type move struct {
 	before, after position
 }
 
-func (a *Account) isUnmoved(today day) bool { return a.lastMoved < today.date }
+func (a *Account) isUnmoved(today day) bool { return a.lastMoved < today.date && !today.restated }
 
 // atMidnight takes the day's fills and funding back.
 func (a *Account) atMidnight(today day) *Account {

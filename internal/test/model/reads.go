@@ -32,7 +32,7 @@ func (a *Account) PnL() Fields {
 		"today.date": day.date, "today.start_equity": Text(day.start), "today.pnl": Text(today),
 		"today.max_loss": Text(a.world.Settings.MaxDailyLoss), "today.resumes": strconv.Itoa(day.resumes),
 		"today.start_basis": cmp.Or(day.basis, "absent"),
-		WarnsOfLateStart:    strconv.FormatBool(day.basis == "first_measurement"),
+		WarnsOfLateStart:    strconv.FormatBool(day.basis == "first_measurement" && !day.restated),
 	}
 	if a.perps {
 		answer["funding_paid"] = Text(a.fundingPaid)

@@ -10,6 +10,7 @@ type drawdown struct {
 	peak     *big.Rat
 	peakTime time.Time
 	tripped  bool
+	tripTime time.Time
 }
 
 func (d *drawdown) raisePeak(equity *big.Rat, at time.Time) {
@@ -33,10 +34,10 @@ type moment struct {
 func (a *Account) present() moment { return moment{time: a.world.Now, price: a.markOf} }
 
 // presentFor is the present in a call that may trade a coin, which then has no price if it is halted, or only
-// another venue than its own trades it.
+// another venue than its own trades it. A stock's last trade still marks it.
 func (a *Account) presentFor(ordered string) moment {
 	return moment{time: a.world.Now, ordered: ordered, price: func(coin string) *big.Rat {
-		if _, trades := a.world.trading(coin); coin == ordered && (!trades || a.isStranded(coin)) {
+		if _, trades := a.world.trading(coin); coin == ordered && !a.stocks && (!trades || a.isStranded(coin)) {
 			return nil
 		}
 		return a.markOf(coin)
@@ -103,7 +104,7 @@ func (a *Account) measure(m moment, byOrder bool) {
 		}
 		peak := a.drawdown.peak
 		if peak != nil && peak.Sign() > 0 && !above(equity, lowerBy(peak, settings.MaxDrawdownPct)) {
-			a.drawdown.tripped, wasTripped = true, false
+			a.drawdown.tripped, a.drawdown.tripTime, wasTripped = true, m.time, false
 		}
 	}
 	if a.tripped(m.time) && !wasTripped {
