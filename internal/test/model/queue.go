@@ -56,6 +56,9 @@ func (a *Account) sizeAtOpen(o order, met, price *big.Rat) *big.Rat {
 	case o.Notional != nil:
 		o.size = roundDown(div(o.Notional, met), 8)
 	}
+	if o.AllCash || o.Notional != nil {
+		o.size = greatest(o.size, Number("1e-8"))
+	}
 	a.meet("queued sum became shares", o.Notional != nil)
 	a.meet("queued buy with all the cash", o.AllCash)
 	a.meet("queued sell cut to what is held", !o.All && above(o.size, a.tradable(o)))
