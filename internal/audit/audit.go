@@ -4,7 +4,6 @@
 package audit
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -66,26 +65,26 @@ type Fold struct {
 	State account.State
 }
 
-// Add checks the next entry and folds it in.
-func (f *Fold) Add(text []byte, hash string) (ledger.Entry, *Problem) {
-	entry, err := f.apply(text, hash)
+// add checks the next entry, as ledger.ParseEntry gave it, and folds it in.
+func (f *Fold) add(entry ledger.Entry, err error) *Problem {
+	if err == nil {
+		err = f.apply(entry)
+	}
 	if err != nil {
 		problem := problemf(Journal, f.Entries+1, "%v", err)
 		problem.newer = errors.Is(err, account.ErrNewer)
-		return entry, problem
+		return problem
 	}
 	f.Account, f.Entries, f.Head, f.HeadTime = entry.Account, entry.Seq, entry.Hash, entry.Time
 	if _, filled := entry.Event.(account.Filled); filled {
 		f.Fills++
 	}
-	return entry, nil
+	return nil
 }
 
-func (f *Fold) apply(text []byte, hash string) (ledger.Entry, error) {
-	entry, err := ledger.ParseEntry(text, hash)
+func (f *Fold) apply(entry ledger.Entry) (err error) {
 	switch {
-	case err != nil:
-	case !utf8.Valid(text) || bytes.ContainsAny(text, "\r\n"):
+	case !utf8.ValidString(entry.Text) || strings.Contains(entry.Text, "\r") || strings.Contains(entry.Text, "\n"):
 		err = errors.New("it is not one line of UTF-8")
 	case entry.Account != f.Account && f.Account != "" || entry.Account == "":
 		err = fmt.Errorf("it belongs to account %.70q, not %.70q", entry.Account, f.Account)
@@ -101,5 +100,5 @@ func (f *Fold) apply(text []byte, hash string) (ledger.Entry, error) {
 			err = f.State.Apply(entry.Event)
 		}
 	}
-	return entry, err
+	return err
 }

@@ -135,11 +135,11 @@ func (r *exportReader) readEntry(line []byte) error {
 	if !starts || !ends || len(hash) != 2*sha256.Size {
 		return r.refuse("entry %d is cut short, or is not in the form that attest wrote", r.Entries+1)
 	}
-	entry, problem := r.Add(text, string(hash))
-	if problem != nil {
+	entry, err := ledger.ParseEntry(text, string(hash))
+	if problem := r.add(entry, err); problem != nil {
 		return &BadLine{Line: r.line, Reason: problem.String(), Newer: problem.newer}
 	}
-	err := r.use(entry)
+	err = r.use(entry)
 	if errors.Is(err, ledger.ErrClientIDReused) {
 		return r.refuse("entry %d: %v", entry.Seq, err)
 	}

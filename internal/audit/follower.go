@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -109,7 +108,7 @@ func (a *followed) verify(ctx context.Context, now time.Time) (Outcome, error) {
 	if err := a.reread(ctx, cached.LastSeq, now); err != nil {
 		return Outcome{}, err
 	}
-	r, err := a.latest.advance(ctx, cached.LastSeq, math.MaxInt64)
+	r, err := a.latest.advance(ctx, cached.LastSeq)
 	if r.Problem = cmp.Or(r.Problem, r.index.problem); err != nil {
 		return Outcome{}, err
 	}
@@ -131,24 +130,26 @@ func (a *followed) reread(ctx context.Context, last int64, now time.Time) error 
 		return nil
 	}
 	a.paced = now
-	r, err := a.rereading.advance(ctx, last, a.rereading.Entries+share)
+	r, err := a.rereading.advance(ctx, min(last, a.rereading.Entries+share))
 	if err == nil && (r.Problem != nil || r.index.problem != nil || r.Entries >= min(last, a.latest.Entries)) {
 		a.latest, a.rereading = *a.rereading, nil
 	}
 	return err
 }
 
-// advance reads on, up to entry last or until it has enough entries, and returns where that
-// ended. The pass itself moves only over sound pages, so it meets a bad one again the next time.
-func (p *pass) advance(ctx context.Context, last, enough int64) (reading, error) {
+// advance reads on, up to entry last, and returns where that ended.
+// The pass itself moves only over sound pages, so it meets a bad one again the next time.
+func (p *pass) advance(ctx context.Context, last int64) (reading, error) {
 	r := p.clone()
-	err := r.index.refresh(ctx)
-	for more := err == nil; more && r.Entries < enough; {
-		if more, err = r.readPage(ctx, last, ""); err != nil || r.Problem != nil || r.index.problem != nil {
-			break
-		}
-		p.reading = r.clone()
+	if err := r.index.refresh(ctx); err != nil {
+		return r, err
 	}
+	err := r.readTo(ctx, last, "", func() bool {
+		if r.index.problem == nil {
+			p.reading = r.clone()
+		}
+		return r.index.problem == nil
+	})
 	return r, err
 }
 

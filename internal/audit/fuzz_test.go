@@ -2,9 +2,11 @@ package audit_test
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -33,6 +35,33 @@ func FuzzExport(f *testing.F) {
 			if err != nil && !errors.As(err, new(*audit.BadLine)) || err == nil && fold.State.Check() != nil {
 				t.Errorf("%v, with the books at %+v", err, fold.State)
 			}
+		}
+	})
+}
+
+// Were the quick decoder to differ, a crafted entry could tell attest one thing and other readers another.
+func FuzzAnEntryReadsAsTheStandardLibraryReadsIt(f *testing.F) {
+	for _, export := range []string{fixture(f), fixture2(f), fixture3(f), fixture4(f)} {
+		for _, text := range textsOf(export) {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		entry, err := ledger.ParseEntry([]byte(text), fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
+		if err != nil {
+			return
+		}
+		var standard struct {
+			Account, Prev, Kind string
+			Seq                 int64
+			Data                json.RawMessage
+		}
+		event := reflect.New(reflect.TypeOf(entry.Event)).Interface()
+		must(t, errors.Join(json.Unmarshal([]byte(text), &standard), json.Unmarshal(standard.Data, event)))
+		got, _ := json.Marshal([]any{entry.Account, entry.Prev, entry.Event.Kind(), entry.Seq, entry.Event})
+		want, _ := json.Marshal([]any{standard.Account, standard.Prev, standard.Kind, standard.Seq, event})
+		if string(got) != string(want) {
+			t.Errorf("it reads as\n%s, not as\n%s", got, want)
 		}
 	})
 }

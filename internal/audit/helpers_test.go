@@ -26,18 +26,18 @@ func must(t testing.TB, err error) {
 }
 
 // fixture is an export with every kind of entry of format 1. It never changes.
-func fixture(t *testing.T) string { return readFixture(t, "export-1.jsonl") }
+func fixture(t testing.TB) string { return readFixture(t, "export-1.jsonl") }
 
 // fixture2 is the same for format 2.
-func fixture2(t *testing.T) string { return readFixture(t, "export-2.jsonl") }
+func fixture2(t testing.TB) string { return readFixture(t, "export-2.jsonl") }
 
 // fixture3 is that of a perps account.
-func fixture3(t *testing.T) string { return readFixture(t, "export-3.jsonl") }
+func fixture3(t testing.TB) string { return readFixture(t, "export-3.jsonl") }
 
 // fixture4 is that of a stocks account.
-func fixture4(t *testing.T) string { return readFixture(t, "export-4.jsonl") }
+func fixture4(t testing.TB) string { return readFixture(t, "export-4.jsonl") }
 
-func readFixture(t *testing.T, name string) string {
+func readFixture(t testing.TB, name string) string {
 	text, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)
 	return string(text)

@@ -34,13 +34,14 @@ func Verify(ctx context.Context, books *ledger.Ledger, name string, options Opti
 		return Outcome{}, err
 	}
 	r := newReading(books, name)
-	for more := true; more; {
-		if more, err = r.readPage(ctx, cached.LastSeq, options.Receipt); err != nil {
-			return r.Outcome, err
-		}
-		if options.Progress != nil && r.Problem == nil {
+	err = r.readTo(ctx, cached.LastSeq, options.Receipt, func() bool {
+		if options.Progress != nil {
 			options.Progress(r.Entries, cached.LastSeq)
 		}
+		return true
+	})
+	if err != nil {
+		return r.Outcome, err
 	}
 	return r.conclude(ctx, cached, options.Receipt)
 }
@@ -55,28 +56,28 @@ func newReading(books *ledger.Ledger, name string) reading {
 	return reading{Outcome{Fold: Fold{Account: name}}, index{books: books, account: name, open: map[int64]pairing{}}}
 }
 
-// readPage folds in the next page of the journal, up to entry last or to the first bad entry.
-func (r *reading) readPage(ctx context.Context, last int64, receipt string) (more bool, err error) {
-	page, err := r.index.books.Journal(ctx, r.Account, cmp.Or(r.Entries, math.MinInt64))
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return false, err
+// readTo folds in the journal up to entry last or to the first bad entry. After each page it asks whether to go on.
+func (r *reading) readTo(ctx context.Context, last int64, receipt string, goesOn func() bool) error {
+	for page, err := range r.index.books.Pages(ctx, r.Account, cmp.Or(r.Entries, math.MinInt64), last) {
+		if err != nil {
+			return err
+		}
+		for _, row := range page {
+			if r.Problem = r.addRow(row); r.Problem != nil {
+				return nil
+			}
+			if receipt != "" && strings.HasPrefix(row.Entry.Hash, receipt) {
+				r.ReceiptEntry = row.Seq
+			}
+			if err := r.index.add(ctx, row.Entry, r.State.Number); err != nil {
+				return err
+			}
+		}
+		if !goesOn() {
+			break
+		}
 	}
-	for _, stored := range page {
-		if stored.Seq > last {
-			return false, nil
-		}
-		var entry ledger.Entry
-		if entry, r.Problem = r.addRow(stored); r.Problem != nil {
-			return false, nil
-		}
-		if receipt != "" && strings.HasPrefix(entry.Hash, receipt) {
-			r.ReceiptEntry = entry.Seq
-		}
-		if err := r.index.add(ctx, entry, r.State.Number); err != nil {
-			return false, err
-		}
-	}
-	return len(page) > 0 && r.Entries < last, nil
+	return nil
 }
 
 // conclude compares a journal that has been read with what the ledger caches of it.
@@ -90,14 +91,14 @@ func (r *reading) conclude(ctx context.Context, cached ledger.Cached, receipt st
 	return o, err
 }
 
-func (f *Fold) addRow(stored ledger.Stored) (ledger.Entry, *Problem) {
+func (f *Fold) addRow(row ledger.Parsed) *Problem {
 	switch next := f.Entries + 1; {
-	case stored.Seq > next:
-		return ledger.Entry{}, problemf(Journal, next, "it is missing, and the journal goes on at entry %d", stored.Seq)
-	case stored.Seq < next:
-		return ledger.Entry{}, problemf(Journal, stored.Seq, "it stands before entry 1, where a journal starts")
+	case row.Seq > next:
+		return problemf(Journal, next, "it is missing, and the journal goes on at entry %d", row.Seq)
+	case row.Seq < next:
+		return problemf(Journal, row.Seq, "it stands before entry 1, where a journal starts")
 	}
-	return f.Add(stored.Text, stored.Hash)
+	return f.add(row.Entry, row.Err)
 }
 
 // MissReceipt returns a problem if a receipt was given and no entry has it.

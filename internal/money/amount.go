@@ -131,7 +131,10 @@ func (a Amount) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText reads what Parse reads.
 func (a *Amount) UnmarshalText(text []byte) (err error) {
-	*a, err = Parse(string(text))
+	var isShort bool
+	if *a, isShort = parseShort(text); !isShort {
+		*a, err = Parse(string(text))
+	}
 	return err
 }
 

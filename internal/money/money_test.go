@@ -78,3 +78,16 @@ func FuzzParseTyped(f *testing.F) {
 		}
 	})
 }
+
+func FuzzStoredTextReadsAsParseReadsIt(f *testing.F) {
+	for _, seed := range []string{"0", "1.50", ".5", "5.", ".", "", "1.2.3", "-1", "1e3", strings.Repeat("9", 19)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var got Amount
+		err := got.UnmarshalText([]byte(text))
+		if want, wantErr := Parse(text); !errors.Is(err, wantErr) || !got.Equal(want) {
+			t.Errorf("%q reads as %s (%v), not as %s (%v)", text, got, err, want, wantErr)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package money
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strconv"
@@ -48,6 +49,24 @@ func Parse(text string) (Amount, error) {
 		return Zero, ErrNotANumber
 	}
 	return Amount{d}, nil
+}
+
+// parseShort is Parse for up to 18 digits with an optional point. A journal has millions of those.
+func parseShort(text []byte) (a Amount, isShort bool) {
+	whole, fraction, _ := bytes.Cut(text, []byte("."))
+	if digits := len(whole) + len(fraction); digits == 0 || digits > 18 {
+		return Zero, false
+	}
+	var coefficient int64
+	for _, part := range [...][]byte{whole, fraction} {
+		for _, digit := range part {
+			if digit < '0' || digit > '9' {
+				return Zero, false
+			}
+			coefficient = 10*coefficient + int64(digit-'0')
+		}
+	}
+	return New(coefficient, -int32(len(fraction))), true
 }
 
 // MustParse is Parse for constants. It panics on an error.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/segmentio/encoding/json"
+
 	"attest/internal/api"
 )
 
@@ -26,8 +28,7 @@ func Journal(
 
 	var last api.JournalEntry
 	for last.Seq < verified.Entries {
-		next := who.With("read_journal", api.Args{"from": last.Seq + 1})
-		page, rejection, err := api.Ask[api.JournalPage](ctx, caller, next)
+		page, rejection, err := readPage(ctx, caller, who.With("read_journal", api.Args{"from": last.Seq + 1}))
 		if err != nil || rejection != nil {
 			return nil, rejection, err
 		}
@@ -46,6 +47,18 @@ func Journal(
 		progress(verified.Entries+last.Seq, 2*verified.Entries)
 	}
 	return verified, nil, nil
+}
+
+// readPage is api.Ask with a quicker decoder, since the usual one would take most of an export's time.
+func readPage(ctx context.Context, caller api.Caller, request api.Request) (*api.JournalPage, *api.Rejection, error) {
+	answer, err := caller.Call(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	if page := new(api.JournalPage); json.Unmarshal(answer, page) == nil && len(page.Entries) > 0 {
+		return page, nil, nil
+	}
+	return api.Decode[api.JournalPage](answer)
 }
 
 var errJournalChanged = errors.New(
