@@ -14,30 +14,29 @@ import (
 
 // readJournal folds the journal as far as the period's end.
 func (w *walk) readJournal(ctx context.Context) error {
-	for w.state.Seq < w.subject.State.Seq {
-		page, err := w.subject.Ledger.Journal(ctx, w.subject.Name, w.state.Seq)
+	// Orders go on meanwhile, but the marks are those of the snapshot.
+	for page, err := range w.subject.Ledger.Pages(ctx, w.subject.Name, w.state.Seq, w.subject.State.Seq) {
 		if err != nil {
 			return err
-		} else if len(page) == 0 {
-			return w.damaged(w.state.Seq+1, errors.New("it is missing"))
 		}
-		// Orders go on meanwhile, but the marks are those of the snapshot.
-		for _, stored := range page[:min(int64(len(page)), w.subject.State.Seq-w.state.Seq)] {
-			entry, err := ledger.ParseEntry(stored.Text, stored.Hash)
-			if err != nil {
-				return w.damaged(stored.Seq, err)
+		for _, row := range page {
+			if row.Err != nil {
+				return w.damaged(row.Seq, row.Err)
 			}
-			at, movesMoney := w.timeOf(entry)
+			at, movesMoney := w.timeOf(row.Entry)
 			if movesMoney && !w.toNow && !at.Before(w.to) {
 				return nil
 			}
-			if err := w.take(ctx, entry.Event, at, movesMoney); err != nil {
-				return w.damaged(stored.Seq, err)
+			if err := w.take(ctx, row.Entry.Event, at, movesMoney); err != nil {
+				return w.damaged(row.Seq, err)
 			}
-			w.head = entry.Hash
+			w.head = row.Entry.Hash
 		}
 		w.keep()
 		w.showProgress()
+	}
+	if w.state.Seq < w.subject.State.Seq {
+		return w.damaged(w.state.Seq+1, errors.New("it is missing"))
 	}
 	return nil
 }
