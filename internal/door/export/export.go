@@ -2,9 +2,11 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/segmentio/encoding/json"
 
@@ -26,39 +28,55 @@ func Journal(
 		return nil, rejection, err
 	}
 
-	var last api.JournalEntry
-	for last.Seq < verified.Entries {
-		page, rejection, err := readPage(ctx, caller, who.With("read_journal", api.Args{"from": last.Seq + 1}))
-		if err != nil || rejection != nil {
-			return nil, rejection, err
+	ctx, cancel := context.WithCancel(ctx)
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	defer cancel()
+	// Reading a page takes about as long as writing one out, so the next is read meanwhile.
+	next := readPage(ctx, caller, who, 1)
+	for seq := int64(0); seq < verified.Entries; reading.Wait() {
+		if next.err != nil || next.rejection != nil {
+			return nil, next.rejection, next.err
 		}
-		if len(page.Entries) == 0 {
-			return nil, nil, errJournalChanged
+		entries := next.entries[:min(int64(len(next.entries)), verified.Entries-seq)]
+		if last := seq + int64(len(entries)); last < verified.Entries {
+			reading.Go(func() { next = readPage(ctx, caller, who, last+1) })
 		}
-		for _, entry := range page.Entries[:min(int64(len(page.Entries)), verified.Entries-last.Seq)] {
-			if entry.Seq != last.Seq+1 || entry.Seq == verified.Entries && entry.Hash != *verified.Head {
+		for _, entry := range entries {
+			if seq++; entry.Seq != seq || seq == verified.Entries && entry.Hash != *verified.Head {
 				return nil, nil, errJournalChanged
 			}
 			if err := use(entry); err != nil {
-				return nil, nil, fmt.Errorf("the export stopped at entry %d: %w", entry.Seq, err)
+				return nil, nil, fmt.Errorf("the export stopped at entry %d: %w", seq, err)
 			}
-			last = entry
 		}
-		progress(verified.Entries+last.Seq, 2*verified.Entries)
+		progress(verified.Entries+seq, 2*verified.Entries)
 	}
 	return verified, nil, nil
 }
 
-// readPage is api.Ask with a quicker decoder, since the usual one would take most of an export's time.
-func readPage(ctx context.Context, caller api.Caller, request api.Request) (*api.JournalPage, *api.Rejection, error) {
-	answer, err := caller.Call(ctx, request)
+// A page has at least one entry, or the reason why it has none.
+type page struct {
+	entries   []api.JournalEntry
+	rejection *api.Rejection
+	err       error
+}
+
+func readPage(ctx context.Context, caller api.Caller, who api.Request, from int64) page {
+	answer, err := caller.Call(ctx, who.With("read_journal", api.Args{"from": from}))
 	if err != nil {
-		return nil, nil, err
+		return page{err: err}
 	}
-	if page := new(api.JournalPage); json.Unmarshal(answer, page) == nil && len(page.Entries) > 0 {
-		return page, nil, nil
+	// The usual decoder would take most of an export's time.
+	var result api.JournalPage
+	if json.Unmarshal(answer, &result) == nil && len(result.Entries) > 0 {
+		return page{entries: result.Entries}
 	}
-	return api.Decode[api.JournalPage](answer)
+	_, rejection, err := api.Decode[api.JournalPage](answer)
+	if rejection == nil {
+		err = cmp.Or(err, errJournalChanged)
+	}
+	return page{rejection: rejection, err: err}
 }
 
 var errJournalChanged = errors.New(
