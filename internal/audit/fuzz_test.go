@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -44,6 +45,18 @@ func FuzzAnEntryReadsAsTheStandardLibraryReadsIt(f *testing.F) {
 	for _, export := range []string{fixture(f), fixture2(f), fixture3(f), fixture4(f)} {
 		for _, text := range textsOf(export) {
 			f.Add(text)
+		}
+	}
+	// Each field is also given again, in the ways on which decoders tend to differ.
+	fill := textsOf(fixture4(f))[9]
+	for _, field := range regexp.MustCompile(`"\w+":`).FindAllStringIndex(fill, -1) {
+		name, before, after := fill[field[0]:field[1]], fill[:field[0]], fill[field[0]:]
+		f.Add(before + strings.ToUpper(name) + after[len(name):])
+		for _, value := range []string{
+			`null`, `1`, `1.0`, `01`, `true`, `{}`, `[]`, `""`, `"\u0031"`, `"\ud800"`, "\"\t\"", `"2026-03-02T1:00:00Z"`,
+		} {
+			f.Add(before + name + value + "," + after)
+			f.Add(before + strings.Replace(after, "}", ","+name+value+"}", 1))
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
