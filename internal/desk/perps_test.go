@@ -80,7 +80,7 @@ func TestACrashThatRecoveredIsFoundAfterAWeekAway(t *testing.T) {
 func TestALiquidationIsAnnouncedByWhicheverCallFindsIt(t *testing.T) {
 	playPerps(t, "", func(s *sandbox.Script) {
 		s.Buy("SOL", `"quantity": 10, "leverage": 10, "stop_loss": 85`).Filled("").
-			Says("warnings.0", "stop at 85.00 lies beyond the liquidation price of 90.4523")
+			Says("warnings.0", "stop at 85.00 would fill beyond the liquidation price of 90.4523")
 		pass(s, 5)
 		wick(s, s.Now().Add(-3*time.Minute), 80)
 		s.Sell("SOL", `"quantity": "all"`).Rejected("insufficient_position").

@@ -39,8 +39,9 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 	}
 	warnings := slices.Concat(
 		warnOfEqual(outcome.Equals, ticket.DryRun), warnOfOtherStops(outcome, books.State), warnLateStart(books))
-	if replay := books.State.Replay; replay != nil && !outcome.Order.Order.TradesAt.Before(replay.End) {
-		warnings = append(warnings, "The replay ends before that open, so this order will never fill.")
+	hasEnded := books.State.Replay != nil && !books.Now.Before(books.State.Replay.End)
+	if hasEnded && outcome.Order.Status == account.StatusOpen {
+		warnings = append(warnings, "The replay has ended, so this order will never fill.")
 	}
 	if cancelsLeftovers {
 		// The order has filled whatever happens here, and a leftover that stays gets its warning.

@@ -47,7 +47,8 @@ func TestBadArgumentsNameTheirCauseAndChangeNothing(t *testing.T) {
 			buy + `"notional": 1e999999999`:                   "too many digits",
 			buy + `"quantity": 1, "limit_price": 0`:           "limit_price must be above zero",
 			buy + `"quantity": 1, "dry_run": "maybe"`:         "dry_run must be true or false",
-			buy + `"quantity": 1, "leverage": 10`:             `no argument "leverage"`,
+			buy + `"quantity": 1, "leverage": 10`:             "takes no leverage",
+			buy + `"quantity": 1, "post_only": true`:          `no argument "post_only"`,
 			buy + `"quantity": 1,`:                            "must be a JSON object",
 
 			buy + `"quantity": 1, "client_order_id": "` + strings.Repeat("x", 129) + `"`:       "at most 128",

@@ -79,7 +79,7 @@ func TestTheKeyIsInNoResultAndNoFileButTheSettings(t *testing.T) {
 		}
 		check("a fill", s.Buy("AAPL", `"quantity": 1, "stop_loss": 190`).Filled("quote.source=alpaca").JSON)
 		s.Wait(48 * time.Hour)
-		for _, operation := range []string{"get_portfolio", "get_journal", "get_pnl", "verify"} {
+		for _, operation := range []string{"get_portfolio", "read_journal", "get_pnl", "verify"} {
 			check(operation, s.Do(operation, "").JSON)
 		}
 		s.Must(filepath.WalkDir(string(s.Home), func(path string, entry fs.DirEntry, err error) error {

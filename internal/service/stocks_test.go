@@ -137,5 +137,7 @@ func TestAReplayOfStocksAnswersEveryTool(t *testing.T) {
 		s.Buy("ACME", `"quantity": 2`).Has("status=open")
 		s.Do("advance_time", `"days": 2`).Has("orders.0.price=52 next_open=2025-03-10T13:30:00Z")
 		s.Portfolio().Has("equity=10002")
+		s.Do("advance_time", `"days": 2`).Has("finished=true")
+		s.Sell("ACME", `"quantity": 1`).Has("status=open").Says("warnings", "will never fill")
 	})
 }
