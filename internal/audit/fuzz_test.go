@@ -53,7 +53,8 @@ func FuzzAnEntryReadsAsTheStandardLibraryReadsIt(f *testing.F) {
 		name, before, after := fill[field[0]:field[1]], fill[:field[0]], fill[field[0]:]
 		f.Add(before + strings.ToUpper(name) + after[len(name):])
 		for _, value := range []string{
-			`null`, `1`, `1.0`, `01`, `true`, `{}`, `[]`, `""`, `"\u0031"`, `"\ud800"`, "\"\t\"", `"2026-03-02T1:00:00Z"`,
+			`null`, `1`, `1.0`, `01`, `true`, `{}`, `[]`, `""`,
+			`"\u0031"`, `"\ud800"`, "\"\t\"", `"2026-03-02T1:00:00Z"`,
 		} {
 			f.Add(before + name + value + "," + after)
 			f.Add(before + strings.Replace(after, "}", ","+name+value+"}", 1))
