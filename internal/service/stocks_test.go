@@ -119,6 +119,7 @@ func TestATickerIsAStockOnlyOnAStocksAccount(t *testing.T) {
 		refused := s.Buy("AAPL", `"quantity": 1`).Rejected("no_quote").Says("reason", "--market stocks")
 		s.Expect(!strings.Contains(refused.Field("reason"), "shortly"), "%s", refused.JSON)
 		refused.Has("market_open=absent currency=absent")
+		s.Buy("BRK.B", `"quantity": 1`).Rejected("unsupported_symbol").Says("reason", "--market stocks")
 	})
 }
 
