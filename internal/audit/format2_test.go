@@ -7,13 +7,7 @@ import (
 )
 
 func TestFormat2ImportsWhole(t *testing.T) {
-	head, _, err := strangerVerifies(fixture2(t))
-	must(t, err)
-	folder := imported(t, fixture2(t))
-	run(t, folder, "", "verify").want(0, "23 entries", head)
-	if again := run(t, folder, "", "export", "--format", "journal").want(0); again != fixture2(t) {
-		t.Errorf("exported again, it is:\n%s", again)
-	}
+	importsWhole(t, fixture2(t), "23 entries")
 }
 
 func TestVerifyHoldsAJournalToTheLimitsAndThePath(t *testing.T) {

@@ -7,14 +7,8 @@ import (
 )
 
 func TestFormat3ImportsWhole(t *testing.T) {
-	head, cash, err := strangerVerifies(fixture3(t))
-	if must(t, err); cash.FloatString(2) != "9577.69" {
+	if cash := importsWhole(t, fixture3(t), "21 entries"); cash.FloatString(2) != "9577.69" {
 		t.Errorf("the cash is %s", cash.FloatString(2))
-	}
-	folder := imported(t, fixture3(t))
-	run(t, folder, "", "verify").want(0, "21 entries", head)
-	if again := run(t, folder, "", "export", "--format", "journal").want(0); again != fixture3(t) {
-		t.Errorf("exported again, it is:\n%s", again)
 	}
 }
 

@@ -7,14 +7,8 @@ import (
 )
 
 func TestFormat4ImportsWhole(t *testing.T) {
-	head, cash, err := strangerVerifies(fixture4(t))
-	if must(t, err); cash.FloatString(2) != "9707.53" {
+	if cash := importsWhole(t, fixture4(t), "24 entries"); cash.FloatString(2) != "9707.53" {
 		t.Errorf("the cash is %s", cash.FloatString(2))
-	}
-	folder := imported(t, fixture4(t))
-	run(t, folder, "", "verify").want(0, "24 entries", head)
-	if again := run(t, folder, "", "export", "--format", "journal").want(0); again != fixture4(t) {
-		t.Errorf("exported again, it is:\n%s", again)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"io"
+	"math/big"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,6 +37,19 @@ func fixture3(t testing.TB) string { return readFixture(t, "export-3.jsonl") }
 
 // fixture4 is that of a stocks account.
 func fixture4(t testing.TB) string { return readFixture(t, "export-4.jsonl") }
+
+// importsWhole checks that an export verifies, and comes out of a ledger as it went in. It returns the final cash.
+func importsWhole(t *testing.T, export, entries string) *big.Rat {
+	t.Helper()
+	head, cash, err := strangerVerifies(export)
+	must(t, err)
+	folder := imported(t, export)
+	run(t, folder, "", "verify").want(0, entries, head)
+	if again := run(t, folder, "", "export", "--format", "journal").want(0); again != export {
+		t.Errorf("exported again, it is:\n%s", again)
+	}
+	return cash
+}
 
 func readFixture(t testing.TB, name string) string {
 	text, err := os.ReadFile(filepath.Join("testdata", name))
