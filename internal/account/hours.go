@@ -29,6 +29,19 @@ func (c Calendar) LastClose(t time.Time) time.Time {
 // IsOpen reports whether a time lies in the regular hours.
 func (c Calendar) IsOpen(t time.Time) bool { return c.From(t).Holds(t) }
 
+// TradingFrom returns the first time in the regular hours that is not before t.
+func (c Calendar) TradingFrom(t time.Time) time.Time { return latest(t, c.From(t).Opens) }
+
+// OpenTime is for how long the market is open between two moments.
+func (c Calendar) OpenTime(from, to time.Time) (open time.Duration) {
+	for from = c.TradingFrom(from); from.Before(to); {
+		closes := c.From(from).Closes
+		open += min(closes.Sub(from), to.Sub(from))
+		from = c.TradingFrom(closes)
+	}
+	return open
+}
+
 func (c Calendar) shifted(s nyse.Session) nyse.Session {
 	return nyse.Session{Opens: s.Opens.Add(c.Shift), Closes: s.Closes.Add(c.Shift)}
 }

@@ -11,8 +11,8 @@ import (
 // tapeDelay is how old the consolidated tape must be for a free key, with a minute for clocks that differ.
 const tapeDelay = 16 * time.Minute
 
-// tradingFrom returns the first time in the regular hours that is not before t.
-func tradingFrom(t time.Time) time.Time { return Latest(t, nyse.From(t).Opens).UTC() }
+// tradingFrom is Calendar.TradingFrom for live stocks.
+func tradingFrom(t time.Time) time.Time { return account.Calendar{}.TradingFrom(t).UTC() }
 
 // tradingUntil returns the end of the last regular hours before t, which is t itself during a session.
 func tradingUntil(t time.Time) time.Time {

@@ -16,6 +16,9 @@ var zone = sync.OnceValue(func() *time.Location {
 	return location
 })
 
+// FullSession is how long the market is open on a usual day.
+const FullSession = 6*time.Hour + 30*time.Minute
+
 // A Session is one day's regular hours, in UTC. The market is open at Opens, and closed at Closes.
 type Session struct {
 	Opens, Closes time.Time

@@ -21,9 +21,8 @@ func Gaps(ctx context.Context, books *ledger.Ledger, im Imported, longerThan tim
 		}
 		last, isStock := im.Periods[symbol].From, symbol.Market() == account.Stocks
 		noteClose := func(closed time.Time) bool {
-			gap := Period{last, closed}
-			if closed.Sub(last) > longerThan && (!isStock || gap.openTime(s.calendar()) > longerThan) {
-				gaps = append(gaps, gap)
+			if closed.Sub(last) > longerThan && (!isStock || s.calendar().OpenTime(last, closed) > longerThan) {
+				gaps = append(gaps, Period{last, closed})
 			}
 			last = closed
 			return true
@@ -41,13 +40,4 @@ func Gaps(ctx context.Context, books *ledger.Ledger, im Imported, longerThan tim
 	}
 	slices.SortFunc(gaps, func(a, b Period) int { return a.From.Compare(b.From) })
 	return gaps, nil
-}
-
-// openTime is how long the stock market is open in the period.
-func (p Period) openTime(calendar account.Calendar) (open time.Duration) {
-	for session := calendar.From(p.From); session.Opens.Before(p.To); session = calendar.From(session.Closes) {
-		part := p.Clip(Period{session.Opens, session.Closes})
-		open += part.To.Sub(part.From)
-	}
-	return open
 }

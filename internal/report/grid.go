@@ -6,6 +6,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/market"
+	"attest/internal/nyse"
 )
 
 const (
@@ -16,9 +17,6 @@ const (
 	// A live stock takes about requestsPerStock. Candles under a day are made of minutes, and take one more
 	// for each week. The source lets stockRequests through at once.
 	requestsPerStock, stockRequests = 5, 45
-
-	// fullSession is the stock market's usual day.
-	fullSession = 390 * time.Minute
 )
 
 // A grid is the closing times of candles of one length.
@@ -69,22 +67,17 @@ func (g grid) roundInterval(length time.Duration, most int64) time.Duration {
 // parts is about how many candles of an interval some trading time has.
 func (g grid) parts(length, interval time.Duration) int64 {
 	if g.keepsHours {
-		interval = min(interval, fullSession)
+		interval = min(interval, nyse.FullSession)
 	}
 	return int64(length / interval)
 }
 
 // tradingTime is for how long the market is open between two moments.
-func (g grid) tradingTime(from, to time.Time) (open time.Duration) {
+func (g grid) tradingTime(from, to time.Time) time.Duration {
 	if !g.keepsHours {
 		return to.Sub(from)
 	}
-	for from.Before(to) {
-		session := g.calendar.From(from)
-		open += max(0, market.Earliest(session.Closes, to).Sub(market.Latest(session.Opens, from)))
-		from = session.Closes
-	}
-	return open
+	return g.calendar.OpenTime(from, to)
 }
 
 // after returns the first close later than t.

@@ -45,9 +45,7 @@ func slotEnds(g grid, p period, every int) (ends []time.Time) {
 		if g.calendar.IsOpen(at) {
 			at = g.after(at)
 		}
-		if opens := g.calendar.From(at).Opens; opens.After(at) {
-			at = opens
-		}
+		at = g.calendar.TradingFrom(at)
 		if n%every == 0 {
 			if ends = append(ends, at); !at.Before(p.to) {
 				return ends

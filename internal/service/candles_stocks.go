@@ -43,7 +43,7 @@ func (q candleRequest) stepBack() (start time.Time, room int) {
 func (q candleRequest) stepOn() time.Time {
 	end, furthest := q.from, market.Earliest(q.to, q.from.Add(q.reachOfMinutes()))
 	for n := 0; n <= q.limit && end.Before(furthest); n++ {
-		end = market.Latest(end, q.calendar.From(end).Opens).Truncate(q.interval).Add(q.interval)
+		end = market.EndOfCandle(q.calendar.TradingFrom(end), q.interval)
 	}
 	return market.Earliest(end, furthest)
 }
@@ -94,8 +94,8 @@ func (q candleRequest) stockAnswer(ctx context.Context) (*api.Candles, error) {
 
 // mayHaveClosed reports whether the first candle from a time on opens before q.to, and is over.
 func (q candleRequest) mayHaveClosed(from time.Time) bool {
-	opens := market.Latest(from, q.calendar.From(from).Opens)
-	last := opens.Truncate(q.interval).Add(q.interval - time.Millisecond)
+	opens := q.calendar.TradingFrom(from)
+	last := market.EndOfCandle(opens, q.interval).Add(-time.Millisecond)
 	return opens.Before(q.to) && !market.Earliest(last, q.calendar.Latest(last).Closes).After(q.now)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/market"
+	"attest/internal/nyse"
 	"attest/internal/replay"
 	"attest/internal/replay/candlefile"
 	"attest/internal/service"
@@ -14,10 +15,7 @@ import (
 // A trial of stocks counts in trading time, so that no call is spent on a night or a weekend.
 // A day is one session, and a week is five.
 
-const (
-	day         = 24 * time.Hour
-	fullSession = 6*time.Hour + 30*time.Minute
-)
+const day = 24 * time.Hour
 
 func sessionsIn(length time.Duration) int {
 	days := int(length / day)
@@ -29,7 +27,7 @@ func openTimeIn(length time.Duration) time.Duration {
 	if length < day {
 		return length
 	}
-	return time.Duration(sessionsIn(length)) * fullSession
+	return time.Duration(sessionsIn(length)) * nyse.FullSession
 }
 
 // tradingSpan words a length of trading time.

@@ -1,9 +1,15 @@
 package candlefile
 
+import (
+	"time"
+
+	"attest/internal/nyse"
+)
+
 // Lengths in seconds.
 const (
 	halfHour    = hour / 2
-	fullSession = 6*hour + halfHour
+	fullSession = int64(nyse.FullSession / time.Second)
 	// shortestNight is the least time between a day's last bar and the next day's first.
 	shortestNight = 8 * hour
 	// shortestDay is the least time between the rows of two days, as from one bell to that of a half day.

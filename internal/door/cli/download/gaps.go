@@ -3,9 +3,9 @@ package download
 import (
 	"time"
 
+	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/market"
-	"attest/internal/nyse"
 )
 
 // lateness is how long after its close a candle may be absent without a warning.
@@ -50,5 +50,5 @@ func (d *Download) tradingFrom(t time.Time) time.Time {
 	if !d.Sheet.ofStock {
 		return t
 	}
-	return market.Latest(t, nyse.From(t).Opens)
+	return account.Calendar{}.TradingFrom(t)
 }
