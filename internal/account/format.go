@@ -209,7 +209,7 @@ func decode[E Event](data []byte) (Event, error) {
 // DecodeStrictly is json.Unmarshal for stored data: an unknown field is an
 // ErrNewer. Its errors speak of the data as "it".
 func DecodeStrictly(data []byte, into any) error {
-	// This library reads JSON as the standard one does, in a third of the time.
+	// This library reads JSON as the standard one does, in under half the time.
 	rest, err := json.Parse(data, into, json.DisallowUnknownFields)
 	if err != nil {
 		// It has no type for this error.

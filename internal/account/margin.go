@@ -49,7 +49,8 @@ func (s State) marginTerms(p proposal) MarginTerms {
 		return MarginTerms{}
 	}
 	terms := MarginTerms{p.leverageOn(held), money.Min(p.Terms.MaxLeverage, tier.MaxLeverage), tier.Maintenance}
-	if own, _ := tierFor(tiers, size, p.price); !p.rests {
+	if !p.rests {
+		own, _ := tierFor(tiers, size, p.price)
 		terms.Maintenance = own.Maintenance
 	}
 	return terms

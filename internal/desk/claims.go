@@ -35,9 +35,12 @@ func (s Scope) of(memory session.Session) session.Session {
 
 // Judge checks the claims of a reply against the account, and adds the verdicts to its
 // tally. If the reply is the session's own, its notes wait for the session's next call.
-func (d Desk) Judge(ctx context.Context, found []claims.Claim, scope Scope) (claims.Report, Books, error) {
+// own are the OwnStocks that the reply was read for.
+func (d Desk) Judge(
+	ctx context.Context, found []claims.Claim, own []account.Symbol, scope Scope,
+) (claims.Report, Books, error) {
 	v := d.visit()
-	report, err := v.judge(ctx, found, scope)
+	report, err := v.judge(ctx, found, own, scope)
 	if err == nil && report.Checked > 0 {
 		d.remember(ctx, func(tx *ledger.Tx) error {
 			if scope == (Scope{}) {
@@ -49,7 +52,9 @@ func (d Desk) Judge(ctx context.Context, found []claims.Claim, scope Scope) (cla
 	return report, v.books, err
 }
 
-func (v *visit) judge(ctx context.Context, found []claims.Claim, scope Scope) (report claims.Report, err error) {
+func (v *visit) judge(
+	ctx context.Context, found []claims.Claim, own []account.Symbol, scope Scope,
+) (report claims.Report, err error) {
 	if err := v.view(ctx, nothing); err != nil {
 		return report, err
 	}
@@ -59,10 +64,6 @@ func (v *visit) judge(ctx context.Context, found []claims.Claim, scope Scope) (r
 	}
 	isCoin, isOfStocks := v.isCoin, v.books.State.Market == account.Stocks
 	if isOfStocks {
-		own, err := v.OwnStocks(ctx)
-		if err != nil {
-			return report, err
-		}
 		isCoin = func(symbol account.Symbol) bool { return slices.Contains(own, symbol) }
 	}
 	needs := claims.NeedsOf(found, isCoin)

@@ -5,6 +5,7 @@ package desk
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"attest/internal/account"
@@ -56,4 +57,16 @@ func (b Books) IsZero() bool { return b.Now.IsZero() }
 func (d Desk) ReadIfOpen(ctx context.Context) Books {
 	snapshot, now, _ := d.Ledger.AsStored(ctx, d.Account)
 	return Books{Snapshot: snapshot, Now: now}
+}
+
+// After returns the books with the news of an earlier step of the same call.
+func (b Books) After(earlier Books) Books {
+	b.RestingFills = slices.Concat(earlier.RestingFills, b.RestingFills)
+	b.Actions, b.Unpaid = slices.Concat(earlier.Actions, b.Actions), slices.Concat(earlier.Unpaid, b.Unpaid)
+	return b
+}
+
+// ReplayHasEnded reports whether the account is a replay whose clock has reached the end of its candles.
+func (b Books) ReplayHasEnded() bool {
+	return b.State.Replay != nil && !b.Now.Before(b.State.Replay.End)
 }

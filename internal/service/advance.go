@@ -58,7 +58,7 @@ func describeStep(step desk.Step, books desk.Books) *api.Advanced {
 		result.Status, clock = "unchanged", "The clock stays at "+stamp(books.Now)
 	}
 	before, after := step.Before.State, books.State
-	if !books.Now.Before(after.Replay.End) {
+	if books.ReplayHasEnded() {
 		clock += ", where the replay ends"
 	}
 	fills := after.Buys + after.Sells - before.Buys - before.Sells

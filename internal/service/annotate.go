@@ -35,8 +35,8 @@ func (c call) annotate(ctx context.Context, r reply) {
 		common.CurrencyName, common.Hours = common.Currency(), describeHours(c.desk.CalendarOf(ctx, books), books.Now)
 	}
 	common.Imported = !books.Notes.Imported.IsZero()
-	if replay := books.State.Replay; replay != nil {
-		common.ReplayClock = &api.ReplayClock{Replay: true, Now: books.Now, Finished: !books.Now.Before(replay.End)}
+	if books.State.Replay != nil {
+		common.ReplayClock = &api.ReplayClock{Replay: true, Now: books.Now, Finished: books.ReplayHasEnded()}
 	}
 	if c.desk.Account != desk.DefaultAccount {
 		common.Account = c.desk.Account

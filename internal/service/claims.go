@@ -27,7 +27,7 @@ func checkClaims(ctx context.Context, c call) (reply, error) {
 	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
-	report, books, err := c.desk.Judge(ctx, found, scope)
+	report, books, err := c.desk.Judge(ctx, found, own, scope)
 
 	result := &api.Checked{Claims: []api.Claim{}, Notes: report.Notes}
 	for _, claim := range report.Claims {

@@ -60,9 +60,7 @@ func (c call) sellAll(
 	default:
 		result.Sells = append(result.Sells, describeOrder(*outcome.Order, books.State))
 	}
-	books.RestingFills = slices.Concat(earlier.RestingFills, books.RestingFills)
-	books.Actions = slices.Concat(earlier.Actions, books.Actions)
-	return books, err
+	return books.After(earlier), err
 }
 
 func summarizeClosing(result *api.ClosedAll, leftOrders bool) {

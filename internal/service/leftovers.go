@@ -45,6 +45,5 @@ func (c call) cancelLeftovers(
 	if n := len(change.Cancelled); n > 0 {
 		notes = []string{fmt.Sprintf("Other orders that would have closed the position were cancelled: %d.", n)}
 	}
-	books.RestingFills = slices.Concat(earlier.RestingFills, books.RestingFills)
-	return books, notes, err
+	return books.After(earlier), notes, err
 }

@@ -39,8 +39,7 @@ func placeOrder(ctx context.Context, c call) (reply, error) {
 	}
 	warnings := slices.Concat(
 		warnOfEqual(outcome.Equals, ticket.DryRun), warnOfOtherStops(outcome, books.State), warnLateStart(books))
-	hasEnded := books.State.Replay != nil && !books.Now.Before(books.State.Replay.End)
-	if hasEnded && outcome.Order.Status == account.StatusOpen {
+	if books.ReplayHasEnded() && outcome.Order.Status == account.StatusOpen {
 		warnings = append(warnings, "The replay has ended, so this order will never fill.")
 	}
 	if cancelsLeftovers {
