@@ -1,10 +1,11 @@
 package alerts
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"attest/internal/lazy"
 )
 
 const maxNoteLength = 200
@@ -17,8 +18,8 @@ var markup = strings.NewReplacer(
 
 // Chats make links of bare host names and addresses too.
 var (
-	dotInName   = regexp.MustCompile(`([.。．｡])(\pL)`)
-	dottedDigit = regexp.MustCompile(`(\d\.\d+\.)(\d)`)
+	dotInName   = lazy.Regexp(`([.。．｡])(\pL)`)
+	dottedDigit = lazy.Regexp(`(\d\.\d+\.)(\d)`)
 )
 
 // defuse makes an agent's note plain words on one line. Printed lines need it as much as
@@ -35,7 +36,7 @@ func defuse(note string) string {
 		return r
 	}, note)
 	plain := markup.Replace(strings.Join(strings.Fields(visible), " "))
-	plain = dottedDigit.ReplaceAllString(dotInName.ReplaceAllString(plain, "$1 $2"), "$1 $2")
+	plain = dottedDigit().ReplaceAllString(dotInName().ReplaceAllString(plain, "$1 $2"), "$1 $2")
 	return shorten(plain, maxNoteLength)
 }
 

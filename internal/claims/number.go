@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"attest/internal/lazy"
 	"attest/internal/money"
 )
 
@@ -18,12 +19,12 @@ type reading struct {
 const dateOrTime = `(?:\d\d?:\d\d(?:\D|$)|\d+(?:-\d\d?-|/\d\d?/))`
 
 var (
-	startsDate = pattern(`^` + dateOrTime)
+	startsDate = lazy.Regexp(`^` + dateOrTime)
 	// A space or an apostrophe separates thousands and nothing else.
-	startsNumber = pattern(`^(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:\b|(\pL))|\d*)(?:[.,]\d+)*`)
+	startsNumber = lazy.Regexp(`^(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:\b|(\pL))|\d*)(?:[.,]\d+)*`)
 	// wellGrouped matches the whole part of a number, if its points or commas separate thousands.
-	wellGrouped = pattern(`^(?:[^.,]*|[1-9]\d{0,2}(?:[.,]\d{3})+)$`)
-	nonDigits   = pattern(`\D`)
+	wellGrouped = lazy.Regexp(`^(?:[^.,]*|[1-9]\d{0,2}(?:[.,]\d{3})+)$`)
+	nonDigits   = lazy.Regexp(`\D`)
 )
 
 // scanNumber measures the number that text begins with, or the date or time.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"attest/internal/lazy"
 )
 
 // A line is a run of text with its place in the reply's outline.
@@ -19,7 +21,7 @@ type line struct {
 func (l line) isHeading() bool { return l.depth < 0 }
 
 // marker is what Markdown begins a line with: a fence, a quotation, a heading, a bullet or a number.
-var marker = pattern("^(?:(```|~~~)|(>)|(#{1,6}) |([-+*]) |([0-9]{1,9})[.)] )")
+var marker = lazy.Regexp("^(?:(```|~~~)|(>)|(#{1,6}) |([-+*]) |([0-9]{1,9})[.)] )")
 
 // outline returns the lines of a reply from an offset on, without their markers and without block
 // quotes, which are someone else's words. Depth is by indentation, as the writer saw it, and not by

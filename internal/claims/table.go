@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"attest/internal/lazy"
 )
 
 // Replies draw tables in Markdown, and in code blocks with box characters or with spaces alone.
@@ -38,7 +40,7 @@ func (f *finder) tableRows(lines []line) [][]span {
 }
 
 // logRow begins with a number and a time, as a list of orders does. The rest, notes included, is of that time.
-var logRow = pattern(`^\d+  +` + dateOrTime)
+var logRow = lazy.Regexp(`^\d+  +` + dateOrTime)
 
 func (f *finder) isRule(s span) bool {
 	return strings.Trim(f.text(s), ruleMarks) == "" && strings.TrimSpace(f.text(s)) != ""

@@ -3,6 +3,8 @@ package claims
 import (
 	"slices"
 	"strings"
+
+	"attest/internal/lazy"
 )
 
 // This file tells a stock's ticker from a word. Many are both: A, ALL, NOW, ON, IT, COST.
@@ -57,9 +59,9 @@ func (f *finder) joinClasses(words []token) []token {
 }
 
 var (
-	withClass = pattern(`^[A-Z]{2,5}[./-][A-Z]$`)
+	withClass = lazy.Regexp(`^[A-Z]{2,5}[./-][A-Z]$`)
 	// likeTicker leaves out the longer words in capitals, which are names: NVIDIA.
-	likeTicker = pattern(`^[A-Z]{1,5}(?:[./-][A-Z])?$`)
+	likeTicker = lazy.Regexp(`^[A-Z]{1,5}(?:[./-][A-Z])?$`)
 )
 
 // stockAt returns the ticker that the word at i is, or someStock, or nothing.

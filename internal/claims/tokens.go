@@ -1,12 +1,12 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"attest/internal/lazy"
 )
 
 // A span is a range of bytes of the reply.
@@ -108,13 +108,8 @@ func wordLength(text string) int {
 	return len(text)
 }
 
-// pattern compiles an expression on first use, so that a command which checks no reply does not pay for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // tag is a short HTML tag, as chat hosts use them.
-var tag = pattern(`^</?\pL[^>]{0,13}>`)
+var tag = lazy.Regexp(`^</?\pL[^>]{0,13}>`)
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 

@@ -3,9 +3,9 @@ package market
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"attest/internal/lazy"
 )
 
 var (
@@ -16,14 +16,10 @@ var (
 )
 
 // perpetualEnding matches what marks a pair as a perpetual: -PERP, -SWAP, .P, or ccxt's :USDT.
-var perpetualEnding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:[-_/:. ]?PERP(?:ETUAL)?|[-_/:. ]SWAP|\.P)$`)
-})
+var perpetualEnding = lazy.Regexp(`(?i)(?:[-_/:. ]?PERP(?:ETUAL)?|[-_/:. ]SWAP|\.P)$`)
 
 // bundlePrefix matches the start of a name for many coins at once: 1000PEPE, 1MBABYDOGE, or Hyperliquid's kPEPE.
-var bundlePrefix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(10{3,8})[A-Za-z]|(1[Mm])[A-Za-z]{3}|(k)[A-Z]{2})`)
-})
+var bundlePrefix = lazy.Regexp(`^(?:(10{3,8})[A-Za-z]|(1[Mm])[A-Za-z]{3}|(k)[A-Z]{2})`)
 
 // A Bundle is a contract that a venue prices and sizes in many coins at once.
 type Bundle struct {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"attest/internal/lazy"
 )
 
 var (
@@ -20,9 +22,7 @@ var stockTicker = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\$?` + exchange + `([A-Z]{1,5})` + class + `$`)
 })
 
-var cryptoPair = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`USDT|.[-/_:]USDC?$|^[A-Z]{3,}USDC?$|[-_]PERP$`)
-})
+var cryptoPair = lazy.Regexp(`USDT|.[-/_:]USDC?$|^[A-Z]{3,}USDC?$|[-_]PERP$`)
 
 // parseTicker returns a stock's ticker as Alpaca spells it.
 func parseTicker(text string) (string, error) {

@@ -6,8 +6,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
+
+	"attest/internal/lazy"
 )
 
 // Create opens a private file in a folder. Closing it frees its space.
@@ -26,14 +27,14 @@ func Create(folder string) (*os.File, error) {
 }
 
 // leftover also matches the name that the first release gave its copy of an import.
-var leftover = regexp.MustCompile(`^(scratch|import)-\d+\.tmp$`)
+var leftover = lazy.Regexp(`^(scratch|import)-\d+\.tmp$`)
 
 // Sweep removes what it can of the files that a power cut, or a kill inside Create, left in a folder.
 // A process that has one of them open is not disturbed.
 func Sweep(folder string) {
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {
-		if leftover.MatchString(file.Name()) {
+		if leftover().MatchString(file.Name()) {
 			_ = os.Remove(filepath.Join(folder, file.Name()))
 		}
 	}

@@ -6,16 +6,18 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"attest/internal/lazy"
 )
 
 // The tags of index.html that a file cannot use as they are.
 var (
-	faviconTag    = regexp.MustCompile(`<link rel="icon"[^>]*>`)
-	stylesheetTag = regexp.MustCompile(`<link rel="stylesheet" href="([^"]+)">`)
-	libraryTag    = regexp.MustCompile(`<script defer src="([^"]+)"></script>`)
-	mainScriptTag = regexp.MustCompile(`<script type="module" src="[^"]+"></script>`)
-	imageTag      = regexp.MustCompile(`<img src="([^"]+\.svg)" alt="" ([^>]*)>`)
-	noscriptTag   = regexp.MustCompile(`<noscript>.*</noscript>`)
+	faviconTag    = lazy.Regexp(`<link rel="icon"[^>]*>`)
+	stylesheetTag = lazy.Regexp(`<link rel="stylesheet" href="([^"]+)">`)
+	libraryTag    = lazy.Regexp(`<script defer src="([^"]+)"></script>`)
+	mainScriptTag = lazy.Regexp(`<script type="module" src="[^"]+"></script>`)
+	imageTag      = lazy.Regexp(`<img src="([^"]+\.svg)" alt="" ([^>]*)>`)
+	noscriptTag   = lazy.Regexp(`<noscript>.*</noscript>`)
 )
 
 // standalonePage returns index.html with all that it loads inside it. Its policy allows
@@ -26,19 +28,19 @@ func standalonePage(data, withoutScript string) (string, error) {
 	replace := func(tag *regexp.Regexp, with func(parts []string) string) {
 		page = tag.ReplaceAllStringFunc(page, func(found string) string { return with(tag.FindStringSubmatch(found)) })
 	}
-	replace(faviconTag, func([]string) string { return "" })
-	replace(imageTag, func(parts []string) string {
+	replace(faviconTag(), func([]string) string { return "" })
+	replace(imageTag(), func(parts []string) string {
 		return strings.Replace(in.read(parts[1]), "<svg ", `<svg aria-hidden="true" `+parts[2]+" ", 1)
 	})
-	replace(stylesheetTag, func(parts []string) string { return in.element("style", "", in.read(parts[1])) })
-	replace(libraryTag, func(parts []string) string {
+	replace(stylesheetTag(), func(parts []string) string { return in.element("style", "", in.read(parts[1])) })
+	replace(libraryTag(), func(parts []string) string {
 		licence := "<!--\nThe charts are drawn by uPlot.\n\n" + in.read("assets/vendor/uPlot.LICENSE") + "\n-->\n"
 		return licence + in.element("script", "", in.read(parts[1]))
 	})
-	replace(mainScriptTag, func([]string) string {
+	replace(mainScriptTag(), func([]string) string {
 		return in.element("script", ` type="module"`, bundle("snapshot.js", in.read))
 	})
-	replace(noscriptTag, func([]string) string {
+	replace(noscriptTag(), func([]string) string {
 		return `<noscript><p class="notice">` + withoutScript + `</p></noscript>`
 	})
 

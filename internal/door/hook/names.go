@@ -1,9 +1,10 @@
 package hook
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"attest/internal/lazy"
 )
 
 // Each host joins a server's name and a tool's in its own way. The guard knows one form, mcp__SERVER__TOOL.
@@ -57,14 +58,14 @@ func openCodeNames(call toolCall, _ []string) (names []string) {
 const openClawServerLength = 30
 
 // It puts "mcp-" before a name that starts with no letter, and a number after one that it has already.
-var openClawAdditions = regexp.MustCompile(`^mcp-|-\d+$`)
+var openClawAdditions = lazy.Regexp(`^mcp-|-\d+$`)
 
 func openClawNames(call toolCall, servers []string) []string {
 	server, tool, isMCP := strings.Cut(call.Tool, "__")
 	if !isMCP {
 		return nil
 	}
-	names := []string{mcpName(server, tool), mcpName(openClawAdditions.ReplaceAllString(server, ""), tool)}
+	names := []string{mcpName(server, tool), mcpName(openClawAdditions().ReplaceAllString(server, ""), tool)}
 	for _, whole := range servers {
 		if len(whole) > openClawServerLength && slices.Equal(words(whole[:openClawServerLength]), words(server)) {
 			names = append(names, mcpName(whole, tool))

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"attest/internal/lazy"
 )
 
 // Codex has no command for these changes, so they are made in the text of config.toml, which keeps its comments.
@@ -19,7 +21,7 @@ const (
 	daemonLine   = "daemon_auto_start = false" + ownLine
 )
 
-var featuresHeader = regexp.MustCompile(`(?m)^[ \t]*\[features\].*\n`)
+var featuresHeader = lazy.Regexp(`(?m)^[ \t]*\[features\].*\n`)
 
 func (j *job) stopSharingDaemon(config string) error {
 	chosen := readDocument(config).at("features", "daemon_auto_start")
@@ -31,7 +33,7 @@ func (j *job) stopSharingDaemon(config string) error {
 		return err
 	}
 	text := string(present) + "\n" + featuresLine + daemonLine
-	if header := featuresHeader.FindIndex(present); header != nil {
+	if header := featuresHeader().FindIndex(present); header != nil {
 		text = string(present[:header[1]]) + daemonLine + string(present[header[1]:])
 	}
 	// The user may have asked for the daemon, or have written the table in a way that takes no new line.
@@ -66,13 +68,13 @@ func rewrite(path, text string) error {
 	return atomic.WriteFile(target, strings.NewReader(text))
 }
 
-var trustTable = regexp.MustCompile(`(?m)(?:^\r?\n)?^\[hooks\.state\."` + codexPluginID + `:.*\]\r?\n(?:\w+ = .*\n)*`)
+var trustTable = lazy.Regexp(`(?m)(?:^\r?\n)?^\[hooks\.state\."` + codexPluginID + `:.*\]\r?\n(?:\w+ = .*\n)*`)
 
 // forgetTrust removes the user's trust in the plugin as it was. Codex ignores that once any of the plugin's
 // files has changed, and while it stayed, nothing would show that the hooks have stopped running.
 func (j *job) forgetTrust(config string) error {
 	present, _ := os.ReadFile(config) // Without the file there is none.
-	text := trustTable.ReplaceAllString(string(present), "")
+	text := trustTable().ReplaceAllString(string(present), "")
 	if text == string(present) || parseDocument(config, []byte(text)).unreadable {
 		return nil
 	}

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
 
 	"attest/internal/door/hostconfig"
+	"attest/internal/lazy"
 )
 
 // A Configuration is what a host's files say, those of the user and those of the working folder.
@@ -106,8 +106,8 @@ func (c *Configuration) add(path string, d document) {
 		c.Unreadable = append(c.Unreadable, path)
 	}
 	hooks := fmt.Sprint(d.at("hooks"))
-	byHand := ownHook.MatchString(hooks)
-	if line := ownGuard.FindStringSubmatch(hooks); line != nil && !c.HasGuard {
+	byHand := ownHook().MatchString(hooks)
+	if line := ownGuard().FindStringSubmatch(hooks); line != nil && !c.HasGuard {
 		flags, _ := shell.Fields(line[1], nil) // setup has quoted them.
 		c.HasGuard, c.Home, c.Account = true, flagValue(flags, "--home"), flagValue(flags, "--account")
 	}
@@ -136,9 +136,9 @@ func (c *Configuration) add(path string, d document) {
 }
 
 var (
-	ownHook   = regexp.MustCompile(`attest(\.exe)?'? hook (claude|codex|gemini)`)
-	ownGuard  = regexp.MustCompile(`attest(?:\.exe)?'? hook \w+([^|]*) --guard`)
-	ownServer = regexp.MustCompile(`attest(?:\.exe)? (mcp|proxy)\b`)
+	ownHook   = lazy.Regexp(`attest(\.exe)?'? hook (claude|codex|gemini)`)
+	ownGuard  = lazy.Regexp(`attest(?:\.exe)?'? hook \w+([^|]*) --guard`)
+	ownServer = lazy.Regexp(`attest(?:\.exe)? (mcp|proxy)\b`)
 )
 
 // ServersIn reads a table of MCP servers, in any host's form. hasOwn is set if one is `attest mcp`.
@@ -153,7 +153,7 @@ func ServersIn(table any, file string) (servers []Server, hasOwn bool) {
 			}
 		}
 		runs := strings.Join(parts, " ")
-		if own := ownServer.FindStringSubmatch(runs); own != nil {
+		if own := ownServer().FindStringSubmatch(runs); own != nil {
 			hasOwn = hasOwn || own[1] == "mcp"
 		} else if runs != "" && entry["enabled"] != false {
 			servers = append(servers, Server{name, file, runs})

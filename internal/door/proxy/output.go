@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"attest/internal/door/mcpserver"
+	"attest/internal/lazy"
 )
 
 const (
@@ -77,8 +77,8 @@ func (b *broker) receive(m message) {
 }
 
 var (
-	idField     = regexp.MustCompile(`["']id["']\s*:\s*["']?(\d{10})\b`)
-	answerField = regexp.MustCompile(`["'](result|error)["']\s*:`)
+	idField     = lazy.Regexp(`["']id["']\s*:\s*["']?(\d{10})\b`)
+	answerField = lazy.Regexp(`["'](result|error)["']\s*:`)
 )
 
 // salvage takes the messages out of a line that has other text too, as when a server prints without a line break.
@@ -98,10 +98,10 @@ func (b *broker) salvage(line []byte) {
 			b.receive(m)
 		}
 	}
-	if !answerField.Match(line) {
+	if !answerField().Match(line) {
 		return
 	}
-	for _, found := range idField.FindAllSubmatch(line, maxBraces) {
+	for _, found := range idField().FindAllSubmatch(line, maxBraces) {
 		if request, ok := b.waiting.Load(string(found[1])); ok {
 			request.(*openRequest).failSoon(errGarbled)
 		}

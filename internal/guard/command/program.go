@@ -4,13 +4,14 @@ import (
 	_ "embed"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"attest/internal/lazy"
 )
 
 //go:embed programs.yaml
@@ -67,7 +68,7 @@ func Name(file string) string {
 // isNamedIn looks for the program in text that another command might run, as ssh and python -c do.
 func (p program) isNamedIn(text string) bool {
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>[]{}=,:!$", r) }
-	text = beforeValue.ReplaceAllString(text, " ")
+	text = beforeValue().ReplaceAllString(text, " ")
 	for _, spelling := range []string{text, unquoter.Replace(text), unescaper.Replace(text)} {
 		for token := range strings.FieldsFuncSeq(spelling, isBreak) {
 			if name := Name(token); name == p.name || slices.Contains(p.Aliases, name) {
@@ -80,7 +81,7 @@ func (p program) isNamedIn(text string) bool {
 
 var (
 	// beforeValue matches the NAME= of a setting or a URL, and the ${NAME:- of a default. Neither is a program.
-	beforeValue = regexp.MustCompile(`\$\{\w+:?[-+=?]|\w+=`)
+	beforeValue = lazy.Regexp(`\$\{\w+:?[-+=?]|\w+=`)
 	unquoter    = strings.NewReplacer("\\\n", "", `\`, "", `"`, "", "'", "")
 	unescaper   = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ")
 )

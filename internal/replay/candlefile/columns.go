@@ -1,10 +1,11 @@
 package candlefile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"attest/internal/lazy"
 )
 
 // columnName reduces a heading to lower-case letters and digits, less the words
@@ -126,7 +127,7 @@ func findTime(header, first []string, hints hints) timeColumns {
 }
 
 // endsInZone matches a time of day that says its own zone.
-var endsInZone = regexp.MustCompile(`(?i):\d\d(\.\d+)? ?(Z|UTC|GMT|[+-]\d\d)`)
+var endsInZone = lazy.Regexp(`(?i):\d\d(\.\d+)? ?(Z|UTC|GMT|[+-]\d\d)`)
 
 // findUnreadTime returns a column that holds a part of the opening time which the chosen ones lack: its time
 // of day, its minute or its zone. Without that part, candles could be seen before they happened.
@@ -136,7 +137,7 @@ func findUnreadTime(header, first []string, chosen timeColumns) (column int, fou
 	}
 	date, clock := chosen.pick(first)
 	text := date + " " + clock
-	if _, isCount := parseCount(date); isCount && len(date) >= len("1704067200") || endsInZone.MatchString(text) {
+	if _, isCount := parseCount(date); isCount && len(date) >= len("1704067200") || endsInZone().MatchString(text) {
 		return 0, false
 	}
 	for column := range min(len(header), len(first)) {

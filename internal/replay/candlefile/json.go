@@ -4,15 +4,16 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
+
+	"attest/internal/lazy"
 )
 
 // A title in brackets or braces may stand above a CSV header, so more than the first character is looked at.
 var (
-	jsonRows    = regexp.MustCompile(`^\s*\[\s*[\[\]]`)
-	jsonObjects = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+	jsonRows    = lazy.Regexp(`^\s*\[\s*[\[\]]`)
+	jsonObjects = lazy.Regexp(`^\s*(\[\s*)?\{\s*"`)
 )
 
 const secondList = "more follows the end of the list. Give each list a file of its own"

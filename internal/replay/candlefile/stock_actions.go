@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"time"
 
+	"attest/internal/lazy"
 	"attest/internal/nyse"
 )
 
@@ -114,7 +114,7 @@ func (s *stockRows) actionsByDay(calendar placer) (actions []Action, _ error) {
 const widestRatio = 100_000
 
 var (
-	twoSides   = regexp.MustCompile(`(?i)^(.+?)\s*(?::|/|-?for-?)\s*(.+)$`)
+	twoSides   = lazy.Regexp(`(?i)^(.+?)\s*(?::|/|-?for-?)\s*(.+)$`)
 	errNoRatio = errors.New("is not a ratio that attest can read. " +
 		"Write the new shares for each old one, like 7, 7:1 or 1/10, up to 100000 either way")
 )
@@ -125,7 +125,7 @@ func parseRatio(text string, mark byte) (Ratio, error) {
 		return Ratio{}, nil
 	}
 	sides := []string{text, "1"}
-	if found := twoSides.FindStringSubmatch(text); found != nil {
+	if found := twoSides().FindStringSubmatch(text); found != nil {
 		sides = found[1:]
 	}
 	above, err1 := parseNumber(sides[0], mark)

@@ -3,9 +3,10 @@ package candlefile
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"attest/internal/lazy"
 )
 
 // stockColumns are those that only a stock's file has. Most files lack some.
@@ -29,7 +30,7 @@ type Conventions struct {
 // stockCells is the text of stockColumns in one row.
 type stockCells struct{ ticker, split, dividend, gains string }
 
-var namesUTC = regexp.MustCompile(`(?i)(^|[^a-z])(utc|gmt)($|[^a-z])`)
+var namesUTC = lazy.Regexp(`(?i)(^|[^a-z])(utc|gmt)($|[^a-z])`)
 
 func findActionColumns(header []string) stockColumns {
 	return stockColumns{
@@ -58,7 +59,7 @@ func findStockColumns(l *layout) (stockColumns, error) {
 		DividendAdjusted: isYahoo && !hasAdjusted && named("dividends") != nil,
 		OmitsDividends:   hasAdjusted && c.dividend == nil,
 	}
-	saysUTC := func(column int) bool { return namesUTC.MatchString(l.header[column]) }
+	saysUTC := func(column int) bool { return namesUTC().MatchString(l.header[column]) }
 	c.saysUTC = l.header != nil && slices.ContainsFunc(l.time, saysUTC)
 	return c, nil
 }

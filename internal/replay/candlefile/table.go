@@ -58,12 +58,12 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		return nil, unreadable(err)
 	}
 	switch {
-	case hints.ofRates && (jsonObjects.Match(head) || jsonRows.Match(head)):
+	case hints.ofRates && (jsonObjects().Match(head) || jsonRows().Match(head)):
 		s.unit = "entry"
 		return openRatesJSON(&rowGuard{Reader: text}, hints)
-	case jsonObjects.Match(head):
+	case jsonObjects().Match(head):
 		return nil, refuse(0, "this JSON is made of objects. %s", jsonForm)
-	case jsonRows.Match(head):
+	case jsonRows().Match(head):
 		s.unit = "candle"
 		return openJSON(&rowGuard{Reader: text})
 	}

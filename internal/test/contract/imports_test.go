@@ -16,6 +16,7 @@ import (
 // A package may import only from the layers before its own, and from its own
 // subpackages. Nothing imports those of the last layer.
 var layers = [][]string{
+	{"lazy"},
 	{"money", "version", "home", "scratch", "nyse", "integrations"},
 	{"account", "replay/candlefile"},
 	{"market", "claims"},
