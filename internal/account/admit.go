@@ -99,7 +99,7 @@ func (p proposal) checkMinimum() *Refusal {
 		return Refuse(InvalidOrder, "notional %s %s is less than the smallest quantity, 0.00000001 %s, "+
 			"at a price of %s. Send a larger order.", p.Notional.Grouped(), currency, coin, p.price.Grouped())
 	case p.value().Below(pair.MinNotional):
-		value, minimum := apart(p.value(), pair.MinNotional)
+		value, minimum := showApart(p.value(), pair.MinNotional)
 		return Refuse(BelowMinimum, "The order comes to %s %s, and the exchange's minimum is %s %s. "+
 			"Send a larger one.", value, currency, minimum, currency)
 	}
@@ -128,7 +128,7 @@ func (s State) checkCash(p proposal) *Refusal {
 	if !cost.Above(s.FreeCash()) {
 		return nil
 	}
-	needed, free := apart(cost, s.FreeCash())
+	needed, free := showApart(cost, s.FreeCash())
 	purpose := "with its fee"
 	if s.Market == Perps {
 		purpose = fmt.Sprintf("for its fee and its margin at a leverage of %s", p.MarginTerms.Leverage)
@@ -190,8 +190,8 @@ func (s State) RefuseUnquoted(symbol Symbol, prices Prices) *Refusal {
 		"do not guess a price.", symbol, prices.Why(symbol), s.WhenToRetry("shortly"))
 }
 
-// apart shows two unequal sums in cents, or in full if cents would hide the difference.
-func apart(a, b money.Amount) (string, string) {
+// showApart shows two unequal sums in cents, or in full if cents would hide the difference.
+func showApart(a, b money.Amount) (string, string) {
 	if a.Cents() == b.Cents() {
 		return a.Grouped(), b.Grouped()
 	}

@@ -93,8 +93,8 @@ func (s State) checkAmendment(r Resting, change Amendment) *Refusal {
 	return nil
 }
 
-// takesOverFrom is the From of an order that takes the place of another now. On a replay, no quote
-// covers the candle that is under way and nobody has seen any of it, so that candle still counts.
+// takesOverFrom returns the Resting.From of an order that replaces another now. In a replay nobody
+// has seen any of the candle that is under way, so that candle can still fill it.
 func (s State) takesOverFrom(old Resting, now time.Time) time.Time {
 	if s.Replay == nil {
 		return now

@@ -70,7 +70,7 @@ func (s State) auditFill(f Filled) error {
 	if err := cmp.Or(f.Order.wellFormed(), f.wellFormed(f.Order.Side)); err != nil {
 		return err
 	}
-	if (f.Rules > 2 || s.Market != Spot) && f.Rules != s.Market.rules() {
+	if (f.Rules > 2 || s.Market != Spot) && f.Rules != s.Market.rulesVersion() {
 		return fmt.Errorf("it names rules %d, which are not those of a %s account", f.Rules, s.Market)
 	}
 	if len(s.Traded) > maxAuditedCoins {

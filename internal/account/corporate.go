@@ -15,8 +15,8 @@ type CorporateAction struct {
 	Dividend money.Amount `json:"dividend,omitzero"`
 }
 
-// Carried is what a stock's position held from one trade until the last day on which it was
-// traded. A source may report an action of that time only afterwards.
+// Carried is what a stock's position held overnight before the last day on which it was traded, and
+// since when. It is kept for a split or a dividend of that time which the source reports only later.
 type Carried struct {
 	From     time.Time    `json:"from"`
 	Quantity money.Amount `json:"quantity"`
@@ -44,13 +44,13 @@ func (p Position) heldBefore(open time.Time) money.Amount {
 // Awaits reports whether all of a position is yet to take an action's split, and its dividend.
 func (p Position) Awaits(a CorporateAction) (split, dividend bool) {
 	isUntraded := a.Time.After(p.Since)
-	return isUntraded && p.isSplitAt(a.Time), isUntraded && p.earnsAt(a.Time)
+	return isUntraded && p.awaitsSplit(a.Time), isUntraded && p.awaitsDividend(a.Time)
 }
 
 // isChangedBy reports whether an action has anything left to do to the books.
 func (s *State) isChangedBy(symbol Symbol, action CorporateAction) bool {
-	return !action.Split.IsZero() && s.takesSplit(symbol, action.Time) ||
-		action.Dividend.IsPositive() && s.Positions[symbol].earnsAt(action.Time)
+	return !action.Split.IsZero() && s.awaitsSplit(symbol, action.Time) ||
+		action.Dividend.IsPositive() && s.Positions[symbol].awaitsDividend(action.Time)
 }
 
 // Awaits reports whether the books are yet to take one of a stock's actions.
@@ -71,19 +71,19 @@ func (a CorporateAction) Price(old money.Amount) money.Amount {
 
 func (d *draft) takeAction(symbol Symbol, action CorporateAction, isLate bool) {
 	at, ratio := action.Time, action.Split
-	if !ratio.IsZero() && d.takesSplit(symbol, at) {
+	if !ratio.IsZero() && d.awaitsSplit(symbol, at) {
 		split := d.split(symbol, at, ratio)
 		split.Late = isLate
 		isEmptied := !split.Before.IsZero() && split.Quantity.IsZero()
 		d.record(d.cancel(at, "a split left it nothing to trade", func(r Resting) bool {
 			isDust := !r.All && ratio.Quantity(r.Size).IsZero()
-			return r.isSplitAt(symbol, at) && isDust || r.Symbol == symbol && isEmptied && r.OnlyCloses()
+			return r.awaitsSplit(symbol, at) && isDust || r.Symbol == symbol && isEmptied && r.OnlyCloses()
 		})...)
-		if d.takesSplit(symbol, at) {
+		if d.awaitsSplit(symbol, at) {
 			d.record(split)
 		}
 	}
-	if held := d.Positions[symbol]; action.Dividend.IsPositive() && held.earnsAt(at) {
+	if held := d.Positions[symbol]; action.Dividend.IsPositive() && held.awaitsDividend(at) {
 		amount := held.heldBefore(at).Mul(action.Dividend)
 		d.record(Dividend{symbol, at, action.Dividend, held.heldBefore(at), amount, d.Cash.Add(amount)})
 	}

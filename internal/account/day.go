@@ -85,12 +85,12 @@ func (d *draft) startDay(m moment, forOrder bool) {
 			d.record(DayStarted{Date: day.Date, Equity: now.Equity})
 		}
 	case d.awaitsMidnight(day) && unmarkedThen == nil:
-		d.record(DayStarted{day.Date, then.Equity, AtMidnight, booksThen.ofHeld(m.midnight.Prices)})
+		d.record(DayStarted{day.Date, then.Equity, AtMidnight, booksThen.marksOfHeld(m.midnight.Prices)})
 	case !isKnown:
 	case asAtMidnight && m.time.Sub(midnight) < aboutMidnight:
-		d.record(DayStarted{day.Date, now.Equity, AtMidnight, d.ofHeld(m.marks)})
+		d.record(DayStarted{day.Date, now.Equity, AtMidnight, d.marksOfHeld(m.marks)})
 	default:
-		d.record(DayStarted{day.Date, now.Equity, AtFirstMeasurement, d.ofHeld(m.marks)})
+		d.record(DayStarted{day.Date, now.Equity, AtFirstMeasurement, d.marksOfHeld(m.marks)})
 	}
 }
 

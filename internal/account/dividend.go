@@ -8,9 +8,9 @@ import (
 	"attest/internal/money"
 )
 
-// earnsAt reports whether a position is yet to be paid a dividend of some time.
-// After a later split its quantity is another.
-func (p Position) earnsAt(t time.Time) bool {
+// awaitsDividend reports whether a position is yet to be paid a dividend of some time.
+// One from before its last split is not paid, since the shares of that time are no longer known.
+func (p Position) awaitsDividend(t time.Time) bool {
 	return !p.heldBefore(t).IsZero() && t.After(p.LastDividend) && !t.Before(p.LastSplit)
 }
 
@@ -30,7 +30,7 @@ func (Dividend) Kind() string { return "dividend" }
 
 func (e Dividend) apply(s *State) error {
 	held := s.Positions[e.Symbol]
-	if s.Market != Stocks || !e.Rate.IsPositive() || !held.earnsAt(e.Time) {
+	if s.Market != Stocks || !e.Rate.IsPositive() || !held.awaitsDividend(e.Time) {
 		return fmt.Errorf("it is no dividend that a position is yet to be paid, at %s", e.Time.Format(time.RFC3339))
 	}
 	quantity := held.heldBefore(e.Time)

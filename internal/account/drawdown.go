@@ -15,9 +15,10 @@ func (d *draft) measureDrawdown(m moment, equity money.Amount) (trips bool) {
 	switch {
 	case limit.IsZero() || d.Drawdown != nil:
 	case equity.Above(d.Peak) && !m.setsNoPeak:
-		d.record(Peaked{Time: m.time, Equity: equity, Marks: d.ofHeld(m.marks)})
+		d.record(Peaked{Time: m.time, Equity: equity, Marks: d.marksOfHeld(m.marks)})
 	case d.Peak.IsPositive() && !equity.Above(DrawdownFloor(d.Peak, limit)):
-		d.record(DrawdownTripped{Time: m.time, Peak: d.Peak, Equity: equity, MaxPct: limit, Marks: d.ofHeld(m.marks)})
+		marks := d.marksOfHeld(m.marks)
+		d.record(DrawdownTripped{Time: m.time, Peak: d.Peak, Equity: equity, MaxPct: limit, Marks: marks})
 		return true
 	}
 	return false

@@ -68,12 +68,6 @@ type MarketData struct {
 	Candle    *SourcedCandle `json:"candle,omitempty"`
 }
 
-// A SourcedCandle is a candle and who gave it.
-type SourcedCandle struct {
-	Candle
-	Origin
-}
-
 // PricedFrom is "quote", "book" or "candle".
 func (m MarketData) PricedFrom() string {
 	switch {
@@ -143,7 +137,8 @@ func (f Filled) apply(s *State) error {
 // noteFill keeps what a position remembers of a fill. A perpetual stays with the venue that opened it.
 func (p *Position) noteFill(f Filled, was Position) {
 	market := f.Order.Symbol.Market()
-	if p.Price = f.Price; market != Perps || p.Source == "" {
+	p.Price = f.Price
+	if market != Perps || p.Source == "" {
 		p.Source = f.Origin().Source
 	}
 	grew := market == Perps && f.Opens().IsPositive()

@@ -8,6 +8,14 @@ import (
 	"attest/internal/money"
 )
 
+// A FundingRate is the share of its notional that a long pays a short at one time.
+type FundingRate struct {
+	Time time.Time    `json:"time"`
+	Rate money.Amount `json:"rate"`
+	// Mark is the last close at that time. It is zero in a forecast, or if there was no candle.
+	Mark money.Amount `json:"mark,omitzero"`
+}
+
 // Funded is a perpetual's position paying funding from its margin. What it receives is a negative payment.
 type Funded struct {
 	Symbol Symbol `json:"symbol"`
@@ -50,14 +58,6 @@ func (e Funded) apply(s *State) error {
 	s.Realized, s.FundingPaid = s.Realized.Sub(worked.Paid), s.FundingPaid.Add(worked.Paid)
 	return errors.Join(agree("quantity", e.Quantity, worked.Quantity), agree("paid", e.Paid, worked.Paid),
 		agree("margin", e.Margin, worked.Margin))
-}
-
-// CandleLength is that of the candles which settle the account.
-func (s State) CandleLength() time.Duration {
-	if s.Replay != nil {
-		return s.Replay.Interval()
-	}
-	return time.Minute
 }
 
 // turnOf is a funding's place among the candles, which go by their opening: it

@@ -1,8 +1,6 @@
 package account
 
-import (
-	"time"
-)
+import "time"
 
 // A History is what is at hand of the market's past, for settling.
 type History struct {
@@ -15,7 +13,7 @@ type History struct {
 	Lookups map[Symbol]Page
 	// Midnight holds the last closes of a day.
 	Midnight PastPrices
-	// Aside takes the place of the Progress's.
+	// Aside holds the coins whose candles cannot be had now. It replaces Progress.Aside.
 	Aside map[Symbol]Trouble
 	// Now is the present.
 	Now time.Time
@@ -54,10 +52,10 @@ func (s State) NeedsSettling() bool {
 // reaches. The progress is as ProgressFrom returned it.
 func SettleHistory(s State, progress Progress, history History, terms Terms) Settlement {
 	d := &draft{State: s.Clone()}
-	candles := newCandleTrack(d, progress, history, terms)
-	needs := timeline{candles}.play(d)
-	if _, isDue := candles.next(); !isDue {
-		candles.Opens, candles.Midnight = PastPrices{}, PastPrices{}
+	t := newTimeline(d, progress, history, terms)
+	needs := t.play(d)
+	if _, isDue := t.next(); !isDue {
+		t.Opens, t.Midnight = PastPrices{}, PastPrices{}
 	}
-	return Settlement{Events: d.events, Progress: candles.Progress, Needs: needs, MissingMinutes: candles.missing}
+	return Settlement{Events: d.events, Progress: t.Progress, Needs: needs, MissingMinutes: t.missing}
 }

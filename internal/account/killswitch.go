@@ -19,8 +19,10 @@ type moment struct {
 	wild bool
 	// setsNoPeak is set if the equity may be higher than the account will turn out to have had.
 	setsNoPeak bool
-	// An order of a moment that is not measured either goes ahead, or meets an unknown equity.
-	passesUnmeasured, premature bool
+	// passesUnmeasured is set if equity is not to be measured, and orders go ahead without that.
+	passesUnmeasured bool
+	// premature is set if equity cannot be measured yet, so that orders which add exposure wait.
+	premature bool
 }
 
 func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
@@ -30,7 +32,7 @@ func (s State) liveMoment(live Prices, terms Terms, now time.Time) moment {
 	}
 	m.setsNoPeak = m.wild || live.Unsettled != nil
 	for i := range s.Open {
-		// What a stop has probably closed did not go on to the live price.
+		// If the candles will show that a stop closed the position, it is worth the stop's price and not the live one.
 		r := &s.Open[i]
 		mark, marked := m.marks[r.Symbol]
 		isPassed := marked && r.IsStop() && r.triggersAt(mark)
@@ -75,7 +77,8 @@ func (s State) TripLifts(now time.Time) time.Time {
 	if !s.IsTripped(now) || s.Drawdown != nil {
 		return time.Time{}
 	}
-	return midnightBefore(now).AddDate(0, 0, 1)
+	tripped, _ := time.Parse(time.DateOnly, s.Today(now).Date) // It is after now if the clock was turned back.
+	return tripped.AddDate(0, 0, 1)
 }
 
 // TripReason says why the kill switch is on, which it must be.

@@ -58,8 +58,8 @@ func (s State) largestQuantity(p proposal) money.Amount {
 	return s.cutToCash(p, closes, money.Min(largest, closes.Add(opens)))
 }
 
-// cutToCash returns an estimate or, if the cash falls short of that, the most above fits that it pays for.
-// A flip that walks the book has one price for both its parts, which moves with its size.
+// cutToCash lowers an estimate of a flip's size until the cash pays for it, by bisection from a size that
+// fits. No formula serves, since a flip that walks the book has one price for both parts, which moves with its size.
 func (s State) cutToCash(p proposal, fits, estimate money.Amount) money.Amount {
 	isPaid := func(quantity money.Amount) bool {
 		o := p.Order

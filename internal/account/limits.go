@@ -8,8 +8,8 @@ import (
 	"attest/internal/money"
 )
 
-// This file holds the owner's limits on new orders. None but a spot account's size limit
-// ever refuses an order that only reduces a position.
+// This file holds the owner's limits on new orders. Only the size limit ever refuses an
+// order that just reduces a position, and never on a perps account.
 
 // maxNamedCoins is how many allowed coins a refusal lists.
 const maxNamedCoins = 20
@@ -43,15 +43,15 @@ type DayCount struct {
 
 // OrdersToday counts the day's accepted orders that add exposure, whatever became of them.
 func (s State) OrdersToday(now time.Time) int64 {
-	if dateOf(now) > s.Entries.Date {
+	if dateOf(now) > s.EntryOrders.Date {
 		return 0
 	}
-	return s.Entries.Count
+	return s.EntryOrders.Count
 }
 
 func (s *State) countOrder(o Order, quantity money.Amount) {
 	if s.IncreasesExposure(o.Sized(quantity)) {
-		s.Entries = DayCount{Date: max(dateOf(o.Placed), s.Entries.Date), Count: s.OrdersToday(o.Placed) + 1}
+		s.EntryOrders = DayCount{Date: max(dateOf(o.Placed), s.EntryOrders.Date), Count: s.OrdersToday(o.Placed) + 1}
 	}
 }
 
@@ -66,8 +66,8 @@ func (s State) checkOrdersToday(r Request, terms Terms, now time.Time) *Refusal 
 		words.Counted, limit, s.OrdersToday(now), Capitalized(words.Reducing))
 }
 
-// limitedValue is as much of an order as the size limit counts. A whole position may
-// be closed, one of any size be protected, and any part of a perpetual's be closed.
+// limitedValue is as much of an order as the size limit counts. What it closes is exempt if that is
+// the whole position, if it waits for a price, on a perps account, or if the owner says so.
 func (s State) limitedValue(p proposal) money.Amount {
 	waitsForPrice := p.rests && !p.IsQueued()
 	if s.Market != Perps && !p.All && !p.whole && !waitsForPrice && !p.Terms.MaxOrderExemptsSells {
@@ -80,7 +80,7 @@ func (s State) limitedValue(p proposal) money.Amount {
 func (s State) checkSize(p proposal, mark money.Amount) *Refusal {
 	currency := s.Currency()
 	if limited := s.limitedValue(p); limited.Above(p.Terms.MaxOrderNotional) {
-		value, limit := apart(limited, p.Terms.MaxOrderNotional)
+		value, limit := showApart(limited, p.Terms.MaxOrderNotional)
 		verb := "comes to"
 		if limited.Below(p.value()) {
 			verb = "closes the position and then opens"
@@ -95,7 +95,7 @@ func (s State) checkSize(p proposal, mark money.Amount) *Refusal {
 	if !after.Above(p.Terms.MaxPositionNotional) {
 		return nil
 	}
-	value, limit := apart(after, p.Terms.MaxPositionNotional)
+	value, limit := showApart(after, p.Terms.MaxPositionNotional)
 	waiting := "bought"
 	if p.Side == Sell {
 		waiting = "sold short"

@@ -15,15 +15,7 @@ func (p Position) LiquidationPrice() money.Amount {
 	return money.Max(money.Zero, atStake.DivNearest(p.Quantity.Mul(one.Sub(p.signed(m.Rate))), ratioDecimals))
 }
 
-// marks returns how the mark moved during a candle. Without a record of its own, it is the price.
-func (c *Candle) marks() MarkCandle {
-	if c.Mark != nil {
-		return *c.Mark
-	}
-	return MarkCandle{c.Open, c.High, c.Low, c.Close}
-}
-
-// marksAt returns the marks that go with some points of a path through the candle, from the first of them on.
+// marksAt returns the marks that go with the points path[first] to path[last] of a path through the candle.
 func (c *Candle) marksAt(path Path, first, last int) (prices []money.Amount) {
 	marks := c.marks()
 	if first == 0 {
@@ -41,8 +33,8 @@ func (c *Candle) marksAt(path Path, first, last int) (prices []money.Amount) {
 	return prices
 }
 
-// Earlier is what a position remembers of the time before it last grew. The candle in which it grew
-// comes only afterwards, and adding must not undo a crash in it.
+// Earlier is what a position remembers of the time before it last grew. The candle of that minute is
+// published only afterwards, and a crash in it must still liquidate the position.
 type Earlier struct {
 	// From is when the position opened or last paid funding.
 	From time.Time `json:"from"`
@@ -70,7 +62,8 @@ type hazard struct {
 	Stance
 	// from is the earliest that a candle may have opened to count.
 	from time.Time
-	// One that opened before grew has to reach furthest, so that it liquidates whenever the mark got there.
+	// A candle that opened before the position last grew has to reach the furthest of its liquidation
+	// prices. Only then is it certain to have liquidated, whenever in the minute the mark got there.
 	grew     time.Time
 	furthest money.Amount
 }
@@ -107,6 +100,7 @@ func (s Stance) isInRangeOf(candle *Candle) bool {
 	return s.IsLiquidatedAt(marks.Low) || s.IsLiquidatedAt(marks.High)
 }
 
+// strikesIn reports whether a candle liquidates the position, unless an order closes that first.
 func (h *hazard) strikesIn(candle *Candle) bool {
 	return h.stanceIn(candle).isInRangeOf(candle) && !candle.Time.Before(h.from)
 }

@@ -2,7 +2,6 @@ package account
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 )
@@ -30,7 +29,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	if !d.NeedsSettling() || d.Replay != nil || d.Market == Stocks && !(Calendar{}).IsOpen(now) {
 		return
 	}
-	m, quotes, tried := d.liveMoment(live, terms, now), live.without(live.MarkOnly), map[int64]bool{}
+	m, quotes, tried := d.liveMoment(live, terms, now), live.quotesWithout(live.MarkOnly), map[int64]bool{}
 	for _, r := range d.queued() {
 		if quote, quoted := quotes[r.Symbol]; quoted && quote.Basis == "" {
 			d.cancelMissed(r, quote.Touch(r.Side), now)
@@ -48,7 +47,7 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 		}
 		d.trigger(r, trade, MarketData{Quote: &quote}, nil, m)
 	}
-	settled := live.without(live.Unsettled)
+	settled := live.quotesWithout(live.Unsettled)
 	for _, symbol := range d.changingPositions() {
 		if quote := settled[symbol]; d.isLiquidatedBy(symbol, quote) {
 			d.liquidate(symbol, MarketData{Quote: &quote}, m)
@@ -60,18 +59,9 @@ func (d *draft) meetQuotes(live Prices, terms Terms, now time.Time) {
 	d.trailQuotes(settled, now)
 }
 
-// without returns the quotes of all but some coins.
-func (p Prices) without(coins []Symbol) map[Symbol]Quote {
-	quotes := maps.Clone(p.Quotes)
-	for _, symbol := range coins {
-		delete(quotes, symbol)
-	}
-	return quotes
-}
-
 // Reached lists the coins that have a resting order which live prices would fill.
 func (s State) Reached(live Prices) (coins []Symbol) {
-	quotes := live.without(live.MarkOnly)
+	quotes := live.quotesWithout(live.MarkOnly)
 	for i := range s.Open {
 		r := &s.Open[i]
 		if _, reached := s.tradeAtQuote(r, quotes); reached && !slices.Contains(coins, r.Symbol) {

@@ -7,6 +7,34 @@ import (
 	"attest/internal/money"
 )
 
+// A Tier is a venue's terms for the positions of a perpetual up to some size. A
+// contract's tiers are listed from the smallest.
+type Tier struct {
+	// A venue bounds its tiers in coins or in money. A zero is no bound.
+	MaxQuantity money.Amount `json:"max_quantity,omitzero"`
+	MaxNotional money.Amount `json:"max_notional,omitzero"`
+	MaxLeverage money.Amount `json:"max_leverage"`
+	Maintenance
+}
+
+// Maintenance is the least that a position must be worth: its notional × Rate − Deduction.
+type Maintenance struct {
+	Rate money.Amount `json:"rate"`
+	// Deduction keeps that sum from jumping between two tiers, at the venues that have one.
+	Deduction money.Amount `json:"deduction,omitzero"`
+}
+
+// tierFor returns the first tier that has room for a position at a price.
+func tierFor(tiers []Tier, quantity, price money.Amount) (Tier, bool) {
+	within := func(size, bound money.Amount) bool { return bound.IsZero() || !size.Above(bound) }
+	for _, tier := range tiers {
+		if within(quantity, tier.MaxQuantity) && within(quantity.Mul(price), tier.MaxNotional) {
+			return tier, true
+		}
+	}
+	return Tier{}, false
+}
+
 // MarginTerms are what an order of a perpetual would open on, as of its placing. They are zero
 // for one that can only close, or whose venue gave no tiers.
 type MarginTerms struct {
@@ -29,8 +57,8 @@ func (o Order) leverageOn(held Position) money.Amount {
 	return money.Int(1)
 }
 
-// marginTerms picks the tier for the position that a proposal would leave. Orders that wait on its
-// side count towards the cap on leverage, as at the venues, and towards the tier of one that waits behind them.
+// marginTerms picks the tier for the position that a proposal would leave. As at the venues, the orders
+// that wait on its side count towards the cap on leverage. They count towards its maintenance only if it waits too.
 func (s State) marginTerms(p proposal) MarginTerms {
 	if s.Market != Perps || p.OnlyCloses() || p.opens.IsZero() && !p.rests {
 		return MarginTerms{}

@@ -17,7 +17,8 @@ type DayFlows struct {
 	Before map[Symbol]Position `json:"before,omitempty"`
 }
 
-// noteFlow is called before an event changes a position, and the books by so much cash and coin.
+// noteFlow remembers how to undo an event that moves some cash and quantity. It must be called before the
+// event changes the position.
 func (s *State) noteFlow(symbol Symbol, at time.Time, cash, quantity money.Amount) {
 	date := dateOf(at)
 	_, isKept := s.Flows.Before[symbol]

@@ -24,9 +24,6 @@ func (c *Candle) paths() []Path {
 	return []Path{lowFirst, highFirst}
 }
 
-// traded reports whether a candle shows trades. Some sources leave the volume of a real move at zero.
-func (c *Candle) traded() bool { return c.NoVolume || c.Volume.IsPositive() || c.High.Above(c.Low) }
-
 // asCandle sums up a path, which must not be empty.
 func (p Path) asCandle() *Candle {
 	return &Candle{

@@ -43,7 +43,7 @@ func (perps) checkPosition(held Position, r Request, _ money.Amount) *Refusal {
 
 // charge cuts the fee of a close to what the close returns, so that it loses no more than its margin.
 func (perps) charge(held Position, o Order, trade Trade) money.Amount {
-	closing, opening := held.split(o.Side, trade)
+	closing, opening := held.divide(o.Side, trade)
 	_, returned := held.reducedBy(closing)
 	return money.Min(currentRules.fee(o, closing), returned).Add(currentRules.fee(o, opening))
 }
@@ -55,7 +55,7 @@ func (m perps) reserve(held Position, o Order, trade Trade, fee money.Amount) mo
 }
 
 func (perps) book(held Position, o Order, trade Trade, fee money.Amount) (booking, error) {
-	closing, opening := held.split(o.Side, trade)
+	closing, opening := held.divide(o.Side, trade)
 	if !trade.Quantity.IsPositive() || o.OnlyCloses() && !opening.Quantity.IsZero() {
 		return booking{}, fmt.Errorf("it %ss %s %s against a %s of %s",
 			o.Side, trade.Quantity, o.Symbol, held.Direction(), held.Quantity)
@@ -84,8 +84,8 @@ func (perps) book(held Position, o Order, trade Trade, fee money.Amount) (bookin
 	return b, nil
 }
 
-// split divides a trade into the part that closes the position and the part that opens or adds.
-func (p Position) split(side Side, trade Trade) (closing, opening Trade) {
+// divide returns the part of a trade that closes the position, and the part that opens or adds.
+func (p Position) divide(side Side, trade Trade) (closing, opening Trade) {
 	switch {
 	case !p.isClosedBy(side):
 		return Trade{}, trade

@@ -17,7 +17,7 @@ type Position struct {
 	Price  money.Amount `json:"price"`
 
 	// Since is when a perpetual last grew or paid funding, and so got its liquidation price.
-	// For a stock it is when that was last traded.
+	// For a stock it is the time of the last trade.
 	Since time.Time `json:"since,omitzero"`
 
 	// These are set only for a perpetual.
@@ -28,7 +28,7 @@ type Position struct {
 	FundingPaid money.Amount `json:"funding_paid,omitzero"`
 	Earlier     Earlier      `json:"earlier,omitzero"`
 
-	// These are the ex-dates that a stock has last been through.
+	// These are set only for a stock. The times are those of the last ex-dates that were booked.
 	LastSplit    time.Time `json:"last_split,omitzero"`
 	LastDividend time.Time `json:"last_dividend,omitzero"`
 	Carried      Carried   `json:"carried,omitzero"`

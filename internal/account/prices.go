@@ -1,6 +1,9 @@
 package account
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -81,48 +84,68 @@ type PairRules struct {
 	MinNotional money.Amount `json:"min_notional,omitzero"`
 }
 
-// A Candle sums up the trades of an interval that has finished.
-type Candle struct {
-	// Time is when the interval opened.
-	Time   time.Time    `json:"time"`
-	Open   money.Amount `json:"open"`
-	High   money.Amount `json:"high"`
-	Low    money.Amount `json:"low"`
-	Close  money.Amount `json:"close"`
-	Volume money.Amount `json:"volume"`
-	// NoVolume is set when the source gives none. The candle then counts as traded.
-	NoVolume bool `json:"no_volume,omitempty"`
-	// OpensSession is set for a stock's first candle of a day.
-	OpensSession bool `json:"opens_session,omitempty"`
-	// Mark is set in a perpetual's candles for settling, if its venue has the mark's history.
-	Mark *MarkCandle `json:"mark,omitempty"`
+// A PriceBasis says what stands in for a stock's bid and ask. Such a quote marks a position, but fills nothing.
+type PriceBasis string
+
+const (
+	// LastClose is the close of the last session. In a replay it lasts until the next one's first candle has closed.
+	LastClose PriceBasis = "last_close"
+	// LastTrade is for a stock that has no good bid and ask while the market is open.
+	LastTrade PriceBasis = "last_trade"
+)
+
+// Asked reports whether the market was asked for a symbol, whatever it said.
+func (p Prices) Asked(symbol Symbol) bool {
+	_, quoted := p.Quotes[symbol]
+	_, missing := p.Missing[symbol]
+	return quoted || missing
 }
 
-// A Page is a stretch of one pair's candles, oldest first.
-type Page struct {
-	Candles []Candle
-	// Through is where the next page starts. From the time asked for up to here,
-	// a candle that is not in the page is one that the source will never have.
-	Through time.Time
-	// From is the time asked for. Only settling sets it.
-	From time.Time
-	// Funding is set in a perpetual's page for settling, oldest first. It has at least each settled
-	// rate that falls due one minute, or one candle of a replay, after a time that the page covers.
-	Funding []FundingRate
-	// Overdue is the time of a funding that was expected in the page, and is no longer waited for.
-	Overdue time.Time
-	// Actions is set in a stock's page for settling, oldest first. It has at least those
-	// whose Time lies after From and no later than Through. Earlier ones may have been missed.
-	Actions []CorporateAction
-	// Coarse is set if longer candles stand in for minutes that the venue no longer has.
-	Coarse bool
-	Origin
+// Warnings lists those that the quotes carry, in alphabetical order.
+func (p Prices) Warnings() (warnings []string) {
+	for _, quote := range p.Quotes {
+		if quote.Warning != "" {
+			warnings = append(warnings, quote.Warning)
+		}
+	}
+	slices.Sort(warnings)
+	return warnings
 }
 
-func (p Page) covers(t time.Time) bool { return !t.Before(p.From) && t.Before(p.Through) }
+// Why gives the reason that a symbol has no quote, or no mark.
+func (p Prices) Why(symbol Symbol) string {
+	if quote, quoted := p.Quotes[symbol]; quote.Basis == LastTrade {
+		return quote.Source + ": " + cmp.Or(quote.Flaw, "it has a last trade, but no bid and ask to fill at")
+	} else if quoted {
+		return "only " + quote.Source + " answers, and a position is marked by the venue that opened it"
+	}
+	if reason, asked := p.Missing[symbol]; asked {
+		return reason
+	}
+	return "it was bought while prices were being fetched"
+}
 
-// Since returns the candles that open at or after a time.
-func (p Page) Since(from time.Time) []Candle {
-	start, _ := slices.BinarySearchFunc(p.Candles, from, func(c Candle, t time.Time) int { return c.Time.Compare(t) })
-	return p.Candles[start:]
+// Live returns the prices with every quote that is too old now counted as missing.
+func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
+	live := p
+	live.Quotes, live.Missing = make(map[Symbol]Quote, len(p.Quotes)), map[Symbol]string{}
+	maps.Copy(live.Missing, p.Missing)
+	for symbol, quote := range p.Quotes {
+		if age := now.Sub(quote.Time).Abs(); age > maxAge {
+			live.Missing[symbol] = fmt.Sprintf("%s: the quote was %s old by the time it was used (limit %s)",
+				quote.Source, age.Round(time.Millisecond), maxAge)
+		} else {
+			live.Quotes[symbol] = quote
+		}
+	}
+	return live
+}
+
+// quotesWithout returns the quotes of all but some coins.
+func (p Prices) quotesWithout(coins []Symbol) map[Symbol]Quote {
+	quotes := maps.Clone(p.Quotes)
+	for _, symbol := range coins {
+		delete(quotes, symbol)
+	}
+	return quotes
 }

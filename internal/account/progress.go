@@ -66,10 +66,8 @@ func (s State) ProgressFrom(p Progress, settled time.Time) Progress {
 	}
 	coins := make(map[Symbol]CoinProgress, len(oldest))
 	for symbol, from := range oldest {
-		if settled.After(from) {
-			from = settled
-		}
-		if coins[symbol] = p.Coins[symbol]; from.After(p.Coins[symbol].Through) {
+		coins[symbol] = p.Coins[symbol]
+		if from = latest(from, settled); from.After(coins[symbol].Through) {
 			coins[symbol] = CoinProgress{Through: from}
 		}
 	}

@@ -40,7 +40,7 @@ func (s State) propose(o Order, quote Quote, book *Book) proposal {
 	if p.rests {
 		p.price = o.SizingPrice()
 	} else if book != nil {
-		p.levels = book.against(o.Side)
+		p.levels = book.levelsFor(o.Side)
 	}
 	p.quantity, p.whole = currentRules.size(s, o, p.price, p.levels, p.data.PairRules)
 	if p.rests {

@@ -19,14 +19,14 @@ const (
 	Settling              Code = "settling"
 	NoQuote               Code = "no_quote"
 	RiskUnknown           Code = "risk_unknown"
-	LeverageTooHigh       Code = "leverage_too_high"
 	LimitNotMarketable    Code = "limit_not_marketable"
 	BelowMinimum          Code = "below_minimum"
+	LeverageTooHigh       Code = "leverage_too_high"
 	OrderTooLarge         Code = "order_too_large"
 	PositionTooLarge      Code = "position_too_large"
+	InsufficientPosition  Code = "insufficient_position"
 	InsufficientLiquidity Code = "insufficient_liquidity"
 	InsufficientCash      Code = "insufficient_cash"
-	InsufficientPosition  Code = "insufficient_position"
 	TooManyOrders         Code = "too_many_orders"
 )
 

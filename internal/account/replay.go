@@ -29,12 +29,14 @@ func (r Replay) Market() Market {
 }
 
 // Coins names the coins that have candles.
-func (r Replay) Coins() []string {
-	coins := make([]string, len(r.Symbols))
-	for i, symbol := range r.Symbols {
-		coins[i] = symbol.Coin()
+func (r Replay) Coins() []string { return Coins(r.Symbols) }
+
+// CandleLength is that of the candles which settle the account.
+func (s State) CandleLength() time.Duration {
+	if s.Replay != nil {
+		return s.Replay.Interval()
 	}
-	return coins
+	return time.Minute
 }
 
 // WhenToRetry words when to try again: as given for a live account, but waiting

@@ -47,8 +47,8 @@ func (s State) resting(o Order, quantity money.Amount, source string) Resting {
 	return r
 }
 
-// AsItStands returns the request of an open order with the quantity that it would trade
-// now: one that only closes is cut to what is held. One for all of it, or that is sized at the open, stays so.
+// AsItStands returns the request of an open order with the quantity that it would trade now, so one that
+// only closes is cut to what is held. An order for the whole position, or that is sized at the open, keeps its size.
 func (s State) AsItStands(r Resting) Request {
 	if r.All || r.isSizedAtOpen() {
 		return r.Request

@@ -30,8 +30,8 @@ func rulesOf(version int) (r rules, known bool) {
 	return nil, false
 }
 
-// rules is the version that brought a market. It is 0 for spot, whose fills name 1 or 2.
-func (m Market) rules() int {
+// rulesVersion is the version that brought a market. It is 0 for spot, whose fills name 1 or 2.
+func (m Market) rulesVersion() int {
 	switch m {
 	case Perps:
 		return 3
@@ -45,7 +45,7 @@ func (m Market) rules() int {
 // trade. So an account that uses nothing new stays readable by older versions.
 func (s State) oldestRules(f Filled) int {
 	if s.Market != Spot {
-		return s.Market.rules()
+		return s.Market.rulesVersion()
 	}
 	r, rested := s.Resting(f.Order.ID)
 	if f.Order.format() > 1 || r.format() > 1 {

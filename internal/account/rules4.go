@@ -48,8 +48,8 @@ func (v rules4) priceInCandle(r *Resting, candle *Candle) (price money.Amount, r
 	return v.rules3.priceInCandle(r, candle)
 }
 
-// tradeOf is what a resting order trades at a price. One for a sum of money that
-// waited for the open is sized only now, at that price without its slippage or, with a limit, as it is.
+// tradeOf is what a resting order trades at a price. One for a sum of money that waited for the open
+// is sized only now: a market order at the price before slippage, and a limit order at the price itself.
 func (v rules4) tradeOf(s *State, r *Resting, price money.Amount) Trade {
 	if !r.isSizedAtOpen() || price.IsZero() {
 		return v.rules3.tradeOf(s, r, price)

@@ -114,7 +114,8 @@ func (s *scan) readMinutes(page Page) {
 	}
 }
 
-// readHours stops at an hour that has to be read by the minute. So has one that is not in the page.
+// readHours passes the hours that reach no order. It stops at one that has to be read by the minute,
+// as one that is missing from the page has.
 func (s *scan) readHours(page Page) {
 	// An hour whose last minute has had its turn is over.
 	candles := page.Since(s.Through.Add(time.Minute - 1).Truncate(time.Hour))

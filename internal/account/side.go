@@ -51,8 +51,8 @@ func (q Quote) Touch(side Side) money.Amount {
 	return q.Bid
 }
 
-// against returns the levels that an order meets.
-func (b Book) against(side Side) []Level {
+// levelsFor returns the levels that an order meets.
+func (b Book) levelsFor(side Side) []Level {
 	if side == Buy {
 		return b.Asks
 	}

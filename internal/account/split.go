@@ -32,12 +32,12 @@ func (r Ratio) Price(old money.Amount) money.Amount {
 	return money.Max(old.Mul(r.Old).DivDown(r.New, QuantityDecimals), money.New(1, -QuantityDecimals))
 }
 
-// isSplitAt reports whether a position is yet to take a split of some time.
-func (p Position) isSplitAt(t time.Time) bool {
+// awaitsSplit reports whether a position is yet to take a split of some time.
+func (p Position) awaitsSplit(t time.Time) bool {
 	return !p.heldBefore(t).IsZero() && t.After(p.LastSplit)
 }
 
-// afterSplit returns a position that isSplitAt. Shares that were traded since are new ones already.
+// afterSplit returns a position that awaitsSplit. Shares that were traded since are new ones already.
 func (p Position) afterSplit(t time.Time, ratio Ratio) Position {
 	old := p.heldBefore(t)
 	p.Quantity, p.LastSplit = money.Max(money.Zero, p.Quantity.Sub(old).Add(ratio.Quantity(old))), t
@@ -49,14 +49,14 @@ func (p Position) afterSplit(t time.Time, ratio Ratio) Position {
 	return p
 }
 
-// isSplitAt reports whether an order's prices are from before a split.
-func (r *Resting) isSplitAt(symbol Symbol, t time.Time) bool {
+// awaitsSplit reports whether an order's prices are from before a split.
+func (r *Resting) awaitsSplit(symbol Symbol, t time.Time) bool {
 	return r.Symbol == symbol && t.After(cmp.Or(r.PricedAt, r.Amended, r.Placed))
 }
 
-func (s *State) takesSplit(symbol Symbol, t time.Time) bool {
-	isOld := func(r Resting) bool { return r.isSplitAt(symbol, t) }
-	return s.Positions[symbol].isSplitAt(t) || slices.ContainsFunc(s.Open, isOld)
+func (s *State) awaitsSplit(symbol Symbol, t time.Time) bool {
+	isOld := func(r Resting) bool { return r.awaitsSplit(symbol, t) }
+	return s.Positions[symbol].awaitsSplit(t) || slices.ContainsFunc(s.Open, isOld)
 }
 
 // Split is a stock's shares being divided or joined. It rescales the position and the open orders.
@@ -77,20 +77,21 @@ func (Split) Kind() string { return "split" }
 func (s State) split(symbol Symbol, at time.Time, ratio Ratio) Split {
 	held := s.Positions[symbol]
 	split := Split{Symbol: symbol, Time: at, Ratio: ratio, Before: held.Quantity, Quantity: held.Quantity}
-	if held.isSplitAt(at) {
+	if held.awaitsSplit(at) {
 		split.Quantity = held.afterSplit(at, ratio).Quantity
 	}
 	return split
 }
 
 func (e Split) apply(s *State) error {
-	if s.Market != Stocks || !e.New.IsPositive() || !e.Old.IsPositive() || !s.takesSplit(e.Symbol, e.Time) {
+	if s.Market != Stocks || !e.New.IsPositive() || !e.Old.IsPositive() || !s.awaitsSplit(e.Symbol, e.Time) {
 		return fmt.Errorf("it is no split that the books are yet to take, at %s", e.Time.Format(time.RFC3339))
 	}
 	worked := s.split(e.Symbol, e.Time, e.Ratio)
-	if held := s.Positions[e.Symbol]; held.isSplitAt(e.Time) {
+	if held := s.Positions[e.Symbol]; held.awaitsSplit(e.Time) {
 		s.noteFlow(e.Symbol, e.Time, money.Zero, money.Zero)
-		if s.Positions[e.Symbol] = held.afterSplit(e.Time, e.Ratio); worked.Quantity.IsZero() {
+		s.Positions[e.Symbol] = held.afterSplit(e.Time, e.Ratio)
+		if worked.Quantity.IsZero() {
 			delete(s.Positions, e.Symbol)
 			s.Realized = s.Realized.Sub(held.Cost)
 		}
@@ -99,15 +100,15 @@ func (e Split) apply(s *State) error {
 		}
 	}
 	for i := range s.Open {
-		if r := &s.Open[i]; r.isSplitAt(e.Symbol, e.Time) {
+		if r := &s.Open[i]; r.awaitsSplit(e.Symbol, e.Time) {
 			r.rescale(e)
 		}
 	}
 	return errors.Join(agree("before", e.Before, worked.Before), agree("quantity", e.Quantity, worked.Quantity))
 }
 
-// forgetRiskSince drops what was measured since a split without it, which took the old shares at the
-// new price. A loss that is real trips the switch again at the next measurement.
+// forgetRiskSince drops the measurements between a split and its late report, which valued the old shares
+// at the new price. A loss that is real trips the switch again at the next measurement.
 func (s *State) forgetRiskSince(e Split) {
 	date := dateOf(e.Time)
 	startedSince := s.Day.Date > date || s.Day.Date == date && s.Day.Basis != AtMidnight

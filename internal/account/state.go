@@ -4,6 +4,10 @@
 // Every change is an Event. Decide turns an order into events or a refusal, and
 // State.Apply folds an event into the books. Trading and auditing both go
 // through Apply, so the journal of events always explains the balances.
+//
+// Begin with Decide for an order, SettleHistory and SettleLive for what time and prices do
+// to the books, and State.Audit for how a stored event is worked out again. A "coin" in this
+// package is whatever a Symbol names, so it may be a perpetual or a stock.
 package account
 
 import (
@@ -23,7 +27,7 @@ const StateVersion = 5
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
 	if version < 3 {
-		s.Day.Basis, s.Peak, s.Entries, s.LastFill = "", money.Zero, DayCount{}, time.Time{}
+		s.Day.Basis, s.Peak, s.EntryOrders, s.LastFill = "", money.Zero, DayCount{}, time.Time{}
 		s.Flows = DayFlows{}
 	}
 	if version < 2 {
@@ -65,13 +69,13 @@ type Run struct {
 	Positions       map[Symbol]Position `json:"positions"`
 	Day             Day                 `json:"day"`
 	Flows           DayFlows            `json:"flows,omitzero"`
-	// Peak is the highest equity on record. After the owner lifts a Drawdown, it is zero until the next is.
+	// Peak is the highest equity on record. Once the owner lifts a Drawdown, it is zero until the next measurement.
 	Peak     money.Amount     `json:"peak_equity,omitzero"`
 	PeakedAt time.Time        `json:"peaked_at,omitzero"`
 	Drawdown *DrawdownTripped `json:"drawdown,omitempty"`
-	// Entries counts the orders that add exposure, on the day of the latest.
-	Entries  DayCount  `json:"entries,omitzero"`
-	LastFill time.Time `json:"last_fill,omitzero"`
+	// EntryOrders counts the orders that add exposure, on the day of the latest.
+	EntryOrders DayCount  `json:"entries,omitzero"`
+	LastFill    time.Time `json:"last_fill,omitzero"`
 	// Open holds the resting orders, oldest first.
 	Open []Resting `json:"open,omitempty"`
 	// RecentFills holds the Seq of the latest fills, oldest first.

@@ -1,11 +1,8 @@
 package account
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"attest/internal/money"
 )
@@ -27,33 +24,18 @@ func (p Prices) Marks() Marks {
 // markFor is zero if the quote cannot value a position.
 func (q Quote) markFor(symbol Symbol) money.Amount { return symbol.Market().mechanics().mark(q) }
 
-// ofHeld returns just those marks that the positions are valued by.
-func (s State) ofHeld(marks Marks) Marks {
+// marksOfHeld returns just those marks that the positions are valued by.
+func (s State) marksOfHeld(marks Marks) Marks {
 	held := maps.Clone(marks)
 	maps.DeleteFunc(held, func(symbol Symbol, _ money.Amount) bool { return s.Positions[symbol].Quantity.IsZero() })
 	return held
 }
 
-// Asked reports whether the market was asked for a symbol, whatever it said.
-func (p Prices) Asked(symbol Symbol) bool {
-	_, quoted := p.Quotes[symbol]
-	_, missing := p.Missing[symbol]
-	return quoted || missing
-}
+// wildFactor is how many times a price must have moved in a position's favour, since its last fill, to be wild.
+const wildFactor = 3
 
-// Warnings lists those that the quotes carry, in alphabetical order.
-func (p Prices) Warnings() (warnings []string) {
-	for _, quote := range p.Quotes {
-		if quote.Warning != "" {
-			warnings = append(warnings, quote.Warning)
-		}
-	}
-	slices.Sort(warnings)
-	return warnings
-}
-
-// isWild reports whether a quote that nothing confirms would multiply the gain since the coin last traded.
-// It marks and fills like any other, but what lasts, a peak or a raised stop, is not built on it.
+// isWild reports whether a quote shows a huge gain that no other source confirms. Such a quote marks
+// and fills like any other, but sets no peak and moves no trailing stop, since those would outlast it.
 func (s State) isWild(symbol Symbol, quote Quote) bool {
 	held, isHeld := s.Positions[symbol]
 	switch factor := money.Int(wildFactor); {
@@ -64,37 +46,6 @@ func (s State) isWild(symbol Symbol, quote Quote) bool {
 	default:
 		return quote.Bid.Above(held.Price.Mul(factor))
 	}
-}
-
-const wildFactor = 3
-
-// Why gives the reason that a symbol has no quote, or no mark.
-func (p Prices) Why(symbol Symbol) string {
-	if quote, quoted := p.Quotes[symbol]; quote.Basis == LastTrade {
-		return quote.Source + ": " + cmp.Or(quote.Flaw, "it has a last trade, but no bid and ask to fill at")
-	} else if quoted {
-		return "only " + quote.Source + " answers, and a position is marked by the venue that opened it"
-	}
-	if reason, asked := p.Missing[symbol]; asked {
-		return reason
-	}
-	return "it was bought while prices were being fetched"
-}
-
-// Live returns the prices with every quote that is too old now counted as missing.
-func (p Prices) Live(now time.Time, maxAge time.Duration) Prices {
-	live := p
-	live.Quotes, live.Missing = make(map[Symbol]Quote, len(p.Quotes)), map[Symbol]string{}
-	maps.Copy(live.Missing, p.Missing)
-	for symbol, quote := range p.Quotes {
-		if age := now.Sub(quote.Time).Abs(); age > maxAge {
-			live.Missing[symbol] = fmt.Sprintf("%s: the quote was %s old by the time it was used (limit %s)",
-				quote.Source, age.Round(time.Millisecond), maxAge)
-		} else {
-			live.Quotes[symbol] = quote
-		}
-	}
-	return live
 }
 
 // Unquoted lists the positions that the prices lack a mark for, in alphabetical order.

@@ -9,7 +9,7 @@ import (
 )
 
 // An Amount is an immutable decimal number: a price, a quantity or a sum of
-// USDT. The zero value is 0. Compare amounts with their methods, never with ==.
+// money. The zero value is 0. Compare amounts with their methods, never with ==.
 type Amount struct {
 	d decimal.Decimal
 }

@@ -2,7 +2,7 @@ package money
 
 import "strings"
 
-// Cents shows a sum of USDT for people: "9,308.29".
+// Cents shows a sum of money for people: "9,308.29".
 func (a Amount) Cents() string { return a.Fixed(2) }
 
 // Quantity shows an amount of a coin for people: "0.01036370".

@@ -99,8 +99,16 @@ var ordering = []string{
 	"kraken order buy\nif",
 }
 
-// The real shell decides what a line runs, with a stand-in for the broker's program.
 func TestEveryLineThatOrdersIsBlocked(t *testing.T) {
+	for _, line := range ordering {
+		if name, cause := Check(line, guarded); name != "kraken" || cause == "" {
+			t.Errorf("%q is blocked for %q (%s)", line, name, cause)
+		}
+	}
+}
+
+// The real shell decides what a line runs, with a stand-in for the broker's program.
+func TestBashOrdersOnEachOfThoseLines(t *testing.T) {
 	bash := testkit.Program(t, "bash")
 	for _, line := range ordering {
 		folder := t.TempDir()
@@ -114,9 +122,6 @@ func TestEveryLineThatOrdersIsBlocked(t *testing.T) {
 		output, _ := shell.CombinedOutput()
 		if ran, _ := os.ReadFile(log); !bytes.Contains(ran, []byte("order")) {
 			t.Errorf("%q sends no order, and so tests nothing: %s", line, output)
-		}
-		if name, cause := Check(line, guarded); name != "kraken" || cause == "" {
-			t.Errorf("%q is blocked for %q (%s)", line, name, cause)
 		}
 	}
 }
