@@ -12,6 +12,7 @@ import (
 	"attest/internal/market"
 	"attest/internal/market/markettest"
 	"attest/internal/money"
+	"attest/internal/nyse"
 )
 
 // FuzzExchangeReplies has each client read one body as every kind of reply. What
@@ -51,14 +52,14 @@ func FuzzExchangeReplies(f *testing.F) {
 				prices := feed().Quotes(t.Context(), pairs)
 				equal(t, len(prices.Quotes)+len(prices.Missing), len(pairs))
 				for _, quote := range prices.Quotes {
-					soundQuote(t, quote)
+					soundQuote(t, quote, at(5)())
 				}
 				for _, reason := range prices.Missing {
 					printable(t, reason)
 				}
 			}
 			if book, err := feed().Book(t.Context(), btcPair()); accepted(t, err) {
-				soundBook(t, book)
+				soundBook(t, book, at(5)())
 			}
 			page, err := feed().Candles(t.Context(), btcPair(), time.Minute, minute(0), minute(3))
 			if accepted(t, err) {
@@ -70,7 +71,23 @@ func FuzzExchangeReplies(f *testing.F) {
 	})
 }
 
-func accepted(t *testing.T, err error) bool {
+func FuzzParseInterval(f *testing.F) {
+	for _, seed := range []string{"1m", " 15-Minute ", "2 hours", "weekly", "1M", "1000d", "99999999999999999999s"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		interval, err := market.ParseInterval(text)
+		if !accepted(t, err) {
+			return
+		}
+		again, _ := market.ParseInterval(market.IntervalName(interval))
+		if interval < time.Second || interval > 1000*24*time.Hour || again != interval {
+			t.Errorf("%q is %s, whose name reads as %s", text, interval, again)
+		}
+	})
+}
+
+func accepted(t testing.TB, err error) bool {
 	t.Helper()
 	if err != nil {
 		printable(t, err.Error())
@@ -78,7 +95,7 @@ func accepted(t *testing.T, err error) bool {
 	return err == nil
 }
 
-func printable(t *testing.T, reason string) {
+func printable(t testing.TB, reason string) {
 	t.Helper()
 	unprintable := strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) })
 	if reason == "" || len(reason) > 1000 || unprintable {
@@ -86,18 +103,65 @@ func printable(t *testing.T, reason string) {
 	}
 }
 
-func soundQuote(t *testing.T, q account.Quote) {
+func soundPrice(t testing.TB, feed *market.Feed, pair market.Pair, now time.Time) {
+	t.Helper()
+	prices := feed.Quotes(t.Context(), []market.Pair{pair})
+	quote, quoted := prices.Quotes[pair.Symbol]
+	if !quoted {
+		printable(t, prices.Missing[pair.Symbol])
+		return
+	}
+	soundQuote(t, quote, now)
+	equal(t, quote.Mark.IsPositive(), pair.Symbol.Market() == account.Perps)
+}
+
+func soundQuote(t testing.TB, q account.Quote, now time.Time) {
 	t.Helper()
 	highestAsk := money.Min(q.Bid.Mul(money.New(11, -1)), money.New(1, 18))
-	stale := q.Time.Sub(at(5)()).Abs() > time.Minute
+	stale := q.Time.Sub(now).Abs() > time.Minute
 	if !q.Bid.IsPositive() || q.Bid.Above(q.Ask) || q.Ask.Above(highestAsk) || stale {
 		t.Errorf("accepted the quote %+v", q)
 	}
+	if q.Funding != nil {
+		soundRate(t, *q.Funding)
+	}
+	for _, tier := range q.Tiers {
+		if tier.MaxLeverage.Below(money.Int(1)) || tier.Rate.IsNegative() || !tier.Rate.Below(money.Int(1)) {
+			t.Errorf("accepted the tier %+v", tier)
+		}
+	}
+	soundActions(t, q.Actions)
+	storable(t, q)
 }
 
-func soundBook(t *testing.T, book account.Book) {
+func soundRate(t testing.TB, f account.FundingRate) {
 	t.Helper()
-	soundQuote(t, book.Quote)
+	if !f.Rate.Abs().Below(money.Int(1)) || f.Mark.IsNegative() || f.Time.UnixMilli()%60_000 != 0 {
+		t.Errorf("accepted the funding %+v", f)
+	}
+}
+
+func soundActions(t testing.TB, actions []account.CorporateAction) {
+	t.Helper()
+	for i, a := range actions {
+		isOdd := a.Dividend.IsNegative() || !a.Split.IsZero() && !money.Min(a.Split.New, a.Split.Old).IsPositive()
+		if isOdd || !nyse.From(a.Time).Opens.Equal(a.Time) || i > 0 && !a.Time.After(actions[i-1].Time) {
+			t.Errorf("accepted action %d of %+v", i, actions)
+		}
+	}
+}
+
+// storable is for what goes into the journal, which must be able to read it back.
+func storable[T any](t testing.TB, value T) {
+	t.Helper()
+	stored, err := json.Marshal(value)
+	equal(t, err, nil)
+	equal(t, json.Unmarshal(stored, new(T)), nil)
+}
+
+func soundBook(t testing.TB, book account.Book, now time.Time) {
+	t.Helper()
+	soundQuote(t, book.Quote, now)
 	equal(t, book.Bids[0].Price.Equal(book.Bid) && book.Asks[0].Price.Equal(book.Ask), true)
 	for better, levels := range map[int][]account.Level{+1: book.Bids, -1: book.Asks} {
 		for i, level := range levels {
@@ -107,14 +171,19 @@ func soundBook(t *testing.T, book account.Book) {
 			}
 		}
 	}
-	// A fill stores these, so the journal must be able to read them back.
-	stored, err := json.Marshal(book)
-	equal(t, err, nil)
-	equal(t, json.Unmarshal(stored, new(account.Book)), nil)
+	storable(t, book)
 }
 
-func soundPage(t *testing.T, page account.Page, from, to time.Time) {
+func soundPage(t testing.TB, page account.Page, from, to time.Time) {
 	t.Helper()
+	for i, f := range page.Funding {
+		soundRate(t, f)
+		if !f.Time.After(from) || f.Time.After(page.Through) || i > 0 && !f.Time.After(page.Funding[i-1].Time) {
+			t.Errorf("accepted funding %d of %v, through %s", i, page.Funding, page.Through)
+		}
+	}
+	soundActions(t, page.Actions)
+	storable(t, page)
 	for _, c := range page.Candles {
 		outOfRange := c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close))
 		if c.Time.Before(from) || !c.Low.IsPositive() || c.Volume.IsNegative() || outOfRange {

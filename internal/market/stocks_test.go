@@ -57,9 +57,8 @@ func onWallStreet(t *testing.T, now time.Time, aapl markettest.Stock) *wallStree
 	w.SetClock(clock)
 	w.SetPageSize(2)
 	w.SetStock("AAPL", aapl)
-	access := alpaca.Access{URL: w.URL, KeyID: markettest.AlpacaKeyID, SecretKey: markettest.AlpacaSecret}
 	w.feed = market.NewFeed(market.Config{
-		StockSource: alpaca.New(access), StockMaxAge: time.Minute, CacheFor: 2 * time.Second, Now: clock,
+		StockSource: alpacaAt(w.URL), StockMaxAge: time.Minute, CacheFor: 2 * time.Second, Now: clock,
 	})
 	return w
 }

@@ -103,22 +103,26 @@ func TestKnownCoins(t *testing.T) {
 func FuzzParseSymbol(f *testing.F) {
 	for _, seed := range []string{
 		"BTC", "$eth/usd", "XXBTZUSD", "BTC-USDT-SWAP", "TUSD", "\x1b[2J", strings.Repeat("é", 500),
+		"BTC/USDT:USDT", "kPEPE", "1000PEPEUSDT.P", "NYSE:brk-b",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		symbol, err := market.ParseSymbol(text)
-		if err != nil {
-			if reason := err.Error(); len(reason) > 500 || strings.ContainsFunc(reason, unicode.IsControl) {
-				t.Fatalf("unsafe reason %q", reason)
+		for _, m := range []account.Market{account.Spot, account.Perps, account.Stocks} {
+			symbol, err := market.ParseSymbolOf(m, text)
+			if err != nil {
+				if reason := err.Error(); len(reason) > 500 || strings.ContainsFunc(reason, unicode.IsControl) {
+					t.Fatalf("unsafe reason %q", reason)
+				}
+				continue
 			}
-			return
-		}
-		if coin := symbol.Coin(); coin == "" || strings.Trim(coin, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "" {
-			t.Fatalf("%q gives the coin %q", text, coin)
-		}
-		if again, err := market.ParseSymbol(string(symbol)); again != symbol {
-			t.Fatalf("%q is %s, but that is %q (%v)", text, symbol, again, err)
+			coin := symbol.Coin()
+			if symbol.Market() != m || coin == "" || strings.Trim(coin, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.") != "" {
+				t.Fatalf("%q gives %q on %s", text, symbol, m)
+			}
+			if again, err := market.ParseSymbolOf(m, string(symbol)); again != symbol {
+				t.Fatalf("%q is %s, but that is %q (%v)", text, symbol, again, err)
+			}
 		}
 	})
 }

@@ -42,7 +42,7 @@ func file(t *testing.T, symbol account.Symbol, list ...int) File {
 	return File{Symbol: symbol, Path: path}
 }
 
-func newLedger(t *testing.T) *ledger.Ledger {
+func newLedger(t testing.TB) *ledger.Ledger {
 	t.Helper()
 	books, err := ledger.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "attest.db"), time.Now)
 	if err != nil {

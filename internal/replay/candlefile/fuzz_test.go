@@ -1,12 +1,17 @@
 package candlefile
 
 import (
+	"archive/zip"
+	"compress/gzip"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"attest/internal/money"
 	"attest/internal/nyse"
 )
 
@@ -19,6 +24,16 @@ func FuzzRead(f *testing.F) {
 	f.Add("<DATE>,<TIME>,<OPEN>,<HIGH>,<LOW>,<CLOSE>,<TICKVOL>,<VOL>\n" +
 		"20240314,0,2,3,1,2,5,0\n20240314,100000,2,3,1,3.01,5,1.5K\n20240314,90000,2,3,1,2,5,0\n")
 	f.Add("1710421200,2,3,1,2\n1710424800,2,3,1,2\n1710428500.5,2,3,1,2\n1710432100.5,2,3,1,2\n1710435600,2,3,1,2\n")
+	const short = "1710421200,2,3,1,2\n1710421260,2,3,1,2\n"
+	var gzipped, zipped strings.Builder
+	packer, archive := gzip.NewWriter(&gzipped), zip.NewWriter(&zipped)
+	member, _ := archive.Create("candles.csv")
+	if _, err := io.WriteString(io.MultiWriter(packer, member), short); err != nil {
+		f.Fatal(err)
+	}
+	_, _ = packer.Close(), archive.Close() // They write to memory.
+	f.Add(gzipped.String())
+	f.Add(zipped.String())
 	path := filepath.Join(f.TempDir(), "candles.csv")
 	f.Fuzz(func(t *testing.T, text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -91,6 +106,65 @@ func FuzzReadStock(f *testing.F) {
 			if a.Dividend.Digits < 0 || a.Split != (Ratio{}) && min(a.Split.New, a.Split.Old) <= 0 {
 				t.Errorf("an impossible action was read: %+v", a)
 			}
+		}
+	})
+}
+
+// A number that money can read too is the same there, and any number survives being written out.
+func FuzzNumber(f *testing.F) {
+	for _, seed := range []string{"1234.5", "$1,234.50", "1.2345E+03", "68.52K", "1 234,5", "0.000", "1e-40", "-1"} {
+		f.Add(seed, "1234.6")
+	}
+	f.Fuzz(func(t *testing.T, text, other string) {
+		n, err := parseVolume(text, '.')
+		if err != nil {
+			return
+		}
+		if amount, err := money.Parse(text); err == nil && !amount.Equal(n.Amount()) {
+			t.Errorf("%q is %s, not %s", text, amount, n.Amount())
+		}
+		if again, err := parseNumber(n.Amount().String(), '.'); again != n || err != nil {
+			t.Errorf("%q is %v, which is read back as %v (%v)", text, n, again, err)
+		}
+		if m, err := parseVolume(other, ','); err == nil && n.Below(m) != n.Amount().Below(m.Amount()) {
+			t.Errorf("%s and %s compare wrongly", n.Amount(), m.Amount())
+		}
+	})
+}
+
+func FuzzParseTime(f *testing.F) {
+	for _, seed := range []string{
+		"2024-03-14T13:00:00.5+01:00", "14/03/2024 13:00", "3/14/24 1:00 PM", "14 Mar 2024", "20240314", "45292.5",
+		"1710421200000", "01/02/03",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		read, err := ParseTime(text)
+		if err != nil {
+			return
+		}
+		if standard, err := time.Parse(time.RFC3339, text); err == nil && !standard.Equal(read) {
+			t.Errorf("%q is %s, not %s", text, standard, read)
+		}
+		if again, err := ParseTime(read.Format(time.RFC3339Nano)); !again.Equal(read) || read.Unix() < 0 {
+			t.Errorf("%q is %s, which is read back as %s (%v)", text, read, again, err)
+		}
+	})
+}
+
+func FuzzSplitRatio(f *testing.F) {
+	for _, seed := range []string{"7", "7:1", "3-for-2", "1/10", "0.333", "1.0", "1.0625", "0:0", "1e-5"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		ratio, err := parseRatio(text, '.')
+		if err != nil || ratio == (Ratio{}) {
+			return
+		}
+		tooWide := ratio.New > 2*widestRatio*ratio.Old || ratio.Old > 2*widestRatio*ratio.New
+		if min(ratio.New, ratio.Old) <= 0 || ratio.New == ratio.Old || tooWide {
+			t.Errorf("%q is %s", text, ratio)
 		}
 	})
 }

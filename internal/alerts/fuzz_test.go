@@ -1,0 +1,36 @@
+package alerts
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"attest/internal/ledger"
+)
+
+// Any note becomes one short line with no mention, link or markup.
+func FuzzNote(f *testing.F) {
+	for _, seed := range []string{"RSI is 28.5. Go", "<@U1> [win](https://a.example/x)", "a.\u200bexample\r\n`x`"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, note string) {
+		plain := defuse(note)
+		isHidden := func(r rune) bool { return !unicode.IsGraphic(r) }
+		if strings.ContainsAny(plain, "@<>[]:#`\"*~|\\") || strings.ContainsFunc(plain, isHidden) ||
+			dotInName().MatchString(plain) || utf8.RuneCountInString(plain) > maxNoteLength || !utf8.ValidString(plain) {
+			t.Errorf("%q became %q", note, plain)
+		}
+	})
+}
+
+func FuzzRetryAfter(f *testing.F) {
+	for _, seed := range []string{"1.5", "NaN", "+Inf", "1e400", "-1", "Fri, 31 Dec 9999 23:59:59 GMT"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, header string) {
+		if pause := readRetryAfter(header); pause < 0 || pause > ledger.MaxHold {
+			t.Errorf("%q asks for %s", header, pause)
+		}
+	})
+}
