@@ -37,7 +37,7 @@ func (j *job) stopSharingDaemon(config string) error {
 		text = string(present[:header[1]]) + daemonLine + string(present[header[1]:])
 	}
 	// The user may have asked for the daemon, or have written the table in a way that takes no new line.
-	if parseDocument(config, []byte(text)).unreadable {
+	if d := parseDocument(config, []byte(text)); d.unreadable || d.at("features", "daemon_auto_start") != false {
 		j.Warnings = append(j.Warnings, "Codex's terminals still share a daemon, which keeps the first one's "+
 			"ATTEST_ACCOUNT. Start Codex with --no-daemon, or run: codex features disable daemon_auto_start")
 		return nil
@@ -68,7 +68,9 @@ func rewrite(path, text string) error {
 	return atomic.WriteFile(target, strings.NewReader(text))
 }
 
-var trustTable = lazy.Regexp(`(?m)(?:^\r?\n)?^\[hooks\.state\."` + codexPluginID + `:.*\]\r?\n(?:\w+ = .*\n)*`)
+// trustTable matches a table up to its last value. One that was left would fall to the table above.
+var trustTable = lazy.Regexp(`(?m)(?:^\r?\n)?^\[hooks\.state\."` + codexPluginID + `:.*\]\r?\n` +
+	`(?:(?:\s|#.*\n)*[^\s#\[].*\n?)*`)
 
 // forgetTrust removes the user's trust in the plugin as it was. Codex ignores that once any of the plugin's
 // files has changed, and while it stayed, nothing would show that the hooks have stopped running.
