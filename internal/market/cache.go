@@ -42,6 +42,8 @@ type Cache struct {
 
 	fileMu       sync.Mutex
 	lockFailedAt time.Time
+	// merged is the file as it was last read or written. Memory has all that is in it.
+	merged []byte
 }
 
 // OpenCache returns the cache kept in a folder, or in memory alone if dir is
@@ -61,11 +63,8 @@ func (c *Cache) follower() *Cache {
 // pauses returns the pauses and Retry-After in memory and in the file, which is
 // replaced whole and so can be read without its lock.
 func (c *Cache) pauses(clock func() time.Time) records {
-	var stored records
-	if c.dir != "" {
-		_, stored = readRecords(filepath.Join(c.dir, cacheFile))
-		stored.expire(clock())
-	}
+	stored := soundRecords(c.readFile())
+	stored.expire(clock())
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	pauses := records{}
@@ -132,21 +131,25 @@ func (c *Cache) record(key string) record {
 }
 
 // refresh learns what other processes have written.
-func (c *Cache) refresh(clock func() time.Time) { c.sync(clock, func(time.Time) {}) }
+func (c *Cache) refresh(clock func() time.Time) { c.sync(clock, nil) }
 
 // update changes a source's record for every process.
 func (c *Cache) update(key string, clock func() time.Time, change func(r *record, now time.Time)) {
 	c.sync(clock, func(now time.Time) { change(c.records.of(key), now) })
 }
 
-// sync merges the file into memory, applies a change and writes the result back,
-// all under the file's lock.
+// sync merges the file into memory, applies a change, if there is one, and writes the result
+// back, all under the file's lock.
 func (c *Cache) sync(clock func() time.Time, change func(now time.Time)) {
 	c.fileMu.Lock()
 	defer c.fileMu.Unlock()
 	if c.leader != nil {
 		pauses := c.leader.pauses(clock)
 		c.apply(pauses, clock(), change)
+		return
+	}
+	if change == nil && bytes.Equal(c.readFile(), c.merged) {
+		c.apply(nil, clock(), nil)
 		return
 	}
 	lock := c.lockFile()
@@ -156,13 +159,16 @@ func (c *Cache) sync(clock func() time.Time, change func(now time.Time)) {
 	}
 	defer func() { _ = lock.Unlock() }()
 
-	path := filepath.Join(c.dir, cacheFile)
-	before, stored := readRecords(path)
+	var stored records
+	if data := c.readFile(); !bytes.Equal(data, c.merged) {
+		stored, c.merged = soundRecords(data), data
+	}
 	// The clock is read under the lock, so nothing stored is later than it.
 	c.apply(stored, clock(), change)
 	// Writers hold fileMu, so the records can be read here without mu.
-	if after, err := json.Marshal(c.records); err == nil && !bytes.Equal(before, after) {
-		replaceFile(path, after)
+	if after, err := json.Marshal(c.records); err == nil && !bytes.Equal(c.merged, after) {
+		replaceFile(filepath.Join(c.dir, cacheFile), after)
+		c.merged = after
 	}
 }
 
@@ -174,7 +180,9 @@ func (c *Cache) apply(stored records, now time.Time, change func(now time.Time))
 	for key, r := range stored {
 		c.records.of(key).merge(r)
 	}
-	change(now)
+	if change != nil {
+		change(now)
+	}
 }
 
 // lockFile returns the held lock, or nil if the file cannot be locked.
@@ -192,16 +200,24 @@ func (c *Cache) lockFile() *flock.Flock {
 	return lock
 }
 
-// readRecords returns the file's bytes and whatever in them is sound.
-func readRecords(path string) (data []byte, stored records) {
-	file, err := os.Open(path)
+// readFile returns nothing if there is no file, or it cannot be read.
+func (c *Cache) readFile() []byte {
+	if c.dir == "" {
+		return nil
+	}
+	file, err := os.Open(filepath.Join(c.dir, cacheFile))
 	if err != nil {
-		return nil, nil
+		return nil
 	}
 	defer func() { _ = file.Close() }()
-	data, err = io.ReadAll(io.LimitReader(file, maxCacheBytes))
-	if err != nil || json.Unmarshal(data, &stored) != nil {
-		return nil, nil
+	data, _ := io.ReadAll(io.LimitReader(file, maxCacheBytes)) // A part of the file is no JSON.
+	return data
+}
+
+// soundRecords returns whatever in the file's bytes is sound.
+func soundRecords(data []byte) (stored records) {
+	if json.Unmarshal(data, &stored) != nil {
+		return nil
 	}
 	for _, r := range stored {
 		if r != nil {
@@ -218,7 +234,7 @@ func readRecords(path string) (data []byte, stored records) {
 			maps.DeleteFunc(r.Actions, func(_ account.Symbol, kept keptActions) bool { return !kept.isSound() })
 		}
 	}
-	return data, stored
+	return stored
 }
 
 // replaceFile survives a killed process but, lacking a sync, not a power cut.
