@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"attest/internal/account"
+	"attest/internal/ledger"
 )
 
 // A Request is one call of an operation.
@@ -27,6 +28,8 @@ type Request struct {
 	PaperMode *PaperMode
 	// Progress, if set, may be told how far a long operation has come.
 	Progress func(done, total int64)
+	// Sound, if set, may be given each entry that verify finds sound. Like Progress, it does not reach a server.
+	Sound func(ledger.Entry) error
 }
 
 // A Caller carries out requests. The answer is a JSON object: the operation's

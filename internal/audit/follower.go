@@ -109,9 +109,10 @@ func (a *followed) verify(ctx context.Context, now time.Time) (Outcome, error) {
 		return Outcome{}, err
 	}
 	r, err := a.latest.advance(ctx, cached.LastSeq)
-	if r.Problem = cmp.Or(r.Problem, r.index.problem); err != nil {
+	if err != nil {
 		return Outcome{}, err
 	}
+	r.Problem = cmp.Or(r.Problem, r.index.problem)
 	return r.conclude(ctx, cached, "")
 }
 
@@ -144,13 +145,16 @@ func (p *pass) advance(ctx context.Context, last int64) (reading, error) {
 	if err := r.index.refresh(ctx); err != nil {
 		return r, err
 	}
-	err := r.readTo(ctx, last, "", func() bool {
-		if r.index.problem == nil {
-			p.reading = r.clone()
+	for page, err := range r.pagesTo(ctx, last) {
+		if err == nil {
+			err = r.addPage(ctx, page, Options{})
 		}
-		return r.index.problem == nil
-	})
-	return r, err
+		if err != nil || r.Problem != nil || r.index.problem != nil {
+			return r, err
+		}
+		p.reading = r.clone()
+	}
+	return r, nil
 }
 
 func (r *reading) clone() reading {

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"strings"
 
@@ -15,6 +16,8 @@ type Options struct {
 	Receipt string
 	// Progress is told how many entries have been checked.
 	Progress func(done, total int64)
+	// Sound is given each entry once it has been checked. Its error ends the audit.
+	Sound func(ledger.Entry) error
 }
 
 // An Outcome is what Verify found.
@@ -34,14 +37,16 @@ func Verify(ctx context.Context, books *ledger.Ledger, name string, options Opti
 		return Outcome{}, err
 	}
 	r := newReading(books, name)
-	err = r.readTo(ctx, cached.LastSeq, options.Receipt, func() bool {
+	for page, err := range r.pagesTo(ctx, cached.LastSeq) {
+		if err == nil {
+			err = r.addPage(ctx, page, options)
+		}
+		if err != nil || r.Problem != nil {
+			return r.Outcome, err
+		}
 		if options.Progress != nil {
 			options.Progress(r.Entries, cached.LastSeq)
 		}
-		return true
-	})
-	if err != nil {
-		return r.Outcome, err
 	}
 	return r.conclude(ctx, cached, options.Receipt)
 }
@@ -56,25 +61,26 @@ func newReading(books *ledger.Ledger, name string) reading {
 	return reading{Outcome{Fold: Fold{Account: name}}, index{books: books, account: name, open: map[int64]pairing{}}}
 }
 
-// readTo folds in the journal up to entry last or to the first bad entry. After each page it asks whether to go on.
-func (r *reading) readTo(ctx context.Context, last int64, receipt string, goesOn func() bool) error {
-	for page, err := range r.index.books.Pages(ctx, r.Account, cmp.Or(r.Entries, math.MinInt64), last) {
+// pagesTo yields what is yet to be read, up to entry last. A new reading also meets any row before entry 1.
+func (r *reading) pagesTo(ctx context.Context, last int64) iter.Seq2[[]ledger.Parsed, error] {
+	return r.index.books.Pages(ctx, r.Account, cmp.Or(r.Entries, math.MinInt64), last)
+}
+
+// addPage folds in a page, or stops at its first bad entry and sets Problem.
+func (r *reading) addPage(ctx context.Context, page []ledger.Parsed, options Options) error {
+	for _, row := range page {
+		if r.Problem = r.addRow(row); r.Problem != nil {
+			return nil
+		}
+		if options.Receipt != "" && strings.HasPrefix(row.Entry.Hash, options.Receipt) {
+			r.ReceiptEntry = row.Seq
+		}
+		err := r.index.add(ctx, row.Entry, r.State.Number)
+		if err == nil && options.Sound != nil {
+			err = options.Sound(row.Entry)
+		}
 		if err != nil {
 			return err
-		}
-		for _, row := range page {
-			if r.Problem = r.addRow(row); r.Problem != nil {
-				return nil
-			}
-			if receipt != "" && strings.HasPrefix(row.Entry.Hash, receipt) {
-				r.ReceiptEntry = row.Seq
-			}
-			if err := r.index.add(ctx, row.Entry, r.State.Number); err != nil {
-				return err
-			}
-		}
-		if !goesOn() {
-			break
 		}
 	}
 	return nil

@@ -65,7 +65,8 @@ func (c call) audit(
 	if incremental {
 		return c.service.audits.Verify(ctx, books, name, now)
 	}
-	outcome, err = audit.Verify(ctx, books, name, audit.Options{Receipt: receipt, Progress: c.request.Progress})
+	options := audit.Options{Receipt: receipt, Progress: c.request.Progress, Sound: c.request.Sound}
+	outcome, err = audit.Verify(ctx, books, name, options)
 	if outcome.Problem != nil && outcome.Problem.Part != audit.Receipt {
 		c.service.audits.Forget(books, name) // The next incremental check must find it too.
 	}

@@ -100,6 +100,7 @@ func askWithProgress[R any](ctx context.Context, a *app, label, operation string
 	if err != nil {
 		return nil, err
 	}
+	defer collectLessOften()()
 	bar, request := a.progress(label), a.who().With(operation, args)
 	request.Progress = bar.update
 	result, rejection, err := api.Ask[R](ctx, caller, request)

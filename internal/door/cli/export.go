@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,7 +48,7 @@ func (a *app) exportCommand() *cobra.Command {
 
 // An exporter writes one format.
 type exporter interface {
-	add(api.JournalEntry) error
+	write(context.Context, api.Caller, api.Request) (*api.Verified, *api.Rejection, error)
 	finish(*api.Verified) error
 }
 
@@ -62,7 +61,8 @@ func (a *app) export(ctx context.Context, to exporter) error {
 	if !isTerminal(a.stdout) {
 		who.Progress = bar.update
 	}
-	verified, rejection, err := export.Journal(ctx, caller, who, to.add)
+	defer collectLessOften()()
+	verified, rejection, err := to.write(ctx, caller, who)
 	bar.finish()
 	if err != nil {
 		return err
@@ -85,13 +85,15 @@ type fillsExport struct {
 	rows view.FillRows
 }
 
-func (e *fillsExport) add(stored api.JournalEntry) error {
-	entry, err := ledger.ParseEntry([]byte(stored.Text), stored.Hash)
-	if err != nil {
-		return err
-	}
+func (e *fillsExport) write(
+	ctx context.Context, caller api.Caller, who api.Request,
+) (*api.Verified, *api.Rejection, error) {
+	return export.Entries(ctx, caller, who, e.add)
+}
+
+func (e *fillsExport) add(entry ledger.Entry) error {
 	row, err := e.rows.Next(entry)
-	if err == nil && stored.Seq == 1 {
+	if err == nil && entry.Seq == 1 {
 		err = e.out.Write(e.rows.Columns())
 	}
 	if row != nil {
@@ -114,6 +116,12 @@ type journalExport struct {
 	toTerminal bool
 }
 
+func (e *journalExport) write(
+	ctx context.Context, caller api.Caller, who api.Request,
+) (*api.Verified, *api.Rejection, error) {
+	return export.Journal(ctx, caller, who, e.add)
+}
+
 func (e *journalExport) add(entry api.JournalEntry) error {
 	line := audit.EntryLine(entry.Hash, entry.Text)
 	if e.toTerminal {
@@ -122,7 +130,7 @@ func (e *journalExport) add(entry api.JournalEntry) error {
 	if entry.Seq == 1 {
 		line = audit.OpeningLine + "\n" + line
 	}
-	_, err := io.WriteString(e.out, line+"\n")
+	_, err := fmt.Fprintln(e.out, line)
 	return err
 }
 

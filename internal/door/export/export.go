@@ -2,81 +2,79 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-
-	"github.com/segmentio/encoding/json"
 
 	"attest/internal/api"
+	"attest/internal/ledger"
 )
 
-// Journal verifies an account and then passes the entries that were found sound
-// to use, oldest first. who.Progress follows both steps.
+// Journal verifies an account, and passes the entries that are found sound to use, oldest first.
+// It passes them as stored, so they may be of a newer format than this attest can read.
 func Journal(
 	ctx context.Context, caller api.Caller, who api.Request, use func(api.JournalEntry) error,
 ) (*api.Verified, *api.Rejection, error) {
-	progress := who.Progress
-	if progress == nil {
-		progress = func(int64, int64) {}
+	return read(ctx, caller, who, func(entry ledger.Entry) error {
+		return use(api.JournalEntry{Seq: entry.Seq, Hash: entry.Hash, Text: entry.Text})
+	}, use)
+}
+
+// Entries is Journal for a caller that needs the events.
+func Entries(
+	ctx context.Context, caller api.Caller, who api.Request, use func(ledger.Entry) error,
+) (*api.Verified, *api.Rejection, error) {
+	return read(ctx, caller, who, use, func(stored api.JournalEntry) error {
+		entry, err := ledger.ParseEntry([]byte(stored.Text), stored.Hash)
+		if err != nil {
+			return err
+		}
+		return use(entry)
+	})
+}
+
+// read takes a local ledger's entries from the verification itself. A server's have to be fetched after it.
+func read(
+	ctx context.Context, caller api.Caller, who api.Request,
+	useLocal func(ledger.Entry) error, useFetched func(api.JournalEntry) error,
+) (*api.Verified, *api.Rejection, error) {
+	var seq int64
+	who.Sound = func(entry ledger.Entry) error {
+		seq = entry.Seq
+		return stoppedAt(seq, useLocal(entry))
 	}
-	who.Progress = func(done, total int64) { progress(done, 2*total) }
 	verified, rejection, err := api.Ask[api.Verified](ctx, caller, who.With("verify", nil))
 	if err != nil || rejection != nil {
 		return nil, rejection, err
 	}
-
-	ctx, cancel := context.WithCancel(ctx)
-	var reading sync.WaitGroup
-	defer reading.Wait()
-	defer cancel()
-	// Reading a page takes about as long as writing one out, so the next is read meanwhile.
-	next := readPage(ctx, caller, who, 1)
-	for seq := int64(0); seq < verified.Entries; reading.Wait() {
-		if next.err != nil || next.rejection != nil {
-			return nil, next.rejection, next.err
+	for seq < verified.Entries {
+		request := who.With("read_journal", api.Args{"from": seq + 1})
+		page, rejection, err := api.Ask[api.JournalPage](ctx, caller, request)
+		if err != nil || rejection != nil {
+			return nil, rejection, err
+		} else if len(page.Entries) == 0 {
+			return nil, nil, errJournalChanged
 		}
-		entries := next.entries[:min(int64(len(next.entries)), verified.Entries-seq)]
-		if last := seq + int64(len(entries)); last < verified.Entries {
-			reading.Go(func() { next = readPage(ctx, caller, who, last+1) })
-		}
-		for _, entry := range entries {
+		for _, entry := range page.Entries[:min(int64(len(page.Entries)), verified.Entries-seq)] {
 			if seq++; entry.Seq != seq || seq == verified.Entries && entry.Hash != *verified.Head {
 				return nil, nil, errJournalChanged
 			}
-			if err := use(entry); err != nil {
-				return nil, nil, fmt.Errorf("the export stopped at entry %d: %w", seq, err)
+			if err := useFetched(entry); err != nil {
+				return nil, nil, stoppedAt(seq, err)
 			}
 		}
-		progress(verified.Entries+seq, 2*verified.Entries)
+		if who.Progress != nil {
+			who.Progress(seq, verified.Entries)
+		}
 	}
 	return verified, nil, nil
 }
 
-// A page has at least one entry, or the reason why it has none.
-type page struct {
-	entries   []api.JournalEntry
-	rejection *api.Rejection
-	err       error
-}
-
-func readPage(ctx context.Context, caller api.Caller, who api.Request, from int64) page {
-	answer, err := caller.Call(ctx, who.With("read_journal", api.Args{"from": from}))
-	if err != nil {
-		return page{err: err}
+func stoppedAt(seq int64, cause error) error {
+	if cause == nil {
+		return nil
 	}
-	// The usual decoder would take most of an export's time.
-	var result api.JournalPage
-	if json.Unmarshal(answer, &result) == nil && len(result.Entries) > 0 {
-		return page{entries: result.Entries}
-	}
-	_, rejection, err := api.Decode[api.JournalPage](answer)
-	if rejection == nil {
-		err = cmp.Or(err, errJournalChanged)
-	}
-	return page{rejection: rejection, err: err}
+	return fmt.Errorf("the export stopped at entry %d: %w", seq, cause)
 }
 
 var errJournalChanged = errors.New(
