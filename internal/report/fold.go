@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"attest/internal/account"
@@ -14,8 +15,7 @@ import (
 
 // readJournal folds the journal as far as the period's end.
 func (w *walk) readJournal(ctx context.Context) error {
-	// Orders go on meanwhile, but the marks are those of the snapshot.
-	for page, err := range w.subject.Ledger.Pages(ctx, w.subject.Name, w.state.Seq, w.subject.State.Seq) {
+	for page, err := range w.pagesAfter(ctx, &w.books) {
 		if err != nil {
 			return err
 		}
@@ -39,6 +39,12 @@ func (w *walk) readJournal(ctx context.Context) error {
 		return w.damaged(w.state.Seq+1, errors.New("it is missing"))
 	}
 	return nil
+}
+
+// pagesAfter yields the entries that follow some books. It ends at the subject's snapshot,
+// whatever was written since, because the marks are the snapshot's.
+func (w *walk) pagesAfter(ctx context.Context, b *books) iter.Seq2[[]ledger.Parsed, error] {
+	return w.subject.Ledger.Pages(ctx, w.subject.Name, b.state.Seq, w.subject.State.Seq)
 }
 
 func (w *walk) damaged(seq int64, cause error) error {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ledger"
 	"attest/internal/market"
 )
 
@@ -90,20 +89,17 @@ func (w *walk) journalHas(ctx context.Context, b *books) (bool, error) {
 
 // nextMove returns when money first moved after some books, or else the period's end. No later entry moves it earlier.
 func (w *walk) nextMove(ctx context.Context, b *books) (time.Time, error) {
-	for seq := b.state.Seq; seq < w.subject.State.Seq; {
-		page, err := w.subject.Ledger.Journal(ctx, w.subject.Name, seq)
-		if err != nil || len(page) == 0 {
+	for page, err := range w.pagesAfter(ctx, b) {
+		if err != nil {
 			return w.to, err
 		}
-		for _, stored := range page {
-			entry, err := ledger.ParseEntry(stored.Text, stored.Hash)
-			if err != nil {
-				return w.to, w.damaged(stored.Seq, err)
+		for _, row := range page {
+			if row.Err != nil {
+				return w.to, w.damaged(row.Seq, row.Err)
 			}
-			if at, movesMoney := b.timeOf(entry); movesMoney {
+			if at, movesMoney := b.timeOf(row.Entry); movesMoney {
 				return at, nil
 			}
-			seq = stored.Seq
 		}
 	}
 	return w.to, nil
