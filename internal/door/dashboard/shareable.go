@@ -8,6 +8,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/lazy"
 	"attest/internal/report"
 	"attest/internal/session"
 )
@@ -42,22 +43,22 @@ func shareableOrders(orders []api.Order) []api.Order {
 
 // warningsOfFigures are the warnings that bear on the figures, each with what a stranger is told.
 var warningsOfFigures = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	shared  string
 }{
-	{regexp.MustCompile(`^This account has a fill priced by `),
+	{lazy.Regexp(`^This account has a fill priced by `),
 		"This account has a fill that was not priced by the exchange's own host."},
-	{regexp.MustCompile(`^([\w.-]+ has no live price) `), "$1."},
-	{regexp.MustCompile(`^(The position in [\w.]+ is settled only up to [\dTZ:-]+) `),
+	{lazy.Regexp(`^([\w.-]+ has no live price) `), "$1."},
+	{lazy.Regexp(`^(The position in [\w.]+ is settled only up to [\dTZ:-]+) `),
 		"$1, so these figures may be out of date."},
-	{regexp.MustCompile(`(settled only up to [\dTZ:-]+) `), "Open orders are $1, so these figures may be out of date."},
-	{regexp.MustCompile(`^(The price of [\w.-]+) .* (is over \d+% from the last accepted price) `),
+	{lazy.Regexp(`(settled only up to [\dTZ:-]+) `), "Open orders are $1, so these figures may be out of date."},
+	{lazy.Regexp(`^(The price of [\w.-]+) .* (is over \d+% from the last accepted price) `),
 		"$1 $2, and no other source could confirm it."},
-	{regexp.MustCompile(`^The prices of midnight UTC could not be had[\w ,.'&]+$`), "$0"},
-	{regexp.MustCompile(`^The exchange has no candle for [\w .]+$`), "$0"},
-	{regexp.MustCompile(`^The clock is behind the ledger's last entry`), "$0."},
-	{regexp.MustCompile(`^[\w.]+ (split [\d.]+ for|paid a dividend of) [\w ,.:-]+$`), "$0"},
-	{regexp.MustCompile(`^Hyperliquid's contracts are margined in USDC[\w ,]+\.$`), "$0"},
+	{lazy.Regexp(`^The prices of midnight UTC could not be had[\w ,.'&]+$`), "$0"},
+	{lazy.Regexp(`^The exchange has no candle for [\w .]+$`), "$0"},
+	{lazy.Regexp(`^The clock is behind the ledger's last entry`), "$0."},
+	{lazy.Regexp(`^[\w.]+ (split [\d.]+ for|paid a dividend of) [\w ,.:-]+$`), "$0"},
+	{lazy.Regexp(`^Hyperliquid's contracts are margined in USDC[\w ,]+\.$`), "$0"},
 }
 
 // shareableWarnings only counts a warning that it does not know, since that may quote the settings.
@@ -65,8 +66,8 @@ func shareableWarnings(warnings []string) []string {
 	shared := []string{}
 	for _, warning := range warnings {
 		for _, known := range warningsOfFigures {
-			if match := known.pattern.FindStringSubmatchIndex(warning); match != nil {
-				shared = append(shared, string(known.pattern.ExpandString(nil, known.shared, warning, match)))
+			if match := known.pattern().FindStringSubmatchIndex(warning); match != nil {
+				shared = append(shared, string(known.pattern().ExpandString(nil, known.shared, warning, match)))
 				break
 			}
 		}
