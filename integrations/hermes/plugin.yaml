@@ -1,6 +1,6 @@
 # Written by `go generate ./...`. Do not edit.
 name: attest
-version: "1.0.0"
+version: "2.0.0"
 description: A paper trading account whose numbers the agent cannot make up. Runs the attest binary once per call; that binary reads public prices from crypto exchanges and, if given a key, stock prices from Alpaca.
 license: MIT
 requires_hermes: '>=0.23.0'

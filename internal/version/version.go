@@ -2,4 +2,4 @@
 package version
 
 // Number is the release that this source builds.
-const Number = "1.0.0"
+const Number = "2.0.0"
