@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,21 +19,20 @@ func (a *app) reportCommand() *cobra.Command {
 			"  attest report --all 'grid-*'\n  attest report --html report.html",
 	}
 	period := periodFlags(command.Flags())
-	all := command.Flags().Bool("all", false, "put all accounts side by side, over the period that they share")
+	all := command.Flags().Bool("all", false, "compare all accounts, or those that fit PATTERN, over their shared period")
 	page := command.Flags().String("html", "", "save the dashboard's view as one `file` that needs nothing else")
-	match := command.Flags().String("match", "", "like --all, for the accounts whose names fit a `pattern`")
 	command.RunE = func(c *cobra.Command, patterns []string) error {
-		if len(patterns) > 0 && (!*all || *match != "") {
+		if len(patterns) > 0 && !*all {
 			return usagef("give one pattern, as in: attest report --all 'grid-*'. For one account, use --account")
 		}
 		if *page != "" {
-			return a.saveReportPage(c.Context(), *page, period, *all || *match != "")
+			return a.saveReportPage(c.Context(), *page, period, *all)
 		}
-		if *all || *match != "" {
+		if *all {
 			if err := refuseInTrial(c); err != nil {
 				return err
 			}
-			return a.showReports(c.Context(), period, *match+strings.Join(patterns, ""))
+			return a.showReports(c.Context(), period, cmp.Or(patterns...))
 		}
 		return showReport(c.Context(), a, "report", period, api.Args{}, view.Style.Report)
 	}

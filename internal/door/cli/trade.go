@@ -47,12 +47,12 @@ func (a *app) quoteCommand() *cobra.Command {
 }
 
 func (a *app) buyCommand() *cobra.Command {
-	return a.orderCommand("buy", "Buy a coin with paper money",
+	return a.orderCommand("buy", "Buy a coin, a stock or a perpetual with paper money",
 		"  attest buy ETH 0.1 --limit 3200 --gtc --stop-loss 3000\n  attest buy BTC --usd 500")
 }
 
 func (a *app) sellCommand() *cobra.Command {
-	return a.orderCommand("sell", "Sell a coin that the account holds, or a perpetual",
+	return a.orderCommand("sell", "Sell what the account holds, or a perpetual",
 		"  attest sell ETH --usd 100 --dry-run\n  attest sell BTC all --stop 60000")
 }
 
@@ -61,10 +61,10 @@ func (a *app) shortCommand() *cobra.Command {
 		"  attest short ETH --usd 900 --leverage 5 --stop-loss 3%\n  attest buy ETH all")
 }
 
-func (a *app) orderCommand(side, short, example string) *cobra.Command {
+func (a *app) orderCommand(side, summary, example string) *cobra.Command {
 	command := &cobra.Command{
 		Use:     side + " SYMBOL (QUANTITY | --usd N)",
-		Short:   short,
+		Short:   summary,
 		Example: example,
 		Args:    arguments(1, 2),
 	}
@@ -82,17 +82,20 @@ func (a *app) orderCommand(side, short, example string) *cobra.Command {
 			"a perpetual's leverage, as a `number` (default: the position's, or 1)"),
 	}
 	exitFlags(command, given, "once filled, ")
-	reduceOnly := flags.Bool("reduce-only", false, "only close a perpetual's position, and never open one")
 	gtc := flags.Bool("gtc", false, "let a limit order wait until it fills or is cancelled")
-	day := flags.Bool("day", false, "let a stock's order wait until the market's close")
-	command.MarkFlagsMutuallyExclusive("gtc", "day")
+	var day, reduceOnly bool
+	if side != "short" { // A short is no stock's order, and is meant to open a position.
+		flags.BoolVar(&reduceOnly, "reduce-only", false, "only close a perpetual's position, and never open one")
+		flags.BoolVar(&day, "day", false, "let a stock's order wait until the market's close")
+		command.MarkFlagsMutuallyExclusive("gtc", "day")
+	}
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if *gtc {
 			given["time_in_force"] = "gtc"
-		} else if *day {
+		} else if day {
 			given["time_in_force"] = "day"
 		}
-		if *reduceOnly {
+		if reduceOnly {
 			given["reduce_only"] = true
 		}
 		if hasQuantity := len(args) == 2; hasQuantity == flags.Changed("usd") {
