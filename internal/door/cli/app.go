@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 
@@ -127,26 +126,14 @@ func call[R any](
 	return answer, result, rejection, err
 }
 
-func (a *app) refuse(rejection *api.Rejection) error {
-	if a.jsonFlag {
-		return cmp.Or(a.printJSON(rejection), errRefused)
+// open returns the named file, or standard input for "" and "-".
+func (a *app) open(name string) (io.ReadCloser, error) {
+	if name == "" || name == "-" {
+		return a.stdin, nil
 	}
-	fmt.Fprint(a.stderr, style(a.stderr).Rejection(rejection))
-	return errRefused
-}
-
-// print writes a result as JSON under --json, and otherwise as its text.
-func (a *app) print(result any, text func(view.Style) string) error {
-	if a.jsonFlag {
-		return a.printJSON(result)
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, usageError{err}
 	}
-	_, err := io.WriteString(a.stdout, text(style(a.stdout)))
-	return err
-}
-
-func (a *app) printJSON(result any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return file, nil
 }

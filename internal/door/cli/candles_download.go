@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"attest/internal/api"
@@ -19,7 +16,7 @@ const maxListedCandles = 100_000
 
 // downloadCandles gets all the candles from a time on, and prints or saves them.
 func (a *app) downloadCandles(ctx context.Context, f candleFlags) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped(ctx)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends even a write to a full pipe.
 	const label = "Downloading candles"

@@ -19,7 +19,7 @@ func (a *app) checkCommand() *cobra.Command {
 			"Neither the network nor your ledger is touched.",
 		RunE: func(c *cobra.Command, _ []string) error {
 			report := selfcheck.Run(c.Context())
-			return verdict(a.print(report, report.Text), report.Passed == report.Total)
+			return failUnless(report.Passed == report.Total, a.print(report, report.Text))
 		},
 	}
 }
@@ -36,7 +36,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				return err
 			}
 			report := doctor.Examine(c.Context(), local, a.who().Account)
-			return verdict(a.print(report, report.Text), report.Healthy)
+			return failUnless(report.Healthy, a.print(report, report.Text))
 		},
 	}
 }
@@ -52,12 +52,4 @@ func (a *app) versionCommand() *cobra.Command {
 			return a.print(map[string]string{"version": version.Number}, text)
 		},
 	}
-}
-
-// verdict returns the error that sets a checking command's exit code, once its report is printed.
-func verdict(printErr error, held bool) error {
-	if printErr == nil && !held {
-		return errRefused
-	}
-	return printErr
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -42,27 +41,15 @@ func (a *app) claimsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			show := func(s view.Style) string {
+			describe := func(s view.Style) string {
 				if explain {
 					return s.Explanation(string(reply), checked)
 				}
 				return s.Notes(checked)
 			}
-			return verdict(a.print(answer, show), len(checked.Notes) == 0)
+			return failUnless(len(checked.Notes) == 0, a.print(answer, describe))
 		},
 	}
 	command.Flags().BoolVar(&explain, "explain", false, "say how each figure was read, and why it got its verdict")
 	return command
-}
-
-// open returns the named file, or standard input for "" and "-".
-func (a *app) open(name string) (io.ReadCloser, error) {
-	if name == "" || name == "-" {
-		return a.stdin, nil
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return file, nil
 }

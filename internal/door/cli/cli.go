@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"attest/internal/api"
 	"attest/internal/door/view"
@@ -69,7 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "attest",
 		Long: "attest gives an AI agent a paper trading account whose numbers it cannot make up.\n" +
-			"No real money, exchange account or API key is involved.",
+			"No real money is involved, and crypto needs no exchange account or API key.",
 		Example: "  attest demo\n  attest buy BTC --usd 500\n  attest status",
 		Version: version.Number,
 
@@ -134,12 +135,15 @@ func (a *app) groups() []group {
 	}
 }
 
-// style colours text only for a terminal, and never under NO_COLOR.
-func style(out io.Writer) view.Style {
-	return view.Style{Colour: isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+// failUnless gives a checking command its exit code, once its report is printed.
+func failUnless(passed bool, printErr error) error {
+	if printErr == nil && !passed {
+		return errRefused
+	}
+	return printErr
 }
 
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+// untilStopped returns a context that ends on Ctrl-C, on a polite kill, and on any of the other signals.
+func untilStopped(ctx context.Context, others ...os.Signal) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, append(others, os.Interrupt, syscall.SIGTERM)...)
 }

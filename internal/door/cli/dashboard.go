@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -69,7 +66,7 @@ func withDashboardListener(ctx context.Context, address string, use func(context
 		return fmt.Errorf("%w. Choose another port with --listen", err)
 	}
 	defer listener.Close()
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped(ctx)
 	defer stop()
 	return use(ctx, listener)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return verdict(a.print(verified, func(s view.Style) string { return s.Verified(verified) }), verified.OK)
+		return failUnless(verified.OK, a.print(verified, func(s view.Style) string { return s.Verified(verified) }))
 	}
 	return command
 }
@@ -60,10 +59,10 @@ func (a *app) importJournal(ctx context.Context, path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return usagef("%.200q is a folder; name the exported file", path)
 	} else if err == nil && info.Mode().IsRegular() {
-		// Catch Ctrl-C so that the import can delete what it has written. Not for a pipe,
+		// Catch a stop so that the import can delete what it has written. Not for a pipe,
 		// whose read would block and ignore it.
 		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
+		ctx, stop = untilStopped(ctx)
 		defer stop()
 		file.Size = info.Size()
 	}

@@ -15,7 +15,7 @@ type lengthFlag struct{ time.Duration }
 
 func (f *lengthFlag) Set(text string) error {
 	var ok bool
-	if f.Duration, ok = parseStep(text); !ok {
+	if f.Duration, ok = parseLength(text); !ok {
 		return errors.New("it is not a length of time from a second to 100 years. Write it like 90s, 4h, 14d or 1d12h")
 	}
 	return nil
@@ -30,9 +30,9 @@ func (f *lengthFlag) String() string {
 
 func (*lengthFlag) Type() string { return "length" }
 
-// parseStep reads a Go duration with an optional count of days before it. Only
+// parseLength reads a Go duration with an optional count of days before it. Only
 // lower case will do, since a chart's 1M is a month.
-func parseStep(text string) (step time.Duration, ok bool) {
+func parseLength(text string) (length time.Duration, ok bool) {
 	if days, rest, found := strings.Cut(text, "d"); found {
 		n, err := strconv.ParseUint(days, 10, 16)
 		if err != nil {
@@ -40,6 +40,6 @@ func parseStep(text string) (step time.Duration, ok bool) {
 		}
 		text = fmt.Sprintf("%dh%s", 24*n, rest)
 	}
-	step, err := time.ParseDuration(text)
-	return step, err == nil && step > 0 && step <= api.MaxAdvance && step%time.Second == 0
+	length, err := time.ParseDuration(text)
+	return length, err == nil && length > 0 && length <= api.MaxAdvance && length%time.Second == 0
 }

@@ -21,10 +21,10 @@ func (a *app) resumeCommand() *cobra.Command {
 		Short:   "Lift the kill switch",
 		Example: "  attest resume",
 		Args:    arguments(0, 0),
-		Long: "Lift the kill switch before the UTC day ends. The next order records a new start for the day." +
+		Long: "Lift the kill switch after a day's loss or a drawdown. The next order records a new start for the day." +
 			needsTerminal,
 		RunE: func(c *cobra.Command, _ []string) error {
-			return a.asOwner(c, "resume", nil, "Lift the kill switch, so that buys can go on today?")
+			return a.asOwner(c, "resume", nil, "Lift the kill switch, so that orders can add to positions again?")
 		},
 	}
 }
@@ -35,7 +35,7 @@ func (a *app) resetCommand() *cobra.Command {
 		Short:   "Start the account afresh",
 		Example: "  attest reset 5000",
 		Args:    arguments(0, 1),
-		Long: "Start a fresh run with AMOUNT USDT (default: the setting starting_balance). " +
+		Long: "Start a fresh run with AMOUNT in cash (default: the setting starting_balance). " +
 			"Earlier runs stay in the journal." + needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
 			const question = "End this run, with its positions and orders, and start afresh?"
@@ -47,10 +47,10 @@ func (a *app) resetCommand() *cobra.Command {
 func (a *app) writeOffCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "write-off SYMBOL",
-		Short:   "Close a delisted coin at zero",
+		Short:   "Close a delisted coin or stock at zero",
 		Example: "  attest write-off LUNA",
 		Args:    arguments(1, 1),
-		Long: "Close a position at zero. While a coin has no price, equity is unknown and buys are refused." +
+		Long: "Close a position at zero. While it has no price, equity is unknown and buys are refused." +
 			needsTerminal,
 		RunE: func(c *cobra.Command, args []string) error {
 			question := fmt.Sprintf("Count the whole position in %.40q as lost?", args[0])

@@ -39,7 +39,7 @@ func (a *app) proxyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := untilStopped(c.Context(), syscall.SIGHUP)
 		defer stop()
 		// Writing to a host that has gone must fail, not kill attest before it stops the broker's server.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
-	"os/signal"
 	"strings"
 	"time"
 
@@ -25,22 +23,15 @@ func (a *app) advanceCommand() *cobra.Command {
 			"For stocks too, a day is 24 hours, whether the market is open or not.",
 		Example: "  attest advance 90m --account crash",
 		RunE: func(c *cobra.Command, args []string) error {
-			step, ok := parseStep(args[0])
+			length, ok := parseLength(args[0])
 			if !ok {
 				return usagef("%.40q is not a length of time from a second to 100 years. "+
 					"Write it like 90m, 2h, 3d or 1d12h", args[0])
 			}
-			return show(c.Context(), a, "advance", api.Args{"seconds": int64(step / time.Second)}, advancedText)
+			given := api.Args{"seconds": int64(length / time.Second)}
+			return show(c.Context(), a, "advance", given, view.Style.Advanced)
 		},
 	}
-}
-
-func advancedText(s view.Style, r *api.Advanced) string {
-	text := s.Done(&api.Done{Common: r.Common})
-	if len(r.Orders) > 0 {
-		text += s.Orders(&api.Orders{Orders: r.Orders})
-	}
-	return text
 }
 
 const fundingHelp = "a file of a perpetual's funding rates, given as `COIN=FILE`; repeat it for more files"
@@ -107,7 +98,7 @@ func (a *app) createReplay(ctx context.Context, name, balance, market string, fl
 		return err
 	}
 	// An interrupted import takes its candles out of the ledger again.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, stop := untilStopped(ctx)
 	defer stop()
 	progress := a.progress("Importing candles")
 	spec.Name, spec.Balance, spec.Market, spec.Progress = name, balance, market, progress.update

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -72,7 +69,7 @@ func (a *app) serve(c *cobra.Command, f serveFlags) error {
 		return err
 	}
 
-	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped(c.Context())
 	defer stop()
 	log := slog.New(slog.NewJSONHandler(a.stderr, nil))
 	for _, warning := range config.Warnings {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -65,7 +63,7 @@ func (a *app) trialCommand() *cobra.Command {
 			return err
 		}
 		// The agent is in a process group of its own, so it ends only if attest ends it.
-		ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := untilStopped(c.Context(), syscall.SIGHUP)
 		defer stop()
 		return a.explainTrial(a.runTrial(ctx, args[0], f, args[1:]))
 	}
@@ -202,10 +200,5 @@ func (a *app) showTrial(ctx context.Context, t *trial.Trial) error {
 		return err
 	}
 	succeeded := result.Finished && result.Steps.Failed < result.Steps.Total
-	return verdict(a.print(result, func(s view.Style) string { return s.Trial(result) }), succeeded)
-}
-
-// notice tells the owner how work is going, on standard error.
-func (a *app) notice(format string, args ...any) {
-	fmt.Fprintln(a.stderr, view.Printable(fmt.Sprintf(format, args...)))
+	return failUnless(succeeded, a.print(result, func(s view.Style) string { return s.Trial(result) }))
 }

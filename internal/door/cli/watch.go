@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"os/signal"
 	"sync"
 	"syscall"
@@ -57,7 +56,7 @@ func (a *app) watch(ctx context.Context, once, daily bool) error {
 	}
 	// A closed pipe must be an error and not a sudden death, so that the unprinted alerts are given back.
 	signal.Ignore(syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped(ctx)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal does not wait for a post.
 	if once {

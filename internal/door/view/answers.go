@@ -43,6 +43,15 @@ func (s Style) Exits(r *api.Exits) string { return s.Done(&api.Done{Common: r.Co
 // Cancelled reports a cancel of several orders.
 func (s Style) Cancelled(r *api.Cancelled) string { return s.Done(&api.Done{Common: r.Common}) }
 
+// Advanced reports a step of a replay's clock, and the orders that changed on the way.
+func (s Style) Advanced(r *api.Advanced) string {
+	text := s.Done(&api.Done{Common: r.Common})
+	if len(r.Orders) > 0 {
+		text += s.Orders(&api.Orders{Orders: r.Orders})
+	}
+	return text
+}
+
 // Orders lists orders.
 func (s Style) Orders(r *api.Orders) string {
 	p := s.brief(r.Common)
