@@ -75,7 +75,7 @@ func takeSetLeverage(a *api.Arguments, books desk.Books, symbol account.Symbol) 
 	if !a.Flag(api.LeverageAsSet) || a.Has("leverage") || a.Flag("reduce_only") {
 		return nil
 	}
-	// Naming a position's leverage only if one was set keeps a repeat equal to the order that opened it.
+	// A leverage that comes only from the position is not named, or a repeat would differ from the first order.
 	switch leverage := books.LeverageOf(symbol); {
 	case leverage.IsZero():
 		return []string{fmt.Sprintf("No leverage was set for %s, so it is 1. For another, "+
@@ -91,7 +91,8 @@ func (c call) takeClosingSide(ctx context.Context, books desk.Books, symbol acco
 	if !c.args.Has(api.ClosePosition) {
 		return nil
 	}
-	if c.args.Choice(api.ClosePosition, "true"); c.args.Has("side") || c.args.Has("quantity") {
+	c.args.Choice(api.ClosePosition, "true") // Any other value is refused.
+	if c.args.Has("side") || c.args.Has("quantity") {
 		c.args.Fail("%s takes no side or quantity.", api.ClosePosition)
 	}
 	held, isHeld := books.State.Positions[symbol]

@@ -9,7 +9,6 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
-	"attest/internal/desk"
 	"attest/internal/ledger"
 )
 
@@ -100,14 +99,4 @@ func (c call) requiredOrder(ctx context.Context) (account.Order, error) {
 			order.ID, order, symbol.Coin())
 	}
 	return order, err
-}
-
-// ProbeSettling is that of an account's desk, for doctor.
-func (s *Service) ProbeSettling(ctx context.Context, accountName string) (desk.Books, error) {
-	config := s.Settings(accountName)
-	store, err := s.ledgerFor(ctx, config)
-	if err != nil {
-		return desk.Books{}, err
-	}
-	return s.newCall(store, config, api.Request{Account: accountName}).desk.ProbeSettling(ctx), nil
 }

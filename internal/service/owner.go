@@ -64,7 +64,7 @@ func (c call) startingBalance(name string, config *settings.Settings) (money.Amo
 	}
 	balance := c.args.Positive(name)
 	if balance.Above(settings.MaxBalance()) {
-		c.args.Fail("%s must be at most %s %s.", name, settings.MaxBalance().Grouped(), account.Spot.Currency())
+		c.args.Fail("%s must be at most %s.", name, settings.MaxBalance().Grouped())
 	}
 	return balance, c.args.Refusal()
 }

@@ -96,7 +96,8 @@ func warnUnquoted(symbols []account.Symbol, prices account.Prices) (warnings []s
 func describeQuote(symbol account.Symbol, q account.Quote, now time.Time) api.Quote {
 	age := float64(max(0, now.Sub(q.Time).Milliseconds())) / 1000
 	quote := api.Quote{Symbol: symbol, Bid: q.Bid, Ask: q.Ask, Source: q.Source, Time: q.Time, AgeSeconds: age}
-	if quote.Mark, quote.PriceBasis = q.Mark, q.Basis; q.Funding != nil {
+	quote.Mark, quote.PriceBasis = q.Mark, q.Basis
+	if q.Funding != nil {
 		quote.FundingRate, quote.FundingTime = &q.Funding.Rate, q.Funding.Time
 	}
 	return quote

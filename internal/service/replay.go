@@ -47,11 +47,10 @@ type Recording struct {
 // Record checks a replay's name and balance, and copies its files into the ledger. It reads this
 // machine's files, so it is no operation: a remote caller must not be able to name a path.
 func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *account.Refusal, err error) {
-	store, err := s.Ledger(ctx)
+	c, err := s.directCall(ctx, spec.Name)
 	if err != nil {
 		return r, nil, err
 	}
-	c := s.newCall(store, s.Settings(spec.Name), api.Request{Account: spec.Name})
 	// The name and the balance are checked as those of any new account are.
 	op, _ := api.Lookup("create_account")
 	given := api.Args{"name": spec.Name, "balance": spec.Balance, "market": spec.Market}
@@ -71,6 +70,7 @@ func (s *Service) Record(ctx context.Context, spec NewReplay) (r Recording, _ *a
 	if !c.desk.ReadIfOpen(ctx).IsZero() {
 		return r, refuseTakenName(spec.Name), nil
 	}
+	store := c.desk.Ledger
 	r.Imported, err = replay.Import(ctx, store, files, spec.Progress)
 	if bad, ok := errors.AsType[*candlefile.Error](err); ok {
 		return r, account.Refuse(account.BadFile, "%v. No account was opened.", bad), nil
@@ -92,14 +92,14 @@ func (s *Service) CreateReplay(ctx context.Context, spec NewReplay) (*api.Done, 
 	} else if err != nil {
 		return nil, nil, err
 	}
-	store, err := s.Ledger(ctx)
+	c, err := s.directCall(ctx, spec.Name)
 	if err != nil {
 		return nil, nil, err
 	}
-	c := s.newCall(store, s.Settings(spec.Name), api.Request{Account: spec.Name})
 	r, err := c.openReplay(ctx, spec, recording)
 	if rejection, _ := r.result.(*api.Rejection); rejection != nil || err != nil {
-		return nil, rejection, errors.Join(err, store.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording))
+		dropErr := c.desk.Ledger.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording)
+		return nil, rejection, errors.Join(err, dropErr)
 	}
 	c.annotate(ctx, r)
 	return r.result.(*api.Done), nil, nil

@@ -6,24 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
 	"attest/internal/replay"
 )
-
-// Report reports on an account's whole run. Unlike the operation's answer, it can be combined with others.
-func (s *Service) Report(ctx context.Context, name string) (*api.Report, error) {
-	store, err := s.Ledger(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c := s.newCall(store, s.Settings(name), api.Request{Account: name})
-	built, _, err := c.buildReport(ctx, time.Time{}, time.Time{})
-	return built, err
-}
 
 // CheckReplay refuses an account that is no replay of its own, but a live one or a period of a trial.
 func (s *Service) CheckReplay(ctx context.Context, name string) (account.Replay, *account.Refusal, error) {

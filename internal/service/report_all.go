@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -29,7 +30,7 @@ func reportAll(ctx context.Context, c call) (reply, error) {
 	}
 	if pattern != "" {
 		matches := func(name string) bool {
-			matched, _ := path.Match(pattern, name)
+			matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name))
 			return matched
 		}
 		accounts = slices.DeleteFunc(accounts, func(s ledger.Snapshot) bool { return !matches(s.Name) })

@@ -49,9 +49,13 @@ func examineSettling(
 }
 
 func howToSettle(accountName string, symbol account.Symbol) string {
-	if symbol.Market() == account.Perps {
+	cancel := fmt.Sprintf("run `attest cancel --all --symbol %s --account %s` at a terminal.",
+		symbol.Coin(), accountName)
+	switch symbol.Market() {
+	case account.Perps:
 		return "Only the venue that opened it will do. Check that perp_sources has it, and wait for it to answer."
+	case account.Stocks:
+		return "Check Alpaca's key, and wait for Alpaca to answer. If the stock is gone, " + cancel
 	}
-	return fmt.Sprintf("If the source is down, wait or add another to sources. If the coin is gone, run "+
-		"`attest cancel --all --symbol %s --account %s` at a terminal.", symbol.Coin(), accountName)
+	return "If the source is down, wait or add another to sources. If the coin is gone, " + cancel
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"attest/internal/account"
 	"attest/internal/api"
@@ -12,6 +13,28 @@ import (
 	"attest/internal/ledger"
 	"attest/internal/money"
 )
+
+// This file answers what doctor, watch and trials ask of this machine's own ledger. No operation offers it.
+
+// directCall returns a call on an account that comes from no request, and so has no arguments or session.
+func (s *Service) directCall(ctx context.Context, accountName string) (call, error) {
+	config := s.Settings(accountName)
+	store, err := s.ledgerFor(ctx, config)
+	if err != nil {
+		return call{}, err
+	}
+	return s.newCall(store, config, api.Request{Account: accountName}), nil
+}
+
+// Report reports on an account's whole run. Unlike the operation's answer, it can be combined with others.
+func (s *Service) Report(ctx context.Context, name string) (*api.Report, error) {
+	c, err := s.directCall(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	built, _, err := c.buildReport(ctx, time.Time{}, time.Time{})
+	return built, err
+}
 
 // A Valuation is an account as someone who watches it finds it.
 type Valuation struct {
@@ -23,12 +46,10 @@ type Valuation struct {
 
 // Value settles an account and measures it against its limits. Nothing counts as told to an agent.
 func (s *Service) Value(ctx context.Context, accountName string) (Valuation, error) {
-	config := s.Settings(accountName)
-	store, err := s.ledgerFor(ctx, config)
+	c, err := s.directCall(ctx, accountName)
 	if err != nil {
 		return Valuation{}, err
 	}
-	c := s.newCall(store, config, api.Request{Account: accountName})
 	priced, err := c.desk.SettleAndPrice(ctx)
 	if err != nil {
 		return Valuation{}, err
@@ -37,7 +58,7 @@ func (s *Service) Value(ctx context.Context, accountName string) (Valuation, err
 	return Valuation{priced.Books, performance, equity}, nil
 }
 
-// CheckWatch refuses to watch an account that a slip of the keys has named, since silence would pass for calm.
+// CheckWatch refuses to watch an account that does not exist, since a typo would only give silence.
 // The default account may be watched before its first use opens it.
 func (s *Service) CheckWatch(ctx context.Context, who api.Request) (*account.Refusal, error) {
 	name := cmp.Or(who.Account, desk.DefaultAccount)
@@ -60,4 +81,13 @@ func (s *Service) CheckWatch(ctx context.Context, who api.Request) (*account.Ref
 		return s.newCall(store, config, who).refuseMissingAccount(), nil
 	}
 	return nil, err
+}
+
+// ProbeSettling is that of an account's desk, for doctor.
+func (s *Service) ProbeSettling(ctx context.Context, accountName string) (desk.Books, error) {
+	c, err := s.directCall(ctx, accountName)
+	if err != nil {
+		return desk.Books{}, err
+	}
+	return c.desk.ProbeSettling(ctx), nil
 }
