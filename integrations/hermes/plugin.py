@@ -123,7 +123,7 @@ class Plugin:
         if reply.passes:
             return None
         if not (reply.text.strip() and reply.message.strip()):
-            # Hermes would take an empty message as leave to run the tool.
+            # Hermes would take an empty message as permission to run the tool.
             raise BinaryError("its answer was empty")
         return reply
 

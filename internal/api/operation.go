@@ -3,12 +3,7 @@
 // line, MCP, the plugins) is driven from this table and decides nothing itself.
 package api
 
-import (
-	"slices"
-	"sync"
-
-	"attest/internal/account"
-)
+import "attest/internal/account"
 
 // An Operation is one thing that attest can be asked to do.
 type Operation struct {
@@ -16,7 +11,7 @@ type Operation struct {
 	// Description is what a model reads. Some hosts show only its first 60 characters.
 	Description string
 	Params      []Param
-	// PerpsOnly are more Params on a perps account. A spot account refuses them, and says how to get one.
+	// PerpsOnly are more Params on a perps account. Any other account refuses them.
 	PerpsOnly []Param
 	// Unlisted are arguments that it takes, but that no schema offers.
 	Unlisted []Param
@@ -63,36 +58,6 @@ const (
 	Integer Type = "integer"
 	Amount  Type = "amount"
 )
-
-// Table lists every operation.
-func Table() []Operation { return table() }
-
-var table = sync.OnceValue(func() []Operation {
-	return slices.Concat(
-		tools(), hostOperations(), brokerOperations(), ownerOperations(), auditOperations(), tokenOperations())
-})
-
-// Tools lists the operations that may be offered to a model.
-func Tools() []Operation {
-	return slices.DeleteFunc(slices.Clone(Table()), func(op Operation) bool { return !op.Tool })
-}
-
-// NamesOfTools lists the names of the Tools.
-func NamesOfTools() (names []string) {
-	for _, tool := range Tools() {
-		names = append(names, tool.Name)
-	}
-	return names
-}
-
-// Lookup finds an operation by name.
-func Lookup(name string) (Operation, bool) {
-	i := slices.IndexFunc(Table(), func(op Operation) bool { return op.Name == name })
-	if i < 0 {
-		return Operation{}, false
-	}
-	return Table()[i], true
-}
 
 // ParamNames lists the names of the operation's arguments.
 func (op Operation) ParamNames() (names []string) {

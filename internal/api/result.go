@@ -22,7 +22,7 @@ type Common struct {
 	Account string `json:"account,omitempty"`
 	// Market is empty for a spot account.
 	Market account.Market `json:"market,omitempty"`
-	// CurrencyName and Hours are a stocks account's. The others count in USDT, and never close.
+	// CurrencyName and Hours are set only for a stocks account. The others count in USDT, and never close.
 	CurrencyName account.Currency `json:"currency,omitempty"`
 	*Hours
 	// DemoFeed is empty while that setting is off.

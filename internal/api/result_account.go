@@ -76,9 +76,9 @@ type Limits struct {
 	AllowedSymbols       []account.Symbol `json:"allowed_symbols"`
 	MaxOrdersPerDay      *int64           `json:"max_orders_per_day"`
 	MaxDrawdownPct       *money.Amount    `json:"max_drawdown_pct"`
-	// MaxLeverage is absent on a spot account.
+	// MaxLeverage is set only on a perps account.
 	MaxLeverage money.Amount `json:"max_leverage,omitzero"`
-	// OrdersToday and PeakEquity are what two of those are held against, and are absent while they are off.
+	// OrdersToday goes with MaxOrdersPerDay, and PeakEquity with MaxDrawdownPct. Each is absent while its limit is off.
 	OrdersToday *int64        `json:"orders_today,omitempty"`
 	PeakEquity  *money.Amount `json:"peak_equity,omitempty"`
 }
@@ -105,9 +105,9 @@ type Performance struct {
 	TotalPnL      *money.Amount `json:"total_pnl"`
 	ReturnPct     *money.Amount `json:"return_pct"`
 	Fees          money.Amount  `json:"fees"`
-	// FundingPaid is a part of RealizedPnL, and is absent on a spot account.
+	// FundingPaid is a part of RealizedPnL, and is set only on a perps account.
 	FundingPaid *money.Amount `json:"funding_paid,omitempty"`
-	// Dividends is likewise a stocks account's.
+	// Dividends is a part of it too, and is set only on a stocks account.
 	Dividends *money.Amount `json:"dividends,omitempty"`
 	Trades    int64         `json:"trades"`
 	Buys      int64         `json:"buys"`

@@ -39,7 +39,7 @@ func ownerOperations() []Operation {
 		Name: "reset", Role: Owner, Writes: true, Description: "Start a fresh run. Earlier runs stay in the journal.",
 		Params: []Param{balanceParam("amount")},
 	}, {
-		Name: "write_off", Role: Owner, Writes: true, Description: "Close the position in a delisted coin at zero.",
+		Name: "write_off", Role: Owner, Writes: true, Description: "Close the position in a delisted coin or stock at zero.",
 		Params: []Param{symbolParam()},
 	}, {
 		Name: "create_account", Role: Owner, Writes: true, Description: "Open a new account.",
@@ -119,6 +119,6 @@ func tokenOperations() []Operation {
 }
 
 func balanceParam(name string) Param {
-	const description = "USDT to start with. The default is the setting starting_balance."
+	const description = "Cash to start with. The default is the setting starting_balance."
 	return Param{Name: name, Type: Amount, Description: description}
 }

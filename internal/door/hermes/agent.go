@@ -9,7 +9,7 @@ import (
 	"attest/internal/guard"
 )
 
-// maxHookMessage is a little under the length at which Hermes cuts one.
+// maxHookMessage is a little under the length at which Hermes cuts a hook's message.
 const maxHookMessage = 2000
 
 // tool carries out a call of one of attest's own tools.

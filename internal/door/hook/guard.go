@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxReason is a little under the length at which Claude Code cuts one.
+	// maxReason is a little under the length at which Claude Code cuts a reason.
 	maxReason = 9000
 	// answerTime is kept back from a simulated call, to say that it ran out of time.
 	answerTime = time.Second

@@ -57,7 +57,7 @@ func openCodeNames(call toolCall, _ []string) (names []string) {
 // OpenClaw cuts a server's name to this length.
 const openClawServerLength = 30
 
-// It puts "mcp-" before a name that starts with no letter, and a number after one that it has already.
+// OpenClaw puts "mcp-" before a name that starts with no letter, and a number after one that it has already.
 var openClawAdditions = lazy.Regexp(`^mcp-|-\d+$`)
 
 func openClawNames(call toolCall, servers []string) []string {

@@ -24,7 +24,7 @@ func JSON(document any) string {
 func formatClaude(h Host, s Setup) string {
 	prefix := "mcp__attest__"
 	if s.Broker != nil {
-		// Leave for the whole server would also cover an unwrapped entry of that name.
+		// Allowing the whole server would also allow the real broker, if an entry of that name is not proxied.
 		prefix = "mcp__" + s.serverName() + "__attest_"
 	}
 	return JSON(object{"mcpServers": object{s.serverName(): s.Server()}, "hooks": h.Hooks(s).Allowing(prefix)})

@@ -20,12 +20,12 @@ func (p Proxy) instructions(ctx context.Context, broker *broker) string {
 	own := api.InstructionsOn(api.MarketOf(ctx, p.Caller, p.Who))
 	ctx, cancel := within(ctx, p.waits.greeting)
 	defer cancel()
-	var brokers string
+	var ofBroker string
 	if broker.ready(ctx) == nil {
-		brokers = broker.instructions
+		ofBroker = broker.instructions
 	}
 	const paperMode = " This broker is in paper mode: no order reaches it, and any balance is attest's."
-	return strings.TrimSpace(withOwnNames(own) + paperMode + "\n\n" + brokers)
+	return strings.TrimSpace(withOwnNames(own) + paperMode + "\n\n" + ofBroker)
 }
 
 // withOwnNames spells attest's tools in a text as the proxy lists them.

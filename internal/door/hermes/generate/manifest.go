@@ -38,6 +38,7 @@ func newManifest() manifest {
 			"if given a key, stock prices from Alpaca.",
 		License:        "MIT",
 		RequiresHermes: ">=0.23.0",
+		Tools:          append(api.NamesOfTools(), "demo_broker_order"),
 		Hooks:          []string{"pre_tool_call", "subagent_start", "transform_llm_output"},
 		Middleware:     []string{"tool_execution"},
 		Options: map[string]option{
@@ -45,10 +46,6 @@ func newManifest() manifest {
 			"account": {Type: "str", Default: "default", Description: "The account that the agent trades"},
 		},
 	}
-	for _, op := range api.Tools() {
-		m.Tools = append(m.Tools, op.Name)
-	}
-	m.Tools = append(m.Tools, "demo_broker_order")
 	for _, setting := range settings.Table() {
 		m.Options[setting.Key] = optionFor(setting)
 	}
