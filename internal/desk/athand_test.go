@@ -29,3 +29,22 @@ func TestAnOrderWithItsQuoteAtHandMeetsEveryCheck(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAnOrderWithItsQuoteAtHandComesAfterTheWaitingOnes(t *testing.T) {
+	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
+		s.Frictionless("quote_cache_seconds: 2")
+		s.Buy("SOL", `"quantity": 5, "stop_loss": 90`).Filled("")
+		asked := s.Requests()
+		s.Buy("SOL", `"quantity": 1`).Filled("order_id=3")
+		s.Expect(s.Requests() == asked, "a cached quote was fetched again")
+
+		s.Wait(3 * time.Second)
+		s.Price("SOL", "80", "80")
+		s.Do("get_quote", `"symbol": "SOL"`)
+		s.Sell("SOL", `"quantity": "all"`).Filled("quantity=1")
+		s.Do("get_orders", `"order_id": 2`).Has("orders.0.status=filled orders.0.quantity=5")
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -66,14 +66,17 @@ func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err
 		if err := ctx.Err(); err != nil {
 			return err // A caller who has left trades nothing.
 		}
-		if len(tx.State.Open) > 0 || tx.State.Replay != nil || hasCandlesToSettle(tx) {
+		if tx.State.Replay != nil || hasCandlesToSettle(tx) {
 			return errFetchAgain
 		}
 		pinned := v.market()
 		pinned.ToFill(t.Symbol)
-		prices, complete := v.Feed.AtHand(pinned.Pairs(append(tx.State.Held(), t.Symbol))...)
+		prices, complete := v.Feed.AtHand(pinned.Pairs(append(tx.State.Followed(), t.Symbol))...)
 		if !complete || v.lacksMidnight(prices) || len(prices.Live(tx.Now, v.terms().MaxQuoteAge()).Missing) > 0 {
 			return errFetchAgain
+		}
+		if tx.State.Reached(prices) != nil {
+			return errFetchAgain // A resting order fills only at a source that is known to be trading its coin.
 		}
 		v.books.Doubts = prices.Warnings()
 		outcome, err = v.decide(tx, t, prices)
@@ -86,12 +89,13 @@ func hasCandlesToSettle(tx *ledger.Tx) bool {
 	if !tx.State.NeedsSettling() {
 		return false
 	}
-	for _, coin := range tx.Progress().Coins {
-		if lagsAt(coin, tx.Now) {
+	progress := tx.Progress()
+	for _, coin := range progress.Coins {
+		if coin.IsDue() || lagsAt(coin, tx.Now) {
 			return true
 		}
 	}
-	return false
+	return len(progress.Aside) > 0
 }
 
 // place makes the checks that need no price, settles, fetches and then decides.

@@ -20,10 +20,14 @@ import (
 var historyFills = flag.Int("history", 100_000, "number of fills in the old ledger of BenchmarkLongHistory")
 
 func BenchmarkOrderAgainstBareCommit(b *testing.B) {
-	for name, newID := range map[string]func() string{"plain": noID, "with_id": rand.Text} {
+	for name, newID := range map[string]func() string{"plain": noID, "with_id": rand.Text, "with_stop": noID} {
 		b.Run(name, func(b *testing.B) {
 			// The ledger opens first, since it sets how the whole process syncs files.
 			t := newTrader(b, newID)
+			if name == "with_stop" {
+				const stop = `{"symbol": "BTC", "side": "sell", "quantity": 0.5, "stop_price": 1000}`
+				t.call("paper_order", stop, `"status":"open"`)
+			}
 			testkit.Compare(b,
 				testkit.Side{Name: "order", Run: t.order}, testkit.Side{Name: "commit", Run: bareCommit(b)})
 		})
