@@ -43,7 +43,7 @@ type Needs struct {
 func (n Needs) Any() bool { return len(n.Opens)+len(n.Closes) > 0 }
 
 // NeedsSettling reports whether the passing of time can change the books. While it
-// cannot, no call settles. A server finds such accounts by ledger.NeedingSettling.
+// cannot, no call settles.
 func (s State) NeedsSettling() bool {
 	return len(s.Open) > 0 || s.Market != Spot && len(s.Positions) > 0
 }

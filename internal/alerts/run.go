@@ -15,7 +15,7 @@ const maxBackoff = 5 * time.Minute
 type Pace struct {
 	// Look is the time between looks at the ledger, and the first wait after a failed post.
 	Look time.Duration
-	// Settle is the time between valuations, which ask the exchanges.
+	// Settle is the time between valuations, which ask the exchanges. It is zero where a server does those.
 	Settle time.Duration
 	Now    func() time.Time
 }
@@ -27,7 +27,9 @@ func (w *Watcher) Run(ctx context.Context, pace Pace) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// No slow exchange, receiver or reader of the printed lines holds up the rest.
-	tasks.Go(func() { w.keepSettling(ctx, pace) })
+	if pace.Settle > 0 {
+		tasks.Go(func() { w.keepSettling(ctx, pace) })
+	}
 	receivers := map[string]*receiver{}
 	var printing sync.Mutex
 	var cannotPrint error

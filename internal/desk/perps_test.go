@@ -2,7 +2,6 @@ package desk_test
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -127,20 +126,5 @@ func TestAnotherVenueClosesAPositionButNeverMarksIt(t *testing.T) {
 		s.Buy("SOL", `"quantity": 1`).Rejected("risk_unknown")
 		s.Sell("SOL", `"quantity": 4`).Filled("quote.source=hyperliquid").Says("warnings.0", "USDC")
 		s.Portfolio().Has("positions.0.source=okx")
-	})
-}
-
-func TestAServerFindsTheAccountsThatHoldAPerpetual(t *testing.T) {
-	playPerps(t, "", func(s *sandbox.Script) {
-		books, err := s.Service.Ledger(s.Context)
-		s.Must(err)
-		needs := func(want ...string) {
-			names, err := books.NeedingSettling(s.Context)
-			s.Expect(slices.Equal(names, want) && err == nil, "%v need settling, not %v (%v)", names, want, err)
-		}
-		s.Sell("SOL", `"quantity": 1`).Filled("")
-		needs("default")
-		s.Buy("SOL", `"quantity": 1`).Filled("")
-		needs()
 	})
 }

@@ -152,17 +152,3 @@ func (l *Ledger) ReadableAccounts(ctx context.Context) (accounts []Snapshot, unr
 	}
 	return accounts, unreadable, nil
 }
-
-// NeedingSettling lists the accounts whose state NeedsSettling. It decodes
-// no state, so whatever comes to make an account need settling must be found by this query too.
-func (l *Ledger) NeedingSettling(ctx context.Context) (names []string, err error) {
-	// No note can match a pattern, since its quotes are escaped.
-	const query = `SELECT account FROM orders WHERE status = 'open' UNION
-		SELECT name FROM accounts WHERE state NOT LIKE '%"positions":{}%'
-		AND (state LIKE '%"market":"perps"%' OR state LIKE '%"market":"stocks"%')`
-	err = l.read(ctx, func(c conn) error {
-		names, err = queryColumn[string](c, query)
-		return err
-	})
-	return names, err
-}

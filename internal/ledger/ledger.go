@@ -22,8 +22,8 @@ const applicationID = 0x61747374
 type Ledger struct {
 	engine engine
 	memos  memos
-	// holdsNewEntries is set once the ledger is known to have formatOfNewEntries.
-	holdsNewEntries atomic.Bool
+	// format is one that the ledger is known to have reached. It may be further by now.
+	format atomic.Int64
 }
 
 func open(ctx context.Context, e engine) (*Ledger, error) {

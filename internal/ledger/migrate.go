@@ -21,6 +21,8 @@ const (
 	formatOfTrials = 3
 	// formatOfAlerts has the tables for alerts.
 	formatOfAlerts = 4
+	// formatOfFleets has the table of servers.
+	formatOfFleets = 5
 )
 
 // migrate brings the tables up to date in one transaction. A ledger that is up
@@ -31,14 +33,26 @@ func (l *Ledger) migrate(ctx context.Context) error {
 		version, err = knownFormat(l.engine, c)
 		return err
 	})
-	l.holdsNewEntries.Store(version >= formatOfNewEntries)
+	l.format.Store(int64(version))
 	if err != nil || version >= oldestUsableFormat {
 		return err
 	}
 	if err := l.read(ctx, l.engine.prepare); err != nil {
 		return err
 	}
-	return l.write(ctx, synced, func(c conn) error { return l.upgrade(c, oldestUsableFormat) })
+	return l.require(ctx, oldestUsableFormat)
+}
+
+// require brings the ledger to a format, in a transaction of its own.
+func (l *Ledger) require(ctx context.Context, format int) error {
+	if l.format.Load() >= int64(format) {
+		return nil
+	}
+	err := l.write(ctx, synced, func(c conn) error { return l.upgrade(c, format) })
+	if err == nil {
+		l.format.Store(int64(format))
+	}
+	return err
 }
 
 // knownFormat reads the ledger's format, and refuses one that this attest does not know.
@@ -87,7 +101,7 @@ func (l *Ledger) writeAccount(ctx context.Context, d durability, work func(conn)
 	upgraded := false
 	err := l.write(ctx, d, func(c conn) error {
 		tx, err := work(c)
-		if err == nil && tx.State.HasNewEntries && !l.holdsNewEntries.Load() {
+		if err == nil && tx.State.HasNewEntries && l.format.Load() < formatOfNewEntries {
 			upgraded, err = true, l.upgrade(c, formatOfNewEntries)
 		}
 		if err != nil {
@@ -96,7 +110,7 @@ func (l *Ledger) writeAccount(ctx context.Context, d durability, work func(conn)
 		return tx.save()
 	})
 	if err == nil && upgraded {
-		l.holdsNewEntries.Store(true)
+		l.format.Store(formatOfNewEntries)
 	}
 	return err
 }

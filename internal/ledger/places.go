@@ -86,7 +86,7 @@ func (l *Ledger) StartPlace(ctx context.Context, reader, name string, start Star
 		VALUES ($1, $2, $3, $4, '', 0) ON CONFLICT (reader, account)
 		DO UPDATE SET seq = excluded.seq, notice = excluded.notice WHERE alert_places.seq = $5`
 	// An order may lock its account and then the schema, so this must not hold the two the other way round.
-	if err := l.write(ctx, synced, func(c conn) error { return l.upgrade(c, formatOfAlerts) }); err != nil {
+	if err := l.require(ctx, formatOfAlerts); err != nil {
 		return err
 	}
 	return l.write(ctx, synced, func(c conn) error {

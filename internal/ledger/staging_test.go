@@ -87,10 +87,10 @@ func expectRestored(t *testing.T, l *Ledger, entries []Entry) {
 	expectRows(t, l, len(entries), len(entries)-2)
 	page, err := l.Journal(t.Context(), testAccount, 0)
 	must(t, err)
-	settling, err := l.NeedingSettling(t.Context())
+	heads, err := l.Heads(t.Context())
 	must(t, err)
-	if page[0].Hash != entries[0].Hash || string(page[0].Text) != entries[0].Text || len(settling) != 1 {
-		t.Errorf("the first entry is %s, and %v need settling", page[0].Text, settling)
+	if page[0].Hash != entries[0].Hash || string(page[0].Text) != entries[0].Text || heads[testAccount] == "" {
+		t.Errorf("the first entry is %s, and the heads are %v", page[0].Text, heads)
 	}
 }
 
@@ -110,12 +110,12 @@ func TestALongRestore(t *testing.T) {
 			}
 			page, errJournal := other.Journal(t.Context(), testAccount, 0)
 			accounts, errAccounts := other.Accounts(t.Context())
-			settling, errSettling := other.NeedingSettling(t.Context())
-			must(t, errors.Join(errJournal, errAccounts, errSettling))
+			heads, errHeads := other.Heads(t.Context())
+			must(t, errors.Join(errJournal, errAccounts, errHeads))
 			written := countRows(t, other, "journal")
-			if len(page) != 0 || len(accounts) != 1 || len(settling) != 0 || written < stagedEntries {
-				t.Errorf("of %d entries %d show, with %d accounts; %v need settling",
-					written, len(page), len(accounts), settling)
+			if len(page) != 0 || len(accounts) != 1 || len(heads) != 1 || written < stagedEntries {
+				t.Errorf("of %d entries %d show, with %d accounts and the heads %v",
+					written, len(page), len(accounts), heads)
 			}
 		}))
 		must(t, other.Update(t.Context(), testAccount, buying("a")))

@@ -50,6 +50,12 @@ func (f *File) For(accountName string) *Settings {
 	return f.parsed[accountName]
 }
 
+// Text returns the file as it stands. It is empty if there is none, or it cannot be read.
+func (f *File) Text() string {
+	text, _ := f.read()
+	return string(text)
+}
+
 func (f *File) read() ([]byte, error) {
 	text, err := f.saved.Read()
 	switch {

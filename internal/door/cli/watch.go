@@ -111,9 +111,7 @@ func startPosting(ctx context.Context, local *service.Service, log *slog.Logger)
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {
-		// The server settles open orders itself, so these valuations are only to find trips.
-		pace := alerts.Pace{Look: time.Second, Settle: 30 * time.Second, Now: time.Now}
-		_ = watcher.Run(ctx, pace) // Only printing can end it.
+		_ = watcher.Run(ctx, alerts.Pace{Look: time.Second, Now: time.Now}) // Only printing can end it.
 	})
 	return func() {
 		cancel()

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"attest/internal/api"
+	"attest/internal/patrol"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -20,9 +20,6 @@ const (
 	idleWait       = 2 * time.Minute
 	shutdownWait   = 20 * time.Second
 	maxHeaderBytes = 16 << 10
-
-	settleEvery    = 5 * time.Second
-	settlingAtOnce = 4
 )
 
 // Run serves on a listener and settles resting orders until the context ends. It
@@ -45,13 +42,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 		return nil
 	})
 	tasks.Go(func() error {
-		for ticks := time.Tick(settleEvery); ctx.Err() == nil; {
-			s.settleAll(ctx)
-			select {
-			case <-ticks:
-			case <-ctx.Done():
-			}
-		}
+		patrol.New(s.service, s.options.Log).Run(ctx)
 		return nil
 	})
 	tasks.Go(func() error {
@@ -65,30 +56,4 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 		return nil
 	})
 	return tasks.Wait()
-}
-
-// settleAll settles each account that has an open order. Reading its orders is enough to do that.
-func (s *Server) settleAll(ctx context.Context) {
-	report := func(err error, fields ...any) {
-		if err != nil && ctx.Err() == nil {
-			s.options.Log.Error("settling", append(fields, "fault", err)...)
-		}
-	}
-	books, err := s.service.Ledger(ctx)
-	report(err)
-	if err != nil {
-		return
-	}
-	waiting, err := books.NeedingSettling(ctx)
-	report(err)
-	var calls errgroup.Group
-	calls.SetLimit(settlingAtOnce)
-	for _, name := range waiting {
-		calls.Go(func() error {
-			_, err := s.service.Call(ctx, api.Request{Account: name}.With("get_orders", api.Args{"limit": 1}))
-			report(err, "account", name)
-			return nil
-		})
-	}
-	_ = calls.Wait() // Each has reported its own fault.
 }

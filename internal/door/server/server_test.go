@@ -83,7 +83,14 @@ func TestRestingOrdersSettleWithNobodyCalling(t *testing.T) {
 			t.Helper()
 			time.Sleep(5 * time.Second)
 			synctest.Wait()
-			if got, err := books.NeedingSettling(t.Context()); !slices.Equal(got, want) {
+			accounts, err := books.Accounts(t.Context())
+			var got []string
+			for _, a := range accounts {
+				if len(a.State.Open) > 0 {
+					got = append(got, a.Name)
+				}
+			}
+			if !slices.Equal(got, want) {
 				t.Errorf("orders are open for %v (%v), want %v", got, err, want)
 			}
 		}

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"api"},
 	{"guard", "door/export", "door/view", "door/mcpserver"},
 	{"service"},
-	{"door/remote", "diagnose/sandbox", "trial", "alerts"},
+	{"door/remote", "diagnose/sandbox", "trial", "alerts", "patrol"},
 	{"diagnose/demo", "door/dashboard", "door/hook"},
 	{"diagnose/selfcheck", "door/proxy", "door/server", "door/hostconfig"},
 	{"door/slash", "door/install"},

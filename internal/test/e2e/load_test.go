@@ -54,7 +54,7 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 		home.Exchange.Set(fmt.Sprint("COIN", coin), "100", "100")
 	}
 	server := startServing(b, home)
-	agents := enrol(b, remote.Client{URL: server.url, Token: newToken(b, home, "owner")})
+	agents := enrol(b, remote.Client{URL: server.url, Token: newToken(b, home, "owner")}, loadAccounts)
 	var sent atomic.Int64
 	order := func(int) error {
 		n := int(sent.Add(1))
@@ -87,9 +87,9 @@ func load(b *testing.B, database string, bareCommit func(int) error) {
 }
 
 // enrol opens the accounts, and returns a client with an agent token for each.
-func enrol(b *testing.B, owner remote.Client) []remote.Client {
-	agents := make([]remote.Client, loadAccounts)
-	inParallel(b, loadAccounts, func(i int) error {
+func enrol(b *testing.B, owner remote.Client, accounts int) []remote.Client {
+	agents := make([]remote.Client, accounts)
+	inParallel(b, accounts, func(i int) error {
 		name := fmt.Sprint("agent-", i)
 		createAccount := api.Request{}.With("create_account", api.Args{"name": name})
 		if _, err := succeed[api.Done](b, owner, createAccount); err != nil {
