@@ -11,12 +11,14 @@ import (
 
 // param finds the argument that a name stands for.
 func (op Operation) param(name string) (Param, bool) {
-	all := slices.Concat(op.Params, op.PerpsOnly, op.Unlisted)
-	i := slices.IndexFunc(all, func(p Param) bool { return p.Name == name || slices.Contains(p.aliases, name) })
-	if i < 0 {
-		return Param{}, false
+	for _, params := range [][]Param{op.Params, op.PerpsOnly, op.Unlisted} {
+		for _, p := range params {
+			if p.Name == name || slices.Contains(p.aliases, name) {
+				return p, true
+			}
+		}
 	}
-	return all[i], true
+	return Param{}, false
 }
 
 // isAbsent reports whether a value only stands in for one that a model meant to leave out.

@@ -85,6 +85,7 @@ func (v *visit) placeAtHand(ctx context.Context, t Ticket) (outcome Outcome, err
 	return outcome, err
 }
 
+// hasCandlesToSettle reports whether settling would fetch or play anything.
 func hasCandlesToSettle(tx *ledger.Tx) bool {
 	if !tx.State.NeedsSettling() {
 		return false

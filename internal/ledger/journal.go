@@ -48,12 +48,19 @@ func (l *Ledger) Journal(ctx context.Context, name string, after int64) (page []
 	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2
 		AND ` + isNotUnfinished + ` ORDER BY seq LIMIT $3`
 	err = l.read(ctx, func(c conn) error {
-		return c.each(query, []any{name, after, journalPage}, func(scan Scan) error {
-			var stored Stored
-			err := scan(&stored.Seq, &stored.Hash, &stored.Text)
-			page = append(page, stored)
-			return err
-		})
+		page, err = queryStored(c, query, name, after, journalPage)
+		return err
 	})
 	return page, err
+}
+
+// queryStored runs a query for the seq, hash and entry of some rows of the journal.
+func queryStored(c conn, query string, args ...any) (rows []Stored, err error) {
+	err = c.each(query, args, func(scan Scan) error {
+		var row Stored
+		err := scan(&row.Seq, &row.Hash, &row.Text)
+		rows = append(rows, row)
+		return err
+	})
+	return rows, err
 }

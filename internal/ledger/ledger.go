@@ -5,6 +5,9 @@
 // View reads an account, Update changes its books durably, and Remember keeps
 // what is only worth a best effort, such as what a session was told.
 //
+// Beside the journal it keeps what belongs to no account's books: tokens, recorded candles, trials,
+// how far alerts have come, and the servers of a fleet. Each has a file of its own.
+//
 // A ledger lives in SQLite or PostgreSQL. engine.go says what differs between them.
 package ledger
 

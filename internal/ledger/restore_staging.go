@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"strconv"
-
-	"attest/internal/account"
 )
 
 // One transaction of an import writes this many entries, or about this much of their text.
@@ -98,10 +96,6 @@ const replaceFirstEntry = `UPDATE journal SET hash = $2, entry = $3 WHERE accoun
 func (s *staging) writeWaiting(ctx context.Context) error {
 	s.bytes = 0
 	clear(s.clientIDs)
-	// A server looks for open orders, and would try to settle these.
-	if err := s.indexOpenOrdersAs("importing"); err != nil {
-		return err
-	}
 	return s.turns.take(ctx, func() error {
 		return s.ledger.write(ctx, synced, func(c conn) error {
 			if err := s.renewMark(c); err != nil {
@@ -114,9 +108,6 @@ func (s *staging) writeWaiting(ctx context.Context) error {
 
 // finish writes the last entries and the account's row. Only then does the ledger take a newer format.
 func (s *staging) finish(ctx context.Context) error {
-	if err := s.indexOpenOrdersAs(account.StatusOpen); err != nil {
-		return err
-	}
 	if err := s.tx.Exec(replaceFirstEntry, s.name, s.first.Hash, s.first.Text); err != nil {
 		return err
 	}
@@ -150,14 +141,4 @@ func (s *staging) renewMark(c conn) error {
 		return ErrOvertaken
 	}
 	return err
-}
-
-func (s *staging) indexOpenOrdersAs(status account.Status) error {
-	const update = `UPDATE orders SET status = $3 WHERE account = $1 AND id = $2`
-	for _, open := range s.tx.State.Open {
-		if err := s.tx.Exec(update, s.name, open.ID, string(status)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

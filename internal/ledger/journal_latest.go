@@ -33,17 +33,8 @@ func (tx *Tx) LatestTrades(runs Runs, limit int) (trades []Entry, err error) {
 	if runs == ThisRun {
 		end = patternOf(account.Reset{})
 	}
-	var rows []Stored
-	args := []any{
-		tx.Name, before, patternOf(account.Filled{}), patternOf(account.WrittenOff{}),
-		patternOf(account.Split{}), patternOf(account.Dividend{}), end, limit,
-	}
-	err = tx.Each(query, args, func(scan Scan) error {
-		var row Stored
-		err := scan(&row.Seq, &row.Hash, &row.Text)
-		rows = append(rows, row)
-		return err
-	})
+	rows, err := queryStored(tx.conn, query, tx.Name, before, patternOf(account.Filled{}),
+		patternOf(account.WrittenOff{}), patternOf(account.Split{}), patternOf(account.Dividend{}), end, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +46,18 @@ func (tx *Tx) LatestTrades(runs Runs, limit int) (trades []Entry, err error) {
 		trades = append(trades, entry)
 	}
 	return trades, nil
+}
+
+// LatestOfKind lists the entries of one kind among the journal's last, last recorded first.
+func (tx *Tx) LatestOfKind(kind account.Event, entries int64) ([]Entry, error) {
+	const query = `SELECT seq, hash, entry FROM journal WHERE account = $1 AND seq > $2 AND entry LIKE $3
+		ORDER BY seq DESC`
+	rows, err := queryStored(tx.conn, query, tx.Name, tx.State.Seq-entries, patternOf(kind))
+	found := make([]Entry, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		found[i], err = rows[i].parse(tx.Name)
+	}
+	return found, err
 }
 
 // lastReset returns the seq of the entry that ended the run before this one, or 0.
