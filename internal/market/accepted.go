@@ -48,7 +48,7 @@ func (f *Feed) remembered(pair Pair) acceptedPrice {
 	return acceptedPrice{}
 }
 
-// remember stores what resolved inquiries show, in one write if any is needed.
+// remember stores what resolved inquiries show.
 func (f *Feed) remember(inquiries []*inquiry) {
 	now := f.now()
 	changed := map[account.Symbol]acceptedPrice{}
@@ -57,6 +57,11 @@ func (f *Feed) remember(inquiries []*inquiry) {
 			changed[q.Symbol] = price
 		}
 	}
+	f.accept(changed)
+}
+
+// accept stores the home's new prices, in one write if any is needed.
+func (f *Feed) accept(changed map[account.Symbol]acceptedPrice) {
 	if len(changed) > 0 {
 		f.cache.update(homeKey, f.now, func(r *record, _ time.Time) { r.accept(changed) })
 	}

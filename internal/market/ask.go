@@ -14,10 +14,12 @@ import (
 // maxParallel bounds the requests in which one source is asked pair by pair.
 const maxParallel = 32
 
-type quoteResults = map[account.Symbol]result[account.Quote]
+type (
+	quoteResults = map[account.Symbol]result[account.Quote]
+	quoteFlights = flights[account.Symbol, account.Quote]
+)
 
-// askShared gets sound quotes from one venue, joining any request for the same
-// pair that is under way in this process.
+// askShared gets sound quotes from one venue, in requests that other callers share.
 func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol, overdue func()) quoteResults {
 	results := make(quoteResults, len(symbols))
 	var askable []account.Symbol
@@ -28,19 +30,31 @@ func (f *Feed) askShared(ctx context.Context, v *venue, symbols []account.Symbol
 			askable = append(askable, symbol)
 		}
 	}
-	maps.Copy(results, f.cache.flights.share(ctx, v.key, askable, overdue,
+	maps.Copy(results, f.shareQuotes(ctx, v, askable, overdue,
 		func(ctx context.Context, symbols []account.Symbol, overdue func()) quoteResults {
 			ctx, cancel := withDeadline(ctx)
 			defer cancel()
-			ask := f.askFresh
 			if v.perps != nil {
-				ask = f.askMarked
+				return f.askMarked(ctx, v, symbols, overdue)
 			}
-			results := ask(ctx, v, symbols, overdue)
-			f.keep(v, results)
-			return results
+			return f.askFresh(ctx, v, symbols, overdue)
 		}))
 	return results
+}
+
+// shareQuotes joins any request for the same pair that is under way in this process. It
+// fetches the other pairs, and caches their quotes.
+func (f *Feed) shareQuotes(
+	ctx context.Context, v *venue, symbols []account.Symbol, overdue func(),
+	fetch fetcher[account.Symbol, account.Quote],
+) quoteResults {
+	flights, _ := f.cache.flights.LoadOrStore(v.key, new(quoteFlights))
+	return flights.(*quoteFlights).share(ctx, symbols, overdue,
+		func(ctx context.Context, symbols []account.Symbol, overdue func()) quoteResults {
+			results := fetch(ctx, symbols, overdue)
+			f.keep(v, results)
+			return results
+		})
 }
 
 // askFresh is ask, with the top of its book in place of each ticker that is too old.
@@ -64,7 +78,7 @@ func (f *Feed) ask(ctx context.Context, v *venue, symbols []account.Symbol, over
 		tickers, err = v.source.Tickers(ctx, symbols)
 		return err
 	})
-	if err != nil && KindOf(err) == NoSuchPair && len(symbols) > 1 {
+	if KindOf(err) == NoSuchPair && len(symbols) > 1 {
 		// One unknown pair must not spoil the answer for the others.
 		return askEach(symbols, alone)
 	}

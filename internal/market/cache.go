@@ -31,9 +31,10 @@ const (
 // It is disposable: when the file is damaged or cannot be written, the process goes on
 // with what it has in memory. It is safe for concurrent use.
 type Cache struct {
-	dir     string
-	leader  *Cache // set in a follower
-	flights flights
+	dir    string
+	leader *Cache // set in a follower
+	// flights holds each source's *quoteFlights, by its key.
+	flights sync.Map
 	// asides lets orders that come together share a question about their pair.
 	asides singleflight.Group
 
@@ -48,9 +49,7 @@ type Cache struct {
 
 // OpenCache returns the cache kept in a folder, or in memory alone if dir is
 // empty. It does no I/O, and the folder is made when first needed.
-func OpenCache(dir string) *Cache {
-	return &Cache{dir: dir, records: records{}, flights: flights{active: map[flightKey]*flight{}}}
-}
+func OpenCache(dir string) *Cache { return &Cache{dir: dir, records: records{}} }
 
 // follower returns a cache in memory that learns c's pauses and Retry-After and
 // nothing else, and never writes to it.
@@ -102,7 +101,7 @@ type keptPerp struct {
 	lull     lull
 }
 
-func (c *Cache) contract(key string, symbol account.Symbol) keptPerp {
+func (c *Cache) perp(key string, symbol account.Symbol) keptPerp {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if r := c.records[key]; r != nil {
@@ -120,8 +119,8 @@ func (c *Cache) backlog(key string, toll Toll) span {
 	return span{}
 }
 
-// record returns what memory holds about a source, apart from its pairs.
-func (c *Cache) record(key string) record {
+// waits returns a record with only the pause and the Retry-After of a source.
+func (c *Cache) waits(key string) record {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if r := c.records[key]; r != nil {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/money"
 )
 
 // publishingLag is how long after its close a candle may still turn up.
@@ -54,16 +53,9 @@ func (f *Feed) candles(
 	if MostCandles(interval) == 0 {
 		return account.Page{}, fmt.Errorf("there are no candles of %s", IntervalName(interval))
 	}
-	now := f.now()
-	query := CandleQuery{
-		Symbol: pair.Symbol, Interval: interval, Now: now,
-		From: roundUp(from, interval), To: Earliest(roundUp(to, interval), now.Truncate(interval)),
-	}
-	if from.Before(to) && !query.From.Before(to) {
-		return account.Page{Through: to}, nil // no candle opens in between
-	}
+	query := CandleQuery{Symbol: pair.Symbol, Interval: interval, Now: f.now()}.between(from, to, interval)
 	if !query.From.Before(query.To) {
-		return account.Page{Through: from}, nil
+		return query.nothingToAsk(from, to), nil
 	}
 	read := p.page
 	if SourceInterval(interval) != interval {
@@ -78,6 +70,20 @@ func (f *Feed) candles(
 	return page, nil
 }
 
+// between bounds a query by the finished steps of some length that open in [from, to).
+func (q CandleQuery) between(from, to time.Time, step time.Duration) CandleQuery {
+	q.From, q.To = roundUp(from, step), Earliest(roundUp(to, step), q.Now.Truncate(step))
+	return q
+}
+
+// nothingToAsk is the page for a query that between left empty. It gets to the end only if no step opens before that.
+func (q CandleQuery) nothingToAsk(from, to time.Time) account.Page {
+	if from.Before(to) && !q.From.Before(to) {
+		return account.Page{Through: to}
+	}
+	return account.Page{Through: from}
+}
+
 // A blank is an empty page that another source may be able to fill.
 type blank struct {
 	account.Page
@@ -88,9 +94,10 @@ type blank struct {
 
 func (b *blank) Error() string { return b.reason }
 
+// page races the sources for a page.
 func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.Page, error) {
 	f.cache.refresh(f.now)
-	venues := f.candleVenues(pair)
+	venues := ownVenueFirst(f.venues, pair)
 	ask := func(ctx context.Context, v *venue, overdue func()) (account.Page, error) {
 		page, err := f.sharedPage(ctx, v, query, overdue)
 		switch {
@@ -114,18 +121,6 @@ func (f *Feed) page(ctx context.Context, pair Pair, query CandleQuery) (account.
 	return account.Page{}, f.failure(causes)
 }
 
-// candleVenues puts a pinned coin's own venue first.
-func (f *Feed) candleVenues(pair Pair) []*venue {
-	if i := slices.IndexFunc(f.venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
-		return toFront(f.venues, i)
-	}
-	return f.venues
-}
-
-func toFront(venues []*venue, i int) []*venue {
-	return slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
-}
-
 // agreedGap returns the shortest blank, if every source that lists the coin gave one.
 func agreedGap(venues []*venue, symbol account.Symbol, causes map[*venue]error) (gap account.Page, agreed bool) {
 	for _, v := range venues {
@@ -140,104 +135,15 @@ func agreedGap(venues []*venue, symbol account.Symbol, causes map[*venue]error) 
 	return gap, agreed
 }
 
-// page reads one source's candles from the start of the query. A source that pages
-// backwards may cut a reply short at that end, and is then asked for the rest.
-func (v *venue) page(ctx context.Context, query CandleQuery, overdue func()) (account.Page, error) {
-	if query.toSettle {
-		return v.pageToSettle(ctx, query)
-	}
-	if err := v.learnName(ctx, query.Symbol, overdue); err != nil {
-		return account.Page{}, err
-	}
-	batch, err := v.batch(ctx, query, overdue)
-	if err != nil {
-		return account.Page{}, err
-	}
-	through := Earliest(batch.End, query.Published(batch.Clock))
-	page := account.Page{Origin: v.Origin, Candles: batch.Candles, Through: through}
-	if batch.Horizon && batch.Start.After(query.From) {
-		reason := "keeps no candles from before " + batch.Start.UTC().Format(time.RFC3339)
-		empty := account.Page{Origin: v.Origin, Through: Earliest(batch.Start, query.To)}
-		return account.Page{}, &blank{empty, reason, batch.Start.UTC()}
-	}
-	for batch.Start.After(query.From) {
-		query.To = batch.Start
-		if batch, err = v.batch(ctx, query, overdue); err != nil {
-			return account.Page{}, err
-		}
-		if batch.End.Before(query.To) { // drop the candles that follow an unfinished one
-			page.Candles, page.Through = nil, Earliest(page.Through, batch.End)
-		}
-		page.Candles = slices.Concat(batch.Candles, page.Candles)
-	}
-	if n := len(page.Candles); n > 0 && !page.Candles[n-1].Time.Before(page.Through) {
-		page.Through = page.Candles[n-1].Time.Add(query.Interval)
-	}
-	return page, nil
-}
-
-// sendForCandles makes one request when there is a turn to spare.
-func (v *venue) sendForCandles(ctx context.Context, query CandleQuery, overdue func()) (batch Batch, err error) {
-	request := func(ctx context.Context) (err error) {
-		batch, err = v.source.Candles(ctx, query)
-		return err
-	}
-	deadline := withDeadline
-	if query.forHistory {
-		deadline = context.WithCancel
-	}
-	switch rows := int(query.To.Sub(query.From) / query.Interval); {
-	case query.OfMark:
-		err = v.sendSpare(ctx, v.perps.Toll(ForMarkCandles, rows), request)
-	case v.perps != nil:
-		err = v.sendPatiently(ctx, v.perps.Toll(ForCandles, rows), query.isRecent(), overdue, deadline, request)
-	default:
-		err = v.sendPatiently(ctx, v.Pace.Turns(1), query.isRecent(), overdue, deadline, request)
-	}
-	return batch, err
-}
-
-// batch makes one request, and keeps the finished candles that were asked for.
-func (v *venue) batch(ctx context.Context, query CandleQuery, overdue func()) (Batch, error) {
-	batch, err := v.sendForCandles(ctx, query, overdue)
-	if err != nil {
-		return Batch{}, err
-	}
-	batch.End = Earliest(batch.End, query.To)
-	var kept []account.Candle
-	for i, c := range batch.Candles {
-		offGrid := !c.Time.Truncate(query.Interval).Equal(c.Time)
-		if offGrid && query.forHistory {
-			continue // Binance has such stretches after old outages. They count as gaps.
-		}
-		if offGrid || i > 0 && !c.Time.After(batch.Candles[i-1].Time) {
-			return Batch{}, brokenCandle(c, "is out of step with the others")
-		}
-		if c.Time.Before(query.From) || !c.Time.Before(batch.End) {
-			continue
-		}
-		if err := checkCandle(c); err != nil {
-			return Batch{}, err
-		}
-		c.Time = c.Time.UTC()
-		kept = append(kept, c)
-	}
-	batch.Candles = kept
-	return batch, nil
-}
-
-func checkCandle(c account.Candle) error {
-	switch {
-	case !isPrice(c.Open) || !isPrice(c.High) || !isPrice(c.Low) || !isPrice(c.Close):
-		return brokenCandle(c, "has a number that is not a price")
-	case c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close)):
-		return brokenCandle(c, "opens or closes outside its low and high")
-	case !isSize(c.Volume):
-		return brokenCandle(c, "has a volume that is not a quantity")
-	}
-	return nil
-}
-
-func brokenCandle(c account.Candle, fault string) error {
-	return unusable("broken candles (that of %s %s)", c.Time.UTC().Format(time.RFC3339), fault)
+// cutPage returns a copy of the part of a page that opens in [from, to). A funding goes with the minute before it.
+func cutPage(page account.Page, from, to time.Time) account.Page {
+	page.Through = Earliest(page.Through, to)
+	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool {
+		return c.Time.Before(from) || !c.Time.Before(to)
+	})
+	page.Funding = slices.DeleteFunc(slices.Clone(page.Funding), func(f account.FundingRate) bool {
+		minute := f.Time.Add(-time.Minute)
+		return minute.Before(from) || !minute.Before(to)
+	})
+	return page
 }

@@ -41,6 +41,7 @@ func IsKnownCoin(coin string) bool {
 	return majorCoins.has(coin) || lookalikeCoins.has(coin) || otherCoins.has(coin)
 }
 
+// tickersByName has the coins that people often call by name.
 var tickersByName = sync.OnceValue(func() map[string]string {
 	return map[string]string{
 		"AVALANCHE": "AVAX", "BITCOIN": "BTC", "BITCOIN CASH": "BCH", "CARDANO": "ADA", "CHAINLINK": "LINK",
@@ -49,12 +50,6 @@ var tickersByName = sync.OnceValue(func() map[string]string {
 		"STELLAR": "XLM", "TONCOIN": "TON", "TRON": "TRX", "UNISWAP": "UNI",
 	}
 })
-
-// tickerOfName returns the ticker of a coin that people often call by name.
-func tickerOfName(name string) (ticker string, found bool) {
-	ticker, found = tickersByName()[name]
-	return ticker, found
-}
 
 // namesake describes what a source lists under a coin's ticker, if that is known
 // or suspected to be something else. A contested ticker means OKX's coin.

@@ -1,10 +1,7 @@
 package market
 
 import (
-	"errors"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -138,31 +135,19 @@ func inAskingOrder(venues []*venue) []*venue {
 	return append(ready, paused...)
 }
 
-// failure sums up why no source answered. Its kind is the one that they share, or Down.
-func (f *Feed) failure(causes map[*venue]error) error { return failureOf(f.venues, causes) }
-
-func failureOf(venues []*venue, causes map[*venue]error) *Failure {
-	failure := &Failure{Kind: Down, Reason: explain(venues, causes)}
-	all := errors.Join(slices.Collect(maps.Values(causes))...)
-	failure.CutShort = errors.Is(all, errCancelled) && !errors.Is(all, errDeadline)
-	for i, v := range venues {
-		if kind := KindOf(causes[v]); i == 0 {
-			failure.Kind = kind
-		} else if kind != failure.Kind {
-			failure.Kind = Down
-			break
-		}
+// ownVenueFirst puts the venue that a pair is pinned to before the others.
+func ownVenueFirst(venues []*venue, pair Pair) []*venue {
+	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.Source == pair.Venue }); i > 0 {
+		return slices.Concat(venues[i:i+1], venues[:i], venues[i+1:])
 	}
-	return failure
+	return venues
 }
 
-func explain(venues []*venue, causes map[*venue]error) string {
-	if len(venues) == 0 {
-		return "no price source is configured"
+// quoteVenues returns the order in which to ask for a quote. A perpetual's own venue is
+// first even while it is paused, since no other has its mark.
+func (f *Feed) quoteVenues(pair Pair) []*venue {
+	if f.market == account.Perps {
+		return ownVenueFirst(inAskingOrder(f.venues), pair)
 	}
-	clauses := make([]string, len(venues))
-	for i, v := range venues {
-		clauses[i] = v.Source + ": " + causes[v].Error()
-	}
-	return strings.Join(clauses, "; ")
+	return inAskingOrder(f.venues)
 }

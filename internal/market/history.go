@@ -31,7 +31,7 @@ func withHistoryDeadline(ctx context.Context) (context.Context, context.CancelFu
 
 // CandleSources names the sources in the order of preference for a pair's candles.
 func (f *Feed) CandleSources(pair Pair) (names []string) {
-	for _, v := range f.Of(pair.Symbol.Market()).candleVenues(pair) {
+	for _, v := range ownVenueFirst(f.Of(pair.Symbol.Market()).venues, pair) {
 		names = append(names, v.Source)
 	}
 	return names
@@ -131,9 +131,8 @@ func (h *History) SkipEmpty(ctx context.Context, pair Pair, interval time.Durati
 
 // RetryAfter returns the whole seconds to wait after a failure, or 0 if waiting would not help.
 func (h *History) RetryAfter(err error) time.Duration {
-	failure, known := errors.AsType[*Failure](err)
-	left := h.cache.record(h.venue.key).RetryAfter.left(h.now())
-	if known && (failure.Kind == NoSuchPair || failure.Kind == Unusable || failure.Lasting && left == 0) {
+	failure, left := FailureIn(err), h.cache.waits(h.venue.key).RetryAfter.left(h.now())
+	if failure.Kind == NoSuchPair || failure.Kind == Unusable || failure.Lasting && left == 0 {
 		return 0
 	}
 	return max(time.Second, (left + time.Second - 1).Truncate(time.Second))

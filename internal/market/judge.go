@@ -1,16 +1,11 @@
 package market
 
 import (
-	"fmt"
 	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
 )
-
-func unusable(format string, args ...any) error {
-	return &Failure{Kind: Unusable, Reason: fmt.Sprintf(format, args...)}
-}
 
 // quote reads a ticker that arrived at the given time, unless it is broken.
 func (t Ticker) quote(origin account.Origin, arrived time.Time) (account.Quote, error) {
@@ -55,6 +50,8 @@ func isPrice(a money.Amount) bool { return a.IsPositive() && !a.Above(money.New(
 
 func isSize(a money.Amount) bool { return !a.IsNegative() && a.RoundDown(money.MaxDecimals).Equal(a) }
 
+func isRate(rate money.Amount) bool { return isSize(rate.Abs()) && rate.Abs().Below(money.Int(1)) }
+
 // checkAge refuses a time that is further than maxAge from now, on either side.
 func checkAge(stamp, now time.Time, maxAge time.Duration) error {
 	switch age := now.Sub(stamp); {
@@ -96,4 +93,20 @@ func (o otherCoin) Unwrap() error { return o.error }
 func isHalfToTwice(price, reference money.Amount) bool {
 	two := money.Int(2)
 	return !price.Mul(two).Below(reference) && !price.Above(reference.Mul(two))
+}
+
+func checkCandle(c account.Candle) error {
+	switch {
+	case !isPrice(c.Open) || !isPrice(c.High) || !isPrice(c.Low) || !isPrice(c.Close):
+		return brokenCandle(c, "has a number that is not a price")
+	case c.Low.Above(money.Min(c.Open, c.Close)) || c.High.Below(money.Max(c.Open, c.Close)):
+		return brokenCandle(c, "opens or closes outside its low and high")
+	case !isSize(c.Volume):
+		return brokenCandle(c, "has a volume that is not a quantity")
+	}
+	return nil
+}
+
+func brokenCandle(c account.Candle, fault string) error {
+	return unusable("broken candles (that of %s %s)", Stamp(c.Time), fault)
 }

@@ -13,97 +13,57 @@ import (
 // for as long as a quote would be reused.
 type memo[V any] struct {
 	// whole is set if the answer is the same whichever symbols are asked about.
-	whole bool
+	whole   bool
+	flights flights[string, V]
 
 	mu      sync.Mutex
-	answers map[string]*answer[V]
+	answers map[string]keptAnswer[V]
 }
 
-type answer[V any] struct {
-	result[V]
-	overdue context.Context // ends when the source is overdue
-	done    chan struct{}
-	cancel  context.CancelFunc
-	// These need the memo's lock. kept is set once the request has succeeded.
-	waiters int
-	kept    *span
+type keptAnswer[V any] struct {
+	span
+	value V
 }
 
-// get returns the answer about some symbols. The request runs while anyone waits for it.
+// get returns a venue's answer about some symbols.
 func (m *memo[V]) get(
 	ctx context.Context, v *venue, symbols []account.Symbol, overdue func(),
 	fetch func(ctx context.Context, overdue func()) (V, error),
-) (value V, err error) {
-	if ctx.Err() != nil {
-		return value, unanswered(ctx)
-	}
+) (V, error) {
 	key := ""
 	if !m.whole {
 		key = fmt.Sprint(symbols)
 	}
-	a := m.join(v, key, fetch)
-	defer m.leave(key, a)
-	defer context.AfterFunc(a.overdue, overdue)()
-	select {
-	case <-a.done:
-		return a.value, a.err
-	case <-ctx.Done():
-		return value, unanswered(ctx)
-	}
+	r := m.flights.share(ctx, []string{key}, overdue,
+		func(ctx context.Context, _ []string, overdue func()) map[string]result[V] {
+			if kept, found := m.recall(key, v.now()); found {
+				return map[string]result[V]{key: {value: kept}}
+			}
+			ctx, cancel := withDeadline(ctx)
+			defer cancel()
+			value, err := fetch(ctx, overdue)
+			if err == nil {
+				m.keep(key, keptAnswer[V]{span{v.now(), v.cacheFor}, value})
+			}
+			return map[string]result[V]{key: {value, err}}
+		})[key]
+	return r.value, r.err
 }
 
-func (m *memo[V]) join(v *venue, key string, fetch func(context.Context, func()) (V, error)) *answer[V] {
+// recall also forgets the answers that have expired.
+func (m *memo[V]) recall(key string, now time.Time) (value V, found bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	now := v.now()
-	for other, a := range m.answers {
-		if a.kept != nil && !a.kept.covers(now) {
-			delete(m.answers, other)
-		}
-	}
-	if a := m.answers[key]; a != nil {
-		a.waiters++
-		return a
-	}
-	overdue, markOverdue := context.WithCancel(context.Background())
-	ctx, cancel := withDeadline(context.Background())
-	a := &answer[V]{overdue: overdue, done: make(chan struct{}), cancel: cancel, waiters: 1}
+	dropExpired(m.answers, now)
+	kept, found := m.answers[key]
+	return kept.value, found
+}
+
+func (m *memo[V]) keep(key string, answer keptAnswer[V]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if m.answers == nil {
-		m.answers = map[string]*answer[V]{}
+		m.answers = map[string]keptAnswer[V]{}
 	}
-	m.answers[key] = a
-	go func() {
-		a.value, a.err = fetch(ctx, markOverdue)
-		m.finish(key, a, v.now(), v.cacheFor)
-	}()
-	return a
-}
-
-func (m *memo[V]) finish(key string, a *answer[V], now time.Time, keepFor time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if a.err == nil {
-		a.kept = &span{now, keepFor}
-	} else {
-		m.forget(key, a)
-	}
-	close(a.done)
-}
-
-func (m *memo[V]) leave(key string, a *answer[V]) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if a.waiters--; a.waiters > 0 {
-		return
-	}
-	if a.cancel(); a.kept == nil {
-		m.forget(key, a)
-	}
-}
-
-// forget needs mu. The key may have a newer answer by now.
-func (m *memo[V]) forget(key string, a *answer[V]) {
-	if m.answers[key] == a {
-		delete(m.answers, key)
-	}
+	m.answers[key] = answer
 }

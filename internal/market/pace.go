@@ -6,6 +6,32 @@ import (
 	"time"
 )
 
+// A Pace allows Burst requests at once and then one in each interval. The zero
+// value sets no limit.
+type Pace struct {
+	Interval time.Duration
+	Burst    int
+	// DepthCost and RulesCost are how many requests those two count as, if more than one.
+	DepthCost, RulesCost int
+	// TopInterval replaces Interval for the top of a book, if that may be asked for more often.
+	TopInterval time.Duration
+}
+
+// A Toll is what one request takes from a rate limit.
+type Toll struct {
+	// Limit names a limit that an endpoint has to itself. It is empty for the source's Pace.
+	Limit string
+	// Cost is the time that the request uses up, and Allowance how much of that may be used at once.
+	Cost, Allowance time.Duration
+}
+
+// Turns is the toll of a request that counts as n, and as one at least.
+func (p Pace) Turns(n int) Toll { return p.toll(time.Duration(max(1, n)) * p.Interval) }
+
+func (p Pace) toll(cost time.Duration) Toll {
+	return Toll{Cost: cost, Allowance: time.Duration(p.Burst) * p.Interval}
+}
+
 // awaitTurn returns once a request may be sent.
 func (v *venue) awaitTurn(ctx context.Context, toll Toll, maxWait time.Duration, overdue func()) error {
 	switch {

@@ -2,9 +2,7 @@ package market
 
 import (
 	"context"
-	"slices"
 	"sync"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
@@ -16,16 +14,6 @@ func (v *venue) ownsPosition(pair Pair) bool { return v.perps != nil && v.Source
 // isStandIn reports whether a venue quotes a perpetual that is pinned to another.
 func (v *venue) isStandIn(pair Pair) bool {
 	return v.perps != nil && pair.Venue != "" && v.Source != pair.Venue
-}
-
-// quoteVenues returns the order in which to ask for a quote. A perpetual's own venue is
-// first even while it is paused, since no other has its mark.
-func (f *Feed) quoteVenues(pair Pair) []*venue {
-	venues := inAskingOrder(f.venues)
-	if i := slices.IndexFunc(venues, func(v *venue) bool { return v.ownsPosition(pair) }); i > 0 {
-		return toFront(venues, i)
-	}
-	return venues
 }
 
 // resolveByVenue resolves the perpetuals of each venue together, and beside those of the others.
@@ -48,7 +36,7 @@ func (f *Feed) perpFromMemory(pair Pair) (account.Quote, bool) {
 		return account.Quote{}, false
 	}
 	q := f.inquire(pair)
-	for _, v := range f.candleVenues(pair) {
+	for _, v := range ownVenueFirst(f.venues, pair) {
 		cached, found := f.cached(v, pair.Symbol)
 		if found && pair.ToFill {
 			cached.Tiers = v.keptTiers(pair.Symbol)
@@ -103,8 +91,3 @@ func (v *venue) forecast(ctx context.Context, symbol account.Symbol) (Schedule, 
 			return schedule, err
 		})
 }
-
-// fundingTime drops the milliseconds by which a venue stamps a funding late.
-func fundingTime(stamp time.Time) time.Time { return stamp.UTC().Truncate(time.Minute) }
-
-func isRate(rate money.Amount) bool { return isSize(rate.Abs()) && rate.Abs().Below(money.Int(1)) }

@@ -14,6 +14,14 @@ type result[V any] struct {
 	err   error
 }
 
+func failAll[V any, K comparable](keys []K, err error) map[K]result[V] {
+	results := make(map[K]result[V], len(keys))
+	for _, key := range keys {
+		results[key] = result[V]{err: err}
+	}
+	return results
+}
+
 // An asker gets a result for every key from one venue, and returns promptly once
 // ctx ends. It calls overdue if the next venue should be asked meanwhile.
 type asker[K comparable, V any] func(ctx context.Context, v *venue, keys []K, overdue func()) map[K]result[V]

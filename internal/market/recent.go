@@ -3,7 +3,6 @@ package market
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -24,7 +23,8 @@ type recentCandles struct {
 }
 
 type recentKey struct {
-	flightKey
+	venue    string
+	symbol   account.Symbol
 	toSettle bool
 }
 
@@ -58,7 +58,7 @@ func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, over
 	r := &f.recent
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	pair := r.pair(recentKey{flightKey{v.key, query.Symbol}, query.toSettle})
+	pair := r.pair(recentKey{v.key, query.Symbol, query.toSettle})
 	for {
 		switch request := pair.request; {
 		case !query.From.Before(pair.from) && query.From.Before(pair.page.Through):
@@ -68,16 +68,16 @@ func (f *Feed) sharedPage(ctx context.Context, v *venue, query CandleQuery, over
 		case ctx.Err() != nil:
 			return account.Page{}, errCancelled
 		case request == nil:
-			return f.refresh(ctx, v, pair, query, overdue)
+			return f.fetchRecent(ctx, v, pair, query, overdue)
 		default:
 			r.unlocked(func() { request.await(ctx, overdue) })
 		}
 	}
 }
 
-// refresh fetches candles up to the present, so that later callers can use them
+// fetchRecent fetches candles up to the present, so that later callers can use them
 // too. It needs the lock of f.recent.
-func (f *Feed) refresh(
+func (f *Feed) fetchRecent(
 	ctx context.Context, v *venue, pair *recentPair, query CandleQuery, overdue func(),
 ) (page account.Page, err error) {
 	late, markLate := context.WithCancel(context.Background())
@@ -136,17 +136,4 @@ func (p *recentPair) extend(query CandleQuery, page account.Page) {
 	kept := cutPage(p.page, p.from, query.From)
 	page.Candles, page.Funding = append(kept.Candles, page.Candles...), append(kept.Funding, page.Funding...)
 	p.page = page
-}
-
-// cutPage returns a copy of the part of a page that opens in [from, to). A funding goes with the minute before it.
-func cutPage(page account.Page, from, to time.Time) account.Page {
-	page.Through = Earliest(page.Through, to)
-	page.Candles = slices.DeleteFunc(slices.Clone(page.Candles), func(c account.Candle) bool {
-		return c.Time.Before(from) || !c.Time.Before(to)
-	})
-	page.Funding = slices.DeleteFunc(slices.Clone(page.Funding), func(f account.FundingRate) bool {
-		minute := f.Time.Add(-time.Minute)
-		return minute.Before(from) || !minute.Before(to)
-	})
-	return page
 }

@@ -146,8 +146,8 @@ func (r *record) expire(now time.Time) bool {
 }
 
 // dropExpired returns how many entries are left.
-func dropExpired[Entry interface{ covers(time.Time) bool }](kept map[account.Symbol]Entry, now time.Time) int {
-	maps.DeleteFunc(kept, func(_ account.Symbol, entry Entry) bool { return !entry.covers(now) })
+func dropExpired[K comparable, Entry interface{ covers(time.Time) bool }](kept map[K]Entry, now time.Time) int {
+	maps.DeleteFunc(kept, func(_ K, entry Entry) bool { return !entry.covers(now) })
 	return len(kept)
 }
 

@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -47,20 +48,12 @@ func (v *venue) checkTrading(ctx context.Context, symbol account.Symbol) error {
 	if status := v.status(symbol); status.Length > 0 {
 		return status.err()
 	}
-	answered := v.cache.asides.DoChan(v.key+" "+string(symbol), func() (any, error) {
-		// Others may be waiting for the answer when this caller gives up.
-		return nil, v.sendAside(context.WithoutCancel(ctx), v.Pace.Turns(v.Pace.RulesCost), patience,
-			func(ctx context.Context) error {
-				_, err := v.readRules(ctx, symbol)
-				return err
-			})
-	})
-	select {
-	case <-answered:
-		return v.status(symbol).err()
-	case <-ctx.Done():
-		return unanswered(ctx)
-	}
+	gaveUp := v.shareAside(ctx, "status "+string(symbol), v.Pace.Turns(v.Pace.RulesCost), patience,
+		func(ctx context.Context) error {
+			_, err := v.readRules(ctx, symbol)
+			return err
+		})
+	return cmp.Or(gaveUp, v.status(symbol).err())
 }
 
 // rules returns a pair's steps and minimums, without which its book cannot be used.
@@ -87,7 +80,7 @@ func (v *venue) readRules(ctx context.Context, symbol account.Symbol) (account.P
 // keepRules caches what a request for rules brought, and returns why they cannot be used.
 func (v *venue) keepRules(symbol account.Symbol, rules account.PairRules, err error) error {
 	status := keptStatus{Trading: err == nil}
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Halted {
+	if failure := FailureIn(err); failure.Halted {
 		status.Halt = failure.Reason
 	}
 	if err == nil {

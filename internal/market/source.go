@@ -1,15 +1,8 @@
-// Package market turns a list of exchanges into prices that can be trusted. It
-// reads symbols, asks the sources in order, refuses bad quotes, and shares what
-// it learns with other processes through a disposable cache.
 package market
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"attest/internal/account"
 )
@@ -64,32 +57,6 @@ type Info struct {
 	Pace    Pace
 }
 
-// A Pace allows Burst requests at once and then one in each interval. The zero
-// value sets no limit.
-type Pace struct {
-	Interval time.Duration
-	Burst    int
-	// DepthCost and RulesCost are how many requests those two count as, if more than one.
-	DepthCost, RulesCost int
-	// TopInterval replaces Interval for the top of a book, if that may be asked for more often.
-	TopInterval time.Duration
-}
-
-// A Toll is what one request takes from a rate limit.
-type Toll struct {
-	// Limit names a limit that an endpoint has to itself. It is empty for the source's Pace.
-	Limit string
-	// Cost is the time that the request uses up, and Allowance how much of that may be used at once.
-	Cost, Allowance time.Duration
-}
-
-// Turns is the toll of a request that counts as n, and as one at least.
-func (p Pace) Turns(n int) Toll { return p.toll(time.Duration(max(1, n)) * p.Interval) }
-
-func (p Pace) toll(cost time.Duration) Toll {
-	return Toll{Cost: cost, Allowance: time.Duration(p.Burst) * p.Interval}
-}
-
 // A Ticker is a pair's best bid and ask as the source wrote them.
 type Ticker struct {
 	Bid, Ask string
@@ -134,73 +101,4 @@ type Batch struct {
 	Horizon    bool
 	// Clock is the source's time when it answered, or zero if it did not say.
 	Clock time.Time
-}
-
-// A Kind of failure decides whether the source is asked again soon.
-type Kind int
-
-// Only Down and RateLimited pause a source; the others concern a single pair.
-const (
-	Down Kind = iota
-	RateLimited
-	NoSuchPair
-	// Unusable means not trading, broken, stale or another coin.
-	Unusable
-)
-
-// A Failure is why a source gave no answer.
-type Failure struct {
-	Kind Kind
-	// Reason reads well after the source's name and a colon.
-	Reason string
-	// CutShort is set if the caller's time ran out before any source had used up its own.
-	CutShort bool
-	// RetryAfter is how long the source asked to be left alone, if it did.
-	RetryAfter time.Duration
-	// Halted is set if the source said that the pair does not trade.
-	Halted bool
-	// Lasting is set if the source is Down in a way that waiting does not mend, such as a blocked country.
-	Lasting bool
-}
-
-func (f *Failure) Error() string { return f.Reason }
-
-// Unlisted returns the failure of a source that does not have the pair.
-func Unlisted() *Failure { return &Failure{Kind: NoSuchPair, Reason: "no such pair"} }
-
-// NotTrading returns the failure of a pair that is listed in the given state.
-func NotTrading(state string) error {
-	if state == "" {
-		return unusable("broken reply (the pair has no state)")
-	}
-	return Halted(fmt.Sprintf("not trading (its state is %q)", Excerpt(state)))
-}
-
-// Halted returns the failure of a pair on which no order can fill.
-func Halted(reason string) error { return &Failure{Kind: Unusable, Reason: reason, Halted: true} }
-
-// KindOf classifies an error. Whatever is not a Failure counts as Down.
-func KindOf(err error) Kind {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		return failure.Kind
-	}
-	return Down
-}
-
-// Excerpt makes text from a server short and safe to show in a terminal.
-func Excerpt(text string) string {
-	const limit = 100
-	var kept []rune
-	for _, r := range text {
-		if len(kept) == limit {
-			return string(kept) + "…"
-		}
-		if unicode.IsSpace(r) {
-			r = ' '
-		}
-		if unicode.IsPrint(r) {
-			kept = append(kept, r)
-		}
-	}
-	return strings.TrimSpace(string(kept))
 }

@@ -20,7 +20,7 @@ func (f *Feed) askClosed(ctx context.Context, v *venue, symbols []account.Symbol
 	now := f.now()
 	closes, err := v.lastCloses(ctx, symbols, now)
 	if err != nil {
-		return failAll(symbols, err)
+		return failAll[account.Quote](symbols, err)
 	}
 	var snapshots map[account.Symbol]Snapshot
 	if lacking := withoutClose(symbols, closes); len(lacking) > 0 {

@@ -3,7 +3,6 @@ package market
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"attest/internal/account"
 	"attest/internal/money"
@@ -74,7 +73,7 @@ func adjusted(price money.Amount, actions []account.CorporateAction) money.Amoun
 	return price
 }
 
-// rememberStocks stores the prices that were given, in one write if any is needed.
+// rememberStocks stores the prices that were given.
 func (f *Feed) rememberStocks(v *venue, results quoteResults) {
 	now := f.now()
 	changed := map[account.Symbol]acceptedPrice{}
@@ -84,7 +83,5 @@ func (f *Feed) rememberStocks(v *venue, results quoteResults) {
 			changed[symbol] = acceptedPrice{span{now, acceptedFor}, r.value.Bid, v.key}
 		}
 	}
-	if len(changed) > 0 {
-		f.cache.update(homeKey, f.now, func(r *record, _ time.Time) { r.accept(changed) })
-	}
+	f.accept(changed)
 }

@@ -24,7 +24,7 @@ func (f *Feed) stockQuotes(ctx context.Context, pairs []Pair) account.Prices {
 	}
 	symbols := slices.Sorted(maps.Keys(bySymbol))
 	v, err := f.stockVenue()
-	results := failAll(symbols, err)
+	results := failAll[account.Quote](symbols, err)
 	if err == nil {
 		latest := f.latestPrices(ctx, v, pairs)
 		results = askEach(symbols, func(symbol account.Symbol) result[account.Quote] {
@@ -52,14 +52,6 @@ func (f *Feed) stockQuotes(ctx context.Context, pairs []Pair) account.Prices {
 	return prices
 }
 
-func failAll(symbols []account.Symbol, err error) quoteResults {
-	results := make(quoteResults, len(symbols))
-	for _, symbol := range symbols {
-		results[symbol] = result[account.Quote]{err: err}
-	}
-	return results
-}
-
 // latestPrices gets each stock's quote, last trade or last close, with the time that it is from.
 func (f *Feed) latestPrices(ctx context.Context, v *venue, pairs []Pair) quoteResults {
 	f.cache.refresh(f.now)
@@ -73,15 +65,12 @@ func (f *Feed) latestPrices(ctx context.Context, v *venue, pairs []Pair) quoteRe
 		}
 	}
 	slices.Sort(wanted)
-	maps.Copy(results, f.cache.flights.share(ctx, v.key, wanted, func() {},
+	maps.Copy(results, f.shareQuotes(ctx, v, wanted, func() {},
 		func(ctx context.Context, symbols []account.Symbol, _ func()) quoteResults {
-			ask := f.askClosed
 			if now := f.now(); nyse.From(now).Holds(now) {
-				ask = f.askOpen
+				return f.askOpen(ctx, v, symbols)
 			}
-			results := ask(ctx, v, symbols)
-			f.keep(v, results)
-			return results
+			return f.askClosed(ctx, v, symbols)
 		}))
 	return results
 }
@@ -116,9 +105,9 @@ func (v *venue) snapshots(
 func (f *Feed) askOpen(ctx context.Context, v *venue, symbols []account.Symbol) quoteResults {
 	snapshots, err := v.snapshots(ctx, symbols)
 	if err != nil {
-		return failAll(symbols, err)
+		return failAll[account.Quote](symbols, err)
 	}
-	now, results := f.now(), failAll(symbols, UnknownTicker())
+	now, results := f.now(), failAll[account.Quote](symbols, UnknownTicker())
 	untraded := map[account.Symbol]error{}
 	for _, symbol := range symbols {
 		snapshot, known := snapshots[symbol]

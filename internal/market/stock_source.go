@@ -2,7 +2,6 @@ package market
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"attest/internal/account"
@@ -75,9 +74,6 @@ type Notice struct {
 // maxTokens bounds how many replies one question may take.
 const maxTokens = 100
 
-// UnknownTicker returns the failure of a source that does not have a stock.
-func UnknownTicker() *Failure { return &Failure{Kind: NoSuchPair, Reason: "no such ticker"} }
-
 // stockVenue returns the one venue of a feed of stocks, if it can be asked.
 func (f *Feed) stockVenue() (*venue, error) {
 	if len(f.venues) == 0 {
@@ -94,12 +90,6 @@ func (f *Feed) stockFailure(err error) error {
 	failure := failureOf(f.venues, map[*venue]error{f.venues[0]: err})
 	failure.Lasting = IsLasting(err)
 	return failure
-}
-
-// IsLasting reports whether waiting will not mend a failure.
-func IsLasting(err error) bool {
-	failure, known := errors.AsType[*Failure](err)
-	return known && failure.Lasting
 }
 
 // followTokens makes a request, and then the next for as long as the reply has a token.

@@ -74,8 +74,7 @@ func ParseSymbolOf(m account.Market, text string) (account.Symbol, error) {
 }
 
 func parseCoin(text string) (string, error) {
-	// Upper-casing would turn some letters outside ASCII into ones inside it.
-	if len(text) > maxSymbolLength || strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !isShortASCII(text) {
 		return "", errNoTicker
 	}
 	text = strings.ToUpper(strings.TrimPrefix(text, "$"))
@@ -86,7 +85,7 @@ func parseCoin(text string) (string, error) {
 	if slices.ContainsFunc(parts, isNotTicker) && !isDerivative(parts) {
 		return "", errNoTicker
 	}
-	if ticker, found := tickerOfName(text); found {
+	if ticker, found := tickersByName()[text]; found {
 		return "", nameError(ticker)
 	}
 	switch {
@@ -100,6 +99,12 @@ func parseCoin(text string) (string, error) {
 		return coinOfPair(parts[0], parts[1])
 	}
 	return "", errNoTicker
+}
+
+// isShortASCII comes before upper-casing, which would turn some letters outside ASCII into ones inside it.
+func isShortASCII(text string) bool {
+	isOutside := func(r rune) bool { return r > unicode.MaxASCII }
+	return len(text) <= maxSymbolLength && !strings.ContainsFunc(text, isOutside)
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune("/-_:. ", r) }
@@ -170,7 +175,7 @@ func isLikelyPair(coin, currency string) bool {
 
 func coinOfPair(coin, currency string) (string, error) {
 	coin = usualTicker(coin)
-	if ticker, found := tickerOfName(coin); found {
+	if ticker, found := tickersByName()[coin]; found {
 		return "", nameError(ticker)
 	}
 	switch {

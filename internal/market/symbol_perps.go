@@ -35,7 +35,7 @@ func (b *Bundle) Error() string {
 
 // parseContract returns the coin of a USDT-margined perpetual.
 func parseContract(text string) (string, error) {
-	if len(text) > maxSymbolLength {
+	if !isShortASCII(text) {
 		return "", errNoTicker
 	}
 	text = strings.TrimPrefix(text, "$")

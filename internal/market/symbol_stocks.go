@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
 
 	"attest/internal/lazy"
 )
@@ -26,8 +25,7 @@ var cryptoPair = lazy.Regexp(`USDT|.[-/_:]USDC?$|^[A-Z]{3,}USDC?$|[-_]PERP$`)
 
 // parseTicker returns a stock's ticker as Alpaca spells it.
 func parseTicker(text string) (string, error) {
-	// Upper-casing would turn some letters outside ASCII into ones inside it.
-	if len(text) > maxSymbolLength || strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !isShortASCII(text) {
 		return "", errNoStock
 	}
 	text = strings.ToUpper(text)

@@ -96,6 +96,22 @@ func (v *venue) sendAside(
 	return v.obey(request(ctx))
 }
 
+// shareAside is sendAside for a question that orders which come together share. The request leaves
+// its answer in the cache, and goes on when a caller gives up. Only that is an error.
+func (v *venue) shareAside(
+	ctx context.Context, question string, toll Toll, answerIn time.Duration, request func(context.Context) error,
+) error {
+	answered := v.cache.asides.DoChan(v.key+" "+question, func() (any, error) {
+		return nil, v.sendAside(context.WithoutCancel(ctx), toll, answerIn, request)
+	})
+	select {
+	case <-answered:
+		return nil
+	case <-ctx.Done():
+		return unanswered(ctx)
+	}
+}
+
 // sendSpare waits for a spare turn like sendPatiently. It is for a perpetual's marks and funding,
 // whose endpoints say nothing about the source's quotes, so a failure pauses nothing.
 func (v *venue) sendSpare(ctx context.Context, toll Toll, request func(context.Context) error) error {
@@ -113,7 +129,7 @@ func (v *venue) sendSpare(ctx context.Context, toll Toll, request func(context.C
 
 // obey notes the Retry-After of a failure, which it returns.
 func (v *venue) obey(err error) error {
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.RetryAfter > 0 {
+	if failure := FailureIn(err); failure.RetryAfter > 0 {
 		v.update(func(r *record, now time.Time) { r.bar(now, failure.RetryAfter) })
 	}
 	return err
@@ -130,14 +146,13 @@ func (v *venue) observe(ctx context.Context, overdue func(), request func() erro
 	err := request()
 	prompt := silence.Stop()
 
-	failure, _ := errors.AsType[*Failure](err)
-	switch {
-	case failure != nil && failure.RetryAfter > 0:
+	switch failure := FailureIn(err); {
+	case failure.RetryAfter > 0:
 		v.pause(failure.RetryAfter)
 		return fmt.Errorf("%w, and asks for no request for %s", err, failure.RetryAfter)
 	case err != nil && ctx.Err() != nil:
 		return unanswered(ctx)
-	case err != nil && (KindOf(err) == Down || KindOf(err) == RateLimited):
+	case err != nil && (failure.Kind == Down || failure.Kind == RateLimited):
 		v.pause(0)
 	case prompt && v.paused():
 		v.update(func(r *record, now time.Time) { r.Pause = pause{span: span{now, pauseFor}, Lifted: true} })
@@ -145,10 +160,10 @@ func (v *venue) observe(ctx context.Context, overdue func(), request func() erro
 	return err
 }
 
-func (v *venue) checkRetryAfter() error { return v.cache.record(v.key).checkRetryAfter(v.now()) }
+func (v *venue) checkRetryAfter() error { return v.cache.waits(v.key).checkRetryAfter(v.now()) }
 
 func (v *venue) paused() bool {
-	p := v.cache.record(v.key).Pause
+	p := v.cache.waits(v.key).Pause
 	return !p.Lifted && p.covers(v.now())
 }
 

@@ -9,7 +9,6 @@ import (
 	"attest/internal/account"
 	"attest/internal/market"
 	"attest/internal/market/rest"
-	"attest/internal/money"
 )
 
 type bar struct {
@@ -21,17 +20,11 @@ type bar struct {
 	Volume json.Number `json:"v"`
 }
 
-func (b bar) read() (c account.Candle, err error) {
-	if c.Time = b.Time; c.Time.IsZero() {
-		return c, rest.Broken("a bar has no time")
+func (b bar) read() (account.Candle, error) {
+	if b.Time.IsZero() {
+		return account.Candle{}, rest.Broken("a bar has no time")
 	}
-	texts := [...]json.Number{b.Open, b.High, b.Low, b.Close, b.Volume}
-	for i, field := range [...]*money.Amount{&c.Open, &c.High, &c.Low, &c.Close, &c.Volume} {
-		if *field, err = rest.Amount(texts[i].String()); err != nil {
-			return c, err
-		}
-	}
-	return c, nil
+	return rest.Candle(b.Time, [...]json.Number{b.Open, b.High, b.Low, b.Close, b.Volume})
 }
 
 // Bars ends a second early, since Alpaca includes a bar that opens at the end.

@@ -67,8 +67,8 @@ func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch
 // Funding is filled from the oldest end.
 func (c client) Funding(ctx context.Context, symbol account.Symbol, from, to time.Time) (market.FundingBatch, error) {
 	var rows []struct {
-		Time int64  `json:"time"`
-		Rate string `json:"fundingRate"`
+		Time json.Number `json:"time"`
+		Rate string      `json:"fundingRate"`
 	}
 	_, err := c.ask(ctx, question{
 		"type": "fundingHistory", "coin": symbol.Coin(), "startTime": millis(from), "endTime": millis(to),
@@ -78,7 +78,7 @@ func (c client) Funding(ctx context.Context, symbol account.Symbol, from, to tim
 	}
 	batch := market.FundingBatch{Start: from, End: to}
 	for _, row := range rows {
-		at, timeErr := readTime(row.Time)
+		at, timeErr := rest.Time(row.Time.String())
 		rate, rateErr := rest.Amount(row.Rate)
 		if err := cmp.Or(timeErr, rateErr); err != nil {
 			return market.FundingBatch{}, err

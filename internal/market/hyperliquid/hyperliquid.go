@@ -4,6 +4,7 @@ package hyperliquid
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"time"
 
 	"attest/internal/account"
@@ -92,8 +93,8 @@ func best(levels [][2]string) string {
 
 func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
 	var reply struct {
-		Coin   string `json:"coin"`
-		Time   int64  `json:"time"`
+		Coin   string      `json:"coin"`
+		Time   json.Number `json:"time"`
 		Levels [][]struct {
 			Price string `json:"px"`
 			Size  string `json:"sz"`
@@ -114,7 +115,7 @@ func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth,
 			sides[i] = append(sides[i], [2]string{level.Price, level.Size})
 		}
 	}
-	stamp, err := readTime(reply.Time)
+	stamp, err := rest.Time(reply.Time.String())
 	return market.Depth{Bids: sides[0], Asks: sides[1], Time: stamp}, err
 }
 
@@ -122,11 +123,4 @@ func (c client) Depth(ctx context.Context, symbol account.Symbol) (market.Depth,
 func (c client) Time(ctx context.Context) (time.Time, error) {
 	depth, err := c.Depth(ctx, account.Perps.Symbol("BTC"))
 	return depth.Time, err
-}
-
-func readTime(millis int64) (time.Time, error) {
-	if millis <= 0 || millis >= 1<<47 { // up to the year 6429, which JSON can hold
-		return time.Time{}, rest.Broken("no valid timestamp")
-	}
-	return time.UnixMilli(millis).UTC(), nil
 }

@@ -2,7 +2,7 @@ package markettest
 
 import (
 	"net/http"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -63,14 +63,19 @@ func (r request) count(name string, otherwise, most int64) int {
 
 // candles returns those that have opened, oldest first.
 func (r request) candles(minutes []account.Candle, interval time.Duration) []account.Candle {
-	return market.Aggregate(between(minutes, 0, r.now.UnixMilli()), interval)
+	opened := between(minutes, 0, r.now.UnixMilli())
+	if interval == time.Minute {
+		return opened
+	}
+	return market.Aggregate(opened, interval)
 }
 
-// between returns the candles that open from one millisecond to another, both included.
+// between returns the part of some candles, oldest first, that opens from one millisecond to another, both included.
 func between(candles []account.Candle, from, to int64) []account.Candle {
-	return slices.DeleteFunc(slices.Clone(candles), func(c account.Candle) bool {
-		return c.Time.UnixMilli() < from || c.Time.UnixMilli() > to
-	})
+	start := sort.Search(len(candles), func(i int) bool { return candles[i].Time.UnixMilli() >= from })
+	candles = candles[start:]
+	end := sort.Search(len(candles), func(i int) bool { return candles[i].Time.UnixMilli() > to })
+	return candles[:end:end]
 }
 
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }

@@ -26,7 +26,7 @@ func (c client) book(ctx context.Context, symbol account.Symbol, levels string) 
 	if err != nil {
 		return market.Depth{}, err
 	}
-	stamp, err := parseStamp(rows[0].Stamp)
+	stamp, err := rest.Time(rows[0].Stamp)
 	return market.Depth{Bids: rows[0].Bids, Asks: rows[0].Asks, Time: stamp}, err
 }
 

@@ -36,25 +36,21 @@ func (c client) Candles(ctx context.Context, q market.CandleQuery) (market.Batch
 // so it vouches for nothing before its oldest row.
 func (c client) candles(ctx context.Context, s series, live bool, q market.CandleQuery) (market.Batch, error) {
 	batch := market.Batch{Start: q.From, End: q.From.Add(min(s.window(q), q.To.Sub(q.From)))}
-	path := "/api/v5/market/history-" + s.endpoint
+	path := "/market/history-" + s.endpoint
 	if live {
-		path = "/api/v5/market/" + s.endpoint
+		path = "/market/" + s.endpoint
 	}
-	var reply envelope[rest.CandleRow]
-	var err error
-	batch.Clock, err = c.GetDated(ctx, path, url.Values{
+	rows, clock, err := list[rest.CandleRow](ctx, c, path, url.Values{
 		"instId": {pairID(q.Symbol)}, "bar": {bar(q.Interval)}, "limit": {strconv.Itoa(s.pageSize)},
 		// "before" gives newer rows and "after" older ones, neither including its own time.
 		"before": {rest.Millis(q.From.Add(-time.Millisecond))}, "after": {rest.Millis(batch.End)},
-	}, &reply)
+	})
 	if err != nil {
 		return market.Batch{}, err
 	}
-	if reply.Code != "0" || reply.Data == nil {
-		return market.Batch{}, rest.Malformed()
-	}
-	slices.Reverse(reply.Data)
-	batch.Candles, err = rest.Candles(reply.Data, time.Millisecond, s.volumeColumn)
+	batch.Clock = clock
+	slices.Reverse(rows)
+	batch.Candles, err = rest.Candles(rows, time.Millisecond, s.volumeColumn)
 	if err != nil || len(batch.Candles) == 0 {
 		return batch, err
 	}
@@ -62,7 +58,7 @@ func (c client) candles(ctx context.Context, s series, live bool, q market.Candl
 	if !batch.Start.Before(batch.End) || batch.Candles[len(batch.Candles)-1].Time.Before(q.From) {
 		return market.Batch{}, rest.Broken("candles of another time than was asked for")
 	}
-	for i, row := range reply.Data {
+	for i, row := range rows {
 		if row[s.confirmColumn] == "" {
 			return market.Batch{}, rest.Broken("a candle does not say whether it is finished")
 		}

@@ -29,8 +29,8 @@ func (s swaps) Schedule(ctx context.Context, symbol account.Symbol) (schedule ma
 		return schedule, err
 	}
 	// Older replies lack some of the rest.
-	schedule.Following, _ = parseStamp(row.Following)
-	schedule.Last, _ = parseStamp(row.Last)
+	schedule.Following, _ = rest.Time(row.Following)
+	schedule.Last, _ = rest.Time(row.Last)
 	if rate, err := money.Parse(row.LastRate); err == nil && row.LastState == "settled" {
 		schedule.LastRate = &rate
 	}
@@ -39,22 +39,18 @@ func (s swaps) Schedule(ctx context.Context, symbol account.Symbol) (schedule ma
 
 // Funding is filled from the newest end, like a page of candles.
 func (s swaps) Funding(ctx context.Context, symbol account.Symbol, from, to time.Time) (market.FundingBatch, error) {
-	var reply envelope[struct {
+	rows, _, err := list[struct {
 		Stamp string `json:"fundingTime"`
 		Rate  string `json:"realizedRate"`
-	}]
-	err := s.Get(ctx, "/api/v5/public/funding-rate-history", url.Values{
+	}](ctx, s.client, "/public/funding-rate-history", url.Values{
 		"instId": {pairID(symbol)}, "limit": {"400"},
 		"before": {rest.Millis(from.Add(-time.Millisecond))}, "after": {rest.Millis(to)},
-	}, &reply)
+	})
 	if err != nil {
 		return market.FundingBatch{}, err
 	}
-	if reply.Code != "0" || reply.Data == nil {
-		return market.FundingBatch{}, rest.Malformed()
-	}
 	batch := market.FundingBatch{Start: to, End: to}
-	for _, row := range reply.Data {
+	for _, row := range rows {
 		rate, err := readRate(row.Stamp, cmp.Or(row.Rate, "0"))
 		if err != nil {
 			return market.FundingBatch{}, err
@@ -63,14 +59,14 @@ func (s swaps) Funding(ctx context.Context, symbol account.Symbol, from, to time
 			batch.Rates = append(batch.Rates, rate)
 		}
 	}
-	if len(reply.Data) == 0 {
+	if len(rows) == 0 {
 		batch.Start = from
 	}
 	return batch, nil
 }
 
 func readRate(stamp, rate string) (account.FundingRate, error) {
-	at, stampErr := parseStamp(stamp)
+	at, stampErr := rest.Time(stamp)
 	amount, rateErr := rest.Amount(rate)
 	return account.FundingRate{Time: at, Rate: amount}, cmp.Or(stampErr, rateErr)
 }

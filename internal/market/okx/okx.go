@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -63,7 +62,7 @@ func (c client) Tickers(ctx context.Context, symbols []account.Symbol) (map[acco
 	tickers := make(map[account.Symbol]market.Ticker, len(rows))
 	for _, row := range rows {
 		if symbol, found := c.symbolOf(row.ID); found {
-			stamp, err := parseStamp(row.Stamp)
+			stamp, err := rest.Time(row.Stamp)
 			tickers[symbol] = market.Ticker{Bid: row.Bid, Ask: row.Ask, Time: stamp, Err: err}
 		}
 	}
@@ -77,7 +76,7 @@ func (c client) Time(ctx context.Context) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	return parseStamp(rows[0].Stamp)
+	return rest.Time(rows[0].Stamp)
 }
 
 func (c client) instrumentType() string {
@@ -101,29 +100,29 @@ func (c client) symbolOf(id string) (symbol account.Symbol, found bool) {
 	return c.market.Symbol(coin), found
 }
 
-type envelope[Row any] struct {
-	Code string `json:"code"`
-	Data []Row  `json:"data"`
+// list returns the rows inside OKX's envelope, which may be none, and the server's time.
+func list[Row any](ctx context.Context, c client, path string, query url.Values) ([]Row, time.Time, error) {
+	var reply struct {
+		Code string `json:"code"`
+		Data []Row  `json:"data"`
+	}
+	clock, err := c.GetDated(ctx, "/api/v5"+path, query, &reply)
+	if err != nil {
+		return nil, clock, err
+	}
+	if reply.Code != "0" || reply.Data == nil {
+		return nil, clock, rest.Malformed()
+	}
+	return reply.Data, clock, nil
 }
 
-// get returns the rows inside OKX's envelope, of which there is at least one.
+// get is list for a reply that has at least one row.
 func get[Row any](ctx context.Context, c client, path string, query url.Values) ([]Row, error) {
-	var reply envelope[Row]
-	if err := c.Get(ctx, "/api/v5"+path, query, &reply); err != nil {
-		return nil, err
-	}
-	if reply.Code != "0" || len(reply.Data) == 0 {
+	rows, _, err := list[Row](ctx, c, path, query)
+	if err == nil && len(rows) == 0 {
 		return nil, rest.Malformed()
 	}
-	return reply.Data, nil
-}
-
-func parseStamp(text string) (time.Time, error) {
-	millis, err := strconv.ParseUint(text, 10, 47) // up to the year 6429, which JSON can hold
-	if err != nil {
-		return time.Time{}, rest.Broken("no valid timestamp")
-	}
-	return time.UnixMilli(int64(millis)), nil
+	return rows, err
 }
 
 func failure(body []byte) *market.Failure {

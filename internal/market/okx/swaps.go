@@ -2,7 +2,6 @@ package okx
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"slices"
 	"time"
@@ -67,7 +66,7 @@ func (s swaps) Marks(ctx context.Context, symbols []account.Symbol) (map[account
 	marks := make(map[account.Symbol]market.Mark, len(rows))
 	for _, row := range rows {
 		if symbol, found := s.symbolOf(row.ID); found {
-			stamp, err := parseStamp(row.Stamp)
+			stamp, err := rest.Time(row.Stamp)
 			marks[symbol] = market.Mark{Price: row.Price, Time: stamp, Err: err}
 		}
 	}
@@ -77,18 +76,18 @@ func (s swaps) Marks(ctx context.Context, symbols []account.Symbol) (map[account
 // orOneByOne has the feed ask about each swap alone if the list of all was of no use, as
 // behind a gateway that passes only requests with an instId.
 func orOneByOne[V any](
-	symbols []account.Symbol, list map[account.Symbol]V, err error,
+	symbols []account.Symbol, all map[account.Symbol]V, err error,
 ) (map[account.Symbol]V, error) {
-	isListed := func(symbol account.Symbol) bool { _, found := list[symbol]; return found }
+	isListed := func(symbol account.Symbol) bool { _, found := all[symbol]; return found }
 	if len(symbols) > 1 && !isToldToWait(err) && !slices.ContainsFunc(symbols, isListed) {
 		return nil, market.Unlisted()
 	}
-	return list, err
+	return all, err
 }
 
 func isToldToWait(err error) bool {
-	failure, failed := errors.AsType[*market.Failure](err)
-	return failed && (failure.Kind == market.RateLimited || failure.RetryAfter > 0)
+	failure := market.FailureIn(err)
+	return failure.Kind == market.RateLimited || failure.RetryAfter > 0
 }
 
 // Candles turns to the history if the live endpoint has nothing. That has a limit of its own.
@@ -99,8 +98,8 @@ func (s swaps) Candles(ctx context.Context, q market.CandleQuery) (market.Batch,
 	}
 	if kind.isLive(q) {
 		batch, err := s.candles(ctx, kind, true, q)
-		failure, failed := errors.AsType[*market.Failure](err)
-		if missing := failed && failure.Lasting && !isToldToWait(err); len(batch.Candles) > 0 || failed && !missing {
+		hasNothing := err == nil && len(batch.Candles) == 0 || market.IsLasting(err) && !isToldToWait(err)
+		if !hasNothing {
 			return batch, err
 		}
 	}

@@ -18,27 +18,37 @@ type CandleRow [9]json.Number
 // NoVolume is the volume's column in rows that have none.
 const NoVolume = -1
 
+// timeBits holds the milliseconds up to the year 6429, which JSON can write.
+const timeBits = 47
+
 // Candles reads rows whose times count the given unit, with the volume in the given column.
 func Candles(rows []CandleRow, unit time.Duration, volume int) ([]account.Candle, error) {
 	candles := make([]account.Candle, len(rows))
 	for i, row := range rows {
-		opens, err := strconv.ParseUint(row[0].String(), 10, 47)
+		opens, err := strconv.ParseUint(row[0].String(), 10, timeBits)
 		if err != nil {
 			return nil, Broken("a candle has no valid time")
 		}
-		c := &candles[i]
-		c.Time = time.UnixMilli(int64(opens) * unit.Milliseconds()).UTC()
-		texts := [...]json.Number{row[1], row[2], row[3], row[4], "0"}
+		figures := [...]json.Number{row[1], row[2], row[3], row[4], "0"}
 		if volume != NoVolume {
-			texts[4] = row[volume]
+			figures[4] = row[volume]
 		}
-		for j, field := range [...]*money.Amount{&c.Open, &c.High, &c.Low, &c.Close, &c.Volume} {
-			if *field, err = Amount(texts[j].String()); err != nil {
-				return nil, err
-			}
+		if candles[i], err = Candle(time.UnixMilli(int64(opens)*unit.Milliseconds()).UTC(), figures); err != nil {
+			return nil, err
 		}
 	}
 	return candles, nil
+}
+
+// Candle reads an open, a high, a low, a close and a volume.
+func Candle(opens time.Time, figures [5]json.Number) (c account.Candle, err error) {
+	c.Time = opens
+	for i, field := range [...]*money.Amount{&c.Open, &c.High, &c.Low, &c.Close, &c.Volume} {
+		if *field, err = Amount(figures[i].String()); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
 }
 
 // Rules reads a pair's rules, of which an empty one does not apply.
@@ -62,6 +72,15 @@ func Amount(text string) (money.Amount, error) {
 		return money.Zero, Broken(fmt.Sprintf("%q %v", market.Excerpt(text), err))
 	}
 	return number, nil
+}
+
+// Time reads milliseconds since 1970 in a reply.
+func Time(text string) (time.Time, error) {
+	millis, err := strconv.ParseUint(text, 10, timeBits)
+	if err != nil || millis == 0 {
+		return time.Time{}, Broken("no valid timestamp")
+	}
+	return time.UnixMilli(int64(millis)).UTC(), nil
 }
 
 // Millis writes a time as a parameter, which cannot be negative.

@@ -2,7 +2,6 @@ package market
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -29,13 +28,6 @@ func (v *venue) withMarks(ctx context.Context, page account.Page, query CandleQu
 		page.Candles, query.From = addMarks(page.Candles, marks.Candles), marks.Through
 	}
 	return page, nil
-}
-
-// isForGood reports whether asking again would bring the same failure.
-func isForGood(err error) bool {
-	failure, known := errors.AsType[*Failure](err)
-	return known && failure.RetryAfter == 0 &&
-		(failure.Lasting || failure.Kind == NoSuchPair || failure.Kind == Unusable)
 }
 
 // addMarks attaches mark candles to trade candles. Where nothing traded, a flat candle without volume carries the mark.

@@ -46,7 +46,7 @@ func (v *venue) askMarks(
 		mark.Price = c.price(mark.Price)
 		return mark
 	})
-	if err != nil && KindOf(err) == NoSuchPair && len(symbols) > 1 {
+	if KindOf(err) == NoSuchPair && len(symbols) > 1 {
 		return askEach(symbols, func(symbol account.Symbol) result[Mark] {
 			return v.askMarks(ctx, []account.Symbol{symbol}, overdue)[symbol]
 		})

@@ -2,6 +2,7 @@ package market
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -94,7 +95,7 @@ func (c Contract) tiers(listed []account.Tier) []account.Tier {
 
 // contract returns what is known of a perpetual. Without a Size, that is only its name.
 func (v *venue) contract(symbol account.Symbol) Contract {
-	if kept := v.cache.contract(v.key, symbol).contract; kept.Listed != "" {
+	if kept := v.cache.perp(v.key, symbol).contract; kept.Listed != "" {
 		return kept.Contract
 	}
 	return Contract{Listed: symbol}
@@ -102,7 +103,7 @@ func (v *venue) contract(symbol account.Symbol) Contract {
 
 // learnName looks a contract up, if the venue may list it under a name that is not known yet.
 func (v *venue) learnName(ctx context.Context, symbol account.Symbol, overdue func()) error {
-	if !v.Bundles || v.cache.contract(v.key, symbol).contract.covers(v.now()) {
+	if !v.Bundles || v.cache.perp(v.key, symbol).contract.covers(v.now()) {
 		return nil
 	}
 	contracts, err := v.contracts.get(ctx, v, []account.Symbol{symbol}, overdue,
@@ -139,4 +140,23 @@ func (v *venue) keepContract(symbol account.Symbol, contracts map[account.Symbol
 		r.keepTiers(symbol, contract.tiers(contract.Tiers), now)
 	})
 	return contract, nil
+}
+
+// ContractSize returns the coins in one contract of a perpetual, as the named venue lists it.
+func (f *Feed) ContractSize(ctx context.Context, source string, symbol account.Symbol) (money.Amount, error) {
+	v := f.Of(account.Perps).venueNamed(source)
+	if v == nil || v.perps == nil {
+		return money.Zero, errors.New("it is not among this account's sources")
+	}
+	if !v.cache.perp(v.key, symbol).contract.covers(v.now()) {
+		ctx, cancel := withDeadline(ctx)
+		defer cancel()
+		if _, err := v.rules(ctx, symbol, func() {}); err != nil {
+			return money.Zero, err
+		}
+	}
+	if contract := v.contract(symbol); contract.isSound() {
+		return contract.Size, nil
+	}
+	return money.Zero, errors.New("it states no size")
 }

@@ -44,7 +44,7 @@ type settledFunding struct {
 // A venue can change its interval without notice, so its history is read even when nothing
 // is expected. Only when its rate limit runs short, or the request fails, is a lull relied on.
 func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time.Time) (settledFunding, error) {
-	known := v.cache.contract(v.key, query.Symbol).lull
+	known := v.cache.perp(v.key, query.Symbol).lull
 	nothingDue := known.holds(query.From, end, query.Now)
 	if nothingDue && v.isBusy(v.perps.Toll(ForFunding, 0)) {
 		return settledFunding{through: end}, nil
@@ -88,7 +88,7 @@ func (v *venue) fundingToSettle(ctx context.Context, query CandleQuery, end time
 // checkNothingOwed is for minutes whose candles are not published yet. That does no harm
 // unless a funding has fallen due in them, which an order must not get ahead of.
 func (v *venue) checkNothingOwed(ctx context.Context, query CandleQuery) error {
-	known := v.cache.contract(v.key, query.Symbol).lull
+	known := v.cache.perp(v.key, query.Symbol).lull
 	if query.Interval != time.Minute || known.holds(query.From, query.To, query.Now) {
 		return nil
 	}

@@ -25,16 +25,9 @@ func (f *Feed) candlesToSettle(
 	if SourceInterval(interval) != interval {
 		return account.Page{Through: from}, fmt.Errorf("there are no %s candles to settle by", IntervalName(interval))
 	}
-	now := f.now()
-	query := CandleQuery{
-		Symbol: pair.Symbol, Interval: interval, Now: now, toSettle: true,
-		From: roundUp(from, time.Minute), To: Earliest(roundUp(to, time.Minute), now.Truncate(time.Minute)),
-	}
-	if from.Before(to) && !query.From.Before(to) {
-		return account.Page{Through: to}, nil // no minute opens in between
-	}
-	if !query.From.Before(query.To) {
-		return account.Page{Through: from}, nil
+	query := CandleQuery{Symbol: pair.Symbol, Interval: interval, Now: f.now(), toSettle: true}
+	if query = query.between(from, to, time.Minute); !query.From.Before(query.To) {
+		return query.nothingToAsk(from, to), nil
 	}
 	f.cache.refresh(f.now)
 	page, err := f.sharedPage(ctx, v, query, func() {})
@@ -108,9 +101,7 @@ func (v *venue) finestPage(ctx context.Context, query CandleQuery) (account.Page
 		if query.Interval = readLength(name); query.Interval < asked {
 			continue
 		}
-		whole := query
-		whole.From = roundUp(query.From, query.Interval)
-		whole.To = Earliest(roundUp(end, query.Interval), query.Now.Truncate(query.Interval))
+		whole := query.between(query.From, end, query.Interval)
 		if oldest := v.oldestKept(query); whole.From.Before(oldest) {
 			end = Earliest(end, oldest) // From there on, finer candles will do.
 			continue

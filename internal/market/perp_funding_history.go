@@ -62,3 +62,6 @@ func (v *venue) fundingBatch(
 	}
 	return batch, nil
 }
+
+// fundingTime drops the milliseconds by which a venue stamps a funding late.
+func fundingTime(stamp time.Time) time.Time { return stamp.UTC().Truncate(time.Minute) }

@@ -69,7 +69,7 @@ func parseTiers(text string) (tiers []account.Tier) {
 
 // keptTiers returns the tiers in memory, or nil if they have expired. Callers share them.
 func (v *venue) keptTiers(symbol account.Symbol) []account.Tier {
-	kept := v.cache.contract(v.key, symbol).tiers
+	kept := v.cache.perp(v.key, symbol).tiers
 	if !kept.covers(v.now()) {
 		return nil
 	}
@@ -88,21 +88,14 @@ func (v *venue) tiers(ctx context.Context, symbol account.Symbol) []account.Tier
 	if tiers := v.keptTiers(symbol); tiers != nil || !contract.isSound() {
 		return tiers
 	}
-	answered := v.cache.asides.DoChan(v.key+" tiers "+string(symbol), func() (any, error) {
-		// Others may be waiting for the answer when this caller gives up.
-		return nil, v.sendAside(context.WithoutCancel(ctx), v.perps.Toll(ForTiers, 0), tiersPatience,
-			func(ctx context.Context) error {
-				listed, err := v.perps.Tiers(ctx, contract.Listed)
-				if err == nil {
-					v.update(func(r *record, now time.Time) { r.keepTiers(symbol, contract.tiers(listed), now) })
-				}
-				return err
-			})
-	})
-	select {
-	case <-answered:
-	case <-ctx.Done():
-	}
+	_ = v.shareAside(ctx, "tiers "+string(symbol), v.perps.Toll(ForTiers, 0), tiersPatience,
+		func(ctx context.Context) error {
+			listed, err := v.perps.Tiers(ctx, contract.Listed)
+			if err == nil {
+				v.update(func(r *record, now time.Time) { r.keepTiers(symbol, contract.tiers(listed), now) })
+			}
+			return err
+		}) // A caller that gives up gets none.
 	return v.keptTiers(symbol)
 }
 
