@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/money"
 	"attest/internal/replay/candlefile"
 )
 
@@ -17,21 +16,19 @@ func actionsKey(symbol account.Symbol) account.Symbol { return symbol + "/action
 func (f Feed) actionsIn(
 	ctx context.Context, s series, from, through time.Time,
 ) (actions []account.CorporateAction, err error) {
-	visit := func(stored *candlefile.Action) bool {
-		action := account.CorporateAction{Time: time.Unix(stored.Time, 0).UTC().Add(s.shift)}
+	var newShares, oldShares, dividend candlefile.Number
+	numbers, after := []*candlefile.Number{&newShares, &oldShares, &dividend}, from.Add(time.Millisecond-s.shift)
+	err = scanBlocks(ctx, f.Ledger, s.recording, actionsKey(s.Real), after, numbers, func(opens int64) bool {
+		action := account.CorporateAction{Time: s.shownTime(opens), Dividend: s.shownPrice(dividend)}
 		if action.Time.After(through) {
 			return false
 		}
-		if split := stored.Split; split != (candlefile.Ratio{}) {
-			action.Split = account.Ratio{New: money.New(split.New, 0), Old: money.New(split.Old, 0)}
-		}
-		if action.Dividend = stored.Dividend.Amount(); s.isBlind {
-			action.Dividend = scaled(stored.Dividend, s.Price).Amount()
+		if newShares.Digits != 0 {
+			action.Split = account.Ratio{New: newShares.Amount(), Old: oldShares.Amount()}
 		}
 		actions = append(actions, action)
 		return true
-	}
-	err = scanActions(ctx, f.Ledger, s.recording, s.Real, from.Add(time.Millisecond-s.shift), visit)
+	})
 	if errors.Is(err, errNotStored) {
 		return nil, nil
 	}

@@ -3,11 +3,8 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"attest/internal/account"
@@ -128,34 +125,4 @@ func (f Feed) scan(ctx context.Context, symbol account.Symbol, from time.Time, v
 	}
 	lastFinished := f.Now.Unix() - f.IntervalSeconds
 	return s.scan(ctx, f.Ledger, from, func(row *candlefile.Row) bool { return row.Time <= lastFinished && visit(row) })
-}
-
-// A series says where a pair's figures are stored, and how a blind account disguises them.
-type series struct {
-	Mask
-	recording string
-	shift     time.Duration
-	isBlind   bool
-}
-
-// scan visits the candles as the account sees them. It knows nothing of the clock.
-func (s series) scan(
-	ctx context.Context, books *ledger.Ledger, from time.Time, visit func(*candlefile.Row) bool,
-) error {
-	return scanStored(ctx, books, s.recording, s.Real, from.Add(-s.shift), func(row *candlefile.Row) bool {
-		if row.Time += int64(s.shift / time.Second); s.isBlind {
-			s.apply(row)
-		}
-		return visit(row)
-	})
-}
-
-func (f Feed) seriesOf(ctx context.Context, symbol account.Symbol) (series, error) {
-	if !slices.Contains(f.Symbols, symbol) {
-		return series{}, fmt.Errorf("this account has candles of %s only", strings.Join(f.Coins(), ", "))
-	}
-	disguise, stored, err := DisguiseOf(ctx, f.Ledger, f.Recording)
-	mask, isBlind := disguise.Coins[symbol]
-	mask.Real = cmp.Or(mask.Real, symbol)
-	return series{mask, stored, disguise.Shift(), isBlind}, err
 }

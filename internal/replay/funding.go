@@ -12,12 +12,6 @@ import (
 // longestFundingInterval is the longest that the venues use.
 const longestFundingInterval = 8 * time.Hour
 
-// A storedRate has the mark that it is paid at: the last close by its time, or zero before the first.
-type storedRate struct {
-	candlefile.Rate
-	mark candlefile.Number
-}
-
 // fundingKey is the name under which a recording keeps a pair's funding, in blocks beside those of its candles.
 func fundingKey(symbol account.Symbol) account.Symbol { return symbol + "/funding" }
 
@@ -62,13 +56,10 @@ func (f Feed) scanFunding(
 	if err != nil {
 		return err
 	}
-	return scanRates(ctx, f.Ledger, s.recording, s.Real, from.Add(-s.shift), func(stored *storedRate) bool {
-		mark := stored.mark
-		if s.isBlind {
-			mark = scaled(mark, s.Price)
-		}
-		due := time.Unix(stored.Time, 0).UTC().Add(s.shift)
-		return visit(account.FundingRate{Time: due, Rate: stored.Share.Amount(), Mark: mark.Amount()})
+	var rate, mark candlefile.Number
+	numbers, since := []*candlefile.Number{&rate, &mark}, from.Add(-s.shift)
+	return scanBlocks(ctx, f.Ledger, s.recording, fundingKey(s.Real), since, numbers, func(due int64) bool {
+		return visit(account.FundingRate{Time: s.shownTime(due), Rate: rate.Amount(), Mark: s.shownPrice(mark)})
 	})
 }
 

@@ -14,26 +14,31 @@ import (
 // Any bytes under a right checksum are read whole or refused, and what is read survives being stored again.
 // With one more byte changed, they are refused.
 func FuzzBlock(f *testing.F) {
-	price := candlefile.Number{Digits: 1005, Exponent: -1}
-	f.Add(openBlock(encode([]candlefile.Row{
-		{Time: 60, Open: price, High: price, Low: price, Close: price, Volume: price}, {Time: 120, NoVolume: true},
-	})).data, uint16(3))
-	read := func(block string) (rows []candlefile.Row, err error) {
-		err = decode(block, func(row *candlefile.Row) bool { rows = append(rows, *row); return true })
-		return rows, err
+	var seed blockWriter
+	seed.add(60, candlefile.Number{Digits: 1005, Exponent: -1})
+	seed.add(120, candlefile.Number{Digits: unknownDigits})
+	f.Add(seed.data, uint16(3))
+	rewrite := func(block string) (string, error) {
+		var w blockWriter
+		var n candlefile.Number
+		r := openBlock(block)
+		for r.next(&n) {
+			w.add(r.time, n)
+		}
+		return w.seal(), r.err
 	}
 	f.Fuzz(func(t *testing.T, data []byte, place uint16) {
 		block := (&blockWriter{data: slices.Clone(data)}).seal()
-		rows, err := read(block)
+		once, err := rewrite(block)
 		if err != nil {
 			return
 		}
-		if again, err := read(encode(rows)); err != nil || !slices.Equal(again, rows) {
-			t.Errorf("%v is read back as %v (%v)", rows, again, err)
+		if twice, err := rewrite(once); err != nil || twice != once {
+			t.Errorf("%s is read back as %s (%v)", once, twice, err)
 		}
 		damaged := []byte(block)
 		damaged[int(place)%len(data)] ^= 1
-		if _, err := read(string(damaged)); !errors.Is(err, errDamagedBlock) {
+		if _, err := rewrite(string(damaged)); !errors.Is(err, errDamagedBlock) {
 			t.Errorf("%s passes for %s", damaged, block)
 		}
 	})

@@ -16,13 +16,6 @@ import (
 	"attest/internal/replay/candlefile"
 )
 
-const (
-	// blockCandles keeps a block cheap to read for one quote.
-	blockCandles = 1024
-	// batchBlocks is how many blocks are written under one lock: about 2 MB.
-	batchBlocks = 64
-)
-
 // A File is a file of one pair's candles or funding. A pair may have several, one after
 // the other in time.
 type File struct {
@@ -81,6 +74,17 @@ func Import(
 	return imported, err
 }
 
+// Share swaps newly imported candles for the ledger's earlier copy of the same, if it has one.
+func Share(ctx context.Context, books *ledger.Ledger, im Imported) (Imported, error) {
+	twin, err := books.Twin(ctx, im.Recording)
+	if twin == "" || err != nil {
+		return im, err
+	}
+	own := im.Recording
+	im.Recording = twin
+	return im, books.DropUnclaimed(ctx, own)
+}
+
 // winterLater ends an import whose first files had only summer's days, once a later file has winter's.
 // Candles may only move later, so it is the first files that must be read again.
 type winterLater struct{ opening time.Time }
@@ -99,6 +103,7 @@ func importBeside(
 	im := &importer{
 		books:    books,
 		beside:   beside,
+		out:      recorder{books: books, recording: id},
 		Imported: Imported{Replay: account.Replay{Recording: id}, Periods: map[account.Symbol]Period{}},
 	}
 	if err := im.addAll(ctx, files, rates, progress); err != nil {
@@ -109,7 +114,7 @@ func importBeside(
 
 func (im *importer) addAll(ctx context.Context, files []File, rates funding, progress func(done, total int64)) error {
 	for i, file := range files {
-		if err := im.add(ctx, file, share(progress, i, len(files))); err != nil {
+		if err := im.add(ctx, file, partOf(progress, i, len(files))); err != nil {
 			return err
 		}
 	}
@@ -126,8 +131,8 @@ func (im *importer) addAll(ctx context.Context, files []File, rates funding, pro
 	return nil
 }
 
-// share gives the ith of n files an equal part of the progress.
-func share(progress func(done, total int64), i, n int) func(done, total int64) {
+// partOf gives the ith of n files an equal part of the progress.
+func partOf(progress func(done, total int64), i, n int) func(done, total int64) {
 	if progress == nil {
 		return nil
 	}
@@ -139,9 +144,7 @@ type importer struct {
 	books  *ledger.Ledger
 	beside time.Time
 	added  []addedFile
-	// rows wait to fill a block, and blocks a batch.
-	rows   []candlefile.Row
-	blocks []ledger.Block
+	out    recorder
 }
 
 type addedFile struct {
@@ -153,14 +156,7 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	source := candlefile.File{Path: file.Path, Coin: file.Symbol.Coin(), IsStock: file.isStock(), Progress: progress}
 	source.Beside = cmp.Or(im.beside, im.First)
 	summary, err := source.Read(ctx, func(row candlefile.Row) error {
-		im.rows = append(im.rows, file.perCoin(row))
-		if len(im.rows) == blockCandles {
-			im.closeBlock(file.Symbol)
-		}
-		if len(im.blocks) == batchBlocks {
-			return im.flush(ctx)
-		}
-		return nil
+		return im.out.addCandle(ctx, file.Symbol, file.perCoin(row))
 	})
 	if err != nil {
 		return err
@@ -172,27 +168,7 @@ func (im *importer) add(ctx context.Context, file File, progress func(done, tota
 	if err := im.admit(addedFile{file, summary}); err != nil {
 		return &candlefile.Error{Path: file.Path, Reason: err.Error()}
 	}
-	im.closeBlock(file.Symbol)
-	return im.flush(ctx)
-}
-
-// closeBlock turns the waiting rows into a block.
-func (im *importer) closeBlock(symbol account.Symbol) {
-	if len(im.rows) == 0 {
-		return
-	}
-	through := time.Unix(im.rows[len(im.rows)-1].Time, 0)
-	im.blocks = append(im.blocks, ledger.Block{Symbol: symbol, Through: through, Candles: encode(im.rows)})
-	im.rows = im.rows[:0]
-}
-
-func (im *importer) flush(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	blocks := im.blocks
-	im.blocks = nil
-	return im.books.AddBlocks(ctx, im.Recording, blocks)
+	return im.out.finish(ctx, file.Symbol)
 }
 
 // admit checks a file against those before it, and counts it in.

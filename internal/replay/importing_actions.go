@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ledger"
 	"attest/internal/nyse"
 	"attest/internal/replay/candlefile"
 )
@@ -67,12 +66,13 @@ func (im *importer) addActions(ctx context.Context, symbol account.Symbol) error
 		}
 	}
 	slices.SortFunc(actions, func(a, b candlefile.Action) int { return cmp.Compare(a.Time, b.Time) })
-	for chunk := range slices.Chunk(actions, blockCandles) {
-		through := time.Unix(chunk[len(chunk)-1].Time, 0)
-		block := ledger.Block{Symbol: actionsKey(symbol), Through: through, Candles: encodeActions(chunk)}
-		im.blocks = append(im.blocks, block)
+	for _, a := range actions {
+		newShares, oldShares := candlefile.Number{Digits: a.Split.New}, candlefile.Number{Digits: a.Split.Old}
+		if err := im.out.add(ctx, actionsKey(symbol), a.Time, newShares, oldShares, a.Dividend); err != nil {
+			return err
+		}
 	}
-	return im.flush(ctx)
+	return im.out.finish(ctx, actionsKey(symbol))
 }
 
 // nightsOf lists the nights of a stock that have an action or a jump. An action of a day without

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,7 +8,7 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/ledger"
+	"attest/internal/market"
 	"attest/internal/replay/candlefile"
 )
 
@@ -48,7 +47,7 @@ func (f *funding) add(symbol account.Symbol, rates []candlefile.Rate) error {
 	for _, rate := range rates {
 		if other, has := f.shares[symbol][rate.Time]; has && other != rate.Share {
 			return fmt.Errorf("its rate at %s is not that of another funding file of %s. Leave one of the files out",
-				time.Unix(rate.Time, 0).UTC().Format(time.RFC3339), symbol.Coin())
+				market.Stamp(time.Unix(rate.Time, 0)), symbol.Coin())
 		}
 		f.shares[symbol][rate.Time] = rate.Share
 	}
@@ -69,29 +68,33 @@ func (im *importer) addFunding(ctx context.Context, f funding) error {
 		if err != nil {
 			return err
 		}
-		for chunk := range slices.Chunk(rates, blockCandles) {
-			through := time.Unix(chunk[len(chunk)-1].Time, 0)
-			block := ledger.Block{Symbol: fundingKey(symbol), Through: through, Candles: encodeRates(chunk)}
-			if im.blocks = append(im.blocks, block); len(im.blocks) == batchBlocks {
-				err = cmp.Or(err, im.flush(ctx))
+		for _, rate := range rates {
+			if err := im.out.add(ctx, fundingKey(symbol), rate.Time, rate.Share, rate.mark); err != nil {
+				return err
 			}
 		}
-		if err := cmp.Or(err, im.flush(ctx)); err != nil {
+		if err := im.out.finish(ctx, fundingKey(symbol)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// A markedRate has the mark that it is paid at: the last close by its time, or zero before the first.
+type markedRate struct {
+	candlefile.Rate
+	mark candlefile.Number
+}
+
 // withMarks puts a pair's rates in order, and gives each the close of the last candle that has closed by its time.
 func (im *importer) withMarks(
 	ctx context.Context, symbol account.Symbol, shares map[int64]candlefile.Number,
-) (rates []storedRate, err error) {
+) (rates []markedRate, err error) {
 	waiting := slices.Sorted(maps.Keys(shares))
 	var lastClose candlefile.Number
 	markUntil := func(end int64) {
 		for ; len(waiting) > 0 && waiting[0] < end; waiting = waiting[1:] {
-			rates = append(rates, storedRate{candlefile.Rate{Time: waiting[0], Share: shares[waiting[0]]}, lastClose})
+			rates = append(rates, markedRate{candlefile.Rate{Time: waiting[0], Share: shares[waiting[0]]}, lastClose})
 		}
 	}
 	afterAll := waiting[len(waiting)-1] + 1

@@ -157,15 +157,47 @@ func TestTheStoredFormOfABlock(t *testing.T) {
 		{Time: 1709510460, Open: one, High: one, Low: one, Close: one, NoVolume: true},
 	}
 	const stored = "gLyo3gweAR4BHgEeAQ4GeB4BHgEeAR4BAQBMsmcV"
-	var got []candlefile.Row
-	keep := func(row *candlefile.Row) bool {
-		got = append(got, *row)
-		return true
+
+	books := newLedger(t)
+	out := recorderOf(t, books)
+	for _, row := range rows {
+		_ = out.addCandle(t.Context(), btc.Symbol, row) // It only fails when a batch is full.
 	}
-	if err := decode(stored, keep); err != nil || !slices.Equal(got, rows) || encode(rows) != stored {
-		t.Errorf("read %v, %v; wrote %s", got, err, encode(rows))
+	if out.closeBlock(btc.Symbol); out.batch[0].Candles != stored {
+		t.Errorf("wrote %s", out.batch[0].Candles)
 	}
-	if err := decode("h"+stored[1:], keep); !errors.Is(err, errDamagedBlock) {
+	last := rows[1].Time
+	if got, err := readBlock(t, books, stored, last); err != nil || !slices.Equal(got, rows) {
+		t.Errorf("read %v, %v", got, err)
+	}
+	if _, err := readBlock(t, books, "h"+stored[1:], last); !errors.Is(err, errDamagedBlock) {
 		t.Errorf("a changed block gave %v", err)
 	}
+	if _, err := readBlock(t, books, stored, last+60); !errors.Is(err, errDamagedBlock) {
+		t.Errorf("a block that ends too early gave %v", err)
+	}
+}
+
+func recorderOf(t *testing.T, books *ledger.Ledger) *recorder {
+	t.Helper()
+	id, err := books.StartRecording(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &recorder{books: books, recording: id}
+}
+
+// readBlock stores a block as one that reaches a time, and reads its candles.
+func readBlock(t *testing.T, books *ledger.Ledger, block string, through int64) (rows []candlefile.Row, err error) {
+	t.Helper()
+	out := recorderOf(t, books)
+	out.batch = []ledger.Block{{Symbol: btc.Symbol, Through: time.Unix(through, 0), Candles: block}}
+	if err := out.finish(t.Context(), btc.Symbol); err != nil {
+		t.Fatal(err)
+	}
+	err = scanStored(t.Context(), books, out.recording, btc.Symbol, time.Unix(0, 0), func(row *candlefile.Row) bool {
+		rows = append(rows, *row)
+		return true
+	})
+	return rows, err
 }

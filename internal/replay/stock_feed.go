@@ -44,8 +44,6 @@ func (f Feed) scanStock(ctx context.Context, s series, from time.Time, visit fun
 	})
 }
 
-func (s series) calendar() account.Calendar { return account.Calendar{Shift: s.shift} }
-
 // stockQuote gives the close of the last finished candle. Only a fresh one of the session under way can fill an order.
 func (f Feed) stockQuote(ctx context.Context, symbol account.Symbol) (quote account.Quote, err error) {
 	s, err := f.seriesOf(ctx, symbol)

@@ -1,22 +1,17 @@
 package settings
 
-import (
-	"net/url"
-	"strings"
-)
+import "strings"
 
 const maxNotifyURLBytes = 2000
 
 func alerting() []Setting {
 	// Unlike a base URL, a webhook's may have a query, and is used exactly as it is written.
 	webhook := scalar(Text, "an http(s) URL of up to 2,000 bytes, or off", func(s *Settings, text string) error {
-		if strings.EqualFold(text, "off") || strings.EqualFold(text, "false") {
+		if isOff(text) {
 			s.NotifyURL = ""
 			return nil
 		}
-		address, err := url.Parse(text)
-		if err != nil || len(text) > maxNotifyURLBytes || strings.Contains(text, " ") ||
-			address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
+		if _, isHTTP := parseHTTP(text); !isHTTP || len(text) > maxNotifyURLBytes || strings.Contains(text, " ") {
 			return errOutOfRange
 		}
 		s.NotifyURL = text

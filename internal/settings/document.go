@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -121,4 +122,17 @@ func namedPairs(node *yaml.Node, keyOf func(name string) string) ([]pair, error)
 		all = append(all, pair{name: name, key: key, value: resolve(item[1])})
 	}
 	return all, nil
+}
+
+// withoutKeys hides what may be a key in a name that is no setting's, or in an error of the file's
+// syntax. A slip of punctuation can put one there.
+func withoutKeys(text string) string {
+	runsOn := regexp.MustCompile(`(?i)((?:alpaca|apca)\w*(?:key|id|secret))[:= ].*`)
+	looksRandom := regexp.MustCompile(`[A-Za-z0-9]{16,}`)
+	return looksRandom.ReplaceAllStringFunc(runsOn.ReplaceAllString(text, "$1…"), func(word string) string {
+		if word == strings.ToLower(word) {
+			return word
+		}
+		return "…"
+	})
 }

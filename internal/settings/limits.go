@@ -3,7 +3,6 @@ package settings
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -45,7 +44,7 @@ func limits() []Setting {
 func optional(kind func(high string, set setAmount) Value, high string, set setAmount) Value {
 	value := kind(high, set)
 	return Value{value.Kind, value.Range + ", or off", func(s *Settings, node *yaml.Node) error {
-		if isOff(node) {
+		if isOff(node.Value) {
 			set(s, money.Zero)
 			return nil
 		}
@@ -53,15 +52,10 @@ func optional(kind func(high string, set setAmount) Value, high string, set setA
 	}}
 }
 
-// isOff takes false too, since tools that write YAML 1.1 turn a bare off into that.
-func isOff(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && (strings.EqualFold(node.Value, "off") || node.Value == "false")
-}
-
 // storeAllowedSymbols keeps what it can read of a faulty list. Falling back on the default
 // would allow everything. Each item is read both as a coin and as a stock.
 func storeAllowedSymbols(s *Settings, node *yaml.Node) error {
-	if isOff(node) || node.Kind == yaml.SequenceNode && len(node.Content) == 0 {
+	if isOff(node.Value) || node.Kind == yaml.SequenceNode && len(node.Content) == 0 {
 		s.Terms.AllowedSymbols, s.allowedStocks = nil, nil
 		return nil
 	}

@@ -4,15 +4,11 @@ package settings
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"attest/internal/account"
-	"attest/internal/market"
-	"attest/internal/market/alpaca"
-	"attest/internal/market/exchanges"
 	"attest/internal/money"
 )
 
@@ -49,18 +45,6 @@ type Settings struct {
 	Overridden []string
 }
 
-// Market holds the settings that say where prices come from.
-type Market struct {
-	Sources []string
-	// PerpSources are the venues of perpetuals.
-	PerpSources []string
-	// URLs holds the base URL of every exchange, by its name.
-	URLs       map[string]string
-	Alpaca     alpaca.Access
-	QuoteCache time.Duration
-	DemoFeed   market.DemoMode
-}
-
 // A Kind is the shape of a setting's value.
 type Kind string
 
@@ -86,7 +70,7 @@ type Setting struct {
 type Value struct {
 	Kind  Kind
 	Range string
-	// store leaves the settings as they were if it returns an error.
+	// store leaves the settings as they were if it returns an error, unless that is a caveat.
 	store func(*Settings, *yaml.Node) error
 }
 
@@ -122,37 +106,6 @@ func trading() []Setting {
 			"How long an equal order from the same session counts as a duplicate; 0 turns that off",
 			between("0", "3600", func(s *Settings, n money.Amount) { s.DedupeWindow = seconds(n) })},
 	}
-}
-
-func prices() []Setting {
-	table := []Setting{
-		{"max_quote_age_seconds", "10",
-			"An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older",
-			between("1", "300", func(s *Settings, n money.Amount) { s.Terms.MaxQuoteAgeSeconds = n })},
-		{"quote_cache_seconds", "2", "How long a quote is reused",
-			between("0", "2", func(s *Settings, n money.Amount) { s.QuoteCache = seconds(n) })},
-		{"sources", strings.Join(exchanges.Names(), ", "), "The exchanges to ask, in order",
-			listOf(sourceNames(), func(s *Settings, names []string) { s.Sources = names })},
-		{"perp_sources", "",
-			"The venues of perpetuals, in order; okx and then hyperliquid, unless sources or okx_url narrows that",
-			listOf(exchanges.PerpNames(), func(s *Settings, names []string) { s.PerpSources = names })},
-	}
-	for _, exchange := range exchanges.All() {
-		table = append(table, baseURL(exchange.Name, exchange.Title, exchange.DefaultURL))
-	}
-	for _, exchange := range exchanges.Perps() {
-		if !slices.Contains(exchanges.Names(), exchange.Name) {
-			table = append(table, baseURL(exchange.Name, exchange.Title, exchange.DefaultURL))
-		}
-	}
-	return append(table, Setting{"demo_feed", "off",
-		"Shows what an outage looks like: stale makes every quote 60 s old, down fails every source and sends nothing",
-		oneOf([]string{"off", "stale", "down"}, func(s *Settings, mode string) { s.DemoFeed = market.DemoMode(mode) })})
-}
-
-func baseURL(name, title, defaultURL string) Setting {
-	return Setting{name + "_url", defaultURL, "Base URL of " + title,
-		webAddress(func(s *Settings, url string) { s.URLs[name] = url })}
 }
 
 func seconds(n money.Amount) time.Duration { return time.Duration(n.Shift(9).Int64()) }

@@ -64,9 +64,7 @@ func number(allowed string, set setAmount, inRange func(money.Amount) bool) Valu
 
 func oneOf(choices []string, set func(*Settings, string)) Value {
 	return scalar(Text, strings.Join(choices, ", "), func(s *Settings, text string) error {
-		// Tools that write YAML 1.1 turn a bare off into false.
-		text = strings.ToLower(text)
-		if text == "false" {
+		if text = strings.ToLower(text); isOff(text) {
 			text = "off"
 		}
 		if !slices.Contains(choices, text) {
@@ -75,6 +73,11 @@ func oneOf(choices []string, set func(*Settings, string)) Value {
 		set(s, text)
 		return nil
 	})
+}
+
+// isOff takes false too, since tools that write YAML 1.1 turn a bare off into that.
+func isOff(text string) bool {
+	return strings.EqualFold(text, "off") || strings.EqualFold(text, "false")
 }
 
 func onOrOff(set func(*Settings, bool)) Value {
@@ -90,17 +93,18 @@ func onOrOff(set func(*Settings, bool)) Value {
 
 func webAddress(set func(*Settings, string)) Value {
 	return scalar(Text, "an http(s) URL", func(s *Settings, text string) error {
-		address, err := url.Parse(text)
-		if err != nil {
-			return errOutOfRange
-		}
-		isHTTP := address.Scheme == "http" || address.Scheme == "https"
-		if !isHTTP || address.Hostname() == "" || strings.ContainsAny(text, "?#") {
+		address, isHTTP := parseHTTP(text)
+		if !isHTTP || strings.ContainsAny(text, "?#") {
 			return errOutOfRange
 		}
 		set(s, strings.TrimRight(address.String(), "/"))
 		return nil
 	})
+}
+
+func parseHTTP(text string) (address *url.URL, isHTTP bool) {
+	address, err := url.Parse(text)
+	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
 func listOf(choices []string, set func(*Settings, []string)) Value {

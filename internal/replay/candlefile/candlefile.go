@@ -2,8 +2,9 @@
 // spreadsheets write them. It mends or skips a few flawed rows and says so, and
 // it never guesses: what could be read in two ways is refused.
 //
-// The text is parsed once (gather.go, row.go) into a spool. From there the rows are
-// sorted, left one to a time (repeats.go) and put on the grid of their interval (grid.go).
+// A table finds the columns (layout.go), and a survey of its first rows how times and numbers
+// are spelled (spelling.go). The text is then parsed once (gather.go, row.go) into a spool. From there
+// the rows are sorted, left one to a time (repeats.go) and put on the grid of their interval (grid.go).
 // A stock's rows are put on the exchange's calendar instead (stock.go).
 // A file of funding rates (funding.go) is opened and spelled as one of candles is.
 package candlefile

@@ -47,19 +47,19 @@ func ReadFunding(ctx context.Context, path string) (rates []Rate, warnings []str
 }
 
 func readRates(ctx context.Context, s *source, hints hints) ([]Rate, []string, error) {
-	var changes tally
-	rows, err := gatherRates(ctx, s, hints, &changes)
+	var counts tally
+	rows, err := gatherRates(ctx, s, hints, &counts)
 	if err != nil {
 		return nil, nil, err
 	}
-	rates, err := oneRateToATime(rows, &changes)
+	rates, err := oneRateToATime(rows, &counts)
 	if err != nil {
 		return nil, nil, err
 	}
-	return rates, append(changes.warnings(s.unit), doubtUnit(rates)...), nil
+	return rates, append(counts.warnings(s.unit), doubtUnit(rates)...), nil
 }
 
-func gatherRates(ctx context.Context, s *source, hints hints, changes *tally) (rows []rateRow, _ error) {
+func gatherRates(ctx context.Context, s *source, hints hints, counts *tally) (rows []rateRow, _ error) {
 	spelling, err := survey(ctx, s, hints)
 	if err != nil {
 		return nil, err
@@ -68,8 +68,8 @@ func gatherRates(ctx context.Context, s *source, hints hints, changes *tally) (r
 	if err != nil {
 		return nil, err
 	}
-	reader := rowReader{spelling: spelling, tally: changes}
-	for ; ctx.Err() == nil; changes.rows++ {
+	reader := rowReader{spelling: spelling, tally: counts}
+	for ; ctx.Err() == nil; counts.rows++ {
 		var c cells
 		var row rateRow
 		if err = t.next(&c); err == nil {
@@ -77,9 +77,9 @@ func gatherRates(ctx context.Context, s *source, hints hints, changes *tally) (r
 		}
 		switch f, isFlaw := asFlaw(err); {
 		case errors.Is(err, io.EOF):
-			return rows, changes.check()
+			return rows, counts.check()
 		case isFlaw:
-			err = reader.skip(f, hints.mayAvoidUnix(t, &c))
+			err = reader.skip(f, t.mayAvoidUnix(&c))
 		case err == nil && len(rows) == MaxRates:
 			err = refuse(c.line, "the file has more than the limit of %d rates. "+
 				"Cut it to the period that you need", MaxRates)
@@ -147,25 +147,19 @@ func cutSign(text string) (unsigned string, isNegative bool) {
 }
 
 // oneRateToATime sorts the rows and drops exact copies. Of two rates for one time, neither can be trusted.
-func oneRateToATime(rows []rateRow, changes *tally) (rates []Rate, _ error) {
-	var rises, falls changed
+func oneRateToATime(rows []rateRow, counts *tally) (rates []Rate, _ error) {
+	var steps direction
 	for i := 1; i < len(rows); i++ {
-		if rows[i].Time > rows[i-1].Time {
-			rises = changed{rows: rises.rows + 1, line: cmp.Or(rises.line, rows[i].line)}
-		} else if rows[i].Time < rows[i-1].Time {
-			falls = changed{rows: falls.rows + 1, line: cmp.Or(falls.line, rows[i].line)}
-		}
+		steps.add(rows[i-1].Time, rows[i].Time, rows[i].line)
 	}
-	if changes.changes[sorted] = falls; rises.rows < falls.rows {
-		changes.changes[sorted] = rises
-	}
+	counts.changes[sorted] = steps.against()
 	slices.SortStableFunc(rows, func(a, b rateRow) int { return cmp.Compare(a.Time, b.Time) })
 	for i, row := range rows {
 		switch {
 		case i == 0 || row.Time != rows[i-1].Time:
 			rates = append(rates, row.Rate)
 		case row.Share == rows[i-1].Share:
-			changes.note(copied, row.line)
+			counts.note(copied, row.line)
 		default:
 			return nil, refuse(row.line, "the time %s has two different rates. %s", stamp(row.Time), oneRowToATime)
 		}

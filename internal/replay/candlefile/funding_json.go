@@ -33,7 +33,7 @@ func openRatesJSON(guard *rowGuard, hints hints) (*table, error) {
 	}
 	j.first = first
 	l, err := j.layout(hints)
-	return &table{layout: l, records: j, guard: guard, ofRates: true}, err
+	return &table{layout: l, hints: hints, records: j, guard: guard}, err
 }
 
 func (j *jsonRates) layout(hints hints) (*layout, error) {
@@ -77,10 +77,7 @@ func (j *jsonRates) read() (record []string, line int, err error) {
 	if err != nil {
 		return nil, j.count, j.explain(err)
 	}
-	for _, value := range values {
-		record = append(record, strings.Trim(string(value), `"`))
-	}
-	return record, j.count, nil
+	return appendCells(nil, values), j.count, nil
 }
 
 func (j *jsonRates) nextValues() (values []json.RawMessage, _ error) {

@@ -51,7 +51,7 @@ func findRatesLayout(lines []string, hints hints) (*layout, error) {
 				if badHeader = l.completeFromHeader(lines, i, hints); badHeader == nil {
 					return l, nil
 				}
-			} else if first := strings.TrimSpace(record[0]); isTime(first) || isRounded(first) {
+			} else if startsWithTime(record) {
 				if badHeader == nil && i > 0 && usedWidth(split(lines[i-1], separator)) > 1 {
 					badHeader = refuse(i, "the header %.80q names no column for the rate. %s",
 						strings.TrimSpace(lines[i-1]), ratesForm)

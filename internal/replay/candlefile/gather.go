@@ -62,7 +62,7 @@ func (g *gathered) gather(ctx context.Context, s *source, hints hints, progress 
 		case !isFlaw:
 			return err
 		}
-		if err := reader.skip(f, hints.mayAvoidUnix(t, &c)); err != nil {
+		if err := reader.skip(f, t.mayAvoidUnix(&c)); err != nil {
 			return err
 		}
 		if e.lost = true; e.line == f.line && e.Time != 0 {

@@ -57,10 +57,7 @@ func (j *jsonRecords) read() (record []string, line int, err error) {
 	if j.count == 1 && !slices.Contains([]int{5, 6, 12}, len(j.values)) {
 		return nil, 1, refuse(1, "the candle has %d values, so their meaning is unknown. %s", len(j.values), jsonForm)
 	}
-	j.record = j.record[:0]
-	for _, value := range j.values {
-		j.record = append(j.record, strings.Trim(string(value), `"`))
-	}
+	j.record = appendCells(j.record[:0], j.values)
 	if j.count == 1 {
 		j.noVolume = len(j.record) == prices+1
 	}
@@ -70,11 +67,16 @@ func (j *jsonRecords) read() (record []string, line int, err error) {
 	return j.record, j.count, nil
 }
 
+func appendCells(record []string, values []json.RawMessage) []string {
+	for _, value := range values {
+		record = append(record, strings.Trim(string(value), `"`))
+	}
+	return record
+}
+
 // end returns io.EOF if the list is closed and nothing follows it.
 func (j *jsonRecords) end() error {
-	if _, err := j.decoder.Token(); errors.Is(err, io.EOF) {
-		return j.explain(io.ErrUnexpectedEOF)
-	} else if err != nil {
+	if _, err := j.decoder.Token(); err != nil {
 		return j.explain(err)
 	}
 	_, err := j.decoder.Token()

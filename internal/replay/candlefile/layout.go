@@ -29,11 +29,6 @@ type hints struct {
 	onlyTicker string
 }
 
-// mayAvoidUnix reports a rounded Unix time in a table that may have its times in another column too.
-func (h hints) mayAvoidUnix(t *table, c *cells) bool {
-	return !h.avoidUnix && t.header != nil && isRounded(c.time)
-}
-
 // A wording is what refusals call the parts of one kind of file.
 type wording struct {
 	rows, time string
@@ -62,33 +57,6 @@ type layout struct {
 	stock           stockColumns
 	// A row has between narrowest and widest cells.
 	narrowest, widest int
-}
-
-// isHeader reports whether a row is another header, as in files that were joined end to end.
-func (l *layout) isHeader(record []string, ofRates bool) bool {
-	if open := l.numbers[0]; l.header == nil || open >= len(record) || startsWithDigit(record[open]) {
-		return false
-	}
-	if ofRates {
-		return findRate(record) != nil
-	}
-	_, missing := findNumbers(record, "")
-	return missing == nil
-}
-
-// checkHeader refuses a later header that gives a column in use another meaning.
-func (l *layout) checkHeader(record []string, line int, ofStock bool) error {
-	used := slices.Concat(l.time, l.numbers)
-	if ofStock {
-		used = slices.Concat(used, l.stock.ticker, l.stock.split, l.stock.dividend, l.stock.gains)
-	}
-	for _, column := range used {
-		if name := optionalCell(record, []int{column}); columnName(name) != columnName(l.header[column]) {
-			return refuse(line, "this header has %.40q where the first has %.40q. "+
-				"Give each part a file of its own", name, l.header[column])
-		}
-	}
-	return nil
 }
 
 func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
@@ -120,7 +88,7 @@ func findLayout(lines []string, hints hints) (*layout, error) {
 			case len(missing) < prices-1:
 				badHeader = refuse(i+1, "the header has no column named %s. "+
 					"It needs time, open, high, low and close", strings.Join(missing, " or "))
-			case startsWithTime(record):
+			case usedWidth(record) > prices && startsWithTime(record):
 				if badHeader == nil && i > 0 && usedWidth(split(lines[i-1], separator)) > prices {
 					badHeader = refuse(i, "the names in the header %.80q are not known. "+
 						"Name the columns time, open, high, low, close and volume", strings.TrimSpace(lines[i-1]))
@@ -137,19 +105,7 @@ func findLayout(lines []string, hints hints) (*layout, error) {
 		maxLinesAbove, strings.TrimSpace(lines[0])))
 }
 
-// split returns nothing for a line that is not CSV, such as some titles.
-func split(line string, separator rune) []string {
-	record, err := newCSV(strings.NewReader(line), separator).Read()
-	if err != nil {
-		return nil
-	}
-	return record
-}
-
 func startsWithTime(record []string) bool {
-	if usedWidth(record) <= prices {
-		return false
-	}
 	first := strings.TrimSpace(record[0])
 	return isTime(first) || isRounded(first)
 }

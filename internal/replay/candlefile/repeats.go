@@ -63,8 +63,8 @@ func (r *repeats) weigh(e *entry) {
 	}
 	if !pricesAgree(&lesser.Row, &r.best.Row) && !isUnfinished(&lesser.Row, &r.best.Row) {
 		r.conflict = true
-	} else if r.unequal.rows++; r.unequal.rows == 1 {
-		r.unequal.line = e.line
+	} else {
+		r.unequal.add(e.line)
 	}
 }
 

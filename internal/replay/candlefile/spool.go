@@ -40,21 +40,14 @@ type spool struct {
 	// count is of all entries, and written of those in the file.
 	count, written int
 	lastTime       int64
-	// rises and falls are the steps to a later and to an earlier time.
-	rises, falls changed
+	direction      direction
 	// order has each entry's time and index, sorted. It is nil if the rows run one way.
 	order []int64
 }
 
 func (s *spool) add(e *entry) error {
-	if s.count > 0 && e.Time != s.lastTime {
-		steps := &s.rises
-		if e.Time < s.lastTime {
-			steps = &s.falls
-		}
-		if steps.rows++; steps.rows == 1 {
-			steps.line = e.line
-		}
+	if s.count > 0 {
+		s.direction.add(s.lastTime, e.Time, e.line)
 	}
 	if s.count-s.written == chunkEntries {
 		if err := s.flush(); err != nil {
@@ -84,11 +77,7 @@ func (s *spool) close() {
 
 // sort puts the entries in order of time, and returns the steps that went against the file's direction.
 func (s *spool) sort(ctx context.Context) (against changed, err error) {
-	against = s.falls
-	if s.falls.rows > s.rises.rows {
-		against = s.rises
-	}
-	if against.rows == 0 {
+	if against = s.direction.against(); against.rows == 0 {
 		return against, nil
 	}
 	order := make([]int64, 0, s.count)
@@ -107,7 +96,7 @@ func (s *spool) oldestFirst(ctx context.Context, each func(*entry) error) error 
 		switch {
 		case s.order != nil:
 			return int(s.order[i] & (1<<indexBits - 1))
-		case s.falls.rows > 0:
+		case s.direction.falls.rows > 0:
 			return s.count - 1 - i
 		}
 		return i

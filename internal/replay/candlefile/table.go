@@ -2,8 +2,6 @@ package candlefile
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -17,13 +15,11 @@ import (
 // A table is the rows of a file from its header on.
 type table struct {
 	*layout
+	hints
 	records records
 	guard   *rowGuard
 	// line is where the last row began.
-	line int
-	// ofRates is set if the rows are funding rates.
-	ofRates bool
-	ofStock bool
+	line    int
 	tickers tickerFilter
 	// tooEarly is a stock's rows from before 1970.
 	tooEarly changed
@@ -67,64 +63,7 @@ func openTable(s *source, hints hints, progress func(done int64)) (*table, error
 		s.unit = "candle"
 		return openJSON(&rowGuard{Reader: text})
 	}
-	guard := &rowGuard{Reader: text, bareReturns: !bytes.Contains(head, []byte("\n"))}
-	newline := "\n"
-	if guard.bareReturns {
-		newline = "\r"
-	}
-	lines := strings.SplitAfter(string(head), newline)
-	if lines = lines[:min(len(lines), maxLinesAbove)]; strings.TrimSpace(strings.Join(lines, "")) == "" {
-		return nil, refuse(0, "the file is empty. Export or download it again")
-	}
-	find := findLayout
-	if hints.ofRates {
-		find = findRatesLayout
-	}
-	found, err := find(lines, hints)
-	if err == nil && hints.ofStock {
-		found.stock, err = findStockColumns(found)
-	} else if err == nil && !hints.ofRates {
-		found.stock = findActionColumns(found.header) // To warn of a stock's file that is taken for a coin's.
-	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := text.Discard(len(strings.Join(lines[:found.above], ""))); err != nil {
-		return nil, unreadable(err)
-	}
-	rows := csvRecords{newCSV(guard, found.separator), found.above}
-	return &table{
-		layout: found, records: rows, guard: guard, line: found.above, ofRates: hints.ofRates,
-		ofStock: hints.ofStock, tickers: tickerFilter{wanted: hints.onlyTicker},
-	}, nil
-}
-
-type csvRecords struct {
-	csv *csv.Reader
-	// above counts the lines that the reader was not given.
-	above int
-}
-
-func (r csvRecords) read() (record []string, line int, err error) {
-	if record, err = r.csv.Read(); err == nil {
-		line, _ = r.csv.FieldPos(0)
-		return record, r.above + line, nil
-	}
-	malformed, ok := errors.AsType[*csv.ParseError](err)
-	if !ok {
-		return nil, 0, err
-	}
-	const reason, remedy = "a quotation mark is out of place or never closed", "Mend it, or delete the row"
-	if line = r.above + malformed.StartLine; malformed.Line > malformed.StartLine {
-		return nil, line, refuse(line, "%s. %s", reason, remedy) // It has swallowed the rows below.
-	}
-	return nil, line, flawed(line, remedy, reason)
-}
-
-func newCSV(text io.Reader, separator rune) *csv.Reader {
-	r := csv.NewReader(text)
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	return r
+	return openCSV(text, head, hints)
 }
 
 // next fills in the next row that has prices. The error is io.EOF at the end, and a *flaw if only that row is lost.
@@ -140,8 +79,8 @@ func (t *table) next(c *cells) error {
 		switch {
 		case width == 0:
 			continue
-		case t.isHeader(record, t.ofRates):
-			if err := t.checkHeader(record, line, t.ofStock); err != nil {
+		case t.isHeader(record):
+			if err := t.checkHeader(record, line); err != nil {
 				return err
 			}
 			continue
@@ -168,6 +107,38 @@ func (t *table) next(c *cells) error {
 		}
 		return nil
 	}
+}
+
+// isHeader reports whether a row is another header, as in files that were joined end to end.
+func (t *table) isHeader(record []string) bool {
+	if open := t.numbers[0]; t.header == nil || open >= len(record) || startsWithDigit(record[open]) {
+		return false
+	}
+	if t.ofRates {
+		return findRate(record) != nil
+	}
+	_, missing := findNumbers(record, "")
+	return missing == nil
+}
+
+// checkHeader refuses a later header that gives a column in use another meaning.
+func (t *table) checkHeader(record []string, line int) error {
+	used := slices.Concat(t.time, t.numbers)
+	if t.ofStock {
+		used = slices.Concat(used, t.stock.ticker, t.stock.split, t.stock.dividend, t.stock.gains)
+	}
+	for _, column := range used {
+		if name := optionalCell(record, []int{column}); columnName(name) != columnName(t.header[column]) {
+			return refuse(line, "this header has %.40q where the first has %.40q. "+
+				"Give each part a file of its own", name, t.header[column])
+		}
+	}
+	return nil
+}
+
+// mayAvoidUnix reports a rounded Unix time in a table that may have its times in another column too.
+func (t *table) mayAvoidUnix(c *cells) bool {
+	return !t.avoidUnix && t.header != nil && isRounded(c.time)
 }
 
 func (t *table) pick(record []string, c *cells) {

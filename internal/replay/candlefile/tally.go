@@ -51,10 +51,10 @@ const (
 	onClosedDay
 	outsideHours
 	straddling
-	changes
+	kindsOfChange
 )
 
-var changeWording = [changes]string{
+var changeWording = [kindsOfChange]string{
 	skipped:   "skipped %s with a flaw",
 	mended:    "mended %s with a flaw",
 	sorted:    "sorted %s out of order",
@@ -76,7 +76,7 @@ var changeWording = [changes]string{
 type tally struct {
 	// rows counts those with prices, flawed or not.
 	rows    int
-	changes [changes]changed
+	changes [kindsOfChange]changed
 	// flaws counts the rows that use up the allowance, and firstFlaw is the highest in the file.
 	flaws     int
 	firstFlaw *flaw
@@ -92,6 +92,25 @@ func (c *changed) add(line int) {
 	if c.rows++; c.rows == 1 || line < c.line {
 		c.line = line
 	}
+}
+
+// A direction counts the steps from one row to the next that lead to a later and to an earlier time.
+type direction struct{ rises, falls changed }
+
+func (d *direction) add(from, to int64, line int) {
+	if to > from {
+		d.rises.add(line)
+	} else if to < from {
+		d.falls.add(line)
+	}
+}
+
+// against returns the steps that go against most others, which are the rows out of order.
+func (d *direction) against() changed {
+	if d.falls.rows > d.rises.rows {
+		return d.rises
+	}
+	return d.falls
 }
 
 func (t *tally) note(kind change, line int) { t.changes[kind].add(line) }

@@ -125,9 +125,9 @@ func parseCount(text string) (time.Time, bool) {
 	switch len(whole) {
 	case 5:
 		// Spreadsheets count days, and 1970 began on this one.
-		const epochDay, secondsPerDay = 25569, 24 * 60 * 60
+		const epochDay = 25569
 		days, err := strconv.ParseFloat(whole+"."+fraction, 64)
-		return time.Unix(int64(math.Round((days-epochDay)*secondsPerDay)), 0), err == nil
+		return time.Unix(int64(math.Round((days-epochDay)*day)), 0), err == nil
 	case 10, 13, 16, 19:
 		seconds, err := strconv.ParseInt(whole[:10], 10, 64)
 		var nanoseconds int64

@@ -37,10 +37,10 @@ func (g *gathered) findGrid(ctx context.Context) (grid, error) {
 // deliver passes on the candles, oldest first and on the grid.
 func (g *gathered) deliver(ctx context.Context, on grid, each func(Row) error) (Summary, error) {
 	var (
-		summary     = Summary{Interval: seconds(on.interval), TickVolume: g.usesTicks()}
-		first, last int64
-		unknown     changed
-		traded      bool
+		summary           = Summary{Interval: seconds(on.interval), TickVolume: g.usesTicks()}
+		first, last       int64
+		unknown           changed
+		hasVolume, traded bool
 	)
 	aligned := aligner{grid: on, tally: &g.tally, each: func(row Row) error {
 		if summary.Candles++; summary.Candles == 1 {
@@ -49,7 +49,6 @@ func (g *gathered) deliver(ctx context.Context, on grid, each func(Row) error) (
 		last, traded = row.Time, traded || row.Volume.Digits > 0
 		return each(row)
 	}}
-	hasVolume := false
 	err := distinct(ctx, &g.spool, new(tally), func(e *entry) error {
 		if e.lost {
 			return nil
@@ -57,10 +56,10 @@ func (g *gathered) deliver(ctx context.Context, on grid, each func(Row) error) (
 		if summary.TickVolume {
 			e.Volume, e.NoVolume = e.ticks, false
 		}
-		if !e.NoVolume {
+		if e.NoVolume {
+			unknown.add(e.line)
+		} else {
 			hasVolume = true
-		} else if unknown.rows++; unknown.rows == 1 || e.line < unknown.line {
-			unknown.line = e.line
 		}
 		return aligned.add(e)
 	})
