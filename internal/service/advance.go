@@ -7,6 +7,7 @@ import (
 
 	"attest/internal/api"
 	"attest/internal/desk"
+	"attest/internal/market"
 	"attest/internal/money"
 )
 
@@ -53,9 +54,9 @@ func advanceBy(readLength func(*api.Arguments) time.Duration) handler {
 
 func describeStep(step desk.Step, books desk.Books) *api.Advanced {
 	result := &api.Advanced{Status: "done", Orders: describeOrders(step.Orders, books.State)}
-	clock := "The clock is now at " + stamp(books.Now)
+	clock := "The clock is now at " + market.Stamp(books.Now)
 	if books.Now.Equal(step.Before.Notes.Clock) {
-		result.Status, clock = "unchanged", "The clock stays at "+stamp(books.Now)
+		result.Status, clock = "unchanged", "The clock stays at "+market.Stamp(books.Now)
 	}
 	before, after := step.Before.State, books.State
 	if books.ReplayHasEnded() {

@@ -86,7 +86,8 @@ func accountWarnings(books desk.Books, config *settings.Settings, summary string
 		warn("This account has a fill priced by %s, which is not the exchange's own host.", host)
 	}
 	if books.HeadTime.Sub(books.Now) > clockSlack {
-		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.", stamp(books.HeadTime))
+		warn("The clock is behind the ledger's last entry (%s). Check the machine's time.",
+			market.Stamp(books.HeadTime))
 	}
 	return warnings
 }
@@ -102,7 +103,7 @@ func announceFills(fills []account.Filled) (news []string) {
 			unannounced++
 		default:
 			news = append(news, fmt.Sprintf("Open order %d (%s) filled at %s %s on %s.",
-				fill.Order.ID, fill.Order, fill.Price.Price(), fill.Order.Symbol.Currency(), stamp(fill.Time)))
+				fill.Order.ID, fill.Order, fill.Price.Price(), fill.Order.Symbol.Currency(), market.Stamp(fill.Time)))
 		}
 	}
 	if unannounced > 0 {
@@ -125,8 +126,5 @@ func behindWarning(books desk.Books, summary string) string {
 	}
 	return fmt.Sprintf("%s settled only up to %s (%s), so these figures may be out of date.%s "+
 		"The next call goes on from there.",
-		desk.NameOrders(books.State, lag.Symbol), stamp(lag.Through), lag.Reason(), others)
+		desk.NameOrders(books.State, lag.Symbol), market.Stamp(lag.Through), lag.Reason(), others)
 }
-
-// stamp writes a time as results do.
-func stamp(t time.Time) string { return t.Format(time.RFC3339) }

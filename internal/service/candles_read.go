@@ -49,7 +49,7 @@ func (q candleRequest) readAll(ctx context.Context, start, end time.Time) (*api.
 			result.Source, latestSource = page.Source, page.Source
 		} else if len(page.Candles) > 0 && page.Source != latestSource {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("The source changes from %s to %s at %s.",
-				latestSource, page.Source, stamp(page.Candles[0].Time)))
+				latestSource, page.Source, market.Stamp(page.Candles[0].Time)))
 			latestSource = page.Source
 		}
 		addCandles(result, page)

@@ -5,6 +5,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // getClock answers for a broker's clock, which knows nothing of a replay's time.
@@ -20,11 +21,11 @@ func getClock(ctx context.Context, c call) (reply, error) {
 	session := calendar.From(books.Now)
 	clock := &api.Clock{
 		Timestamp: books.Now, IsOpen: session.Holds(books.Now), NextOpen: session.Opens, NextClose: session.Closes,
-		Common: summarize("The market is closed until %s.", stamp(session.Opens)),
+		Common: summarize("The market is closed until %s.", market.Stamp(session.Opens)),
 	}
 	if clock.IsOpen {
 		clock.NextOpen = calendar.From(session.Closes).Opens
-		clock.Common = summarize("The market is open until %s.", stamp(session.Closes))
+		clock.Common = summarize("The market is open until %s.", market.Stamp(session.Closes))
 	}
 	return reply{result: clock, books: books}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"attest/internal/api"
 	"attest/internal/desk"
 	"attest/internal/ledger"
+	"attest/internal/market"
 	"attest/internal/market/hyperliquid"
 	"attest/internal/money"
 )
@@ -52,7 +53,7 @@ func tellLiquidation(fill account.Filled) string {
 	symbol := fill.Order.Symbol
 	return fmt.Sprintf("The %s of %s %s was liquidated at %s %s on %s, and lost its margin of %s %[5]s.",
 		fill.Order.Side.Opposite().Direction(), fill.Quantity.Grouped(), symbol.Coin(), fill.Price.Price(),
-		symbol.Currency(), stamp(fill.Time), fill.Realized.Neg().Cents())
+		symbol.Currency(), market.Stamp(fill.Time), fill.Realized.Neg().Cents())
 }
 
 // withStance adds to an order the position that it leaves.

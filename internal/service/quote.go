@@ -9,6 +9,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 const maxQuotedSymbols = 100
@@ -112,5 +113,5 @@ func describeMark(q api.Quote) string {
 		return fmt.Sprintf(" Its mark is %s.", q.Mark.Price())
 	}
 	return fmt.Sprintf(" Its mark is %s, and the funding at %s is expected to be %s%%; longs pay a positive rate.",
-		q.Mark.Price(), stamp(q.FundingTime), q.FundingRate.Shift(2).RoundNearest(6))
+		q.Mark.Price(), market.Stamp(q.FundingTime), q.FundingRate.Shift(2).RoundNearest(6))
 }

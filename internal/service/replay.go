@@ -112,9 +112,9 @@ func (c call) openReplay(ctx context.Context, spec NewReplay, r Recording) (repl
 	}
 	result := done("Opened replay %s %s with %s %s, on %d candles of %s from %s to %s.",
 		kindOf(r.Market()), spec.Name, r.Balance.Cents(), r.Market().Currency(), r.Candles,
-		candlefile.Span(r.Interval()), stamp(r.First), stamp(r.End))
+		candlefile.Span(r.Interval()), market.Stamp(r.First), market.Stamp(r.End))
 	if end.Before(r.End) {
-		result.Summary += " Its clock stops at " + stamp(end) + "."
+		result.Summary += " Its clock stops at " + market.Stamp(end) + "."
 	}
 	if spec.Blind {
 		result.Summary += " It is blind: those dates are made up, like its prices and its " +
@@ -144,10 +144,11 @@ func (r Recording) Span(from, to time.Time) (start, end time.Time, _ *account.Re
 	case start.Before(first) || !start.Before(last):
 		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot start at %s: "+
 			"the candles run from %s to %s. Choose a time between those. No account was opened.",
-			stamp(start), stamp(first), stamp(last))
+			market.Stamp(start), market.Stamp(first), market.Stamp(last))
 	case !end.After(start):
 		return start, end, account.Refuse(account.InvalidArgument, "The clock cannot stop at %s, "+
-			"since it starts at %s. Choose a later time. No account was opened.", stamp(end), stamp(start))
+			"since it starts at %s. Choose a later time. No account was opened.",
+			market.Stamp(end), market.Stamp(start))
 	}
 	return start.Add(shift), end.Add(shift), nil
 }
@@ -158,18 +159,18 @@ func warnShortCoins(recording replay.Imported, start time.Time) (warnings []stri
 		period := recording.Periods[symbol]
 		if start.Before(period.From) {
 			warnings = append(warnings, fmt.Sprintf("%s has no price until its first candle closes, at %s.",
-				symbol.Coin(), stamp(period.From)))
+				symbol.Coin(), market.Stamp(period.From)))
 		}
 		switch {
 		case !period.To.Before(recording.End):
 		case symbol.Market() == account.Stocks:
 			warnings = append(warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. "+
 				"After that it cannot be sold, and from a week later equity is unknown while it is held.",
-				symbol, stamp(period.To)))
+				symbol, market.Stamp(period.To)))
 		default:
 			warnings = append(warnings, fmt.Sprintf("The candles of %s end at %s, before the replay does. "+
 				"After that it cannot be sold, and equity is unknown while it is held.",
-				symbol.Coin(), stamp(period.To)))
+				symbol.Coin(), market.Stamp(period.To)))
 		}
 	}
 	return warnings

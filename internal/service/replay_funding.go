@@ -9,6 +9,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
+	"attest/internal/market"
 	"attest/internal/replay"
 )
 
@@ -31,7 +32,7 @@ func (r Recording) WarnOfFunding(
 			continue
 		}
 		warning := fmt.Sprintf("The funding of %s has no rate between %s and %s, so none is paid then.",
-			symbol.Coin(), stamp(gaps[0].From), stamp(gaps[0].To))
+			symbol.Coin(), market.Stamp(gaps[0].From), market.Stamp(gaps[0].To))
 		if len(gaps) > 1 {
 			warning += fmt.Sprintf(" That is the first of %d such gaps.", len(gaps))
 		}

@@ -10,6 +10,7 @@ import (
 	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/ledger"
+	"attest/internal/market"
 	"attest/internal/replay"
 )
 
@@ -66,6 +67,6 @@ func (s *Service) Reveal(ctx context.Context, r account.Replay) (*api.Revealed, 
 		})
 	}
 	result.Summary = fmt.Sprintf("The dates are %d weeks later than the real ones: the end, %s, is really %s.",
-		disguise.Weeks, stamp(r.End), stamp(r.End.Add(-disguise.Shift())))
+		disguise.Weeks, market.Stamp(r.End), market.Stamp(r.End.Add(-disguise.Shift())))
 	return result, err
 }

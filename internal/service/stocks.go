@@ -6,6 +6,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/market"
 )
 
 // This file words what only a stock's results have.
@@ -20,7 +21,7 @@ func describeHours(calendar account.Calendar, now time.Time) *api.Hours {
 
 // tellWait says what an order that was sent to a shut market waits for.
 func tellWait(o account.Order) string {
-	switch opens := stamp(o.TradesAt); {
+	switch opens := market.Stamp(o.TradesAt); {
 	case !o.IsQueued():
 		return "waits for its price, from the open at " + opens
 	case o.LimitPrice.IsZero():
