@@ -137,9 +137,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReadmeQuotesTheDemo(t *testing.T) {
-	printed := attest(t, "demo")
+	printed := attest(t, "demo") + attest(t, "demo", "--trial")
 	for line := range strings.Lines(blocks(read(t, "README.md"), "text")[0]) {
-		if !strings.Contains(printed, line) {
+		if !strings.Contains(printed, strings.TrimSuffix(line, "...\n")) {
 			t.Errorf("the demo does not print %q", line)
 		}
 	}
