@@ -3,6 +3,8 @@ package doctor
 import (
 	"database/sql"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	"attest/internal/alerts"
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/view"
 	"attest/internal/market/synthetic"
@@ -158,6 +161,41 @@ func TestAlpacaIsProbedWhenStocksAreInUse(t *testing.T) {
 	expect(t, Problem, "HTTPS_PROXY and alpaca_url", func(s *sandbox.Script) {
 		s.Settings("market: stocks")
 		s.CloseStock("SPY", "600")
+		s.Stocks.FailActions(true)
+	})
+}
+
+func TestAlertsThatAreNotGettingOut(t *testing.T) {
+	// fillAndWatch leaves an alert to a receiver that gives this status.
+	fillAndWatch := func(status int, wait time.Duration) func(*sandbox.Script) {
+		return func(s *sandbox.Script) {
+			answer := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }
+			receiver := httptest.NewServer(http.HandlerFunc(answer))
+			defer receiver.Close()
+			s.Settings("notify_url: " + receiver.URL)
+			watcher := &alerts.Watcher{Service: s.Service, Warn: func(error) {}}
+			s.Must(watcher.Start(s.Context))
+			s.Buy("SOL", `"quantity": 1`).Filled("")
+			s.Must(watcher.Once(s.Context))
+			s.Wait(wait)
+		}
+	}
+	expect(t, OK, "none is overdue", fillAndWatch(http.StatusOK, time.Hour))
+	expect(t, OK, "none is overdue", fillAndWatch(http.StatusNotFound, time.Minute))
+	expect(t, Warning, "to be posted since 2026-03-02T12:00:00Z", fillAndWatch(http.StatusNotFound, time.Hour))
+	expect(t, Warning, "no watch or server has posted", func(s *sandbox.Script) {
+		s.Settings("notify_url: http://127.0.0.1/never-asked")
+	})
+}
+
+func TestAStuckStockIsNotSentToTheExchanges(t *testing.T) {
+	expect(t, Problem, "Check Alpaca's key", func(s *sandbox.Script) {
+		s.Do("create_account", `"name": "shares", "market": "stocks"`)
+		s.Who.Account = "shares"
+		s.Wait(3 * time.Hour)
+		s.PriceStock("AAPL", "200", "200")
+		s.Buy("AAPL", `"quantity": 1, "stop_loss": 190`).Filled("")
+		s.Wait(48 * time.Hour)
 		s.Stocks.FailActions(true)
 	})
 }

@@ -34,6 +34,9 @@ func examineLedger(
 		place := cmp.Or(databaseName(config.DatabaseURL), path)
 		findings = examineDates(ctx, books, accounts, accountName)
 		findings = append(findings, examineSettling(ctx, local, accounts, accountName)...)
+		if config.NotifyURL != "" {
+			findings = append(findings, examineAlerts(ctx, books, accountName)...)
+		}
 		if config.DatabaseURL == "" {
 			findings = append(findings, examineRoom(path)...)
 		}

@@ -27,7 +27,7 @@ func (a *app) checkCommand() *cobra.Command {
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
-		Short:   "Examine the home, settings, ledger, exchanges, clock and guard",
+		Short:   "Examine the home, settings, ledger, alerts, prices, clock and guard",
 		Example: "  attest doctor",
 		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
