@@ -48,6 +48,9 @@ class Profile:
         self.schemas = {}
         serving.set(self)
         self.shim = load_shim(self.plugin)
+        # Most tests change a setting, and only one is about the wait that follows.
+        self.pauses = mock.patch.multiple(self.shim.steady, _SHORT_PAUSE=0, _LONG_PAUSE=0)
+        self.pauses.start()
         self.shim.register(self)
 
     def get_config(self, key, default=None):

@@ -72,7 +72,7 @@ class Simulation(Case):
         self.hermes.settings["accounts"] = {"default": {"intercept_tool": ""}}
         self.assert_stopped(saying="was simulated")
 
-    def test_leave_to_run_covers_one_call(self):
+    def test_permission_to_run_covers_one_call(self):
         def run_another(_):
             return self.hermes.by_hook("place_order", BUY, call="c1")
 
@@ -285,6 +285,7 @@ class FailsClosed(Case):
     def test_a_half_saved_file_of_hermes_lifts_no_guard_and_no_limit(self):
         self.hermes.settings["max_order_notional"] = 1
         self.assert_stopped(saying="order_too_large")
+        self.hermes.pauses.stop()
         for missing in (list(self.hermes.settings), ["intercept_tool"], ["max_order_notional"]):
             with self.half_saved(*missing):
                 self.assert_stopped(saying="order_too_large")

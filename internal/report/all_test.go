@@ -35,7 +35,7 @@ func TestNoAccountIsRankedOverTimeInWhichItDidNotRun(t *testing.T) {
 			Says("unranked_accounts.1.reason", "not traded").
 			Says("unranked_accounts.2.reason", "clock has not moved")
 		s.Do("report_all", `"match": "x-*"`).Has("replay_accounts.#=0 unranked_accounts.#=2")
-		s.Do("report_all", `"match": "x-2020"`).Has("replay_accounts.#=1 unranked_accounts.#=0")
+		s.Do("report_all", `"match": "X-2020"`).Has("replay_accounts.#=1 unranked_accounts.#=0")
 		s.Do("report_all", `"match": "*-2021", "to": "2021-01-01T04:00:00Z"`).
 			Has("replay_accounts.#=1 replay_accounts.0.return_pct=-3 unranked_accounts.0.name=y-2021").
 			Says("unranked_accounts.0.reason", "only part")

@@ -164,3 +164,12 @@ func TestOnlyAnUnlistedCoinCastsDoubtOnTheSymbol(t *testing.T) {
 			Has("source_failure.cause=down source_failure.retry_after_seconds=1")
 	})
 }
+
+// The first release's schema listed these, so they are promised.
+func TestTheFirstReleasesIntervalsAreStillOffered(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		for interval := range strings.FieldsSeq("1m 5m 15m 30m 1h 4h 1d") {
+			s.Do("get_candles", fmt.Sprintf(`"symbol": "SOL", "interval": %q`, interval)).Has("interval=" + interval)
+		}
+	})
+}

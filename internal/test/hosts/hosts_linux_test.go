@@ -41,6 +41,7 @@ func TestRealHosts(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			u := newUser(t, recipes[name])
 			t.Log(u.run(name, "--version"))
 			u.install(name)
