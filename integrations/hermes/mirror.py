@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import tempfile
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from .values import encode, is_empty
 log = logging.getLogger(__name__)
 
 _HEADER = "# A copy of plugins.entries.attest.settings in Hermes. Change them there: an edit here is set aside.\n# checksum: {}\n"
+_STILL_SECONDS = 5
 
 
 def update(home: Path, settings: Mapping[str, object]) -> None:
@@ -69,6 +71,9 @@ def _replace(path: Path, text: bytes) -> None:
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(text)
+        # The binary waits for a new file to stand still. This one is whole, so it is dated back.
+        earlier = time.time() - _STILL_SECONDS
+        os.utime(draft, (earlier, earlier))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
