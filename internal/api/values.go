@@ -95,7 +95,8 @@ func (a *Arguments) Period() (from, to time.Time) {
 
 func (a *Arguments) moment(name string) time.Time {
 	t, err := time.Parse(time.RFC3339, a.Text(name))
-	if err != nil && a.Has(name) {
+	// An offset can take a time out of the years that JSON holds.
+	if year := t.UTC().Year(); a.Has(name) && (err != nil || year < 0 || year > 9999) {
 		a.Fail("%s must be a time such as 2026-01-31T14:00:00Z, not %.40q.", name, a.Text(name))
 	}
 	return t.UTC()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -220,17 +219,7 @@ func soundRecords(data []byte) (stored records) {
 	}
 	for _, r := range stored {
 		if r != nil {
-			maps.DeleteFunc(r.Quotes, func(symbol account.Symbol, kept keptQuote) bool {
-				ticker := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}
-				_, err := ticker.quote(kept.Quote.Origin, kept.Start)
-				return err != nil || symbol.Market() == account.Perps && !isPrice(kept.Quote.Mark)
-			})
-			maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool {
-				return checkRules(kept.Rules) != nil
-			})
-			maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
-			maps.DeleteFunc(r.Contracts, func(_ account.Symbol, kept keptContract) bool { return !kept.isSound() })
-			maps.DeleteFunc(r.Actions, func(_ account.Symbol, kept keptActions) bool { return !kept.isSound() })
+			r.dropUnsound()
 		}
 	}
 	return stored

@@ -133,7 +133,9 @@ func splitStock() markettest.Stock {
 	return markettest.Stock{
 		Bid: "100", Ask: "100.1", Last: "100",
 		Minutes: stockMinutes("03-06 15:59=200", "03-09 09:30=100", "03-09 09:31=101"),
-		Actions: []markettest.Action{{ExDate: "2026-03-09", NewRate: 2, OldRate: 1}, {ExDate: "2026-03-06", Rate: "0.25"}},
+		Actions: []markettest.Action{
+			{ExDate: "2026-03-09", NewRate: 2, OldRate: 1}, {ExDate: "2026-03-06", Rate: "0.25"},
+		},
 	}
 }
 
@@ -173,7 +175,9 @@ func FuzzCacheFile(f *testing.F) {
 		equal(t, err == nil && json.Valid(left), true)
 		return left
 	}
-	f.Add(bytes.ReplaceAll(use(f), []byte(exchange.URL), []byte(address)))
+	seed := bytes.ReplaceAll(use(f), []byte(exchange.URL), []byte(address))
+	f.Add(seed)
+	f.Add(bytes.ReplaceAll(seed, []byte(`"trading":true`), []byte(`"halt":"not trading\u001b"`)))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		equal(t, os.WriteFile(path, bytes.ReplaceAll(text, []byte(address), []byte(exchange.URL)), 0o600), nil)
 		use(t)

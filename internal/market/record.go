@@ -3,7 +3,9 @@ package market
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"time"
+	"unicode"
 
 	"attest/internal/account"
 )
@@ -126,6 +128,24 @@ func (r *record) bar(now time.Time, retryAfter time.Duration) {
 	if retryAfter > r.RetryAfter.left(now) {
 		r.RetryAfter = span{now, retryAfter}
 	}
+}
+
+// dropUnsound holds what was read from the file to the checks that it passed on its way in.
+func (r *record) dropUnsound() {
+	maps.DeleteFunc(r.Quotes, func(symbol account.Symbol, kept keptQuote) bool {
+		ticker := Ticker{Bid: kept.Quote.Bid.String(), Ask: kept.Quote.Ask.String()}
+		_, err := ticker.quote(kept.Quote.Origin, kept.Start)
+		return err != nil || symbol.Market() == account.Perps && !isPrice(kept.Quote.Mark)
+	})
+	maps.DeleteFunc(r.Rules, func(_ account.Symbol, kept keptRules) bool {
+		return checkRules(kept.Rules) != nil
+	})
+	maps.DeleteFunc(r.Accepted, func(_ account.Symbol, kept acceptedPrice) bool { return !isPrice(kept.Bid) })
+	maps.DeleteFunc(r.Contracts, func(_ account.Symbol, kept keptContract) bool { return !kept.isSound() })
+	maps.DeleteFunc(r.Actions, func(_ account.Symbol, kept keptActions) bool { return !kept.isSound() })
+	maps.DeleteFunc(r.Statuses, func(_ account.Symbol, kept keptStatus) bool {
+		return strings.ContainsFunc(kept.Halt, func(r rune) bool { return !unicode.IsPrint(r) })
+	})
 }
 
 // expire drops what no longer holds and reports whether anything is left.

@@ -105,7 +105,7 @@ func (r *timeReader) parse(text string) (time.Time, error) {
 		_, offset := t.Zone()
 		r.zone = writtenZone{strings.ContainsAny(r.layout, "ZUG"), int16(offset / 60)} // Z07, UTC or GMT
 	}
-	switch year := t.Year(); {
+	switch year := t.UTC().Year(); {
 	case ok && year >= 1970 && year < 2200:
 		return t.UTC(), nil
 	case isRounded(text):

@@ -61,11 +61,12 @@ func OpenFundingFile(path string) (*FundingFile, error) {
 	return f, nil
 }
 
+// parseRate takes a time only as write spells it, since any other might not be written back the same.
 func parseRate(line string) (rate account.FundingRate, isRate bool) {
 	stamp, number, _ := strings.Cut(line, ",")
 	at, timeErr := time.Parse(time.RFC3339, stamp)
 	amount, rateErr := money.Parse(number)
-	return account.FundingRate{Time: at, Rate: amount}, timeErr == nil && rateErr == nil
+	return account.FundingRate{Time: at, Rate: amount}, timeErr == nil && rateErr == nil && market.Stamp(at) == stamp
 }
 
 // save adds rates to the file's. No row names its contract, so the two must agree where they

@@ -15,7 +15,8 @@ import (
 
 // A file is refused as it is, or is added to without losing a whole row.
 func FuzzContinuedFile(f *testing.F) {
-	const header, row = "time,open,high,low,close,volume,symbol,interval,source\n", "2026-01-01T00:00:00Z,1,1,1,1,1,A,1m,x\n"
+	const header = "time,open,high,low,close,volume,symbol,interval,source\n"
+	const row = "2026-01-01T00:00:00Z,1,1,1,1,1,A,1m,x\n"
 	for _, seed := range []string{"", header[:9], header, header + row, header + row + row[:25] + "\x00"} {
 		f.Add(seed)
 	}
@@ -46,6 +47,8 @@ func FuzzContinuedFile(f *testing.F) {
 // A file of funding is refused as it is, or keeps every rate that it had.
 func FuzzFundingFile(f *testing.F) {
 	f.Add("time,rate\n2026-01-01T00:00:00Z,0.0001\n2026-01-01T08:00:00Z,-2e-5\n")
+	f.Add("time,rate\n2026-01-01T00:00:00.5Z,0.0001\n")
+	f.Add("time,rate\n0000-01-01T00:00:00+01:00,0.0001\n")
 	path := filepath.Join(f.TempDir(), "funding.csv")
 	added := account.FundingRate{Time: time.Date(2026, time.January, 1, 16, 0, 0, 0, time.UTC), Rate: money.New(1, -4)}
 	f.Fuzz(func(t *testing.T, before string) {
