@@ -39,8 +39,9 @@ func ownerOperations() []Operation {
 		Name: "reset", Role: Owner, Writes: true, Description: "Start a fresh run. Earlier runs stay in the journal.",
 		Params: []Param{balanceParam("amount")},
 	}, {
-		Name: "write_off", Role: Owner, Writes: true, Description: "Close the position in a delisted coin or stock at zero.",
-		Params: []Param{symbolParam()},
+		Name: "write_off", Role: Owner, Writes: true,
+		Description: "Close the position in a delisted coin or stock at zero.",
+		Params:      []Param{symbolParam()},
 	}, {
 		Name: "create_account", Role: Owner, Writes: true, Description: "Open a new account.",
 		Params: []Param{

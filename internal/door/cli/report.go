@@ -19,7 +19,7 @@ func (a *app) reportCommand() *cobra.Command {
 			"  attest report --all 'grid-*'\n  attest report --html report.html",
 	}
 	period := periodFlags(command.Flags())
-	all := command.Flags().Bool("all", false, "compare all accounts, or those that fit PATTERN, over their shared period")
+	all := command.Flags().Bool("all", false, "compare all accounts, or those that fit PATTERN")
 	page := command.Flags().String("html", "", "save the dashboard's view as one `file` that needs nothing else")
 	command.RunE = func(c *cobra.Command, patterns []string) error {
 		if len(patterns) > 0 && !*all {
