@@ -48,7 +48,8 @@ func whyWrongMarket(ctx context.Context, caller api.Caller, who api.Request, dec
 		cmp.Or(actual, account.Spot), decision.perpsArgument, account.HowToGetPerps)
 }
 
-// whyBlocked says of a blocked call that mending it would not help, if that is known.
+// whyBlocked is the reason for a blocked call. If the call is for another market than the account's
+// it says so, since mending the arguments would not help.
 func whyBlocked(ctx context.Context, caller api.Caller, who api.Request, decision Decision) string {
 	if decision.Market == "" {
 		return decision.Reason

@@ -71,7 +71,7 @@ func describeSettings(folder home.Folder, config settings.Guard) (mode api.Paper
 // unmatchedNote marks a name that has not caught a call yet. It may be misspelt,
 // and a host would not say so.
 func unmatchedNote(name string) string {
-	if strings.HasPrefix(name, "mcp__") {
+	if strings.HasPrefix(name, mcpPrefix) {
 		return " (not matched yet)"
 	}
 	return " (not matched yet; a bare name also matches behind an MCP prefix, as in mcp__SERVER__" + name + ")"

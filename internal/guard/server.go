@@ -18,6 +18,7 @@ const serverBlocked = "Every tool of the server %.60q is blocked " +
 func DecideBy(p *preset.Preset, call Call) Decision {
 	tool := p.Tool(call.Tool)
 	decision := decideByTool(p, tool, call)
+	// The account's market is not known here, so the decision carries the one for a stocks account too.
 	switch other, differs := tool.OnStocks(); {
 	case other.Operation != "" && differs:
 		decision.onStocks = new(decideByTool(p, other, call))

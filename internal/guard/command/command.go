@@ -26,7 +26,7 @@ const (
 	Unreadable Cause = "names it, and cannot be parsed"
 )
 
-// inert commands run nothing, whatever their arguments and their input.
+// inert commands do not run their arguments or their input.
 var inert = []string{
 	"cat", "cd", "cut", "echo", "file", "grep", "head", "jq", "ls", "mkdir", "sort", "stat", "tail", "tr", "true",
 	"type", "uniq", "wc", "whereis", "which",
@@ -46,16 +46,17 @@ func isInert(name string, args []string) bool {
 // Check returns the first guarded program that a line could use for more than a public read.
 // The cause is empty if there is none.
 func Check(line string, guarded []string) (name string, cause Cause) {
+	file := parse(line)
 	for _, name := range guarded {
-		if cause := check(line, lookUp(name), 0); cause != "" {
+		if cause := check(line, file, lookUp(name), 0); cause != "" {
 			return name, cause
 		}
 	}
 	return "", ""
 }
 
-func check(line string, p program, shells int) Cause {
-	file := parse(line)
+// check judges a line for one program. The file is the line as parsed, and shells counts the sh -c around it.
+func check(line string, file *syntax.File, p program, shells int) Cause {
 	if file == nil || shells > maxShells {
 		if p.isNamedIn(line) {
 			return Unreadable
@@ -112,7 +113,8 @@ func (r *reading) visit(node syntax.Node) bool {
 		r.readStatement(node)
 	case *syntax.Word:
 		if r.names(node) {
-			if r.named = true; !r.excused[node] {
+			r.named = true
+			if !r.excused[node] {
 				r.block(Handed)
 			}
 		}
@@ -138,7 +140,8 @@ func (r *reading) readStatement(statement *syntax.Stmt) {
 	args := withoutEnv(call.Args)
 	switch name := programOf(args[0]); {
 	case name == r.program.name:
-		if r.excuse(args); !r.program.isRead(fixedStart(args[1:])) {
+		r.excuse(args)
+		if !r.program.isRead(fixedStart(args[1:])) {
 			r.block(NotARead)
 		}
 	case isInert(name, fixedStart(args[1:])):
@@ -179,15 +182,15 @@ func (r *reading) readInert(statement *syntax.Stmt, args []*syntax.Word) {
 // readScript judges the text of sh -c as a line of its own.
 func (r *reading) readScript(statement *syntax.Stmt, word *syntax.Word, script string) {
 	r.excuse([]*syntax.Word{word})
-	r.block(check(script, r.program, r.shells+1))
-	if r.names(word) && !r.isLoneRead(script) {
+	file := parse(script)
+	r.block(check(script, file, r.program, r.shells+1))
+	if r.names(word) && !r.isLoneRead(file) {
 		r.followOutput(statement)
 	}
 }
 
 // isLoneRead reports whether a script that has passed is just one call of the program, and so prints prices only.
-func (r *reading) isLoneRead(script string) bool {
-	file := parse(script)
+func (r *reading) isLoneRead(file *syntax.File) bool {
 	if file == nil || len(file.Stmts) != 1 {
 		return false
 	}
@@ -195,7 +198,7 @@ func (r *reading) isLoneRead(script string) bool {
 	return ok && len(call.Args) > 0 && programOf(call.Args[0]) == r.program.name
 }
 
-// followOutput is for a statement that may print the program's name, as `which` does.
+// followOutput finds what could run the output of a statement that may print the program's name, as `which` does.
 func (r *reading) followOutput(statement *syntax.Stmt) {
 	isKept, loops := r.redirected, false
 	for _, node := range append(slices.Clone(r.around), statement) {
@@ -215,7 +218,7 @@ func (r *reading) followOutput(statement *syntax.Stmt) {
 	if isKept {
 		r.reach = MaxLineBytes
 	}
-	if isKept && loops { // A command before this one comes after it too.
+	if isKept && loops { // In a loop, an earlier command can run the file too.
 		r.block(Handed)
 	}
 }

@@ -39,8 +39,9 @@ type Tool struct {
 	Advice string
 
 	rule rule
-	// onStocks is set for a tool that the file lists under answer_on_stocks, and isForStocks in what it points to.
-	onStocks    *Tool
+	// onStocks is what the file says of the tool under answer_on_stocks.
+	onStocks *Tool
+	// isForStocks is set in such a tool.
 	isForStocks bool
 	// verbatim leaves values as they were sent. A preset file's rules compare them, and so read them as text.
 	verbatim bool

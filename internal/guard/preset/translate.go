@@ -132,6 +132,7 @@ func (w *walk) apply(r rule, when string) error {
 	return nil
 }
 
+// admit makes the checks of a rule that can block a call.
 func (w *walk) admit(r rule, when string) error {
 	if r.Refuse.text != "" {
 		return Refusal(r.Refuse.text)
@@ -240,6 +241,7 @@ func (c cases) allowed() string {
 	return strings.Join(values, " or ")
 }
 
+// unknown lists the arguments that no rule has accounted for.
 func (w *walk) unknown() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.sent)), func(path string) bool { return w.known[path] })
 }
