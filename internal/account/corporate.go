@@ -15,28 +15,34 @@ type CorporateAction struct {
 	Dividend money.Amount `json:"dividend,omitzero"`
 }
 
-// Carried is what a stock's position held overnight before the last day on which it was traded, and
-// since when. It is kept for a split or a dividend of that time which the source reports only later.
+// Carried is what a stock's position held after a day on which it was traded, from that day's last trade.
+// It is kept for a split or a dividend which the source reports only after further trades.
 type Carried struct {
 	From     time.Time    `json:"from"`
 	Quantity money.Amount `json:"quantity"`
 }
 
+// maxCarried covers the 14 days by which an action may be reported late.
+const maxCarried = 14
+
 // carriedTo returns what a position remembers once it has been traded at some time.
-func (p Position) carriedTo(t time.Time) Carried {
-	if dateOf(t) > dateOf(p.Since) && !p.Quantity.IsZero() {
-		return Carried{p.Since, p.Quantity}
+func (p Position) carriedTo(t time.Time) []Carried {
+	if dateOf(t) <= dateOf(p.Since) || p.Quantity.IsZero() {
+		return p.Carried
 	}
-	return p.Carried
+	all := append(slices.Clone(p.Carried), Carried{p.Since, p.Quantity})
+	return all[max(0, len(all)-maxCarried):]
 }
 
 // heldBefore returns the shares that were held before a session's open, or zero if that is no longer known.
 func (p Position) heldBefore(open time.Time) money.Amount {
-	switch {
-	case open.After(p.Since):
+	if open.After(p.Since) {
 		return p.Quantity
-	case open.After(p.Carried.From):
-		return p.Carried.Quantity
+	}
+	for _, carried := range slices.Backward(p.Carried) {
+		if open.After(carried.From) {
+			return carried.Quantity
+		}
 	}
 	return money.Zero
 }

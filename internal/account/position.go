@@ -28,10 +28,11 @@ type Position struct {
 	FundingPaid money.Amount `json:"funding_paid,omitzero"`
 	Earlier     Earlier      `json:"earlier,omitzero"`
 
-	// These are set only for a stock. The times are those of the last ex-dates that were booked.
+	// The rest is set only for a stock. The times are those of the last ex-dates that were booked.
 	LastSplit    time.Time `json:"last_split,omitzero"`
 	LastDividend time.Time `json:"last_dividend,omitzero"`
-	Carried      Carried   `json:"carried,omitzero"`
+	// Carried is oldest first. Copies of a position share it, so it is replaced and never changed.
+	Carried []Carried `json:"carried,omitempty"`
 }
 
 // A Direction is the way that a position gains.

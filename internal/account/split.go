@@ -40,11 +40,16 @@ func (p Position) awaitsSplit(t time.Time) bool {
 // afterSplit returns a position that awaitsSplit. Shares that were traded since are new ones already.
 func (p Position) afterSplit(t time.Time, ratio Ratio) Position {
 	old := p.heldBefore(t)
-	p.Quantity, p.LastSplit = money.Max(money.Zero, p.Quantity.Sub(old).Add(ratio.Quantity(old))), t
+	withNewShares := func(held money.Amount) money.Amount {
+		return money.Max(money.Zero, held.Sub(old).Add(ratio.Quantity(old)))
+	}
+	p.Quantity, p.LastSplit, p.Carried = withNewShares(p.Quantity), t, slices.Clone(p.Carried)
+	// Those of before the split are never read again, so all can be changed alike.
+	for i := range p.Carried {
+		p.Carried[i].Quantity = withNewShares(p.Carried[i].Quantity)
+	}
 	if t.After(p.Since) {
 		p.Price = ratio.Price(p.Price)
-	} else {
-		p.Carried.Quantity = ratio.Quantity(old)
 	}
 	return p
 }

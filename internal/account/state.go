@@ -22,7 +22,7 @@ import (
 
 // StateVersion numbers the shape of State, which ledgers cache. It goes up whenever
 // a field is added or changes its meaning, and an older cache is then folded again.
-const StateVersion = 5
+const StateVersion = 6
 
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
