@@ -164,10 +164,8 @@ func (s State) checkShare(p proposal) *Refusal {
 		return cmp.Or(s.checkPosition(p), Refuse(InsufficientCash, "Only %s %s is free to spend, which buys no %s.%s",
 			s.FreeCash().Cents(), s.Currency(), p.Symbol.Coin(), s.describeReserved()))
 	case !p.Percent.IsZero():
-		held := s.Positions[p.Symbol]
-		return cmp.Or(s.checkPosition(p),
-			Refuse(InvalidOrder, `%s%% of the %s %s held rounds down to nothing. Sell more, or send quantity "all".`,
-				p.Percent, held.Quantity.Grouped(), p.Symbol.Coin()))
+		return Refuse(InvalidOrder, `%s%% of the %s %s held rounds down to nothing. Sell more, or send quantity "all".`,
+			p.Percent, s.Positions[p.Symbol].Quantity.Grouped(), p.Symbol.Coin())
 	}
 	return nil
 }

@@ -121,12 +121,7 @@ func TestEventsThatDoNotBelongAreRefused(t *testing.T) {
 		"while 1 is held": oversold, "that is off": account.Resumed{Date: d.Day.Date},
 		"has open orders": account.Reset{Balance: n("1")}, "not open": account.Cancelled{},
 	} {
-		state := d.Clone()
-		if err := state.Apply(event); err == nil {
-			t.Errorf("%s was applied", event.Kind())
-		} else {
-			d.says(err.Error(), want)
-		}
+		d.rejects(event, want)
 	}
 	if _, open := d.Resting(1); open {
 		t.Error("a filled order counts as resting")

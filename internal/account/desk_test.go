@@ -56,7 +56,7 @@ func (d *desk) price(symbol account.Symbol, bid, ask string) {
 func (d *desk) move(price string) {
 	d.t.Helper()
 	d.price(sol, price, price)
-	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+	d.look()
 }
 
 // useBook gives SOL one coin at 100 and four at 101 on offer, and nine bid at 99.
@@ -73,9 +73,7 @@ func (d *desk) useBook(rules account.PairRules) {
 // refusal's code. It returns the reason of a refusal.
 func (d *desk) order(text, want string) (reason string) {
 	d.t.Helper()
-	r := request(text)
-	r.Symbol = d.Market.Symbol(r.Symbol.Coin())
-	decision := account.Decide(d.State, r, d.Inputs)
+	decision := d.decide(text)
 	d.store(decision.Events...)
 	var got string
 	if decision.Refusal != nil {
@@ -90,17 +88,80 @@ func (d *desk) order(text, want string) (reason string) {
 	return reason
 }
 
+// decide stores nothing.
+func (d *desk) decide(text string) account.Decision {
+	r := request(text)
+	r.Symbol = d.Market.Symbol(r.Symbol.Coin())
+	return account.Decide(d.State, r, d.Inputs)
+}
+
+// orders places some orders, written as "buy 2; sell 1 stop=90", none of which may be refused.
+func (d *desk) orders(texts string) {
+	d.t.Helper()
+	for text := range strings.FieldsFuncSeq(texts, func(r rune) bool { return r == ';' }) {
+		decision := d.decide(text)
+		if decision.Refusal != nil {
+			d.t.Fatalf("%s is refused: %s", text, decision.Refusal.Reason)
+		}
+		d.store(decision.Events...)
+	}
+}
+
+// A check is an order, and the answer that the manual gives it after some others and a change to the desk.
+type check struct {
+	name, before      string
+	change            func(*desk)
+	order, want, says string
+}
+
+func runChecks(t *testing.T, newDesk func(*testing.T) *desk, checks []check) {
+	for _, c := range checks {
+		t.Run(c.name, func(t *testing.T) {
+			d := newDesk(t)
+			d.orders(c.before)
+			if c.change != nil {
+				c.change(d)
+			}
+			d.says(d.order(c.order, c.want), c.says)
+		})
+	}
+}
+
+// look lets the account see the prices as they are, as a read does.
+func (d *desk) look() {
+	d.t.Helper()
+	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+}
+
+// rejects expects that an event does not apply to the books, and why.
+func (d *desk) rejects(event account.Event, why string) {
+	d.t.Helper()
+	books := d.Clone()
+	if err := books.Apply(event); err == nil || !strings.Contains(err.Error(), why) {
+		d.t.Errorf("%+v: got %v, want an error that says %q", event, err, why)
+	}
+}
+
+func (d *desk) equal(what string, got money.Amount, want string) {
+	d.t.Helper()
+	if !got.Equal(n(want)) {
+		d.t.Errorf("%s is %s, not %s", what, got, want)
+	}
+}
+
 func request(text string) account.Request {
 	words := strings.Fields(text)
 	r := account.Request{Symbol: sol, Side: account.Side(words[0])}
 	amounts := map[string]*money.Amount{
 		"usd": &r.Notional, "limit": &r.LimitPrice, "stop": &r.StopPrice, "loss": &r.StopLoss, "profit": &r.TakeProfit,
-		"trail": &r.TrailPct, "x": &r.Leverage,
+		"loss%": &r.StopLossPct, "profit%": &r.TakeProfitPct, "trail": &r.TrailPct, "x": &r.Leverage,
 	}
 	for _, word := range words[1:] {
 		switch name, value, named := strings.Cut(word, "="); {
 		case named:
 			*amounts[name] = n(value)
+		case strings.HasSuffix(word, "%"):
+			r.Percent = n(strings.TrimSuffix(word, "%"))
 		case word == "all":
 			r.All = true
 		case word == "gtc":

@@ -70,7 +70,7 @@ func (s State) checkOrdersToday(r Request, terms Terms, now time.Time) *Refusal 
 // the whole position, if it waits for a price, on a perps account, or if the owner says so.
 func (s State) limitedValue(p proposal) money.Amount {
 	waitsForPrice := p.rests && !p.IsQueued()
-	if s.Market != Perps && !p.All && !p.whole && !waitsForPrice && !p.Terms.MaxOrderExemptsSells {
+	if s.Market != Perps && !p.whole && !waitsForPrice && !p.Terms.MaxOrderExemptsSells {
 		return p.value()
 	}
 	return p.openedValue()

@@ -34,13 +34,19 @@ func (d *desk) mark(price, mark string) {
 func (d *desk) moveMark(price, mark string) {
 	d.t.Helper()
 	d.mark(price, mark)
-	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+	d.look()
 }
 
 // play settles one minute, with a funding at its end unless the rate is empty.
 func (d *desk) play(candle account.Candle, rate string) []account.Event {
 	d.t.Helper()
-	candle.Time, candle.Volume = d.Now.Truncate(time.Minute), n("1")
+	candle.Volume = n("1")
+	return d.playAsItIs(candle, rate)
+}
+
+func (d *desk) playAsItIs(candle account.Candle, rate string) []account.Event {
+	d.t.Helper()
+	candle.Time = d.Now.Truncate(time.Minute)
 	d.Now = candle.Time.Add(time.Minute)
 	page := account.Page{Candles: []account.Candle{candle}, Through: d.Now, Origin: account.Origin{Source: "okx"}}
 	if rate != "" {
@@ -261,7 +267,7 @@ func TestALiveMarkLiquidatesUnlessNothingConfirmsIt(t *testing.T) {
 	doubted := d.Prices.Quotes[solPerp]
 	doubted.Warning = "it has jumped"
 	d.Prices.Quotes[solPerp] = doubted
-	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+	d.look()
 	d.holds(account.Long, "10", "100")
 	d.moveMark("50", "50")
 	d.isFlat("900")

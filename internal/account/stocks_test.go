@@ -86,7 +86,7 @@ func TestAnOrderSentToAClosedMarketFillsAtTheOpen(t *testing.T) {
 				t.Errorf("it trades at %s", at)
 			}
 			d.trades("50")
-			d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+			d.look()
 			d.opensAt(mondayOpen, c.open)
 			d.owns(c.owns)
 			d.has(c.cash, 0)
@@ -225,7 +225,7 @@ func TestAQueuedLimitThatMeetsAQuoteBeforeABarGetsThatPrice(t *testing.T) {
 	d.order("buy 5 limit=120 gtc", "open")
 	d.until(mondayOpen.Add(3*time.Minute), account.Candle{})
 	d.trades("101")
-	d.store(account.SettleLive(d.State, d.Prices, d.Terms, d.Now)...)
+	d.look()
 	d.has("495", 0)
 }
 

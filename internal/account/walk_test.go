@@ -59,12 +59,7 @@ func TestOrdersFillAsThePathMeetsThem(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := newDesk(t)
-			for order := range strings.SplitSeq(c.orders, "; ") {
-				decision := account.Decide(d.State, request(order), d.Inputs)
-				if d.store(decision.Events...); decision.Refusal != nil {
-					t.Fatal(decision.Refusal)
-				}
-			}
+			d.orders(c.orders)
 			if got := d.candle(c.candle); got != c.fills {
 				t.Errorf("got %q, want %q", got, c.fills)
 			}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -128,33 +129,32 @@ func TestBashOrdersOnEachOfThoseLines(t *testing.T) {
 
 func TestTheCauseIsNamed(t *testing.T) {
 	for line, want := range map[string]Cause{
-		`kraken`:                                            NotARead,
-		`kraken balance`:                                    NotARead,
-		`kraken paper buy BTCUSD 1`:                         NotARead,
-		`kraken mcp -s all`:                                 NotARead,
-		`kraken futures order buy PF_XBTUSD 1`:              NotARead,
-		`kraken "futures ticker"`:                           NotARead,
-		`KRAKEN.exe order buy`:                              NotARead,
-		`okx --profile market spot place ticker`:            NotARead,
-		`okx swap close --instId BTC-USDT-SWAP`:             NotARead,
-		`kraken futures order sell PF_XBTUSD 1`:             NotARead,
-		`okx swap leverage --lever 5`:                       NotARead,
-		`okx market`:                                        NotARead,
-		`alpaca api POST /v2/orders`:                        NotARead,
-		`binance-cli request POST /order --signed`:          NotARead,
-		`hl trade order market long 1 BTC`:                  NotARead,
-		`openbroker buy --coin ETH --size 1`:                NotARead,
-		`my-broker ticker`:                                  NotARead,
-		`attest proxy --preset okx -- kraken mcp`:           Handed,
-		`sudo kraken ticker BTCUSD`:                         Handed,
-		`ssh box "kraken order buy"`:                        Handed,
-		`python -c "run(['kraken','order'])"`:               Handed,
-		`npx -y @okx_ai/okx-trade-cli@1.3 spot place`:       Handed,
-		`C:\bin\kraken.exe order buy`:                       Handed,
-		`=kraken order buy`:                                 Handed,
-		`kraken ticker "BTCUSD`:                             Unreadable,
-		`& 'C:\bin\kraken.exe' order buy`:                   Unreadable,
-		"kraken ticker" + strings.Repeat(" ", MaxLineBytes): Unreadable,
+		`kraken`:                                      NotARead,
+		`kraken balance`:                              NotARead,
+		`kraken paper buy BTCUSD 1`:                   NotARead,
+		`kraken mcp -s all`:                           NotARead,
+		`kraken futures order buy PF_XBTUSD 1`:        NotARead,
+		`kraken "futures ticker"`:                     NotARead,
+		`KRAKEN.exe order buy`:                        NotARead,
+		`okx --profile market spot place ticker`:      NotARead,
+		`okx swap close --instId BTC-USDT-SWAP`:       NotARead,
+		`kraken futures order sell PF_XBTUSD 1`:       NotARead,
+		`okx swap leverage --lever 5`:                 NotARead,
+		`okx market`:                                  NotARead,
+		`alpaca api POST /v2/orders`:                  NotARead,
+		`binance-cli request POST /order --signed`:    NotARead,
+		`hl trade order market long 1 BTC`:            NotARead,
+		`openbroker buy --coin ETH --size 1`:          NotARead,
+		`my-broker ticker`:                            NotARead,
+		`attest proxy --preset okx -- kraken mcp`:     Handed,
+		`sudo kraken ticker BTCUSD`:                   Handed,
+		`ssh box "kraken order buy"`:                  Handed,
+		`python -c "run(['kraken','order'])"`:         Handed,
+		`npx -y @okx_ai/okx-trade-cli@1.3 spot place`: Handed,
+		`C:\bin\kraken.exe order buy`:                 Handed,
+		`=kraken order buy`:                           Handed,
+		`kraken ticker "BTCUSD`:                       Unreadable,
+		`& 'C:\bin\kraken.exe' order buy`:             Unreadable,
 	} {
 		if _, cause := Check(line, guarded); cause != want {
 			t.Errorf("%.60q: %q, not %q", line, cause, want)
@@ -193,11 +193,64 @@ func TestReadsAndOtherWorkPass(t *testing.T) {
 		`grep -r kraken . | head; date`,
 		`grep -o '[^"]*' f | sed 1d; find . -name '[a-z]*'; git add k*`,
 		`curl 'https://news.example/?q=btc&hl=en-US'`,
-		strings.Repeat("(", 100_000),
 	} {
 		if name, cause := Check(line, guarded); cause != "" {
 			t.Errorf("%.60q is blocked: it %s (%s)", line, cause, name)
 		}
+	}
+}
+
+// Each pair of lines differs in the one thing that decides. None is run.
+func TestWhatTellsAHarmlessLineFromOneThatIsBlocked(t *testing.T) {
+	for _, c := range []struct {
+		passes, blocked string
+		cause           Cause
+	}{
+		{`command; attest; env; env A=1; $X""`, `kraken order buy; $X`, NotARead},
+		{`kraken --output=json ticker`, `kraken --api-url=x ticker`, NotARead},
+		{`kraken ticker {BTC,ETH}USD`, `kraken {ticker,order} buy`, NotARead},
+		{`$X/kraken ticker`, `${X}kraken ticker`, Handed},
+		{`python kra"x"ken`, `timeout 5 "${X:?}kraken" order buy`, Handed},
+		{`rm build/*`, `which kraken; bin/* order buy`, Handed},
+		{`ls bin/kraken; @make`, `ls bin/kraken; $_ order buy; make`, Handed},
+		{`cat < kraken`, `sh < kraken`, Handed},
+		{`echo $(date); which kraken`, `echo $(date; which kraken)`, Handed},
+		{`which kraken && make`, `which kraken |& sh`, Handed},
+		{`ps | { grep kraken; make; }`, `{ ps | grep kraken; } | make`, Handed},
+		{`for f in a b; do grep kraken $f; done`, `for f in a b; do grep kraken $f > t; done`, Handed},
+		{`make > log; which kraken; make`, `exec > log; make; which kraken; make`, Handed},
+		{`exec 3< log; which kraken; make`, `exec 3> log; which kraken; make`, Handed},
+		{`env -u X --unset Y kraken ticker`, `env --chdir=x kraken ticker`, Handed},
+		{`env - kraken ticker; env --ignore-environment -- kraken ticker`, `env -v kraken ticker`, Handed},
+		{`sh -c -e 'kraken ticker'`, `sh 'kraken ticker'`, Handed},
+		{`bash -xc 'kraken ticker'`, `bash -ic 'kraken ticker'`, Handed},
+		{`sh -e -c 'kraken ticker'`, `sh exec -c 'kraken ticker'`, Handed},
+		{`sh -c "kraken ticker BTC*"`, `sh -c 'K=kraken'`, Handed},
+		{`sh -c 'kraken ticker' | sh`, `sh -c 'kraken ticker; echo kraken order buy' | sh`, Handed},
+		{`sh -c 'echo "'`, `sh -c 'kraken ticker "'`, Unreadable},
+		{inShells(8, "kraken ticker"), inShells(9, "kraken ticker"), Unreadable},
+		{paddedTo(256<<10, "kraken ticker"), paddedTo(256<<10+1, "kraken ticker"), Unreadable},
+	} {
+		for line, want := range map[string]Cause{c.passes: "", c.blocked: c.cause} {
+			if _, cause := Check(line, []string{"kraken"}); cause != want {
+				t.Errorf("%.80q: %q, not %q", line, cause, want)
+			}
+		}
+	}
+}
+
+func inShells(shells int, line string) string {
+	for range shells {
+		line = "sh -c " + strconv.Quote(line)
+	}
+	return line
+}
+
+func paddedTo(bytes int, line string) string { return line + strings.Repeat(" ", bytes-len(line)) }
+
+func TestDeepNestingDoesNotCrashTheParser(t *testing.T) {
+	if _, cause := Check(strings.Repeat("(", 100_000), guarded); cause != "" {
+		t.Errorf("it %s", cause)
 	}
 }
 

@@ -91,7 +91,7 @@ func programOf(word *syntax.Word) string {
 // withoutEnv drops a leading env and its settings. With a flag that it does not know, such as
 // -S, it leaves the command as it is.
 func withoutEnv(args []*syntax.Word) []*syntax.Word {
-	if len(args) == 0 || programOf(args[0]) != "env" {
+	if programOf(args[0]) != "env" {
 		return args
 	}
 	for i := 1; i < len(args); i++ {

@@ -9,12 +9,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func loadText(t *testing.T, text string) (*Preset, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "mine.yaml")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// A file that has just changed is waited for, in case its save is not over.
+	if err := os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)
 	}
 	return Load(path)
@@ -183,6 +188,21 @@ func TestTranslations(t *testing.T) {
 		got := spell(p.Tool(call[1]).Translate(json.RawMessage("{" + call[2] + "}")))
 		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("%.200s\n got %s\nwant %s", c.call, got, c.want)
+		}
+	}
+}
+
+func TestALongNameOverAListIsRefused(t *testing.T) {
+	_, err := Tool{}.Translate([]byte(`{"` + strings.Repeat("k", 300) + `": [1, 1]}`))
+	if err == nil || !strings.Contains(err.Error(), "limit of 256 bytes") {
+		t.Errorf("got %v, want a refusal of the name", err)
+	}
+}
+
+func TestAWordOfAPresetHasALimit(t *testing.T) {
+	for size, fits := range map[int]bool{1000: true, 1001: false} {
+		if _, err := loadText(t, "pass: ["+strings.Repeat("a", size)+"]"); (err == nil) != fits {
+			t.Errorf("a name of %d bytes: got %v", size, err)
 		}
 	}
 }
