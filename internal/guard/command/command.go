@@ -4,6 +4,9 @@ package command
 
 import (
 	"cmp"
+	"errors"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +17,8 @@ import (
 const (
 	MaxLineBytes = 256 << 10
 	maxShells    = 8
+	// maxFrames is how deep the parser's calls may go, which allows some hundreds of brackets inside each other.
+	maxFrames = 10_000
 )
 
 // A Cause says why a line may not run.
@@ -76,11 +81,22 @@ func parse(line string) *syntax.File {
 	if len(line) > MaxLineBytes {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(line)}, "")
 	if err != nil {
 		return nil
 	}
 	return file
+}
+
+// A shallowReader fails once its caller is more than maxFrames deep. The parser has no bound on
+// nesting, and a stack overflow ends the process, but it reads its input a little at a time.
+type shallowReader struct{ io.Reader }
+
+func (r shallowReader) Read(into []byte) (int, error) {
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("the line is nested too deep")
+	}
+	return r.Reader.Read(into)
 }
 
 // A reading goes through a line in the order of its text.

@@ -248,9 +248,18 @@ func inShells(shells int, line string) string {
 
 func paddedTo(bytes int, line string) string { return line + strings.Repeat(" ", bytes-len(line)) }
 
-func TestDeepNestingDoesNotCrashTheParser(t *testing.T) {
-	if _, cause := Check(strings.Repeat("(", 100_000), guarded); cause != "" {
-		t.Errorf("it %s", cause)
+func TestALineThatIsNestedTooDeepIsUnreadable(t *testing.T) {
+	for _, c := range [][2]string{{"", "("}, {"", "$("}, {"", "{ "}, {"", "if "}, {"", "${X:-"}, {"[[ ", "! "}} {
+		deep := c[0] + strings.Repeat(c[1], (MaxLineBytes-20)/len(c[1]))
+		for line, want := range map[string]Cause{deep: "", deep + " kraken": Unreadable} {
+			if _, cause := Check(line, []string{"kraken"}); cause != want {
+				t.Errorf("%.20q: %q, not %q", line, cause, want)
+			}
+		}
+	}
+	nested := strings.Repeat("( ", 300) + paddedTo(4096, "kraken ticker") + strings.Repeat(" )", 300)
+	if _, cause := Check(nested, guarded); cause != "" {
+		t.Errorf("a read inside 300 brackets %s", cause)
 	}
 }
 
