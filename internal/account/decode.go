@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -55,7 +56,7 @@ func decodeKind(kind string, data []byte) (Event, error) {
 	case Reset{}.Kind():
 		return decode[Reset](data)
 	case Filled{}.Kind():
-		return decode[Filled](data)
+		return decodeFill(data)
 	case Placed{}.Kind():
 		return decode[Placed](data)
 	case Cancelled{}.Kind():
@@ -92,11 +93,22 @@ func decode[E Event](data []byte) (Event, error) {
 	return event, err
 }
 
+// scratchFills saves allocating a fill twice, to decode it and to make it an Event. Fills are large and many.
+var scratchFills = sync.Pool{New: func() any { return new(Filled) }}
+
+func decodeFill(data []byte) (Event, error) {
+	fill, _ := scratchFills.Get().(*Filled)
+	defer scratchFills.Put(fill)
+	*fill = Filled{}
+	err := DecodeStrictly(data, fill)
+	return *fill, err
+}
+
 // DecodeStrictly is json.Unmarshal for stored data: an unknown field is an
-// ErrNewer. Its errors speak of the data as "it".
+// ErrNewer. Its errors speak of the data as "it". A RawMessage points into the data.
 func DecodeStrictly(data []byte, into any) error {
 	// This library reads JSON as the standard one does, in under half the time.
-	rest, err := json.Parse(data, into, json.DisallowUnknownFields)
+	rest, err := json.Parse(data, into, json.DisallowUnknownFields|json.DontCopyRawMessage)
 	if err != nil {
 		// It has no type for this error.
 		if name, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
