@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"sync"
 )
@@ -35,12 +36,18 @@ func (l *Ledger) Pages(ctx context.Context, name string, after, last int64) iter
 	}
 }
 
-func (l *Ledger) parsedPage(ctx context.Context, name string, after, last int64) ([]Parsed, error) {
+func (l *Ledger) parsedPage(ctx context.Context, name string, after, last int64) (page []Parsed, err error) {
+	// It runs in a goroutine of its own, where a bug would end a whole server and not just one call.
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = fmt.Errorf("internal error in reading the journal of account %s: %v", name, bug)
+		}
+	}()
 	if after >= last {
 		return nil, nil
 	}
 	rows, err := l.Journal(ctx, name, after)
-	page := make([]Parsed, 0, len(rows))
+	page = make([]Parsed, 0, len(rows))
 	for _, row := range rows {
 		if row.Seq <= last {
 			entry, err := ParseEntry(row.Text, row.Hash)
