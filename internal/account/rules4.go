@@ -40,12 +40,17 @@ func (v rules4) counts(s *State, r *Resting, candle *Candle) bool {
 // priceInCandle gives the open to an order that waited for it, and to a limit that a session opens past.
 func (v rules4) priceInCandle(r *Resting, candle *Candle) (price money.Amount, reached bool) {
 	switch {
-	case r.IsQueued() && (r.isImmediate() || candle.OpensSession && r.allows(candle.Open)):
+	case r.GetsOpenOf(candle):
 		return v.slipped(r.Order, candle.Open), r.allows(candle.Open)
 	case candle.OpensSession && !r.IsStop() && r.Side.worse(r.LimitPrice, candle.Open):
 		return candle.Open, true
 	}
 	return v.rules3.priceInCandle(r, candle)
+}
+
+// GetsOpenOf reports whether the order waited for the market to open, and so meets a candle at its first price.
+func (o Order) GetsOpenOf(candle *Candle) bool {
+	return o.IsQueued() && (o.isImmediate() || candle.OpensSession && o.allows(candle.Open))
 }
 
 // tradeOf is what a resting order trades at a price. One for a sum of money that waited for the open

@@ -67,13 +67,7 @@ func (b *books) release(symbol account.Symbol, quantity money.Amount) money.Amou
 
 // fillsAtOpen reports whether an order that waited for the stock market to open got its candle's first price.
 func fillsAtOpen(fill account.Filled) bool {
-	order := fill.Order
-	if !order.IsQueued() || fill.Candle == nil {
-		return false
-	}
-	open, limit := fill.Candle.Open, order.LimitPrice
-	isPastLimit := order.Side == account.Buy && open.Above(limit) || order.Side == account.Sell && open.Below(limit)
-	return limit.IsZero() || !isPastLimit && (fill.Candle.OpensSession || !order.GTC)
+	return fill.Candle != nil && fill.Order.GetsOpenOf(&fill.Candle.Candle)
 }
 
 // slippage is what a fill lost against the quote or the stop price that led to it.
