@@ -33,6 +33,9 @@ func Damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", errDamaged, fmt.Sprintf(format, args...))
 }
 
+// IsUnreadable reports whether an error is about something stored that is damaged, or from a newer attest.
+func IsUnreadable(err error) bool { return errors.Is(err, errDamaged) || errors.Is(err, errNewer) }
+
 func unwritable(where, cause, remedy string) error {
 	return fmt.Errorf("%s %w, so nothing was changed: %s. %s", where, ErrUnwritable, cause, remedy)
 }

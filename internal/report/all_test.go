@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"database/sql"
 	"fmt"
 	"testing"
 	"time"
@@ -64,4 +65,29 @@ func TestTheBestOfManyNeedsMoreEvidence(t *testing.T) {
 			Says("summary", "try-best, but it shows no edge, allowing for the 10 accounts")
 		s.Do("report_all", `"match": "try-[b0]*"`).Says("summary", "try-best, and it shows evidence of skill")
 	})
+}
+
+func TestADamagedJournalIsLeftOutOfTheRanking(t *testing.T) {
+	for _, damage := range []string{
+		`UPDATE journal SET entry = entry || ' ' WHERE account = 'alice' AND seq = 1`,
+		`DELETE FROM journal WHERE account = 'alice' AND seq = 1`,
+		`UPDATE journal SET entry = entry || ' ' WHERE account = 'alice' AND seq = 3`,
+	} {
+		play(t, func(s *sandbox.Script) {
+			for _, name := range []string{"alice", "bob"} {
+				s.Do("create_account", `"name": "`+name+`"`)
+				s.Who.Account = name
+				s.Buy("SOL", `"notional": 500`).Filled("")
+			}
+			db, err := sql.Open("sqlite", s.Home.Ledger())
+			must(t, err)
+			defer db.Close()
+			_, err = db.Exec(damage)
+			must(t, err)
+			for _, period := range []string{"", since(s.Now().Add(-time.Hour))} {
+				s.Do("report_all", period).Has("live_accounts.#=1 live_accounts.0.name=bob").
+					Says("warnings.0", "Account alice is left out")
+			}
+		})
+	}
 }

@@ -47,10 +47,16 @@ func (w *walk) pagesAfter(ctx context.Context, b *books) iter.Seq2[[]ledger.Pars
 	return w.subject.Ledger.Pages(ctx, w.subject.Name, b.state.Seq, w.subject.State.Seq)
 }
 
+var errBadEntry = errors.New("there can be no report")
+
 func (w *walk) damaged(seq int64, cause error) error {
-	return fmt.Errorf("there can be no report, because of entry %d of account %s: %w. Run `attest verify`",
-		seq, w.subject.Name, cause)
+	return fmt.Errorf("%w, because of entry %d of account %s: %w. Run `attest verify`",
+		errBadEntry, seq, w.subject.Name, cause)
 }
+
+// IsDamage reports whether a report failed on an account's own journal or balances. A comparison
+// leaves such an account out, and goes on with the others.
+func IsDamage(err error) bool { return errors.Is(err, errBadEntry) || ledger.IsUnreadable(err) }
 
 // timeOf returns when an entry's event happened. An event found in a past candle happened
 // before it was recorded, but is never dated before the last movement of money.
@@ -147,6 +153,7 @@ func (w *walk) noteTerms(event account.Event, counts bool) {
 	}
 }
 
+// count adds an event of the period, which has been applied, to the figures.
 func (w *walk) count(ctx context.Context, event account.Event, effect effect) {
 	if effect.closes {
 		w.trading.close(effect.result)

@@ -48,6 +48,9 @@ func reportAll(ctx context.Context, c call) (reply, error) {
 		if empty, ok := errors.AsType[report.EmptyPeriod](err); ok {
 			warnings = append(warnings, fmt.Sprintf("Account %s is left out. %v", snapshot.Name, empty))
 			continue
+		} else if report.IsDamage(err) {
+			warnings = append(warnings, warnOfUnreadable([]ledger.Unreadable{{Name: snapshot.Name, Cause: err}})...)
+			continue
 		} else if err != nil {
 			return reply{}, err
 		}

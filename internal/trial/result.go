@@ -155,9 +155,12 @@ func (t *Trial) unmask(ctx context.Context, result *api.Trial) (err error) {
 
 // Compare sets trials side by side. Among many, one looks good by luck, so each verdict allows for the number.
 func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
+	compared := &api.Trials{Common: api.Common{Warnings: []string{}}}
 	var finished, unfinished []api.Trial
 	for _, t := range trials {
 		switch result, err := t.Result(ctx); {
+		case report.IsDamage(err):
+			compared.Warnings = append(compared.Warnings, fmt.Sprintf("Trial %s is left out: %v.", t.Name(), err))
 		case err != nil:
 			return nil, err
 		case result.Finished:
@@ -166,7 +169,6 @@ func Compare(ctx context.Context, trials []*Trial) (*api.Trials, error) {
 			unfinished = append(unfinished, *result)
 		}
 	}
-	compared := &api.Trials{Common: api.Common{Warnings: []string{}}}
 	for i := range finished {
 		finished[i].Verdict = finished[i].Verdict.Among(len(finished))
 		summarize(&finished[i])

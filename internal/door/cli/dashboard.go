@@ -33,9 +33,10 @@ func (a *app) dashboardCommand() *cobra.Command {
 			}
 			name := a.who().Account
 			// A mistyped account is better refused here than on the page. Asking about the default one would open it.
+			// A fault is left to the page, which can say what is wrong with damaged books.
 			if name != "" && name != desk.DefaultAccount {
-				if _, _, err := ask[api.Overview](ctx, a, "overview", nil); err != nil {
-					return err
+				if _, _, rejection, _ := call[api.Overview](ctx, a, "overview", nil); rejection != nil {
+					return a.refuse(rejection)
 				}
 			}
 			local, _ := a.ownLedger() // Through a server there are no trials to show.

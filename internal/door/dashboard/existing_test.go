@@ -4,6 +4,10 @@ package dashboard_test
 
 import (
 	"bufio"
+	"database/sql"
+	"io"
+	"net/http"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -58,4 +62,26 @@ func TestLookingAtANewHomeOpensNoAccount(t *testing.T) {
 		b.do(chromedp.Navigate(page))
 		b.shows("identity", "default")
 	}
+}
+
+func TestTheCommandShowsADamagedAccountAndRefusesAMissingOne(t *testing.T) {
+	home := testkit.NewHome(t)
+	run(t, home, "accounts", "create", "alice")
+	if exit := home.Run("dashboard", "--account", "bob", "--listen", "127.0.0.1:0"); exit.Code != 1 {
+		t.Errorf("with a missing account: %+v", exit)
+	}
+	db, err := sql.Open("sqlite", filepath.Join(home.Path, "attest.db"))
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec(`UPDATE accounts SET state = '{'`)
+	must(t, err)
+	address := addressOfCommand(t, home, "dashboard", "--account", "alice")
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/api/verify", nil)
+	must(t, err)
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	must(t, err)
+	expectText(t, string(body), []string{"Verification failed", "they cannot be read"}, nil)
 }

@@ -250,4 +250,13 @@ func trialsShown(b browser, s *sandbox.Script) {
 	b.click("#trials a[href*=halfway]")
 	b.shows("identity", "halfway", "Replay")
 	b.shows("welcome", "The replay ended before this account made one.")
+
+	for _, damage := range []string{
+		`UPDATE journal SET entry = entry || ' ' WHERE account LIKE 'halfway%'`,
+		`UPDATE accounts SET state = '{' WHERE name LIKE 'halfway%'`,
+	} {
+		b.editLedger(s, damage)
+		body := send(newFront(s, options), "GET", "/api/trials").Body.String()
+		expectText(b.T, body, []string{"Trial halfway is left out", "1 finished, 0 not"}, nil)
+	}
 }

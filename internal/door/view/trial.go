@@ -85,7 +85,7 @@ func timedOut(steps api.TrialSteps) string {
 // Trials sets trials side by side.
 func (s Style) Trials(all *api.Trials) string {
 	p := s.start(all.Common)
-	if len(all.Trials) == 0 {
+	if len(all.Trials)+len(all.Warnings) == 0 {
 		p.line("There are no trials yet. `attest demo --trial` shows one, and `attest trial --help` how to run one.")
 		return p.end()
 	}

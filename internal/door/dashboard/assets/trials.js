@@ -6,7 +6,7 @@ import { capitalised, change, counted, evidenceOf, fullTime, whole } from "./for
 const marketLabel = ({ market }) => market && el("span.label", capitalised(market));
 
 export function showTrials({ trials, warnings }) {
-  byId("trials-card").hidden = trials.length === 0;
+  byId("trials-card").hidden = trials.length + warnings.length === 0;
   const finished = trials.filter((t) => t.finished);
   fill("trials-summary", el("strong", counted(trials.length, "trial")), el("span.muted", `${finished.length} finished`));
   const rows = finished.map((t) => [
