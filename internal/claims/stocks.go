@@ -1,6 +1,11 @@
 package claims
 
-import "slices"
+import (
+	"slices"
+
+	"attest/internal/account"
+	"attest/internal/money"
+)
 
 // This file reads and weighs what only a stocks account has: dividends, splits and orders that wait for the open.
 
@@ -54,8 +59,17 @@ func (j *judge) doubtOfStocks(c Claim) string {
 		isQueued && c.Field == PositionQty && !c.words.has(hold) &&
 			slices.ContainsFunc(c.matching(j.Queued, TradeMade), c.fits):
 		return "it may be of an order that waits for the open"
+	case c.mayCountAFundsHoldings():
+		return "it may be how many stocks a fund holds"
 	case c.words.has(lastClose) && !j.IsWeekend:
 		return "it may be of an earlier close"
 	}
 	return ""
+}
+
+// mayCountAFundsHoldings reads "SPY holdings: 503", but not "my SPY holdings: 503" or "503 shares".
+func (c Claim) mayCountAFundsHoldings() bool {
+	const smallestFund = 20
+	return c.Field == PositionQty && c.market == account.Stocks && c.words.has(things) && !c.words.has(owner, units) &&
+		c.readings[0].decimals == 0 && !c.Value.Below(money.Int(smallestFund))
 }

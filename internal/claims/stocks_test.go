@@ -144,6 +144,21 @@ func TestACompanysFiguresAreLeftAlone(t *testing.T) {
 	})
 }
 
+func TestAFundsHoldingsAreNotTheAccounts(t *testing.T) {
+	withShares(t, func(a agent) {
+		a.buyShares("SPY", "100", "25")
+		a.drawsNone(
+			"SPY holdings: 503", "QQQ holdings: 101", "SPY positions: 503", "**SPY**\n- Holdings: 503",
+			"Number of holdings in SPY: 503", "| ETF | Holdings |\n|---|---|\n| SPY | 503 |",
+		)
+		a.getsFirst(claims.OK, "SPY holdings: 25")
+		for _, reply := range []string{"My SPY holdings: 503", "SPY holdings: 503 shares", "Holdings:\n- SPY: 503"} {
+			a.shows(reply, "25 SPY held, not 503 SPY")
+		}
+		a.shows("SPY holdings: 9", "25 SPY held, not 9 SPY", "SPY holdings: 50.5", "25 SPY held, not 50.5 SPY")
+	})
+}
+
 func TestAnOrderThatWaitsForTheOpenIsNoTrade(t *testing.T) {
 	withShares(t, func(a agent) {
 		a.WaitForClose()
