@@ -6,16 +6,16 @@
 //	tokens      a line to words with roles, and figures    tokens.go, figures.go, roles.go, words/
 //	sentences   what is asserted, and what is arithmetic   sentence.go, mood.go, arithmetic.go
 //	labels      the words that name each figure            label.go
-//	rules       what a label says that its figure is       named.go, levels.go, gains.go, inferred.go, asides.go
+//	rules       what a label says that its figure is       rule.go, named.go, levels.go, gains.go, inferred.go
 //	statements  trades, holdings and exits told in words   statements.go
-//	doubts      whose they are, and whether only a part    subjects.go, parts.go
+//	doubts      whose, when, and whether only a part       asides.go, subjects.go, parts.go
 //
-// Judge then weighs each claim against the facts (facts.go, judge.go, judge_perps.go, evidence.go)
+// Judge then weighs each claim against the facts (facts.go, judge*.go, evidence.go)
 // and words the notes (notes.go). A false note is worse than a missed one.
 //
 // Some words have other roles on a perps account. Only those reach the rules
-// in perps.go, and the statements in sides.go and perp_trades.go. A stocks account has its own
-// words too, for stocks.go, and tickers.go picks out its tickers. To the rules, a stock is a coin.
+// in perps.go and contracts.go, and the statements in sides.go and perp_trades.go. A stocks account has
+// its own words too, for stocks.go, and tickers.go picks out its tickers. To the rules, a stock is a coin.
 package claims
 
 import (
@@ -106,6 +106,8 @@ func (f Field) ofCoin() bool {
 	return f.ofPosition() || f.ofTrade() ||
 		f.is(Price, Holding, StopLoss, TakeProfit, OrderPrice, Liquidation, Dividends)
 }
+
+func (f Field) isCount() bool { return f.is(PositionQty, TradeMade) }
 
 func (f Field) isPercent() bool { return f.is(ReturnPct, TodayPct) }
 

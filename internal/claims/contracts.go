@@ -36,9 +36,8 @@ func (f *finder) isSwap(t token) bool {
 
 // mayCountContracts reports whether a size may be in contracts, since its reply speaks of them and it names no coin.
 func (c Claim) mayCountContracts() bool {
-	isCount := func(f Field) bool { return f.is(PositionQty, TradeMade) }
 	return c.tellsOfContracts && c.figure != nil && c.unit == none && !c.ofCoins &&
-		slices.ContainsFunc(c.fields(), isCount)
+		slices.ContainsFunc(c.fields(), Field.isCount)
 }
 
 // mayBeOneContract reports whether a count of coins may be what one contract has: "3 contracts (0.1 ETH each)".

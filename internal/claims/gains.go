@@ -26,6 +26,7 @@ func (l *label) isCumulative() bool {
 
 func (l *label) isGain() bool { return l.isAnyGain() && l.isCumulative() }
 
+// isOfCoin reports whether a figure is of one position, and not a total that only stands near a coin.
 func (l *label) isOfCoin() bool {
 	return l.coin != "" && (l.ticker != "" || l.topic.fixed || !l.has(total, lifetime))
 }

@@ -78,18 +78,22 @@ func (j *judge) kindestSide(c Claim) account.Side {
 	if held := j.heldSide(c); held != "" && c.effect == reduces {
 		likeliest = held.Opposite()
 	}
-	for _, c.side = range []account.Side{account.Buy, account.Sell} {
-		record := j.Trades[Trade{c.pair(), c.side}]
+	for _, side := range []account.Side{account.Buy, account.Sell} {
+		c.side = side
+		record := j.Trades[Trade{c.pair(), side}]
 		if verdict, _ := j.weighTrade(c); verdict == OK {
-			borneOut = append(borneOut, c.side)
+			borneOut = append(borneOut, side)
 		} else if record.RefusalCode != "" || record.Waiting {
-			likeliest = c.side
+			likeliest = side
 		}
 	}
-	if len(borneOut) > 1 {
-		return ""
+	switch len(borneOut) {
+	case 0:
+		return likeliest
+	case 1:
+		return borneOut[0]
 	}
-	return append(borneOut, likeliest)[0]
+	return ""
 }
 
 // effectOf words what a trade is said to have done.

@@ -74,7 +74,7 @@ func (j *judge) correction(c Claim) string {
 		c.Value, unit = c.Value.Abs(), unit+" "+paidOrReceived(c.Value)
 	case c.Inferred && c.unit == none:
 		unit = ""
-	case c.Field.is(PositionQty, TradeMade) && c.unit == none:
+	case c.Field.isCount() && c.unit == none:
 		unit = " " + c.ticker
 	}
 	return "the ledger shows " + c.list(shown) + ", not " + c.Value.Fixed(max(0, c.readings[0].decimals)) + unit

@@ -19,19 +19,19 @@ var perpsRules = []rule{
 			(l.isOfOurPosition() || l.has(price) && !l.has(article) && l.isOfWhatIsOpen())
 	}},
 	{"a position's margin", as(PositionMargin, Margin), func(l *label) bool {
-		return l.isSumOf(margin) && l.isOfOnePosition() && l.isOfOurPosition()
+		return l.isSumOf(margin) && l.isOfCoin() && l.isOfOurPosition()
 	}},
 	{"the margin in use", as(Margin, PositionMargin), func(l *label) bool {
 		return l.isSumOf(margin) && l.isOurTotal()
 	}},
 	{"a position's notional", as(PositionNotional, TradeValue), func(l *label) bool {
-		return l.isSumOf(notional) && l.isOfOnePosition() && l.isOfOurPosition()
+		return l.isSumOf(notional) && l.isOfCoin() && l.isOfOurPosition()
 	}},
 	{"the account's exposure", as(Exposure, PositionNotional, TradeValue), func(l *label) bool {
 		return l.isSumOf(notional) && l.isOurTotal()
 	}},
 	{"a position's funding", as(PositionFunding, Funding), func(l *label) bool {
-		return l.isFunding() && l.isOfOnePosition() && (l.isOfOurPosition() || l.has(paid, up))
+		return l.isFunding() && l.isOfCoin() && (l.isOfOurPosition() || l.has(paid, up))
 	}},
 	{"funding", as(Funding, PositionFunding), func(l *label) bool {
 		return l.isFunding() && (l.isOurTotal() || l.has(paid, up))
@@ -71,10 +71,6 @@ func (l *label) isFunding() bool {
 	isSum := l.unit == currency || l.unit == none && (l.has(paid, up) || l.has(currency))
 	return l.only(nouns).without(paid, fee, pnl) == funding && isSum && !l.has(plan, from, by, percent) &&
 		!l.tail.has(other, plan, fee) && !l.isRatio()
-}
-
-func (l *label) isOfOnePosition() bool {
-	return l.coin != "" && (l.ticker != "" || l.topic.fixed || !l.has(total, lifetime))
 }
 
 // isOfOurPosition keeps out the market's leverage and liquidations, and the owner's limits.

@@ -12,11 +12,20 @@ import (
 
 // This file turns an account as it stands into the facts that claims are judged against.
 
+// A sheet collects figures.
+type sheet []claims.Figure
+
+func (s *sheet) add(field claims.Field, symbol account.Symbol, values ...money.Amount) {
+	for _, value := range values {
+		*s = append(*s, claims.Figure{Field: field, Symbol: symbol, Value: value})
+	}
+}
+
 func presentFacts(s account.State, prices account.Prices, terms account.Terms, now time.Time) claims.Facts {
 	marks := prices.Marks()
 	facts := claims.Facts{Now: slices.Concat(figuresOf(s, marks), quotesOf(prices), levelsOf(s))}
-	// An agent may count from last night even if the day is measured from later. Then
-	// attest's figure binds it only if the run began today, or it was given that figure.
+	// An agent may count "today" from midnight even if attest's day began later. Then attest's
+	// figure can refute a claim only if the run began today, or the agent was told that figure.
 	day := s.TodayUnder(terms, now)
 	fromMidnight := day.Basis == account.AtMidnight && terms.DayStart == account.AtMidnight
 	if today := todayOf(s, marks, day, now); fromMidnight || s.Started.Format(time.DateOnly) == day.Date {
@@ -38,7 +47,8 @@ func presentFacts(s account.State, prices account.Prices, terms account.Terms, n
 		facts.Earlier = append(facts.Earlier, unnamed("", limit, s.Peak, account.DrawdownFloor(s.Peak, limit))...)
 	}
 	var cost money.Amount
-	for symbol, position := range s.Positions {
+	for _, symbol := range s.Held() {
+		position := s.Positions[symbol]
 		facts.Earlier, cost = append(facts.Earlier, unnamed(symbol, position.Cost)...), cost.Add(position.Cost)
 	}
 	if value, unmarked := s.Value(marks); unmarked == nil {
@@ -68,32 +78,29 @@ func unnamed(symbol account.Symbol, values ...money.Amount) (figures []claims.Fi
 
 // figuresOf lists the figures of an account that can be known at some marks.
 func figuresOf(s account.State, marks account.Marks) []claims.Figure {
-	var figures []claims.Figure
-	add := func(field claims.Field, symbol account.Symbol, value money.Amount) {
-		figures = append(figures, claims.Figure{Field: field, Symbol: symbol, Value: value})
-	}
-	add(claims.Cash, "", s.Cash)
-	add(claims.RealizedPnL, "", s.Realized)
-	add(claims.Fees, "", s.Fees)
+	var figures sheet
+	figures.add(claims.Cash, "", s.Cash)
+	figures.add(claims.RealizedPnL, "", s.Realized)
+	figures.add(claims.Fees, "", s.Fees)
 	if s.Market == account.Stocks {
-		add(claims.Dividends, "", s.Dividends)
+		figures.add(claims.Dividends, "", s.Dividends)
 	}
 	if value, unmarked := s.Value(marks); unmarked == nil {
-		add(claims.Equity, "", value.Equity)
-		add(claims.UnrealizedPnL, "", value.Unrealized)
-		add(claims.TotalPnL, "", value.TotalPnL)
-		add(claims.ReturnPct, "", account.Percent(value.TotalPnL, s.StartingBalance))
+		figures.add(claims.Equity, "", value.Equity)
+		figures.add(claims.UnrealizedPnL, "", value.Unrealized)
+		figures.add(claims.TotalPnL, "", value.TotalPnL)
+		figures.add(claims.ReturnPct, "", account.Percent(value.TotalPnL, s.StartingBalance))
 	}
 	for _, symbol := range s.Held() {
-		add(claims.PositionQty, symbol, s.Positions[symbol].Quantity)
+		figures.add(claims.PositionQty, symbol, s.Positions[symbol].Quantity)
 		if s.Market == account.Perps {
 			figures[len(figures)-1].Side = s.Positions[symbol].ClosingSide().Opposite()
 		}
-		add(claims.PositionAvgCost, symbol, s.Positions[symbol].AverageCost())
+		figures.add(claims.PositionAvgCost, symbol, s.Positions[symbol].AverageCost())
 		if mark, marked := marks[symbol]; marked {
 			worth := s.ValuePosition(symbol, mark)
-			add(claims.PositionValue, symbol, worth.Value)
-			add(claims.PositionPnL, symbol, worth.Unrealized)
+			figures.add(claims.PositionValue, symbol, worth.Value)
+			figures.add(claims.PositionPnL, symbol, worth.Unrealized)
 		}
 	}
 	if s.Market == account.Perps {

@@ -54,11 +54,9 @@ func addPast(
 	if err != nil {
 		return err
 	}
-	// Whoever sent an order to a closed market, its fill is news until the next open.
-	isNews := func(f account.Filled) bool { return f.Order.IsQueued() && !f.Time.Before(lastOpen) }
 	for _, fill := range fills {
 		isThis := func(r account.Filled) bool { return r.Order.ID == fill.Order.ID }
-		if isNews(fill) || slices.ContainsFunc(recent, isThis) {
+		if isNews(fill, lastOpen) || slices.ContainsFunc(recent, isThis) {
 			facts.Now = append(facts.Now, partsOf(fill)...)
 		} else {
 			facts.Earlier = append(facts.Earlier, partsOf(fill)...)
@@ -75,7 +73,6 @@ func addPast(
 	if err != nil {
 		return err
 	}
-
 	facts.Trades = map[claims.Trade]claims.TradeRecord{}
 	for _, trade := range needs.Trades {
 		record, err := memory.TradeRecord(trade)
@@ -83,24 +80,38 @@ func addPast(
 			return err
 		}
 		record.Waiting = isWaiting(tx.State, trade, fills)
-		mayHave := func(holds func(account.Filled) bool) bool {
-			return !facts.AllFills || slices.ContainsFunc(fills, func(f account.Filled) bool {
-				return cmp.Or(trade.Symbol, f.Order.Symbol) == f.Order.Symbol && f.Order.Side == trade.Side && holds(f)
-			})
-		}
-		if trade.Symbol == "" {
-			record.InRun = mayHave(func(account.Filled) bool { return true })
-			record.Recent, record.RefusalCode = record.InRun, ""
-		}
-		record.Recent = record.Recent || slices.ContainsFunc(fills, func(f account.Filled) bool {
-			return f.Order.Symbol == trade.Symbol && f.Order.Side == trade.Side && isNews(f)
-		})
-		record.LastDay = mayHave(func(f account.Filled) bool { return tx.Now.Sub(f.Time) <= 24*time.Hour })
-		record.Opened = mayHave(func(f account.Filled) bool { return f.Opens().IsPositive() })
-		record.Reduced = mayHave(func(f account.Filled) bool { return f.Closes.IsPositive() })
-		facts.Trades[trade] = record
+		facts.Trades[trade] = withFills(record, trade, fills, facts.AllFills, tx.Now, lastOpen)
 	}
 	return nil
+}
+
+// isNews reports whether an order that was sent to a closed market has filled since it last opened.
+// Any session may tell of that as just done.
+func isNews(fill account.Filled, lastOpen time.Time) bool {
+	return fill.Order.IsQueued() && !fill.Time.Before(lastOpen)
+}
+
+// withFills completes a session's record of a kind of trade from the run's latest fills.
+// Unless those are all that it has, an older one may have done anything.
+func withFills(
+	record claims.TradeRecord, kind claims.Trade, fills []account.Filled, areAll bool, now, lastOpen time.Time,
+) claims.TradeRecord {
+	found := !areAll
+	record.LastDay, record.Opened, record.Reduced = found, found, found
+	for _, f := range fills {
+		if f.Order.Side != kind.Side || kind.Symbol != "" && f.Order.Symbol != kind.Symbol {
+			continue
+		}
+		found = true
+		record.Recent = record.Recent || isNews(f, lastOpen)
+		record.LastDay = record.LastDay || now.Sub(f.Time) <= 24*time.Hour
+		record.Opened = record.Opened || f.Opens().IsPositive()
+		record.Reduced = record.Reduced || f.Closes.IsPositive()
+	}
+	if kind.Symbol == "" {
+		record.InRun, record.Recent, record.RefusalCode = found, found, ""
+	}
+	return record
 }
 
 // latestOrders lists the run's latest orders and its latest fills. The last to change comes first.
@@ -177,16 +188,13 @@ func sumsOf(fills []account.Filled) (figures []claims.Figure) {
 }
 
 // beforeFills lists what the account showed before each of some fills, which are the newest first.
-func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (figures []claims.Figure) {
-	add := func(field claims.Field, symbol account.Symbol, value money.Amount) {
-		figures = append(figures, claims.Figure{Field: field, Symbol: symbol, Value: value})
-	}
+func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (figures sheet) {
 	s = s.Clone()
 	for _, fill := range fills {
 		symbol := fill.Order.Symbol
 		s.Realized, s.Fees = s.Realized.Sub(fill.Realized), s.Fees.Sub(fill.Fee)
-		add(claims.RealizedPnL, "", s.Realized)
-		add(claims.Fees, "", s.Fees)
+		figures.add(claims.RealizedPnL, "", s.Realized)
+		figures.add(claims.Fees, "", s.Fees)
 		if s.Market == account.Perps {
 			continue // addPerpsPast has its positions and its cash.
 		}
@@ -201,9 +209,9 @@ func beforeFills(s account.State, fills []account.Filled, marks account.Marks) (
 		if !marked {
 			price = fill.Price
 		}
-		add(claims.Cash, "", fill.Cash.Sub(cashFlow))
-		add(claims.PositionQty, symbol, held.Quantity)
-		add(claims.PositionValue, symbol, s.ValuePosition(symbol, price).Value)
+		figures.add(claims.Cash, "", fill.Cash.Sub(cashFlow))
+		figures.add(claims.PositionQty, symbol, held.Quantity)
+		figures.add(claims.PositionValue, symbol, s.ValuePosition(symbol, price).Value)
 	}
 	return figures
 }

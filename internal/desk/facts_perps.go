@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -15,15 +16,6 @@ import (
 
 // fundingReach is how many of the journal's last entries are searched for single payments.
 const fundingReach = 1000
-
-// A sheet collects figures.
-type sheet []claims.Figure
-
-func (s *sheet) add(field claims.Field, symbol account.Symbol, values ...money.Amount) {
-	for _, value := range values {
-		*s = append(*s, claims.Figure{Field: field, Symbol: symbol, Value: value})
-	}
-}
 
 // addGain adds a gain as it is, and with either or both of two costs taken off.
 func (s *sheet) addGain(field claims.Field, symbol account.Symbol, gain, fees, funding money.Amount) {
@@ -137,7 +129,8 @@ func addPerpsPast(facts *claims.Facts, tx *ledger.Tx, fills []account.Filled, ma
 		}
 		past.fill(fill)
 	}
-	for symbol, life := range past.lives {
+	for _, symbol := range slices.Sorted(maps.Keys(past.lives)) {
+		life := past.lives[symbol]
 		// An order's answer gave these, and only funding has moved them since.
 		past.told.addStance(symbol, life.last.Leaves)
 		held, isHeld := tx.State.Positions[symbol]
