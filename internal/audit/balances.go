@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,17 +70,10 @@ func differences(recorded, expected any) string {
 	for _, path := range slices.Compact(paths) {
 		if a[path] != b[path] && len(found) < maxDifferences {
 			found = append(found, fmt.Sprintf("%.100s is recorded as %.200s but the journal gives %.200s",
-				path, orAbsent(a[path]), orAbsent(b[path])))
+				path, cmp.Or(a[path], "nothing"), cmp.Or(b[path], "nothing")))
 		}
 	}
 	return strings.Join(found, "; ")
-}
-
-func orAbsent(figure string) string {
-	if figure == "" {
-		return "nothing"
-	}
-	return figure
 }
 
 // figures flattens a value's JSON to paths such as positions.BTCUSDT.cost.

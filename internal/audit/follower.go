@@ -43,7 +43,7 @@ type followed struct {
 	turn  chan struct{}
 
 	latest pass
-	// rereading is nil between two readings of the whole journal. It has had its share of the time up to paced.
+	// rereading is the reading of the whole journal that is under way, or nil. paced is when it last went on.
 	rereading *pass
 	paced     time.Time
 }
@@ -138,8 +138,8 @@ func (a *followed) reread(ctx context.Context, last int64, now time.Time) error 
 	return err
 }
 
-// advance reads on, up to entry last, and returns where that ended.
-// The pass itself moves only over sound pages, so it meets a bad one again the next time.
+// advance reads on up to entry last, and returns the reading as far as it came. The pass
+// keeps only the sound pages of that, so it meets a bad one again the next time.
 func (p *pass) advance(ctx context.Context, last int64) (reading, error) {
 	r := p.clone()
 	if err := r.index.refresh(ctx); err != nil {

@@ -15,7 +15,8 @@ import (
 type index struct {
 	books   *ledger.Ledger
 	account string
-	unread  []ledger.Indexed
+	// unread is the rest of the last page of rows.
+	unread []ledger.Indexed
 	// open holds the resting orders, whose rows can be judged only once they end.
 	open    map[int64]pairing
 	problem *Problem
@@ -24,6 +25,7 @@ type index struct {
 // A pairing is a row of the index and what the journal says that it should be.
 type pairing struct{ row, expected ledger.Indexed }
 
+// add checks the row of the order that an entry is about, if it is about one.
 func (x *index) add(ctx context.Context, entry ledger.Entry, run int) (err error) {
 	o, ofOrder := entry.AsOrder()
 	if !ofOrder || x.problem != nil {
@@ -77,14 +79,15 @@ func (x *index) refresh(ctx context.Context) (err error) {
 func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
 	for _, id := range slices.Sorted(maps.Keys(x.open)) {
 		pair := x.open[id]
-		if pair.row.Seq > f.Entries {
+		if seq := pair.row.Seq; seq > f.Entries {
 			// The order may have ended while the journal was being read.
-			page, err := x.books.Journal(ctx, x.account, pair.row.Seq-1)
-			if err != nil {
-				return err
-			}
-			if o, ok := firstOrder(page); ok && o.Order.ID == id {
-				pair.expected = rowOf(o, f.State.Number)
+			for page, err := range x.books.Pages(ctx, x.account, seq-1, seq) {
+				if err != nil {
+					return err
+				}
+				if o, ofOrder := page[0].Entry.AsOrder(); ofOrder && o.Order.ID == id {
+					pair.expected = rowOf(o, f.State.Number)
+				}
 			}
 		}
 		x.problem = cmp.Or(x.problem, pair.compare())
@@ -93,14 +96,6 @@ func (x *index) finish(ctx context.Context, f Fold, rows int64) error {
 		x.problem = problemf(Orders, f.Entries, "it has %d orders but the journal has %d", rows, f.State.LastOrderID)
 	}
 	return nil
-}
-
-func firstOrder(page []ledger.Stored) (ledger.OrderEntry, bool) {
-	if len(page) == 0 {
-		return ledger.OrderEntry{}, false
-	}
-	entry, _ := ledger.ParseEntry(page[0].Text, page[0].Hash) // An unreadable entry counts as no order.
-	return entry.AsOrder()
 }
 
 func rowOf(o ledger.OrderEntry, run int) ledger.Indexed {

@@ -12,8 +12,8 @@ import (
 // settledActions is the age from which a source adds no split or dividend. The feed keeps the younger ones itself.
 const settledActions = 30 * day
 
-// StockReader is Reader for live stocks. Their latest candles are replaced by better ones in time. So those are
-// read apart from the rest, kept only while they cannot have changed, and never called complete.
+// StockReader is Reader for live stocks, whose latest candles the source replaces later. Those are read
+// apart from the final ones, are kept only until they may have changed, and never count as complete.
 func (c *CandleCache) StockReader(pages Pager, origin func(account.Symbol) Origin, now time.Time) CandleReader {
 	finalOnes := c.Reader(fromDailyBars(pages), origin, now)
 	return func(

@@ -13,7 +13,7 @@ import (
 const foldsBudget = 64 << 20
 
 // Folds keeps the latest reports' work as far as it is final. It holds no answers.
-// The zero value is ready, and safe for concurrent use. A nil one keeps nothing.
+// The zero value is ready, and safe for concurrent use.
 type Folds struct {
 	mu sync.Mutex
 	// kept has the one used last at its end.
@@ -28,7 +28,7 @@ type fold struct {
 	before *books
 
 	shape shape
-	// final is where a walk that ended at to stood while all its prices were final. It may be nil.
+	// final is the walk's last point whose prices were all final, or nil. to is where its period ended.
 	final  *progress
 	to     time.Time
 	series map[account.Symbol]*series
@@ -51,7 +51,7 @@ type foldKey struct {
 	until time.Time
 }
 
-// A shape is what else two walks must agree on for one to go on from the other.
+// A shape is what two walks must have in common, besides their key, for one to go on from the other.
 type shape struct {
 	grid                  grid
 	slotWidth, curveWidth time.Duration
@@ -83,9 +83,6 @@ func (f *Folds) get(key foldKey) (found fold, before *books) {
 }
 
 func (f *Folds) put(latest fold) {
-	if f == nil {
-		return
-	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.drop(func(k fold) bool { return k.foldKey == latest.foldKey })

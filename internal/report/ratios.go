@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -68,7 +69,7 @@ func (d *dailyReturns) sortino(gap error) figure {
 func (d *dailyReturns) yearly(variance float64, gap error, ifNoRisk string) figure {
 	switch {
 	case gap != nil || d.count < fewestReturns:
-		return figure{err: cmp.Or(gap, errors.New("there are fewer than 7 daily returns"))}
+		return figure{err: cmp.Or(gap, fmt.Errorf("there are fewer than %d daily returns", fewestReturns))}
 	case variance == 0:
 		return figure{err: errors.New(ifNoRisk)}
 	}

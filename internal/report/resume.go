@@ -10,25 +10,25 @@ import (
 	"attest/internal/market"
 )
 
-// unsettled is how long a live close may still get its candle, or a fill that comes before it.
+// unsettled is how long after a live close its candle may still arrive, or a fill be dated before it.
 const unsettled = 3 * time.Minute
 
-// resume puts the walk where an earlier one stood, if walking from the start would pass through
-// that very point. Failing that, it skips the entries before the period if it can.
+// resume goes on from where an earlier walk stood, if a walk from the start would come to the
+// same point. Failing that, it skips the entries before the period if it can.
 func (w *walk) resume(ctx context.Context) error {
 	if w.subject.Folds == nil {
 		return nil
 	}
 	w.fold = w.emptyFold()
 	kept, before := w.subject.Folds.get(w.fold.foldKey)
-	if fits, err := w.canGoOnFrom(ctx, kept); err != nil {
+	goesOn, err := w.canGoOnFrom(ctx, kept)
+	if err != nil {
 		return err
-	} else if fits {
+	}
+	if goesOn {
 		w.fold, w.progress, w.history.series = kept, kept.final.clone(w.sampler.slotting), withoutWindows(kept.series)
-	} else if fits, err = w.canStartFrom(ctx, before); err != nil {
+	} else if err := w.skipTo(ctx, before); err != nil {
 		return err
-	} else if fits {
-		w.books = before.clone()
 	}
 	for symbol, last := range w.pins {
 		w.pin(symbol, last)
@@ -72,11 +72,16 @@ func (w *walk) canGoOnFrom(ctx context.Context, kept fold) (bool, error) {
 	return err == nil && !moved.Before(kept.final.measured), err
 }
 
-func (w *walk) canStartFrom(ctx context.Context, before *books) (bool, error) {
+// skipTo starts the walk at some books from before its period, if they are this journal's.
+func (w *walk) skipTo(ctx context.Context, before *books) error {
 	if before == nil || w.wholeRun && before.state.Number >= w.subject.State.Number {
-		return false, nil
+		return nil
 	}
-	return w.journalHas(ctx, before)
+	has, err := w.journalHas(ctx, before)
+	if has {
+		w.books = before.clone()
+	}
+	return err
 }
 
 // journalHas reports whether books are those of a part of this journal. Their head stands for all their entries.
@@ -105,7 +110,7 @@ func (w *walk) nextMove(ctx context.Context, b *books) (time.Time, error) {
 	return w.to, nil
 }
 
-// horizon is the time from which closes are not kept.
+// horizon is the time from which closes may yet change, and so are not kept for the next report.
 func (w *walk) horizon() time.Time {
 	if w.history.recorded {
 		return w.to
@@ -136,6 +141,9 @@ func (w *walk) keep() {
 }
 
 func (w *walk) putFold() {
+	if w.subject.Folds == nil {
+		return
+	}
 	w.fold.actions, w.fold.actionsUntil = map[account.Symbol]actions{}, w.to
 	for symbol, found := range w.history.lookups {
 		if found.err == nil {
@@ -145,7 +153,7 @@ func (w *walk) putFold() {
 	w.subject.Folds.put(w.fold)
 }
 
-// keepForTheLastTime comes before a step that a later report may take differently.
+// keepForTheLastTime comes before a step that a later report may take differently. Nothing after it is kept.
 func (w *walk) keepForTheLastTime() {
 	if !w.history.provisional {
 		w.keep()

@@ -40,8 +40,8 @@ type books struct {
 	terms *account.Terms
 	// pins hold each coin's last fill.
 	pins map[account.Symbol]pin
-	// sunk holds what each perpetual's position has paid in opening fees and funding, or less than nothing
-	// for a stock's dividends. Its closes are charged with that.
+	// sunk holds the costs that a position's closed trades are charged with: a perpetual's opening fees
+	// and funding, or a stock's dividends as a negative sum.
 	sunk map[account.Symbol]money.Amount
 }
 
@@ -78,7 +78,7 @@ type progress struct {
 	equity, held       drawdown
 	equityGap, heldGap error
 	// exposure adds up the share of equity at each measurement, times the
-	// milliseconds of trading since the one before.
+	// milliseconds of trading since the one before. measured is the time of the last.
 	exposure exposure
 	measured time.Time
 	daily    dailyReturns

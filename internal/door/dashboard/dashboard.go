@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"time"
 
-	"attest/internal/account"
 	"attest/internal/api"
 	"attest/internal/service"
 )
@@ -111,36 +110,6 @@ func (d *dashboard) accounts(v visit) (json.RawMessage, error) {
 		"problem":    problem,
 		"synthetic":  d.options.Synthetic,
 		"sign_out":   d.options.SignOut,
-	})
-}
-
-// A window is a period that ends now. Its start moves in steps, since a
-// report can go on from the last one only while the start stays where it is.
-type window struct{ length, step time.Duration }
-
-var windows = map[string]window{
-	"1d":  {24 * time.Hour, 5 * time.Minute},
-	"7d":  {7 * 24 * time.Hour, time.Hour},
-	"30d": {30 * 24 * time.Hour, time.Hour},
-}
-
-func (v visit) report() (json.RawMessage, error) {
-	last := v.URL.Query().Get("last")
-	if last == allRuns || last == earlierRuns {
-		return v.reportOfRuns(last)
-	}
-	if last == "" {
-		return v.call("report", nil)
-	}
-	w, offered := windows[last]
-	if !offered {
-		refusal := account.Refuse(account.InvalidArgument,
-			"last must be 1d, 7d, 30d, all or earlier, not %.20q.", last)
-		return api.Encode(api.Reject(refusal))
-	}
-	// The account's clock may be a replay's.
-	return v.reportOver(func(seen *api.Overview) api.Args {
-		return api.Args{"from": seen.AsOf.Add(-w.length).Truncate(w.step)}
 	})
 }
 
