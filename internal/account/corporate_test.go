@@ -163,7 +163,7 @@ func TestLateActionsCountTheSharesOfTheirExDatesAfterDaysOfTrades(t *testing.T) 
 	}{
 		{"before the position", actions{dividendAt(mondayOpen, "1")}, "8", "0"},
 		{"a dividend", actions{dividendAt(tuesdayOpen, "1")}, "8", "5"},
-		{"a later dividend", actions{dividendAt(wednesdayOpen, "1")}, "8", "6"},
+		{"a later dividend", actions{dividendAt(wednesdayOpen, "0.5")}, "8", "3"},
 		{"a split", actions{splitAt(tuesdayOpen, "4", "1")}, "23", "0"},
 		{"both", actions{splitAt(tuesdayOpen, "4", "1"), dividendAt(wednesdayOpen, "1")}, "23", "21"},
 		{"two splits", actions{splitAt(tuesdayOpen, "4", "1"), splitAt(wednesdayOpen, "2", "1")}, "44", "0"},

@@ -56,6 +56,7 @@ func decideAsHosted(presetName, tool, arguments string) Decision {
 }
 
 func TestNoWriteOfABrokerPasses(t *testing.T) {
+	t.Parallel()
 	for name, writes := range map[string]string{"bybit": bybitWrites, "binance": binanceWrites, "okx": okxWrites} {
 		p, err := preset.Load(name)
 		if err != nil {

@@ -239,6 +239,7 @@ func TestCCXTPerpetuals(t *testing.T) {
 }
 
 func TestASpotOrderNeverOpensAShort(t *testing.T) {
+	t.Parallel()
 	for preset, call := range map[string][2]string{
 		"okx":     {"spot_place_order", okxSOL + `"tdMode": "cash", "side": "sell", "ordType": "market", "sz": "1"`},
 		"bybit":   {"createOrder", bybitSOL + `"side": "Sell", "orderType": "Market", "qty": "1"`},

@@ -8,6 +8,7 @@ import (
 )
 
 func TestServers(t *testing.T) {
+	t.Parallel()
 	own := filepath.Join(t.TempDir(), "my preset.yaml")
 	const text = "pass: [spot.ticker, a.b]\nanswer: {a-b: {operation: get_pnl}}"
 	if err := os.WriteFile(own, []byte(text), 0o600); err != nil {

@@ -244,6 +244,7 @@ func TestAStockOrderOnACryptoAccountSaysHowToGetStocks(t *testing.T) {
 }
 
 func TestNoCryptoToolChangesAStocksAccount(t *testing.T) {
+	t.Parallel()
 	for _, name := range preset.BuiltIn() {
 		withStocks(t, name, func(b broker) {
 			b.restBuy("AAPL", "150")
@@ -262,6 +263,7 @@ func TestNoCryptoToolChangesAStocksAccount(t *testing.T) {
 }
 
 func TestAPresetOfOnesOwnTradesStocksOnlyIfItSaysSo(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "mine.yaml")
 	const order = "{operation: paper_order, market: any, take: {symbol: symbol, side: side, quantity: qty}}"
 	const text = "answer: {coins: " + order + "}\nanswer_on_stocks: {shares: " + order + "}"
@@ -275,6 +277,7 @@ func TestAPresetOfOnesOwnTradesStocksOnlyIfItSaysSo(t *testing.T) {
 }
 
 func TestOtherStockBrokersOrdersAreBlockedUnderAnyPreset(t *testing.T) {
+	t.Parallel()
 	const tools = "review_equity_order place_equity_order cancel_equity_order create_order_instruction " +
 		"replace_stock_order cancel_order preflight_order place_order place_stock_order"
 	for _, name := range preset.BuiltIn() {
