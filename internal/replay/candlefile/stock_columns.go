@@ -73,7 +73,7 @@ func (c *stockColumns) pick(record []string) stockCells {
 
 // hasAction reports whether a row may have a split or a dividend, without reading it.
 func (c stockCells) hasAction() bool {
-	isSet := func(text string) bool { return !isBlank(text) && strings.Trim(text, "0.,") != "" }
+	isSet := func(text string) bool { return text != "" && !isBlank(text) && strings.Trim(text, "0.,") != "" }
 	return isSet(c.dividend) || isSet(c.gains) ||
 		isSet(c.split) && !slices.Contains([]string{"1", "1.0", "1,0"}, c.split)
 }

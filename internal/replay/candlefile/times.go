@@ -99,7 +99,8 @@ func (r *timeReader) parse(text string) (time.Time, error) {
 	t, ok := parseCount(text)
 	if ok {
 		// A spreadsheet's count of days has no zone, unlike a Unix time.
-		r.zone = writtenZone{isGiven: strings.IndexAny(text+".", ".,") != len("45292")}
+		const dayDigits = len("45292")
+		r.zone = writtenZone{isGiven: len(text) > dayDigits && text[dayDigits] != '.' && text[dayDigits] != ','}
 	} else {
 		t, ok = r.parseWritten(strings.ToUpper(text))
 		_, offset := t.Zone()
@@ -117,10 +118,13 @@ func (r *timeReader) parse(text string) (time.Time, error) {
 // parseCount reads a time that is one number. Its length gives its unit, since
 // a Unix time has had ten digits of seconds since 2001.
 func parseCount(text string) (time.Time, bool) {
-	text = ungroup(ungroup(text, '.'), ',')
-	whole, fraction, _ := strings.Cut(strings.Replace(text, ",", ".", 1), ".")
-	if !isDigits(whole) || fraction != "" && !isDigits(fraction) {
-		return time.Time{}, false
+	whole, fraction := text, ""
+	if !isDigits(text) {
+		text = ungroup(ungroup(text, '.'), ',')
+		whole, fraction, _ = strings.Cut(strings.Replace(text, ",", ".", 1), ".")
+		if !isDigits(whole) || fraction != "" && !isDigits(fraction) {
+			return time.Time{}, false
+		}
 	}
 	switch len(whole) {
 	case 5:
