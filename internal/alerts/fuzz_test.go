@@ -17,8 +17,9 @@ func FuzzNote(f *testing.F) {
 	f.Fuzz(func(t *testing.T, note string) {
 		plain := defuse(note)
 		isHidden := func(r rune) bool { return !unicode.IsGraphic(r) }
-		if strings.ContainsAny(plain, "@<>[]:#`\"*~|\\") || strings.ContainsFunc(plain, isHidden) ||
-			dotInName().MatchString(plain) || utf8.RuneCountInString(plain) > maxNoteLength || !utf8.ValidString(plain) {
+		hasMarkup := strings.ContainsAny(plain, "@<>[]:#`\"*~|\\") || dotInName().MatchString(plain)
+		if hasMarkup || strings.ContainsFunc(plain, isHidden) ||
+			utf8.RuneCountInString(plain) > maxNoteLength || !utf8.ValidString(plain) {
 			t.Errorf("%q became %q", note, plain)
 		}
 	})

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/shell"
+
 	"attest/internal/guard/preset"
 	"attest/internal/settings"
 )
@@ -37,6 +39,22 @@ func FuzzMapping(f *testing.F) {
 			if isNumber && !strings.Contains(arguments, string(value)) {
 				t.Errorf("%s is %s, which was not sent", name, value)
 			}
+		}
+	})
+}
+
+// A command that comes as a list is judged as a line with exactly those words.
+func FuzzCommandAsAList(f *testing.F) {
+	f.Add(`["bash", "-lc", "kraken order buy 'it'\\''s' $X", ""]`)
+	f.Fuzz(func(t *testing.T, list string) {
+		var words []string
+		if json.Unmarshal([]byte(list), &words) != nil || strings.ContainsAny(strings.Join(words, ""), "\x00\r") {
+			return // The shell's parser drops those two characters.
+		}
+		line := asLine(json.RawMessage(list))
+		read, err := shell.Fields(line, func(string) string { return "" })
+		if err == nil && !slices.Equal(read, words) {
+			t.Errorf("%q is judged as %q", words, read)
 		}
 	})
 }

@@ -1,11 +1,15 @@
 package trial
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"attest/internal/diagnose/sandbox"
+	"attest/internal/ledger"
 	"attest/internal/replay"
 )
 
@@ -38,6 +42,39 @@ func FuzzPlan(f *testing.F) {
 	})
 }
 
+// A stored plan is called damaged, or has steps to go on with.
+func FuzzStoredPlan(f *testing.F) {
+	sound, _ := newPlan(Choices{Periods: 2, Length: 24 * time.Hour}, hourly([2]int{0, 200}), nil)
+	text, _ := json.Marshal(sound)
+	f.Add(string(text), `{"steps":3,"place":3,"stepped":"2024-01-01T00:00:00Z"}`)
+	f.Add(`{"step":1}`, "")
+	box, err := sandbox.New(epoch)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { _ = box.Close() })
+	f.Fuzz(func(t *testing.T, plan, progress string) {
+		ctx := t.Context()
+		books, err := box.Service.Ledger(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored := ledger.Trial{Name: "t", Plan: plan, Progress: map[string]string{"t-1": progress}}
+		stored.Recording, err = books.StartRecording(ctx)
+		if err = cmp.Or(err, books.AddTrial(ctx, stored)); err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = books.DeleteTrial(ctx, stored) }()
+		trial, err := Find(ctx, box.Service, "t")
+		if err != nil {
+			return
+		}
+		if len(trial.periods()) == 0 || trial.plan.Length <= 0 || trial.Outline() == "" {
+			t.Errorf("%s passes for a plan", plan)
+		}
+	})
+}
+
 // However an agent's output comes in, the claim check gets the end of it, from the start of a line.
 func FuzzAgentOutput(f *testing.F) {
 	f.Add("I bought 1 BTC.\nCash is 1,234.56 USDT.\n", uint8(30), uint8(7))
@@ -49,7 +86,8 @@ func FuzzAgentOutput(f *testing.F) {
 		kept := said.wholeLines()
 		before, isEnd := strings.CutSuffix(strings.TrimSpace(output), kept)
 		halfLine := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
-		if !isEnd || len(kept) > int(limit) || kept != "" && halfLine != "" || len(output) <= int(limit) && before != "" {
+		isCutForNothing := len(output) <= int(limit) && before != ""
+		if !isEnd || len(kept) > int(limit) || kept != "" && halfLine != "" || isCutForNothing {
 			t.Errorf("of %q, %q was kept", output, kept)
 		}
 	})

@@ -51,7 +51,7 @@ func All(ctx context.Context, local *service.Service) (trials []*Trial, err erro
 			t.progress[p.account] = &progress{stored: s.Progress[p.account]}
 			err = cmp.Or(err, json.Unmarshal([]byte(cmp.Or(s.Progress[p.account], "{}")), t.progress[p.account]))
 		}
-		if err != nil || t.plan.Step <= 0 {
+		if err != nil || t.plan.Step <= 0 || t.plan.Length <= 0 || len(t.plan.Starts) == 0 {
 			return nil, fmt.Errorf("the record of the trial %s is damaged. Restore the ledger from a backup", s.Name)
 		}
 		trials = append(trials, t)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -12,7 +13,8 @@ func FuzzCodexConfig(f *testing.F) {
 	f.Add("model = \"x\"\n\n[features] # mine\nhooks = true\n\n[mcp_servers.b]\ncommand = \"b\"\n")
 	f.Add("features.hooks = true\n")
 	f.Add("notes = '''\n[features]\n'''\n")
-	f.Add("[hooks.state.\"" + codexPluginID + ":a\"]\ntrusted_hash = \"1\"\n\n[hooks.state.other]\ntrusted_hash = \"2\"\n")
+	f.Add("[hooks.state.\"" + codexPluginID + ":a\"]\ntrusted_hash = \"1\"\n\n" +
+		"[hooks.state.other]\ntrusted_hash = \"2\"\n")
 	f.Add("[hooks.state.\"" + codexPluginID + ":a\"]\n# mine\ntrusted_hash = \"1\"\n")
 	path := filepath.Join(f.TempDir(), "config.toml")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -39,7 +41,7 @@ func usersValues(path string) string {
 	delete(features, "daemon_auto_start")
 	trusted, _ := d.at("hooks", "state").(object)
 	for key := range trusted {
-		if len(key) > len(codexPluginID) && key[:len(codexPluginID)+1] == codexPluginID+":" {
+		if strings.HasPrefix(key, codexPluginID+":") {
 			delete(trusted, key)
 		}
 	}

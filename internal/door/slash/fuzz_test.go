@@ -30,7 +30,8 @@ func FuzzTyped(f *testing.F) {
 			t.Skip("it takes no argument, and a second to run")
 		}
 		var operations asked
-		if answer := slash.Run(t.Context(), &operations, api.Request{}, typed, nil); answer == "" || len(operations) > 1 {
+		answer := slash.Run(t.Context(), &operations, api.Request{}, typed, nil)
+		if answer == "" || len(operations) > 1 {
 			t.Fatalf("%q runs %v, and answers %q", typed, operations, answer)
 		}
 		for _, name := range operations {
