@@ -44,8 +44,7 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 			code = exitFault
 		}
 	}()
-	root := a.rootCommand()
-	root.SetArgs(args)
+	root := a.rootCommand(args)
 	command, err := root.ExecuteContextC(ctx)
 	a.close()
 
@@ -66,7 +65,7 @@ func Run(ctx context.Context, args []string, stdin io.ReadCloser, stdout, stderr
 	return exitFault
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use: "attest",
 		Long: "attest gives an AI agent a paper trading account whose numbers it cannot make up.\n" +
@@ -82,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	root.SetVersionTemplate("attest " + version.Number + "\n")
+	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -95,43 +95,63 @@ func (a *app) rootCommand() *cobra.Command {
 		"`name` of the conversation that this call belongs to (default \"cli\")")
 	flags.BoolVar(&a.jsonFlag, "json", false, "print the result as JSON, with every digit")
 
-	for _, group := range a.groups() {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, command := range group.commands {
-			command.GroupID = group.title
-			root.AddCommand(command)
-		}
-	}
+	a.addCommands(root, args)
 	addHelp(root)
 	addCompletion(root)
 	return root
 }
 
+// A group is one heading of the help. It has the maker of each command under that command's name.
 type group struct {
-	title    string
-	commands []*cobra.Command
+	title  string
+	makers map[string]func() *cobra.Command
 }
 
 func (a *app) groups() []group {
+	type makers = map[string]func() *cobra.Command
 	return []group{
-		{"Trade", []*cobra.Command{
-			a.statusCommand(), a.pnlCommand(), a.quoteCommand(), a.buyCommand(), a.sellCommand(), a.shortCommand(),
-			a.ordersCommand(), a.amendCommand(), a.setExitsCommand(), a.cancelCommand(), a.candlesCommand(),
+		{"Trade", makers{
+			"status": a.statusCommand, "pnl": a.pnlCommand, "quote": a.quoteCommand, "buy": a.buyCommand,
+			"sell": a.sellCommand, "short": a.shortCommand, "orders": a.ordersCommand, "amend": a.amendCommand,
+			"set-exits": a.setExitsCommand, "cancel": a.cancelCommand, "candles": a.candlesCommand,
 		}},
-		{"Judge the result", []*cobra.Command{
-			a.reportCommand(), a.dashboardCommand(), a.trialCommand(), a.trialsCommand(),
-			a.verifyCommand(), a.exportCommand(), a.importCommand(),
+		{"Judge the result", makers{
+			"report": a.reportCommand, "dashboard": a.dashboardCommand, "trial": a.trialCommand,
+			"trials": a.trialsCommand, "verify": a.verifyCommand, "export": a.exportCommand, "import": a.importCommand,
 		}},
-		{"For the owner", []*cobra.Command{
-			a.watchCommand(), a.accountsCommand(), a.resumeCommand(), a.resetCommand(), a.writeOffCommand(),
-			a.advanceCommand(), a.serveCommand(), a.tokensCommand(),
+		{"For the owner", makers{
+			"watch": a.watchCommand, "accounts": a.accountsCommand, "resume": a.resumeCommand, "reset": a.resetCommand,
+			"write-off": a.writeOffCommand, "advance": a.advanceCommand, "serve": a.serveCommand,
+			"tokens": a.tokensCommand,
 		}},
-		{"Connect an agent", []*cobra.Command{
-			a.setupCommand(), a.mcpCommand(), a.proxyCommand(), a.hookCommand(), a.hermesCommand(), a.slashCommand(),
+		{"Connect an agent", makers{
+			"setup": a.setupCommand, "mcp": a.mcpCommand, "proxy": a.proxyCommand, "hook": a.hookCommand,
+			"hermes": a.hermesCommand, "slash": a.slashCommand,
 		}},
-		{"Try and check", []*cobra.Command{
-			a.demoCommand(), a.claimsCommand(), a.checkCommand(), a.doctorCommand(), a.versionCommand(),
+		{"Try and check", makers{
+			"demo": a.demoCommand, "claims": a.claimsCommand, "check": a.checkCommand, "doctor": a.doctorCommand,
+			"version": a.versionCommand,
 		}},
+	}
+}
+
+// addCommands adds only the command that the line begins with, if it begins with one.
+// Making them all would add a twentieth to the time of a status.
+func (a *app) addCommands(root *cobra.Command, args []string) {
+	groups := a.groups()
+	for _, group := range groups {
+		if len(args) > 0 && group.makers[args[0]] != nil {
+			root.AddCommand(group.makers[args[0]]())
+			return
+		}
+	}
+	for _, group := range groups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, makeCommand := range group.makers {
+			command := makeCommand()
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
 	}
 }
 
