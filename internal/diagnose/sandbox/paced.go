@@ -3,6 +3,7 @@ package sandbox
 import (
 	"time"
 
+	"attest/internal/market"
 	"attest/internal/market/exchanges"
 	"attest/internal/market/synthetic"
 )
@@ -31,6 +32,6 @@ func (s *Sandbox) BeLifelike() error {
 		s.Venues[real.Name].SetTolls(source.Toll)
 		s.Venues[real.Name].SetPageSize(perpPageSizes[real.Name])
 	}
-	s.cacheFolder = s.Home.Cache()
+	s.OpenCache = func() *market.Cache { return market.OpenCache(s.Home.Cache()) }
 	return s.Restart()
 }

@@ -32,10 +32,10 @@ type Sandbox struct {
 	Venues map[string]*synthetic.Perps
 	// Stocks stands in for Alpaca.
 	Stocks *synthetic.Stocks
+	// OpenCache gives each new service its market cache. At first that is an empty one, in memory.
+	OpenCache func() *market.Cache
 
 	unixMilli atomic.Int64
-	// cacheFolder is empty while each service has a market cache of its own.
-	cacheFolder string
 }
 
 // New returns a sandbox with its clock at the given time and nothing priced.
@@ -50,6 +50,7 @@ func New(start time.Time) (*Sandbox, error) {
 		s.Exchanges[name] = synthetic.New(name, s.Now)
 	}
 	s.Venues, s.Stocks = newVenues(s.Now), synthetic.NewStocks(alpaca.Name, s.Now)
+	s.OpenCache = func() *market.Cache { return market.OpenCache("") }
 	s.Service = s.NewService()
 	return s, s.Configure()
 }
@@ -59,7 +60,7 @@ func New(start time.Time) (*Sandbox, error) {
 func (s *Sandbox) NewService() *service.Service {
 	return service.New(s.Home, service.World{
 		Now:         s.Now,
-		Cache:       market.OpenCache(s.cacheFolder),
+		Cache:       s.OpenCache(),
 		Source:      func(name string, _ settings.Market) market.Source { return s.Exchanges[name] },
 		PerpSource:  func(name string, _ settings.Market) market.PerpSource { return s.Venues[name] },
 		StockSource: func(settings.Market) market.StockSource { return s.Stocks },

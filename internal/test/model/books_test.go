@@ -36,7 +36,7 @@ func TestWalksOfRecordedBooksAgreeWithTheModel(t *testing.T) {
 			books := recording.read(t, unzipped(t, testkit.Shared(t, "market-data/books/"+recording.file)))
 			synctest.Test(t, func(t *testing.T) {
 				must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
-					s := newSimulation(t, script, spot)
+					s := newSimulation(t, script, spot, *firstSeed)
 					s.setPairRules(recording.coin, model.Rules{
 						Tick: model.Number(recording.tick), Lot: model.Number(recording.lot),
 						MinNotional: model.Number("5"),

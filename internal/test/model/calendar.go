@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"sync"
 	"time"
 	_ "time/tzdata" // New York must load on any machine.
 )
@@ -23,19 +24,31 @@ var (
 	oddHalfDays = map[string]bool{"2002-07-03": false, "2002-07-05": true, "2003-12-26": true}
 )
 
+// sessions holds each date's Session once it has been worked out.
+var sessions sync.Map
+
 // SessionOn returns the session of a date, which is given as any time on it in UTC.
 func SessionOn(date time.Time) (session Session, trades bool) {
-	date = date.UTC()
+	date = date.UTC().Truncate(24 * time.Hour)
+	known, isKnown := sessions.Load(date.Unix())
+	if !isKnown {
+		known = workOutSession(date)
+		sessions.Store(date.Unix(), known)
+	}
+	return known.(Session), known != Session{}
+}
+
+func workOutSession(date time.Time) Session {
 	if isWeekend(date) || IsHoliday(date) {
-		return Session{}, false
+		return Session{}
 	}
 	at := func(hour, minute int) time.Time {
 		return time.Date(date.Year(), date.Month(), date.Day(), hour, minute, 0, 0, newYork).UTC()
 	}
 	if isHalfDay(date) {
-		return Session{at(9, 30), at(13, 0)}, true
+		return Session{at(9, 30), at(13, 0)}
 	}
-	return Session{at(9, 30), at(16, 0)}, true
+	return Session{at(9, 30), at(16, 0)}
 }
 
 // SessionAfter is the first session that closes after a time: the one under way, or else the next.

@@ -86,7 +86,7 @@ func (s *simulation) moveMark(coin string) {
 }
 
 func (s *simulation) setMark(venue, coin string, mark *big.Rat) {
-	s.note("%s marks %s at %s", venue, coin, model.Text(mark))
+	s.note("%s marks %s at %s", venue, coin, mark)
 	s.contract(venue, coin).Mark = mark
 	s.Venues[venue].SetMark(coin, model.Text(mark))
 }
@@ -101,7 +101,7 @@ func (s *simulation) randomMarks(c model.Candle) *model.Candle {
 	marks.Low = pick(s, c.Low, c.Low, bodyLow, s.scaled(c.Low, 99, 100, 18))
 	marks.High = pick(s, c.High, c.High, bodyHigh, s.scaled(c.High, 100, 101, 18))
 	marks.Close = pick(s, c.Close, marks.Low, marks.High)
-	s.note("  with marks %s", spellCandle(marks))
+	s.note("  with marks %s", marks)
 	return &marks
 }
 
@@ -129,7 +129,7 @@ func (s *simulation) announceFunding(until time.Time) {
 
 func (s *simulation) addFunding(venue, coin string, at time.Time) {
 	rate := model.Number(pick(s, "0.0001", "-0.0001", "0.00003217", "-0.00071", "0", "0.0075", "-0.02", "0.03"))
-	s.note("%s funds %s at %s with %s", venue, coin, at.Format(time.DateTime), model.Text(rate))
+	s.note("%s funds %s at %s with %s", venue, coin, at, rate)
 	contract := s.contract(venue, coin)
 	contract.Funding = append(contract.Funding, model.Funding{Time: at, Rate: rate})
 	s.Venues[venue].AddFunding(coin, account.FundingRate{Time: at, Rate: amount(rate)})

@@ -1,6 +1,9 @@
 package model
 
-import "math/big"
+import (
+	"math/big"
+	"math/bits"
+)
 
 // Number reads a decimal constant. The empty text is nil, an absent amount.
 func Number(text string) *big.Rat {
@@ -19,11 +22,26 @@ func Text(n *big.Rat) string {
 	if n == nil {
 		return "null"
 	}
+	return n.FloatString(decimalsOf(n))
+}
+
+// decimalsOf counts the twos or the fives in the denominator. For a small one that is far quicker than FloatPrec.
+func decimalsOf(n *big.Rat) int {
+	if denominator := n.Denom(); denominator.IsUint64() {
+		twos, fives := bits.TrailingZeros64(denominator.Uint64()), 0
+		rest := denominator.Uint64() >> twos
+		for ; rest%5 == 0; rest /= 5 {
+			fives++
+		}
+		if rest == 1 {
+			return max(twos, fives)
+		}
+	}
 	decimals, exact := n.FloatPrec()
 	if !exact {
 		panic("model: not a decimal: " + n.String())
 	}
-	return n.FloatString(decimals)
+	return decimals
 }
 
 func whole(n int64) *big.Rat { return big.NewRat(n, 1) }
@@ -46,15 +64,29 @@ func rate(bps *big.Rat) *big.Rat { return div(bps, whole(10_000)) }
 
 func notNegative(n *big.Rat) *big.Rat { return greatest(n, whole(0)) }
 
+var powersOfTen = func() (powers [31]*big.Int) {
+	for i := range powers {
+		powers[i] = new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(i)), nil)
+	}
+	return powers
+}()
+
 // roundDown cuts an amount after so many decimals, towards zero.
-func roundDown(n *big.Rat, decimals int64) *big.Rat {
-	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(decimals), nil)
-	scaled := new(big.Int).Mul(n.Num(), scale)
-	return new(big.Rat).SetFrac(scaled.Quo(scaled, n.Denom()), scale)
+func roundDown(n *big.Rat, decimals int) *big.Rat {
+	scaled := new(big.Int).Mul(n.Num(), powersOfTen[decimals])
+	return new(big.Rat).SetFrac(scaled.Quo(scaled, n.Denom()), powersOfTen[decimals])
 }
 
-// ratio divides to 18 decimals, with halves going away from zero.
-func ratio(a, b *big.Rat) *big.Rat { return Number(div(a, b).FloatString(18)) }
+// Nearest multiplies to so many decimals, with halves going away from zero.
+func Nearest(a, b *big.Rat, decimals int) *big.Rat {
+	halves := new(big.Int).Mul(a.Num(), b.Num())
+	halves.Mul(halves, powersOfTen[decimals]).Lsh(halves, 1).Quo(halves, new(big.Int).Mul(a.Denom(), b.Denom()))
+	halves.Add(halves, big.NewInt(int64(halves.Sign())))
+	return new(big.Rat).SetFrac(halves.Quo(halves, big.NewInt(2)), powersOfTen[decimals])
+}
+
+// ratio divides to 18 decimals.
+func ratio(a, b *big.Rat) *big.Rat { return Nearest(a, new(big.Rat).Inv(b), 18) }
 
 func equal(a, b *big.Rat) bool { return a != nil && b != nil && a.Cmp(b) == 0 }
 

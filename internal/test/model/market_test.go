@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 	"time"
@@ -62,7 +61,10 @@ func spellLevels(levels []model.Level) (rows [][2]string) {
 
 // notablePrice is one of a few, so that orders, quotes and candles often meet exactly.
 func (s *simulation) notablePrice(coin string) *big.Rat {
-	percent := pick(s, s.notablePercents...)
+	return s.percentOfUsual(coin, pick(s, s.notablePercents...))
+}
+
+func (s *simulation) percentOfUsual(coin string, percent int64) *big.Rat {
 	return s.scaled(s.usual[coin], percent, percent, 12)
 }
 
@@ -132,7 +134,7 @@ func (s *simulation) addCandle(coin string, c model.Candle) {
 	if found {
 		return
 	}
-	s.note("%s at %s: %s, volume %t", coin, c.Time.Format(time.DateTime), spellCandle(c), c.HasVolume)
+	s.note("%s at %s: %s, volume %t", coin, c.Time, c, c.HasVolume)
 	if s.perps {
 		c.Mark = s.randomMarks(c)
 	}
@@ -140,10 +142,6 @@ func (s *simulation) addCandle(coin string, c model.Candle) {
 	if _, listed := s.world.Quotes[coin]; listed || !s.perps {
 		s.serve(coin, c)
 	}
-}
-
-func spellCandle(c model.Candle) string {
-	return fmt.Sprint(model.Text(c.Open), " ", model.Text(c.High), " ", model.Text(c.Low), " ", model.Text(c.Close))
 }
 
 func (s *simulation) serve(coin string, candles ...model.Candle) {

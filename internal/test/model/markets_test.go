@@ -7,31 +7,32 @@ import (
 
 // A market is what differs between the simulations of spot, perps and stocks accounts.
 type market struct {
+	name          string
 	perps, stocks bool
 	venues, coins []string
 	// Prices are percentages of a coin's usual one. Quotes lie at most swing from it.
 	notablePercents     []int64
 	swing, widestSpread int64
-	// A run of at least so many operations must come to all the outcomes.
+	// The usual run has so many steps, and must come to all the outcomes.
 	operations int
 	outcomes   []string
 }
 
 var spot = market{
-	venues: []string{"okx", "kraken", "binance"}, coins: majorCoins,
+	name: "spot", venues: []string{"okx", "kraken", "binance"}, coins: majorCoins,
 	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
 	outcomes: spotOutcomes, operations: 3300,
 }
 
 // The prices of perpetuals never jump by 20%, since the model does not know which marks are confirmed.
 var perps = market{
-	perps: true, venues: []string{model.OKX, model.Hyperliquid}, coins: majorCoins,
+	name: "perps", perps: true, venues: []string{model.OKX, model.Hyperliquid}, coins: majorCoins,
 	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
 	outcomes: perpsOutcomes, operations: 1500,
 }
 
 var stocks = market{
-	stocks: true, venues: []string{model.Alpaca}, coins: []string{"AAPL", "BRK.B", "F", "LINK"},
+	name: "stocks", stocks: true, venues: []string{model.Alpaca}, coins: []string{"AAPL", "BRK.B", "F", "LINK"},
 	notablePercents: []int64{80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120}, swing: 30, widestSpread: 1,
 	outcomes: stocksOutcomes, operations: 1200,
 }

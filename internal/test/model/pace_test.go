@@ -1,11 +1,13 @@
 package model_test
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"time"
 
 	"attest/internal/api"
+	feed "attest/internal/market"
 	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
@@ -22,6 +24,7 @@ const (
 // calls would run out of time, which the model never does. And it knows only minutes, so they keep them all.
 func (s *simulation) setPace() {
 	s.Must(s.BeLifelike())
+	s.OpenCache = s.openCache
 	s.delayVenues(0)
 }
 
@@ -39,7 +42,18 @@ func (s *simulation) pause() { time.Sleep(rest) }
 func (s *simulation) forgetMarket() {
 	s.pause()
 	must(s.t, os.RemoveAll(s.Home.Cache()))
+	s.cache = nil
 	s.restart()
+}
+
+// openCache uses the file for one seed in ten, since writing it at each request doubles a run's time.
+// The others keep the cache in memory, from one restart to the next.
+func (s *simulation) openCache() *feed.Cache {
+	if s.seed%10 == 1 {
+		return feed.OpenCache(s.Home.Cache())
+	}
+	s.cache = cmp.Or(s.cache, feed.OpenCache(""))
+	return s.cache
 }
 
 // catchUpSlowly settles in pages so small that calls run out of time. With pages of the real size, four coins never do.

@@ -2,7 +2,6 @@ package model_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"maps"
 	"math/big"
@@ -10,60 +9,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 
 	"attest/internal/api"
 	"attest/internal/diagnose/sandbox"
+	feed "attest/internal/market"
 	"attest/internal/test/model"
 )
-
-var (
-	seed        = flag.Uint64("seed", 1, "seed of the simulation")
-	operations  = flag.Int("operations", 0, "number of steps in each simulation, if not the usual few")
-	trailLength = flag.Int("trail", 60, "number of events to show after a difference")
-)
-
-func TestTheServiceAgreesWithTheModel(t *testing.T) {
-	t.Run("spot", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, spot) }) })
-	t.Run("perps", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, perps) }) })
-	t.Run("stocks", func(t *testing.T) { synctest.Test(t, func(t *testing.T) { simulate(t, stocks) }) })
-}
-
-func simulate(t *testing.T, m market) {
-	var s *simulation
-	length := cmp.Or(*operations, m.operations)
-	err := sandbox.Play(t.Context(), func(script *sandbox.Script) {
-		s = newSimulation(t, script, m)
-		s.setPace()
-		for s.step = range length {
-			s.takeStep()
-			if s.step == s.nextMove {
-				s.nextMove += s.nextMove
-				s.moveHome()
-			}
-		}
-		for name := range s.accounts {
-			s.Who.Account = name
-			s.readPortfolio()
-			s.compare("verify", nil, model.Fields{"ok": "true"})
-		}
-	})
-	if err != nil {
-		t.Fatalf("seed %d: %v", *seed, err)
-	}
-	t.Logf("seed %d: %v", *seed, s.tally)
-	for _, outcome := range m.outcomes {
-		if length >= m.operations && s.tally[outcome] == 0 {
-			t.Errorf("seed %d never came to %q", *seed, outcome)
-		}
-	}
-}
 
 // A simulation does the same things to the real service and to the model.
 type simulation struct {
 	*sandbox.Script
 	market
 	t      *testing.T
+	seed   uint64
 	random *rand.Rand
 
 	world    *model.World
@@ -72,23 +30,23 @@ type simulation struct {
 	usual map[string]*big.Rat
 	// lastOrder is sent again now and then, as agents do.
 	lastOrder model.Order
+	cache     *feed.Cache
 
-	step int
-	// nextMove is the step after which the accounts are next exported and imported.
-	nextMove int
-	tally    map[string]int
+	// step counts the steps taken, and answers those of the service that were compared with the model's.
+	step, answers int
+	tally         map[string]int
 	// trail holds the latest steps, to be shown after a difference.
-	trail []string
+	trail []note
 }
 
-func newSimulation(t *testing.T, script *sandbox.Script, m market) *simulation {
+func newSimulation(t *testing.T, script *sandbox.Script, m market, seed uint64) *simulation {
 	s := &simulation{
-		Script: script, market: m, t: t, random: rand.New(rand.NewPCG(*seed, 0)), tally: map[string]int{},
+		Script: script, market: m, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
 		world: &model.World{
 			Now: script.Now(), Venues: map[string]model.Venue{}, Quotes: map[string]model.Quote{},
 			Rules: map[string]model.Rules{}, Candles: map[string][]model.Candle{},
 		},
-		accounts: map[string]*model.Account{}, usual: map[string]*big.Rat{}, nextMove: firstMove,
+		accounts: map[string]*model.Account{}, usual: map[string]*big.Rat{}, tally: map[string]int{},
 	}
 	s.world.Met = s.tally
 	for _, coin := range s.coins {
@@ -109,6 +67,20 @@ func newSimulation(t *testing.T, script *sandbox.Script, m market) *simulation {
 	}
 	s.lastOrder = s.randomOrder()
 	return s
+}
+
+func (s *simulation) run(steps int) {
+	s.setPace()
+	for nextMove := firstMove; s.step < steps; s.step++ {
+		if s.takeStep(); s.step == nextMove {
+			nextMove += nextMove
+			s.moveHome()
+		}
+	}
+	s.inEachAccount(func() {
+		s.readPortfolio()
+		s.compare("verify", nil, model.Fields{"ok": "true"})
+	})
 }
 
 func (s *simulation) account() *model.Account {
@@ -134,6 +106,7 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 		s.fail("%s\n%s\nin the orders: %s\n%s",
 			differences, answer.JSON, differencesOf(orders, s.account().Orders("", ordersShown)), orders.JSON)
 	}
+	s.answers++
 	outcome := cmp.Or(want["code"], want["status"], "read")
 	if want["replayed"] == "true" {
 		outcome = "replayed"
@@ -147,11 +120,12 @@ func (s *simulation) compare(operation string, args api.Args, want model.Fields)
 
 func differencesOf(answer sandbox.Answer, want model.Fields) string {
 	var differences []string
-	for _, path := range slices.Sorted(maps.Keys(want)) {
+	for path := range want {
 		if got := field(answer, path); got != want[path] {
 			differences = append(differences, fmt.Sprintf("%s is %s, but the model has %s", path, got, want[path]))
 		}
 	}
+	slices.Sort(differences)
 	return strings.Join(differences, "; ")
 }
 
@@ -167,15 +141,6 @@ func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
 		s.fail("OKX's limit was broken")
 	}
 	return s.Read(text, nil)
-}
-
-func (s *simulation) note(format string, args ...any) {
-	s.trail = append(s.trail[max(0, len(s.trail)-*trailLength+1):], fmt.Sprintf(format, args...))
-}
-
-func (s *simulation) fail(format string, args ...any) {
-	s.t.Fatalf("-seed %d, step %d: %s\nthe last steps:\n%s",
-		*seed, s.step, fmt.Sprintf(format, args...), strings.Join(s.trail, "\n"))
 }
 
 func pick[T any](s *simulation, choices ...T) T { return choices[s.random.IntN(len(choices))] }

@@ -23,10 +23,6 @@ func (s *simulation) startAfresh() string {
 	return stock
 }
 
-func (s *simulation) percentOfUsual(stock string, percent int64) *big.Rat {
-	return s.scaled(s.usual[stock], percent, percent, 12)
-}
-
 func buyOf(stock, sum string) model.Order {
 	return model.Order{Session: "a", Coin: stock, Side: model.Buy, Size: model.Size{Notional: model.Number(sum)}}
 }

@@ -109,8 +109,7 @@ func (s *simulation) randomAction(stock string, opens time.Time, splits, pays bo
 }
 
 func (s *simulation) report(stock string, act model.Action) {
-	s.note("%s at %s: %s for %s, and a dividend of %s",
-		stock, act.Time, model.Text(act.New), model.Text(act.Old), model.Text(act.Dividend))
+	s.note("%s at %s: %s for %s, and a dividend of %s", stock, act.Time, act.New, act.Old, act.Dividend)
 	s.world.Actions[stock] = append(s.world.Actions[stock], act)
 	if act.New != nil {
 		s.Stocks.AddSplit(stock, act.Time, act.New.Num().Int64(), act.Old.Num().Int64())

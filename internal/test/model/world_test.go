@@ -23,8 +23,8 @@ var (
 
 // scaled multiplies by a random factor between two percentages, and keeps so many decimals.
 func (s *simulation) scaled(n *big.Rat, low, high int64, decimals int) *big.Rat {
-	factor := big.NewRat(low*10_000+s.random.Int64N((high-low)*10_000+1), 1_000_000)
-	return model.Number(factor.Mul(factor, n).FloatString(decimals))
+	millionths := low*10_000 + s.random.Int64N((high-low)*10_000+1)
+	return model.Nearest(n, big.NewRat(millionths, 1_000_000), decimals)
 }
 
 // around is a random price up to a percentage from another, but within the market's swing.
@@ -38,7 +38,8 @@ func (s *simulation) list(coin string, bid, ask *big.Rat) {
 }
 
 func (s *simulation) setBook(coin string, bids, asks []model.Level) {
-	s.note("%s at %s / %s", coin, spellLevels(bids), spellLevels(asks))
+	spelledBids, spelledAsks := spellLevels(bids), spellLevels(asks)
+	s.note("%s at %s / %s", coin, spelledBids, spelledAsks)
 	if _, listed := s.world.Quotes[coin]; !listed {
 		if s.haltedSomewhere(coin) {
 			s.forgetMarket() // The status that a delisted pair was last asked for would hide its halt for a while.
@@ -47,7 +48,7 @@ func (s *simulation) setBook(coin string, bids, asks []model.Level) {
 	}
 	s.world.Quotes[coin] = model.Quote{Bid: bids[0].Price, Ask: asks[0].Price, Bids: bids, Asks: asks}
 	for _, exchange := range s.sources() {
-		exchange.SetBook(coin, spellLevels(bids), spellLevels(asks))
+		exchange.SetBook(coin, spelledBids, spelledAsks)
 	}
 	if s.perps {
 		s.moveMark(coin)
