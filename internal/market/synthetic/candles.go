@@ -69,13 +69,16 @@ func (s *Source) CandleRequests() int {
 
 // Candles returns the oldest finished candles that were asked for.
 func (s *Source) Candles(ctx context.Context, query market.CandleQuery) (market.Batch, error) {
-	return s.candlesOf(ctx, s.minutes, query)
+	return s.candlesOf(ctx, Candles, s.minutes, query)
 }
 
 func (s *Source) candlesOf(
-	ctx context.Context, history map[account.Symbol][]account.Candle, query market.CandleQuery,
+	ctx context.Context, endpoint Endpoint, history map[account.Symbol][]account.Candle, query market.CandleQuery,
 ) (market.Batch, error) {
-	now, err := s.Time(ctx)
+	s.mu.Lock()
+	rows := min(s.pageSize, int(query.To.Sub(query.From)/query.Interval))
+	s.mu.Unlock()
+	now, err := s.receive(ctx, endpoint, rows)
 	if s.hung.Load() == query.Symbol {
 		<-ctx.Done()
 		err = ctx.Err()
@@ -87,7 +90,7 @@ func (s *Source) candlesOf(
 	case err != nil:
 		return market.Batch{}, err
 	case s.pagesLeft == 0 || s.candlesFail[query.Symbol] || s.onlyMinutes && query.Interval > time.Minute:
-		return market.Batch{}, &market.Failure{Kind: market.Down, Reason: "down"}
+		return market.Batch{}, down()
 	case s.pagesLeft > 0:
 		s.pagesLeft--
 	}

@@ -34,7 +34,7 @@ func (p *Perps) SetFundingLag(lag time.Duration) {
 
 // Schedule states the times on either side of now. With no rate to come, the next is a zero in a year.
 func (p *Perps) Schedule(ctx context.Context, symbol account.Symbol) (market.Schedule, error) {
-	now, err := p.receive(ctx, market.ForSchedule)
+	now, err := p.receive(ctx, Schedule, 0)
 	if err != nil {
 		return market.Schedule{}, err
 	}
@@ -54,7 +54,7 @@ func (p *Perps) Schedule(ctx context.Context, symbol account.Symbol) (market.Sch
 
 // Funding returns the rates that were asked for and have been published.
 func (p *Perps) Funding(ctx context.Context, symbol account.Symbol, from, to time.Time) (market.FundingBatch, error) {
-	now, err := p.receive(ctx, market.ForFunding)
+	now, err := p.receive(ctx, Funding, int(to.Sub(from)/time.Hour))
 	if err != nil {
 		return market.FundingBatch{}, err
 	}

@@ -24,7 +24,6 @@ type Perps struct {
 	markMinutes map[account.Symbol][]account.Candle // oldest first
 	funding     map[account.Symbol][]account.FundingRate
 	fundingLag  time.Duration
-	failing     map[market.Request]bool
 }
 
 // NewPerps returns a venue that lists no coin yet. Of the traits, it has MarkCandles and Announces.
@@ -36,7 +35,6 @@ func NewPerps(name string, now func() time.Time, traits market.Traits) *Perps {
 		tiers:       map[account.Symbol][]account.Tier{},
 		markMinutes: map[account.Symbol][]account.Candle{},
 		funding:     map[account.Symbol][]account.FundingRate{},
-		failing:     map[market.Request]bool{},
 	}
 	p.market = account.Perps
 	return p
@@ -87,15 +85,20 @@ func (p *Perps) AddMarkCandles(coin string, candles ...account.Candle) {
 	p.markMinutes[symbol] = withCandles(p.markMinutes[symbol], candles)
 }
 
-// FailRequests makes the requests ForMarks, ForTiers, ForSchedule, ForFunding or ForMarkCandles fail, or work again.
+// FailRequests makes the requests of one kind fail, or work again.
 func (p *Perps) FailRequests(request market.Request, fail bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.failing[request] = fail
+	p.failEndpoint(map[market.Request]Endpoint{
+		market.ForMarks: Marks, market.ForTiers: Tiers, market.ForSchedule: Schedule, market.ForFunding: Funding,
+		market.ForCandles: Candles, market.ForMarkCandles: MarkCandles,
+	}[request], fail)
 }
 
 // SetTolls gives the requests a real venue's tolls. They count only if its Habits have a pace.
 func (p *Perps) SetTolls(tolls func(market.Request, int) market.Toll) { p.tolls = tolls }
+
+// SetTraits replaces the traits, so that the venue is asked as a real one is. With WholeLists, each
+// contract also comes with its tiers, as at Hyperliquid. It must come before a feed is made of the venue.
+func (p *Perps) SetTraits(traits market.Traits) { p.traits = traits }
 
 // Traits are those that the venue was given, and the reach of its Habits.
 func (p *Perps) Traits() market.Traits {
@@ -112,49 +115,53 @@ func (p *Perps) Toll(request market.Request, rows int) market.Toll {
 	return p.habits.Pace.Turns(1)
 }
 
-// receive counts a request to one of the endpoints that only perpetuals have, and returns the time.
-func (p *Perps) receive(ctx context.Context, request market.Request) (time.Time, error) {
-	now, err := p.Time(context.WithValue(ctx, ownLimit{}, true))
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err == nil && p.failing[request] {
-		err = &market.Failure{Kind: market.Down, Reason: "down"}
-	}
-	return now, err
-}
-
 // Contracts describes a coin with the rules that were set.
 func (p *Perps) Contracts(ctx context.Context, symbol account.Symbol) (map[account.Symbol]market.Contract, error) {
-	contract := market.Contract{Listed: symbol, Size: money.Int(1)}
-	contract.Rules, contract.Err = p.Rules(ctx, symbol)
-	if contract.Err != nil && market.KindOf(contract.Err) != market.Unusable {
-		return nil, contract.Err
+	if _, err := p.receive(ctx, Rules, 0); err != nil {
+		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if size, isSet := p.sizes[symbol]; isSet {
-		contract.Size = size
+	contracts := map[account.Symbol]market.Contract{}
+	for _, symbol := range p.listedOf(symbol) {
+		contract := market.Contract{Listed: symbol, Size: money.Int(1)}
+		contract.Rules, contract.Err = p.rulesOf(symbol)
+		if size, isSet := p.sizes[symbol]; isSet {
+			contract.Size = size
+		}
+		if p.traits.WholeLists {
+			contract.Tiers = p.tiersOf(symbol)
+		}
+		contracts[symbol] = contract
 	}
-	return map[account.Symbol]market.Contract{symbol: contract}, nil
+	return contracts, nil
+}
+
+// listedOf returns those of some coins that have a book or, with WholeLists, all that have one.
+func (p *Perps) listedOf(asked ...account.Symbol) (listed []account.Symbol) {
+	for symbol := range p.books {
+		if p.traits.WholeLists || slices.Contains(asked, symbol) {
+			listed = append(listed, symbol)
+		}
+	}
+	return listed
 }
 
 // Marks returns the marks of the coins that have a book.
 func (p *Perps) Marks(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Mark, error) {
-	now, err := p.receive(ctx, market.ForMarks)
+	now, err := p.receive(ctx, Marks, 0)
 	if err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	marks := make(map[account.Symbol]market.Mark, len(symbols))
-	for _, symbol := range symbols {
-		if book, listed := p.books[symbol]; listed {
-			mark := market.Mark{Price: p.marks[symbol], Time: now.Add(-p.age)}
-			if mark.Price == "" {
-				mark.Price = middle(book)
-			}
-			marks[symbol] = mark
+	for _, symbol := range p.listedOf(symbols...) {
+		mark := market.Mark{Price: p.marks[symbol], Time: now.Add(-p.age)}
+		if mark.Price == "" {
+			mark.Price = middle(p.books[symbol])
 		}
+		marks[symbol] = mark
 	}
 	return marks, nil
 }
@@ -167,28 +174,25 @@ func middle(book market.Depth) string {
 
 // Tiers returns the tiers that were set.
 func (p *Perps) Tiers(ctx context.Context, symbol account.Symbol) ([]account.Tier, error) {
-	if _, err := p.receive(ctx, market.ForTiers); err != nil {
+	if _, err := p.receive(ctx, Tiers, 0); err != nil {
 		return nil, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	return p.tiersOf(symbol), nil
+}
+
+func (p *Perps) tiersOf(symbol account.Symbol) []account.Tier {
 	if tiers, set := p.tiers[symbol]; set {
-		return tiers, nil
+		return tiers
 	}
-	return []account.Tier{{MaxLeverage: money.Int(100), Maintenance: account.Maintenance{Rate: money.New(5, -3)}}}, nil
+	return []account.Tier{{MaxLeverage: money.Int(100), Maintenance: account.Maintenance{Rate: money.New(5, -3)}}}
 }
 
 // Candles returns those of the trades or of the mark.
 func (p *Perps) Candles(ctx context.Context, query market.CandleQuery) (market.Batch, error) {
-	if !query.OfMark {
-		return p.Source.Candles(ctx, query)
+	if query.OfMark {
+		return p.candlesOf(ctx, MarkCandles, p.markMinutes, query)
 	}
-	p.mu.Lock()
-	failing := p.failing[market.ForMarkCandles]
-	p.mu.Unlock()
-	if failing {
-		_, err := p.receive(ctx, market.ForMarkCandles)
-		return market.Batch{}, err
-	}
-	return p.candlesOf(context.WithValue(ctx, ownLimit{}, true), p.markMinutes, query)
+	return p.Source.Candles(ctx, query)
 }

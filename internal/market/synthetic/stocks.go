@@ -16,9 +16,8 @@ import (
 // are. The last trade is at the bid, and so is the last close of a stock without minutes in the last week.
 type Stocks struct {
 	*Source
-	trades      map[account.Symbol]market.Trade
-	notices     map[account.Symbol][]market.Notice
-	actionsFail bool
+	trades  map[account.Symbol]market.Trade
+	notices map[account.Symbol][]market.Notice
 }
 
 // NewStocks returns a source that lists no stock yet and stamps its quotes by now.
@@ -58,11 +57,7 @@ func (s *Stocks) announce(ticker string, notice market.Notice) {
 }
 
 // FailActions makes the requests for splits and dividends fail, or work again.
-func (s *Stocks) FailActions(fail bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.actionsFail = fail
-}
+func (s *Stocks) FailActions(fail bool) { s.failEndpoint(Actions, fail) }
 
 // Ready needs no key.
 func (*Stocks) Ready() error { return nil }
@@ -86,7 +81,7 @@ func (s *Stocks) Snapshots(ctx context.Context, symbols []account.Symbol) (map[a
 
 // Bars returns the finished minutes that were asked for, those outside the hours too, or the days that they make.
 func (s *Stocks) Bars(ctx context.Context, query market.BarQuery) (bars market.Bars, token string, err error) {
-	now, err := s.Time(ctx)
+	now, err := s.receive(ctx, Candles, 0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.candleRequests++
@@ -95,7 +90,7 @@ func (s *Stocks) Bars(ctx context.Context, query market.BarQuery) (bars market.B
 	case err != nil:
 		return nil, "", err
 	case fails || s.pagesLeft == 0 || s.onlyMinutes && query.Daily:
-		return nil, "", &market.Failure{Kind: market.Down, Reason: "down"}
+		return nil, "", down()
 	case s.pagesLeft > 0:
 		s.pagesLeft--
 	}
@@ -127,11 +122,8 @@ func (s *Stocks) barsOf(symbol account.Symbol, query market.BarQuery, now time.T
 
 // Actions returns all that was announced of a stock.
 func (s *Stocks) Actions(ctx context.Context, query market.ActionQuery) ([]market.Notice, string, error) {
-	_, err := s.Time(ctx)
+	_, err := s.receive(ctx, Actions, 0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err == nil && s.actionsFail {
-		err = &market.Failure{Kind: market.Down, Reason: "down"}
-	}
 	return slices.Clone(s.notices[query.Symbol]), "", err
 }

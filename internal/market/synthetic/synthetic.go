@@ -24,6 +24,7 @@ type Source struct {
 	halted   map[account.Symbol]bool
 	quietFor map[account.Symbol]time.Duration
 	down     bool
+	failing  map[Endpoint]bool
 	age      time.Duration
 	requests int
 
@@ -38,7 +39,7 @@ type Source struct {
 	hung atomic.Value
 
 	habits   Habits
-	arrivals []time.Time
+	arrivals []arrival
 	refused  int
 }
 
@@ -49,6 +50,7 @@ func New(name string, now func() time.Time) *Source {
 		books:       map[account.Symbol]market.Depth{},
 		rules:       map[account.Symbol]account.PairRules{},
 		halted:      map[account.Symbol]bool{},
+		failing:     map[Endpoint]bool{},
 		quietFor:    map[account.Symbol]time.Duration{},
 		minutes:     map[account.Symbol][]account.Candle{},
 		candlesFail: map[account.Symbol]bool{},
@@ -108,6 +110,12 @@ func (s *Source) Fail(down bool) {
 	s.down = down
 }
 
+func (s *Source) failEndpoint(endpoint Endpoint, fail bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failing[endpoint] = fail
+}
+
 // SetAge makes every ticker and book that old when it is given.
 func (s *Source) SetAge(age time.Duration) {
 	s.mu.Lock()
@@ -129,7 +137,7 @@ func (s *Source) Info() market.Info {
 
 // Tickers returns the prices that were set.
 func (s *Source) Tickers(ctx context.Context, symbols []account.Symbol) (map[account.Symbol]market.Ticker, error) {
-	now, err := s.Time(ctx)
+	now, err := s.receive(ctx, Tickers, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +162,11 @@ func best(levels [][2]string) string {
 
 // Depth returns the book that was set.
 func (s *Source) Depth(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
-	now, err := s.Time(ctx)
+	return s.book(ctx, Book, symbol)
+}
+
+func (s *Source) book(ctx context.Context, endpoint Endpoint, symbol account.Symbol) (market.Depth, error) {
+	now, err := s.receive(ctx, endpoint, 0)
 	if err != nil {
 		return market.Depth{}, err
 	}
@@ -170,18 +182,22 @@ func (s *Source) Depth(ctx context.Context, symbol account.Symbol) (market.Depth
 
 // Top returns the best level of each side of the book.
 func (s *Source) Top(ctx context.Context, symbol account.Symbol) (market.Depth, error) {
-	book, err := s.Depth(context.WithValue(ctx, ownLimit{}, true), symbol)
+	book, err := s.book(ctx, TopOfBook, symbol)
 	book.Bids, book.Asks = book.Bids[:min(1, len(book.Bids))], book.Asks[:min(1, len(book.Asks))]
 	return book, err
 }
 
 // Rules returns the rules that were set, unless the coin is halted.
 func (s *Source) Rules(ctx context.Context, symbol account.Symbol) (account.PairRules, error) {
-	if _, err := s.Depth(ctx, symbol); err != nil {
+	if _, err := s.book(ctx, Rules, symbol); err != nil {
 		return account.PairRules{}, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.rulesOf(symbol)
+}
+
+func (s *Source) rulesOf(symbol account.Symbol) (account.PairRules, error) {
 	if s.halted[symbol] {
 		return account.PairRules{}, market.NotTrading("halted")
 	}
@@ -190,15 +206,5 @@ func (s *Source) Rules(ctx context.Context, symbol account.Symbol) (account.Pair
 
 // Time reads the clock that the source was given.
 func (s *Source) Time(ctx context.Context) (time.Time, error) {
-	if err := s.arrive(ctx); err != nil {
-		return time.Time{}, err
-	}
-	now := s.now()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.requests++
-	if s.down {
-		return time.Time{}, &market.Failure{Kind: market.Down, Reason: "down"}
-	}
-	return now, nil
+	return s.receive(ctx, Clock, 0)
 }

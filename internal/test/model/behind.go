@@ -38,6 +38,16 @@ func (a *Account) coinsBehind() []string {
 	return slices.DeleteFunc(a.coinsWaitedOn(), func(coin string) bool { return !a.behind(coin) })
 }
 
+// Backlog is the longest stretch of a coin's candles that can be had, and has yet to be settled.
+func (a *Account) Backlog() (longest time.Duration) {
+	for _, coin := range a.coinsBehind() {
+		if a.world.givesCandles(coin) {
+			longest = max(longest, a.world.finished().Sub(a.settleFrom(coin)))
+		}
+	}
+	return longest
+}
+
 // wellBehind reports whether an outage has left the books too old to buy on or to measure.
 func (a *Account) wellBehind() bool {
 	return a.world.CandlesDown && slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {

@@ -33,7 +33,7 @@ func (s *simulation) holdUpACoin() {
 	s.buyWithATrail(pick(s, s.coins...))
 	s.send(s.randomOrderOn(held))
 	if s.chance(50) {
-		s.compare("cancel_order", api.Args{"all": true}, s.account().CancelAll(""))
+		s.compare("cancel_order", api.Args{"all": true}, s.caughtUp().CancelAll(""))
 	}
 	s.endOutages()
 	s.readPortfolio()

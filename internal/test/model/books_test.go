@@ -63,7 +63,7 @@ func (s *simulation) walkBooksWithoutLimits() {
 		WalkBook: true, FeeBps: usual.FeeBps, SlippageBps: usual.SlippageBps, MaxQuoteAge: usual.MaxQuoteAge,
 		StartingBalance: plenty, MaxOrderNotional: plenty, MaxDailyLoss: plenty,
 	})
-	s.compare("reset", nil, s.account().Reset(nil))
+	s.compare("reset", nil, s.caughtUp().Reset(nil))
 }
 
 // walk buys and sells up to a little more than a book holds, with and without a limit.

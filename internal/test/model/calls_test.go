@@ -42,18 +42,18 @@ func (s *simulation) send(o model.Order) {
 
 func (s *simulation) sendOnce(o model.Order) model.Fields {
 	s.lastOrder, s.Who.Session = o, o.Session
-	answer := s.account().Place(o)
+	answer := s.caughtUp().Place(o)
 	s.compare("paper_order", s.spellOrder(o), answer)
 	return answer
 }
 
-func (s *simulation) readPortfolio() { s.compare("get_portfolio", nil, s.account().Portfolio()) }
+func (s *simulation) readPortfolio() { s.compare("get_portfolio", nil, s.caughtUp().Portfolio()) }
 
-func (s *simulation) readPnL() { s.compare("get_pnl", nil, s.account().PnL()) }
+func (s *simulation) readPnL() { s.compare("get_pnl", nil, s.caughtUp().PnL()) }
 
 func (s *simulation) readOrders() {
 	status, limit := pick(s, "", "open", "filled", "cancelled", "closed"), pick(s, 1, 8)
-	s.compare("get_orders", api.Args{"status": status, "limit": limit}, s.account().Orders(status, limit))
+	s.compare("get_orders", api.Args{"status": status, "limit": limit}, s.caughtUp().Orders(status, limit))
 }
 
 func (s *simulation) cancel() {
@@ -62,12 +62,12 @@ func (s *simulation) cancel() {
 	if byOwner {
 		operation = "force_cancel"
 	}
-	s.compare(operation, api.Args{"order_id": id}, s.account().Cancel(id, byOwner))
+	s.compare(operation, api.Args{"order_id": id}, s.caughtUp().Cancel(id, byOwner))
 }
 
 func (s *simulation) cancelAll() {
 	coin := pick(s, "", pick(s, s.coins...), pick(s, s.coins...))
-	s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.account().CancelAll(coin))
+	s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.caughtUp().CancelAll(coin))
 }
 
 func (s *simulation) setExits() {
@@ -78,7 +78,7 @@ func (s *simulation) setExits() {
 func (s *simulation) setExitsOf(coin string, exits model.Exits) {
 	args := s.spellExits(exits)
 	args["symbol"] = coin
-	s.compare("set_exits", args, s.account().SetExits(s.Who.Session, coin, exits))
+	s.compare("set_exits", args, s.caughtUp().SetExits(s.Who.Session, coin, exits))
 }
 
 func (s *simulation) amend() {
@@ -97,7 +97,7 @@ func (s *simulation) amend() {
 			"order_id": id, "quantity": s.spellQuantity(change.Size),
 			"limit_price": s.spell(change.Limit), "stop_price": s.spell(change.Stop),
 		}
-		s.compare("amend_order", args, s.account().Amend(id, change))
+		s.compare("amend_order", args, s.caughtUp().Amend(id, change))
 	}
 }
 
@@ -117,14 +117,14 @@ func (s *simulation) randomChange(o model.Order) (change model.Change) {
 	return change
 }
 
-func (s *simulation) resume() { s.compare("resume", nil, s.account().Resume()) }
+func (s *simulation) resume() { s.compare("resume", nil, s.caughtUp().Resume()) }
 
 func (s *simulation) writeOff() {
 	coin := pick(s, s.coins...)
-	s.compare("write_off", api.Args{"symbol": coin}, s.account().WriteOff(coin))
+	s.compare("write_off", api.Args{"symbol": coin}, s.caughtUp().WriteOff(coin))
 }
 
 func (s *simulation) reset() {
 	balance := pick(s, "", "", "800", "31415.926535")
-	s.compare("reset", api.Args{"amount": balance}, s.account().Reset(model.Number(balance)))
+	s.compare("reset", api.Args{"amount": balance}, s.caughtUp().Reset(model.Number(balance)))
 }

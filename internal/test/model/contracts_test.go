@@ -46,7 +46,7 @@ func (s *simulation) changeVenue() {
 	s.endOutages()
 	coin := s.likelyHeldCoin()
 	s.inEachAccount(func() {
-		s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.account().CancelAll(coin))
+		s.compare("cancel_order", api.Args{"all": true, "symbol": coin}, s.caughtUp().CancelAll(coin))
 	})
 	s.tradeAt(s.venues[1-slices.Index(s.venues, s.world.TradedAt[coin])], coin)
 	s.moveClock(pick(s, time.Second, time.Hour, 9*time.Hour))

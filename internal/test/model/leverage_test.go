@@ -61,7 +61,7 @@ func (s *simulation) closePosition(coin string) {
 	o := model.Order{Session: "a", Coin: coin, Side: model.Opposite(s.account().HeldSide(coin))}
 	o.All, o.ClientID = true, fmt.Sprint("close-", s.random.Uint64())
 	if s.sendOnce(o); s.account().Held(coin).Sign() > 0 {
-		s.compare("write_off", api.Args{"symbol": coin}, s.account().WriteOff(coin))
+		s.compare("write_off", api.Args{"symbol": coin}, s.caughtUp().WriteOff(coin))
 	}
 }
 

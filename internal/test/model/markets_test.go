@@ -1,6 +1,8 @@
 package model_test
 
 import (
+	"time"
+
 	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
@@ -13,6 +15,8 @@ type market struct {
 	// Prices are percentages of a coin's usual one. Quotes lie at most swing from it.
 	notablePercents     []int64
 	swing, widestSpread int64
+	// mostBacklog is how much history an ordinary call surely has time for. Zero is any.
+	mostBacklog time.Duration
 	// The usual run has so many steps, and must come to all the outcomes.
 	operations int
 	outcomes   []string
@@ -28,7 +32,7 @@ var spot = market{
 var perps = market{
 	name: "perps", perps: true, venues: []string{model.OKX, model.Hyperliquid}, coins: majorCoins,
 	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
-	outcomes: perpsOutcomes, operations: 1500,
+	outcomes: perpsOutcomes, operations: 1500, mostBacklog: 2 * time.Hour,
 }
 
 var stocks = market{

@@ -41,7 +41,14 @@ type Order struct {
 
 // request is equal for orders that ask for the same thing.
 func (o Order) request() string {
-	return fmt.Sprintln(o.Side, o.Coin, o.Size, o.Limit, o.GTC, o.Day, o.Stop, o.Exits, o.Leverage, o.ReduceOnly)
+	request := fmt.Sprintln(o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, o.ReduceOnly)
+	for _, amount := range []*big.Rat{
+		o.Quantity, o.Notional, o.Percent, o.Limit, o.Stop, o.Leverage,
+		o.StopLoss, o.StopLossPct, o.TrailPct, o.TakeProfit, o.TakeProfitPct,
+	} {
+		request += " " + Text(amount)
+	}
+	return request
 }
 
 func (a *Account) malformed(o Order) bool {

@@ -8,35 +8,37 @@ import (
 
 	"attest/internal/api"
 	feed "attest/internal/market"
-	"attest/internal/market/synthetic"
 	"attest/internal/test/model"
 )
 
 const (
-	// rest gives every exchange its turns back.
-	rest = 3 * time.Second
-	// mostCallsToCatchUp is ample for three days in pages of one candle, with their marks and funding.
-	mostCallsToCatchUp = 100
+	// rest gives every source its turns back. Hyperliquid's take the longest.
+	rest = time.Minute
+	// mostCallsToCatchUp is ample for some days in pages of one candle, with their marks and funding.
+	mostCallsToCatchUp = 2000
 	outOfTime          = "more history than one call has time for"
 )
 
-// setPace makes the exchanges lifelike. The venues of perpetuals are not: with marks and funding to read, ordinary
-// calls would run out of time, which the model never does. And it knows only minutes, so they keep them all.
+// setPace makes the sources lifelike. But Hyperliquid keeps all its minutes, since the model knows no longer candles.
 func (s *simulation) setPace() {
 	s.Must(s.BeLifelike())
+	habits := s.Venues[model.Hyperliquid].Habits()
+	habits.Reach = 0
+	s.Venues[model.Hyperliquid].SetHabits(habits)
 	s.OpenCache = s.openCache
-	s.delayVenues(0)
-}
-
-func (s *simulation) delayVenues(delay time.Duration) {
-	for _, venue := range s.Venues {
-		venue.SetHabits(synthetic.Habits{Delay: delay})
-	}
 	s.restart()
 }
 
-// pause lets time pass for the exchanges' pacing. The market's clock stands still.
+// pause lets time pass for the sources' pacing. The market's clock stands still.
 func (s *simulation) pause() { time.Sleep(rest) }
+
+func (s *simulation) checkRateLimits() {
+	for _, name := range s.venues {
+		if s.source(name).Refused() > 0 {
+			s.fail("the rate limit of %s was broken", name)
+		}
+	}
+}
 
 // forgetMarket restarts without the market cache. That holds the pacing too, so the exchanges get a rest first.
 func (s *simulation) forgetMarket() {
@@ -56,31 +58,48 @@ func (s *simulation) openCache() *feed.Cache {
 	return s.cache
 }
 
-// catchUpSlowly settles in pages so small that calls run out of time. With pages of the real size, four coins never do.
-// The model settles in one go, and must come to the same books. Quotes are stale meanwhile, since what they
-// would fill depends on how far each call came.
-func (s *simulation) catchUpSlowly() {
-	for _, name := range s.venues {
-		s.setVenue(name, model.Venue{Lag: time.Hour})
-		s.source(name).SetPageSize(1)
+// caughtUp returns the account, ready for a call. The model never runs out of time, so a backlog that
+// one call may not have time for is settled first.
+func (s *simulation) caughtUp() *model.Account {
+	if s.mostBacklog > 0 && s.account().Backlog() > s.mostBacklog {
+		s.catchUp()
 	}
-	if s.perps {
-		s.delayVenues(150 * time.Millisecond)
+	return s.account()
+}
+
+// catchUpSlowly settles in pages so small that calls surely run out of time.
+func (s *simulation) catchUpSlowly() {
+	for _, source := range s.sources() {
+		source.SetPageSize(1)
+	}
+	s.catchUp()
+	s.setPace()
+}
+
+// catchUp calls without a rest until settling is done, which presses on the rate limits. The model settles in one go,
+// and must come to the same books. Quotes are stale meanwhile, since what they would fill depends on how far
+// each call came.
+func (s *simulation) catchUp() {
+	for _, name := range s.venues {
+		venue := s.world.Venues[name]
+		defer s.setVenue(name, venue)
+		venue.Lag = time.Hour
+		s.setVenue(name, venue)
 	}
 	for calls := 1; s.runsOutOfTime(); calls++ {
 		if calls == mostCallsToCatchUp {
 			s.fail("settling is still behind after %d calls", calls)
 		}
 		s.tally["call ran out of time"]++
-		if s.chance(50) {
+		if s.chance(20) {
 			s.restart()
 		}
 	}
-	s.readPortfolio()
-	s.setPace()
-	s.endOutages()
+	s.compare("get_portfolio", nil, s.account().Portfolio())
 }
 
 func (s *simulation) runsOutOfTime() bool {
-	return strings.Contains(s.call("get_orders", api.Args{"limit": 1}).Field("settling.reason"), outOfTime)
+	answer := s.callAtOnce("get_orders", api.Args{"limit": 1})
+	s.note("  = %s", answer.Field("settling"))
+	return strings.Contains(answer.Field("settling.reason"), outOfTime)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// ordersSearchedForEquals is how far back the warning of an equal order looks.
+// ordersSearchedForEquals is how far back the warning of an equal order looks. Exits do not count.
 const ordersSearchedForEquals = 20
 
 type acceptance struct {
@@ -31,7 +31,7 @@ func (a *Account) Place(o Order) Fields {
 	a.settleCandles()
 	id, answer := a.execute(o)
 	if id != 0 {
-		answer[WarnsOfEqualOrder] = optionalID(a.equalOrder(o, id))
+		answer[WarnsOfEqualOrder] = optionalID(a.equalOrder(o))
 		a.remember(o, id)
 	}
 	return answer
@@ -41,7 +41,8 @@ func (a *Account) remember(o Order, id int) {
 	accepted := acceptance{o.request(), id, a.world.Now}
 	// A window that is widened later brings no order back.
 	expired := func(earlier acceptance) bool { return !a.insideDedupeWindow(earlier.time) }
-	a.accepted = slices.DeleteFunc(append(a.accepted, accepted), expired)
+	a.accepted = append(a.accepted[max(0, len(a.accepted)+1-ordersSearchedForEquals):], accepted)
+	a.accepted = slices.DeleteFunc(a.accepted, expired)
 	a.lastAccepted[sessionRequest{o.Session, accepted.request}] = accepted.time
 	if o.ClientID != "" {
 		a.byClientID[o.ClientID] = accepted
@@ -53,12 +54,9 @@ func (a *Account) insideDedupeWindow(t time.Time) bool {
 }
 
 // equalOrder returns the id of a recent order that asked for the same as a new one, or 0.
-func (a *Account) equalOrder(o Order, id int) int {
+func (a *Account) equalOrder(o Order) int {
 	request := o.request()
 	for _, earlier := range slices.Backward(a.accepted) {
-		if earlier.id < id-ordersSearchedForEquals {
-			break
-		}
 		if earlier.request == request && a.insideDedupeWindow(earlier.time) {
 			a.meet("equal order warned of", true)
 			return earlier.id

@@ -42,15 +42,15 @@ func (s *simulation) raiseABid() {
 		return // It was refused.
 	}
 	huge := model.Change{Size: model.Size{Quantity: model.Number("1e15")}}
-	s.compare("amend_order", api.Args{"order_id": id, "quantity": "1e15"}, s.account().Amend(id, huge))
+	s.compare("amend_order", api.Args{"order_id": id, "quantity": "1e15"}, s.caughtUp().Amend(id, huge))
 	change := model.Change{Limit: s.scaled(usual, 120, 120, 12)}
 	args := api.Args{"order_id": id, "limit_price": s.spell(change.Limit)}
-	s.compare("amend_order", args, s.account().Amend(id, change))
+	s.compare("amend_order", args, s.caughtUp().Amend(id, change))
 }
 
 // spendAllOfALittle starts a run with so little that an order for all the cash passes the limits.
 func (s *simulation) spendAllOfALittle() {
-	s.compare("reset", api.Args{"amount": "150"}, s.account().Reset(model.Number("150")))
+	s.compare("reset", api.Args{"amount": "150"}, s.caughtUp().Reset(model.Number("150")))
 	s.send(model.Order{Session: "a", Coin: pick(s, s.coins...), Side: model.Buy, Size: model.Size{AllCash: true}})
 	s.reset()
 }

@@ -131,15 +131,17 @@ func differencesOf(answer sandbox.Answer, want model.Fields) string {
 
 func (s *simulation) call(operation string, args api.Args) sandbox.Answer {
 	s.pause()
+	return s.callAtOnce(operation, args)
+}
+
+func (s *simulation) callAtOnce(operation string, args api.Args) sandbox.Answer {
 	request := s.Who.With(operation, args)
 	text, err := s.Call(s.Context, request)
 	s.note("%s of %q in session %s: %s", operation, s.Who.Account, s.Who.Session, request.Arguments)
 	if err != nil {
 		s.fail("fault: %v", err)
 	}
-	if s.Exchanges["okx"].Refused() > 0 {
-		s.fail("OKX's limit was broken")
-	}
+	s.checkRateLimits()
 	return s.Read(text, nil)
 }
 

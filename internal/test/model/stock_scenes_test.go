@@ -17,7 +17,7 @@ func (s *simulation) startAfresh() string {
 	settings.MaxOrderNotional, settings.MaxPositionNotional, settings.MaxDrawdownPct = model.Number("2500"), nil, nil
 	settings.AllowedCoins, settings.MaxOrdersPerDay, settings.MaxDailyLoss = nil, 0, model.Number("500")
 	s.configure(settings)
-	s.compare("reset", api.Args{"amount": "1000"}, s.account().Reset(model.Number("1000")))
+	s.compare("reset", api.Args{"amount": "1000"}, s.caughtUp().Reset(model.Number("1000")))
 	stock := pick(s, s.coins...)
 	s.list(stock, s.usual[stock], s.usual[stock])
 	return stock
@@ -74,7 +74,7 @@ func (s *simulation) holdThroughAnAction() {
 	s.announce(stock, splits, !splits || s.chance(30))
 	s.openAt(stock, percent)
 	if s.account().Held(stock).Sign() > 0 {
-		answer := s.account().Portfolio()
+		answer := s.caughtUp().Portfolio()
 		s.compare("get_portfolio", nil, answer)
 		tripped := answer["kill_switch.tripped"]
 		if (tripped == "true") != (percent < 100) {
@@ -173,7 +173,7 @@ func (s *simulation) tradeOnNext(isOfKind func(date time.Time) bool) {
 		date = date.Add(day)
 	}
 	// Months of minutes would only take time.
-	s.inEachAccount(func() { s.compare("cancel_order", api.Args{"all": true}, s.account().CancelAll("")) })
+	s.inEachAccount(func() { s.compare("cancel_order", api.Args{"all": true}, s.caughtUp().CancelAll("")) })
 	stock := s.startAfresh()
 	s.moveClockTo(date)
 	o := buyOf(stock, "200")

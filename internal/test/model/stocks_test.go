@@ -149,5 +149,5 @@ func (s *simulation) lagQuotes() {
 
 func (s *simulation) readQuote() {
 	stock := pick(s, s.coins...)
-	s.compare("get_quote", api.Args{"symbol": stock}, s.account().Quote(stock))
+	s.compare("get_quote", api.Args{"symbol": stock}, s.caughtUp().Quote(stock))
 }

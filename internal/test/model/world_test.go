@@ -140,7 +140,7 @@ func (s *simulation) showAbsurdTick() {
 	coin, name := s.likelyHeldCoin(), pick(s, s.venues[0], pick(s, s.venues...))
 	// The tick is held against the last price that the service saw, so it must have seen this one.
 	s.readPortfolio()
-	quote, answer := s.world.Quotes[coin], s.account().Quote(coin)
+	quote, answer := s.world.Quotes[coin], s.caughtUp().Quote(coin)
 	if s.compare("get_quote", api.Args{"symbol": coin}, answer); answer["code"] != "" {
 		return
 	}
