@@ -80,6 +80,7 @@ func Decide(s State, r Request, in Inputs) Decision {
 	}
 	d := draft{State: s.Clone()}
 	live := in.Prices.Live(in.Now, in.Terms.MaxQuoteAge())
+	d.lapseLastMinute(in.Now)
 	d.meetQuotes(live, in.Terms, in.Now)
 	o := Order{ID: d.LastOrderID + 1, Request: r, Terms: in.Terms, Placed: in.Now}
 	if r.Trails() {

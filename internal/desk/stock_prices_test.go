@@ -180,3 +180,14 @@ func TestADayOrderFromTheLastMinuteLapsesAtTheBell(t *testing.T) {
 		s.Portfolio().Has("open_orders.#=0 reserved_cash=0")
 	})
 }
+
+func TestAnOrderAfterTheBellCanSpendWhatALastMinutesDayOrderReserved(t *testing.T) {
+	holdingApple(t, "", func(s *sandbox.Script) {
+		s.CloseStock("AAPL", "200")
+		s.Wait(6*time.Hour - 15*time.Second)
+		s.PriceStock("MSFT", "200", "200")
+		s.Buy("MSFT", `"quantity": 30, "limit_price": 190, "time_in_force": "day"`).Has("status=open")
+		s.WaitForClose()
+		s.Buy("AAPL", `"quantity": 30`).Has("status=open")
+	})
+}
