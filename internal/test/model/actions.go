@@ -121,7 +121,7 @@ func (a *Account) splitOrders(stock string, act Action) {
 		o.StopLoss, o.TakeProfit = act.price(o.StopLoss), act.price(o.TakeProfit)
 		a.meet(act.kind()+" of a waiting "+o.Side, true)
 		a.meet(act.kind()+" of an exit", o.isExit())
-		a.meet(act.kind()+" of a trailing stop", o.trailsBy != nil)
+		a.meet(act.kind()+" of a trailing stop", o.TrailsBy != nil)
 		a.meet("split of a queued order", o.queuedAt != nil)
 		a.meet("split of a buy's exits", o.StopLoss != nil || o.TakeProfit != nil)
 	}

@@ -67,7 +67,7 @@ func (a *Account) Amend(id int, c Change) Fields {
 
 // takes reports whether a change suits the kind of order.
 func (o order) takes(c Change) bool {
-	loosensTrail := o.trailsBy != nil && c.Stop != nil && better(Opposite(o.Side), o.Stop, c.Stop)
+	loosensTrail := o.TrailsBy != nil && c.Stop != nil && better(Opposite(o.Side), o.Stop, c.Stop)
 	hasThosePrices := (c.Limit == nil || o.Limit != nil) && (c.Stop == nil || o.Stop != nil)
 	return hasThosePrices && !loosensTrail
 }

@@ -59,7 +59,7 @@ func (o order) linkedTo(other order) bool {
 func (a *Account) placeExits(like order, e Exits) {
 	like.pair, like.opens, like.reserved, like.ReduceOnly = a.orders+1, whole(0), whole(0), a.perps
 	stop, target := like, like
-	stop.Stop, stop.trailsBy = e.StopLoss, e.TrailPct
+	stop.Stop, stop.TrailsBy = e.StopLoss, e.TrailPct
 	target.Limit, target.GTC = e.TakeProfit, true
 	for _, exit := range []order{stop, target} {
 		if exit.price() != nil {
@@ -132,7 +132,7 @@ func (a *Account) replaceCloses(like order, e Exits) Fields {
 			continue
 		}
 		exits = append(exits, a.describeOpen(exit))
-		if exit.trailsBy == nil { // The duplicate guard takes it for the plain sell that it equals.
+		if exit.TrailsBy == nil { // The duplicate guard takes it for the plain sell that it equals.
 			a.lastAccepted[sessionRequest{exit.Session, exit.request()}] = a.world.Now
 		}
 	}
@@ -145,11 +145,12 @@ func (a *Account) replaceCloses(like order, e Exits) Fields {
 // trail tightens the trailing stops that may see a price of a coin, and reports whether any moved.
 func (a *Account) trail(coin string, price *big.Rat, at time.Time, sees func(order) bool) (moved bool) {
 	for i, o := range a.open {
-		if o.Coin != coin || o.trailsBy == nil || !sees(o) {
+		if o.Coin != coin || o.TrailsBy == nil || !sees(o) {
 			continue
 		}
 		side := Opposite(o.Side)
-		if tighter := worseBy(side, price, o.trailsBy); better(side, tighter, o.Stop) {
+		if tighter := worseBy(side, price, o.TrailsBy); better(side, tighter, o.Stop) {
+			a.meet("lone trailing stop raised", !o.isExit())
 			a.meet("trailing stop lowered", side == Sell)
 			a.open[i].Stop, a.open[i].from, moved = tighter, latest(o.from, at), true
 		}

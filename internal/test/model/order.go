@@ -35,6 +35,8 @@ type Order struct {
 	Session, ClientID, Coin, Side string
 	Size
 	Limit, Stop, Leverage *big.Rat
+	// TrailsBy is the percentage of a trailing stop. Only a sell of stocks can ask for one that is no exit.
+	TrailsBy *big.Rat
 	Exits
 	GTC, Day, ReduceOnly, DryRun bool
 }
@@ -43,7 +45,7 @@ type Order struct {
 func (o Order) request() string {
 	request := fmt.Sprintln(o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, o.ReduceOnly)
 	for _, amount := range []*big.Rat{
-		o.Quantity, o.Notional, o.Percent, o.Limit, o.Stop, o.Leverage,
+		o.Quantity, o.Notional, o.Percent, o.Limit, o.Stop, o.Leverage, o.TrailsBy,
 		o.StopLoss, o.StopLossPct, o.TrailPct, o.TakeProfit, o.TakeProfitPct,
 	} {
 		request += " " + Text(amount)
@@ -54,7 +56,11 @@ func (o Order) request() string {
 func (a *Account) malformed(o Order) bool {
 	return o.Size.malformed(a.mayClose(o.Side)) || o.Exits.malformed() || anyNotPositive(o.Limit, o.Stop) ||
 		malformedLeverage(o.Leverage) || o.Stop != nil && o.Limit != nil ||
-		a.onlyCloses(o) && o.exitCount() > 0
+		a.onlyCloses(o) && o.exitCount() > 0 || o.TrailsBy != nil && !a.mayTrail(o)
+}
+
+func (a *Account) mayTrail(o Order) bool {
+	return a.stocks && o.Side == Sell && o.Limit == nil && o.Stop == nil && !Exits{TrailPct: o.TrailsBy}.malformed()
 }
 
 func (a *Account) mayClose(side string) bool { return a.perps || side == Sell }

@@ -43,6 +43,11 @@ func (s *simulation) randomOrderOn(coin string) model.Order {
 	if s.chance(55) {
 		s.makeResting(&o)
 	}
+	if s.stocks && (o.Side == model.Sell && s.chance(25) || s.chance(1)) {
+		if o.TrailsBy = s.randomPercent(); s.chance(95) {
+			o.Limit, o.Stop, o.GTC = nil, nil, false
+		}
+	}
 	if s.stocks && s.chance(30) {
 		o.GTC, o.Day = false, true
 	}

@@ -72,7 +72,7 @@ var stocksOutcomes = slices.Concat(outcomes, []string{
 	"queued buy met the open, from a quote", "quote left to the opening bar",
 	"queued sum became shares", "queued buy with all the cash", "queued sell cut to what is held",
 	"queued buy could not be paid", "queued limit cancelled at the open", "queued limit went on waiting",
-	"day order lapsed", "day order lapsed on a half day",
+	"lone trailing stop raised", "lone trailing stop filled", "day order lapsed", "day order lapsed on a half day",
 
 	"overnight gap past a stop to buy", "overnight gap past a stop to sell",
 	"overnight gap past a limit to buy", "overnight gap past a limit to sell",

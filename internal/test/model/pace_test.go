@@ -15,7 +15,7 @@ const (
 	// rest gives every source its turns back. Hyperliquid's take the longest.
 	rest = time.Minute
 	// mostCallsToCatchUp is ample for some days in pages of one candle, with their marks and funding.
-	mostCallsToCatchUp = 2000
+	mostCallsToCatchUp = 500
 	outOfTime          = "more history than one call has time for"
 )
 
@@ -76,7 +76,7 @@ func (s *simulation) catchUpSlowly() {
 	s.setPace()
 }
 
-// catchUp calls without a rest until settling is done, which presses on the rate limits. The model settles in one go,
+// catchUp calls, mostly without a rest, until settling is done, which presses on the rate limits. The model settles in one go,
 // and must come to the same books. Quotes are stale meanwhile, since what they would fill depends on how far
 // each call came.
 func (s *simulation) catchUp() {
@@ -93,6 +93,9 @@ func (s *simulation) catchUp() {
 		s.tally["call ran out of time"]++
 		if s.chance(20) {
 			s.restart()
+		}
+		if s.chance(20) { // The prices for one fill can take more turns than come up during a call.
+			s.pause()
 		}
 	}
 	s.compare("get_portfolio", nil, s.account().Portfolio())

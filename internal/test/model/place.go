@@ -120,6 +120,9 @@ func (a *Account) execute(o Order) (id int, answer Fields) {
 		return 0, refusal
 	}
 	accepted := a.newOrder(o)
+	if o.TrailsBy != nil {
+		accepted.Stop = lowerBy(quote.Bid, o.TrailsBy)
+	}
 	t, refusal := a.admit(&accepted, quote, o.Limit, o.Stop, o.StopLoss, o.TakeProfit)
 	if refusal != nil {
 		return 0, refusal

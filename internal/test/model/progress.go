@@ -51,7 +51,7 @@ func (a *Account) CanGoBackTo(t time.Time) bool {
 
 // watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
 func (o order) watchesFrom() time.Time {
-	if o.trailsBy != nil {
+	if o.TrailsBy != nil {
 		return o.placed
 	}
 	return o.from

@@ -28,8 +28,6 @@ type order struct {
 	size         *big.Rat
 	// wholePosition is set if it asked to close for exactly what was held.
 	wholePosition bool
-	// trailsBy is the percentage of a trailing stop.
-	trailsBy *big.Rat
 	// A waiting order keeps what it would have opened when it was placed, at what leverage, and for how much cash.
 	opens, placedLeverage, reserved *big.Rat
 	// venue quoted it when it was placed, and tier is for the position that it would have left then.

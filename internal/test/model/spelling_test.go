@@ -24,6 +24,9 @@ func (s *simulation) spellOrder(o model.Order) api.Args {
 	if s.perps {
 		s.spellPerpetual(o, args)
 	}
+	if o.TrailsBy != nil {
+		args[api.TrailsByPct] = s.spell(o.TrailsBy)
+	}
 	if o.AllCash {
 		args["notional"] = "all"
 	}

@@ -57,7 +57,7 @@ func (a *Account) describeUnfilled(o order, status string) Fields {
 		"status": status, "order_id": strconv.Itoa(o.id), "symbol": a.symbol(o.Coin), "side": o.Side,
 		"quantity": Text(o.size), "price": "null", "reserved_cash": "absent", "linked_order_id": "absent",
 		"limit_price": optional(o.Limit), "stop_price": optional(o.Stop), "parent_order_id": optionalID(o.parent),
-		"trail_pct": optional(cmp.Or(o.trailsBy, o.TrailPct)),
+		"trail_pct": optional(cmp.Or(o.TrailsBy, o.TrailPct)),
 	}
 	if a.perps {
 		fields["reduce_only"] = flag(a.onlyCloses(o.Order))
