@@ -128,3 +128,23 @@ func TestAnotherVenueClosesAPositionButNeverMarksIt(t *testing.T) {
 		s.Portfolio().Has("positions.0.source=okx")
 	})
 }
+
+func TestCallsWithNoRestBetweenThemCatchUpAtHyperliquid(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		playPerps(t, "perp_sources: hyperliquid", func(s *sandbox.Script) {
+			for i := range 20 {
+				coin := fmt.Sprint("COIN", i)
+				s.PricePerp(coin, "100", "100", "")
+				s.Buy(coin, `"quantity": 1`).Filled("")
+				s.AddPerpCandles(coin, flat(s.Now(), 60, 100)...)
+			}
+			s.Must(s.BeLifelike())
+			s.Wait(time.Hour)
+			for calls := 1; s.Portfolio().Field("settling") != "absent"; calls++ {
+				if calls == 40 {
+					t.Fatal("it has not settled in two calls for each coin")
+				}
+			}
+		})
+	})
+}

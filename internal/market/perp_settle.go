@@ -55,6 +55,7 @@ func (f *Feed) settlingVenue(pair Pair) (*venue, error) {
 
 // pageToSettle reads the candles, marks and funding of a stretch of whole minutes, as far as all three are known.
 func (v *venue) pageToSettle(ctx context.Context, query CandleQuery) (account.Page, error) {
+	defer v.awaitOtherPages(ctx, query)()
 	page, candles, err := v.finestPage(ctx, query)
 	if err != nil {
 		return page, err
@@ -82,6 +83,16 @@ func (v *venue) pageToSettle(ctx context.Context, query CandleQuery) (account.Pa
 		return marked, funding.value.wait
 	}
 	return marked, v.checkNothingOwed(ctx, query)
+}
+
+// awaitOtherPages has pages read one at a time while a limit that candles and funding share runs short.
+// Otherwise the candles of several coins could take all of a call's turns, and leave none for their funding.
+func (v *venue) awaitOtherPages(ctx context.Context, query CandleQuery) (done func()) {
+	if toll := v.perps.Toll(ForFunding, 0); toll.Limit != v.perps.Toll(ForCandles, 0).Limit || !v.isBusy(toll) {
+		return func() {}
+	}
+	pages, _ := v.pageLines.LoadOrStore(query.isRecent(), make(line, 1))
+	return pages.(line).reachFront(ctx)
 }
 
 // endPage cuts a page short, without leaving a part of a candle on either side of the cut.

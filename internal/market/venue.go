@@ -55,6 +55,8 @@ type venue struct {
 	marks     memo[map[account.Symbol]Mark]
 	forecasts memo[Schedule]
 	readTiers sync.Map // by symbol
+	// pageLines holds a line for recent pages to settle by, and one for the others.
+	pageLines sync.Map
 }
 
 // send makes one request when the source's pace and Retry-After allow. It calls overdue

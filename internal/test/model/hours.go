@@ -47,6 +47,14 @@ func (w *World) lastClose(stock string, at time.Time) *big.Rat {
 	return w.adjusted(stock, bar.Close, bar.Time, at)
 }
 
+// lastTrade is at a stock's bid, and as old as that. The last close stands in for one from before the session.
+func (w *World) lastTrade(stock string) *big.Rat {
+	if opens := SessionAfter(w.Now).Open; w.Now.Add(-w.Venues[Alpaca].Lag).Before(opens) {
+		return w.lastClose(stock, opens)
+	}
+	return w.Quotes[stock].Bid
+}
+
 // opensSession reports whether a candle is a stock's first of its session.
 func (w *World) opensSession(stock string, c Candle) bool {
 	return w.Settings.Stocks && w.barBefore(stock, c.Time).Time.Before(SessionAfter(c.Time).Open)

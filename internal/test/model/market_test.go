@@ -146,16 +146,13 @@ func (s *simulation) addCandle(coin string, c model.Candle) {
 
 func (s *simulation) serve(coin string, candles ...model.Candle) {
 	for _, c := range candles {
-		served := account.Candle{
-			Time: c.Time, Open: amount(c.Open), High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close),
-		}
+		served := pricesOf(c)
 		if c.HasVolume {
 			served.Volume = money.Int(1)
 		}
-		if m := c.Mark; m != nil {
-			served.Mark = &account.MarkCandle{
-				Open: amount(m.Open), High: amount(m.High), Low: amount(m.Low), Close: amount(m.Close),
-			}
+		if c.Mark != nil {
+			m := pricesOf(*c.Mark)
+			served.Mark = &account.MarkCandle{Open: m.Open, High: m.High, Low: m.Low, Close: m.Close}
 			s.AddPerpCandles(coin, served)
 			continue
 		}
@@ -165,12 +162,27 @@ func (s *simulation) serve(coin string, candles ...model.Candle) {
 	}
 }
 
+func pricesOf(c model.Candle) account.Candle {
+	open := amount(c.Open)
+	if c.High == c.Low { // Most are flat.
+		return account.Candle{Time: c.Time, Open: open, High: open, Low: open, Close: open}
+	}
+	return account.Candle{Time: c.Time, Open: open, High: amount(c.High), Low: amount(c.Low), Close: amount(c.Close)}
+}
+
 // randomCandle is often flat, so that orders live a while, and otherwise wild enough for an entry and its exits.
 func (s *simulation) randomCandle(coin string, minute time.Time) model.Candle {
 	usual := s.usual[coin]
-	prices := []*big.Rat{pick(s, usual, usual, usual, s.notablePrice(coin))}
+	prices := []*big.Rat{usual}
+	if s.chance(25) {
+		prices[0] = s.notablePrice(coin)
+	}
 	for range pick(s, 0, 0, 0, 1, 2, 4, 6) {
-		prices = append(prices, pick(s, s.notablePrice(coin), s.notablePrice(coin), s.around(usual, 10, 12)))
+		if s.chance(67) {
+			prices = append(prices, s.notablePrice(coin))
+		} else {
+			prices = append(prices, s.around(usual, 10, 12))
+		}
 	}
 	c := model.Candle{
 		Time: minute, HasVolume: s.chance(80), Open: prices[0], Close: pick(s, prices[0], pick(s, prices...)),

@@ -17,6 +17,9 @@ type market struct {
 	swing, widestSpread int64
 	// mostBacklog is how much history an ordinary call surely has time for. Zero is any.
 	mostBacklog time.Duration
+	// smallPage is the fewest candles in a page that settling can get by with. The minutes before a funding
+	// have to come in one call.
+	smallPage int
 	// The usual run has so many steps, and must come to all the outcomes.
 	operations int
 	outcomes   []string
@@ -25,20 +28,20 @@ type market struct {
 var spot = market{
 	name: "spot", venues: []string{"okx", "kraken", "binance"}, coins: majorCoins,
 	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
-	outcomes: spotOutcomes, operations: 3300,
+	outcomes: spotOutcomes, operations: 3300, smallPage: 1,
 }
 
 // The prices of perpetuals never jump by 20%, since the model does not know which marks are confirmed.
 var perps = market{
 	name: "perps", perps: true, venues: []string{model.OKX, model.Hyperliquid}, coins: majorCoins,
 	notablePercents: []int64{93, 95, 97, 98, 99, 100, 101, 102, 103, 105, 107}, swing: 7, widestSpread: 1,
-	outcomes: perpsOutcomes, operations: 1500, mostBacklog: 2 * time.Hour,
+	outcomes: perpsOutcomes, operations: 1500, mostBacklog: 2 * time.Hour, smallPage: 20,
 }
 
 var stocks = market{
 	name: "stocks", stocks: true, venues: []string{model.Alpaca}, coins: []string{"AAPL", "BRK.B", "F", "LINK"},
 	notablePercents: []int64{80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120}, swing: 30, widestSpread: 1,
-	outcomes: stocksOutcomes, operations: 1200,
+	outcomes: stocksOutcomes, operations: 1200, mostBacklog: 5 * day,
 }
 
 func (s *simulation) source(name string) *synthetic.Source {

@@ -14,7 +14,7 @@ import (
 const (
 	// rest gives every source its turns back. Hyperliquid's take the longest.
 	rest = time.Minute
-	// mostCallsToCatchUp is ample for some days in pages of one candle, with their marks and funding.
+	// mostCallsToCatchUp is ample for some days in small pages.
 	mostCallsToCatchUp = 500
 	outOfTime          = "more history than one call has time for"
 )
@@ -67,10 +67,10 @@ func (s *simulation) caughtUp() *model.Account {
 	return s.account()
 }
 
-// catchUpSlowly settles in pages so small that calls surely run out of time.
+// catchUpSlowly settles in pages so small that calls run out of time.
 func (s *simulation) catchUpSlowly() {
 	for _, source := range s.sources() {
-		source.SetPageSize(1)
+		source.SetPageSize(s.smallPage)
 	}
 	s.catchUp()
 	s.setPace()
@@ -91,10 +91,11 @@ func (s *simulation) catchUp() {
 			s.fail("settling is still behind after %d calls", calls)
 		}
 		s.tally["call ran out of time"]++
-		if s.chance(20) {
+		// These take nothing from chance, so that a seed's steps do not hang on how many calls it takes.
+		if (s.step+calls)%3 == 0 {
 			s.restart()
 		}
-		if s.chance(20) { // The prices for one fill can take more turns than come up during a call.
+		if calls%5 == 0 { // The prices for one fill can take more turns than come up during a call.
 			s.pause()
 		}
 	}

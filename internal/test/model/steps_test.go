@@ -12,7 +12,7 @@ var steps = []step{
 	{15, 0, 15, (*simulation).sellAboveTheLimit},
 	{30, 30, 30, (*simulation).sellPartOfAPosition},
 	{5, 5, 5, (*simulation).raiseABid},
-	{3, 3, 3, (*simulation).spendAllOfALittle},
+	{8, 3, 3, (*simulation).spendAllOfALittle},
 	{90, 90, 90, (*simulation).readPortfolio},
 	{30, 30, 30, (*simulation).readPnL},
 	{40, 40, 40, (*simulation).readOrders},

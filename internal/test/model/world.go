@@ -88,7 +88,8 @@ func (w *World) live(coin string) (Quote, bool) {
 		q, listed = Quote{Bid: price, Ask: price}, listed && price != nil
 	}
 	if listed && w.hasOnlyATrade(coin) {
-		q = Quote{Bid: q.Bid, Ask: q.Bid} // The last trade is at the bid.
+		price := w.lastTrade(coin)
+		q = Quote{Bid: price, Ask: price}
 	}
 	if !listed || q.Bid.Sign() <= 0 || above(q.Bid, q.Ask) || above(q.Ask, mul(q.Bid, big.NewRat(11, 10))) {
 		return Quote{}, false
