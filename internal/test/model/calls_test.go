@@ -56,8 +56,17 @@ func (s *simulation) readOrders() {
 	s.compare("get_orders", api.Args{"status": status, "limit": limit}, s.caughtUp().Orders(status, limit))
 }
 
+// likelyOpenID may also be that of the last order, or of one yet to come.
+func (s *simulation) likelyOpenID() int {
+	ids := s.account().NotableIDs()
+	if len(ids) > 2 && s.chance(80) {
+		ids = ids[2:]
+	}
+	return pick(s, ids...)
+}
+
 func (s *simulation) cancel() {
-	id, byOwner := pick(s, s.account().NotableIDs()...), s.chance(25)
+	id, byOwner := s.likelyOpenID(), s.chance(25)
 	operation := "cancel_order"
 	if byOwner {
 		operation = "force_cancel"
@@ -82,11 +91,7 @@ func (s *simulation) setExitsOf(coin string, exits model.Exits) {
 }
 
 func (s *simulation) amend() {
-	ids := s.account().NotableIDs()
-	id := pick(s, ids...)
-	if len(ids) > 2 && s.chance(80) {
-		id = pick(s, ids[2:]...)
-	}
+	id := s.likelyOpenID()
 	o, isOpen := s.account().OpenOrder(id)
 	if !isOpen {
 		o = s.lastOrder

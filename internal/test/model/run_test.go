@@ -102,7 +102,7 @@ func (sum *total) checkOutcomes(t *testing.T, m market) {
 	isUsual := *firstSeed == 1 && *operations == 0
 	for _, outcome := range m.outcomes {
 		if sum.failed == 0 && (isUsual || sum.steps >= ampleSteps) && sum.tally[outcome] == 0 {
-			t.Errorf("no run came to %q", outcome)
+			t.Errorf("no run of %s came to %q", m.name, outcome)
 		}
 	}
 }

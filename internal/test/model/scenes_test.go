@@ -51,6 +51,7 @@ func (s *simulation) raiseABid() {
 // spendAllOfALittle starts a run with so little that an order for all the cash passes the limits.
 func (s *simulation) spendAllOfALittle() {
 	s.compare("reset", api.Args{"amount": "150"}, s.caughtUp().Reset(model.Number("150")))
+	s.sendOnce(buyOf(pick(s, s.coins...), "200"))
 	s.send(model.Order{Session: "a", Coin: pick(s, s.coins...), Side: model.Buy, Size: model.Size{AllCash: true}})
 	s.reset()
 }

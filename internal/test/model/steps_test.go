@@ -24,7 +24,7 @@ var steps = []step{
 	{150, 150, 150, (*simulation).movePrice},
 	{150, 150, 150, (*simulation).passTime},
 	{6, 6, 0, (*simulation).stayAway},
-	{4, 4, 0, (*simulation).holdUpACoin},
+	{7, 4, 0, (*simulation).holdUpACoin},
 	{3, 3, 0, (*simulation).sitOutAnOutage},
 	{10, 10, 0, (*simulation).spoilQuote},
 	{15, 15, 0, (*simulation).spoilCandles},

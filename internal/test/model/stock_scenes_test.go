@@ -101,8 +101,11 @@ func (s *simulation) splitAwayDust() {
 	s.setExitsOf(stock, model.Exits{StopLossPct: model.Number("50")})
 	o.Limit, o.GTC = s.percentOfUsual(stock, 50), true
 	s.send(o)
-	s.announce(stock, true, false)
-	s.moveClockTo(s.nextSession().Open)
+	opens := s.nextSession().Open
+	if !s.hasAction(stock, opens) {
+		s.report(stock, model.Action{Time: opens, New: big.NewRat(2, 1), Old: big.NewRat(3, 1)})
+	}
+	s.moveClockTo(opens)
 	s.readPortfolio()
 	s.readOrders()
 }
