@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"attest/internal/ledger"
 )
 
 // progress is what a period's account does not say of its steps.
@@ -65,6 +67,18 @@ func (t *Trial) save(ctx context.Context, p period) error {
 func (t *Trial) fills(ctx context.Context, p period) (int64, error) {
 	snapshot, _, err := t.books.AsStored(ctx, p.account)
 	return snapshot.State.Buys + snapshot.State.Sells, err
+}
+
+// settle finishes a last move of the clock that a fault has cut short, and counts the period's fills.
+func (t *Trial) settle(ctx context.Context, p period) (fills int64, err error) {
+	books, err := t.local.Value(ctx, p.account)
+	for _, lag := range books.Behind.Coins {
+		// A valuation makes do with the stored books on a full disk. A result must not.
+		if errors.Is(lag.Failure, ledger.ErrUnwritable) {
+			return 0, lag.Failure
+		}
+	}
+	return books.State.Buys + books.State.Sells, err
 }
 
 // failuresInARow is the streak with which the last run ended, so that a command which is still broken uses up nothing.

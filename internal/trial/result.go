@@ -35,6 +35,11 @@ func (t *Trial) Result(ctx context.Context) (*api.Trial, error) {
 		} else if now.Before(p.to) {
 			continue
 		}
+		if !t.progress[p.account].HasEnded {
+			if _, err := t.settle(ctx, p); err != nil {
+				return nil, err
+			}
+		}
 		built, err := t.local.Report(ctx, p.account)
 		if err != nil {
 			return nil, err

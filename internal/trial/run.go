@@ -119,7 +119,7 @@ func (r *run) play(ctx context.Context, p period) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if record.Fills, err = r.fills(ctx, p); err != nil {
+	if record.Fills, err = r.settle(ctx, p); err != nil {
 		return err
 	}
 	record.HasEnded = true
