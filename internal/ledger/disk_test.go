@@ -10,17 +10,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
 	"modernc.org/sqlite/vfs"
 )
 
+const nameOnDisk = "attest.db"
+
 // A Disk is storage in memory that knows what has been synced, and can fail.
 type Disk struct {
 	// Before is called ahead of each "write" and "sync". Its error is that call's.
 	Before func(operation string) error
 
+	// name is what SQLite knows it by.
+	name  string
 	files map[string]*diskFile
 }
 
@@ -46,25 +51,47 @@ func (c change) applyTo(file []byte) []byte {
 	return file
 }
 
-// OpenOnDisk opens a ledger on a new Disk. A VFS written in Go has no shared
-// memory, so the one connection locks the file for itself.
-func OpenOnDisk(t *testing.T, clock func() time.Time, before func(*Disk, string) error) (*Ledger, *Disk) {
-	disk := &Disk{files: map[string]*diskFile{}}
-	disk.Before = func(operation string) error { return before(disk, operation) }
-	name, registered, err := vfs.Register(disk)
+// NewDisk returns a sound disk that has a ledger file with the given content, or none if that is nil.
+func NewDisk(t *testing.T, content []byte) *Disk {
+	d := &Disk{Before: func(string) error { return nil }, files: map[string]*diskFile{}}
+	if content != nil {
+		d.files[nameOnDisk] = &diskFile{disk: d, current: slices.Clone(content), synced: content}
+	}
+	name, registered, err := vfs.Register(d)
 	must(t, err)
+	t.Cleanup(func() { must(t, registered.Close()) })
+	d.name = name
+	return d
+}
+
+// OpenLedger opens the disk's ledger. A VFS written in Go has no shared
+// memory, so there is one connection, which locks the file for itself.
+func (d *Disk) OpenLedger(ctx context.Context, clock func() time.Time) (*Ledger, error) {
 	const pragmas = "_pragma=locking_mode(EXCLUSIVE)&_pragma=wal_autocheckpoint(40)"
-	db, err := sql.Open("sqlite", "file:attest.db?"+pragmas+"&vfs="+name)
-	must(t, err)
-	engine := &sqliteEngine{sqlitePool: newSQLitePool(db, 0), path: "attest.db", clock: clock}
-	l, err := open(context.WithoutCancel(t.Context()), engine)
-	must(t, err)
-	t.Cleanup(func() {
-		disk.Before = func(string) error { return nil }
-		must(t, l.Close())
-		must(t, registered.Close())
-	})
-	return l, disk
+	db, err := sql.Open("sqlite", "file:"+nameOnDisk+"?"+pragmas+"&vfs="+d.name)
+	if err != nil {
+		return nil, err
+	}
+	engine := &sqliteEngine{sqlitePool: newSQLitePool(db, 0), path: nameOnDisk, clock: clock}
+	return open(ctx, &takingTurns{sqliteEngine: engine})
+}
+
+// takingTurns is an engine whose readers wait for its one connection.
+type takingTurns struct {
+	*sqliteEngine
+	turn sync.Mutex
+}
+
+func (e *takingTurns) read(ctx context.Context, use func(conn) error) error {
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	return e.sqliteEngine.read(ctx, use)
+}
+
+func (e *takingTurns) write(ctx context.Context, d durability, work func(conn) error) error {
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	return e.sqliteEngine.write(ctx, d, work)
 }
 
 // CutPower returns the path of a real ledger file with what a power cut would
@@ -84,7 +111,7 @@ func (d *Disk) CutPower(t *testing.T, luck *rand.Rand) string {
 		}
 		must(t, os.WriteFile(filepath.Join(folder, name), left, 0o600))
 	}
-	return filepath.Join(folder, "attest.db")
+	return filepath.Join(folder, nameOnDisk)
 }
 
 func (d *Disk) Open(name string, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {

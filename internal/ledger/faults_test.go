@@ -44,6 +44,21 @@ func newTrader(t *testing.T) *trader {
 	}}
 }
 
+// openOn gives the trader a ledger on a disk.
+func (d *trader) openOn(disk *ledger.Disk) {
+	books, err := disk.OpenLedger(d.t.Context(), noon)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.desk.Ledger = books
+	d.t.Cleanup(func() {
+		disk.Before = func(string) error { return nil }
+		if err := books.Close(); err != nil {
+			d.t.Error(err)
+		}
+	})
+}
+
 // trade places the nth order. Every third has exits, and so three entries, and
 // an unsynced write follows each, as a read's would.
 func (d *trader) trade(n int) error {
@@ -93,14 +108,15 @@ func (d *trader) recover(path, when string) {
 func TestAPowerCutAtEverySyncLosesNothingAcknowledged(t *testing.T) {
 	const seed = 1
 	d, luck, syncs := newTrader(t), rand.New(rand.NewPCG(seed, 0)), 0
-	books, disk := ledger.OpenOnDisk(t, noon, func(disk *ledger.Disk, operation string) error {
+	disk := ledger.NewDisk(t, nil)
+	disk.Before = func(operation string) error {
 		if operation == "sync" {
 			syncs++
 			d.recover(disk.CutPower(t, luck), fmt.Sprintf("seed %d, during sync %d", seed, syncs))
 		}
 		return nil
-	})
-	d.desk.Ledger = books
+	}
+	d.openOn(disk)
 	for n := range *faultOrders {
 		if err := d.trade(n); err != nil {
 			t.Fatal(err)
@@ -112,27 +128,33 @@ func TestAPowerCutAtEverySyncLosesNothingAcknowledged(t *testing.T) {
 	}
 }
 
+// A diskFault fails about one in so many of an operation. The error then has the remedy in it.
+type diskFault struct {
+	operation string
+	err       error
+	oneIn     int
+	remedy    string
+}
+
+var diskFaults = map[string]diskFault{
+	"full":         {"write", vfs.ErrFull, 40, "Free some space"},
+	"failed write": {"write", errors.New("bad sector"), 40, "that the disk has room"},
+	"failed sync":  {"sync", errors.New("bad sector"), 4, "that the disk has room"},
+}
+
 func TestAFailingDiskLosesNothingAcknowledged(t *testing.T) {
-	for name, fault := range map[string]struct {
-		operation string
-		err       error
-		oneIn     int
-		remedy    string
-	}{
-		"full":         {"write", vfs.ErrFull, 40, "Free some space"},
-		"failed write": {"write", errors.New("bad sector"), 40, "that the disk has room"},
-		"failed sync":  {"sync", errors.New("bad sector"), 4, "that the disk has room"},
-	} {
+	for name, fault := range diskFaults {
 		t.Run(name, func(t *testing.T) {
 			const seed = 2
-			d, luck, failing, faults := newTrader(t), rand.New(rand.NewPCG(seed, 0)), false, 0
-			books, disk := ledger.OpenOnDisk(t, noon, func(_ *ledger.Disk, operation string) error {
-				if failing && operation == fault.operation && luck.IntN(fault.oneIn) == 0 {
+			d, disk := newTrader(t), ledger.NewDisk(t, nil)
+			luck, faults := rand.New(rand.NewPCG(seed, 0)), 0
+			d.openOn(disk)
+			disk.Before = func(operation string) error {
+				if operation == fault.operation && luck.IntN(fault.oneIn) == 0 {
 					return fault.err
 				}
 				return nil
-			})
-			d.desk.Ledger, failing = books, true
+			}
 			for n := range *faultOrders {
 				// As an agent would, it retries with the same id until it has an answer.
 				for err := d.trade(n); err != nil; err = d.trade(n) {

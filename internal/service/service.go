@@ -112,6 +112,14 @@ func (s *Service) Ledger(ctx context.Context) (*ledger.Ledger, error) {
 	return s.ledgerFor(ctx, s.Settings(""))
 }
 
+// Adopt puts an open ledger in place of the home's file, before the first call. Close closes it.
+// That is how tests give a service a disk that fails.
+func (s *Service) Adopt(store *ledger.Ledger) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ledgers[""] = store
+}
+
 func (s *Service) ledgerFor(ctx context.Context, config *settings.Settings) (store *ledger.Ledger, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

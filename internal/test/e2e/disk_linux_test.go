@@ -44,15 +44,6 @@ func setMode(t *testing.T, path string, mode os.FileMode) {
 	t.Cleanup(func() { _ = os.Chmod(path, 0o700) })
 }
 
-// firstReleaseHome has a ledger with open orders, whose balances are of an older version.
-func firstReleaseHome(t *testing.T) *testkit.Home {
-	home := testkit.NewHome(t)
-	content, err := os.ReadFile("../contract/testdata/ledger-1.db")
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(home.Path, "attest.db"), content, 0o600))
-	return home
-}
-
 func expectNoFile(t *testing.T, home *testkit.Home, pattern string) {
 	t.Helper()
 	if left, _ := filepath.Glob(filepath.Join(home.Path, pattern)); left != nil {

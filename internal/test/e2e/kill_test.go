@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 30, "how many times attest is killed")
+	kills = flag.Int("kills", 15, "how many times each test kills attest")
 	seed  = flag.Uint64("seed", 1, "seed of the moments at which it is killed")
 )
 

@@ -15,7 +15,9 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/home"
 	"attest/internal/ledger"
+	"attest/internal/service"
 	"attest/internal/test/testkit"
 )
 
@@ -25,6 +27,32 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// firstReleaseHome has a ledger with open orders, whose balances are of an older version.
+func firstReleaseHome(t *testing.T) *testkit.Home {
+	home := testkit.NewHome(t)
+	content, err := os.ReadFile("../contract/testdata/ledger-1.db")
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(home.Path, "attest.db"), content, 0o600))
+	return home
+}
+
+// orderAt places orders in a home as if it were an earlier time.
+func orderAt(t *testing.T, h *testkit.Home, at time.Time, orders ...api.Args) {
+	t.Helper()
+	world := service.RealWorld(home.Folder(h.Path))
+	world.Now = func() time.Time { return at }
+	h.Exchange.SetClock(world.Now)
+	defer h.Exchange.SetClock(time.Now)
+	local := service.New(home.Folder(h.Path), world)
+	defer local.Close()
+	for _, args := range orders {
+		request := api.Request{Session: "earlier"}.With("paper_order", args)
+		if _, rejection, err := api.Ask[answer](t.Context(), local, request); rejection != nil || err != nil {
+			t.Fatalf("%v: %+v (%v)", args, rejection, err)
+		}
 	}
 }
 

@@ -11,10 +11,8 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
-	"attest/internal/home"
 	"attest/internal/market/markettest"
 	"attest/internal/money"
-	"attest/internal/service"
 	"attest/internal/test/testkit"
 )
 
@@ -35,7 +33,12 @@ func TestRestingScripts(t *testing.T) {
 			env.Values[exchangeKey{}] = h.Exchange
 			env.Setenv("ATTEST_HOME", h.Path)
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
-			return leaveBuys(t, home.Folder(h.Path), placed, 90, 50)
+			for _, limit := range []int{90, 50} {
+				orderAt(t, h, placed, api.Args{
+					"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc",
+				})
+			}
+			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"outage": func(ts *testscript.TestScript, _ bool, _ []string) {
@@ -55,18 +58,4 @@ func dips(from time.Time, minutes time.Duration) (candles []account.Candle) {
 		})
 	}
 	return candles
-}
-
-func leaveBuys(t *testing.T, folder home.Folder, at time.Time, limits ...int) error {
-	world := service.RealWorld(folder)
-	world.Now = func() time.Time { return at }
-	local := service.New(folder, world)
-	defer local.Close()
-	for _, limit := range limits {
-		args := api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"}
-		if _, err := local.Call(t.Context(), api.Request{Session: "earlier"}.With("paper_order", args)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
