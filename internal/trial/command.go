@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxComplaintBytes of a failed step's last words are shown.
+	// maxComplaintBytes is how much of a failed step's last words is shown.
 	maxComplaintBytes = 300
 	// lingerLimit is how long a step waits for a process that the command has left holding its output.
 	lingerLimit = time.Second

@@ -77,12 +77,8 @@ func accountName(trial string, index, count int) string {
 	return fmt.Sprintf("%s-%0*d", trial, len(strconv.Itoa(count)), index+1)
 }
 
-// stepsEach counts a shorter last step too.
+// stepsEach counts the steps of a period, of which the last may be shorter.
 func (p plan) stepsEach() int { return int((p.Length + p.Step - 1) / p.Step) }
-
-func refuse(format string, args ...any) error {
-	return Refused{account.Refuse(account.InvalidArgument, format, args...)}
-}
 
 // newPlan spreads the periods evenly over the time in which every coin has candles.
 func newPlan(c Choices, r service.Recording, gaps []replay.Period) (plan, error) {

@@ -20,7 +20,8 @@ type progress struct {
 	Steps   int       `json:"steps"`
 	// Repeated counts the steps that were made again after the agent had traded in them.
 	Repeated int `json:"repeated,omitempty"`
-	// Place is that of the last step among all the trial's, and FailuresInARow their streak then.
+	// Place numbers this period's last step among the steps of all periods. FailuresInARow is
+	// how many of those had failed in a row by then.
 	Place          int `json:"place,omitempty"`
 	FailuresInARow int `json:"failures_in_a_row,omitempty"`
 	// Fills is the account's count when the last step began or, once it has, when the period ended.

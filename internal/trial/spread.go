@@ -11,7 +11,7 @@ import (
 	"attest/internal/service"
 )
 
-// historyCandles come before the first period, if the files have room and a period is shorter.
+// historyCandles is the least history that comes before the first period, if the files have room.
 const historyCandles = 100
 
 // longestGap is the most that a period may lack. A weekend, or an exchange's outage, is part of any market.

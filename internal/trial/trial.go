@@ -14,7 +14,6 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/ledger"
-	"attest/internal/replay"
 	"attest/internal/replay/candlefile"
 	"attest/internal/service"
 )
@@ -23,6 +22,10 @@ import (
 type Refused struct{ *account.Refusal }
 
 func (r Refused) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) error {
+	return Refused{account.Refuse(account.InvalidArgument, format, args...)}
+}
 
 // A Trial is one that the ledger has.
 type Trial struct {
@@ -66,89 +69,6 @@ func Find(ctx context.Context, local *service.Service, name string) (*Trial, err
 		return trials[i], nil
 	}
 	return nil, err
-}
-
-// Begin copies the files into the ledger and plans a trial on them. It also returns the files' warnings.
-func Begin(
-	ctx context.Context, local *service.Service, name string, c Choices, importing func(done, total int64),
-) (*Trial, []string, error) {
-	c.Periods, c.Length = cmp.Or(c.Periods, DefaultPeriods), cmp.Or(c.Length, DefaultLength)
-	books, err := local.Ledger(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	stored := ledger.Trial{Name: name, Progress: map[string]string{}}
-	if err := checkNames(ctx, books, name, c.Periods); err != nil {
-		return nil, nil, err
-	}
-	recording, refusal, err := local.Record(ctx, service.NewReplay{
-		Name: accountName(name, 0, c.Periods), Balance: c.Balance, Market: c.Market,
-		Files: c.Files, Funding: c.Funding, Blind: c.Blind, Progress: importing,
-	})
-	if refusal != nil {
-		return nil, nil, Refused{refusal}
-	} else if err != nil {
-		return nil, nil, err
-	}
-	var p plan
-	var warnings []string
-	gaps, err := replay.Gaps(ctx, books, recording.Imported, longestGap(c.Length, recording.Replay))
-	if err == nil {
-		p, err = newPlan(c, recording, gaps)
-	}
-	if err == nil {
-		warnings, err = p.warnings(ctx, books, recording, gaps)
-	}
-	if err == nil {
-		terms := local.Settings(accountName(name, 0, c.Periods)).TermsOn(recording.Market())
-		p.FeeBps, p.SlippageBps = terms.FeeBps, terms.SlippageBps
-		text, _ := json.Marshal(p) // It is plain data.
-		stored.Recording, stored.Plan = recording.Recording, string(text)
-		for _, period := range p.periods(name) {
-			stored.Progress[period.account] = ""
-		}
-		err = books.AddTrial(ctx, stored)
-	}
-	if err != nil {
-		return nil, nil, cmp.Or(books.DropUnclaimed(context.WithoutCancel(ctx), recording.Recording), err)
-	}
-	t, err := Find(ctx, local, name)
-	return t, warnings, err
-}
-
-// warnings say what the files lack for the plan's periods.
-func (p plan) warnings(
-	ctx context.Context, books *ledger.Ledger, recording service.Recording, gaps []replay.Period,
-) ([]string, error) {
-	warnings := recording.Warnings
-	if history := p.shortHistory(recording); history != "" {
-		warnings = append(warnings, "The first period has only "+history+" of history before it to read.")
-	}
-	if len(gaps) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The periods keep out of the files' long gaps, of which there are %d.",
-			len(gaps)))
-	}
-	ofFunding, err := recording.WarnOfFunding(ctx, books, replay.Period{From: p.Starts[0], To: recording.End})
-	return append(warnings, ofFunding...), err
-}
-
-func checkNames(ctx context.Context, books *ledger.Ledger, name string, periods int) error {
-	switch {
-	case periods < 1 || periods > MaxPeriods:
-		return refuse("A trial has from 1 to %d periods.", MaxPeriods)
-	case len(name) > maxNameLength || service.CheckAccountName(name) != nil:
-		return refuse("%.70q cannot be a trial's name. A name has up to %d letters, digits, dots, dashes and "+
-			"underscores, and starts with a letter or a digit.", name, maxNameLength)
-	}
-	accounts, err := books.Accounts(ctx)
-	for i := range periods {
-		wanted := accountName(name, i, periods)
-		if slices.ContainsFunc(accounts, func(s ledger.Snapshot) bool { return strings.EqualFold(s.Name, wanted) }) {
-			return Refused{account.Refuse(account.AccountExists,
-				"The trial needs an account named %s, and there is one already. Choose another name.", wanted)}
-		}
-	}
-	return err
 }
 
 // Name is as the owner first spelt it.
