@@ -13,6 +13,7 @@ import (
 	"attest/internal/door/view"
 	"attest/internal/ledger"
 	"attest/internal/money"
+	"attest/internal/service"
 )
 
 // maxLineLength, in characters, leaves room for any one alert in a post.
@@ -45,6 +46,17 @@ type Alert struct {
 	Day   *Day            `json:"day,omitempty"`
 }
 
+// Fill holds the figures of a fill.
+type Fill struct {
+	account.Trade
+	Fee         money.Amount `json:"fee"`
+	RealizedPnL money.Amount `json:"realized_pnl"`
+	Receipt     string       `json:"receipt"`
+	// Closed is the part of a perpetual's quantity that closed a position, and Position the one that it left.
+	Closed   money.Amount   `json:"closed_quantity,omitzero"`
+	Position account.Stance `json:"position,omitzero"`
+}
+
 // ofEntry returns nil for an entry that is worth no alert. Funding is left to the summary of the day.
 func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 	a, currency := &Alert{Seq: entry.Seq}, of.State.Currency()
@@ -59,7 +71,7 @@ func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 		return a.about(e.Order).saying(of, describeFill(e, of.State.Market))
 	case account.Split:
 		a.Kind, a.Time, a.Symbol, a.Split = "split", e.Time, e.Symbol, &e
-		return a.saying(of, describeSplit(e))
+		return a.saying(of, service.DescribeSplit(e))
 	case account.Dividend:
 		a.Kind, a.Time, a.Symbol, a.Dividend = "dividend", e.Time, e.Symbol, &e
 		return a.saying(of, describeDividend(e))
@@ -75,13 +87,6 @@ func ofEntry(of ledger.Snapshot, entry ledger.Entry) *Alert {
 		return a.saying(of, "The kill switch tripped: "+a.Reason+". "+stopped+" are refused until the owner resumes.")
 	}
 	return nil
-}
-
-func signed(amount money.Amount) string {
-	if amount.RoundNearest(2).IsPositive() {
-		return "+" + amount.Cents()
-	}
-	return amount.Cents()
 }
 
 func ofNotice(of ledger.Snapshot, notice ledger.Notice) (*Alert, error) {

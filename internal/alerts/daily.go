@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"sort"
 	"time"
 
@@ -43,16 +44,10 @@ type PerpsDay struct {
 	Liquidations int64 `json:"liquidations"`
 }
 
-// describe returns nothing for an account of another market, and otherwise begins with a comma.
-func (p *PerpsDay) describe() string {
-	if p == nil {
-		return ""
-	}
-	direction := "paid"
-	if p.FundingPaid.IsNegative() {
-		direction = "received"
-	}
-	return fmt.Sprintf(", funding %s %s, liquidations %d", direction, p.FundingPaid.Abs().Cents(), p.Liquidations)
+// A StocksDay is what only a stocks account's day has.
+type StocksDay struct {
+	// Dividends are a part of the realized P&L.
+	Dividends money.Amount `json:"dividends"`
 }
 
 func (d *Day) describe(currency account.Currency) string {
@@ -66,15 +61,27 @@ func (d *Day) describe(currency account.Currency) string {
 	if d.PnL != nil {
 		equity += ", " + signed(*d.PnL) + " on the day"
 	}
-	return fmt.Sprintf("%s: %s; fills %d (realized %s, fees %s)%s, cancels %d, trips %d, wrong claims %d.",
-		title, equity, d.Fills, signed(d.RealizedPnL), d.Fees.Cents(), d.PerpsDay.describe()+d.StocksDay.describe(),
-		d.Cancels, d.Trips, d.WrongClaims)
+	trading := fmt.Sprintf("fills %d (realized %s, fees %s)", d.Fills, signed(d.RealizedPnL), d.Fees.Cents())
+	if d.PerpsDay != nil {
+		direction := "paid"
+		if d.FundingPaid.IsNegative() {
+			direction = "received"
+		}
+		trading += fmt.Sprintf(", funding %s %s, liquidations %d",
+			direction, d.FundingPaid.Abs().Cents(), d.Liquidations)
+	}
+	if d.StocksDay != nil {
+		trading += ", dividends " + d.Dividends.Cents()
+	}
+	return fmt.Sprintf("%s: %s; %s, cancels %d, trips %d, wrong claims %d.",
+		title, equity, trading, d.Cancels, d.Trips, d.WrongClaims)
 }
 
 // summarize leaves each live account a notice of the day that began at a midnight, or of its day so far
 // if that is zero. As a notice, a summary is delivered as surely as any other alert.
 func (w *Watcher) summarize(ctx context.Context, s scope, midnight time.Time) (err error) {
 	for _, a := range s.accounts {
+		// A replay has no day that ends, so it gets a summary only when it is asked for by name.
 		if a.State.Replay == nil || s.only != "" && midnight.IsZero() {
 			err = errors.Join(err, w.addSummary(ctx, s, a.Name, midnight))
 		}
@@ -129,11 +136,11 @@ func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, 
 		day.Equity = next.StartEquity // The process may have slept through midnight.
 	}
 
-	var before int64
+	var before, last int64
 	err = books.View(ctx, name, func(tx *ledger.Tx) error {
 		tally, err := session.TallyClaims(tx, midnight, end)
-		day.WrongClaims = tally.Wrong
-		before = int64(sort.Search(int(tx.State.Seq), func(i int) bool {
+		day.WrongClaims, last = tally.Wrong, tx.State.Seq
+		before = int64(sort.Search(int(last), func(i int) bool {
 			entry, unreadable := tx.Entry(int64(i) + 1)
 			err = errors.Join(err, unreadable)
 			return err != nil || !entry.Time.Before(midnight)
@@ -143,7 +150,7 @@ func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, 
 	if err != nil {
 		return nil, err
 	}
-	start, err := day.count(ctx, books, name, before, end)
+	start, err := day.countUntil(end, books.Pages(ctx, name, before, last))
 	if start == nil && day.Fills == 0 && len(now.State.Positions) == 0 {
 		start = day.Equity // A day of cash alone has no recorded start.
 	}
@@ -153,36 +160,19 @@ func (w *Watcher) sumUp(ctx context.Context, books *ledger.Ledger, name string, 
 	return day, err
 }
 
-// count adds up the entries after a place and before the day's end, and returns the equity that the day began with.
-func (d *Day) count(
-	ctx context.Context, books *ledger.Ledger, name string, after int64, end time.Time,
-) (start *money.Amount, err error) {
-	for {
-		page, err := books.Journal(ctx, name, after)
-		if len(page) == 0 || err != nil {
-			return start, err
+// countUntil adds up the entries before the day's end, and returns the equity that the day began with.
+func (d *Day) countUntil(end time.Time, pages iter.Seq2[[]ledger.Parsed, error]) (start *money.Amount, _ error) {
+	for page, err := range pages {
+		if err != nil {
+			return nil, err
 		}
-		for _, stored := range page {
-			entry, err := parse(name, stored)
-			if err != nil || !entry.Time.Before(end) {
-				return start, err
+		for _, row := range page {
+			if row.Err != nil {
+				return nil, fmt.Errorf("entry %d cannot be read (%w). Run attest verify", row.Seq, row.Err)
+			} else if !row.Entry.Time.Before(end) {
+				return start, nil
 			}
-			switch e := entry.Event.(type) {
-			case account.Filled:
-				d.Fills, d.Fees, d.RealizedPnL = d.Fills+1, d.Fees.Add(e.Fee), d.RealizedPnL.Add(e.Realized)
-				if e.Order.Liquidation {
-					d.Liquidations++
-				}
-			case account.Funded:
-				d.FundingPaid, d.RealizedPnL = d.FundingPaid.Add(e.Paid), d.RealizedPnL.Sub(e.Paid)
-			case account.Dividend:
-				d.Dividends, d.RealizedPnL = d.Dividends.Add(e.Amount), d.RealizedPnL.Add(e.Amount)
-			case account.WrittenOff:
-				d.RealizedPnL = d.RealizedPnL.Sub(e.Cost)
-			case account.Cancelled:
-				d.Cancels++
-			case account.Tripped, account.DrawdownTripped:
-				d.Trips++
+			switch e := row.Entry.Event.(type) {
 			case account.Reset:
 				start = &e.Balance
 			case account.DayStarted:
@@ -190,8 +180,30 @@ func (d *Day) count(
 				if start == nil && e.Date == d.Date {
 					start = &e.Equity
 				}
+			default:
+				d.count(e)
 			}
-			after = stored.Seq
 		}
+	}
+	return start, nil
+}
+
+func (d *Day) count(event account.Event) {
+	switch e := event.(type) {
+	case account.Filled:
+		d.Fills, d.Fees, d.RealizedPnL = d.Fills+1, d.Fees.Add(e.Fee), d.RealizedPnL.Add(e.Realized)
+		if e.Order.Liquidation {
+			d.Liquidations++
+		}
+	case account.Funded:
+		d.FundingPaid, d.RealizedPnL = d.FundingPaid.Add(e.Paid), d.RealizedPnL.Sub(e.Paid)
+	case account.Dividend:
+		d.Dividends, d.RealizedPnL = d.Dividends.Add(e.Amount), d.RealizedPnL.Add(e.Amount)
+	case account.WrittenOff:
+		d.RealizedPnL = d.RealizedPnL.Sub(e.Cost)
+	case account.Cancelled:
+		d.Cancels++
+	case account.Tripped, account.DrawdownTripped:
+		d.Trips++
 	}
 }

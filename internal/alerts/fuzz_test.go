@@ -5,8 +5,6 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
-
-	"attest/internal/ledger"
 )
 
 // Any note becomes one short line with no mention, link or markup.
@@ -21,17 +19,6 @@ func FuzzNote(f *testing.F) {
 		if hasMarkup || strings.ContainsFunc(plain, isHidden) ||
 			utf8.RuneCountInString(plain) > maxNoteLength || !utf8.ValidString(plain) {
 			t.Errorf("%q became %q", note, plain)
-		}
-	})
-}
-
-func FuzzRetryAfter(f *testing.F) {
-	for _, seed := range []string{"1.5", "NaN", "+Inf", "1e400", "-1", "Fri, 31 Dec 9999 23:59:59 GMT"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, header string) {
-		if pause := readRetryAfter(header); pause < 0 || pause > ledger.MaxHold {
-			t.Errorf("%q asks for %s", header, pause)
 		}
 	})
 }

@@ -58,9 +58,9 @@ func news(
 			at.Notice, notices = notice.Number, notices[1:]
 			add(notice.Time, alert)
 		case len(entries) > 0:
-			entry, err := parse(of.Name, entries[0])
+			entry, err := entries[0].Parse(of.Name)
 			if err != nil {
-				return steps, err
+				return steps, fmt.Errorf("the ledger is %w. Run attest verify", err)
 			}
 			at.Seq, entries = entries[0].Seq, entries[1:]
 			add(entry.Time, ofEntry(of, entry))
@@ -69,12 +69,4 @@ func news(
 		}
 	}
 	return steps, nil
-}
-
-func parse(name string, stored ledger.Stored) (ledger.Entry, error) {
-	entry, err := ledger.ParseEntry(stored.Text, stored.Hash)
-	if err != nil {
-		err = fmt.Errorf("entry %d of account %s cannot be read (%w). Run attest verify", stored.Seq, name, err)
-	}
-	return entry, err
 }

@@ -10,11 +10,11 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
 	"attest/internal/ledger"
+	"attest/internal/market/rest"
 	"attest/internal/version"
 )
 
@@ -78,7 +78,7 @@ func post(ctx context.Context, url string, batch []Alert) error {
 	defer response.Body.Close()
 	if code := response.StatusCode; code/100 != 2 {
 		cause := strings.TrimSpace(fmt.Sprintf("it answered %d %s", code, http.StatusText(code)))
-		return postError{cause, readRetryAfter(response.Header.Get("Retry-After"))}
+		return postError{cause, min(rest.RetryAfter(response.Header), ledger.MaxHold)}
 	}
 	return nil
 }
@@ -93,15 +93,4 @@ func causeOf(err error) string {
 		return "its certificate is not trusted"
 	}
 	return "the connection failed"
-}
-
-// readRetryAfter takes seconds, which may have a fraction, or a date. Anything else is no pause.
-func readRetryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, ledger.MaxHold.Seconds()) * float64(time.Second))
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return min(max(0, time.Until(date)), ledger.MaxHold)
-	}
-	return 0
 }

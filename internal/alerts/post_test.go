@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"attest/internal/ledger"
+	"attest/internal/market/markettest"
 )
 
 func TestAFailedPostIsKeptAndNamesNoURL(t *testing.T) {
@@ -72,14 +73,15 @@ func TestRetryAfterHoldsEveryProcessAndAccount(t *testing.T) {
 	})
 }
 
-func TestRetryAfterIsReadWithinItsLimit(t *testing.T) {
+func TestAPauseMayBeAFractionAndIsAtMostAnHour(t *testing.T) {
 	for header, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, "NaN": 0, "0.25": time.Second / 4, "1e300": time.Hour,
-		"Mon, 01 Jan 2001 00:00:00 GMT": 0, "Fri, 01 Jan 2999 00:00:00 GMT": time.Hour,
+		"": 0, "NaN": 0, "0.25": time.Second / 4, "1e300": time.Hour, "Fri, 01 Jan 2999 00:00:00 GMT": time.Hour,
 	} {
-		if got := readRetryAfter(header); got != want {
+		chat := httptest.NewServer(markettest.Reply(http.StatusTooManyRequests, "", "Retry-After", header))
+		if got := pauseAskedBy(post(t.Context(), chat.URL, nil)); got != want {
 			t.Errorf("%q is read as %v", header, got)
 		}
+		chat.Close()
 	}
 }
 

@@ -37,7 +37,7 @@ func TestAStocksAlertsSpeakOfSharesSplitsAndDividends(t *testing.T) {
 			s.Expect(strings.Contains(string(objects), part), "no %s in %s", part, objects)
 		}
 		expectLines(t, s.takePrinted(),
-			"14:30:00 UTC default: BRK.B split 4 for 1: 1 share became 4, and any open orders were rescaled.",
+			"14:30:00 UTC default: BRK.B split 4 for 1 on 2026-03-03: the 1 share held became 4",
 			"BRK.B paid a dividend of 2.00 USD: 0.50 a share on 4 shares.",
 			"equity 10,000.00 USD, 0.00 on the day; fills 0 (realized +2.00, fees 0.00), dividends 2.00, cancels 0",
 		)

@@ -1,5 +1,5 @@
-// Package alerts tells the owner of each fill, cancel, trip and wrong claim. It follows what
-// any process has written to the ledger, so an order never waits for it.
+// Package alerts tells the owner of each fill, split, dividend, cancel, trip and wrong claim. It follows
+// what any process has written to the ledger, so an order never waits for it.
 //
 // Printing and posting are separate readers. Each keeps its place in the ledger, and moves it
 // under a lease once a batch is out.

@@ -18,8 +18,8 @@ type Stored struct {
 	Text []byte
 }
 
-// parse is ParseEntry for the ledger's own use, where a bad entry is a fault.
-func (s Stored) parse(name string) (Entry, error) {
+// Parse is ParseEntry for a reader to whom a bad entry is a fault. Its error follows "the ledger is".
+func (s Stored) Parse(name string) (Entry, error) {
 	entry, err := ParseEntry(s.Text, s.Hash)
 	switch {
 	case errors.Is(err, account.ErrNewer):

@@ -39,7 +39,7 @@ func (tx *Tx) LatestTrades(runs Runs, limit int) (trades []Entry, err error) {
 		return nil, err
 	}
 	for _, row := range rows {
-		entry, err := row.parse(tx.Name)
+		entry, err := row.Parse(tx.Name)
 		if _, isReset := entry.Event.(account.Reset); isReset || err != nil {
 			return trades, err
 		}
@@ -55,7 +55,7 @@ func (tx *Tx) LatestOfKind(kind account.Event, entries int64) ([]Entry, error) {
 	rows, err := queryStored(tx.conn, query, tx.Name, tx.State.Seq-entries, patternOf(kind))
 	found := make([]Entry, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
-		found[i], err = rows[i].parse(tx.Name)
+		found[i], err = rows[i].Parse(tx.Name)
 	}
 	return found, err
 }

@@ -39,7 +39,7 @@ func (l *Ledger) refold(ctx context.Context, name string) error {
 			return l.keepFolded(ctx, folded)
 		}
 		for _, stored := range page {
-			entry, err := stored.parse(name)
+			entry, err := stored.Parse(name)
 			if err == nil {
 				err = folded.fold(entry)
 			}

@@ -87,7 +87,7 @@ func (tx *Tx) Entry(seq int64) (Entry, error) {
 	} else if !found {
 		return Entry{}, Damaged("entry %d of account %s is missing", seq, tx.Name)
 	}
-	return stored.parse(tx.Name)
+	return stored.Parse(tx.Name)
 }
 
 // Flush makes an Update wait for the disk even if it has nothing else to write,

@@ -6,6 +6,7 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
+	"attest/internal/money"
 	"attest/internal/market"
 )
 
@@ -36,16 +37,7 @@ func announceActions(events []account.Event) (news []string) {
 	for _, event := range events[max(0, len(events)-maxAnnounced):] {
 		switch e := event.(type) {
 		case account.Split:
-			effect := "its open orders were rescaled"
-			if !e.Before.IsZero() {
-				effect = fmt.Sprintf("the %s shares held became %s, and any open orders were rescaled",
-					e.Before.Grouped(), e.Quantity.Grouped())
-			}
-			news = append(news, fmt.Sprintf("%s split %s for %s on %s: %s. No money moved.",
-				e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), effect))
-			if e.Late {
-				news[len(news)-1] += " It was reported late, so the figures given since that day's open were wrong."
-			}
+			news = append(news, DescribeSplit(e))
 		case account.Dividend:
 			news = append(news, fmt.Sprintf("%s paid a dividend of %s USD a share on %s: %s USD was added to cash.",
 				e.Symbol, e.Rate.Price(), e.Time.Format(time.DateOnly), visible(e.Amount)))
@@ -55,4 +47,22 @@ func announceActions(events []account.Event) (news []string) {
 		news = append(news, fmt.Sprintf("%d more splits or dividends came before those.", more))
 	}
 	return news
+}
+
+// DescribeSplit words a split, for a result's warnings and for an alert.
+func DescribeSplit(e account.Split) string {
+	effect := "its open orders were rescaled"
+	if !e.Before.IsZero() {
+		held := e.Before.Grouped() + " shares"
+		if e.Before.Equal(money.Int(1)) {
+			held = "1 share"
+		}
+		effect = fmt.Sprintf("the %s held became %s, and any open orders were rescaled", held, e.Quantity.Grouped())
+	}
+	text := fmt.Sprintf("%s split %s for %s on %s: %s. No money moved.",
+		e.Symbol, e.New, e.Old, e.Time.Format(time.DateOnly), effect)
+	if e.Late {
+		text += " It was reported late, so the figures given since that day's open were wrong."
+	}
+	return text
 }

@@ -130,7 +130,7 @@ func (c Client) do(request *http.Request, reply any) (time.Time, error) {
 	defer func() { _ = response.Body.Close() }()
 
 	if failure := c.decode(response, reply); failure != nil {
-		failure.RetryAfter = retryAfter(response.Header)
+		failure.RetryAfter = RetryAfter(response.Header)
 		if failure.Kind == market.RateLimited && failure.RetryAfter == 0 && c.api.Key != nil {
 			failure.RetryAfter = untilReset(response.Header)
 		}
@@ -211,12 +211,12 @@ func down(what string, err error) *market.Failure {
 	return &market.Failure{Kind: market.Down, Reason: fmt.Sprintf("%s (%s)", what, market.Excerpt(err.Error()))}
 }
 
-// retryAfter reads the header as seconds or as a date. A date is measured on the
+// RetryAfter reads the header as seconds, which may have a fraction, or as a date. A date is measured on the
 // server's clock where that is given, since ours may be wrong.
-func retryAfter(header http.Header) time.Duration {
+func RetryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	if seconds, _ := strconv.ParseFloat(value, 64); seconds > 0 { // What is no number gives 0.
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
 	}
 	until, err := http.ParseTime(value)
 	if err != nil {

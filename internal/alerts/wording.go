@@ -7,17 +7,6 @@ import (
 	"attest/internal/money"
 )
 
-// Fill holds the figures of a fill.
-type Fill struct {
-	account.Trade
-	Fee         money.Amount `json:"fee"`
-	RealizedPnL money.Amount `json:"realized_pnl"`
-	Receipt     string       `json:"receipt"`
-	// Closed is the part of a perpetual's quantity that closed a position, and Position the one that it left.
-	Closed   money.Amount   `json:"closed_quantity,omitzero"`
-	Position account.Stance `json:"position,omitzero"`
-}
-
 func describeFill(f account.Filled, market account.Market) string {
 	did, outcome := "Bought "+amountOf(f.Quantity, f), ""
 	if market == account.Perps {
@@ -88,4 +77,23 @@ func typeOf(o account.Order) string {
 		return "limit order"
 	}
 	return "order"
+}
+
+func describeDividend(e account.Dividend) string {
+	return fmt.Sprintf("%s paid a dividend of %s %s: %s a share on %s.",
+		e.Symbol, e.Amount.Cents(), account.USD, e.Rate.Price(), shares(e.Quantity))
+}
+
+func shares(quantity money.Amount) string {
+	if quantity.Equal(money.Int(1)) {
+		return "1 share"
+	}
+	return quantity.Grouped() + " shares"
+}
+
+func signed(amount money.Amount) string {
+	if amount.RoundNearest(2).IsPositive() {
+		return "+" + amount.Cents()
+	}
+	return amount.Cents()
 }
