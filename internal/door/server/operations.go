@@ -43,6 +43,8 @@ func (s *Server) operation(w http.ResponseWriter, r *http.Request) {
 	request.Arguments = body
 	if answer, err := b.Call(r.Context(), request); err != nil {
 		fail(r.Context(), w, http.StatusInternalServerError, err)
+	} else if r.UserAgent() == firstRelease {
+		writeJSON(w, http.StatusOK, forFirstRelease(answer))
 	} else {
 		writeJSON(w, http.StatusOK, answer)
 	}
