@@ -96,7 +96,7 @@ func TestAnImportBringsNoAlertsAndHidesNone(t *testing.T) {
 		s.once()
 		must(t, books(s).Restore(s.Context, "default", func(write func(ledger.Entry) error) error {
 			for _, stored := range exported {
-				entry, err := parse("default", stored)
+				entry, err := stored.Parse("default")
 				must(t, errors.Join(err, write(entry)))
 			}
 			return nil

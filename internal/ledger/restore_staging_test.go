@@ -37,7 +37,7 @@ func entriesToRestore(t *testing.T, clientID func(i int) string) (entries []Entr
 			return entries
 		}
 		for _, stored := range page {
-			entry, err := stored.parse(testAccount)
+			entry, err := stored.Parse(testAccount)
 			must(t, err)
 			if fill, ok := entry.Event.(account.Filled); ok {
 				fill.Order.ClientOrderID = clientID(len(entries))

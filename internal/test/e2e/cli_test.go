@@ -12,41 +12,56 @@ import (
 	"attest/internal/test/testkit"
 )
 
-// TestScripts runs each file of testdata in a home of its own, with two more commands:
+// TestScripts runs each file of testdata.
+func TestScripts(t *testing.T) {
+	params := scriptParams(t, func() *testkit.Home { return testkit.NewHome(t) })
+	params.Dir = "testdata"
+	testscript.Run(t, params)
+}
+
+type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string)
+
+type homeKey struct{}
+
+func homeOf(ts *testscript.TestScript) *testkit.Home { return ts.Value(homeKey{}).(*testkit.Home) }
+
+// scriptParams give each script a home of its own, attest on its PATH, and two more commands:
 //
 //	exits CODE ARG...   runs attest and expects that exit code
 //	price COIN BID ASK  moves the exchange
-func TestScripts(t *testing.T) {
+func scriptParams(t *testing.T, newHome func() *testkit.Home) testscript.Params {
 	binary := testkit.Binary(t)
-	type homeKey struct{}
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+	return testscript.Params{
 		Setup: func(env *testscript.Env) error {
-			home := testkit.NewHome(t)
+			home := newHome()
 			env.Values[homeKey{}] = home
 			env.Setenv("ATTEST_HOME", home.Path)
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				code := 0
-				if err := ts.Exec(binary, args[1:]...); err != nil {
-					exit, ran := err.(interface{ ExitCode() int })
-					if !ran {
-						ts.Fatalf("%v", err)
-					}
-					code = exit.ExitCode()
-				}
-				if strconv.Itoa(code) != args[0] {
-					ts.Fatalf("the exit code is %d", code)
-				}
-			},
+		Cmds: map[string]scriptCommand{
+			"exits": exits(binary),
 			"price": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Value(homeKey{}).(*testkit.Home).Exchange.Set(args[0], args[1], args[2])
+				homeOf(ts).Exchange.Set(args[0], args[1], args[2])
 			},
 		},
-	})
+	}
+}
+
+func exits(binary string) scriptCommand {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		code := 0
+		if err := ts.Exec(binary, args[1:]...); err != nil {
+			exit, ran := err.(interface{ ExitCode() int })
+			if !ran {
+				ts.Fatalf("%v", err)
+			}
+			code = exit.ExitCode()
+		}
+		if strconv.Itoa(code) != args[0] {
+			ts.Fatalf("the exit code is %d", code)
+		}
+	}
 }
 
 func TestEveryHelpEndsOnAnExample(t *testing.T) {

@@ -40,14 +40,19 @@ func TestAKillInAnUpgradeChangesNoOutcome(t *testing.T) {
 
 func TestAKillInASettlingOfFundingChangesNoOutcome(t *testing.T) {
 	t.Parallel()
+	const day = 24 * time.Hour
 	home := testkit.NewUnpacedHome(t, "market: perps", "perp_sources: okx")
-	opened := time.Now().Add(-8 * time.Hour).Truncate(time.Hour)
+	// A transaction settles a page of 300 hours, so this takes several.
+	opened := time.Now().Add(-49 * day).Truncate(time.Hour)
 	for _, coin := range []string{"SOL", "ETH"} {
 		// The minutes reach past the end of the longest run.
-		perp := markettest.Perp{Bid: "100", Ask: "100", Mark: "100", Minutes: dips(opened, 24*60)}
+		perp := markettest.Perp{Bid: "100", Ask: "100", Mark: "100"}
+		for hour := range time.Duration(50 * 24) {
+			perp.Minutes = append(perp.Minutes, dips(opened.Add(hour*time.Hour), 1)...)
+		}
 		perp.MarkMinutes = perp.Minutes
-		for hour := range time.Duration(6) {
-			rate := account.FundingRate{Time: opened.Add((hour + 1) * time.Hour), Rate: money.New(int64(hour+1), -4)}
+		for n := range time.Duration(12) {
+			rate := account.FundingRate{Time: opened.Add((n + 1) * 4 * day), Rate: money.New(int64(n+1), -4)}
 			perp.Funding = append(perp.Funding, rate)
 		}
 		home.Exchange.SetPerp(coin, perp)
@@ -55,8 +60,7 @@ func TestAKillInASettlingOfFundingChangesNoOutcome(t *testing.T) {
 	orderAt(t, home, opened,
 		api.Args{"symbol": "SOL", "side": "long", "quantity": 5, "leverage": 2},
 		api.Args{"symbol": "ETH", "side": "short", "quantity": 5, "leverage": 2})
-	home.Exchange.SetPageSize(4)
-	job{Home: home, t: t, args: []string{"status", "--json"}, entries: map[string]int{"funded": 12}}.killOften()
+	job{Home: home, t: t, args: []string{"status", "--json"}, entries: map[string]int{"funded": 24}}.killOften()
 }
 
 func TestAKillInASettlingOfSplitsAndDividendsChangesNoOutcome(t *testing.T) {

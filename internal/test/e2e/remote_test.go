@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -31,8 +32,13 @@ func feed(home *testkit.Home, input string, args ...string) string {
 // callOverStdio makes one call on an MCP server that attest's arguments start.
 func callOverStdio(t *testing.T, home *testkit.Home, tool string, arguments api.Args, args ...string) string {
 	t.Helper()
+	return callServer(t, home.Command(args...), tool, arguments)
+}
+
+func callServer(t *testing.T, server *exec.Cmd, tool string, arguments any) string {
+	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: home.Command(args...)}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 	must(t, err)
 	defer session.Close()
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})

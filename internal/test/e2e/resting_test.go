@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -21,32 +19,22 @@ import (
 // to 80. It also has candles for the first two days of 2024. After the command
 // "outage" the exchange is down.
 func TestRestingScripts(t *testing.T) {
-	binary := testkit.Binary(t)
-	type exchangeKey struct{}
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/resting",
-		Setup: func(env *testscript.Env) error {
-			h := testkit.NewHome(t, "sources: binance")
-			placed := time.Now().Add(-time.Hour).Truncate(time.Minute)
-			h.Exchange.AddCandles("SOL", dips(placed, 120)...)
-			h.Exchange.AddCandles("SOL", dips(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC), 2*24*60)...)
-			env.Values[exchangeKey{}] = h.Exchange
-			env.Setenv("ATTEST_HOME", h.Path)
-			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
-			for _, limit := range []int{90, 50} {
-				orderAt(t, h, placed, api.Args{
-					"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc",
-				})
-			}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"outage": func(ts *testscript.TestScript, _ bool, _ []string) {
-				exchange := ts.Value(exchangeKey{}).(*markettest.Exchange)
-				exchange.SetFault(markettest.Reply(http.StatusServiceUnavailable, ""))
-			},
-		},
+	params := scriptParams(t, func() *testkit.Home {
+		h := testkit.NewHome(t, "sources: binance")
+		placed := time.Now().Add(-time.Hour).Truncate(time.Minute)
+		h.Exchange.AddCandles("SOL", dips(placed, 120)...)
+		h.Exchange.AddCandles("SOL", dips(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC), 2*24*60)...)
+		for _, limit := range []int{90, 50} {
+			orderAt(t, h, placed,
+				api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": limit, "time_in_force": "gtc"})
+		}
+		return h
 	})
+	params.Dir = "testdata/resting"
+	params.Cmds["outage"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		homeOf(ts).Exchange.SetFault(markettest.Reply(http.StatusServiceUnavailable, ""))
+	}
+	testscript.Run(t, params)
 }
 
 func dips(from time.Time, minutes time.Duration) (candles []account.Candle) {

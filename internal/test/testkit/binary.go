@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// buildFolder holds the binary while Main runs.
+// buildFolder holds the binaries while Main runs.
 var buildFolder string
 
 // Main is the TestMain of a package that uses Binary. It removes the binary
@@ -30,25 +30,30 @@ func Main(m *testing.M) {
 // Binary returns the path of attest, built once per test process as users build it.
 func Binary(t testing.TB) string {
 	t.Helper()
-	path, err := build()
+	path, err := buildToday()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-var build = sync.OnceValues(func() (string, error) {
-	if buildFolder == "" {
-		return "", errors.New("this package needs: func TestMain(m *testing.M) { testkit.Main(m) }")
-	}
+var buildToday = sync.OnceValues(func() (string, error) {
 	// Walk the sources, so that go test drops its cached result when one of them changes.
 	for _, sources := range []string{"cmd", "internal", "integrations"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), sources), func(string, fs.DirEntry, error) error { return nil })
 	}
-	command := exec.Command("go", "build", "-buildvcs=false", "-o", buildFolder, "./cmd/attest")
-	command.Dir, command.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	return build(Root(), buildFolder)
+})
+
+// build compiles a tree of attest's sources into a folder, and returns the binary's path.
+func build(sources, folder string) (string, error) {
+	if buildFolder == "" {
+		return "", errors.New("this package needs: func TestMain(m *testing.M) { testkit.Main(m) }")
+	}
+	command := exec.Command("go", "build", "-buildvcs=false", "-o", folder, "./cmd/attest")
+	command.Dir, command.Env = sources, append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building attest: %w\n%s", err, output)
 	}
-	return exec.LookPath(filepath.Join(buildFolder, "attest"))
-})
+	return exec.LookPath(filepath.Join(folder, "attest"))
+}

@@ -95,7 +95,7 @@ type Exit struct {
 	Stdout, Stderr string
 }
 
-// Run runs the Binary on this home, with nothing on standard input.
+// Run runs the Binary on this home, with nothing on standard input, and waits for its end.
 func (h *Home) Run(args ...string) Exit {
 	h.t.Helper()
 	var stdout, stderr strings.Builder

@@ -10,11 +10,13 @@ import (
 	"testing"
 )
 
-// Lacking skips a test that needs something which this machine does not have.
-// CI sets ATTEST_TEST_ALL, and there the test fails instead.
+// IsThorough reports whether ATTEST_TEST_ALL is set, as it is in CI. Then no test skips or takes a mere sample.
+func IsThorough() bool { return os.Getenv("ATTEST_TEST_ALL") != "" }
+
+// Lacking skips a test that needs something which this machine does not have. In a thorough run it fails instead.
 func Lacking(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("ATTEST_TEST_ALL") != "" {
+	if IsThorough() {
 		t.Fatalf("needs %s", what)
 	}
 	t.Skipf("needs %s", what)

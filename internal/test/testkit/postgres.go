@@ -6,8 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -31,7 +33,7 @@ func StartPostgres(t testing.TB) *Postgres {
 	if err != nil {
 		t.Fatalf("making a folder for PostgreSQL: %v", err)
 	}
-	p.folder = string(made[:len(made)-1])
+	p.folder = strings.TrimSpace(string(made))
 	p.removeAtEnd()
 	p.run("initdb", "--username=attest", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
 
@@ -48,6 +50,17 @@ func (p *Postgres) Start() { p.run("pg_ctl", p.startingArguments...) }
 
 // Crash stops the server with no checkpoint and no goodbye to its clients.
 func (p *Postgres) Crash() { p.run("pg_ctl", "--mode=immediate", "stop") }
+
+// Dump returns the database's tables and rows as SQL, which is the same until they change.
+func (p *Postgres) Dump() string {
+	p.t.Helper()
+	dump, err := exec.Command(filepath.Join(p.programs, "pg_dump"), p.URL).Output()
+	if err != nil {
+		p.t.Fatalf("pg_dump: %v", err)
+	}
+	// Newer versions fence a dump with a random key.
+	return regexp.MustCompile(`(?m)^\\(un)?restrict .*$`).ReplaceAllString(string(dump), "")
+}
 
 // removeAtEnd leaves the cleaning to a shell that waits for its input to close.
 // That also happens when the test process panics, times out or is killed.
