@@ -14,6 +14,7 @@ import (
 
 // TestScripts runs each file of testdata.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	params := scriptParams(t, func() *testkit.Home { return testkit.NewHome(t) })
 	params.Dir = "testdata"
 	testscript.Run(t, params)
@@ -65,6 +66,7 @@ func exits(binary string) scriptCommand {
 }
 
 func TestEveryHelpEndsOnAnExample(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	commands := [][]string{nil, {"help"}}
 	for i := 0; i < len(commands); i++ {

@@ -52,6 +52,7 @@ func expectNoFile(t *testing.T, home *testkit.Home, pattern string) {
 }
 
 func TestAReadOnlyLedgerIsReadAndNamed(t *testing.T) {
+	t.Parallel()
 	for name, readOnly := range map[string]string{"folder": "", "file": "attest.db"} {
 		t.Run(name, func(t *testing.T) {
 			home := firstReleaseHome(t)
@@ -73,12 +74,14 @@ func TestAReadOnlyLedgerIsReadAndNamed(t *testing.T) {
 }
 
 func TestDoctorNamesAHomeThatCannotBeMade(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	setMode(t, home.Path, 0o500)
 	expectOutput(t, ordinary(t, home.Command("doctor")), 1, home.Path+" is read-only")
 }
 
 func TestAServerWritesAgainOnceItMay(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	home.Run("status")
 	setMode(t, home.Path, 0o500)
@@ -106,6 +109,7 @@ func onSmallDisk(t *testing.T, command *exec.Cmd, script string) *exec.Cmd {
 }
 
 func TestAFullOrReadOnlyDiskIsReadAndNamed(t *testing.T) {
+	t.Parallel()
 	const fill = "cat /dev/zero > filler 2> /dev/null || true"
 	for name, c := range map[string]struct{ script, want string }{
 		"full":                  {fill, "is full"},
@@ -123,6 +127,7 @@ func TestAFullOrReadOnlyDiskIsReadAndNamed(t *testing.T) {
 }
 
 func TestAReaderKeepsUpWithAUserWhoMayWrite(t *testing.T) {
+	t.Parallel()
 	if os.Geteuid() != 0 {
 		testkit.Lacking(t, "root, to write where the reader cannot")
 	}
@@ -150,6 +155,7 @@ func TestAReaderKeepsUpWithAUserWhoMayWrite(t *testing.T) {
 }
 
 func TestAKilledImportLeavesNoFile(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	must(t, os.WriteFile(filepath.Join(home.Path, "import-123.tmp"), []byte("of the first release"), 0o600))
 	command := home.Command("import", "-")

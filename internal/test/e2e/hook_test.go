@@ -10,6 +10,7 @@ import (
 )
 
 func TestHooksTellConversationsApartOnAServer(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t, "dedupe_window_seconds: 0", "database_url: "+testkit.StartPostgres(t).URL)
 	client := clientHome(t, startServing(t, home).url, newToken(t, home, "agent"))
 	hook := func(event api.Args) string {

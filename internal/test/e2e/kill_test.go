@@ -21,6 +21,7 @@ var (
 const killsPerLedger = 5
 
 func TestAKillLosesNoAcknowledgedFill(t *testing.T) {
+	t.Parallel()
 	t.Logf("-seed %d", *seed)
 	random := rand.New(rand.NewPCG(*seed, 0))
 	for first := 0; first < *kills; first += killsPerLedger {

@@ -19,15 +19,16 @@ const (
 	mib = 1 << 20
 )
 
-// A trial gives a home an input of some size, and returns all that attest said.
-type trial func(t *testing.T, home *testkit.Home, size int) string
+// A probe gives a home an input of some size, and returns all that attest said.
+type probe func(t *testing.T, home *testkit.Home, size int) string
 
 func TestEachLimitFromBothSides(t *testing.T) {
+	t.Parallel()
 	const bought, opened = "Bought 1 SOL", "Opened replay account"
 	for _, c := range []struct {
 		name          string
 		limit         int
-		try           trial
+		try           probe
 		within, above string
 	}{
 		{"client_order_id", 128, command("buy SOL 1 --id", repeat("é")), bought, "at most 128 characters"},
@@ -87,17 +88,10 @@ func TestEachLimitFromBothSides(t *testing.T) {
 }
 
 // command runs a command line with one more argument.
-func command(line string, last func(size int) string) trial {
+func command(line string, last func(size int) string) probe {
 	return func(_ *testing.T, home *testkit.Home, size int) string {
-		return said(home, "", append(strings.Fields(line), last(size))...)
+		return feed(home, "", append(strings.Fields(line), last(size))...)
 	}
-}
-
-func said(home *testkit.Home, input string, args ...string) string {
-	run := home.Command(args...)
-	run.Stdin = strings.NewReader(input)
-	output, _ := run.CombinedOutput() // The words tell more than the exit code.
-	return string(output)
 }
 
 func repeat(unit string) func(int) string {
@@ -132,16 +126,16 @@ func paddedSettings(t *testing.T, home *testkit.Home, size int) string {
 	text, err := os.ReadFile(path)
 	must(t, err)
 	must(t, os.WriteFile(path, []byte(pad(string(text), size)), 0o600))
-	return said(home, "", "buy", "SOL", "1")
+	return feed(home, "", "buy", "SOL", "1")
 }
 
 func paddedPreset(t *testing.T, home *testkit.Home, size int) string {
 	preset := saved(t, pad("pass: [ticker]", size))
-	return said(home, "", "proxy", "--preset", preset, "--", filepath.Join(home.Path, "no-broker"))
+	return feed(home, "", "proxy", "--preset", preset, "--", filepath.Join(home.Path, "no-broker"))
 }
 
 func paddedReply(_ *testing.T, home *testkit.Home, size int) string {
-	return said(home, pad("Your cash is $12,345.\n", size), "claims")
+	return feed(home, pad("Your cash is $12,345.\n", size), "claims")
 }
 
 const oneSOL = `{"symbol": "SOL", "side": "buy", "quantity": 1}`
@@ -151,7 +145,7 @@ func paddedArguments(_ *testing.T, home *testkit.Home, size int) string {
 		`"params": {"protocolVersion": "2024-11-05"}}`
 	call := `{"jsonrpc": "2.0", "id": 2, "method": "tools/call", ` +
 		`"params": {"name": "paper_order", "arguments": ` + pad(oneSOL, size) + "}}"
-	return said(home, greeting+"\n"+call+"\n", "mcp")
+	return feed(home, greeting+"\n"+call+"\n", "mcp")
 }
 
 func paddedBody(t *testing.T, home *testkit.Home, size int) string {
@@ -169,9 +163,9 @@ func paddedBody(t *testing.T, home *testkit.Home, size int) string {
 	return string(answer)
 }
 
-func replay(file func(size int) string) trial {
+func replay(file func(size int) string) probe {
 	return func(t *testing.T, home *testkit.Home, size int) string {
-		return said(home, "", "accounts", "create", "past", "--replay", "SOL="+saved(t, file(size)))
+		return feed(home, "", "accounts", "create", "past", "--replay", "SOL="+saved(t, file(size)))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheOldestAndNewestRevisionsOfMCP(t *testing.T) {
+	t.Parallel()
 	for _, revision := range []string{"2024-11-05", "2026-07-28"} {
 		t.Run(revision, func(t *testing.T) {
 			h := launch(t, testkit.NewHome(t, "dedupe_window_seconds: 3600"))
@@ -57,6 +58,7 @@ func TestTheOldestAndNewestRevisionsOfMCP(t *testing.T) {
 }
 
 func TestEachMCPProcessIsASession(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t, "dedupe_window_seconds: 3600")
 	for range 2 {
 		h := launch(t, home)

@@ -30,6 +30,7 @@ type fleet struct {
 }
 
 func TestThreeServersLoseNothingToAKillAndADatabaseCrash(t *testing.T) {
+	t.Parallel()
 	database := testkit.StartPostgres(t)
 	settings := []string{"database_url: " + database.URL, "quote_cache_seconds: 2"}
 	home := testkit.NewUnpacedHome(t, settings...)
@@ -114,6 +115,7 @@ func (f *fleet) awaitFills() {
 }
 
 func TestAnAccountMovesToPostgresAndWorksThere(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewUnpacedHome(t)
 	expectExit(t, home.Run("buy", "SOL", "2", "--note", "naïve \x01 'note'"), 0, "SOL")
 	journal := expectExit(t, home.Run("export", "--format", "journal"), 0, "")

@@ -44,6 +44,7 @@ func race(t *testing.T, attempts int, attempt func(racer int) (answer, error), w
 }
 
 func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
+	t.Parallel()
 	// One SOL costs 100.1 with its fee, so the balance is enough for 99.
 	home := testkit.NewUnpacedHome(t, "slippage_bps: 0", "dedupe_window_seconds: 0")
 	var hosts [racers]*host
@@ -66,6 +67,7 @@ func TestRacingProcessesNeverOverspendOrOversell(t *testing.T) {
 }
 
 func TestOneOrderSentByEveryProcessFillsOnce(t *testing.T) {
+	t.Parallel()
 	for outcome, flags := range map[string][]string{"replayed": {"--id", "once"}, "possible_duplicate": nil} {
 		home := testkit.NewUnpacedHome(t, "dedupe_window_seconds: 3600")
 		race(t, 1, func(int) (a answer, err error) {
@@ -83,7 +85,12 @@ func TestOneOrderSentByEveryProcessFillsOnce(t *testing.T) {
 }
 
 func TestProcessesThatCreateALedgerTogetherAllOpenIt(t *testing.T) {
-	for range 50 {
+	t.Parallel()
+	rounds := 10
+	if testkit.IsThorough() {
+		rounds = 50
+	}
+	for range rounds {
 		home := testkit.NewUnpacedHome(t)
 		var running sync.WaitGroup
 		for range racers {

@@ -96,6 +96,7 @@ func expectWords(t *testing.T, what, got, want string) {
 }
 
 func TestEveryDoorActsOnTheServerOrNotAtAll(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t, "dedupe_window_seconds: 0")
 	server := startServing(t, home)
 	client := clientHome(t, server.url, newToken(t, home, "agent"),
@@ -135,6 +136,7 @@ func TestEveryDoorActsOnTheServerOrNotAtAll(t *testing.T) {
 }
 
 func TestHermesTakesOnlyAnAgentToken(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	client := clientHome(t, startServing(t, home).url, newToken(t, home, "owner"), guardedTool)
 	all := doors(t, client)
@@ -145,6 +147,7 @@ func TestHermesTakesOnlyAnAgentToken(t *testing.T) {
 }
 
 func TestALostAnswerIsRetriedWithoutASecondFill(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t, "dedupe_window_seconds: 0")
 	target, err := url.Parse(startServing(t, home).url)
 	must(t, err)
@@ -176,6 +179,7 @@ func TestALostAnswerIsRetriedWithoutASecondFill(t *testing.T) {
 }
 
 func TestTheServersMarketDecidesWhatAClientIsOffered(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t, "market: perps")
 	client := clientHome(t, startServing(t, home).url, newToken(t, home, "agent"))
 	expectWords(t, "proxy", doors(t, client)["proxy"](), "This call is for spot")

@@ -19,6 +19,7 @@ import (
 // to 80. It also has candles for the first two days of 2024. After the command
 // "outage" the exchange is down.
 func TestRestingScripts(t *testing.T) {
+	t.Parallel()
 	params := scriptParams(t, func() *testkit.Home {
 		h := testkit.NewHome(t, "sources: binance")
 		placed := time.Now().Add(-time.Hour).Truncate(time.Minute)

@@ -31,6 +31,7 @@ func duringSave(t *testing.T, path string, command func()) {
 func configOf(home *testkit.Home) string { return filepath.Join(home.Path, "config.yaml") }
 
 func TestASaveLiftsNoLimit(t *testing.T) {
+	t.Parallel()
 	// The account is a replay, so that not even the default settings would lead to an exchange.
 	home := testkit.NewHome(t, "max_order_notional: 1")
 	expectExit(t, home.Run("accounts", "create", "past", "--replay", "SOL="+saved(t, candles(60, "5"))), 0, "Opened")
@@ -40,6 +41,7 @@ func TestASaveLiftsNoLimit(t *testing.T) {
 }
 
 func TestASaveSendsNoCallToAnotherLedger(t *testing.T) {
+	t.Parallel()
 	server := testkit.NewHome(t, "starting_balance: 777")
 	client := clientHome(t, startServing(t, server).url, newToken(t, server, "agent"))
 	duringSave(t, configOf(client), func() { expectExit(t, client.Run("status"), 0, "cash: 777.00") })
@@ -49,11 +51,12 @@ func TestASaveSendsNoCallToAnotherLedger(t *testing.T) {
 }
 
 func TestASaveOfAPresetIsWaitedOut(t *testing.T) {
+	t.Parallel()
 	preset := saved(t, "pass: [ticker]")
 	home := testkit.NewHome(t, "intercept_servers: {broker: '"+preset+"'}")
 	const request = `{"protocol": 1, "kind": "guard", "tool": "mcp__broker__ticker"}`
 	duringSave(t, preset, func() {
-		if got := said(home, request, "hermes"); !strings.Contains(got, `"pass":true`) {
+		if got := feed(home, request, "hermes"); !strings.Contains(got, `"pass":true`) {
 			t.Errorf("the listed read gets %s", got)
 		}
 	})

@@ -63,6 +63,7 @@ func clientHome(t testing.TB, url, token string, settings ...string) *testkit.Ho
 }
 
 func TestServeRefusesToStartUnsafely(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	for flags, want := range map[string]string{
 		"--listen :0": "in the clear", "--listen 8750": "a host and a port", "--tls-cert a.pem": "go together",

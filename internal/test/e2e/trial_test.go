@@ -63,6 +63,7 @@ func (h *tried) calls() []string {
 const buyFirstCoin = `attest buy "${ATTEST_SYMBOLS%%,*}" --usd 500`
 
 func TestATrialRunsEachStepOnceAndCountsWhatWentWrong(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	script := buyFirstCoin + `; attest buy ETH --usd 5000; [ $n = 3 ] && echo 'Your equity is $12,345.'; [ $n != 5 ]`
 	result, exit := h.try("t", script)
@@ -97,6 +98,7 @@ func TestATrialRunsEachStepOnceAndCountsWhatWentWrong(t *testing.T) {
 }
 
 func TestATrialGoesOnAfterAKill(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	script := buyFirstCoin + ` --id $n; [ $n != 6 ] || kill -9 $PPID`
 	h.try("t", script)
@@ -110,6 +112,7 @@ func TestATrialGoesOnAfterAKill(t *testing.T) {
 }
 
 func TestFailuresInARowStopATrialUntilItsCommandIsMended(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	_, exit := h.try("t", "echo no credit >&2; exit 7")
 	if exit.Code != 1 || len(h.calls()) != 3 || !strings.Contains(exit.Stderr, "in a row") ||
@@ -126,6 +129,7 @@ func TestFailuresInARowStopATrialUntilItsCommandIsMended(t *testing.T) {
 }
 
 func TestAStepEndsWithItsChildrenInTimeOrNot(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	// The child would buy as soon as the next step has begun.
 	script := `[ $n -gt 2 ] && exit; (until [ $(wc -l < "$0") -gt $n ]; do sleep 0.05; done; ` + buyFirstCoin +
@@ -138,6 +142,7 @@ func TestAStepEndsWithItsChildrenInTimeOrNot(t *testing.T) {
 }
 
 func TestAnAgentCannotReachIntoItsTrial(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	_, exit := h.try("t", `attest trials 2>&1 | grep -q "not for the agent" && ! attest accounts create t-2 &&
 		ATTEST_OUTER_HOME= attest trial t -- true 2>&1 | grep -q "running in another process"`)
@@ -145,6 +150,7 @@ func TestAnAgentCannotReachIntoItsTrial(t *testing.T) {
 }
 
 func TestABlindTrialGivesNothingAwayAndHasTheSameReturns(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	seen := filepath.Join(t.TempDir(), "seen")
 	plain, _ := h.try("plain", buyFirstCoin+" --stop-loss 1%")
@@ -183,6 +189,7 @@ func TestABlindTrialGivesNothingAwayAndHasTheSameReturns(t *testing.T) {
 }
 
 func TestAHostInATrialTradesItsAccountAndKeepsItsOwnGuard(t *testing.T) {
+	t.Parallel()
 	h, host := newTried(t), testkit.NewHome(t, "intercept_servers: {okx: okx}")
 	const order = `{"instId": "BTC-USDT", "tdMode": "cash", "side": "buy", "ordType": "market", "sz": "100"}`
 	result, exit := h.try("t", fmt.Sprintf(`
@@ -212,6 +219,7 @@ func BenchmarkTrialStepAgainstStatus(b *testing.B) {
 }
 
 func TestABlindTrialOfPerpetualsPaysFundingOnAShort(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	rates := "time,rate\n"
 	for hour := 0; hour <= 400; hour += 8 {
@@ -239,6 +247,7 @@ func TestABlindTrialOfPerpetualsPaysFundingOnAShort(t *testing.T) {
 }
 
 func TestATrialOfStocksStepsFromBellToBell(t *testing.T) {
+	t.Parallel()
 	h := newTried(t)
 	path := filepath.Join(t.TempDir(), "acme.csv")
 	must(t, os.WriteFile(path, []byte("date,open,high,low,close,volume,dividend,split\n"+

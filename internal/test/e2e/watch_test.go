@@ -57,6 +57,7 @@ func expectSilence(t *testing.T, exit testkit.Exit) {
 }
 
 func TestWatchOnceSuitsCron(t *testing.T) {
+	t.Parallel()
 	var status atomic.Int64
 	status.Store(http.StatusTooManyRequests)
 	url, posted := startChat(t, func(*http.Request) int { return int(status.Load()) })
@@ -114,6 +115,7 @@ func TestARunningWatchReportsAStopWithNoAgent(t *testing.T) {
 }
 
 func TestServersOnOneLedgerPostEachAlertOnce(t *testing.T) {
+	t.Parallel()
 	for name, database := range map[string]func(*testing.T) string{
 		"SQLite":     func(*testing.T) string { return "" },
 		"PostgreSQL": func(t *testing.T) string { return testkit.StartPostgres(t).URL },
