@@ -20,21 +20,33 @@ func isWeekend(date time.Time) bool {
 }
 
 func isHoliday(date time.Time) bool {
-	year := date.Year()
-	return slices.ContainsFunc([]time.Time{
+	return isYearlyHoliday(date) || slices.Contains(oneOffClosures, date.Format(time.DateOnly))
+}
+
+func isYearlyHoliday(date time.Time) bool {
+	switch year, month, _ := date.Date(); month {
+	case time.January:
 		// On a Saturday, New Year's Day is not made up for: its Friday lies in another year.
-		observed(year, time.January, 1),
-		nth(3, time.Monday, year, time.January),
-		nth(3, time.Monday, year, time.February),
-		easter(year).AddDate(0, 0, -2),
-		nth(1, time.Monday, year, time.June).AddDate(0, 0, -7),
-		observed(year, time.July, 4),
-		nth(1, time.Monday, year, time.September),
-		thanksgiving(year),
-		observed(year, time.December, 25),
-	}, date.Equal) ||
-		year >= firstJuneteenth && date.Equal(observed(year, time.June, 19)) ||
-		slices.Contains(oneOffClosures, date.Format(time.DateOnly))
+		return date.Equal(observed(year, month, 1)) || date.Equal(nth(3, time.Monday, year, month))
+	case time.February:
+		return date.Equal(nth(3, time.Monday, year, month))
+	case time.March, time.April:
+		return date.Equal(easter(year).AddDate(0, 0, -2))
+	case time.May:
+		return date.Equal(nth(1, time.Monday, year, time.June).AddDate(0, 0, -7))
+	case time.June:
+		return year >= firstJuneteenth && date.Equal(observed(year, month, 19))
+	case time.July:
+		return date.Equal(observed(year, month, 4))
+	case time.September:
+		return date.Equal(nth(1, time.Monday, year, month))
+	case time.November:
+		return date.Equal(thanksgiving(year))
+	case time.December:
+		return date.Equal(observed(year, month, 25))
+	default:
+		return false
+	}
 }
 
 // closesEarly is asked of a day on which the market opens.
@@ -47,7 +59,7 @@ func closesEarly(date time.Time) bool {
 	}
 	_, month, day := date.Date()
 	isEve := month == time.July && day == 3 || month == time.December && day == 24
-	return isEve || date.Equal(thanksgiving(date.Year()).AddDate(0, 0, 1))
+	return isEve || month == time.November && date.Equal(thanksgiving(date.Year()).AddDate(0, 0, 1))
 }
 
 // observed moves a holiday from a weekend to the nearest weekday.
