@@ -1,6 +1,9 @@
 package report
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // Each test makes at least fewestDraws. While luck has matched the account fewer than
 // enoughMatches times it goes on, because a small p needs more draws to be measured.
@@ -93,18 +96,36 @@ func flipP(periods []timing) float64 {
 			}
 		}
 	}
-	random, signs := rand.NewPCG(flipSeed, 0), [2]float64{1, -1}
+	// The tosses are taken four at a time, which is that much quicker.
+	var fours [][16]float64
+	for four := range slices.Chunk(bets, 4) {
+		fours = append(fours, outcomesOf(four))
+	}
+	random := rand.NewPCG(flipSeed, 0)
 	return chanceOf(actual, func() (sum float64) {
 		var tosses uint64
-		for i, bet := range bets {
-			if i%64 == 0 {
+		for i := range fours {
+			if i%16 == 0 {
 				tosses = random.Uint64()
 			}
-			sum += float64(bet * signs[tosses&1])
-			tosses >>= 1
+			sum += fours[i][tosses%16]
+			tosses /= 16
 		}
 		return sum
 	})
+}
+
+// outcomesOf is what up to four bets come to, for each way that their tosses can fall. A set bit flips its bet.
+func outcomesOf(bets []float64) (sums [16]float64) {
+	for tosses := range sums {
+		for i, bet := range bets {
+			if tosses>>i&1 == 1 {
+				bet = -bet
+			}
+			sums[tosses] += bet
+		}
+	}
+	return sums
 }
 
 // bets is what each slot earned by holding more or less than the average until then.
