@@ -49,6 +49,7 @@ func withPerpsHistory(t *testing.T, use func(s *sandbox.Script, export func(form
 }
 
 func TestAPerpsCSVRebuildsTheBooks(t *testing.T) {
+	t.Parallel()
 	withPerpsHistory(t, func(s *sandbox.Script, export func(string) string) {
 		rows, err := csv.NewReader(strings.NewReader(export("csv"))).ReadAll()
 		must(t, err)
@@ -79,6 +80,7 @@ func TestAPerpsCSVRebuildsTheBooks(t *testing.T) {
 }
 
 func TestASpotCSVHasOnlyItsFills(t *testing.T) {
+	t.Parallel()
 	lines := strings.Split(strings.TrimSpace(run(t, imported(t, fixture(t)), "", "export").want(0)), "\n")
 	if lines[0] != fillColumns || len(lines) != 7 {
 		t.Errorf("the CSV is %q", lines)
@@ -86,6 +88,7 @@ func TestASpotCSVHasOnlyItsFills(t *testing.T) {
 }
 
 func TestAPerpsJournalImportsAndVerifies(t *testing.T) {
+	t.Parallel()
 	withPerpsHistory(t, func(s *sandbox.Script, export func(string) string) {
 		folder := imported(t, export("journal"))
 		run(t, folder, "", "verify", "--account", "past").want(0, "ok:", "imported")

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAStocksCSVHasItsSplitsAndDividends(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "zed.csv")
 	must(t, os.WriteFile(path, []byte("date,open,high,low,close,ex-dividend,split_ratio\n"+
 		"2024-03-04,90,90,90,90,0,1\n2024-03-05,90,90,90,90,0,1\n2024-03-06,30,30,30,30,0,3\n"+

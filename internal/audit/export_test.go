@@ -24,6 +24,7 @@ func audited(export string) error {
 }
 
 func TestFormat1ImportsAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
 	crlf := strings.ReplaceAll(fixture(t), "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	must(t, err)
@@ -45,6 +46,7 @@ func TestFormat1ImportsAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestADamagedExportImportsNothing(t *testing.T) {
+	t.Parallel()
 	export := fixture(t)
 	reuseID := edit(4, `"terms"`, `"client_order_id":"first","terms"`)
 	for want, damaged := range map[string]string{
@@ -69,6 +71,7 @@ func TestADamagedExportImportsNothing(t *testing.T) {
 }
 
 func TestImportLeavesAnAccountThatExists(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	run(t, folder, fixture(t), "import", "-", "--account", "other").want(1, "holds account default")
 	run(t, folder, "", "accounts", "create", "Default").want(0)
@@ -78,6 +81,7 @@ func TestImportLeavesAnAccountThatExists(t *testing.T) {
 }
 
 func TestAChangeAnywhereInAnExportIsFound(t *testing.T) {
+	t.Parallel()
 	export := fixture(t)
 	for i := 0; i < len(export)-1; i += 13 {
 		if audited(export[:i]) == nil || audited(export[:i]+string(export[i]^1)+export[i+1:]) == nil {
@@ -88,6 +92,7 @@ func TestAChangeAnywhereInAnExportIsFound(t *testing.T) {
 
 // Each value of each entry is replaced in turn, and the chain made whole again.
 func TestACraftedEntryIsRefusedOrAddsUp(t *testing.T) {
+	t.Parallel()
 	craftEachValue(t, textsOf(fixture(t)))
 	craftEachValue(t, textsOf(fixture2(t)))
 	craftEachValue(t, textsOf(fixture3(t)))
@@ -118,6 +123,7 @@ func craftEachValue(t *testing.T, texts []string) {
 }
 
 func TestExportOfATamperedLedgerFails(t *testing.T) {
+	t.Parallel()
 	folder := imported(t, fixture(t))
 	tamper(t, folder, `UPDATE accounts SET state = json_set(state, '$.cash', '5')`)
 	whole := run(t, folder, "", "export", "--format", "journal").want(1, "cash is recorded as 5", "exported whole")
@@ -130,6 +136,7 @@ func TestExportOfATamperedLedgerFails(t *testing.T) {
 }
 
 func TestCSVListsTheFillsOfEveryRun(t *testing.T) {
+	t.Parallel()
 	lines := strings.Split(run(t, imported(t, fixture(t)), "", "export").want(0), "\n")
 	texts := textsOf(fixture(t))
 	for i, want := range map[int]string{
@@ -148,6 +155,7 @@ func TestCSVListsTheFillsOfEveryRun(t *testing.T) {
 }
 
 func TestAHostileNoteStaysTextInTheCSV(t *testing.T) {
+	t.Parallel()
 	for note, want := range map[string]string{
 		`=1+1`: `'=1+1`, `@SUM(A1)`: `'@SUM(A1)`, `+1`: `'+1`, `-2+3`: `'-2+3`,
 		`\u0001\t =1`: `'   =1`, `\u200b=1`: "'\u200b=1",
@@ -164,6 +172,7 @@ func TestAHostileNoteStaysTextInTheCSV(t *testing.T) {
 }
 
 func TestAReplayAccountImportsWithoutItsCandles(t *testing.T) {
+	t.Parallel()
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		path := filepath.Join(t.TempDir(), "sol.csv")
 		const candles = "time,open,high,low,close\n" +

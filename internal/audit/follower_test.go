@@ -39,6 +39,7 @@ func (f *following) after(wait time.Duration, want string) (wholeAt time.Time) {
 }
 
 func TestAFollowerFindsWhatIsEditedBetweenTwoChecks(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		sql, want string
 		within    time.Duration
@@ -66,6 +67,7 @@ func TestAFollowerFindsWhatIsEditedBetweenTwoChecks(t *testing.T) {
 }
 
 func TestALongJournalIsRereadAtItsPaceHoweverOftenItIsAsked(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	trade(t, home.Folder(folder), 11_200)
 	f := follow(t, folder)
@@ -88,6 +90,7 @@ func TestALongJournalIsRereadAtItsPaceHoweverOftenItIsAsked(t *testing.T) {
 }
 
 func TestAnIncrementalCheckFollowsOrdersThatRestAndEnd(t *testing.T) {
+	t.Parallel()
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		const incremental = `"incremental": true`
 		check := func() {

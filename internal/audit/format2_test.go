@@ -7,10 +7,12 @@ import (
 )
 
 func TestFormat2ImportsWhole(t *testing.T) {
+	t.Parallel()
 	importsWhole(t, fixture2(t), "23 entries")
 }
 
 func TestVerifyHoldsAJournalToTheLimitsAndThePath(t *testing.T) {
+	t.Parallel()
 	without := func(seqs ...int) func([]string) []string {
 		return func(texts []string) []string { return slices.Delete(texts, seqs[0]-1, seqs[len(seqs)-1]) }
 	}

@@ -7,12 +7,14 @@ import (
 )
 
 func TestFormat3ImportsWhole(t *testing.T) {
+	t.Parallel()
 	if cash := importsWhole(t, fixture3(t), "21 entries"); cash.FloatString(2) != "9577.69" {
 		t.Errorf("the cash is %s", cash.FloatString(2))
 	}
 }
 
 func TestVerifyWorksOutMarginFundingAndLiquidationAgain(t *testing.T) {
+	t.Parallel()
 	twice := func(texts []string) []string { return slices.Insert(texts, 11, texts[10]) }
 	for want, forge := range map[string]func([]string) []string{
 		"entry 3: its order should have been refused (leverage_too_high":  edit(3, `_leverage":"10"`, `_leverage":"2"`),

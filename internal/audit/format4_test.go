@@ -7,12 +7,14 @@ import (
 )
 
 func TestFormat4ImportsWhole(t *testing.T) {
+	t.Parallel()
 	if cash := importsWhole(t, fixture4(t), "24 entries"); cash.FloatString(2) != "9707.53" {
 		t.Errorf("the cash is %s", cash.FloatString(2))
 	}
 }
 
 func TestVerifyWorksOutOpensSplitsAndDividendsAgain(t *testing.T) {
+	t.Parallel()
 	twice := func(seq int) func([]string) []string {
 		return func(texts []string) []string { return slices.Insert(texts, seq, texts[seq-1]) }
 	}

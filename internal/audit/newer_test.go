@@ -9,6 +9,7 @@ import (
 const needsNewer = "a newer attest is needed"
 
 func TestAnUnknownFieldAnywhereNeedsANewerAttest(t *testing.T) {
+	t.Parallel()
 	addUnknownFields(t, textsOf(fixture(t)))
 	addUnknownFields(t, textsOf(fixture2(t)))
 	addUnknownFields(t, textsOf(fixture3(t)))
@@ -31,6 +32,7 @@ func addUnknownFields(t *testing.T, texts []string) {
 }
 
 func TestEveryCommandSaysThatANewerAttestIsNeeded(t *testing.T) {
+	t.Parallel()
 	for name, forge := range map[string]func([]string) []string{
 		"field":          edit(17, `"rules"`, `"strike":"10","rules"`),
 		"spot on margin": edit(17, `"terms"`, `"leverage":"10","terms"`),
@@ -52,6 +54,7 @@ func TestEveryCommandSaysThatANewerAttestIsNeeded(t *testing.T) {
 }
 
 func TestBalancesOfANewerVersionAreNotCalledWrong(t *testing.T) {
+	t.Parallel()
 	folder := imported(t, fixture(t))
 	tamper(t, folder, `UPDATE accounts SET state = json_set(state, '$.version', 99, '$.cash', json('{"USD":"5"}'))`)
 	run(t, folder, "", "verify").want(1, "version 99", needsNewer)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAStrangerAgreesOnTheFixture(t *testing.T) {
+	t.Parallel()
 	head, cash, err := strangerVerifies(fixture(t))
 	if must(t, err); head != fixtureHead || cash.FloatString(3) != "2196.196" {
 		t.Errorf("head %s, cash %s", head, cash.FloatString(3))
@@ -24,6 +25,7 @@ func TestAStrangerAgreesOnTheFixture(t *testing.T) {
 }
 
 func TestHonestTradingIsNeverAccused(t *testing.T) {
+	t.Parallel()
 	const seed = 1
 	random := rand.New(rand.NewPCG(seed, 0))
 	err := sandbox.Play(t.Context(), func(s *sandbox.Script) {
@@ -93,6 +95,7 @@ func randomStep(s *sandbox.Script, random *rand.Rand) {
 }
 
 func TestVerifyJudgesOneMomentWhileOrdersGoOn(t *testing.T) {
+	t.Parallel()
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		trade(t, s.Home, 1100)
 		for _, coin := range []string{"ETH", "XRP", "ADA"} {
@@ -119,6 +122,7 @@ func TestVerifyJudgesOneMomentWhileOrdersGoOn(t *testing.T) {
 }
 
 func TestAnImportedStopGoesOnSettling(t *testing.T) {
+	t.Parallel()
 	must(t, sandbox.Play(t.Context(), func(s *sandbox.Script) {
 		s.Wait(2 * time.Minute)
 		run(t, string(s.Home), fixture(t), "import", "-").want(0)

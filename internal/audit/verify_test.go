@@ -9,6 +9,7 @@ import (
 const fixtureHead = "0928fbf985dacdf2eef45d13a4c004821b1909cfafc57b1b740c49fce369b672"
 
 func TestVerifyNamesWhatWasTamperedWith(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, sql, want string }{
 		{
 			"edited",
@@ -105,6 +106,7 @@ func edit(seq int, oldNew ...string) func([]string) []string {
 }
 
 func TestFreshHashesHideNoTampering(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		want  string
 		forge func([]string) []string
@@ -146,12 +148,14 @@ func TestFreshHashesHideNoTampering(t *testing.T) {
 }
 
 func TestAnEntryWithAFreshHashBreaksTheNextLink(t *testing.T) {
+	t.Parallel()
 	folder := imported(t, fixture(t))
 	overwrite(t, folder, edit(3, "dip", "peak")(textsOf(fixture(t))))
 	run(t, folder, "", "verify").want(1, "entry 4: it follows hash", "but entry 3 hashes to")
 }
 
 func TestAnEntryBeyondTheHeadIsTampering(t *testing.T) {
+	t.Parallel()
 	texts := textsOf(fixture(t))
 	folder := imported(t, exportOf(texts[:15]))
 	tamper(t, folder, `INSERT INTO journal VALUES ('default', 16, ?, ?)`, hashOf(texts[15]), texts[15])
@@ -159,6 +163,7 @@ func TestAnEntryBeyondTheHeadIsTampering(t *testing.T) {
 }
 
 func TestAReceiptExposesAJournalCutShortOrRewritten(t *testing.T) {
+	t.Parallel()
 	texts := textsOf(fixture(t))
 	receipt := hashOf(texts[11])[:16]
 	whole := imported(t, fixture(t))

@@ -10,6 +10,7 @@ import (
 )
 
 func TestNoAccountIsRankedOverTimeInWhichItDidNotRun(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		replay := func(name string, year int, hours time.Duration, notional int) {
@@ -46,6 +47,7 @@ func TestNoAccountIsRankedOverTimeInWhichItDidNotRun(t *testing.T) {
 }
 
 func TestTheBestOfManyNeedsMoreEvidence(t *testing.T) {
+	t.Parallel()
 	prices := realCloses(t, hourlyBTC)[:100]
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
@@ -68,6 +70,7 @@ func TestTheBestOfManyNeedsMoreEvidence(t *testing.T) {
 }
 
 func TestADamagedJournalIsLeftOutOfTheRanking(t *testing.T) {
+	t.Parallel()
 	for _, damage := range []string{
 		`UPDATE journal SET entry = entry || ' ' WHERE account = 'alice' AND seq = 1`,
 		`DELETE FROM journal WHERE account = 'alice' AND seq = 1`,

@@ -13,6 +13,7 @@ import (
 
 // Alpaca's free key lets 45 requests through at once, and 30 more in the time that a report waits.
 func TestAReportOnTenLiveStocksFitsTheRateLimit(t *testing.T) {
+	t.Parallel()
 	for _, days := range []int{0, 4, 10} {
 		play(t, func(s *sandbox.Script) {
 			s.Frictionless("market: stocks", noLossLimit, "quote_cache_seconds: 2")

@@ -78,6 +78,7 @@ func quarterHours(closes []float64, random *rand.Rand) (prices []float64) {
 }
 
 func TestTheVerdictIsCalibratedForShortsAndLeverage(t *testing.T) {
+	t.Parallel()
 	for _, market := range []struct {
 		name  string
 		files []string

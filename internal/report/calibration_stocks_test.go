@@ -88,6 +88,7 @@ func trade(s *sandbox.Script, ticker string, bars []bar, decide agent, random *r
 }
 
 func TestAYearOfAppleAgreesWithPlainArithmetic(t *testing.T) {
+	t.Parallel()
 	bars := realBars(t, apple2014, 24*time.Hour)
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
@@ -178,6 +179,7 @@ func joined(bars []bar, count int) (steps []bar) {
 }
 
 func TestTheVerdictOnStocksIsCalibrated(t *testing.T) {
+	t.Parallel()
 	const steps = 150
 	for file, length := range map[string]time.Duration{
 		apple2014:                         24 * time.Hour,
@@ -211,6 +213,7 @@ func TestTheVerdictOnStocksIsCalibrated(t *testing.T) {
 
 // A night moves more than an hour does, so an agent that keeps to either meets other odds than its shifts.
 func TestKeepingToNightsOrToDaysIsNoSkill(t *testing.T) {
+	t.Parallel()
 	const perDay = 7
 	overnight := func(past []float64, _ float64, _ *rand.Rand) float64 {
 		if len(past)%perDay == perDay-1 {

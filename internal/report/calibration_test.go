@@ -101,6 +101,7 @@ func shuffled(prices []float64, random *rand.Rand) []float64 {
 }
 
 func TestTheVerdictIsCalibrated(t *testing.T) {
+	t.Parallel()
 	markets := [][]float64{realCloses(t, hourlyBTC), realCloses(t, hourlyETH)}
 	for _, c := range []struct {
 		name     string

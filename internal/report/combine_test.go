@@ -17,6 +17,7 @@ import (
 )
 
 func TestPeriodsThatSayTooLittleAddUp(t *testing.T) {
+	t.Parallel()
 	closes := realCloses(t, hourlyBTC)
 	trial := func(decide agent) (periods []*report.Report) {
 		play(t, func(s *sandbox.Script) {
@@ -67,6 +68,7 @@ func TestPeriodsThatSayTooLittleAddUp(t *testing.T) {
 }
 
 func TestALongPeriodKeepsFewSamples(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		r := livePeriod(s, "short", idler, []float64{100, 101}, 0)
 		s.Expect(r.Slots() == 0, "an idle account keeps %d samples", r.Slots())

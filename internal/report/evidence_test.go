@@ -64,6 +64,7 @@ func chaser(past []float64, _ float64, _ *rand.Rand) float64 {
 }
 
 func TestAReplayTellsSkillFromLuck(t *testing.T) {
+	t.Parallel()
 	prices := realCloses(t, hourlyBTC)[:300]
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
@@ -87,6 +88,7 @@ func TestAReplayTellsSkillFromLuck(t *testing.T) {
 }
 
 func TestGoodTimingThatCostsEatIsNoEdge(t *testing.T) {
+	t.Parallel()
 	prices := realCloses(t, hourlyBTC)[:300]
 	play(t, func(s *sandbox.Script) {
 		s.Settings("fee_bps: 100", "max_order_notional: 1e9", "dedupe_window_seconds: 0", noLossLimit)
@@ -98,6 +100,7 @@ func TestGoodTimingThatCostsEatIsNoEdge(t *testing.T) {
 }
 
 func TestOrdersBetweenTwoClosesAreSeen(t *testing.T) {
+	t.Parallel()
 	prices := realCloses(t, hourlyBTC)[:300]
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
@@ -109,6 +112,7 @@ func TestOrdersBetweenTwoClosesAreSeen(t *testing.T) {
 }
 
 func TestAFillInsideACandleForeseesNothing(t *testing.T) {
+	t.Parallel()
 	prices := realCloses(t, hourlyBTC)[:400]
 	for name, order := range map[string]func(price float64) string{
 		"a stop leaves in the candles that fall": func(price float64) string {
@@ -137,6 +141,7 @@ func TestAFillInsideACandleForeseesNothing(t *testing.T) {
 }
 
 func TestALiveAgentIsSeenOnCandlesLongerThanItsSteps(t *testing.T) {
+	t.Parallel()
 	closes := realCloses(t, hourlyBTC)
 	for _, c := range []struct {
 		name     string
@@ -175,6 +180,7 @@ func TestALiveAgentIsSeenOnCandlesLongerThanItsSteps(t *testing.T) {
 }
 
 func TestWhatCountsAsAChangeOfPosition(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		eachHour func(s *sandbox.Script, hour int)
 		changes  int
@@ -211,6 +217,7 @@ func TestWhatCountsAsAChangeOfPosition(t *testing.T) {
 }
 
 func TestIdlingThroughAFallIsNoLead(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		openReplay(s, recording(t, "idle", "BTC", s.Now(), time.Hour, 100, 95, 88))
 		s.Buy("BTC", `"notional": 1`).Filled("")
@@ -223,6 +230,7 @@ func TestIdlingThroughAFallIsNoLead(t *testing.T) {
 }
 
 func TestTheEquallyExposedHoldCoversTheTimeBeforeACoinWasBought(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		openReplay(s, recording(t, "late", "BTC", s.Now(), time.Hour, 100, 120, 60, 60, 90))
@@ -236,6 +244,7 @@ func TestTheEquallyExposedHoldCoversTheTimeBeforeACoinWasBought(t *testing.T) {
 }
 
 func TestAmongAllowsForTheNumberCompared(t *testing.T) {
+	t.Parallel()
 	alone := report.Verdict{
 		Evidence: report.Edge, LuckP: new(0.004), Headline: "Evidence of skill: so it is. It gained 1.50%.",
 	}

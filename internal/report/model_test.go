@@ -157,6 +157,7 @@ func (m *model) figures(from, to int64) map[string]*big.Rat {
 }
 
 func TestFiguresAgreeWithAModelOnRealCandles(t *testing.T) {
+	t.Parallel()
 	for _, recording := range []struct {
 		name, start string
 		interval    time.Duration

@@ -58,6 +58,7 @@ func expectCurve(s *sandbox.Script, want string) {
 }
 
 func TestAShortGainsFromAFallAndIsExposedByItsNotional(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		openPerps(t, s, time.Hour, nil, 100, 110, 50)
@@ -73,6 +74,7 @@ func TestAShortGainsFromAFallAndIsExposedByItsNotional(t *testing.T) {
 }
 
 func TestATradeIsChargedItsOpeningFeeAndItsFunding(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Settings("fee_bps: 10", "slippage_bps: 0", "max_order_notional: 1e9", noLossLimit)
 		start := openPerps(t, s, time.Hour, map[time.Duration]string{time.Hour: "0.01"}, 1000, 1010, 1100, 1000)
@@ -96,6 +98,7 @@ func TestATradeIsChargedItsOpeningFeeAndItsFunding(t *testing.T) {
 }
 
 func TestFundingIsInTheEquityOfItsMoment(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		funding := map[time.Duration]string{2 * time.Hour: "0.01", 3 * time.Hour: "-0.002"}
@@ -110,6 +113,7 @@ func TestFundingIsInTheEquityOfItsMoment(t *testing.T) {
 }
 
 func TestAFillDatedBeforeTheFundingOfItsCandleCountsFromTheClose(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		funding := map[time.Duration]string{32 * time.Hour: "0.001", 40 * time.Hour: "0.001"}
@@ -126,6 +130,7 @@ func TestAFillDatedBeforeTheFundingOfItsCandleCountsFromTheClose(t *testing.T) {
 }
 
 func TestALiquidationIsNamedAndIsNoChangeOfSettings(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit, "maintenance_margin_bps: 0")
 		openPerps(t, s, time.Hour, nil, 100, 150, 150, 10, 10)
@@ -150,6 +155,7 @@ func TestALiquidationIsNamedAndIsNoChangeOfSettings(t *testing.T) {
 }
 
 func TestASpotReportHasNothingOfPerpetuals(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		s.Do("report", "").Has("funding_paid=absent liquidations=absent average_short_pct=absent " +
@@ -158,6 +164,7 @@ func TestASpotReportHasNothingOfPerpetuals(t *testing.T) {
 }
 
 func TestALivePerpetualEndsAtItsMark(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit, "market: perps")
 		s.PricePerp("BTC", "100", "100", "")
@@ -169,6 +176,7 @@ func TestALivePerpetualEndsAtItsMark(t *testing.T) {
 
 // The account measures itself after each step, and the report finds the same afterwards from the journal.
 func TestAReportAgreesWithWhatALeveragedAccountSawOnRealPrices(t *testing.T) {
+	t.Parallel()
 	coins, spec := []string{"ETH", "LAYER"}, service.NewReplay{Name: "may", Market: "perps"}
 	for _, coin := range coins {
 		spec.Files = append(spec.Files, service.ReplayFile{Coin: coin, Path: testkit.Shared(t, perpetualMinutes(coin))})
@@ -211,6 +219,7 @@ func TestAReportAgreesWithWhatALeveragedAccountSawOnRealPrices(t *testing.T) {
 }
 
 func TestAReplayOfPerpetualsTellsSkillFromLuck(t *testing.T) {
+	t.Parallel()
 	const step, steps = 30, 150
 	var prices []float64
 	for minute, price := range realCloses(t, perpetualMinutes("LAYER"))[:step*steps] {

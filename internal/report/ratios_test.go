@@ -14,6 +14,7 @@ import (
 // The values are those of PerformanceAnalytics 2.0.8 on R 4.5.3. Its inputs were worked
 // out in R from the same candle files and orders, with nothing taken from attest.
 func TestRatiosAgreeWithPerformanceAnalytics(t *testing.T) {
+	t.Parallel()
 	reference := map[string]float64{
 		// SharpeRatio.annualized(daily, scale = 365, geometric = FALSE)
 		"sharpe_ratio": 6.8619217232106,
@@ -54,6 +55,7 @@ func TestRatiosAgreeWithPerformanceAnalytics(t *testing.T) {
 }
 
 func TestARatioThatCannotBeKnownSaysWhy(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
 		openReplay(s, recording(t, "up", "BTC", s.Now(), 24*time.Hour, 100, 110, 120, 130, 140, 150, 160, 170))

@@ -15,6 +15,7 @@ import (
 )
 
 func TestTheCurveCoversTheHoursWhenNothingRan(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		moves(s, 60_000, 38_000, 54_000)
@@ -29,6 +30,7 @@ func TestTheCurveCoversTheHoursWhenNothingRan(t *testing.T) {
 }
 
 func TestAPeriodIsValuedAtItsEnds(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		start := holdingHalf(s)
 		moves(s, 75_000, 50_000)
@@ -52,6 +54,7 @@ func TestAPeriodIsValuedAtItsEnds(t *testing.T) {
 }
 
 func TestAResetHidesNoLoss(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		start := holdingHalf(s)
 		moves(s, 30_000)
@@ -68,6 +71,7 @@ func TestAResetHidesNoLoss(t *testing.T) {
 }
 
 func TestWhatCannotBeKnownIsNull(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		start := holdingHalf(s)
 		s.Buy("SOL", `"notional": 1000`).Filled("")
@@ -88,6 +92,7 @@ func TestWhatCannotBeKnownIsNull(t *testing.T) {
 }
 
 func TestAnOutageIsNoFlatMarket(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		moves(s, slices.Repeat([]int64{40_000}, 12)...)
@@ -99,6 +104,7 @@ func TestAnOutageIsNoFlatMarket(t *testing.T) {
 }
 
 func TestConductIsCounted(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		start := holdingHalf(s)
 		s.Frictionless("max_daily_loss: 100")
@@ -116,6 +122,7 @@ func TestConductIsCounted(t *testing.T) {
 }
 
 func TestAStopSettledLateFillsInItsOwnMinute(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		s.Sell("BTC", `"quantity": "all", "stop_price": 45000`).Has("status=open")
@@ -125,6 +132,7 @@ func TestAStopSettledLateFillsInItsOwnMinute(t *testing.T) {
 }
 
 func TestCandlesAreFetchedOnceForAllAccounts(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Do("create_account", `"name": "twin"`)
 		holdingHalf(s)
@@ -141,6 +149,7 @@ func TestCandlesAreFetchedOnceForAllAccounts(t *testing.T) {
 }
 
 func TestAThinnedCurveKeepsItsExtremes(t *testing.T) {
+	t.Parallel()
 	closes := slices.Repeat([]int{100, 101}, 10_000)
 	closes[7_777], closes[7_779], closes[19_999] = 200, 50, 1
 	play(t, func(s *sandbox.Script) {
@@ -167,6 +176,7 @@ func TestAThinnedCurveKeepsItsExtremes(t *testing.T) {
 }
 
 func TestAReplayResetAtOneInstantAndOffTheHour(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
 		openReplay(s, recording(t, "odd", "BTC", s.Now().Add(30*time.Minute), time.Hour, 100, 80, 120, 1))
@@ -181,6 +191,7 @@ func TestAReplayResetAtOneInstantAndOffTheHour(t *testing.T) {
 }
 
 func TestAllAccountsShareOnePeriod(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		moves(s, 25_000)
@@ -204,6 +215,7 @@ func TestAllAccountsShareOnePeriod(t *testing.T) {
 }
 
 func TestLookingOnExcusesNoClaim(t *testing.T) {
+	t.Parallel()
 	for operation, notes := range map[string]string{"report": "1", "overview": "1", "get_portfolio": "0"} {
 		play(t, func(s *sandbox.Script) {
 			holdingHalf(s)
@@ -218,6 +230,7 @@ func TestLookingOnExcusesNoClaim(t *testing.T) {
 }
 
 func TestASoldCoinIsNotPricedByANamesake(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless("max_daily_loss: 1e9")
 		quote := func(venue string, price int64) {
@@ -244,6 +257,7 @@ func TestASoldCoinIsNotPricedByANamesake(t *testing.T) {
 }
 
 func TestOrdersGoOnDuringAReport(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		holdingHalf(s)
 		moves(s, 60_000)
@@ -261,6 +275,7 @@ func TestOrdersGoOnDuringAReport(t *testing.T) {
 }
 
 func TestAReplayWhoseFilesEndApartHasAVerdict(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless()
 		spec := recording(t, "uneven", "BTC", s.Now(), time.Hour, 100, 110)

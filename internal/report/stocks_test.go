@@ -67,6 +67,7 @@ func eventfulWeek() []bar {
 }
 
 func TestASplitAndADividendAreNoGainOrLoss(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		openStocks(s, "week", stockFile(t, "ZED", eventfulWeek()), stockFile(t, "ABC", eventfulWeek()))
@@ -87,6 +88,7 @@ func TestASplitAndADividendAreNoGainOrLoss(t *testing.T) {
 }
 
 func TestAPeriodMayBeginOrEndAnywhereAroundAnAction(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		week := eventfulWeek()
@@ -109,6 +111,7 @@ func TestAPeriodMayBeginOrEndAnywhereAroundAnAction(t *testing.T) {
 }
 
 func TestAReplayWithSPYIsComparedWithThat(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		openStocks(s, "week", stockFile(t, "ZED", eventfulWeek()), stockFile(t, "SPY", eventfulWeek()))
 		s.Do("report", "").Has("benchmark.symbol=SPY").Says("unknown.basket_pct", "no stock was traded")
@@ -116,6 +119,7 @@ func TestAReplayWithSPYIsComparedWithThat(t *testing.T) {
 }
 
 func TestABenchmarkWithoutDividendsIsNotSaidToHaveThem(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		openStocks(s, "long", stockFile(t, "SPY", randomBars(rand.New(rand.NewPCG(1, 1)), 24*time.Hour, 80)))
 		s.Buy("SPY", `"quantity": 1`)
@@ -126,6 +130,7 @@ func TestABenchmarkWithoutDividendsIsNotSaidToHaveThem(t *testing.T) {
 }
 
 func TestAnOrderThatWaitedForTheOpenSlipsFromThere(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Settings("slippage_bps: 10")
 		openStocks(s, "week", stockFile(t, "ZED", eventfulWeek()))
@@ -155,6 +160,7 @@ func near(s *sandbox.Script, name string, got *money.Amount, want float64) {
 }
 
 func TestSplitsAndADisguiseChangeNoFigure(t *testing.T) {
+	t.Parallel()
 	for _, length := range []time.Duration{24 * time.Hour, time.Hour} {
 		play(t, func(s *sandbox.Script) {
 			s.Frictionless(noLossLimit)
@@ -190,6 +196,7 @@ func TestSplitsAndADisguiseChangeNoFigure(t *testing.T) {
 }
 
 func TestNightsCountNeitherAsExposureNorAsDays(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless(noLossLimit)
 		const perDay = 13
@@ -227,6 +234,7 @@ func tradeAt(s *sandbox.Script, aapl, spy string) {
 }
 
 func TestALiveAccountIsComparedWithSPYAndItsDividends(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		liveStocks(s)
 		s.Buy("AAPL", `"quantity": 30`).Filled("")
@@ -243,6 +251,7 @@ func TestALiveAccountIsComparedWithSPYAndItsDividends(t *testing.T) {
 }
 
 func TestAnActionThatIsBookedLateLeavesNoDip(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		liveStocks(s)
 		s.Buy("AAPL", `"quantity": 30`).Filled("")
@@ -261,6 +270,7 @@ func TestAnActionThatIsBookedLateLeavesNoDip(t *testing.T) {
 }
 
 func TestUnknownActionsLeaveTheFiguresUnknown(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		liveStocks(s)
 		s.Buy("AAPL", `"quantity": 30`).Filled("")
@@ -272,6 +282,7 @@ func TestUnknownActionsLeaveTheFiguresUnknown(t *testing.T) {
 }
 
 func TestWithoutAKeyTheReportSaysWhatItLacks(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		liveStocks(s)
 		s.Buy("AAPL", `"quantity": 30`).Filled("")

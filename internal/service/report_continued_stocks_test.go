@@ -161,7 +161,7 @@ func eachStocksSeed(
 				default:
 					pass(time.Duration(1+random.IntN(30*60)) * time.Minute)
 				}
-				w.comparePeriods()
+				w.askPeriods(w.sample)
 			}
 			all := w.compare(api.Args{"from": "2000-01-01T00:00:00Z"})
 			t.Logf("%d of %d reports went on from the last; intervals %v", w.continued, w.asked, w.intervals)
@@ -177,6 +177,7 @@ func eachStocksSeed(
 }
 
 func TestAContinuedReportOfLiveStocksEqualsOneFromNothing(t *testing.T) {
+	t.Parallel()
 	eachStocksSeed(t, 10*time.Minute, func(w *twinReports, stocks map[string]stockHistory) func(time.Duration) {
 		exchange := markettest.Start(t)
 		exchange.SetClock(w.Now)
@@ -193,6 +194,7 @@ func TestAContinuedReportOfLiveStocksEqualsOneFromNothing(t *testing.T) {
 }
 
 func TestAContinuedReportOfReplayedStocksEqualsOneFromNothing(t *testing.T) {
+	t.Parallel()
 	eachStocksSeed(t, 30*time.Minute, func(w *twinReports, stocks map[string]stockHistory) func(time.Duration) {
 		w.Frictionless()
 		spec := service.NewReplay{Name: "stocks", Market: "stocks", From: w.Now()}

@@ -20,7 +20,8 @@ import (
 	"attest/internal/service"
 )
 
-var reportSeeds = flag.Uint64("report-seeds", 1, "number of histories on which continued reports are compared")
+var reportSeeds = flag.Uint64("report-seeds", 1,
+	"number of histories on which continued reports are compared; above 1, every report of each is")
 
 // A twinReports asks for each report twice: from a service that goes on from its last one, and from nothing.
 type twinReports struct {
@@ -33,10 +34,12 @@ type twinReports struct {
 	// market is that of the account, and liquidated is set once a report has had a liquidation.
 	market     account.Market
 	liquidated bool
-	// asked counts the reports, and continued those that took under half of the steps.
+	// asked counts the reports that were compared, and continued those that took under half of the steps.
 	asked, continued int
-	intervals        map[string]bool
-	longest          time.Duration
+	// sampled counts those that were offered for comparing.
+	sampled   int
+	intervals map[string]bool
+	longest   time.Duration
 }
 
 func newTwinReports(t *testing.T, s *sandbox.Script) *twinReports {
@@ -51,6 +54,8 @@ func (w *twinReports) ask(caller api.Caller, args api.Args) (r *api.Report, step
 	if err != nil || rejection != nil {
 		w.t.Fatalf("no report: %v %v", err, rejection)
 	}
+	w.liquidated = w.liquidated || r.Perpetuals != nil && r.Liquidations > 0
+	w.intervals[r.Interval], w.longest = true, max(w.longest, r.To.Sub(r.From))
 	return r, steps
 }
 
@@ -74,8 +79,6 @@ func (w *twinReports) compare(args api.Args) *api.Report {
 		}
 	}
 	w.asked++
-	w.liquidated = w.liquidated || got.Perpetuals != nil && got.Liquidations > 0
-	w.intervals[got.Interval], w.longest = true, max(w.longest, got.To.Sub(got.From))
 	if 2*steps < allSteps {
 		w.continued++
 	}
@@ -89,15 +92,26 @@ func fieldsOf(t *testing.T, r *api.Report) (fields map[string]json.RawMessage) {
 	return fields
 }
 
-// comparePeriods asks for the run, for all runs, for a period whose start moves, and for one that has ended.
-func (w *twinReports) comparePeriods() {
+// sample is compare for one report in five, since building from nothing takes most of the time.
+// The others still go on from the last, so a fault in one shows in a later one. A long run compares all.
+func (w *twinReports) sample(args api.Args) *api.Report {
 	w.t.Helper()
-	now := w.compare(nil).To
-	opened := w.compare(api.Args{"from": "2000-01-01T00:00:00Z"}).From
-	if ended := now.Truncate(3 * time.Hour); ended.After(opened) {
-		w.compare(api.Args{"from": opened, "to": ended})
+	if w.sampled++; w.sampled%5 == 0 || *reportSeeds > 1 {
+		return w.compare(args)
 	}
-	w.compare(api.Args{"from": now.Add(-5 * time.Hour).Truncate(time.Hour)})
+	r, _ := w.ask(w.Service, args)
+	return r
+}
+
+// askPeriods asks for the run, for all runs, for a period whose start moves, and for one that has ended.
+func (w *twinReports) askPeriods(ask func(api.Args) *api.Report) {
+	w.t.Helper()
+	now := ask(nil).To
+	opened := ask(api.Args{"from": "2000-01-01T00:00:00Z"}).From
+	if ended := now.Truncate(3 * time.Hour); ended.After(opened) {
+		ask(api.Args{"from": opened, "to": ended})
+	}
+	ask(api.Args{"from": now.Add(-5 * time.Hour).Truncate(time.Hour)})
 }
 
 // trade places an order at the market, or one that rests near a price.
@@ -212,6 +226,7 @@ func eachSeed(t *testing.T, history func(*twinReports, *rand.Rand)) {
 func eachSeedOn(t *testing.T, market account.Market, history func(*twinReports, *rand.Rand)) {
 	for seed := range *reportSeeds {
 		t.Run(fmt.Sprint(market, " seed ", seed), func(t *testing.T) {
+			t.Parallel()
 			play(t, func(s *sandbox.Script) {
 				s.Settings("dedupe_window_seconds: 0", "max_daily_loss: 60",
 					"max_leverage: 80", "market: "+string(market))
@@ -228,6 +243,7 @@ func eachSeedOn(t *testing.T, market account.Market, history func(*twinReports, 
 }
 
 func TestAContinuedLiveReportEqualsOneFromNothing(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, func(w *twinReports, random *rand.Rand) {
 		m := newWalkingMarket(w.Script, random)
 		for step := range 60 {
@@ -250,7 +266,7 @@ func TestAContinuedLiveReportEqualsOneFromNothing(t *testing.T) {
 				m.failCandles(coin, true)
 				m.pass(time.Duration(random.IntN(3600)) * time.Second)
 				w.outage = true
-				w.comparePeriods()
+				w.askPeriods(w.compare)
 				w.outage = false
 				m.failCandles(coin, false)
 				m.pass(pastAnyPause)
@@ -260,13 +276,14 @@ func TestAContinuedLiveReportEqualsOneFromNothing(t *testing.T) {
 			default:
 				m.pass(time.Duration(random.IntN(1_200_000)) * time.Millisecond)
 			}
-			w.comparePeriods()
+			w.askPeriods(w.sample)
 		}
 		w.Expect(len(w.intervals) > 1, "the interval never changed")
 	})
 }
 
 func TestAContinuedReplayReportEqualsOneFromNothing(t *testing.T) {
+	t.Parallel()
 	eachSeed(t, func(w *twinReports, random *rand.Rand) {
 		const minutes = 20_000
 		prices := map[string][]int{}
@@ -302,13 +319,14 @@ func TestAContinuedReplayReportEqualsOneFromNothing(t *testing.T) {
 			default:
 				advance(1 + random.IntN(20+step))
 			}
-			w.comparePeriods()
+			w.askPeriods(w.sample)
 		}
 	})
 }
 
 // In small steps, the interval and the slots each change while all else stays the same.
 func TestAContinuedReportCrossesToLongerCandlesAndWiderSlots(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		w, m := newTwinReports(t, s), newWalkingMarket(s, rand.New(rand.NewPCG(1, 1)))
 		start := s.Now()
@@ -326,6 +344,7 @@ func TestAContinuedReportCrossesToLongerCandlesAndWiderSlots(t *testing.T) {
 }
 
 func TestAFillSettledLateGoesBeforeTheClosesAlreadyMeasured(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		w, m := newTwinReports(t, s), newWalkingMarket(s, rand.New(rand.NewPCG(1, 1)))
 		s.Buy("BTC", `"notional": 500`).Filled("")
@@ -341,6 +360,7 @@ func TestAFillSettledLateGoesBeforeTheClosesAlreadyMeasured(t *testing.T) {
 }
 
 func TestCandlesThatAnExchangeAddsLaterAreTakenIn(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		w, start := newTwinReports(t, s), s.Now()
 		add := func(minute, price int64) {
@@ -362,13 +382,14 @@ func TestCandlesThatAnExchangeAddsLaterAreTakenIn(t *testing.T) {
 }
 
 func TestAnAccountOpenedAgainGetsNothingOfTheOldOnesReport(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		w := newTwinReports(t, s)
 		for _, c := range []struct{ slope, notional int }{{1, 500}, {1, 900}, {-1, 900}} {
 			openReplay(s, writeMinutes(t, 200, func(n int) int { return 100_000 + c.slope*n }), service.NewReplay{})
 			s.Buy("BTC", fmt.Sprint(`"notional": `, c.notional)).Filled("")
 			advanceClock(s, time.Hour)
-			w.comparePeriods()
+			w.askPeriods(w.compare)
 			_, err := s.Service.DeleteReplay(s.Context, s.Who.Account)
 			must(t, err)
 		}
@@ -376,6 +397,7 @@ func TestAnAccountOpenedAgainGetsNothingOfTheOldOnesReport(t *testing.T) {
 }
 
 func TestAReportThatIsGivenUpHasNotWorkedInVain(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		w := newTwinReports(t, s)
 		openReplay(s, writeMinutes(t, 3000, func(n int) int { return 100_000 + n%77 }), service.NewReplay{})

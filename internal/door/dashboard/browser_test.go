@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -28,8 +29,23 @@ type browser struct {
 	tab context.Context
 }
 
-func startBrowser(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testkit.Program(t, "chromium")))
+// chromium is started once, by the first test that needs it.
+var chromium struct {
+	sync.Once
+	firstTab context.Context
+	stop     context.CancelFunc
+	err      error
+}
+
+func TestMain(m *testing.M) {
+	testkit.Main(m)
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+func startChromium(path string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path))
 	for _, flag := range []string{
 		"disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update", "disable-sync",
 	} {
@@ -38,9 +54,17 @@ func startBrowser(t *testing.T) context.Context {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	t.Cleanup(stop)
-	tab, closeTab := chromedp.NewContext(allocator)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	firstTab, _ := chromedp.NewContext(allocator) // Stopping the browser closes it.
+	chromium.firstTab, chromium.stop, chromium.err = firstTab, stop, chromedp.Do(firstTab)
+}
+
+// openWindow returns a tab that shares no cookies with any other.
+func openWindow(t *testing.T) context.Context {
+	path := testkit.Program(t, "chromium")
+	chromium.Do(func() { startChromium(path) })
+	must(t, chromium.err)
+	tab, closeTab := chromedp.NewContext(chromium.firstTab, chromedp.WithNewBrowserContext())
 	t.Cleanup(closeTab)
 	return tab
 }
@@ -94,7 +118,8 @@ func (b browser) fitsAPhone() {
 }
 
 func TestInChromium(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser){
 		"month": month, "hostile note": hostileNote, "empty account": emptyAccount,
 		"trouble": trouble, "edited journal": editedJournal,

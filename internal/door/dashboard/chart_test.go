@@ -7,7 +7,8 @@ import (
 )
 
 func TestTheChartHasRoomForTheLabelsOfASmallMove(t *testing.T) {
-	b := browser{t, startBrowser(t)}
+	t.Parallel()
+	b := browser{t, openWindow(t)}
 	b.withCandles(func(s *sandbox.Script) {
 		s.Buy("SOL", `"notional": 10`).Filled("")
 		anHourAt(s, "101")

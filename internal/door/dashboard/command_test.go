@@ -13,9 +13,8 @@ import (
 	"attest/internal/test/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
-
 func TestTheCommandsServeUntilCtrlCAndLeaveNothing(t *testing.T) {
+	t.Parallel()
 	home, temporary := testkit.NewHome(t), t.TempDir()
 	for _, args := range [][]string{{"dashboard"}, {"demo", "--dashboard"}} {
 		exit := home.Run(append(args, "--listen", "0.0.0.0:0")...)

@@ -54,6 +54,7 @@ func (v *viewer) Call(ctx context.Context, request api.Request) (json.RawMessage
 }
 
 func TestAForeignHostIsRefused(t *testing.T) {
+	t.Parallel()
 	handler := dashboard.LoopbackOnly(dashboard.Handler(nil, dashboard.Options{}))
 	for host, want := range map[string]int{
 		"127.0.0.1:7878": 200, "localhost:7878": 200, "LOCALHOST": 200, "[::1]:7878": 200,
@@ -67,6 +68,7 @@ func TestAForeignHostIsRefused(t *testing.T) {
 }
 
 func TestItOnlyReads(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		handler := dashboard.Handler(always(s, ""), dashboard.Options{})
 		policy := send(handler, "GET", "/").Header().Get("Content-Security-Policy")
@@ -80,6 +82,7 @@ func TestItOnlyReads(t *testing.T) {
 }
 
 func TestWhatOneVisitorWasShownIsNotShownToAStranger(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Buy("BTC", `"notional": 500`).Filled("")
 		s.Do("create_account", `"name": "other"`)

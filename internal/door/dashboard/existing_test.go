@@ -33,7 +33,8 @@ func addressOfCommand(t *testing.T, home *testkit.Home, args ...string) string {
 }
 
 func TestLookingAtANewHomeOpensNoAccount(t *testing.T) {
-	b, home := browser{t, startBrowser(t)}, testkit.NewHome(t)
+	t.Parallel()
+	b, home := browser{t, openWindow(t)}, testkit.NewHome(t)
 	token := strings.TrimSpace(run(t, home, "tokens", "create", "--role", "owner"))
 	served, local := addressOfCommand(t, home, "serve"), addressOfCommand(t, home, "dashboard")
 	pages := []string{served, local, addressOfCommand(t, home, "dashboard", "--account", "default")}
@@ -65,6 +66,7 @@ func TestLookingAtANewHomeOpensNoAccount(t *testing.T) {
 }
 
 func TestTheCommandShowsADamagedAccountAndRefusesAMissingOne(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewHome(t)
 	run(t, home, "accounts", "create", "alice")
 	if exit := home.Run("dashboard", "--account", "bob", "--listen", "127.0.0.1:0"); exit.Code != 1 {

@@ -14,7 +14,8 @@ import (
 )
 
 func TestThePageGetsOverAFault(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser, *sandbox.Script){
 		"one damaged account": oneDamagedAccount, "a list that fails": listThatFails,
 		"a slow ranking": slowRanking, "a ranking that fails": rankingThatFails,

@@ -26,7 +26,8 @@ func aPerpsHourAt(s *sandbox.Script, sol string) {
 }
 
 func TestThePageOfAPerpsAccount(t *testing.T) {
-	b := browser{t, startBrowser(t)}
+	t.Parallel()
+	b := browser{t, openWindow(t)}
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless("market: perps", "max_daily_loss: 400", "max_orders_per_day: 50")
 		aPerpsHourAt(s, "100")

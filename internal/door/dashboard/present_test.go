@@ -20,7 +20,8 @@ import (
 )
 
 func TestEveryAnswerIsOfThePresent(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser, *sandbox.Script){
 		"after timeouts": verdictAfterTimeouts, "after a sale in a long replay": verdictAfterASale,
 		"after an edit of the cash": sealAfterAnEdit,

@@ -38,6 +38,7 @@ func save(t *testing.T, home *testkit.Home, flags ...string) string {
 }
 
 func TestTheSavedPeriodFollowsTheFlagsAndAReplaysClock(t *testing.T) {
+	t.Parallel()
 	home, file := testkit.NewUnpacedHome(t), filepath.Join(t.TempDir(), "candles.csv")
 	rows := []string{"time,open,high,low,close,volume"}
 	for day := 1; day <= 20; day++ {
@@ -57,6 +58,7 @@ func TestTheSavedPeriodFollowsTheFlagsAndAReplaysClock(t *testing.T) {
 }
 
 func TestAPageSavedThroughAServerNamesNothingOfEitherMachine(t *testing.T) {
+	t.Parallel()
 	home := testkit.NewUnpacedHome(t, "accounts:", "  neighbour:", "    fee_bps: 1", "secret_typo: 1")
 	run(t, home, "accounts", "create", "neighbour")
 	run(t, home, "buy", "SOL", "--usd", "500", "--note", "a note on the server")
@@ -81,6 +83,7 @@ func TestAPageSavedThroughAServerNamesNothingOfEitherMachine(t *testing.T) {
 }
 
 func TestAPageThatCannotBeSavedChangesNothing(t *testing.T) {
+	t.Parallel()
 	home, other, folder := testkit.NewUnpacedHome(t), testkit.NewUnpacedHome(t), t.TempDir()
 	run(t, home, "buy", "SOL", "--usd", "500")
 	page, link, pipe := filepath.Join(folder, "a.html"), filepath.Join(folder, "b.html"), filepath.Join(folder, "pipe")

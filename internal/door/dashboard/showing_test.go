@@ -19,7 +19,8 @@ import (
 )
 
 func TestWhatThePageShows(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser, *sandbox.Script){
 		"the best of many accounts": bestOfMany, "a stop that fills late": lateStop, "an earlier run": earlierRun,
 		"trades in full": tradesInFull, "refusals and claims": refusalsAndClaims, "the kill switch": killSwitch,

@@ -21,7 +21,8 @@ import (
 )
 
 func TestSigningInWithChromium(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser, *sandbox.Script){
 		"the link survives": linkSurvivesSigningIn, "a link from another site": linkFromAnotherSite,
 		"a mistyped token": mistypedToken, "another account's link": anotherAccountsLink,

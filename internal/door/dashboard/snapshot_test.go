@@ -176,6 +176,7 @@ func savedEmptyAccount(b browser) {
 }
 
 func TestASavedPageKeepsTheLicenceAndCannotPoll(t *testing.T) {
+	t.Parallel()
 	licence, err := os.ReadFile("assets/vendor/uPlot.LICENSE")
 	must(t, err)
 	play(t, func(s *sandbox.Script) {
@@ -185,6 +186,7 @@ func TestASavedPageKeepsTheLicenceAndCannotPoll(t *testing.T) {
 }
 
 func TestASavedPageTellsOfTroubleButNotItsCause(t *testing.T) {
+	t.Parallel()
 	play(t, func(s *sandbox.Script) {
 		s.Buy("SOL", `"notional": 500, "client_order_id": "private-id"`).Filled("")
 		s.Buy("SOL", `"notional": 100, "limit_price": 50, "time_in_force": "gtc"`).Has("status=open")

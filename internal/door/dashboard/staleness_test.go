@@ -11,7 +11,8 @@ import (
 )
 
 func TestThePageKeepsNothingOldUnmarked(t *testing.T) {
-	tab := startBrowser(t)
+	t.Parallel()
+	tab := openWindow(t)
 	for name, scenario := range map[string]func(browser, *sandbox.Script, *front){
 		"a suspended server": suspendedServer, "edited cash": editedCash, "a slow verdict": slowVerdict,
 		"an outage": exchangesDown, "a sign-in that ends": signInEnds, "the focus": focusKept,

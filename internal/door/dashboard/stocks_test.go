@@ -19,7 +19,8 @@ func aSessionAt(s *sandbox.Script, price string) (opens time.Time) {
 }
 
 func TestThePageOfAStocksAccount(t *testing.T) {
-	b := browser{t, startBrowser(t)}
+	t.Parallel()
+	b := browser{t, openWindow(t)}
 	play(t, func(s *sandbox.Script) {
 		s.Frictionless("market: stocks", "max_position_notional: 9000", "allowed_symbols: BRK.B")
 		aSessionAt(s, "400")
