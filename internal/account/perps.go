@@ -93,6 +93,10 @@ func (p Position) divide(side Side, trade Trade) (closing, opening Trade) {
 		return trade, Trade{}
 	}
 	closing = tradeAt(p.Quantity, trade.Price)
+	if !trade.Quantity.Mul(trade.Price).Equal(trade.Notional) {
+		// A book's average price is rounded, and at that the close could take more than the whole notional.
+		closing.Notional = trade.Notional.Mul(p.Quantity).DivDown(trade.Quantity, ratioDecimals)
+	}
 	return closing, Trade{trade.Quantity.Sub(p.Quantity), trade.Price, trade.Notional.Sub(closing.Notional)}
 }
 

@@ -398,6 +398,21 @@ func TestTheLargestFlipThatARefusalNamesPassesInABook(t *testing.T) {
 	d.order("buy "+refusal.Largest.Quantity.String(), "filled")
 }
 
+func TestAFlipInABookLeavesTheLeastOfACoinItsShareOfTheCost(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.mark("0.000001", "0.000001")
+	d.order("sell 3", "filled")
+	d.Terms.FillModel = account.WalkBook
+	d.Prices.Book = &account.Book{Quote: d.Prices.Quotes[solPerp], Asks: []account.Level{
+		{Price: n("0.000001"), Quantity: n("1")}, {Price: n("0.00000101"), Quantity: n("9")},
+	}}
+	d.order("buy 3.00000001", "filled") // The average price is rounded.
+	// The share of the long is 0.00000001 of 3.00000001 coins, which cost 0.0000030200000101.
+	if cost := d.Positions[solPerp].Cost; !cost.Equal(n("0.000000000000010067")) {
+		t.Errorf("the long cost %s", cost)
+	}
+}
+
 func TestASmallShareOfAPositionOnItsOwnSideHasNothingToClose(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.order("sell 0.01", "filled")

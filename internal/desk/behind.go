@@ -107,6 +107,14 @@ func (b Books) refuseIfBehind(symbol account.Symbol, addsExposure bool) *account
 		NameOrders(b.State, lag.Symbol), lag.Through.Format(time.RFC3339), lag.Reason(), remedy, scope)
 }
 
+// blameSettling gives the true reason to an order that showed only at its price that it flips a position.
+func (b Books) blameSettling(refusal *account.Refusal, symbol account.Symbol) *account.Refusal {
+	if refusal != nil && refusal.Code == account.RiskUnknown && b.Behind.OutOfDate {
+		return b.refuseIfBehind(symbol, true)
+	}
+	return refusal
+}
+
 func ownersRemedy(s account.State, symbol account.Symbol) string {
 	if _, held := s.Positions[symbol]; held && s.Market != account.Spot {
 		return "write off a position that is delisted"

@@ -38,7 +38,7 @@ func (d Desk) Amend(ctx context.Context, order account.Order, change account.Ame
 	if refusal != nil {
 		outcome = Outcome{Refusal: refusal}
 	}
-	if outcome.Refusal == nil {
+	if outcome.Refusal = v.books.blameSettling(outcome.Refusal, order.Symbol); outcome.Refusal == nil {
 		// Its own fill is the answer, and no news beside that.
 		isOwn := func(fill account.Filled) bool { return fill.Order.ID == order.ID }
 		v.books.RestingFills = slices.DeleteFunc(v.books.RestingFills, isOwn)

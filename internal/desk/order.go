@@ -131,6 +131,7 @@ func (v *visit) place(ctx context.Context, t Ticket) (outcome Outcome, err error
 		outcome, err = v.decide(tx, t, prices)
 		return err
 	})
+	outcome.Refusal = v.books.blameSettling(outcome.Refusal, t.Symbol)
 	return outcome, err
 }
 

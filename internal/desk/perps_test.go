@@ -148,3 +148,16 @@ func TestCallsWithNoRestBetweenThemCatchUpAtHyperliquid(t *testing.T) {
 		})
 	})
 }
+
+func TestAFlipInAnOutageIsRefusedAsSettling(t *testing.T) {
+	playPerps(t, "perp_sources: okx", func(s *sandbox.Script) {
+		s.Buy("ETH", `"quantity": 1`).Filled("")
+		s.Sell("ETH", `"quantity": 1, "limit_price": 110, "time_in_force": "gtc"`).Has("order_id=2")
+		s.Wait(-time.Hour) // This leaves only SOL behind.
+		s.Buy("SOL", `"quantity": 1`).Filled("")
+		s.Wait(time.Hour)
+		s.Venues["okx"].FailCandlesAfter(0)
+		s.Sell("ETH", `"notional": 300`).Rejected("settling").Says("reason", "SOL")
+		s.Do("amend_order", `"order_id": 2, "quantity": 3`).Rejected("settling")
+	})
+}

@@ -108,7 +108,11 @@ func (a *Account) checkOpening(o order) string {
 		return ""
 	}
 	code := a.checkAllowed(o.Coin, o.id > a.orders)
-	if code == "" && a.equityAt(a.presentFor(o.Coin).price) == nil {
+	switch {
+	case code != "":
+	case a.wellBehind():
+		code = "settling"
+	case a.equityAt(a.presentFor(o.Coin).price) == nil:
 		code = "risk_unknown"
 	}
 	a.meet("flip refused as "+code, code != "" && !a.surelyOpens(o.Order))

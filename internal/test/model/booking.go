@@ -34,9 +34,9 @@ func (a *Account) bookPerpetual(o order, t trade) booking {
 	b := booking{a.position(o.Coin), whole(0), whole(0), whole(0)}
 	opening, notional := a.opening(o), t.notional
 	if closing := sub(o.size, opening); closing.Sign() > 0 {
-		closed := notional
-		if opening.Sign() > 0 {
-			closed = mul(closing, t.price)
+		closed := div(mul(notional, closing), o.size)
+		if opening.Sign() > 0 && !equal(mul(o.size, t.price), notional) {
+			closed = roundDown(closed, 18)
 		}
 		b.close(closing, closed, o.feeRate)
 		notional = sub(notional, closed)
