@@ -62,15 +62,19 @@ func (b Behind) Furthest() Lag {
 	return slices.MinFunc(b.Coins, func(x, y Lag) int { return x.Through.Compare(y.Through) })
 }
 
-// among leaves out the coins that are no longer watched, and so have nothing to catch up with.
-func (b Behind) among(s account.State) Behind {
-	if len(b.Coins) > 0 {
-		watched := s.Watched()
-		isOver := func(lag Lag) bool { return !slices.Contains(watched, lag.Symbol) }
-		b.Coins = slices.DeleteFunc(slices.Clone(b.Coins), isOver)
+// stillBehind goes by the orders that are left. A coin that is no longer watched has nothing to catch up with.
+func (b Books) stillBehind() (still Behind) {
+	if len(b.Behind.Coins) == 0 {
+		return still
 	}
-	b.OutOfDate = b.OutOfDate && len(b.Coins) > 0
-	return b
+	watched := b.Progress().Coins
+	for _, lag := range b.Behind.Coins {
+		if coin, isWatched := watched[lag.Symbol]; isWatched {
+			still.Coins = append(still.Coins, Lag{lag.Symbol, coin.Through, lag.Failure})
+		}
+	}
+	still.OutOfDate = b.Behind.OutOfDate && len(still.Coins) > 0
+	return still
 }
 
 func (b Behind) of(symbol account.Symbol) (Lag, bool) {

@@ -173,3 +173,14 @@ func TestAFillThatWaitsForAnotherCoinsPriceInAnOutageIsBehind(t *testing.T) {
 		s.Portfolio().Has("settling=absent sells=1 recent_fills.0.price=80")
 	})
 }
+
+func TestSettlingIsReportedForTheOrdersThatAreLeft(t *testing.T) {
+	play(t, func(s *sandbox.Script) {
+		s.Buy("SOL", restingBuy).Has("order_id=1")
+		s.Wait(30 * time.Second)
+		s.Buy("SOL", `"quantity": 2, "limit_price": 90, "time_in_force": "gtc"`).Has("order_id=2")
+		trade(s, "SOL", 5, 100)
+		s.Exchanges["okx"].FailCandlesAfter(0)
+		s.Do("force_cancel", `"order_id": 1`).Has("status=cancelled settling.through=2026-03-02T12:00:30Z")
+	})
+}

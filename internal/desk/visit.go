@@ -90,6 +90,6 @@ func (v *visit) attempt(ctx context.Context, access access, work func(*ledger.Tx
 		}
 	}
 	v.books.Snapshot, v.books.Now = done.Snapshot, done.Now
-	v.books.Behind = v.books.Behind.among(done.State)
+	v.books.Behind = v.books.stillBehind()
 	return nil
 }

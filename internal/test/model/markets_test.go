@@ -28,7 +28,7 @@ type market struct {
 var spot = market{
 	name: "spot", venues: []string{"okx", "kraken", "binance"}, coins: majorCoins,
 	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
-	outcomes: spotOutcomes, operations: 3300, smallPage: 1,
+	outcomes: spotOutcomes, operations: 3300, mostBacklog: 4 * day, smallPage: 1,
 }
 
 // The prices of perpetuals never jump by 20%, since the model does not know which marks are confirmed.
