@@ -308,6 +308,16 @@ func TestAPositionThatACandleOpensPaysAtItsClose(t *testing.T) {
 	d.holds(account.Long, "10", "440.5")
 }
 
+func TestAStopThatAQuoteAndThenItsCandleRaisedSavesThePositionAndPassesItsAudit(t *testing.T) {
+	d := newPerpsDesk(t)
+	d.order("buy 10 x=10 trail=3", "filled") // It is liquidated at 90.91.
+	d.play(ohlc("100", "100", "100", "100"), "")
+	d.Now = d.Now.Add(5 * time.Second)
+	d.moveMark("101", "101")
+	d.play(ohlc("100", "110", "85", "85"), "")
+	d.isFlat("1067")
+}
+
 func TestAShortsTrailingStopFollowsTheLows(t *testing.T) {
 	d := newPerpsDesk(t)
 	d.order("sell 1 trail=10", "filled")

@@ -51,6 +51,11 @@ func (rules3) reworkLiquidation(s State, f Filled) (Trade, error) {
 
 func (v rules3) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 	trade, reached := v.tradeResting(&s, &r, f.MarketData)
+	if f.Candle != nil && reached && !trade.Price.Equal(f.Price) && r.mayHaveBeenMovedIn(&f.Candle.Candle) {
+		best, worst := r.Side.extremes(&f.Candle.Candle)
+		price, _ := v.priceInCandle(&r, Path{best, worst}.asCandle())
+		trade = v.tradeOf(&s, &r, price)
+	}
 	if err := s.auditReached(f, r, reached); err != nil {
 		return Trade{}, err
 	}
@@ -60,6 +65,14 @@ func (v rules3) reworkResting(s State, f Filled, r Resting) (Trade, error) {
 		broken = cmp.Or(broken, v.auditOpening(s.without(r.ID), r.Order, opens.Mul(r.OwnPrice()), r.OwnPrice()))
 	}
 	return trade, shouldHaveBeenRefused(broken)
+}
+
+// mayHaveBeenMovedIn reports whether a trailing stop lies where a candle's best price would have put it, although
+// that candle began before the order's From. The order keeps no path of such a candle, so it may have met all of it,
+// or only what came after that price.
+func (r *Resting) mayHaveBeenMovedIn(candle *Candle) bool {
+	best, _ := r.Side.extremes(candle)
+	return candle.Time.Before(r.From) && r.follows(candle) && r.StopPrice.Equal(r.stopBehind(best))
 }
 
 // reworkAtOnce works out an order that filled as it was sent: placed, or amended.
