@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// payFunding pays the rates up to a time, for each coin those after its start.
+// payFunding pays the rates up to a time, for each coin those after its start and after its position last grew.
 func (a *Account) payFunding(starts map[string]time.Time, through time.Time) {
 	for coin, start := range starts {
 		p := a.position(coin)
 		if p.margin == nil {
 			continue
 		}
-		rates, from := a.world.Contracts[Listing{p.venue, coin}].Funding, latest(start, p.fundedThrough)
+		rates, from := a.world.Contracts[Listing{p.venue, coin}].Funding, latest(start, latest(p.fundedThrough, p.grew))
 		first := sort.Search(len(rates), func(i int) bool { return rates[i].Time.After(from) })
 		for i := first; i < len(rates) && !rates[i].Time.After(through); i++ {
 			a.pay(coin, rates[i])
