@@ -85,14 +85,9 @@ func (s *Source) candlesOf(
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.candleRequests++
-	switch {
-	case err != nil:
+	fails := s.candlesFail[query.Symbol] || s.onlyMinutes && query.Interval > time.Minute
+	if err := s.countPage(err, fails); err != nil {
 		return market.Batch{}, err
-	case s.pagesLeft == 0 || s.candlesFail[query.Symbol] || s.onlyMinutes && query.Interval > time.Minute:
-		return market.Batch{}, down()
-	case s.pagesLeft > 0:
-		s.pagesLeft--
 	}
 	minutes := history[query.Symbol]
 	_, hasHistory := s.minutes[query.Symbol]
@@ -117,6 +112,20 @@ func (s *Source) candlesOf(
 		minutes = minutes[n:]
 	}
 	return batch, nil
+}
+
+// countPage counts a request for candles, and returns why it gets none, if it does not. It needs the lock.
+func (s *Source) countPage(received error, fails bool) error {
+	s.candleRequests++
+	switch {
+	case received != nil:
+		return received
+	case fails || s.pagesLeft == 0:
+		return down()
+	case s.pagesLeft > 0:
+		s.pagesLeft--
+	}
+	return nil
 }
 
 func search(candles []account.Candle, opens time.Time) (int, bool) {

@@ -85,14 +85,6 @@ func (p *Perps) AddMarkCandles(coin string, candles ...account.Candle) {
 	p.markMinutes[symbol] = withCandles(p.markMinutes[symbol], candles)
 }
 
-// FailRequests makes the requests of one kind fail, or work again.
-func (p *Perps) FailRequests(request market.Request, fail bool) {
-	p.failEndpoint(map[market.Request]Endpoint{
-		market.ForMarks: Marks, market.ForTiers: Tiers, market.ForSchedule: Schedule, market.ForFunding: Funding,
-		market.ForCandles: Candles, market.ForMarkCandles: MarkCandles,
-	}[request], fail)
-}
-
 // SetTolls gives the requests a real venue's tolls. They count only if its Habits have a pace.
 func (p *Perps) SetTolls(tolls func(market.Request, int) market.Toll) { p.tolls = tolls }
 

@@ -57,7 +57,11 @@ func (s *Stocks) announce(ticker string, notice market.Notice) {
 }
 
 // FailActions makes the requests for splits and dividends fail, or work again.
-func (s *Stocks) FailActions(fail bool) { s.failEndpoint(Actions, fail) }
+func (s *Stocks) FailActions(fail bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failing[Actions] = fail
+}
 
 // Ready needs no key.
 func (*Stocks) Ready() error { return nil }
@@ -84,15 +88,9 @@ func (s *Stocks) Bars(ctx context.Context, query market.BarQuery) (bars market.B
 	now, err := s.receive(ctx, Candles, 0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.candleRequests++
 	fails := slices.ContainsFunc(query.Symbols, func(symbol account.Symbol) bool { return s.candlesFail[symbol] })
-	switch {
-	case err != nil:
+	if err := s.countPage(err, fails || s.onlyMinutes && query.Daily); err != nil {
 		return nil, "", err
-	case fails || s.pagesLeft == 0 || s.onlyMinutes && query.Daily:
-		return nil, "", down()
-	case s.pagesLeft > 0:
-		s.pagesLeft--
 	}
 	sent, _ := strconv.Atoi(query.Token)
 	bars, passed := market.Bars{}, 0

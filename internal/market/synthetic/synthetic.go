@@ -110,12 +110,6 @@ func (s *Source) Fail(down bool) {
 	s.down = down
 }
 
-func (s *Source) failEndpoint(endpoint Endpoint, fail bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.failing[endpoint] = fail
-}
-
 // SetAge makes every ticker and book that old when it is given.
 func (s *Source) SetAge(age time.Duration) {
 	s.mu.Lock()

@@ -20,8 +20,7 @@ func (a *Account) ignoresQuotes(now moment, stock string) bool {
 	}
 	opens := SessionAfter(a.world.Now).Open
 	leftToBar := a.world.Now.Sub(opens) < time.Minute && a.waitsOn(stock) && !a.settleFrom(stock).After(opens)
-	isOrdered := stock == now.ordered && !now.previews
-	return a.world.isClosed() || a.world.hasOnlyATrade(stock) || leftToBar && !isOrdered
+	return a.world.isClosed() || a.world.hasOnlyATrade(stock) || leftToBar && stock != now.ordered
 }
 
 // counts reports whether a minute's candles are any part of the market.

@@ -67,11 +67,7 @@ func (a *Account) equalOrder(o Order) int {
 
 // preview settles the resting orders, and then does the real thing to a copy.
 func (a *Account) preview(o Order) Fields {
-	if len(a.coinsWaitedOn()) > 0 {
-		now := a.presentFor(o.Coin)
-		now.previews = true
-		a.markAt(now)
-	}
+	a.settle()
 	id, answer := a.trial().execute(o)
 	if id != 0 {
 		answer["status"], answer["order_id"] = "preview", "null"
@@ -108,11 +104,11 @@ func (a *Account) screen(o Order) Fields {
 
 // execute makes the checks that need prices. The id is 0 unless they pass.
 func (a *Account) execute(o Order) (id int, answer Fields) {
-	if answer := a.screen(o); answer != nil {
-		return 0, answer // A candle has tripped the switch.
-	}
 	if a.mustWait(o.Coin, a.plainlyOpens(o)) {
 		return 0, rejected("settling")
+	}
+	if answer := a.screen(o); answer != nil {
+		return 0, answer // A candle has tripped the switch.
 	}
 	a.settleLive(a.presentFor(o.Coin))
 	quote, refusal := a.quoteFor(o)

@@ -25,8 +25,6 @@ type moment struct {
 	price func(coin string) *big.Rat
 	// ordered is the coin that the call may trade, if any.
 	ordered string
-	// previews is set if that order is a dry run.
-	previews bool
 	// overtaken is set if the books are no longer those of this time.
 	overtaken bool
 }
