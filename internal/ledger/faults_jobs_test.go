@@ -39,9 +39,10 @@ func copyFirstLedger(s *sandbox.Script) {
 	s.Must(errors.Join(err, os.WriteFile(s.Home.Ledger(), content, 0o600)))
 }
 
-// useFirstLedger has both accounts' balances folded again, and needs each later format's tables.
+// useFirstLedger has both accounts' balances folded again, takes format 2 with an entry, and then the later ones.
 func useFirstLedger(w *worker) error {
 	trailing := api.Args{"symbol": "SOL", "side": "buy", "quantity": 2, "trail_pct": 5, "client_order_id": "new"}
+	plain := api.Args{"symbol": "BTC", "side": "buy", "notional": 9, "client_order_id": "b"}
 	waiting := api.Args{"symbol": "SOL", "side": "buy", "quantity": 1, "limit_price": 90, "time_in_force": "gtc"}
 	for _, call := range []struct {
 		account, operation string
@@ -50,9 +51,8 @@ func useFirstLedger(w *worker) error {
 	}{
 		{"default", "get_portfolio", nil, `"starting_balance":"5000"`},
 		{"default", "paper_order", waiting, `"code":"possible_duplicate"`},
-		{"default", "paper_order", trailing, `"status":"filled"`},
-		{"default", "paper_order", api.Args{"symbol": "BTC", "side": "buy", "notional": 9, "client_order_id": "b"},
-			`"status":"filled"`},
+		{"default", "paper_order", trailing, filled},
+		{"default", "paper_order", plain, filled},
 		{"history", "advance_time", api.Args{"minutes": 2}, `"finished":true`},
 		{"default", "list_tokens", nil, `"role":"agent"`},
 	} {
@@ -60,7 +60,11 @@ func useFirstLedger(w *worker) error {
 			return err
 		}
 	}
-	return nil
+	books, err := w.Service.Ledger(w.Context)
+	if err == nil {
+		_, _, err = books.JoinFleet(w.Context, "server")
+	}
+	return err
 }
 
 // leavePerpetuals leaves a short for six fundings, and a long whose stop is reached after four.
@@ -166,7 +170,7 @@ func runTrial(w *worker, t *trial.Trial) error {
 		if step.Account == "t-2" {
 			order["stop_loss"] = "1%"
 		}
-		err := w.call(step.Account, "paper_order", order, `"status":"filled"`)
+		err := w.call(step.Account, "paper_order", order, filled)
 		if err != nil {
 			stop(err)
 		}

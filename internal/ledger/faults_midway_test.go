@@ -30,6 +30,9 @@ type worker struct {
 	// before and after are the journals of an undisturbed run, which made allSteps.
 	before, after journals.Journals
 	allSteps      int
+	// syncsFail is set on a disk where a commit can be written and not confirmed. A read does not sync, so it may
+	// show a settling that a power cut then undoes. There, only the answer to an order acknowledges anything.
+	syncsFail bool
 
 	tally
 }
@@ -83,6 +86,8 @@ func (w *worker) runUndisturbed() {
 	}
 }
 
+const filled = `"status":"filled"`
+
 // call fails unless its answer has some words and no warning of the disk.
 func (w *worker) call(name, operation string, args api.Args, want string) error {
 	answer, err := w.Call(w.Context, api.Request{Account: name, Session: "script"}.With(operation, args))
@@ -91,6 +96,9 @@ func (w *worker) call(name, operation string, args api.Args, want string) error 
 	}
 	if !strings.Contains(string(answer), want) || strings.Contains(string(answer), "cannot be written") {
 		return fmt.Errorf("%s answered %s", operation, answer)
+	}
+	if w.syncsFail && want != filled {
+		return nil
 	}
 	return w.noteLengths()
 }
@@ -210,7 +218,7 @@ func (w *worker) workThrough(fault diskFault, luck *rand.Rand) (faults, midway i
 		}
 		return nil
 	}
-	w.tally = tally{}
+	w.tally, w.syncsFail = tally{}, fault.operation == "sync"
 	for isOpen := false; ; faults++ {
 		var err error
 		if struck = false; !isOpen {
@@ -238,7 +246,11 @@ func (w *worker) workThrough(fault diskFault, luck *rand.Rand) (faults, midway i
 			_, isOpen = w.Restart(), false // Closing may meet a fault too.
 		}
 	}
-	w.expectFinished(disk.CutPower(w.t, nil), faults)
-	_ = w.Restart()
+	// What is lost here, as syncsFail allows, must come out the same when it is settled again.
+	cut := aftermath{disk.CutPower(w.t, nil), w.tally}
+	_ = w.Restart() // Closing may meet a fault too.
+	w.check(cut)
+	w.finishOn(ledger.OpenSQLite(w.Context, cut.path, w.Now))
+	w.expectFinished(cut.path, faults)
 	return faults, midway
 }

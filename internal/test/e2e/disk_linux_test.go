@@ -55,7 +55,7 @@ func TestAReadOnlyLedgerIsReadAndNamed(t *testing.T) {
 	t.Parallel()
 	for name, readOnly := range map[string]string{"folder": "", "file": "attest.db"} {
 		t.Run(name, func(t *testing.T) {
-			home := firstReleaseHome(t)
+			home := withFirstLedger(t, testkit.NewHome(t))
 			home.Exchange.Set("SOL", "80", "80") // An open order would fill.
 			readOnly = filepath.Join(home.Path, readOnly)
 			setMode(t, readOnly, 0o500)
@@ -117,7 +117,7 @@ func TestAFullOrReadOnlyDiskIsReadAndNamed(t *testing.T) {
 		"read-only":             {`mount -o remount,bind,ro "$PWD"`, "read-only file system"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			home := firstReleaseHome(t)
+			home := withFirstLedger(t, testkit.NewHome(t))
 			expectOutput(t, onSmallDisk(t, home.Command("buy", "SOL", "1"), c.script), 3, c.want)
 			expectOutput(t, onSmallDisk(t, home.Command("doctor"), c.script), 1, c.want)
 			expectOutput(t, onSmallDisk(t, home.Command("export"), c.script), 0, "breakout")

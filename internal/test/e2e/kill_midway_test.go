@@ -33,9 +33,17 @@ type job struct {
 
 func TestAKillInAnUpgradeChangesNoOutcome(t *testing.T) {
 	t.Parallel()
-	// The order needs the newest tables, the balances folded again, and an entry of format 2.
-	order := strings.Fields("--account history buy SOL 1 --trail 5 --id new")
-	job{Home: firstReleaseHome(t), t: t, args: order, entries: map[string]int{"filled": 6}}.killOften()
+	// Each has an account's balances folded again, and then fills an order.
+	for name, command := range map[string]string{
+		"by an entry of format 2": "--account history buy SOL 1 --trail 5 --id new",
+		"by new tables":           "watch --once",
+	} {
+		t.Run(name, func(t *testing.T) {
+			home := withFirstLedger(t, testkit.NewUnpacedHome(t, "sources: binance"))
+			home.Exchange.Set("SOL", "80", "80")
+			job{Home: home, t: t, args: strings.Fields(command), entries: map[string]int{"filled": 6}}.killOften()
+		})
+	}
 }
 
 func TestAKillInASettlingOfFundingChangesNoOutcome(t *testing.T) {

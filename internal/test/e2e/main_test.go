@@ -30,9 +30,8 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// firstReleaseHome has a ledger with open orders, whose balances are of an older version.
-func firstReleaseHome(t *testing.T) *testkit.Home {
-	home := testkit.NewHome(t)
+// withFirstLedger gives a home a ledger of format 1, with open orders and balances of an older version.
+func withFirstLedger(t *testing.T, home *testkit.Home) *testkit.Home {
 	content, err := os.ReadFile("../contract/testdata/ledger-1.db")
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(home.Path, "attest.db"), content, 0o600))
