@@ -12,6 +12,8 @@ func (a *Account) payFunding(starts map[string]time.Time, through time.Time) {
 		if p.margin == nil {
 			continue
 		}
+		// A rate goes with the candle that closes at its time, so it is behind if that one is.
+		start = start.Add(time.Minute - 1).Truncate(time.Minute)
 		rates, from := a.world.Contracts[Listing{p.venue, coin}].Funding, latest(start, latest(p.fundedThrough, p.grew))
 		first := sort.Search(len(rates), func(i int) bool { return rates[i].Time.After(from) })
 		for i := first; i < len(rates) && !rates[i].Time.After(through); i++ {
