@@ -80,11 +80,7 @@ func (s *Service) CallWith(
 		return nil, fmt.Errorf("there is no operation %.60q", request.Operation)
 	}
 	request.Account = cmp.Or(request.Account, desk.DefaultAccount)
-	refusal := cmp.Or(
-		checkAccountName(request.Account, account.UnknownAccount),
-		api.CheckID("session", request.Session, maxSessionLength, account.InvalidArgument),
-	)
-	if refusal != nil {
+	if refusal := checkWho(request); refusal != nil {
 		return api.Encode(api.Reject(refusal))
 	}
 	if config.BeingSaved() {
@@ -101,11 +97,16 @@ func (s *Service) CallWith(
 	}
 	args.Market = sync.OnceValue(func() account.Market { return c.market(ctx) })
 	c.args, c.byOwner, c.isTool = args, op.Role == api.Owner, op.Tool
+	handle := handlers[op.Name]
 	if request.Market != "" && request.Market != args.Market() {
-		return api.Encode(api.Reject(c.refuseMarket(ctx)))
+		handle = refuseMarket
 	}
 
-	r, err := handlers[op.Name](ctx, c)
+	r, err := handle(ctx, c)
+	if err == nil && args.Refusal() != nil && !c.byOwner {
+		// If the account is missing, the arguments were read for a guessed market, and their refusal would mislead.
+		err = c.checkAccount(ctx)
+	}
 	if errors.Is(err, ledger.ErrNoAccount) {
 		r, err = rejected(c.refuseMissingAccount()), nil
 	}
@@ -128,12 +129,27 @@ func (c call) market(ctx context.Context) account.Market {
 }
 
 // refuseMarket is for a call that is meant for another market than the account's.
-func (c call) refuseMarket(ctx context.Context) *account.Refusal {
-	if _, isOpen := c.desk.Ledger.MarketOf(ctx, c.desk.Account); !isOpen && c.desk.Account != desk.DefaultAccount {
-		return c.refuseMissingAccount()
+func refuseMarket(ctx context.Context, c call) (reply, error) {
+	refusal := account.Refuse(account.WrongMarket,
+		"The call is meant for the market %.20q, and this is a %s account.", c.request.Market, c.args.Market())
+	return rejected(refusal), c.checkAccount(ctx)
+}
+
+// checkAccount fails for an account that is missing or unreadable. The default one opens on first use.
+func (c call) checkAccount(ctx context.Context) error {
+	if _, isOpen := c.desk.Ledger.MarketOf(ctx, c.desk.Account); isOpen || c.desk.Account == desk.DefaultAccount {
+		return nil
 	}
-	return account.Refuse(account.WrongMarket, "The call is meant for the market %.20q, and this is a %s account.",
-		c.request.Market, c.args.Market())
+	_, _, err := c.desk.Ledger.AsStored(ctx, c.desk.Account)
+	return err
+}
+
+// checkWho returns nil if a request's account and session have names that a ledger could hold.
+func checkWho(request api.Request) *account.Refusal {
+	return cmp.Or(
+		checkAccountName(request.Account, account.UnknownAccount),
+		api.CheckID("session", request.Session, maxSessionLength, account.InvalidArgument),
+	)
 }
 
 func (c call) refuseMissingAccount() *account.Refusal {

@@ -10,7 +10,8 @@ import (
 
 // getClock answers for a broker's clock, which knows nothing of a replay's time.
 func getClock(ctx context.Context, c call) (reply, error) {
-	if refusal := c.refuseUnlessStocks(); refusal != nil {
+	c.requireStocks()
+	if refusal := c.args.Refusal(); refusal != nil {
 		return rejected(refusal), nil
 	}
 	books, err := c.desk.Settle(ctx)
@@ -30,10 +31,9 @@ func getClock(ctx context.Context, c call) (reply, error) {
 	return reply{result: clock, books: books}, nil
 }
 
-func (c call) refuseUnlessStocks() *account.Refusal {
+func (c call) requireStocks() {
 	if market := c.args.Market(); market != account.Stocks {
-		return account.Refuse(account.WrongMarket, "%s is for stocks, and this is a %s account. %s",
-			c.request.Operation, market, account.HowToGetStocks)
+		c.args.Refuse(account.Refuse(account.WrongMarket, "%s is for stocks, and this is a %s account. %s",
+			c.request.Operation, market, account.HowToGetStocks))
 	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,8 +14,9 @@ import (
 // closeAllPositions sells each position by an order of its own, so one that is refused holds up no other.
 // It needs no id to be sent again: a position is then gone, or has its sell waiting for the open.
 func closeAllPositions(ctx context.Context, c call) (reply, error) {
+	c.requireStocks()
 	cancels := c.args.Flag("cancel_orders")
-	if refusal := cmp.Or(c.refuseUnlessStocks(), c.refuseUnready()); refusal != nil {
+	if refusal := c.refuseUnready(); refusal != nil {
 		return rejected(refusal), nil
 	}
 	isMeant := func(r account.Resting) bool { return cancels && !sellsAllAtTheOpen(r) }

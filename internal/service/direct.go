@@ -62,11 +62,8 @@ func (s *Service) Value(ctx context.Context, accountName string) (Valuation, err
 // The default account may be watched before its first use opens it.
 func (s *Service) CheckWatch(ctx context.Context, who api.Request) (*account.Refusal, error) {
 	name := cmp.Or(who.Account, desk.DefaultAccount)
-	refusal := cmp.Or(
-		checkAccountName(name, account.UnknownAccount),
-		api.CheckID("session", who.Session, maxSessionLength, account.InvalidArgument),
-	)
-	if refusal != nil || name == desk.DefaultAccount {
+	who.Account = name
+	if refusal := checkWho(who); refusal != nil || name == desk.DefaultAccount {
 		return refusal, nil
 	}
 	config := s.Settings(name)

@@ -103,3 +103,21 @@ func TestTheSettingMarketNeverChangesAnAccount(t *testing.T) {
 		s.Sell("BTC", `"quantity": 1`).Rejected("symbol_not_allowed")
 	})
 }
+
+func TestAMissingAccountIsNotCalledASpotOne(t *testing.T) {
+	playPerps(t, func(s *sandbox.Script) {
+		s.Who.Account = "dsek"
+		for _, c := range [][2]string{
+			{"paper_order", `"symbol": "SOL", "side": "short", "quantity": 1`},
+			{"paper_order", `"symbol": "SOL", "side": "buy", "quantity": 1, "leverage": 2`},
+			{"get_quote", `"symbol": "SOL-PERP"`},
+			{"set_leverage", `"symbol": "SOL", "leverage": 2`},
+			{"get_clock", ""},
+			{"close_all_positions", ""},
+		} {
+			s.Do(c[0], c[1]).Rejected("unknown_account")
+		}
+		s.Who.Market = "stocks"
+		s.Portfolio().Rejected("unknown_account")
+	})
+}
