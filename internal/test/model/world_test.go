@@ -92,7 +92,8 @@ func (s *simulation) delist(coin string) {
 
 func (s *simulation) setVenue(name string, venue model.Venue) {
 	s.note("%s: %+v", name, venue)
-	if s.world.Venues[name].Halted != venue.Halted {
+	// A status that could not be had is kept too, and would hide that a venue does not trade a perpetual.
+	if was := s.world.Venues[name]; was.Halted != venue.Halted || s.perps && was.Down && !venue.Down {
 		for _, coin := range s.coins {
 			s.source(name).Halt(coin, coin == venue.Halted || s.perps && s.world.TradedAt[coin] != name)
 		}
