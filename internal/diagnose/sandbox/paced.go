@@ -67,9 +67,9 @@ func (s *Sandbox) BeLifelike() error {
 	return s.Restart()
 }
 
-func imitate(standIn *synthetic.Source, real market.Info, pageSize int, reach int64) {
-	habits := documentedLimits[real.Source]
-	habits.Pace, habits.Delay, habits.Reach = real.Pace, roundTrip, reach
+func imitate(standIn *synthetic.Source, info market.Info, pageSize int, reach int64) {
+	habits := documentedLimits[info.Source]
+	habits.Pace, habits.Delay, habits.Reach = info.Pace, roundTrip, reach
 	standIn.SetHabits(habits)
 	standIn.SetPageSize(pageSize)
 }

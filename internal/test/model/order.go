@@ -43,14 +43,14 @@ type Order struct {
 
 // request is equal for orders that ask for the same thing.
 func (o Order) request() string {
-	request := fmt.Sprintln(o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, o.ReduceOnly)
+	parts := []any{o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, o.ReduceOnly}
 	for _, amount := range []*big.Rat{
 		o.Quantity, o.Notional, o.Percent, o.Limit, o.Stop, o.Leverage, o.TrailsBy,
 		o.StopLoss, o.StopLossPct, o.TrailPct, o.TakeProfit, o.TakeProfitPct,
 	} {
-		request += " " + Text(amount)
+		parts = append(parts, Text(amount))
 	}
-	return request
+	return fmt.Sprintln(parts...)
 }
 
 func (a *Account) malformed(o Order) bool {

@@ -22,6 +22,10 @@ func (s *simulation) likelyHeldCoin() string {
 	return coin
 }
 
+func buyOf(coin, sum string) model.Order {
+	return model.Order{Session: "a", Coin: coin, Side: model.Buy, Size: model.Size{Notional: model.Number(sum)}}
+}
+
 func (s *simulation) randomOrder() model.Order { return s.randomOrderOn(pick(s, s.coins...)) }
 
 func (s *simulation) randomOrderOn(coin string) model.Order {

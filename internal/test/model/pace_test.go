@@ -48,7 +48,7 @@ func (s *simulation) forgetMarket() {
 	s.restart()
 }
 
-// openCache uses the file for one seed in ten, since writing it at each request doubles a run's time.
+// openCache uses the file for one seed in ten, since it is written at each request, which slows a run.
 // The others keep the cache in memory, from one restart to the next.
 func (s *simulation) openCache() *feed.Cache {
 	if s.seed%10 == 1 {
@@ -76,8 +76,8 @@ func (s *simulation) catchUpSlowly() {
 	s.setPace()
 }
 
-// catchUp calls, mostly without a rest, until settling is done, which presses on the rate limits. The model settles in one go,
-// and must come to the same books. Quotes are stale meanwhile, since what they would fill depends on how far
+// catchUp calls until settling is done, mostly without a rest, which presses on the rate limits. The model settles in
+// one go, and must come to the same books. Quotes are stale meanwhile, since what they would fill depends on how far
 // each call came.
 func (s *simulation) catchUp() {
 	for _, name := range s.venues {

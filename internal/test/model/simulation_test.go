@@ -30,7 +30,8 @@ type simulation struct {
 	usual map[string]*big.Rat
 	// lastOrder is sent again now and then, as agents do.
 	lastOrder model.Order
-	cache     *feed.Cache
+	// cache is the market's, if that is kept in memory.
+	cache *feed.Cache
 
 	// step counts the steps taken, and answers those of the service that were compared with the model's.
 	step, answers int

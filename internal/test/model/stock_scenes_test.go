@@ -23,10 +23,6 @@ func (s *simulation) startAfresh() string {
 	return stock
 }
 
-func buyOf(stock, sum string) model.Order {
-	return model.Order{Session: "a", Coin: stock, Side: model.Buy, Size: model.Size{Notional: model.Number(sum)}}
-}
-
 // closeQuietly goes to the bell, with a stock at its usual price until then.
 func (s *simulation) closeQuietly(stock string) {
 	bell := model.SessionAfter(s.world.Now).Close
