@@ -6,8 +6,8 @@ import (
 
 	"attest/internal/account"
 	"attest/internal/api"
-	"attest/internal/money"
 	"attest/internal/market"
+	"attest/internal/money"
 )
 
 // This file words what only a stock's results have.
