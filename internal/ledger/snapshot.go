@@ -64,6 +64,9 @@ func (tx *Tx) noteCandleSeen(event account.Event) {
 	case account.Trailed:
 		stop, _ := tx.State.Resting(e.OrderID)
 		order, candle = stop.Order, e.Candle
+	case account.Split:
+		// Its orders have the new prices, which the candles before it must not meet.
+		tx.Notes.Ahead = tx.Notes.Ahead.Passed(e.Symbol, e.Time)
 	}
 	if candle != nil {
 		tx.Notes.Ahead = tx.Notes.Ahead.Passed(order.Symbol, candle.Time.Add(time.Millisecond))

@@ -70,6 +70,7 @@ func (a *Account) bookActions(isDue func(Action) bool) {
 			if act.New != nil {
 				a.splitPosition(stock, act)
 				a.splitOrders(stock, act)
+				a.progress.inJournal[stock] = latest(a.progress.inJournal[stock], act.Time)
 			}
 			if act.Dividend != nil {
 				a.payDividend(stock, act)

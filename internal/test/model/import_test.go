@@ -3,11 +3,16 @@ package model_test
 import (
 	"os"
 	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
 
 	"attest/internal/api"
 	"attest/internal/audit"
+	"attest/internal/diagnose/sandbox"
 	"attest/internal/door/export"
 	"attest/internal/service"
+	"attest/internal/test/model"
 )
 
 // firstMove is the step of the first move. The later ones grow rarer, as each reads the whole journal.
@@ -45,4 +50,23 @@ func (s *simulation) exportJournal(name string) string {
 		s.fail("exporting %s: %+v %v", name, verified, err)
 	}
 	return strings.Join(append(lines, audit.ClosingLine(verified.Entries, *verified.Head)), "\n")
+}
+
+func TestAnImportedOrderDoesNotMeetTheBarsFromBeforeItsSplit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		must(t, sandbox.Play(t.Context(), func(script *sandbox.Script) {
+			s := newSimulation(t, script, stocks, 1)
+			stock := s.startAfresh()
+			bid := buyOf(stock, "100")
+			bid.Limit, bid.GTC = s.percentOfUsual(stock, 50), true
+			s.sendOnce(bid)
+			s.closeQuietly(stock)
+			s.report(stock, model.Action{Time: s.nextSession().Open, New: model.Number("1"), Old: model.Number("3")})
+			s.openAt(stock, 100)
+			s.moveHome()
+			s.moveClock(time.Minute)
+			s.Portfolio().Has("trades=0 open_orders.#=1")
+			s.readPortfolio()
+		}))
+	})
 }

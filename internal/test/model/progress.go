@@ -16,7 +16,8 @@ type progress struct {
 	ofCoin map[string]time.Time
 	// aside holds the coins whose candles alone could not be had when they were last asked for.
 	aside map[string]bool
-	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it.
+	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it,
+	// and so is its last split.
 	inJournal map[string]time.Time
 }
 
