@@ -33,9 +33,8 @@ func (a *Account) Amend(id int, c Change) Fields {
 		return rejected("invalid_order")
 	}
 	changed := a.changed(old, c)
-	keepsSize, asItIs := c.Size == Size{}, old
-	asItIs.ReduceOnly = a.perps && a.onlyCloses(old.Order)
-	if changed.request() == asItIs.request() || keepsSize && changed.request() == a.changed(old, Change{}).request() {
+	keepsSize := c.Size == Size{}
+	if changed.request() == old.request() || keepsSize && changed.request() == a.changed(old, Change{}).request() {
 		answer := a.standing(id)
 		answer["replayed"] = "true"
 		return answer

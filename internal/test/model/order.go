@@ -43,7 +43,8 @@ type Order struct {
 
 // request is equal for orders that ask for the same thing.
 func (o Order) request() string {
-	parts := []any{o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, o.ReduceOnly}
+	onlyCloses := o.ReduceOnly || o.All || o.Percent != nil // For a share of the position, the flag says nothing new.
+	parts := []any{o.Side, o.Coin, o.All, o.AllCash, o.GTC, o.Day, onlyCloses}
 	for _, amount := range []*big.Rat{
 		o.Quantity, o.Notional, o.Percent, o.Limit, o.Stop, o.Leverage, o.TrailsBy,
 		o.StopLoss, o.StopLossPct, o.TrailPct, o.TakeProfit, o.TakeProfitPct,
