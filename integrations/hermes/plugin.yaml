@@ -114,7 +114,7 @@ config_schema:
   max_daily_loss:
     type: number
     default: 500
-    description: Loss in one UTC day, in USDT, that trips the kill switch (above 0)
+    description: Loss in one UTC day, in USDT (USD for stocks), that trips the kill switch (above 0)
   max_drawdown_pct:
     type: number
     description: Fall from the run's highest equity, in percent, that trips the kill switch until the owner lifts it (above 0, to 100, or off)
@@ -129,13 +129,13 @@ config_schema:
   max_order_notional:
     type: number
     default: 1000
-    description: Largest order, in USDT (above 0)
+    description: Largest order, in USDT (USD for stocks) (above 0)
   max_orders_per_day:
     type: number
     description: Most buy orders that are accepted in one UTC day (1 to 1e9, or off)
   max_position_notional:
     type: number
-    description: Most USDT in one coin, its waiting buys included (above 0, to 1e18, or off)
+    description: Most USDT (USD for stocks) in one position, waiting orders included (above 0, to 1e18, or off)
   max_quote_age_seconds:
     type: number
     description: An older quote neither fills nor marks; a stock's may be 60 s old unless this is set, and never older (1 to 300); for crypto the default is 10

@@ -26,6 +26,13 @@ const StateVersion = 6
 
 // AsOfVersion returns the state without the fields that an older version lacks.
 func (s State) AsOfVersion(version int) State {
+	if version < 6 {
+		s.Positions = maps.Clone(s.Positions)
+		for symbol, held := range s.Positions {
+			held.Carried = nil
+			s.Positions[symbol] = held
+		}
+	}
 	if version < 3 {
 		s.Day.Basis, s.Peak, s.EntryOrders, s.LastFill = "", money.Zero, DayCount{}, time.Time{}
 		s.Flows = DayFlows{}

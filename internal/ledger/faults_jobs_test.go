@@ -62,7 +62,7 @@ func useFirstLedger(w *worker) error {
 	}
 	books, err := w.Service.Ledger(w.Context)
 	if err == nil {
-		_, _, err = books.JoinFleet(w.Context, "server")
+		err = books.JoinFleet(w.Context, "server")
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -8,32 +9,40 @@ import (
 // serverSilence is how long a server may fail to report before it is taken for dead.
 const serverSilence = 30 * time.Second
 
-// JoinFleet reports that a server is alive. It returns the ids of all that are, and the ledger's time.
-func (l *Ledger) JoinFleet(ctx context.Context, id string) (servers []string, now time.Time, err error) {
-	const (
-		report = `INSERT INTO servers (id, seen) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET seen = excluded.seen`
-		// A report from the future means that the clock was turned back.
-		isAlive = `seen BETWEEN $1 AND $2`
-	)
+// isAlive leaves out a report from the future too, which means that the clock was turned back.
+const isAlive = `seen BETWEEN $1 AND $2`
+
+func aliveAt(now time.Time) []any {
+	return []any{now.Add(-serverSilence).UnixMilli(), now.Add(serverSilence).UnixMilli()}
+}
+
+// JoinFleet reports that a server is alive, and forgets those that are not.
+func (l *Ledger) JoinFleet(ctx context.Context, id string) error {
+	const report = `INSERT INTO servers (id, seen) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET seen = excluded.seen`
 	if err := l.require(ctx, formatOfFleets); err != nil {
-		return nil, now, err
+		return err
 	}
-	err = l.write(ctx, unsynced, func(c conn) error {
+	return l.write(ctx, unsynced, func(c conn) error {
 		// This keeps two servers from locking each other's rows.
 		if err := l.engine.lockSchema(c); err != nil {
 			return err
 		}
-		if now, err = l.engine.now(c); err != nil {
+		now, err := l.engine.now(c)
+		if err != nil {
 			return err
 		}
-		if err := c.exec(report, id, now.UnixMilli()); err != nil {
-			return err
+		return cmp.Or(c.exec(report, id, now.UnixMilli()),
+			c.exec(`DELETE FROM servers WHERE NOT `+isAlive, aliveAt(now)...))
+	})
+}
+
+// Fleet returns the ids of the servers that are alive, and the ledger's time. Some server must have joined.
+func (l *Ledger) Fleet(ctx context.Context) (servers []string, now time.Time, err error) {
+	const query = `SELECT id FROM servers WHERE ` + isAlive + ` ORDER BY id`
+	err = l.read(ctx, func(c conn) error {
+		if now, err = l.engine.now(c); err == nil {
+			servers, err = queryColumn[string](c, query, aliveAt(now)...)
 		}
-		from, to := now.Add(-serverSilence).UnixMilli(), now.Add(serverSilence).UnixMilli()
-		if err := c.exec(`DELETE FROM servers WHERE NOT `+isAlive, from, to); err != nil {
-			return err
-		}
-		servers, err = queryColumn[string](c, `SELECT id FROM servers ORDER BY id`)
 		return err
 	})
 	return servers, now.UTC(), err

@@ -10,7 +10,8 @@ func TestAFleetHasTheServersThatStillReport(t *testing.T) {
 	one, other := s.funded(), s.open()
 	expect := func(l *Ledger, id string, want ...string) {
 		t.Helper()
-		if got, _, err := l.JoinFleet(t.Context(), id); err != nil || !slices.Equal(got, want) {
+		must(t, l.JoinFleet(t.Context(), id))
+		if got, _, err := l.Fleet(t.Context()); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s finds %v (%v), want %v", id, got, err, want)
 		}
 	}

@@ -6,28 +6,18 @@
 package patrol
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"attest/internal/ledger"
 	"attest/internal/service"
 )
 
-const (
-	roundLength  = 5 * time.Second
-	visitsAtOnce = 4
-)
-
-var errLags = errors.New("prices or candles are lacking, so fills and trips may be late; see attest doctor")
+const roundLength = 5 * time.Second
 
 // A Patrol belongs to one server, and is used by one goroutine.
 type Patrol struct {
@@ -40,13 +30,23 @@ type Patrol struct {
 	settings string
 	// posts holds the accounts that are this server's, by name.
 	posts map[string]*post
-	// trouble is the fault that stopped the last round, if any.
-	trouble string
+
+	// visiting counts the visits under way, which report to ended.
+	visiting [lanes]int
+	ended    chan visit
+
+	// isBlind is set if the last round wanted prices, and got no quote at all.
+	isBlind bool
+	// These are the faults that were last logged.
+	ledgerTrouble, priceTrouble string
 }
 
 // New returns a patrol that has yet to join its fleet.
 func New(local *service.Service, log *slog.Logger) *Patrol {
-	return &Patrol{service: local, log: log, id: rand.Text(), posts: map[string]*post{}}
+	return &Patrol{
+		service: local, log: log, id: rand.Text(),
+		posts: map[string]*post{}, ended: make(chan visit, lanes*visitsInALane),
+	}
 }
 
 // Run makes rounds until the context ends, and then hands its accounts to the other servers.
@@ -58,6 +58,7 @@ func (p *Patrol) Run(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+	p.awaitVisits()
 	if p.joined != nil {
 		_ = p.joined.LeaveFleet(context.WithoutCancel(ctx), p.id) // Its silence will tell them too.
 	}
@@ -66,28 +67,22 @@ func (p *Patrol) Run(ctx context.Context) {
 // Round makes one round, and returns the names of the accounts that it visited. Those that it
 // has no time for wait for the next, so that it never goes long without a look at the prices.
 func (p *Patrol) Round(ctx context.Context) (visited []string) {
+	for len(p.ended) > 0 {
+		p.end(<-p.ended)
+	}
 	now, err := p.updatePosts(ctx)
-	if p.trouble = p.logOnce(ctx, p.trouble, err); err != nil {
+	if p.ledgerTrouble = p.logOnce(ctx, p.ledgerTrouble, err); err != nil {
 		return nil
 	}
-	lookAtPrices(ctx, p.posts, now)
-
-	var visits errgroup.Group
-	visits.SetLimit(visitsAtOnce)
-	began := time.Now()
-	for _, due := range p.duePosts(now) {
-		if ctx.Err() != nil || time.Since(began) >= roundLength {
-			break
-		}
-		visited = append(visited, due.name)
-		visits.Go(func() error {
-			logged := due.trouble
-			due.trouble = p.logOnce(ctx, logged, p.visit(ctx, due, now), "account", due.name)
-			return nil
-		})
-	}
-	_ = visits.Wait() // Each has reported its own fault.
+	seen := lookAtPrices(ctx, p.posts, now)
+	p.priceTrouble = p.logOnce(ctx, p.priceTrouble, seen.fault())
+	visited = p.visitDue(ctx, now)
+	p.isBlind = seen.quoted == 0 && (len(seen.lacking) > 0 || p.isTroubled())
 	return visited
+}
+
+func (p *Patrol) isTroubled() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.posts)), func(at *post) bool { return at.trouble != "" })
 }
 
 // updatePosts finds which accounts are this server's now, and which have changed. It returns the ledger's time.
@@ -100,63 +95,43 @@ func (p *Patrol) updatePosts(ctx context.Context) (now time.Time, err error) {
 	if err != nil {
 		return now, err
 	}
-	fleet, now, err := store.JoinFleet(ctx, p.id)
+	fleet, now, err := p.findFleet(ctx, store)
 	if err != nil {
 		return now, err
 	}
-	p.joined = store
 	heads, err := store.Heads(ctx)
 	if err != nil {
 		return now, err
 	}
 	maps.DeleteFunc(heads, func(name, _ string) bool { return serverOf(name, fleet) != p.id })
 	maps.DeleteFunc(p.posts, func(name string, _ *post) bool { return heads[name] == "" })
+	isStarting := len(p.posts) == 0
 	for name, head := range heads {
-		if p.posts[name] == nil {
-			p.posts[name] = &post{name: name}
+		if at := p.posts[name]; at != nil {
+			at.hasChanged = at.head != head
+		} else if isStarting { // All are unknown, and should not hold up those that trade meanwhile.
+			p.posts[name] = &post{name: name, head: head, restsUntil: now}
+		} else {
+			p.posts[name] = &post{name: name, hasChanged: true}
 		}
-		p.posts[name].hasChanged = p.posts[name].head != head
 	}
 	return now, nil
 }
 
-// duePosts lists those to visit: first the ones that a price has reached, then whichever has waited longest.
-func (p *Patrol) duePosts(now time.Time) (due []*post) {
-	var routine []*post
-	for _, post := range p.posts {
-		if post.isReached {
-			due = append(due, post)
-		} else if post.isDue(now) {
-			routine = append(routine, post)
+// findFleet lists the servers that share the accounts. One that gets no prices stops reporting, so that
+// the others take its accounts over. It goes on trying them itself, and so finds out when prices are back.
+func (p *Patrol) findFleet(ctx context.Context, store *ledger.Ledger) (fleet []string, now time.Time, err error) {
+	if !p.isBlind || store != p.joined {
+		if err := store.JoinFleet(ctx, p.id); err != nil {
+			return nil, now, err
 		}
+		p.joined = store
 	}
-	longestWait := func(a, b *post) int { return cmp.Or(a.visited.Compare(b.visited), cmp.Compare(a.name, b.name)) }
-	slices.SortFunc(due, longestWait)
-	slices.SortFunc(routine, longestWait)
-	return append(due, routine...)
-}
-
-// visit settles an account, and notes what to watch for next. After a fault it is due again.
-func (p *Patrol) visit(ctx context.Context, at *post, now time.Time) (err error) {
-	defer func() {
-		if bug := recover(); bug != nil {
-			err = fmt.Errorf("internal error: %v", bug)
-		}
-	}()
-	*at = post{name: at.name, visited: now}
-	desk, err := p.service.Desk(ctx, at.name)
-	if err != nil {
-		return err
+	fleet, now, err = store.Fleet(ctx)
+	if !slices.Contains(fleet, p.id) {
+		fleet = append(fleet, p.id)
 	}
-	priced, calm, err := desk.Watch(ctx)
-	if err != nil {
-		return err
-	}
-	at.rest(desk, priced.Books, calm)
-	if len(priced.Behind.Coins) > 0 || len(priced.Prices.Missing) > 0 {
-		return errLags
-	}
-	return nil
+	return fleet, now, err
 }
 
 // logOnce logs a fault unless it is the one that was logged last. It returns what to pass as that next time.

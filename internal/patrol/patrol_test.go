@@ -169,7 +169,7 @@ func TestOneServerOfAFleetSettlesEachAccount(t *testing.T) {
 			}
 			visits := len(all)
 			slices.Sort(all)
-			s.Expect(visits == accounts && len(slices.Compact(all)) == accounts, "%s there were %d visits", when, visits)
+			s.Expect(visits == accounts && len(slices.Compact(all)) == accounts, "%s %d visits", when, visits)
 		}
 		a, b, c := s.patrol, s.newPatrol(), s.newPatrol()
 		expectShared("alone,", a)

@@ -17,14 +17,14 @@ const longestRest = time.Hour
 // A post is what the patrol remembers of an account between visits.
 type post struct {
 	name string
-	// head is the account's as the last visit left it, and empty if that failed.
+	// head is the account's as the last visit left it.
 	head    string
 	visited time.Time
 	// restsUntil is zero if only a change to its books can give the account something to settle.
 	restsUntil time.Time
 	watches    []watch
 
-	hasChanged, isReached bool
+	hasChanged, isReached, isBeingVisited bool
 	// trouble is what went wrong at the last visit, if anything.
 	trouble string
 }
@@ -38,9 +38,20 @@ type watch struct {
 	candlesFrom time.Time
 }
 
-func (p *post) isDue(now time.Time) bool {
+// lane says whether the account is due for a visit, and why.
+func (p *post) lane(now time.Time) (_ lane, isDue bool) {
+	switch {
+	case p.isBeingVisited:
+		return 0, false
+	case p.trouble != "":
+		return troubledLane, true
+	case p.isReached:
+		return reachedLane, true
+	case p.hasChanged:
+		return changedLane, true
+	}
 	clockWentBack := now.Before(p.visited)
-	return p.hasChanged || !p.restsUntil.IsZero() && (!now.Before(p.restsUntil) || clockWentBack)
+	return routineLane, !p.restsUntil.IsZero() && (!now.Before(p.restsUntil) || clockWentBack)
 }
 
 // rest notes what would end the calm of books that have just been settled.

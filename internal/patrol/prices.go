@@ -2,6 +2,7 @@ package patrol
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -32,32 +33,40 @@ type watcher struct {
 // watchers are all those at one venue, by coin.
 type watchers map[account.Symbol][]watcher
 
+// A look is one round's reading of prices, which goes on in several goroutines.
+type look struct {
+	mu     sync.Mutex
+	quoted int
+	// lacking lists the coins whose quote or candles could not be had.
+	lacking []account.Symbol
+}
+
 // lookAtPrices reads each watched coin's quote and new candles once, and marks the posts that they reach.
 // Prices that cannot be had reach nobody. The candles wait for a later round.
-func lookAtPrices(ctx context.Context, posts map[string]*post, now time.Time) {
-	ctx, cancel := context.WithTimeout(ctx, roundLength)
-	defer cancel()
+func lookAtPrices(ctx context.Context, posts map[string]*post, now time.Time) *look {
 	var (
-		venues  sync.WaitGroup
-		marking sync.Mutex // A post may have coins at several venues.
+		l       look
+		reading sync.WaitGroup
 	)
-	reach := func(p *post) {
-		marking.Lock()
-		defer marking.Unlock()
-		p.isReached = true
-	}
 	for v, coins := range byVenue(posts) {
-		venues.Go(func() {
-			pinned := market.NewPinned(v.feed)
-			for symbol, all := range coins {
-				latest := slices.MaxFunc(all, func(a, b watcher) int { return a.post.visited.Compare(b.post.visited) })
-				pinned.Pin(symbol, v.source, latest.pair.LastPrice)
-			}
-			coins.meetQuotes(ctx, pinned, reach)
-			coins.meetCandles(ctx, pinned.ToSettle(), now.Truncate(time.Minute), reach)
-		})
+		pinned := market.NewPinned(v.feed)
+		for symbol, all := range coins {
+			latest := slices.MaxFunc(all, func(a, b watcher) int { return a.post.visited.Compare(b.post.visited) })
+			pinned.Pin(symbol, v.source, latest.pair.LastPrice)
+		}
+		reading.Go(func() { l.meetQuotes(ctx, pinned, coins) })
+		reading.Go(func() { l.meetCandles(ctx, pinned.ToSettle(), coins, now.Truncate(time.Minute)) })
 	}
-	venues.Wait()
+	reading.Wait()
+	return &l
+}
+
+func (l *look) fault() error {
+	if len(l.lacking) == 0 {
+		return nil
+	}
+	slices.Sort(l.lacking)
+	return fmt.Errorf("%w. The first such symbol is %s", errLags, l.lacking[0])
 }
 
 func byVenue(posts map[string]*post) map[venue]watchers {
@@ -75,40 +84,54 @@ func byVenue(posts map[string]*post) map[venue]watchers {
 	return venues
 }
 
-func (coins watchers) meetQuotes(ctx context.Context, pinned market.Pinned, reach func(*post)) {
-	for symbol, quote := range pinned.Quotes(ctx, slices.Collect(maps.Keys(coins))).Quotes {
+func (l *look) meetQuotes(ctx context.Context, pinned market.Pinned, coins watchers) {
+	prices := pinned.Quotes(ctx, slices.Collect(maps.Keys(coins)))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.quoted, l.lacking = l.quoted+len(prices.Quotes), slices.AppendSeq(l.lacking, maps.Keys(prices.Missing))
+	for symbol, quote := range prices.Quotes {
 		for _, w := range coins[symbol] {
-			if !w.bounds.HoldQuote(symbol, quote) {
-				reach(w.post)
-			}
+			w.post.isReached = w.post.isReached || !w.bounds.HoldQuote(symbol, quote)
 		}
 	}
 }
 
-func (coins watchers) meetCandles(ctx context.Context, pinned market.Pinned, until time.Time, reach func(*post)) {
+// meetCandles starts requests for the length of a round, and lets each take the time that the feed allows.
+func (l *look) meetCandles(ctx context.Context, pinned market.Pinned, coins watchers, until time.Time) {
 	var pages errgroup.Group
 	pages.SetLimit(pagesAtOnce)
+	began := time.Now()
 	for symbol, all := range coins {
 		from := until
-		all = slices.DeleteFunc(all, func(w watcher) bool { return w.candlesFrom.IsZero() })
 		for _, w := range all {
-			from = market.Earliest(from, w.candlesFrom)
-		}
-		if until.Sub(from) < time.Minute {
-			continue
-		}
-		pages.Go(func() error {
-			page, err := pinned.Page(ctx, symbol, time.Minute, from, until)
-			for _, w := range all {
-				if err == nil && page.Through.After(w.candlesFrom) {
-					if !w.bounds.HoldPage(symbol, page, w.candlesFrom) {
-						reach(w.post)
-					}
-					w.candlesFrom = page.Through
-				}
+			if !w.candlesFrom.IsZero() {
+				from = market.Earliest(from, w.candlesFrom)
 			}
-			return nil
-		})
+		}
+		if until.Sub(from) >= time.Minute {
+			pages.Go(func() error {
+				if time.Since(began) < roundLength {
+					page, err := pinned.Page(ctx, symbol, time.Minute, from, until)
+					l.meetPage(symbol, all, page, err)
+				}
+				return nil
+			})
+		}
 	}
 	_ = pages.Wait() // None returns an error.
+}
+
+func (l *look) meetPage(symbol account.Symbol, all []watcher, page account.Page, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err != nil {
+		l.lacking = append(l.lacking, symbol)
+		return
+	}
+	for _, w := range all {
+		if !w.candlesFrom.IsZero() && page.Through.After(w.candlesFrom) {
+			w.post.isReached = w.post.isReached || !w.bounds.HoldPage(symbol, page, w.candlesFrom)
+			w.candlesFrom = page.Through
+		}
+	}
 }

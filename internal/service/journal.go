@@ -50,7 +50,8 @@ func verify(ctx context.Context, c call) (reply, error) {
 	case !result.OK:
 		result.Common = summarize("Verification failed: %s.", outcome.Problem)
 	case outcome.Entries == 0:
-		result.Common = summarize("There is nothing to verify: the account has not been used yet.")
+		result.Common = summarize("There is nothing to verify: the account %s has not been used yet. "+
+			"No other account was looked at.", c.desk.Account)
 	default:
 		result.Common = summarize("Verified %s: the chain is whole, every fill follows from its inputs, "+
 			"and the balances agree.", extent(outcome.Fold))

@@ -16,11 +16,11 @@ const maxAllowedSymbols = 300
 
 func limits() []Setting {
 	return []Setting{
-		{"max_order_notional", "1000", "Largest order, in USDT",
+		{"max_order_notional", "1000", "Largest order, in USDT (USD for stocks)",
 			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxOrderNotional = n })},
 		{"max_order_exempts_sells", "false", "Lets a sell of any size through max_order_notional",
 			onOrOff(func(s *Settings, on bool) { s.Terms.MaxOrderExemptsSells = on })},
-		{"max_position_notional", "", "Most USDT in one coin, its waiting buys included",
+		{"max_position_notional", "", "Most USDT (USD for stocks) in one position, waiting orders included",
 			optional(positive, "1e18", func(s *Settings, n money.Amount) { s.Terms.MaxPositionNotional = n })},
 		{"max_leverage", "10", "Highest leverage of a perpetual's position",
 			between("1", "1000", func(s *Settings, n money.Amount) { s.Terms.MaxLeverage = n })},
@@ -28,7 +28,7 @@ func limits() []Setting {
 			Value{List, fmt.Sprintf("a list of up to %d coins, or off", maxAllowedSymbols), storeAllowedSymbols}},
 		{"max_orders_per_day", "", "Most buy orders that are accepted in one UTC day",
 			optional(whole, "1e9", func(s *Settings, n money.Amount) { s.Terms.MaxOrdersPerDay = n.Int64() })},
-		{"max_daily_loss", "500", "Loss in one UTC day, in USDT, that trips the kill switch",
+		{"max_daily_loss", "500", "Loss in one UTC day, in USDT (USD for stocks), that trips the kill switch",
 			positive("", func(s *Settings, n money.Amount) { s.Terms.MaxDailyLoss = n })},
 		{"day_start", "midnight",
 			"Whether the day's loss is measured from the equity at midnight UTC or at the day's first order",

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -147,8 +149,8 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	}
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, makeCommand := range group.makers {
-			command := makeCommand()
+		for _, name := range slices.Sorted(maps.Keys(group.makers)) {
+			command := group.makers[name]()
 			command.GroupID = group.title
 			root.AddCommand(command)
 		}

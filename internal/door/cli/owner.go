@@ -47,7 +47,7 @@ func (a *app) resetCommand() *cobra.Command {
 func (a *app) writeOffCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "write-off SYMBOL",
-		Short:   "Close a delisted coin or stock at zero",
+		Short:   "Close a delisted coin, perpetual or stock at zero",
 		Example: "  attest write-off LUNA",
 		Args:    arguments(1, 1),
 		Long: "Close a position at zero. While it has no price, equity is unknown and buys are refused." +
@@ -72,7 +72,8 @@ func (a *app) asOwner(c *cobra.Command, operation string, args api.Args, questio
 // confirm returns errRefused unless a person at a terminal types yes. Anyone else is given the advice.
 func (a *app) confirm(c *cobra.Command, question, advice string) error {
 	if !isTerminal(a.stdin) {
-		fmt.Fprintf(a.stderr, "attest: %s is for the owner, at a terminal. Nothing was changed.%s\n", c.Name(), advice)
+		name := strings.TrimPrefix(c.CommandPath(), "attest ")
+		fmt.Fprintf(a.stderr, "attest: %s is for the owner, at a terminal. Nothing was changed.%s\n", name, advice)
 		return errRefused
 	}
 	fmt.Fprintf(a.stderr, "%s Type yes to go on: ", view.Printable(question))

@@ -18,7 +18,8 @@ func (s Style) Reports(r *api.Reports) string {
 	p.unranked(r.Unranked)
 	p.line("%s", r.Summary)
 	if r.Compared > 1 {
-		p.line("%s", p.Faint(fmt.Sprintf("The evidence allows for %d accounts being compared.", r.Compared)))
+		const allowance = "The evidence allows for %d accounts being compared: all above that have traded."
+		p.line("%s", p.Faint(fmt.Sprintf(allowance, r.Compared)))
 	}
 	return p.end()
 }

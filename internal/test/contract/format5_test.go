@@ -13,7 +13,8 @@ import (
 func joinFleet(s *sandbox.Script, id string) (servers []string) {
 	books, err := s.Service.Ledger(s.Context)
 	if err == nil {
-		servers, _, err = books.JoinFleet(s.Context, id)
+		s.Must(books.JoinFleet(s.Context, id))
+		servers, _, err = books.Fleet(s.Context)
 	}
 	s.Must(err)
 	return servers
