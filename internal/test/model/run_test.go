@@ -24,7 +24,7 @@ const ampleSteps = 50_000
 
 // A long run is many short ones, of which each can be repeated alone:
 //
-//	TMPDIR=/dev/shm go test -C internal/test/model -run Service -timeout 0 -seed 1000 -seeds 834 -operations 4000
+//	TMPDIR=/dev/shm go test -C internal/test/model -run Service -timeout 0 -seed 10000 -seeds 1667 -operations 2000
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
 	t.Parallel()
 	debug.SetGCPercent(400) // Fractions make much garbage, and little is kept.
