@@ -45,6 +45,25 @@ func BenchmarkLongJournal(b *testing.B) {
 	})
 }
 
+// BenchmarkAgainstTheFirstRelease gives each binary a ledger of its own, with the same journal and no prices.
+func BenchmarkAgainstTheFirstRelease(b *testing.B) {
+	const noPrices = "demo_feed: down"
+	now, first := testkit.NewUnpacedHome(b, noPrices), testkit.NewUnpacedHome(b, noPrices)
+	trade(b, home.Folder(now.Path), *benchFills)
+	restore := exec.Command(testkit.FirstRelease(b), "import", "-", "--home", first.Path)
+	restore.Stdin = strings.NewReader(now.Run("export", "--format", "journal").Stdout)
+	must(b, restore.Run())
+	for _, args := range []string{"verify", "export --format csv", "export --format journal", "report --json"} {
+		side := func(name, binary string, h *testkit.Home) testkit.Side {
+			run := func() { must(b, exec.Command(binary, append(strings.Fields(args), "--home", h.Path)...).Run()) }
+			return testkit.Side{Name: name, Run: run}
+		}
+		b.Run(args, func(b *testing.B) {
+			testkit.Compare(b, side("first", testkit.FirstRelease(b), first), side("now", testkit.Binary(b), now))
+		})
+	}
+}
+
 // measure runs a command and reports its processor time and, on Linux, its peak memory.
 func measure(b *testing.B, command *exec.Cmd) {
 	must(b, command.Start())

@@ -39,6 +39,16 @@ func BenchmarkStatusAgainstAnEmptyProgram(b *testing.B) {
 	testkit.Compare(b, testkit.Side{Name: "status", Run: status}, testkit.Side{Name: "empty", Run: empty})
 }
 
+func BenchmarkStatusAgainstTheFirstRelease(b *testing.B) {
+	side := func(name, binary string) testkit.Side {
+		folder := b.TempDir()
+		status := func() { must(b, exec.Command(binary, "status", "--home", folder).Run()) }
+		status()
+		return testkit.Side{Name: name, Run: status}
+	}
+	testkit.Compare(b, side("now", testkit.Binary(b)), side("first", testkit.FirstRelease(b)))
+}
+
 func BenchmarkMCPMemoryAfter10000Orders(b *testing.B) {
 	peak := 0
 	for b.Loop() {
