@@ -16,6 +16,7 @@ import (
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/ledger"
 	"attest/internal/service"
+	"attest/internal/test/testkit"
 )
 
 func audited(export string) error {
@@ -94,9 +95,11 @@ func TestAChangeAnywhereInAnExportIsFound(t *testing.T) {
 func TestACraftedEntryIsRefusedOrAddsUp(t *testing.T) {
 	t.Parallel()
 	craftEachValue(t, textsOf(fixture(t)))
-	craftEachValue(t, textsOf(fixture2(t)))
-	craftEachValue(t, textsOf(fixture3(t)))
-	craftEachValue(t, textsOf(fixture4(t)))
+	if testkit.IsThorough() {
+		craftEachValue(t, textsOf(fixture2(t)))
+		craftEachValue(t, textsOf(fixture3(t)))
+		craftEachValue(t, textsOf(fixture4(t)))
+	}
 }
 
 func craftEachValue(t *testing.T, texts []string) {

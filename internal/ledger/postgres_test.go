@@ -23,7 +23,8 @@ var postgresURL = flag.String("postgres", "", "run on the PostgreSQL database at
 // This runs every other test of the package again, with newStore on PostgreSQL.
 func TestPostgresPassesTheWholeSuite(t *testing.T) {
 	url := testkit.StartPostgres(t).URL
-	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.skip=^TestPostgres", "-postgres", url)
+	const skip = "-test.skip=^Test(Postgres|APowerCut|AFailingDisk)" // A faulty disk is always SQLite's.
+	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.v", skip, "-postgres", url)
 	output, err := suite.CombinedOutput()
 	t.Logf("%s", output)
 	must(t, err)

@@ -18,6 +18,7 @@ import (
 	"attest/internal/diagnose/sandbox"
 	"attest/internal/money"
 	"attest/internal/service"
+	"attest/internal/test/testkit"
 )
 
 var reportSeeds = flag.Uint64("report-seeds", 1,
@@ -219,7 +220,9 @@ const pastAnyPause = 11 * time.Minute
 
 func eachSeed(t *testing.T, history func(*twinReports, *rand.Rand)) {
 	for _, market := range []account.Market{account.Spot, account.Perps} {
-		eachSeedOn(t, market, history)
+		if market == account.Spot || testkit.IsThorough() {
+			eachSeedOn(t, market, history)
+		}
 	}
 }
 

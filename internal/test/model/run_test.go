@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"attest/internal/diagnose/sandbox"
+	"attest/internal/test/testkit"
 )
 
 var (
@@ -19,7 +20,7 @@ var (
 	trailLength = flag.Int("trail", 60, "number of events to show after a difference")
 )
 
-// ampleSteps in a market must come to all its outcomes, whatever the seeds. So must the usual run.
+// ampleSteps in a market must come to all its outcomes, whatever the seeds. So must the usual run of CI.
 const ampleSteps = 50_000
 
 // A long run is many short ones, of which each can be repeated alone:
@@ -56,8 +57,15 @@ func simulate(t *testing.T, m market, seed uint64, totals ...*total) {
 				total.add(s)
 			}
 		}()
-		s.run(cmp.Or(*operations, m.operations))
+		s.run(cmp.Or(*operations, usualSteps(m)))
 	}))
+}
+
+func usualSteps(m market) int {
+	if testkit.IsThorough() {
+		return m.operations
+	}
+	return m.operations / 4
 }
 
 // report shows how a long run is going, which a test's log would do only at its end.
@@ -99,7 +107,7 @@ func (sum *total) checkOutcomes(t *testing.T, m market) {
 	if testing.Verbose() {
 		t.Log(sum.tally)
 	}
-	isUsual := *firstSeed == 1 && *operations == 0
+	isUsual := *firstSeed == 1 && *operations == 0 && testkit.IsThorough()
 	for _, outcome := range m.outcomes {
 		if sum.failed == 0 && (isUsual || sum.steps >= ampleSteps) && sum.tally[outcome] == 0 {
 			t.Errorf("no run of %s came to %q", m.name, outcome)

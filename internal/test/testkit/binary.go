@@ -50,7 +50,8 @@ func build(sources, folder string) (string, error) {
 	if buildFolder == "" {
 		return "", errors.New("this package needs: func TestMain(m *testing.M) { testkit.Main(m) }")
 	}
-	command := exec.Command("go", "build", "-buildvcs=false", "-o", folder, "./cmd/attest")
+	// Many packages link it, and that is quicker without the tables for a debugger.
+	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", folder, "./cmd/attest")
 	command.Dir, command.Env = sources, append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building attest: %w\n%s", err, output)

@@ -22,6 +22,9 @@ func FirstRelease(t testing.TB) string {
 	if *firstBinary != "" {
 		return *firstBinary
 	}
+	if _, isTest := t.(*testing.T); isTest && !IsThorough() {
+		t.Skip("building the first release takes a minute: set ATTEST_TEST_ALL, or give -first-release")
+	}
 	Program(t, "git")
 	if _, err := git("cat-file", "-e", firstRelease); err != nil {
 		// Installing something cannot mend this, so it skips even in CI.
