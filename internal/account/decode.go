@@ -1,11 +1,14 @@
 package account
 
 import (
+	"bytes"
+	standard "encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -119,5 +122,26 @@ func DecodeStrictly(data []byte, into any) error {
 	if len(rest) > 0 {
 		return errors.New("it cannot be read: more text follows its JSON")
 	}
+	if mayHaveOddTime(data) {
+		if err := standard.Unmarshal(data, into); err != nil {
+			return fmt.Errorf("it cannot be read: %w", err)
+		}
+	}
 	return nil
+}
+
+// mayHaveOddTime looks for text that ends as a time does, but lacks its separators. The
+// quicker library checks only some of their bits, and would take 12:00>00Z for 12:00:00Z.
+func mayHaveOddTime(data []byte) bool {
+	for {
+		before, after, found := bytes.Cut(data, []byte(`Z"`))
+		if !found {
+			return false
+		}
+		t := before[bytes.LastIndexByte(before, '"')+1:]
+		if len(t) >= len(time.DateTime) && string([]byte{t[4], t[7], t[10], t[13], t[16]}) != "--T::" {
+			return true
+		}
+		data = after
+	}
 }

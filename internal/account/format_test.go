@@ -109,3 +109,19 @@ func TestEachFieldOfAnOrderTakesTheFormatThatHasIt(t *testing.T) {
 var samples = map[reflect.Kind]any{
 	reflect.Bool: true, reflect.String: "7", reflect.Int64: 7, reflect.Slice: []string{"7"},
 }
+
+func TestAStoredTimeIsReadAsStrictlyAsTheStandardLibraryDoes(t *testing.T) {
+	for _, sound := range []string{`"2026-03-02T12:00:00Z"`, `"2026-03-02T12:00:00.125Z"`} {
+		for i := range sound {
+			for b := range 256 {
+				text := []byte(sound)
+				text[i] = byte(b)
+				var got, want time.Time
+				err, wantErr := account.DecodeStrictly(text, &got), json.Unmarshal(text, &want)
+				if err == nil && (wantErr != nil || !got.Equal(want)) {
+					t.Errorf("%q is read as %s", text, got)
+				}
+			}
+		}
+	}
+}

@@ -54,7 +54,7 @@ func FuzzAnEntryReadsAsTheStandardLibraryReadsIt(f *testing.F) {
 		f.Add(before + strings.ToUpper(name) + after[len(name):])
 		for _, value := range []string{
 			`null`, `1`, `1.0`, `01`, `true`, `{}`, `[]`, `""`,
-			`"\u0031"`, `"\ud800"`, "\"\t\"", `"2026-03-02T1:00:00Z"`,
+			`"\u0031"`, `"\ud800"`, "\"\t\"", `"2026-03-02T1:00:00Z"`, `"2026-03-02T12:00>00Z"`,
 		} {
 			f.Add(before + name + value + "," + after)
 			f.Add(before + strings.Replace(after, "}", ","+name+value+"}", 1))

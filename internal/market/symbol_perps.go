@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"attest/internal/account"
 	"attest/internal/lazy"
 )
 
@@ -33,8 +34,23 @@ func (b *Bundle) Error() string {
 		"use %[2]s, with the quantity in coins and each price for one coin", strings.Repeat("0", int(b.Zeros)), b.Coin)
 }
 
-// parseContract returns the coin of a USDT-margined perpetual.
+// parseContract returns the coin of a USDT-margined perpetual. It refuses one whose own symbol
+// would read as something else, since an agent could not close it by the name that results give.
 func parseContract(text string) (string, error) {
+	coin, err := parseSpelling(text)
+	if err != nil {
+		return "", err
+	}
+	if again, _ := parseSpelling(string(account.Perps.Symbol(coin))); again != coin {
+		return "", errLikeAnother
+	}
+	return coin, nil
+}
+
+var errLikeAnother = errors.New("has a ticker that attest cannot tell from the name of another contract, " +
+	"so it cannot be traded here")
+
+func parseSpelling(text string) (string, error) {
 	if !isShortASCII(text) {
 		return "", errNoTicker
 	}
@@ -68,6 +84,12 @@ func coinOfContract(text string) (string, error) {
 		pair = pair[:len(pair)-len(":USDT")]
 	}
 	coin, err := parseCoin(pair)
+	if err != nil && pair+"-PERP" == text && !strings.HasSuffix(pair, "USDC") && !strings.HasSuffix(pair, "USD") {
+		// As attest spells it, this is a ticker that only looks like a pair, such as PUMPBTC.
+		if ticker, err := parseCoin(pair + "/USDT"); err == nil {
+			return ticker, nil
+		}
+	}
 	isInDollars := strings.HasSuffix(strings.ToUpper(pair), "USD") && !strings.EqualFold(pair, coin)
 	switch {
 	case errors.Is(err, errDerivative):

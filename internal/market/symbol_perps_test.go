@@ -44,3 +44,14 @@ func TestWhatIsNoLinearPerpetualIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAPerpetualCanBeNamedByItsOwnSymbol(t *testing.T) {
+	for text, want := range map[string]account.Symbol{
+		"PUMPBTC/USDT": "PUMPBTC-PERP", "PUMPBTC-PERP": "PUMPBTC-PERP", "PUMPBTC-USDT-SWAP": "PUMPBTC-PERP",
+		"ABCUSD/USDT": "", "ABCUSD-PERP": "", "BTCUSDC-PERP": "", "XXBZBZUSDUSD": "",
+	} {
+		if got, err := market.ParseSymbolOf(account.Perps, text); got != want {
+			t.Errorf("%s is %q (%v), want %q", text, got, err, want)
+		}
+	}
+}
