@@ -5,6 +5,7 @@ import (
 	standard "encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -123,7 +124,8 @@ func DecodeStrictly(data []byte, into any) error {
 		return errors.New("it cannot be read: more text follows its JSON")
 	}
 	if mayHaveOddTime(data) {
-		if err := standard.Unmarshal(data, into); err != nil {
+		// Into a new value, since a RawMessage in this one would be written over the data.
+		if err := standard.Unmarshal(data, reflect.New(reflect.TypeOf(into).Elem()).Interface()); err != nil {
 			return fmt.Errorf("it cannot be read: %w", err)
 		}
 	}
