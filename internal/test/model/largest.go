@@ -29,7 +29,7 @@ func (a *Account) refuseSize(code string, o order, p pricing) Fields {
 	}
 	delete(refusal, "largest_order")
 	refusal["largest_order.quantity"] = Text(o.size)
-	refusal["largest_order.notional"] = Text(p.sumFor(o.size))
+	refusal["largest_order.notional"] = Text(a.sumFor(o, p))
 	return refusal
 }
 
@@ -53,10 +53,11 @@ func (a *Account) paidFor(o order, p pricing, quantity *big.Rat) *big.Rat {
 	return enough
 }
 
-// sumFor is a quantity as a sum: in whole cents, unless an order of that would be too small.
-func (p pricing) sumFor(quantity *big.Rat) *big.Rat {
-	cents := p.inCents(quantity)
-	if p.rules.tooSmall(stepDown(roundDown(div(cents, p.price), 8), p.rules.Lot), p.price) {
+// sumFor is an order's size as a sum: in whole cents, unless an order of that would be too small.
+func (a *Account) sumFor(o order, p pricing) *big.Rat {
+	quantity, cents := o.size, p.inCents(o.size)
+	o.size = roundDown(div(cents, p.price), 8)
+	if !a.closesPosition(o) && p.rules.tooSmall(stepDown(o.size, p.rules.Lot), p.price) {
 		return mul(quantity, p.price)
 	}
 	return cents

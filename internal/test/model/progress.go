@@ -52,7 +52,7 @@ func (a *Account) CanGoBackTo(t time.Time) bool {
 
 // watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
 func (o order) watchesFrom() time.Time {
-	if o.TrailsBy != nil {
+	if o.TrailsBy != nil && o.placed.Before(o.from) { // It may have been amended after the clock was turned back.
 		return o.placed
 	}
 	return o.from
