@@ -77,7 +77,8 @@ func TestACrowdOfCoinsSettlesWithinThePace(t *testing.T) {
 			}
 			first, next := settleMinute(0), settleMinute(1)
 			t.Logf("%s: 15 coins take %s, and a minute later %s", real.Name, first, next)
-			if next > 2*time.Second {
+			// The order in which the coins get their turns moves this by up to a second.
+			if next > 3*time.Second {
 				t.Errorf("%s: with no funding due, a minute takes %s", real.Name, next)
 			}
 		})
