@@ -18,7 +18,7 @@ func (d Desk) Watch(ctx context.Context) (Priced, account.Calm, error) {
 	if err := v.view(ctx, nothing); err != nil || !d.NeedsWatching(v.books.State) {
 		return Priced{Books: v.books}, account.Calm{}, err
 	}
-	prices, err := v.settleAndPrice(ctx, "")
+	prices, err := v.catchUp(ctx, "")
 	if err != nil || len(v.books.Behind.Coins) > 0 || hasDue(v.books.Progress()) {
 		return Priced{v.books, prices}, account.Calm{}, err
 	}

@@ -106,7 +106,7 @@ func (v *visit) isCoin(symbol account.Symbol) bool {
 // pricesFor fetches what some claims are judged by, and no more.
 func (v *visit) pricesFor(ctx context.Context, needs claims.Needs) (prices account.Prices, err error) {
 	if needs.Marks {
-		if prices, err = v.settleAndPrice(ctx, ""); err != nil {
+		if prices, err = v.settleAndPrice(ctx); err != nil {
 			return prices, err
 		}
 	}

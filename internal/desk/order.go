@@ -92,11 +92,11 @@ func hasCandlesToSettle(tx *ledger.Tx) bool {
 	}
 	progress := tx.Progress()
 	for _, coin := range progress.Coins {
-		if coin.IsDue() || lagsAt(coin, tx.Now) {
+		if lagsAt(coin, tx.Now) {
 			return true
 		}
 	}
-	return len(progress.Aside) > 0
+	return hasDue(progress) || len(progress.Aside) > 0
 }
 
 // place makes the checks that need no price, settles, fetches and then decides.

@@ -46,23 +46,28 @@ func (d Desk) ProbeSettling(ctx context.Context) Books {
 // its prices. Like every measurement of equity, it can trip the kill switch.
 func (d Desk) SettleAndPrice(ctx context.Context) (Priced, error) {
 	v := d.visit()
-	prices, err := v.settleAndPrice(ctx, "")
+	prices, err := v.settleAndPrice(ctx)
 	return Priced{v.books, prices}, err
 }
 
-// settle and settleAndPrice take the urgent coin first, unless that is empty.
+// settle and catchUp take the urgent coin first, unless that is empty.
 func (v *visit) settle(ctx context.Context, urgent account.Symbol) error {
 	if err := v.view(ctx, nothing); err != nil || !v.books.State.NeedsSettling() {
 		return err
 	}
-	_, err := v.settleAndPrice(ctx, urgent)
+	_, err := v.catchUp(ctx, urgent)
 	return err
 }
 
-func (v *visit) settleAndPrice(ctx context.Context, urgent account.Symbol) (prices account.Prices, err error) {
+func (v *visit) settleAndPrice(ctx context.Context) (account.Prices, error) {
 	if err := v.view(ctx, nothing); err != nil {
-		return prices, err
+		return account.Prices{}, err
 	}
+	return v.catchUp(ctx, "")
+}
+
+// catchUp takes the books through the candles, and then to the live prices. The visit must have read the account.
+func (v *visit) catchUp(ctx context.Context, urgent account.Symbol) (prices account.Prices, err error) {
 	if err := v.readOnIfUnwritable(v.settleHistory(ctx, urgent)); err != nil {
 		return prices, err
 	}

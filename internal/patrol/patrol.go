@@ -82,7 +82,12 @@ func (p *Patrol) Round(ctx context.Context) (visited []string) {
 }
 
 func (p *Patrol) isTroubled() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.posts)), func(at *post) bool { return at.trouble != "" })
+	for _, at := range p.posts {
+		if at.trouble != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // updatePosts finds which accounts are this server's now, and which have changed. It returns the ledger's time.

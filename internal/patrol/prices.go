@@ -65,8 +65,7 @@ func (l *look) fault() error {
 	if len(l.lacking) == 0 {
 		return nil
 	}
-	slices.Sort(l.lacking)
-	return fmt.Errorf("%w. The first such symbol is %s", errLags, l.lacking[0])
+	return fmt.Errorf("%w. The first such symbol is %s", errLags, slices.Min(l.lacking))
 }
 
 func byVenue(posts map[string]*post) map[venue]watchers {

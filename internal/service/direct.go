@@ -14,7 +14,7 @@ import (
 	"attest/internal/money"
 )
 
-// This file answers what doctor, watch and trials ask of this machine's own ledger. No operation offers it.
+// This file answers what doctor, watch, patrols and trials ask of this machine's own ledger. No operation offers it.
 
 // directCall returns a call on an account that comes from no request, and so has no arguments or session.
 func (s *Service) directCall(ctx context.Context, accountName string) (call, error) {
@@ -24,6 +24,12 @@ func (s *Service) directCall(ctx context.Context, accountName string) (call, err
 		return call{}, err
 	}
 	return s.newCall(store, config, api.Request{Account: accountName}), nil
+}
+
+// Desk returns an account's desk, for work that is no caller's and has no result to word.
+func (s *Service) Desk(ctx context.Context, accountName string) (desk.Desk, error) {
+	c, err := s.directCall(ctx, accountName)
+	return c.desk, err
 }
 
 // Report reports on an account's whole run. Unlike the operation's answer, it can be combined with others.

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"attest/internal/account"
-	"attest/internal/api"
 	"attest/internal/audit"
 	"attest/internal/desk"
 	"attest/internal/home"
@@ -99,13 +98,6 @@ func (s *Service) Settings(accountName string) *settings.Settings {
 
 // SettingsText returns config.yaml as it stands, for a caller that has to notice a change.
 func (s *Service) SettingsText() string { return s.config.Text() }
-
-// Desk returns an account's desk, for work that is no caller's and has no result to word.
-func (s *Service) Desk(ctx context.Context, accountName string) (desk.Desk, error) {
-	config := s.Settings(accountName)
-	store, err := s.ledgerFor(ctx, config)
-	return s.newCall(store, config, api.Request{Account: accountName}).desk, err
-}
 
 // Ledger returns the home's ledger, opening it if need be.
 func (s *Service) Ledger(ctx context.Context) (*ledger.Ledger, error) {
