@@ -48,10 +48,21 @@ func (a *Account) Backlog() (longest time.Duration) {
 	return longest
 }
 
+// failsAlone reports whether attest can tell that a coin's lack of candles is no outage of all.
+// It asks for the other coins that the account follows, and for the two majors.
+func (a *Account) failsAlone(coin string) bool {
+	others := slices.Concat([]string{"BTC", "ETH"}, a.coinsWaitedOn(), slices.Collect(maps.Keys(a.positions)))
+	hasNotFailed := func(other string) bool {
+		return a.behind(other) && a.world.givesCandles(other) || !a.behind(other) && !a.progress.aside[other]
+	}
+	return !a.world.CandlesDown && (a.world.isKnownAsDelisted(coin) || slices.ContainsFunc(others, hasNotFailed))
+}
+
 // wellBehind reports whether an outage has left the books too old to buy on or to measure.
 func (a *Account) wellBehind() bool {
-	return a.world.CandlesDown && slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {
-		return !a.progress.aside[coin] && a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
+	return slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {
+		isInOutage := !a.world.givesCandles(coin) && !a.progress.aside[coin] && !a.failsAlone(coin)
+		return isInOutage && a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
 	})
 }
 
@@ -71,7 +82,7 @@ func (a *Account) noWorseThanStops(price func(coin string) *big.Rat) func(coin s
 // lacksCandlesOfAHolding reports whether a held coin gives no candles, without being known as delisted.
 func (a *Account) lacksCandlesOfAHolding() bool {
 	for coin := range a.positions {
-		if !a.world.givesCandles(coin) && (a.world.lists(coin) || coin == a.world.CandlesFailOf) {
+		if !a.world.givesCandles(coin) && !a.world.isKnownAsDelisted(coin) {
 			return true
 		}
 	}
@@ -99,8 +110,9 @@ func (a *Account) describeSettling() Fields {
 	if len(coins) == 0 {
 		return Fields{"settling": "absent"}
 	}
-	fields := Fields{
-		"settling.through": timestamp(a.settledThrough(coins)), "settling.symbols.#": strconv.Itoa(len(coins)),
+	fields := Fields{"settling.symbols.#": strconv.Itoa(len(coins))}
+	if !slices.ContainsFunc(coins, a.resumesWithinAnHour) {
+		fields["settling.through"] = timestamp(a.settledThrough(coins))
 	}
 	for i, coin := range coins {
 		fields["settling.symbols."+strconv.Itoa(i)] = a.symbol(coin)

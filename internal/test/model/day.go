@@ -80,6 +80,13 @@ func (a *Account) findStart(today day, m moment, byOrder bool) (*big.Rat, string
 	return equity, "first_measurement"
 }
 
+// awaitsCloses reports whether the day has yet to start, from the closes of what was held at midnight.
+func (a *Account) awaitsCloses() bool {
+	today := a.dayOf(a.world.Now)
+	startsAtMidnight := !a.world.Settings.DayStartsAtFirstOrder && today.resumes == 0 && !today.restated
+	return startsAtMidnight && today.start == nil && a.lastMoved <= today.date && len(a.atMidnight(today).positions) > 0
+}
+
 // A move is what one booking added to the cash, and did to a position.
 type move struct {
 	date, coin    string

@@ -19,7 +19,7 @@ type Account struct {
 	orders   int
 	runs     int
 	progress progress
-	// skimmed holds the coins that attest reads by the hour in this settling. It is only for World.Met.
+	// skimmed holds the coins that attest reads by the hour in this settling.
 	skimmed map[string]bool
 	// rungThrough is the time up to which the opens and closes of stocks have had their effect.
 	rungThrough time.Time
@@ -58,7 +58,7 @@ type run struct {
 // Open returns a new account with the market and the starting balance of the settings.
 func (w *World) Open() *Account {
 	a := &Account{world: w, perps: w.Settings.Perps, stocks: w.Settings.Stocks, met: w.Met, rungThrough: w.Now}
-	a.progress = progress{ofCoin: map[string]time.Time{}, inJournal: map[string]time.Time{}}
+	a.progress = progress{ofCoin: map[string]time.Time{}, inJournal: map[string]time.Time{}, byHour: map[string]bool{}}
 	a.Reset(nil)
 	return a
 }
@@ -68,7 +68,7 @@ func (a *Account) trial() *Account {
 	trial := *a
 	trial.positions, trial.lastLiveFill = maps.Clone(a.positions), maps.Clone(a.lastLiveFill)
 	trial.moves = slices.Clone(a.moves)
-	trial.progress.inJournal = maps.Clone(a.progress.inJournal)
+	trial.progress.inJournal, trial.progress.byHour = maps.Clone(a.progress.inJournal), maps.Clone(a.progress.byHour)
 	trial.asked = map[int]Order{}
 	trial.open, trial.closed, trial.met = slices.Clone(a.open), map[int]Fields{}, map[string]int{}
 	return &trial

@@ -39,8 +39,10 @@ func (a *Account) Resume() Fields {
 
 // WriteOff closes a position at zero, and cancels the coin's orders.
 func (a *Account) WriteOff(coin string) Fields {
+	if a.awaitsCloses() {
+		a.mark() // The day starts with the coin still held.
+	}
 	a.settle()
-	a.startDay(a.present(), false)
 	p, held := a.positions[coin]
 	if !held {
 		return rejected("insufficient_position")

@@ -19,10 +19,18 @@ type progress struct {
 	// inJournal is what an export knows: each coin's last candle that filled or moved an order is behind it,
 	// and so is its last split.
 	inJournal map[string]time.Time
+	// byHour holds the coins whose place in the journal may be the start of its hour, if attest read that as a whole.
+	byHour map[string]bool
 }
 
 func (a *Account) useCandle(coin string, opens time.Time) {
 	a.progress.inJournal[coin] = latest(a.progress.inJournal[coin], opens.Add(time.Millisecond))
+	a.progress.byHour[coin] = a.skimmed[coin]
+}
+
+// resumesWithinAnHour reports whether an import has left a coin at a place that the model knows only to the hour.
+func (a *Account) resumesWithinAnHour(coin string) bool {
+	return a.progress.byHour[coin] && a.settleFrom(coin).Equal(a.progress.inJournal[coin])
 }
 
 // noteProgress takes where each coin that had an order has come to.

@@ -118,8 +118,15 @@ func (a *Account) checkRisk(opens bool, m moment) string {
 		return ""
 	case a.tripped(m.time):
 		return "kill_switch"
+	}
+	return a.whyUnmeasured(m)
+}
+
+// whyUnmeasured returns the code for an order that opens while equity is unknown. A resting one goes on waiting.
+func (a *Account) whyUnmeasured(m moment) string {
+	switch {
 	case a.wellBehind():
-		return "settling" // A resting buy that a quote reaches waits too.
+		return "settling"
 	case !m.overtaken && a.equityAt(m.price) == nil:
 		return "risk_unknown"
 	}

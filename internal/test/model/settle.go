@@ -45,7 +45,7 @@ func (a *Account) settleCandles() {
 	for _, coin := range a.coinsWaitedOn() {
 		aside[coin] = a.progress.aside[coin]
 		if a.behind(coin) {
-			aside[coin] = !a.world.givesCandles(coin) && (aside[coin] || !a.world.CandlesDown)
+			aside[coin] = !a.world.givesCandles(coin) && (aside[coin] || a.failsAlone(coin))
 		}
 		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.givesCandles(coin) {
 			starts[coin], reached[coin] = reached[coin], a.world.finished()
@@ -118,7 +118,8 @@ func (a *Account) reachedLive(now moment, o order) bool {
 // fillResting fills an order that the market met at a price, unless risk or cash forbids it.
 // The trade comes with only its basis, venue, market and atOpen.
 func (a *Account) fillResting(o order, m moment, met *big.Rat, t trade) (filled bool) {
-	if code := a.checkRisk(a.opening(o).Sign() > 0, m); code != "" && code != "kill_switch" {
+	opens := a.opening(o).Sign() > 0
+	if a.measure(m, true); opens && a.whyUnmeasured(m) != "" {
 		return false
 	}
 	// It leaves the open orders as cancelled, unless it passes.

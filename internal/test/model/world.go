@@ -127,6 +127,9 @@ func (w *World) finished() time.Time { return w.Now.Truncate(time.Minute) }
 
 func (w *World) lists(coin string) bool { return w.Quotes[coin].Bid != nil }
 
+// isKnownAsDelisted reports whether a request for a coin's candles says so, and does not just fail.
+func (w *World) isKnownAsDelisted(coin string) bool { return !w.lists(coin) && coin != w.CandlesFailOf }
+
 func (w *World) givesCandles(coin string) bool {
 	return w.lists(coin) && !w.CandlesDown && coin != w.CandlesFailOf
 }
