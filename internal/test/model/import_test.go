@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -22,6 +23,9 @@ const firstMove = 200
 func (s *simulation) moveHome() {
 	if !s.stocks {
 		s.drawCoinsApart()
+	}
+	if slices.ContainsFunc(accountNames, func(name string) bool { return !s.accounts[name].CanBeImported() }) {
+		return
 	}
 	s.note("export and import")
 	var exports []string

@@ -87,7 +87,7 @@ func (a *Account) walkPath(coin string, c Candle, way path, marks map[string]*bi
 func (w *walk) worstMark(first, last int) (worst *big.Rat) {
 	p := w.position(w.coin)
 	isOlder := w.candle.Time.Before(p.grew)
-	if isOlder && (p.furthest == nil || w.candle.Time.Before(p.fundedThrough)) {
+	if isOlder && p.furthest == nil || w.candle.Time.Before(p.fundedThrough) {
 		return nil
 	}
 	marks, _ := p.marksIn(w.candle)

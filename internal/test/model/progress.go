@@ -58,6 +58,11 @@ func (a *Account) CanGoBackTo(t time.Time) bool {
 	return !a.progress.vague && !slices.ContainsFunc(places, splitsAnHour)
 }
 
+// CanBeImported is CanGoBackTo for an import, which puts each coin at its place in the journal.
+func (a *Account) CanBeImported() bool {
+	return !slices.ContainsFunc(a.open, func(o order) bool { return o.TrailsBy != nil && o.predatesJournal })
+}
+
 // watchesFrom is the earliest time that a candle which can fill or move the order may have opened.
 func (o order) watchesFrom() time.Time {
 	if o.TrailsBy != nil && o.placed.Before(o.from) { // It may have been amended after the clock was turned back.

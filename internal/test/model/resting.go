@@ -26,6 +26,8 @@ type order struct {
 	// Only candles that open at from or later can fill the order. It starts at placed.
 	placed, from time.Time
 	size         *big.Rat
+	// predatesJournal is set if the clock had been turned back behind its coin's place in the journal.
+	predatesJournal bool
 	// wholePosition is set if it asked to close for exactly what was held.
 	wholePosition bool
 	// A waiting order keeps what it would have opened when it was placed, at what leverage, and for how much cash.
@@ -82,6 +84,7 @@ func (a *Account) findOpen(id int) (order, bool) {
 }
 
 func (a *Account) rest(o order) {
+	o.predatesJournal = o.predatesJournal || a.world.Now.Before(a.progress.inJournal[o.Coin])
 	i, _ := a.searchOpen(o.id)
 	a.open, a.asked[o.id] = slices.Insert(a.open, i, o), o.Order
 }
