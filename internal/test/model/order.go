@@ -27,7 +27,7 @@ func (s Size) canonical() Size {
 
 func (s Size) malformed(mayClose bool) bool {
 	return anyNotPositive(s.Quantity, s.Notional, s.Percent) || s.Percent != nil && above(s.Percent, whole(100)) ||
-		!mayClose && (s.All || s.Percent != nil)
+		!mayClose && (s.All || s.Percent != nil) || s.Quantity != nil && above(s.Quantity, whole(1e18))
 }
 
 // An Order is what an agent asks for. A nil amount is absent.
