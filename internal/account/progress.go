@@ -51,6 +51,11 @@ func (c CoinProgress) IsDue() bool {
 	return c.Due != nil || c.Funding != nil || c.Action != nil || c.Lapse
 }
 
+// NextMinute is the first whole minute that the coin has yet to see. No candle opens between Through and that.
+func (c CoinProgress) NextMinute() time.Time {
+	return c.Through.Add(time.Minute - 1).Truncate(time.Minute)
+}
+
 // ProgressFrom returns the progress with an item for each coin that is Watched, and for no other.
 // Nothing matters to a coin before its oldest order or its position's last change, or before settled.
 func (s State) ProgressFrom(p Progress, settled time.Time) Progress {

@@ -118,7 +118,7 @@ func (s *scan) readMinutes(page Page) {
 // as one that is missing from the page has.
 func (s *scan) readHours(page Page) {
 	// An hour whose last minute has had its turn is over.
-	candles := page.Since(s.Through.Add(time.Minute - 1).Truncate(time.Hour))
+	candles := page.Since(s.NextMinute().Truncate(time.Hour))
 	funding, turn := s.owedFunding(page)
 	for i := range candles {
 		hour, end := &candles[i], candles[i].Time.Add(time.Hour)

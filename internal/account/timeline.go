@@ -59,7 +59,7 @@ func (t *timeline) scan(d *draft, symbol Symbol) {
 func (t *timeline) isKnownAt(s *State, at time.Time) bool {
 	return !slices.ContainsFunc(s.Watched(), func(symbol Symbol) bool {
 		coin := t.Coins[symbol]
-		return !coin.IsDue() && !coin.Through.After(at) && !t.isAside(symbol)
+		return !coin.IsDue() && !coin.NextMinute().After(at) && !t.isAside(symbol)
 	})
 }
 

@@ -124,7 +124,7 @@ func (s *settler) lags(coin account.CoinProgress) bool {
 
 // lagsAt is lags for a live account at a time.
 func lagsAt(coin account.CoinProgress, now time.Time) bool {
-	return coin.Through.Add(time.Minute - 1).Truncate(time.Minute).Before(now.Truncate(time.Minute))
+	return coin.NextMinute().Before(now.Truncate(time.Minute))
 }
 
 func hasDue(progress account.Progress) bool {

@@ -53,6 +53,19 @@ func TestAnOrderForAClosedMarketSaysWhenItTrades(t *testing.T) {
 	})
 }
 
+func TestADayOrderLapsesAtTheCloseThoughAnotherStockWasJustBought(t *testing.T) {
+	playStocks(t, func(s *sandbox.Script) {
+		s.PriceStock("F", "10", "10")
+		openAt(s, "200")
+		s.Buy("AAPL", `"quantity": 1, "limit_price": 190, "time_in_force": "day"`).Has("reserved_cash=190")
+		s.Wait(6*time.Hour + 28*time.Minute + 20*time.Second)
+		s.Buy("F", `"quantity": 1`).Has("status=filled time=2026-03-02T20:59:30Z")
+		s.CloseStock("AAPL", "200")
+		s.Wait(45 * time.Second)
+		s.Portfolio().Has("reserved_cash=0 open_orders.#=0")
+	})
+}
+
 func TestAnOrderThatCannotBePaidAtTheOpenIsCancelled(t *testing.T) {
 	playStocks(t, func(s *sandbox.Script) {
 		s.Buy("AAPL", `"quantity": 50`).Has("status=open reserved_cash=10000")
