@@ -25,9 +25,10 @@ type market struct {
 	outcomes   []string
 }
 
+// No price is three times another, since the model does not know which quotes are too doubtful to start a day.
 var spot = market{
 	name: "spot", venues: []string{"okx", "kraken", "binance"}, coins: majorCoins,
-	notablePercents: []int64{50, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 150}, swing: 60, widestSpread: 10,
+	notablePercents: []int64{55, 80, 90, 95, 97, 99, 100, 101, 103, 105, 110, 120, 145}, swing: 45, widestSpread: 10,
 	outcomes: spotOutcomes, operations: 3300, mostBacklog: 4 * day, smallPage: 1,
 }
 

@@ -72,6 +72,12 @@ func (a *Account) preview(o Order) Fields {
 	if id != 0 {
 		answer["status"], answer["order_id"] = "preview", "null"
 	}
+	if _, rests := answer[WarnsOfSecondStop]; rests {
+		// The warning names the other stop, so that must be a real one and not the copy's.
+		isOther := func(open order) bool { return open.Coin == o.Coin && open.Side == o.Side && open.Stop != nil }
+		isStop := o.Stop != nil || o.TrailsBy != nil
+		answer[WarnsOfSecondStop] = strconv.FormatBool(isStop && slices.ContainsFunc(a.open, isOther))
+	}
 	return answer
 }
 
