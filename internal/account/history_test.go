@@ -91,6 +91,21 @@ func TestAFillWaitsUntilEveryCoinIsKnownOrSetAside(t *testing.T) {
 	}
 }
 
+func TestAFillInAReplayWaitsForTheSecondsOfOtherCoins(t *testing.T) {
+	d := newDesk(t)
+	d.Now = d.Now.Add(10 * time.Second)
+	d.price(sol, "99", "100")
+	d.price(eth, "10", "10")
+	d.order("buy 1 ETH limit=5 gtc", "open")
+	d.order("buy 1 limit=90 gtc", "open")
+	d.Replay = &account.Replay{IntervalSeconds: 1}
+	d.Now = d.Now.Add(20 * time.Second)
+	d.settle(account.History{Pages: pages{sol: d.minute("100", "80")}})
+	d.has("1000", 2)
+	d.settle(account.History{Pages: pages{eth: {Through: d.Now.Add(time.Second)}}})
+	d.has("910", 1)
+}
+
 func TestAFillWaitsForTheOpensOfItsOwnMinute(t *testing.T) {
 	d := newDesk(t)
 	d.price(eth, "10", "10")

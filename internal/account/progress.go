@@ -51,7 +51,7 @@ func (c CoinProgress) IsDue() bool {
 	return c.Due != nil || c.Funding != nil || c.Action != nil || c.Lapse
 }
 
-// NextMinute is the first whole minute that the coin has yet to see. No candle opens between Through and that.
+// NextMinute is when the first live candle opens that the coin has yet to see.
 func (c CoinProgress) NextMinute() time.Time {
 	return c.Through.Add(time.Minute - 1).Truncate(time.Minute)
 }

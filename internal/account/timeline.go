@@ -59,7 +59,11 @@ func (t *timeline) scan(d *draft, symbol Symbol) {
 func (t *timeline) isKnownAt(s *State, at time.Time) bool {
 	return !slices.ContainsFunc(s.Watched(), func(symbol Symbol) bool {
 		coin := t.Coins[symbol]
-		return !coin.IsDue() && !coin.NextMinute().After(at) && !t.isAside(symbol)
+		next := coin.NextMinute()
+		if s.Replay != nil {
+			next = coin.Through // Its candles may be shorter than a minute.
+		}
+		return !coin.IsDue() && !next.After(at) && !t.isAside(symbol)
 	})
 }
 
