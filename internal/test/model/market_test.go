@@ -139,7 +139,7 @@ func (s *simulation) addCandle(coin string, c model.Candle) {
 		c.Mark = s.randomMarks(c)
 	}
 	s.world.Candles[coin] = slices.Insert(s.world.Candles[coin], i, c)
-	if _, listed := s.world.Quotes[coin]; listed || !s.perps {
+	if _, listed := s.world.Quotes[coin]; listed {
 		s.serve(coin, c)
 	}
 }

@@ -82,9 +82,6 @@ func (s *simulation) spoilQuote() {
 func (s *simulation) delist(coin string) {
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
-	if !s.perps { // A position's funding needs them when the contract is back.
-		delete(s.world.Candles, coin)
-	}
 	for _, source := range s.sources() {
 		source.Delist(coin)
 	}
