@@ -103,7 +103,7 @@ func (a *Account) atMidnight(today day) *Account {
 		if m.date != today.date {
 			continue
 		}
-		if !a.perps { // A write-off is not taken back.
+		if !a.perps && !a.stocks { // A write-off is not taken back.
 			m.before.quantity = sub(then.Held(m.coin), sub(m.after.quantity, m.before.quantity))
 		}
 		then.cash, then.positions[m.coin] = sub(then.cash, m.cash), m.before
