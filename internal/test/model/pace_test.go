@@ -48,10 +48,10 @@ func (s *simulation) forgetMarket() {
 	s.restart()
 }
 
-// openCache uses the file for one seed in ten, since it is written at each request, which slows a run.
+// openCache uses the file for one seed in fifty, since it is written at each request, which slows a run.
 // The others keep the cache in memory, from one restart to the next.
 func (s *simulation) openCache() *feed.Cache {
-	if s.seed%10 == 1 {
+	if s.seed%50 == 1 {
 		return feed.OpenCache(s.Home.Cache())
 	}
 	s.cache = cmp.Or(s.cache, feed.OpenCache(""))

@@ -28,7 +28,7 @@ const ampleSteps = 50_000
 //	TMPDIR=/dev/shm go test -C internal/test/model -run Service -timeout 0 -seed 10000 -seeds 1667 -operations 2000
 func TestTheServiceAgreesWithTheModel(t *testing.T) {
 	t.Parallel()
-	debug.SetGCPercent(400) // Fractions make much garbage, and little is kept.
+	debug.SetGCPercent(1000) // Fractions make much garbage, and little is kept.
 	var all total
 	t.Cleanup(func() { report("all: %s", &all) })
 	for _, m := range []market{spot, perps, stocks} {
