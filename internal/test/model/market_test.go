@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"attest/internal/account"
+	feed "attest/internal/market"
 	"attest/internal/money"
 	"attest/internal/test/model"
 )
@@ -99,7 +100,9 @@ func (s *simulation) tradeDuring(span time.Duration) {
 	}
 	// The last hour of a day gives the next its start.
 	if midnight := s.world.Now.Truncate(day); s.world.Now.Sub(midnight) < span && s.chance(85) {
-		minutes = append(minutes, midnight.Add(-pick(s, time.Minute, time.Minute, time.Hour, time.Hour+time.Minute)))
+		late := midnight.Add(-pick(s, time.Minute, time.Minute, time.Hour, time.Hour+time.Minute))
+		// An exchange adds no candle to a time that may have been settled.
+		minutes = append(minutes, feed.Latest(late, s.world.Now.Add(-span).Truncate(time.Minute)))
 	}
 	for _, coin := range s.coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
