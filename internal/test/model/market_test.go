@@ -70,6 +70,9 @@ func (s *simulation) percentOfUsual(coin string, percent int64) *big.Rat {
 }
 
 func (s *simulation) failCandles(down bool) {
+	if down && s.perps {
+		s.relist() // See delist.
+	}
 	s.note("all candles fail: %t", down)
 	s.world.CandlesDown = down
 	for _, exchange := range s.sources() {

@@ -79,7 +79,12 @@ func (s *simulation) spoilQuote() {
 	s.delist(coin)
 }
 
+// delist spares a perpetual in an outage of candles. Whether attest then learns of it hangs on when its
+// list of contracts runs out, which the model does not know.
 func (s *simulation) delist(coin string) {
+	if s.perps && s.world.CandlesDown {
+		return
+	}
 	s.note("%s delisted", coin)
 	delete(s.world.Quotes, coin)
 	for _, source := range s.sources() {
@@ -159,6 +164,10 @@ func (s *simulation) endOutages() {
 	}
 	s.failCandles(false)
 	s.failCandlesOf("")
+	s.relist()
+}
+
+func (s *simulation) relist() {
 	for _, coin := range s.coins {
 		if _, listed := s.world.Quotes[coin]; !listed {
 			s.list(coin, s.usual[coin], s.usual[coin])
