@@ -41,7 +41,7 @@ func (a *Account) coinsBehind() []string {
 // Backlog is the longest stretch of a coin's candles that can be had, and has yet to be settled.
 func (a *Account) Backlog() (longest time.Duration) {
 	for _, coin := range a.coinsBehind() {
-		if a.world.givesCandles(coin) {
+		if a.world.GivesCandles(coin) {
 			longest = max(longest, a.world.finished().Sub(a.settleFrom(coin)))
 		}
 	}
@@ -53,7 +53,7 @@ func (a *Account) Backlog() (longest time.Duration) {
 func (a *Account) failsAlone(coin string) bool {
 	others := slices.Concat([]string{"BTC", "ETH"}, a.coinsWaitedOn(), slices.Collect(maps.Keys(a.positions)))
 	hasNotFailed := func(other string) bool {
-		return a.behind(other) && a.world.givesCandles(other) || !a.behind(other) && !a.progress.aside[other]
+		return a.behind(other) && a.world.GivesCandles(other) || !a.behind(other) && !a.progress.aside[other]
 	}
 	return !a.world.CandlesDown && (a.world.isKnownAsDelisted(coin) || slices.ContainsFunc(others, hasNotFailed))
 }
@@ -61,7 +61,7 @@ func (a *Account) failsAlone(coin string) bool {
 // wellBehind reports whether an outage has left the books too old to buy on or to measure.
 func (a *Account) wellBehind() bool {
 	return slices.ContainsFunc(a.coinsBehind(), func(coin string) bool {
-		isInOutage := !a.world.givesCandles(coin) && !a.progress.aside[coin] && !a.failsAlone(coin)
+		isInOutage := !a.world.GivesCandles(coin) && !a.progress.aside[coin] && !a.failsAlone(coin)
 		return isInOutage && a.world.finished().Sub(a.settleFrom(coin)) > nearlyCurrent
 	})
 }
@@ -82,7 +82,7 @@ func (a *Account) noWorseThanStops(price func(coin string) *big.Rat) func(coin s
 // lacksCandlesOfAHolding reports whether a held coin gives no candles, without being known as delisted.
 func (a *Account) lacksCandlesOfAHolding() bool {
 	for coin := range a.positions {
-		if !a.world.givesCandles(coin) && !a.world.isKnownAsDelisted(coin) {
+		if !a.world.GivesCandles(coin) && !a.world.isKnownAsDelisted(coin) {
 			return true
 		}
 	}

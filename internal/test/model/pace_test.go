@@ -3,6 +3,7 @@ package model_test
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,5 +106,9 @@ func (s *simulation) catchUp() {
 func (s *simulation) runsOutOfTime() bool {
 	answer := s.callAtOnce("get_orders", api.Args{"limit": 1})
 	s.note("  = %s", answer.Field("settling"))
-	return strings.Contains(answer.Field("settling.reason"), outOfTime)
+	// The reason is that of the coin which is furthest behind, and others may be short of time beside it.
+	couldGoOn := func(coin string) bool {
+		return s.world.GivesCandles(coin) && strings.Contains(answer.Field("settling.symbols"), coin)
+	}
+	return strings.Contains(answer.Field("settling.reason"), outOfTime) || slices.ContainsFunc(s.coins, couldGoOn)
 }

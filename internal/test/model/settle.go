@@ -45,9 +45,9 @@ func (a *Account) settleCandles() {
 	for _, coin := range a.coinsWaitedOn() {
 		aside[coin] = a.progress.aside[coin]
 		if a.behind(coin) {
-			aside[coin] = !a.world.givesCandles(coin) && (aside[coin] || a.failsAlone(coin))
+			aside[coin] = !a.world.GivesCandles(coin) && (aside[coin] || a.failsAlone(coin))
 		}
-		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.givesCandles(coin) {
+		if reached[coin] = a.settleFrom(coin); a.behind(coin) && a.world.GivesCandles(coin) {
 			starts[coin], reached[coin] = reached[coin], a.world.finished()
 			a.skimmed[coin] = reached[coin].Sub(starts[coin]) > 5*time.Hour
 		}

@@ -130,7 +130,8 @@ func (w *World) lists(coin string) bool { return w.Quotes[coin].Bid != nil }
 // isKnownAsDelisted reports whether a request for a coin's candles says so, and does not just fail.
 func (w *World) isKnownAsDelisted(coin string) bool { return !w.lists(coin) && coin != w.CandlesFailOf }
 
-func (w *World) givesCandles(coin string) bool {
+// GivesCandles reports whether a coin's candles can be had.
+func (w *World) GivesCandles(coin string) bool {
 	return w.lists(coin) && !w.CandlesDown && coin != w.CandlesFailOf
 }
 
@@ -153,7 +154,7 @@ func (w *World) minutesTraded(starts map[string]time.Time) (minutes []time.Time)
 func (w *World) candlesAt(minute time.Time) map[string]Candle {
 	candles := map[string]Candle{}
 	for coin := range w.Candles {
-		if i, found := FindCandle(w.Candles[coin], minute); found && w.givesCandles(coin) {
+		if i, found := FindCandle(w.Candles[coin], minute); found && w.GivesCandles(coin) {
 			candles[coin] = w.Candles[coin][i]
 		}
 	}
@@ -162,11 +163,11 @@ func (w *World) candlesAt(minute time.Time) map[string]Candle {
 
 // hourlyClose is the close of the hour that ends at a time, or a stock's last close, or nil if that cannot be had.
 func (w *World) hourlyClose(coin string, end time.Time) *big.Rat {
-	if w.Settings.Stocks && w.givesCandles(coin) {
+	if w.Settings.Stocks && w.GivesCandles(coin) {
 		return w.lastClose(coin, end)
 	}
 	next, _ := FindCandle(w.Candles[coin], end)
-	if !w.givesCandles(coin) || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
+	if !w.GivesCandles(coin) || next == 0 || w.Candles[coin][next-1].Time.Before(end.Add(-time.Hour)) {
 		return nil
 	}
 	return w.Candles[coin][next-1].Close
