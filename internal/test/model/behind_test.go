@@ -30,6 +30,10 @@ func (s *simulation) holdUpACoin() {
 	s.buyWithATrail(pick(s, s.coins...))
 	pick(s, s.failCandlesOf, s.failCandlesOf, s.delist)(held)
 	s.moveClock(pick(s, 5*time.Minute, time.Hour, time.Hour, 6*time.Hour))
+	if !s.perps && s.world.CandlesFailOf == held { // The quote passes most stops, which must wait for their candles.
+		fallen := s.percentOfUsual(held, 85)
+		s.list(held, fallen, fallen)
+	}
 	s.buyWithATrail(pick(s, s.coins...))
 	s.send(s.randomOrderOn(held))
 	if s.chance(50) {
